@@ -1,0 +1,3 @@
+- insert:
+    - id: skill-desk
+      name: dsh-skill-desk

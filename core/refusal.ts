@@ -1,0 +1,23 @@
+export type RefusalCode =
+  | 'busy' | 'changed' | 'conflict' | 'damaged' | 'invalid' | 'limit' | 'name-taken' | 'needs-approval'
+  | 'newer-format' | 'not-found' | 'pinned' | 'read-only' | 'settled' | 'write-failed'
+
+/** An operation was declined and nothing changed. The message is ready to show to a person. */
+export class Refusal extends Error {
+  readonly code: RefusalCode
+
+  constructor(code: RefusalCode, message: string, options?: ErrorOptions) {
+    super(message, options)
+    this.name = 'Refusal'
+    this.code = code
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+/** The `code` of a Node system error, such as `ENOENT`. */
+export function errnoOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code
+}
