@@ -1,0 +1,37 @@
+import { secretAt } from './read-value.ts'
+import { atEachCue, matchAt, type Secret } from './span.ts'
+import { looksRandom } from './value-shape.ts'
+
+const URL_CUES = /:\/\//g
+// The password runs to the last @ before the host, since people leave @, / and # in it unescaped.
+const USER_AND_PASSWORD = /([^\s:/"'`<>[]{0,100}):(?!\d{1,5}[/?#,"'])((?:[^\s"`@]{1,2000})(?:@[^\s"'`@/?,]{0,100}){0,3})@(?=[\w[$<{%/])/y
+const TOKEN_AS_USER = /([\w.~%-]{20,300})(?::(?:x-oauth-basic)?)?@/y
+const UP_TO_NEXT_URL = /(?:(?!:\/\/)\S){0,2500}/y
+
+/** `user:password@tcp(host)` of Go's MySQL driver, and `user/password@host` of Oracle's. */
+const DSN_CUES = /@(?:tcp|unix)\(|(?:oracle:thin:|sqlplus (?:-\w )?)\w{1,40}\/([^\s@]{1,100})@/dg
+const DSN_PASSWORD = /(?<=\w:([^\s:]{1,100}))/dy
+
+/** Passwords and tokens inside URLs and connection strings. */
+export function findInAddresses(text: string): Secret[] {
+  const found: Secret[] = []
+  if (!text.includes('@')) return found
+  atEachCue(URL_CUES, text, (_cue, start) => {
+    const address = matchAt(UP_TO_NEXT_URL, text, start)![0]
+    if (!address.includes('@')) return start
+    const token = matchAt(TOKEN_AS_USER, address, 0)?.[1]
+    const [, user, password] = matchAt(USER_AND_PASSWORD, address, 0) ?? []
+    if (token && looksRandom(token)) found.push(...secretAt(text, { start, end: start + token.length }, 'token'))
+    else if (password) {
+      const passwordStart = start + user!.length + 1
+      found.push(...secretAt(text, { start: passwordStart, end: passwordStart + password.length }, 'password'))
+    }
+    return start
+  })
+  atEachCue(DSN_CUES, text, (cue, cueEnd) => {
+    const range = cue.indices?.[1] ?? matchAt(DSN_PASSWORD, text, cue.index)?.indices?.[1]
+    if (range) found.push(...secretAt(text, { start: range[0], end: range[1] }, 'password'))
+    return cueEnd
+  })
+  return found
+}

@@ -1,0 +1,34 @@
+import { readValue, secretAt } from './read-value.ts'
+import { matchAt, type Secret } from './span.ts'
+import { looksChosen, looksRandom } from './value-shape.ts'
+
+const AUTHORIZATION = /authorization["'`\]]{0,2} ?[:=,] ?["'`]?(?:([a-z][\w-]{1,20}) (?=[^\s"'`]))?/iy
+const SCHEME = /^(?:bearer|basic|token|bot|api-?key|key|negotiate|ntlm|ssws)$/i
+const BEARER = /bearer[ \t]{1,4}/iy
+const COOKIES = /cookies?(?:["'\]]{0,2} ?[:=] ?| )["']?(?=[\w.-]{1,80}=)/iy
+const COOKIE = /([\w.-]{1,80})=("[^\s";]*"(?=;|\s|$)|[^\s;"'`\\]*)(?:; ?(?:(?:Secure|HttpOnly); ?){0,2})?/y
+const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite)$/i
+
+function readCookies(text: string, index: number, found: Secret[]): number {
+  let end = index
+  for (let cookie = matchAt(COOKIE, text, end); cookie; cookie = matchAt(COOKIE, text, end)) {
+    const [whole, name = '', value = ''] = cookie
+    const start = end + name.length + 1
+    if (value.length >= 6 && !COOKIE_ATTRIBUTE.test(name)) found.push(...secretAt(text, { start, end: start + value.length }, 'cookie'))
+    end += whole.length
+  }
+  return end
+}
+
+/** Reads the `Authorization`, `Bearer` or `Cookie` at `index` into `found`, and returns where it ends; nothing if there is none. */
+export function readHeader(text: string, index: number, found: Secret[]): number | undefined {
+  const cookies = matchAt(COOKIES, text, index)
+  if (cookies) return readCookies(text, index + cookies[0].length, found)
+  const header = matchAt(AUTHORIZATION, text, index) ?? matchAt(BEARER, text, index)
+  if (!header) return undefined
+  const value = readValue(text, index + header[0].length)
+  const hasScheme = SCHEME.test(header[1] ?? '')
+  const isCredential = hasScheme ? looksChosen(value.text) || value.text.length >= 12 : looksRandom(value.text) && !/[(=]./.test(value.text)
+  if (isCredential) found.push(...secretAt(text, value, 'token'))
+  return value.end
+}

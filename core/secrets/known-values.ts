@@ -1,0 +1,55 @@
+import { strengthOfName } from './secret-name.ts'
+import type { Span } from './span.ts'
+import { isPlaceholder, looksChosen, looksRandom } from './value-shape.ts'
+
+/** Shorter values would match by chance. */
+const MIN_LENGTH = 6
+/** A generated value is also known by any piece this long, so that a cut or wrapped copy does not survive. */
+const PIECE = 8
+const MAX_PIECES = 32
+
+/** Whether a secret is unlike ordinary text, so that it can be masked wherever else it stands. `postgres` is not. */
+export function isDistinctive(value: string): boolean {
+  if (/^\d+$/.test(value)) return value.length >= 8
+  return value.length >= MIN_LENGTH && (looksChosen(value) || value.length >= 12)
+}
+
+/** The values of this process's secret variables. */
+export function environmentSecrets(): string[] {
+  return Object.entries(process.env).flatMap(([name, value = '']) => {
+    const strength = name === 'PWD' ? undefined : strengthOfName(name) ?? strengthOfName(/SECRET|PASSWORD|TOKEN|API_?KEY/.exec(name) ? 'key' : '')
+    if (!strength || isPlaceholder(value)) return []
+    return (strength === 'vague' ? value.length >= 16 && looksRandom(value) : isDistinctive(value.trim())) ? [value.trim()] : []
+  })
+}
+
+function spellings(value: string): Set<string> {
+  const base64 = Buffer.from(value).toString('base64').replace(/=+$/, '')
+  return new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed()), base64])
+}
+
+/** Finds the `length` characters of `value` at `offset`, and widens each find as far as the text agrees with the value. */
+function findPiece(text: string, value: string, offset: number, length: number, found: Span[]): void {
+  const piece = value.slice(offset, offset + length)
+  for (let index = text.indexOf(piece), floor = 0; index >= 0; index = text.indexOf(piece, floor)) {
+    const origin = index - offset
+    let start = index
+    let end = index + length
+    while (start > Math.max(origin, floor) && text[start - 1] === value[start - 1 - origin]) start--
+    while (end - origin < value.length && text[end] === value[end - origin]) end++
+    if (end - start === value.length || end - start >= 12 && looksRandom(text.slice(start, end))) found.push({ start, end })
+    floor = end
+  }
+}
+
+/** Where the values stand in the text: as they are, escaped or encoded, and with `inPieces` also cut short. */
+export function findKnownValues(text: string, values: Iterable<string>, inPieces: boolean): Span[] {
+  const found: Span[] = []
+  for (const value of values) {
+    for (const spelling of spellings(value)) findPiece(text, spelling, 0, spelling.length, found)
+    if (!inPieces || !looksRandom(value)) continue
+    const last = Math.min(value.length - PIECE, PIECE * MAX_PIECES)
+    for (let offset = 0; offset <= last; offset += PIECE) findPiece(text, value, offset, PIECE, found)
+  }
+  return found
+}

@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto'
+import { MASK, replaceSpans, spansToMask } from './mask.ts'
+
+const NUMBERED_MASK = /\[REDACTED-[\da-f]{4}-\d+\]/g
+
+interface HiddenSkill { masked: string; secrets: Map<string, string> }
+
+function hide(skill: string, known?: string[]): HiddenSkill {
+  const spans = spansToMask([skill], known)[0]!
+  // The tag tells two skills' masks apart. It comes from the masked text, so it says nothing of a secret.
+  const tag = createHash('sha256').update(replaceSpans(skill, spans, () => MASK)).digest('hex').slice(0, 4)
+  const secrets = new Map<string, string>()
+  const masked = replaceSpans(skill, spans, (secret) => {
+    const mask = `[REDACTED-${tag}-${secrets.size + 1}]`
+    secrets.set(mask, secret)
+    return mask
+  })
+  return { masked, secrets }
+}
+
+/** An existing skill as a model may see it. Each mask is numbered, so that `maskDraft` can put back what it stands for. */
+export function maskSkill(skill: string, known?: string[]): string {
+  return hide(skill, known).masked
+}
+
+/** Maps each masked line of the skill, without its numbers, to the numbered lines that read so, in order. */
+function numberedLines(masked: string): Map<string, string[]> {
+  const lines = new Map<string, string[]>()
+  for (const line of masked.split('\n').map((line) => line.trim())) {
+    const plain = line.replace(NUMBERED_MASK, MASK)
+    if (plain !== line) lines.set(plain, [...lines.get(plain)?.slice(0, 100) ?? [], line])
+  }
+  return lines
+}
+
+/**
+ * Masks a draft that changes `bases`, the texts that were given to `maskSkill`. What they already held is kept,
+ * and put back where the model copied a mask; only secrets that are new become `MASK`.
+ */
+export function maskDraft(draft: string, bases: string[], known?: string[]): string {
+  const hidden = bases.map((base) => hide(base, known))
+  const secrets = new Map(hidden.flatMap((skill) => [...skill.secrets]))
+  const numbered = numberedLines(hidden.map(({ masked }) => masked).join('\n'))
+  const ownLines = new Set(bases.flatMap((base) => base.split('\n').map((line) => line.trim())))
+  const ownSecrets = new Set([...secrets.values()].map((secret) => secret.replaceAll('\r\n', '\n')))
+
+  let lineEnd = -1
+  let isOwnLine = false
+  // A model may drop a mask's number; the line around it then says which one it was.
+  const renumbered = draft.replace(/^.+$/gm, (line) => {
+    const original = ownLines.has(line.trim()) ? undefined : numbered.get(line.trim())?.shift()
+    return original === undefined ? line : line.replace(line.trim(), () => original)
+  })
+  const masked = replaceSpans(renumbered, spansToMask([renumbered], known)[0]!, (secret, { start, end }) => {
+    if (start > lineEnd) {
+      lineEnd = `${renumbered}\n`.indexOf('\n', start)
+      isOwnLine = ownLines.has(renumbered.slice(renumbered.lastIndexOf('\n', start) + 1, lineEnd).trim())
+    }
+    return isOwnLine && end <= lineEnd || ownSecrets.has(secret.replaceAll('\r\n', '\n')) ? secret : MASK
+  })
+  return masked.replace(NUMBERED_MASK, (mask) => secrets.get(mask) ?? (bases.some((base) => base.includes(mask)) ? mask : MASK))
+}

@@ -1,0 +1,61 @@
+import { atEachCue, matchAt, type Secret, type SecretKind } from './span.ts'
+import { isPlaceholder, looksRandom } from './value-shape.ts'
+
+/** Prefixes by which providers mark their keys. */
+const KEY_PREFIXES = [
+  'sk-', '[sr]k_', 'whsec_', 'gh[pousr]_', 'github_pat_', 'gl(?:pat|rt|dt|ptt)-', 'xox[abeoprs]-', 'xapp-', 'npm_', 'pypi-', 'hf_', 'gsk_',
+  'xai-', 'pplx-', 'tvly-', 'nvapi-', 'r8_', 'do[opr]_v1_', 'shp(?:at|ss|ca)_', 'lin_api_', 'ntn_', 'sbp_', 'sb_secret_', 'dckr_pat_', 'figd_',
+  'gl(?:sa|c)_', 'sntry[su]_', 'lsv2_', 'tskey-', 'GOCSPX-', 'PMAK-', 'ATATT', 'AIza', 'LTAI', 'AKID', 'AKLT', 'A[KS]IA', 'AGE-SECRET-KEY-',
+]
+const DOTTED_KEY_PREFIXES = ['SG\\.', 'ya29\\.', 'hv[sb]\\.', 'dp\\.(?:st|pt)\\.']
+const WEBHOOK_PATHS = ['slack\\.com/(?:services|workflows|triggers)/', '\\.com/api/webhooks/', '/bot/v2/hook/', '\\.com/webhookb2/']
+
+interface Form { kind: SecretKind; cue: string; rest: RegExp; anywhere?: boolean }
+
+const FORMS: Form[] = [
+  { kind: 'api-key', cue: KEY_PREFIXES.join('|'), rest: /[\w-]*(?:[+/=][\w+/=-]{8,}|=+)?/y },
+  { kind: 'api-key', cue: DOTTED_KEY_PREFIXES.join('|'), rest: /[\w.-]*[\w-]|/y },
+  { kind: 'jwt', cue: 'eyJ', rest: /[\w-]*(?:\.[\w+/=-]+){0,4}/y },
+  // A PEM block in base64, as kubeconfig files and Kubernetes secrets hold it.
+  { kind: 'private-key', cue: 'LS0tLS1CRUdJTi', rest: /[\w+/=]*/y },
+  { kind: 'webhook', cue: WEBHOOK_PATHS.join('|'), rest: /[\w/@-]*/y, anywhere: true },
+]
+const CUES = new RegExp(FORMS.map(({ cue }) => cue).join('|'), 'g')
+const CUE_HERE = new RegExp(FORMS.map(({ cue, anywhere }) => `${anywhere ? '' : '(?<![A-Za-z\\d])'}(${cue})`).join('|'), 'y')
+
+/** Keys that are known by their middle: a Telegram bot's, and Zhipu's `id.secret`. */
+const INFIXED_CUES = /:AA[\w-]{30}|\.[A-Za-z\d]{16}\b/g
+const INFIXED_HEAD = /(?<=(\d{8,12})):|(?<=\b([\da-f]{32}))\./y
+const KEY_TAIL = /[\w-]*/y
+
+function isKey(kind: SecretKind, prefix: string, rest: string): boolean {
+  if (rest.length < 12 || isPlaceholder(rest)) return false
+  if (kind === 'jwt') return rest.includes('.')
+  if (kind === 'private-key') return atob(`${prefix}${rest}`.slice(0, 56).replace(/[_=]/g, 'A').padEnd(56, 'A')).includes('PRIVATE')
+  if (/^A[KS]IA$/.test(prefix)) return /^[A-Z\d]{16}/.test(rest)
+  return rest.split(/[-_/]/).some((part) => part.length >= 20 || part.length >= 10 && looksRandom(part))
+    || looksRandom(rest) && (rest.length >= 30 || /[A-Z]/.test(rest))
+}
+
+/** Keys, tokens and webhook addresses that show what they are without a label. */
+export function findProviderKeys(text: string): Secret[] {
+  const found: Secret[] = []
+  atEachCue(CUES, text, ({ index }, cueEnd) => {
+    const cue = matchAt(CUE_HERE, text, index)
+    if (!cue) return cueEnd
+    const { kind, rest: restPattern } = FORMS[cue.indexOf(cue[0], 1) - 1]!
+    const rest = matchAt(restPattern, text, cueEnd)![0]
+    const end = cueEnd + rest.length
+    const doubtful = /example/i.test(rest) || text.startsWith('...', end)
+    if (isKey(kind, cue[0], rest)) found.push({ start: kind === 'webhook' ? cueEnd : index, end, kind, doubtful })
+    return end
+  })
+  atEachCue(INFIXED_CUES, text, ({ index }, cueEnd) => {
+    const head = matchAt(INFIXED_HEAD, text, index)
+    if (!head) return cueEnd
+    const end = cueEnd + matchAt(KEY_TAIL, text, cueEnd)![0].length
+    found.push({ start: index - (head[1] ?? head[2]!).length, end, kind: 'api-key', doubtful: false })
+    return end
+  })
+  return found
+}

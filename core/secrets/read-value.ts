@@ -1,0 +1,48 @@
+import { matchAt, type Secret, type SecretKind, type Span } from './span.ts'
+import { isPlaceholder, looksChosen, looksLikeExample } from './value-shape.ts'
+
+export interface Value extends Span { text: string; quoted: boolean }
+
+const CLOSING_QUOTES: Record<string, RegExp> = {
+  '"': /\\.|["\r\n]/g, "'": /\\.|''|['\r\n]/g, '`': /[`\r\n]/g, '“': /[”\r\n]/g, '‘': /[’\r\n]/g, '「': /[」\r\n]/g,
+}
+const OPENING_QUOTE = /(?:[bfr$@](?=["']))?(?:"""|'''|["'`“‘「])/y
+const TEMPLATE = /\$?\{\{[^\n}]{0,200}\}\}|\$\{[^\n}]{0,200}\}|\$\([^\n)]{0,200}\)|<[^\n<>]{1,80}>(?![\w!@#$%])|\[REDACTED[\w-]{0,20}\]/y
+// A bare password may hold any punctuation, so a mark ends it only where what follows shows that it is a separator.
+const BARE_END = /[^!-~\u00a1-\u1fff]|\\[nrt"]|["'`](?![\w!@#$%^&*+=-])|[&;,](?=[A-Za-z][\w .-]{0,30}=|["'&\s]|$)|<\/|$/g
+const OPENERS: Record<string, string> = { ')': '(', ']': '[', '}': '{' }
+
+/** Reads the quoted or bare value that starts at `index`. A quote that is never closed runs to the end of its line. */
+export function readValue(text: string, index: number): Value {
+  const quote = matchAt(OPENING_QUOTE, text, index)?.[0]
+  const start = index + (quote?.length ?? 0)
+  const end = quote ? quotedEnd(text, start, quote.slice(-1)) : bareEnd(text, start)
+  return { start, end, text: text.slice(start, end), quoted: quote !== undefined }
+}
+
+function quotedEnd(text: string, start: number, quote: string): number {
+  const closing = CLOSING_QUOTES[quote]!
+  let found = matchAt(closing, text, start)
+  while (found?.[0].length === 2 && found.index + found[0].length < text.length) {
+    if (found[0] === "''" && !/\w/.test(text.charAt(found.index + 2))) break
+    found = closing.exec(text)
+  }
+  return found?.index ?? text.length
+}
+
+function bareEnd(text: string, start: number): number {
+  const template = matchAt(TEMPLATE, text, start)
+  if (template) return start + template[0].length
+  let end = matchAt(BARE_END, text, start)!.index
+  const value = text.slice(start, end)
+  const unopened = Object.keys(OPENERS).filter((closer) => !value.includes(OPENERS[closer]!))
+  while (end > start && (text[end - 1] === '.' && text[end - 2] !== '.' || unopened.includes(text[end - 1]!))) end--
+  return end
+}
+
+/** The secret that a value in a secret's place is, unless it only stands for one. */
+export function secretAt(text: string, { start, end }: Span, kind: SecretKind): Secret[] {
+  const value = text.slice(start, end)
+  if (isPlaceholder(value)) return []
+  return [{ start, end, kind, doubtful: !looksChosen(value) || looksLikeExample(value) }]
+}

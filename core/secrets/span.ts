@@ -1,0 +1,37 @@
+export type SecretKind = 'api-key' | 'jwt' | 'private-key' | 'password' | 'token' | 'cookie' | 'webhook'
+
+export interface Span { start: number; end: number }
+
+export interface Secret extends Span {
+  kind: SecretKind
+  /** Might as well be an example, as in `password=postgres`: worth masking, but not worth a warning. */
+  doubtful: boolean
+}
+
+/** Sorts the spans and joins those that overlap. */
+export function mergeSpans<T extends Span>(spans: T[]): T[] {
+  const merged: T[] = []
+  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = merged.at(-1)
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end)
+    else merged.push({ ...span })
+  }
+  return merged
+}
+
+/** Matches a sticky pattern at `index`. */
+export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index
+  return pattern.exec(text)
+}
+
+/**
+ * Calls `read` at each match of a global pattern. It returns where it stopped reading and the search goes on from there,
+ * so no stretch of text is read twice and a scan stays linear.
+ */
+export function atEachCue(cues: RegExp, text: string, read: (cue: RegExpExecArray, cueEnd: number) => number): void {
+  for (let cue = matchAt(cues, text, 0); cue;) {
+    const cueEnd = cue.index + cue[0].length
+    cue = matchAt(cues, text, Math.max(cueEnd, read(cue, cueEnd)))
+  }
+}
