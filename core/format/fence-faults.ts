@@ -1,0 +1,142 @@
+import { t } from '../messages.ts'
+import { excerpt, finding, replacing, type Finding } from './finding.ts'
+import { BOM, FENCE, forgivingLength, type Split } from './front-matter.ts'
+import { isWellKnownKey } from './keys.ts'
+import { properName } from './skill-name.ts'
+import { lineAt, lineEndOf, linesIn, spanAt, type Line } from './text-edits.ts'
+import { writeScalar } from './yaml-scalars.ts'
+
+export interface LooseSplit {
+  split?: Split
+  faults: Finding[]
+}
+
+/** How far into a file misplaced front matter is looked for. */
+const SEARCH_LENGTH = 4096
+const BLANK = /^[\s\u200b]*$/
+const FENCE_LIKE = /^[\s\u200b]*(?:-{3,}|[-–—]?[–—][-–—]*)[ \t]*([a-z]*)[\s\u200b]*$/i
+const KEY_LINE = /^([\w-]+)[ \t]*[:：]/
+
+/** Finds the front matter that the author meant in a file that DSH refuses, and says what is wrong with its fences. */
+export function splitForgivingly(text: string, folderName: string | undefined): LooseSplit {
+  const top = text.startsWith(BOM) ? 1 : 0
+  if (/^\ufeff?---\r[^\r\n]/.test(text)) return { faults: [carriageReturns(text, top)] }
+  const lines = [...linesIn(text, { start: 0, end: Math.min(text.length, SEARCH_LENGTH) })]
+  const opening = openingLine(lines)
+  if (!opening) return { faults: [missingFrontMatter(text, top, folderName)] }
+
+  const fence = { start: Math.max(top, opening.start), end: opening.end }
+  const language = opening.text.trim() === '+++' ? 'toml' : FENCE_LIKE.exec(opening.text)?.[1]
+  if (language && !/^ya?ml$/i.test(language)) {
+    const message = t('DSH will not load this skill: its front matter is marked as {0}. Write it as YAML between two --- lines.', excerpt(language))
+    return { faults: [finding('front-matter.language', fence, message)] }
+  }
+  const isFenced = language !== undefined
+  const { split, faults } = findClosing(text, isFenced ? opening.next : fence.start)
+  if (!isFenced) faults.unshift(missingOpening(text, top, opening))
+  else if (!BLANK.test(text.slice(0, opening.start))) faults.unshift(textAbove(text, top, opening, split))
+  else if (text.slice(top, opening.end) !== FENCE) faults.unshift(inexactOpening(top, opening))
+  return { split, faults }
+}
+
+function openingLine(lines: Line[]): Line | undefined {
+  const first = lines.find((line) => !BLANK.test(line.text))
+  if (!first) return undefined
+  if (FENCE_LIKE.test(first.text) || first.text.trim() === '+++' || startsWithKey(first)) return first
+  // Front matter inside a code fence is an example.
+  const example = lines.findIndex((line) => /^\s*(?:```|~~~)/.test(line.text))
+  return lines.find((line, index) => (example < 0 || index < example) && line.text === FENCE && startsWithKey(lines[index + 1]))
+}
+
+function startsWithKey(line: Line | undefined): boolean {
+  return isWellKnownKey(KEY_LINE.exec(line?.text.replace(BOM, '') ?? '')?.[1] ?? '')
+}
+
+function findClosing(text: string, start: number): Required<LooseSplit> {
+  const limit = Math.min(text.length, start + forgivingLength(text, start) + 1)
+  let last: Line | undefined
+  let previous: Line | undefined
+  for (const line of linesIn(text, { start, end: limit })) {
+    if (isClosing(line)) return closedAt(start, line)
+    if (last && startsBody(text, line, previous)) return unclosed(text, start, last)
+    if (!BLANK.test(line.text)) last = line
+    previous = line
+  }
+  return unclosed(text, start, last)
+}
+
+function isClosing({ text }: Line): boolean {
+  return text.startsWith(FENCE) || /^(?:\.\.\.|--|[-–—]?[–—][-–—]*| ---)\s*$/.test(text)
+}
+
+/** A heading, or a paragraph, where YAML has a comment or cannot go on. */
+function startsBody(text: string, line: Line, previous: Line | undefined): boolean {
+  const isHeading = /^#+ /.test(line.text)
+  const isParagraph = previous?.text.trim() === '' && /^[^\s#-]/.test(line.text) && !KEY_LINE.test(line.text)
+  if (!isHeading && !isParagraph) return false
+  // More keys below show that it was a comment, or a value that lost its indentation.
+  for (const below of linesIn(text, { start: line.next, end: Math.min(text.length, line.next + SEARCH_LENGTH) })) {
+    if (isClosing(below) || /^(?:```|~~~)/.test(below.text)) break
+    if (/^[a-z][\w-]*:(?:\s|$)/.test(below.text)) return false
+  }
+  return true
+}
+
+function closedAt(start: number, line: Line): Required<LooseSplit> {
+  const split = { start, end: line.start, bodyStart: line.next }
+  if (line.text === FENCE) return { split, faults: [] }
+  const message = t('DSH will not load this skill: the line that ends the front matter must be exactly ---, with nothing else on it, not even a space.')
+  const glued = /^-{3,}[ \t]*(?=[^-\s\u200b])/.exec(line.text)?.[0]
+  const fix = glued
+    ? replacing(t('Put --- on a line of its own'), spanAt(line.start, glued.length), FENCE + (line.next - line.end === 2 ? '\r\n' : '\n'))
+    : replacing(t('Change the line to ---'), line, FENCE)
+  return { split, faults: [finding('fence.closing', line, message, { fix })] }
+}
+
+function unclosed(text: string, start: number, last: Line | undefined): Required<LooseSplit> {
+  const message = t('DSH will not load this skill: its front matter never ends. Add a --- line after the last key.')
+  const fix = last && replacing(t('Add the closing ---'), spanAt(last.end), lineEndOf(text) + FENCE)
+  const end = last?.next ?? start
+  return { split: { start, end, bodyStart: end }, faults: [finding('fence.unclosed', last ?? lineAt(text, 0), message, { fix })] }
+}
+
+function inexactOpening(top: number, opening: Line): Finding {
+  const span = { start: top, end: opening.end }
+  const message = t('DSH will not load this skill: its very first line must be exactly ---, with no blank line, space or other character around it.')
+  return finding('fence.opening', span, message, { fix: replacing(t('Start the file with ---'), span, FENCE) })
+}
+
+function missingOpening(text: string, top: number, first: Line): Finding {
+  const start = Math.max(top, first.start)
+  const fix = replacing(t('Start the file with ---'), { start: top, end: start }, FENCE + lineEndOf(text))
+  return finding('fence.opening', { start, end: first.end }, t('DSH will not load this skill: a --- line must come before its keys.'), { fix })
+}
+
+function textAbove(text: string, top: number, opening: Line, split: Split): Finding {
+  const above = text.slice(top, opening.start)
+  const lineEnd = text[split.bodyStart - 1] === '\n' ? '' : lineEndOf(text)
+  const move = {
+    title: t('Move this text below the front matter'),
+    edits: [{ start: top, end: opening.start, text: '' }, { ...spanAt(split.bodyStart), text: lineEnd + above }],
+  }
+  const message = t('DSH will not load this skill: nothing may come before the front matter. Move this text below it.')
+  const isComment = BLANK.test(above.replace(/<!--[^]*?-->/g, ''))
+  const isClosed = split.bodyStart > split.end
+  const remedies = isComment ? { fix: move } : { choices: [move] }
+  return finding('fence.opening', spanAt(top, above.trimEnd().length), message, isClosed ? remedies : undefined)
+}
+
+function carriageReturns(text: string, top: number): Finding {
+  const header = /^[^]*?\r---(?:\r|$)/.exec(text)?.[0]
+  const fix = header ? replacing(t('End these lines with line feeds'), spanAt(0, header.length), header.replace(/\r\n?/g, '\n')) : undefined
+  const message = t('DSH will not load this skill: its lines end in a lone carriage return. Save it with LF or CRLF line ends.')
+  return finding('fence.opening', spanAt(top, FENCE.length), message, { fix })
+}
+
+function missingFrontMatter(text: string, top: number, folderName: string | undefined): Finding {
+  const name = writeScalar(properName(undefined, folderName) ?? '')
+  const header = [FENCE, `name: ${name}`, 'description: ', FENCE, '', ''].join(lineEndOf(text))
+  const message = t('DSH will not load this file: it has no front matter. Start it with a name and a description between two --- lines.')
+  const choices = [replacing(t('Add front matter'), spanAt(top), header)]
+  return finding('front-matter.missing', { start: top, end: Math.max(top, lineAt(text, 0).end) }, message, { choices })
+}

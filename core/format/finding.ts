@@ -1,0 +1,38 @@
+import { SEVERITY_OF, type CheckCode, type Severity } from './codes.ts'
+import type { Edit, Span } from './text-edits.ts'
+
+export interface Fix {
+  title: string
+  edits: Edit[]
+}
+
+/** What a check found. An error means that DSH will not load the file. */
+export interface Finding extends Span {
+  code: CheckCode
+  severity: Severity
+  message: string
+  /** The one right answer to an error. Fix All applies it unasked. */
+  fix?: Fix
+  /** Answers that a person has to choose. */
+  choices?: Fix[]
+  /** Another file that the message speaks of. */
+  relatedPath?: string
+}
+
+export type Remedies = Pick<Finding, 'fix' | 'choices' | 'relatedPath'>
+
+export function finding(code: CheckCode, { start, end }: Span, message: string, remedies?: Remedies): Finding {
+  return { code, severity: SEVERITY_OF[code], message, start, end, ...remedies }
+}
+
+export function replacing(title: string, { start, end }: Span, text: string): Fix {
+  return { title, edits: [{ start, end, text }] }
+}
+
+const EXCERPT_LENGTH = 60
+
+/** A user's text as a message quotes it: one short line. */
+export function excerpt(text: string): string {
+  const line = text.slice(0, EXCERPT_LENGTH).replace(/[\s\p{Cc}]+/gu, ' ').toWellFormed()
+  return text.length > EXCERPT_LENGTH ? `${line}…` : line
+}

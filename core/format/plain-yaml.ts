@@ -1,0 +1,99 @@
+/**
+ * A shortcut for the plain YAML that nearly all skills have: maps, lists, one-line values and simple blocks.
+ * The `yaml` package takes most of the time of a library scan. This reads only what it is sure of, and leaves the rest,
+ * every error included, to that package. A property test holds the two to the same result.
+ */
+
+const UNSURE = Symbol('unsure')
+// eslint-disable-next-line no-control-regex
+const UNUSUAL_CHARACTER = /[\0-\t\v\f\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff]|\r(?!\n)/
+const PAIR = /^ *([A-Za-z][\w-]{0,99}):(?: +|$)/
+const TYPED_WORD = /^(?:true|false|null)$/i
+const PLAIN_START = /^[^-?:,[\]{}#&*!|>'"%@`~+. ]/
+const NUMBER_LIKE = /^(?:0[xo].*|\d+(?:\.\d*)?(?:e[-+]?\d+)?)$/i
+const FLOW_ITEM = / *("[^"\\]*"|'[^']*'|[^ ,[\]{}"':#][^,[\]{}"':#]*)(?:,|$)/y
+const MAX_DEPTH = 8
+
+interface Cursor {
+  lines: string[]
+  index: number
+}
+
+export function readPlainYaml(source: string): Record<string, unknown> | undefined {
+  if (!source.endsWith('\n') || UNUSUAL_CHARACTER.test(source)) return undefined
+  const cursor = { lines: source.split(/\r?\n/), index: 0 }
+  const map = nextIndent(cursor) === 0 ? readMap(cursor, 0, 0) : UNSURE
+  return map === UNSURE ? undefined : map
+}
+
+/** Skips empty lines, and gives the indentation of the next one: -1 at the end. */
+function nextIndent(cursor: Cursor): number {
+  while (cursor.lines[cursor.index] === '') cursor.index++
+  return cursor.lines[cursor.index]?.search(/[^ ]|$/) ?? -1
+}
+
+function readMap(cursor: Cursor, indent: number, depth: number): Record<string, unknown> | typeof UNSURE {
+  const map: Record<string, unknown> = {}
+  while (nextIndent(cursor) === indent) {
+    const line = cursor.lines[cursor.index++]!
+    const [head, key] = PAIR.exec(line) ?? []
+    if (!head || !key || key in map || TYPED_WORD.test(key)) return UNSURE
+    const value = readValue(cursor, line.slice(head.length), indent, depth)
+    if (value === UNSURE) return UNSURE
+    map[key] = value
+  }
+  return nextIndent(cursor) > indent ? UNSURE : map
+}
+
+function readValue(cursor: Cursor, written: string, indent: number, depth: number): unknown {
+  if (/^[|>]-?$/.test(written)) return readBlock(cursor, written, indent)
+  if (written !== '') return readInline(written)
+  const inner = nextIndent(cursor)
+  if (inner >= indent && cursor.lines[cursor.index]!.startsWith('- ', inner)) return readList(cursor, inner)
+  if (inner <= indent) return null
+  return depth < MAX_DEPTH ? readMap(cursor, inner, depth + 1) : UNSURE
+}
+
+function readList(cursor: Cursor, indent: number): unknown {
+  const items: unknown[] = []
+  while (nextIndent(cursor) === indent && cursor.lines[cursor.index]!.startsWith('- ', indent)) {
+    items.push(readInline(cursor.lines[cursor.index++]!.slice(indent + 2)))
+  }
+  return items.includes(UNSURE) ? UNSURE : items
+}
+
+/** Only blocks of evenly indented lines with no empty one among them. */
+function readBlock(cursor: Cursor, header: string, indent: number): unknown {
+  const first = cursor.index
+  const inner = nextIndent(cursor)
+  if (inner <= indent) return UNSURE
+  const lines: string[] = []
+  while (nextIndent(cursor) === inner) {
+    const line = cursor.lines[cursor.index]!.slice(inner)
+    if (line === '' || cursor.index++ !== first + lines.length) return UNSURE
+    lines.push(line)
+  }
+  return lines.join(header.startsWith('|') ? '\n' : ' ') + (header.endsWith('-') ? '' : '\n')
+}
+
+function readInline(written: string): unknown {
+  if (!written.startsWith('[')) return readScalar(written)
+  if (!written.endsWith(']')) return UNSURE
+  const inside = written.slice(1, -1)
+  const items: unknown[] = []
+  for (FLOW_ITEM.lastIndex = 0; FLOW_ITEM.lastIndex < inside.length;) {
+    const item = FLOW_ITEM.exec(inside)?.[1]
+    if (item === undefined) return UNSURE
+    items.push(readScalar(item))
+  }
+  return items.includes(UNSURE) ? UNSURE : items
+}
+
+function readScalar(written: string): unknown {
+  if (/^"(?:[^"\\]|\\["\\])*"$/.test(written)) return written.slice(1, -1).replace(/\\(.)/g, '$1')
+  if (/^'(?:[^']|'')*'$/.test(written)) return written.slice(1, -1).replaceAll('\'\'', '\'')
+  if (written === 'true' || written === 'false') return written === 'true'
+  if (/^\d{1,9}(?:\.\d{1,9})?$/.test(written)) return Number(written)
+  const isText = PLAIN_START.test(written) && !/: | #|[: ]$/.test(written) && !TYPED_WORD.test(written) && !NUMBER_LIKE.test(written)
+  return isText ? written : UNSURE
+}

@@ -1,0 +1,109 @@
+import { isMap, isNode, isScalar, isSeq, parseDocument, type Document, type Node, type Pair } from 'yaml'
+import { MAX_YAML_ALIASES } from '../limits.ts'
+import { messageOf } from '../refusal.ts'
+import { readPlainYaml } from './plain-yaml.ts'
+import type { Span } from './text-edits.ts'
+
+export type YamlPath = readonly (string | number)[]
+
+export interface Entry {
+  name: string
+  key: Span
+  /** Empty, and just after the colon, where the key has no value. */
+  value: Span
+  node: Node | undefined
+}
+
+export interface YamlError extends Span {
+  code: string
+  message: string
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/** YAML as DSH's parser reads it. Every span counts from the start of the file, in which the YAML starts at `offset`. */
+export class YamlBlock {
+  readonly source: string
+  readonly offset: number
+  /** Undefined where there are errors. */
+  readonly data: unknown
+  readonly errors: YamlError[] = []
+  #document: Document.Parsed | undefined
+
+  constructor(source: string, offset = 0) {
+    this.source = source
+    this.offset = offset
+    this.data = readPlainYaml(source) ?? this.#readFully()
+  }
+
+  /** Parsed on demand: most skills have no finding, so nobody asks for a position. */
+  get document(): Document.Parsed {
+    // 'silent' would hide the error for a second document.
+    return this.#document ??= parseDocument(this.source, { prettyErrors: false, logLevel: 'error' })
+  }
+
+  get span(): Span {
+    return { start: this.offset, end: this.offset + this.source.trimEnd().length }
+  }
+
+  textOf({ start, end }: Span): string {
+    return this.source.slice(start - this.offset, end - this.offset)
+  }
+
+  /** Without the white space that block values take in at their end. */
+  spanOf(node: Node): Span {
+    const [start = 0, end = 0] = node.range ?? []
+    return { start: this.offset + start, end: this.offset + start + this.source.slice(start, end).trimEnd().length }
+  }
+
+  /** The keys of the map at `path`, in the order written. */
+  entries(path: YamlPath = []): Entry[] {
+    const map = this.document.getIn(path, true)
+    return isMap(map) ? map.items.flatMap((pair) => this.entryOf(pair) ?? []) : []
+  }
+
+  entry(name: string, path: YamlPath = []): Entry | undefined {
+    return this.entries(path).find((entry) => entry.name === name)
+  }
+
+  entryOf(pair: Pair): Entry | undefined {
+    if (!isScalar(pair.key)) return undefined
+    const key = this.spanOf(pair.key)
+    const node = isNode(pair.value) ? pair.value : undefined
+    const written = node && this.spanOf(node)
+    const afterColon = key.end + (/^\s*:/.exec(this.source.slice(key.end - this.offset))?.[0].length ?? 0)
+    const value = written && written.end > written.start ? written : { start: afterColon, end: afterColon }
+    return { name: String(pair.key.value), key, value, node }
+  }
+
+  /** The value at `path`, or the nearest thing above it that is written. */
+  locate(path: YamlPath): Span {
+    const last = path.at(-1)
+    if (last === undefined) return this.span
+    const parent = this.document.getIn(path.slice(0, -1), true)
+    const item = isSeq(parent) ? parent.items[Number(last)] : undefined
+    if (isNode(item)) return this.spanOf(item)
+    const entry = this.entry(String(last), path.slice(0, -1))
+    return entry ? visibleSpan(entry) : this.locate(path.slice(0, -1))
+  }
+
+  #readFully(): unknown {
+    try {
+      for (const { code, message, pos } of this.document.errors) {
+        this.errors.push({ code, message, start: this.offset + pos[0], end: this.offset + pos[1] })
+      }
+      return this.errors.length > 0 ? undefined : this.document.toJS({ maxAliasCount: MAX_YAML_ALIASES })
+    } catch (error) {
+      const message = messageOf(error)
+      this.errors.push({ ...this.span, code: message.startsWith('Excessive alias') ? 'TOO_MANY_ALIASES' : 'UNRESOLVED', message })
+      return undefined
+    }
+  }
+}
+
+/** The value, or the key where there is no value to underline. */
+export function visibleSpan({ key, value }: Entry): Span {
+  return value.end > value.start ? value : key
+}
