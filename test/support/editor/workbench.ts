@@ -1,0 +1,48 @@
+import type { FrameLocator, Locator, Page } from 'playwright-core'
+
+type Text = string | RegExp
+
+/** Skill Desk's status bar item. It appears once the extension is active. */
+export function statusItem(page: Page): Locator {
+  return page.locator('.statusbar-item[id^="skill-desk.dsh-skill-desk"]').first()
+}
+
+export async function openSideBar(page: Page): Promise<void> {
+  const tab = page.locator('.activitybar').getByRole('tab', { name: 'Skill Desk' })
+  if (await tab.getAttribute('aria-selected') !== 'true') await tab.click()
+}
+
+export function treeItem(page: Page, name: Text): Locator {
+  return page.locator('.sidebar').getByRole('treeitem', { name })
+}
+
+export function codeLens(page: Page, title: Text): Locator {
+  return page.locator('.codelens-decoration a', { hasText: title })
+}
+
+export function quickPickRow(page: Page, text: Text): Locator {
+  return page.locator('.quick-input-list .monaco-list-row', { hasText: text })
+}
+
+export function quickInput(page: Page): Locator {
+  return page.locator('.quick-input-box input')
+}
+
+export function toast(page: Page, text: Text): Locator {
+  return page.locator('.notification-toast', { hasText: text })
+}
+
+export function dialogButton(page: Page, name: Text): Locator {
+  return page.locator('.monaco-dialog-box').getByRole('button', { name })
+}
+
+export function webview(page: Page): FrameLocator {
+  return page.frameLocator('iframe.webview.ready').frameLocator('#active-frame')
+}
+
+/** Runs a command from the palette by its visible title, such as "Skill Desk: Open Library". */
+export async function runCommand(page: Page, title: string): Promise<void> {
+  await page.keyboard.press('F1')
+  await quickInput(page).fill(`>${title}`)
+  await quickPickRow(page, title).first().click()
+}

@@ -1,0 +1,44 @@
+import { existsSync, globSync, statSync } from 'node:fs'
+import { join, resolve, sep } from 'node:path'
+import { parseArgs } from 'node:util'
+import { projectPath } from '../project.ts'
+import type { Selection } from './run-mocha.ts'
+import { BROKEN, describeTally, sumTallies, type Tally } from './tally.ts'
+
+/** Each key is a folder under `test/`. */
+export type Suites = Record<string, (selection: Selection) => Promise<Tally>>
+
+function specsUnder(dir: string): string[] {
+  return globSync('**/*.spec.ts', { cwd: dir }).sort().map((file) => join(dir, file))
+}
+
+function specFiles(suiteOrPath: string, suites: Suites): string[] {
+  if (suiteOrPath in suites) return specsUnder(projectPath('test', suiteOrPath))
+  const path = resolve(suiteOrPath)
+  if (!existsSync(path)) {
+    console.error(`"${suiteOrPath}" is neither a path nor a suite (${Object.keys(suites).join(', ')}).`)
+    process.exit(2)
+  }
+  return statSync(path).isFile() ? [path] : specsUnder(path)
+}
+
+/** Runs the suites, folders or files that the command line names, or all of them, and exits with the verdict. */
+export async function runSuites(suites: Suites): Promise<never> {
+  const { values, positionals } = parseArgs({ allowPositionals: true, options: { grep: { type: 'string', short: 'g' } } })
+  const chosen = (positionals.length > 0 ? positionals : Object.keys(suites)).flatMap((target) => specFiles(target, suites))
+  const results: { line: string; tally: Tally }[] = []
+  for (const [name, runner] of Object.entries(suites)) {
+    const files = chosen.filter((file) => file.startsWith(projectPath('test', name) + sep))
+    if (files.length === 0) continue
+    console.log(`\n# ${name}`)
+    const start = Date.now()
+    const tally = await runner({ files, grep: values.grep }).catch((error: unknown) => {
+      console.error(error)
+      return BROKEN
+    })
+    results.push({ tally, line: `${name}: ${describeTally(tally)} (${Math.round((Date.now() - start) / 1000)} s)` })
+  }
+  const total = sumTallies(results.map(({ tally }) => tally))
+  console.log(`\n${results.map(({ line }) => line).join('\n')}\n\n${describeTally(total)}`)
+  process.exit(total.failed > 0 || total.passed === 0 ? 1 : 0)
+}
