@@ -1,0 +1,7 @@
+// npm test [-- suite-or-path… --grep pattern]
+import '../esbuild.mjs'
+import { runInCodeServer } from '../test/support/runner/in-code-server.ts'
+import { runInNode } from '../test/support/runner/in-node.ts'
+import { runSuites } from '../test/support/runner/suites.ts'
+
+await runSuites({ unit: runInNode, faults: runInNode, dsh: runInNode, extension: runInCodeServer, e2e: runInNode, packages: runInNode })
