@@ -4,7 +4,8 @@ import { looksRandom } from './value-shape.ts'
 
 const URL_CUES = /:\/\//g
 // The password runs to the last @ before the host, since people leave @, / and # in it unescaped.
-const USER_AND_PASSWORD = /([^\s:/"'`<>[]{0,100}):(?!\d{1,5}[/?#,"'])((?:[^\s"`@]{1,2000})(?:@[^\s"'`@/?,]{0,100}){0,3})@(?=[\w[$<{%/])/y
+const USER_AND_PASSWORD =
+  /([^\s:/"'`<>[]{0,100}):(?!\d{1,5}[/?#,"'])([^\s"`@]{1,2000}(?:@(?:\w{0,12}\/(?!@))?[^\s"'`@/?,]{0,100}){0,3})@(?=[\w[$<{%/])/y
 const TOKEN_AS_USER = /([\w.~%-]{20,300})(?::(?:x-oauth-basic)?)?@/y
 const UP_TO_NEXT_URL = /(?:(?!:\/\/)\S){0,2500}/y
 

@@ -1,3 +1,4 @@
+import { readCookies } from './headers.ts'
 import { readValue, secretAt } from './read-value.ts'
 import { atEachCue, matchAt, type Secret } from './span.ts'
 
@@ -24,6 +25,7 @@ const FORMS: Form[] = [
   { cue: 'htpasswd', before: /^ -\w{0,4}b\w{0,4} (?:\S*[./]\S* )?\S+ /g },
   { cue: 'secret set ', before: /\s(?:-b|--body)[ =]/g },
   { cue: 'ConvertTo-SecureString', before: /^ (?:-String )?(?!-)/g },
+  { cue: 'Digest ', before: /response=/g },
   { cue: 'IDENTIFIED|identified', before: /^ (?:with \w+ )?by (?=['"])/gi },
   { cue: 'auth ?[=:] ?[([]|BasicAuth\\(', before: /^["'][^"']*["'], ?(?=["'])/g },
 ]
@@ -61,18 +63,17 @@ export function findInCommands(text: string): Secret[] {
     const isAnchored = form.before.source.startsWith('^')
     if (index < (readUpTo.get(form) ?? 0)) return cueEnd
     const rest = isAnchored ? text.slice(cueEnd, cueEnd + 120) : matchAt(ARGUMENTS, text, cueEnd)![0]
-    let end = cueEnd
+    const jar = cue[0] === 'curl' && / -b ["']?/.exec(rest)
+    let end = jar ? readCookies(text, cueEnd + jar.index + jar[0].length, found) : cueEnd
     atEachCue(form.before, rest, (_before, valueStart) => (end = take(cueEnd + valueStart, form.separator)) - cueEnd)
     readUpTo.set(form, isAnchored ? end : Math.max(end, cueEnd + rest.length))
     return cueEnd
   })
-  if (/sudo |passwd|-stdin|--with-token/.test(text)) {
-    atEachCue(PIPED_CUES, text, (cue, cueEnd) => {
-      const echoed = matchAt(ECHOED, text, cue.index)?.indices?.[1]
-      if (echoed) found.push(...passwordAt(text.slice(0, echoed[1]), echoed[0], cue[1] && ':').secrets)
-      return cueEnd
-    })
-  }
+  atEachCue(PIPED_CUES, text, (cue, cueEnd) => {
+    const echoed = matchAt(ECHOED, text, cue.index)?.indices?.[1]
+    if (echoed) found.push(...passwordAt(text.slice(0, echoed[1]), echoed[0], cue[1] && ':').secrets)
+    return cueEnd
+  })
   atEachCue(PASSWORD_FILE_CUES, text, (_cue, cueEnd) => take(cueEnd))
   return found
 }

@@ -2,6 +2,7 @@ import { findInAddresses } from './addresses.ts'
 import { findInCommands } from './commands.ts'
 import { findUnderEscapes } from './escapes.ts'
 import { findLabelled } from './labels.ts'
+import { likelyLines } from './likely-lines.ts'
 import { findPrivateKeys } from './private-keys.ts'
 import { findProviderKeys } from './provider-keys.ts'
 import { mergeSpans, type Secret } from './span.ts'
@@ -18,5 +19,7 @@ export function findSuspects(text: string, layers: number = MAX_ESCAPE_LAYERS): 
 
 /** The secrets worth a warning, in order. Masking takes more: see `maskSecrets`. */
 export function findSecrets(text: string): Secret[] {
-  return mergeSpans(findSuspects(text).filter(({ doubtful }) => !doubtful))
+  const inLines = likelyLines(text).flatMap(({ start, end }) =>
+    findSuspects(text.slice(start, end)).map((secret) => ({ ...secret, start: start + secret.start, end: start + secret.end })))
+  return mergeSpans([...findPrivateKeys(text), ...inLines].filter(({ doubtful }) => !doubtful))
 }

@@ -1,6 +1,6 @@
 import { readValue, secretAt } from './read-value.ts'
 import { matchAt, type Secret } from './span.ts'
-import { looksChosen, looksRandom } from './value-shape.ts'
+import { looksRandom } from './value-shape.ts'
 
 const AUTHORIZATION = /authorization["'`\]]{0,2} ?[:=,] ?["'`]?(?:([a-z][\w-]{1,20}) (?=[^\s"'`]))?/iy
 const SCHEME = /^(?:bearer|basic|token|bot|api-?key|key|negotiate|ntlm|ssws)$/i
@@ -9,7 +9,8 @@ const COOKIES = /cookies?(?:["'\]]{0,2} ?[:=] ?| )["']?(?=[\w.-]{1,80}=)/iy
 const COOKIE = /([\w.-]{1,80})=("[^\s";]*"(?=;|\s|$)|[^\s;"'`\\]*)(?:; ?(?:(?:Secure|HttpOnly); ?){0,2})?/y
 const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite)$/i
 
-function readCookies(text: string, index: number, found: Secret[]): number {
+/** Reads the `name=value` pairs at `index` into `found`, and returns where they end. */
+export function readCookies(text: string, index: number, found: Secret[]): number {
   let end = index
   for (let cookie = matchAt(COOKIE, text, end); cookie; cookie = matchAt(COOKIE, text, end)) {
     const [whole, name = '', value = ''] = cookie
@@ -28,7 +29,7 @@ export function readHeader(text: string, index: number, found: Secret[]): number
   if (!header) return undefined
   const value = readValue(text, index + header[0].length)
   const hasScheme = SCHEME.test(header[1] ?? '')
-  const isCredential = hasScheme ? looksChosen(value.text) || value.text.length >= 12 : looksRandom(value.text) && !/[(=]./.test(value.text)
+  const isCredential = hasScheme ? !/^[A-Za-z]{0,11}$|^[^!-~]/.test(value.text) : looksRandom(value.text) && !/[(=]./.test(value.text)
   if (isCredential) found.push(...secretAt(text, value, 'token'))
   return value.end
 }

@@ -1,8 +1,8 @@
 import { readHeader } from './headers.ts'
+import { isSecret, isSentence, type Label } from './judge-label.ts'
 import { readValue, secretAt, type Value } from './read-value.ts'
-import { strengthOfName, type NameStrength } from './secret-name.ts'
+import { strengthOfName } from './secret-name.ts'
 import { atEachCue, matchAt, type Secret } from './span.ts'
-import { isHashOrUuid, looksChosen, looksRandom } from './value-shape.ts'
 
 const CUES = /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|sig|sid|mnemonic|phrase|_(?:pat|pw|sk)\b|密[码碼钥鑰]|[秘私]钥|金鑰|口令|令牌|授权码|助记词|凭[证据]/gi
 const HEADER_CUE = /auth|bearer|cookie/i
@@ -11,70 +11,44 @@ const NAME_HEAD = /(?<=((?:(?:api|access|secret|private|license|seed) )?[\w.-]{0
 
 /** What ties a name to its value beyond doubt. */
 const ASSIGNS = new RegExp([
+  /(?<=\$\{\w{1,60}):[-=]/, // ${DB_PASSWORD:-default}
   /["']?[\s,]{1,40}["']?(?:value|default)["']? ?[:=] ?/, // name: DB_PASSWORD, value: ...
-  /["'`*\]]{0,3}[ \t]{0,40}(?:: ?(?:str|string) ?=|=>|[:?]=|=(?!=)|[:：](?!:))(?:\*\*(?= ))?[ \t]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40})?/,
+  /["'`*\]]{0,3}[ \t]{0,40}(?:: ?(?:str|string) ?=|=>|[:?]=|=(?!=)|[:：](?![:+?]))(?:\*\*(?= ))?[ \t]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40})?/,
   /[ \t]{0,2}(?:[(（][^\n)）]{1,20}[)）][:：]|(?:就?是|(?:设置?|修?改|重置)?[为為成])[:：]?)[ \t]{0,2}/,
   />(?=[^\n<]{1,300}<\/)/,
 ].map((part) => part.source).join('|'), 'iy')
 /** What may tie them, as in prose, a table or a call; the value must then speak for itself. */
-const SUGGESTS = /["'`*]{0,2}(?:(?: (?:for|of) \S{1,40}(?: \S{1,40})?)?(?: (?:is|was|to|as|now)){1,2}:? |, ?(?=["'])|\((?=["'])|[)\]]? (?:\|\||\?\?|or|===?) (?=["'])|[ \t]{1,40}\|[ \t]{1,40}|[ \t]{1,40}|(?<=[^ -~]))/y
+const SUGGESTS = new RegExp(`["'\`*]{0,2}(?:${[
+  /(?: (?:for|of|on)(?: \S{1,40}){1,4}?)?(?: (?:is|was|to|as|now)){1,2}:? /,
+  /(?:, ?|\(|[)\]]? (?:\|\||\?\?|or|===?) )(?=["'])/,
+  /[ \t]{1,40}(?:\|[ \t]{1,40})?|(?<=[^ -~])/,
+].map((part) => part.source).join('|')})`, 'y')
+const VALUE_ON_NEXT_LINE = /\r?\n[ \t]{1,40}(?=\S{6,200}?,?(?:[\r\n]|$))(?!\S{0,200}:\s)/y
 
-const CODE = /^[(!&*]{0,2}[A-Za-z_$][A-Za-z_$]{0,60}(?:\d\d?)?(?:(?:\??\.|::|->)[A-Za-z_]|[([<](?:$|[A-Za-z_"'\]){$])|\(\d+\))|^[[{(]/
-const NAMES_A_SECRET = /^[A-Za-z_.-]*(?:pass|pwd|secret|token|key|cred|hash)[A-Za-z_]*$/i
 const MORE_WORDS = /(?: [a-z]{2,12}){2,23}(?=[ \t]{0,9}(?:[\r\n]|$))/y
-const SENTENCE_WORD = /\b(?:the|an?|of|for|to|is|in|or|and|with|from|if|be|not|must|use|your|npm|npx|node|python|docker|make)\b/i
-
 const REREAD_WINDOW = 100
-
-interface Label { name: string; strength: NameStrength; link: string; certain: boolean }
-
-/** Whether a value under a name of this strength is secret, when nothing else is known of it. */
-export function isSecretUnder(strength: NameStrength, value: string): boolean {
-  if (strength === 'password') return value.length >= 3 && !(value.includes(' ') && SENTENCE_WORD.test(value) && !/\d/.test(value))
-  if (/^https?:/.test(value)) return false
-  if (strength === 'credential') return looksChosen(value) && !/^[\d.,_]{1,11}$/.test(value) || /^[!-~]{12,}/.test(value) && !isName(value)
-  return value.length >= 16 && looksRandom(value) && /^[\w+/=%.:~-]+$/.test(value) && !isHashOrUuid(value) && !/\.[a-z]{2,4}$/.test(value)
-}
-
-function isName(value: string): boolean {
-  return /^[a-z]{1,12}(?:[-_./:][a-z]{1,12}){1,9}$/.test(value)
-}
-
-function isSecret({ name, strength, link, certain }: Label, value: Value, following: string): boolean {
-  if (/^\s/.test(value.text)) return false
-  const isSetting = link === '=' && /^[A-Z\d_]+$/.test(name) || name.startsWith('-')
-  if (!value.quoted && CODE.test(value.text) && !looksRandom(value.text.split(/[([]/)[0]!)) {
-    if (!isSetting || /[([]|env|^[a-z]+\.[A-Z_]+$/.test(value.text)) return false
-  }
-  if (!certain) {
-    const isGenerated = value.text.length >= 16 && looksRandom(value.text) && /^[\w+/=.~-]+$/.test(value.text)
-    if (strength !== 'password') return isGenerated && isSecretUnder(/key$/i.test(name) ? strength : 'vague', value.text)
-    return looksChosen(value.text) && !/^[\d.-]{1,5}\D|^https?:/.test(value.text) || value.quoted && /^PASSWORD$/.test(name) && link === ' '
-  }
-  if (strength === 'vague') return isSecretUnder(name.startsWith('?') && value.text.length >= 16 ? 'credential' : 'vague', value.text)
-  if (isSetting && strength === 'credential' && /^[!-~]{8,}$/.test(value.text) && /(?:SECRET|TOKEN|API_?KEY)$/.test(name)) return true
-  const isBareWord = !value.quoted && !isSetting && !looksChosen(value.text)
-  if (isBareWord && (NAMES_A_SECRET.test(value.text) && !/^[a-z]{12,}$/.test(value.text) || /^(?: ?[,)}]| [\w(|?=+-])/.test(following))) return false
-  return isSecretUnder(strength, value.text)
-}
 
 function readLabel(text: string, cueStart: number, nameEnd: number): Label | undefined {
   const assignment = matchAt(ASSIGNS, text, nameEnd)?.[0]
-  const link = assignment ?? matchAt(SUGGESTS, text, nameEnd)?.[0]
+  const lineBreak = assignment && matchAt(VALUE_ON_NEXT_LINE, text, nameEnd + assignment.length)?.[0]
+  const link = lineBreak ? assignment + lineBreak : assignment ?? matchAt(SUGGESTS, text, nameEnd)?.[0]
   if (link === undefined) return undefined
   const nameStart = cueStart - matchAt(NAME_HEAD, text, cueStart)![1]!.length
   const name = text.slice(nameStart, nameEnd)
   const strength = strengthOfName(name)
-  if (!strength) return undefined
+  // Alone, "pass" is mostly a verb or a test's result.
+  if (!strength || /^pass$/i.test(name) && (assignment === undefined || name === 'PASS' && link !== '=')) return undefined
   const isFlag = /^--?[a-z]/i.test(name) && link === ' ' && text[nameEnd + 1] !== '-'
-  const inQuery = /[?&]/.test(text.charAt(nameStart - 1))
-  return { name: inQuery ? `?${name}` : name, strength, link, certain: assignment !== undefined || isFlag }
+  const isConstant = /^[A-Z]+_[A-Z_]+$/.test(name) && /^["'],/.test(link)
+  // A vague name means a credential in a query, and when a person speaks of "my key".
+  const isPointed = strength === 'vague' && /(?:[?&]|\b(?:my|our) |[\u4e00-\u9fff] ?)$/i.test(text.slice(Math.max(0, nameStart - 4), nameStart))
+  return { name, strength: isPointed ? 'pointed' : strength, link, certain: assignment !== undefined && !lineBreak || isFlag || isConstant }
 }
 
 /** A passphrase may be several bare words. */
 function withMoreWords(text: string, value: Value): Value {
   const words = !value.quoted && /^[a-z]+$/.test(value.text) && matchAt(MORE_WORDS, text, value.end)?.[0]
-  if (!words || SENTENCE_WORD.test(value.text + words)) return value
+  if (!words || isSentence(value.text + words)) return value
   return { ...value, end: value.end + words.length, text: value.text + words }
 }
 

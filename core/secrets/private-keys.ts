@@ -2,7 +2,7 @@ import { atEachCue, matchAt, type Secret } from './span.ts'
 
 const CUES = /PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d+/g
 const ARMOUR_START = /(?<=(-{4,5} ?(BEGIN|END) [A-Z\d ]{0,24}))/y
-const BASE64_RUN = /[A-Za-z\d+/=]+/g
+const BASE64_RUN = /(?<!\\)[A-Za-z\d+/=]+/g
 /** What may stand between two lines of a key: a line number, a diff mark, quotes, a file name from grep. */
 const MAX_GAP = 80
 const MIN_LINE = 16
@@ -23,6 +23,7 @@ function endOfLines(text: string, index: number): number {
 /** Where the key's lines start, going back from a footer whose header was cut off. */
 function startOfLines(text: string, footer: number, floor: number): number {
   let start = footer
+  BASE64_RUN.lastIndex = 0
   for (const run of [...text.slice(floor, footer).matchAll(BASE64_RUN)].reverse()) {
     if (start - (floor + run.index + run[0].length) > MAX_GAP) break
     if (run[0].length >= MIN_LINE) start = floor + run.index

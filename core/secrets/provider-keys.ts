@@ -34,6 +34,7 @@ function isKey(kind: SecretKind, prefix: string, rest: string): boolean {
   if (kind === 'private-key') return atob(`${prefix}${rest}`.slice(0, 56).replace(/[_=]/g, 'A').padEnd(56, 'A')).includes('PRIVATE')
   if (/^A[KS]IA$/.test(prefix)) return /^[A-Z\d]{16}/.test(rest)
   return rest.split(/[-_/]/).some((part) => part.length >= 20 || part.length >= 10 && looksRandom(part))
+    || prefix === 'sk-' && rest.length >= 16 && /\d{3}|[A-Z]{6}/.test(rest)
     || looksRandom(rest) && (rest.length >= 30 || /[A-Z]/.test(rest))
 }
 

@@ -2,7 +2,8 @@
 const SAMPLE = 200
 
 const REFERENCE = new RegExp([
-  /^\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d|env:\w+)(?:$|[/:.\s])/, /^\$[{(]/, /^%\w+%$/, /^%(?:\(\w+\))?[sv]$/, /^[#%]?\{.*\}$/, /^\{\{/,
+  /^\\?\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+\$?|\d|env:\w+)(?:$|[/:.\s])/, /^\\?\$[{(]/,
+  /^%\w+%$/, /^%(?:\(\w+\))?[sv]$/, /^[#%]?\{.*\}$/, /^\{\{|^\}\}/,
   /^<.*>$/, /^\[[^\d]*\]$/, /^\[REDACTED/, /^__\w+__$/, /^!(?:Ref|Sub|GetAtt|vault|secret|env)$/,
   /^(?:op|vault|env|file|arn|keychain|secretref):/, /^(?:~|\.\.?)\//, /^@?(?:\/[a-z_.][a-z\d_.-]*){2,}$/, /^[A-Z]:\\/,
   /^(?:process\.env|import\.meta|os\.environ)\b/,
@@ -36,7 +37,7 @@ export function looksRandom(value: string): boolean {
 /** Whether the value is more than plain words, as a chosen password is: `hunter2`, `Summer!x`. */
 export function looksChosen(value: string): boolean {
   const sample = value.slice(0, SAMPLE)
-  return looksRandom(sample) || /^[!-~]{6,}$/.test(sample) && /\d|\w[!@#$%^&*+]/.test(sample)
+  return looksRandom(sample) || /^[!-~]{6,}$/.test(sample) && /\d|\w(?:[!@#$%^&+]|\*(?!\*))/.test(sample)
 }
 
 export function looksLikeExample(value: string): boolean {

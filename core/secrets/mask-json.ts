@@ -1,0 +1,48 @@
+import { isSecretUnder } from './judge-label.ts'
+import { MASK, replaceSpans, spansToMask } from './mask.ts'
+import { strengthOfName } from './secret-name.ts'
+import { isPlaceholder } from './value-shape.ts'
+
+type Rewrite = (text: string, name?: string) => string
+
+/** Copies a JSON value with each key, string and secret number rewritten. `name` is what the value is called. */
+function rewriteJson(value: unknown, rewrite: Rewrite, name?: string): unknown {
+  if (typeof value === 'string') return rewrite(value, name)
+  if (typeof value === 'number') return isNamedSecret(String(value), name) && value >= 1000 ? MASK : value
+  if (Array.isArray(value)) return value.map((item, index) => rewriteJson(item, rewrite, flagBefore(value, index) ?? name))
+  if (value === null || typeof value !== 'object') return value
+  const { name: pairName, key: pairKey } = value as Record<string, unknown>
+  const valueName = [pairName, pairKey].find((label) => typeof label === 'string')
+  return Object.fromEntries(Object.entries(value).map(([key, item]) =>
+    [rewrite(key), rewriteJson(item, rewrite, key === 'value' ? valueName ?? name : key)]))
+}
+
+function flagBefore(items: unknown[], index: number): string | undefined {
+  const before = items[index - 1]
+  return typeof before === 'string' && /^--[\w-]+$/.test(before) ? before : undefined
+}
+
+function isNamedSecret(value: string, name = ''): boolean {
+  const strength = name.length <= 100 && strengthOfName(name)
+  return !!strength && !isPlaceholder(value) && isSecretUnder(strength, value)
+}
+
+/** A copy of a JSON value with every string masked. Keys count as labels, and a secret given away in one string is masked in all. */
+export function maskJson<T>(value: T, known?: string[]): T {
+  const texts: string[] = []
+  const prefixes: number[] = []
+  rewriteJson(value, (text, name = '') => {
+    // Written out with its label, a value is judged by the same rules as any other text.
+    const prefix = isNamedSecret(text, name) ? 'password="' : /^(?:proxy-|set-)?(?:authorization|cookie)$/i.test(name) ? `${name}: ` : ''
+    prefixes.push(prefix.length)
+    texts.push(prefix + text)
+    return text
+  })
+  const spans = spansToMask(texts, known)
+  let index = -1
+  return rewriteJson(value, (text, name) => {
+    const prefix = prefixes[++index]!
+    if (isNamedSecret(text, name)) return MASK
+    return replaceSpans(text, spans[index]!.map(({ start, end }) => ({ start: Math.max(0, start - prefix), end: end - prefix })), () => MASK)
+  }) as T
+}

@@ -1,0 +1,30 @@
+import assert from 'node:assert/strict'
+import { maskDraft, maskSkill } from '../../../core/secrets/mask-update.ts'
+import { MASK } from '../../../core/secrets/mask.ts'
+
+const base = '# Deploy\n\nRun `mysql -pqz7wk9x`.\nDB_PASSWORD=first1x\nDB_PASSWORD=second2x\n'
+
+describe('masking an update', () => {
+  it('shows the model none of the secrets in the skill', () => assert.doesNotMatch(maskSkill(base), /qz7wk9x|first1x|second2x/))
+
+  it('puts back what the masks stand for, wherever the model moved them', () => {
+    const edit = (text: string) => text.replace('Run `mysql', 'First run `mysql -h db').split('\n').reverse().join('\n')
+    assert.equal(maskDraft(edit(maskSkill(base)), [base]), edit(base))
+  })
+
+  it('puts them back when the model dropped their numbers', () => {
+    assert.equal(maskDraft(maskSkill(base).replace(/\[REDACTED[^\]]*\]/g, MASK), [base]), base)
+  })
+
+  it('keeps what the skill had and masks what is new', () => {
+    assert.equal(maskDraft(`${base}API_TOKEN=J2wk9xqz7\n`, [base]), `${base}API_TOKEN=${MASK}\n`)
+  })
+
+  it('keeps a line of the skill that holds a secret which only the draft gives away', () => {
+    assert.equal(maskDraft('Open build2024x.\nPASSWORD=build2024x\n', ['Open build2024x.\r\n']), `Open build2024x.\nPASSWORD=${MASK}\n`)
+  })
+
+  it("does not fill one skill's mask with another's secret", () => {
+    assert.equal(maskDraft(maskSkill('PASSWORD=other9x'), [base]), `PASSWORD=${MASK}`)
+  })
+})

@@ -1,0 +1,88 @@
+import assert from 'node:assert/strict'
+import { findSecrets } from '../../../core/secrets/find.ts'
+import { maskJson } from '../../../core/secrets/mask-json.ts'
+import { MASK, maskSecrets } from '../../../core/secrets/mask.ts'
+import { madeUp, SECRET_FORMS, survivingPiece } from '../../fixtures/secret-forms.ts'
+
+const HARMLESS = [
+  `commit ${madeUp('commit', 40, 'hex')}`, `image@sha256:${madeUp('image', 64, 'hex')}`, `"integrity": "sha512-${madeUp('npm', 86)}=="`,
+  'id: 7c9e6679-7425-40de-944b-e07fc1f90ae7', 'session_id=7c9e6679-7425-40de-944b-e07fc1f90ae7', `key: deps-${madeUp('cache', 40, 'hex')}`,
+  `"key": "${madeUp('etag', 32, 'hex')}"`, `public_key: ${madeUp('public', 44)}`, `password reset fixed in ${madeUp('fix', 40, 'hex')}`,
+  'DB_PASSWORD=$DB_PASSWORD', 'TOKEN="${GITHUB_TOKEN}"', 'TOKEN=$(gh auth token)', 'set API_KEY=%API_KEY%', 'token: ${{ secrets.NPM_TOKEN }}',
+  'Authorization: Bearer $TOKEN', 'Authorization: Bearer <token>', 'curl -u "$USER:$PASS" example.com', 'postgres://app:${PW}@db/main',
+  'API_KEY=your-api-key-here', 'API_KEY=<your key>', 'key sk-xxxxxxxxxxxxxxxxxxxxxxxx', 'password: ********', '密码：<你的密码>', '密码：至少八位',
+  'password: string', 'const token = await getToken()', 'password = request.form["password"]', 'apiKey: process.env.API_KEY,',
+  'login(user, password=password)', 'apiKeyEnv: DEEPSEEK_API_KEY', 'max_tokens: 4096', 'token: 128000', 'PWD=/home/me/app',
+  'PASSWORD_FILE=/run/secrets/db', 'private_key: ~/.ssh/id_ed25519', 'password: The password of the account', 'Ask for the password first.',
+  'mysql -u root -p shop', 'docker run -p 8080:80 -u 1000:1000 mysql', 'mkdir -p out && ssh -p 22 git@example.com', 'http://localhost:3000/@vite/client',
+  'git@example.com:a/b.git', 'pip install sk-learn-extras-for-everyone', 'task-0123456789abcdef0123', 'npm_config_cache_directory', '--- PASS: TestV2/empty',
+  '-----BEGIN PRIVATE' + ' KEY----- starts the file.', 'docker login --password-stdin example.com', 'Use basic authorization for bearer instruments.',
+]
+
+describe('masking secrets', () => {
+  for (const { form, text, secret } of SECRET_FORMS) {
+    it(`leaves no part of: ${form}`, () => {
+      const masked = maskSecrets(text)
+      assert.equal(survivingPiece(secret, masked), undefined, masked)
+      assert.equal(maskSecrets(masked), masked, 'masking twice changes nothing')
+      const inArguments = maskSecrets(JSON.stringify({ content: `first line\n${text}\nlast line` }))
+      assert.equal(survivingPiece(secret, inArguments), undefined, inArguments)
+      assert.match(JSON.parse(inArguments).content, /^first line\n[^]*\nlast line$/)
+    })
+  }
+
+  for (const text of HARMLESS) it(`keeps: ${text}`, () => assert.equal(maskSecrets(text), text))
+
+  for (const [text, expected] of [
+    ['postgres://app:qz7wk9x@db:5432/main', `postgres://app:${MASK}@db:5432/main`],
+    ['/v1?token=qz7wk9xJ2&page=2', `/v1?token=${MASK}&page=2`],
+    ['DB_PASSWORD=qz7wk9x npm start', `DB_PASSWORD=${MASK} npm start`],
+    ['POSTGRES_PASSWORD=postgres docker run postgres', `POSTGRES_PASSWORD=${MASK} docker run postgres`],
+    ['密码是qz7wk9x，然后登录', `密码是${MASK}，然后登录`],
+  ]) it(`masks only the secret in: ${text}`, () => assert.equal(maskSecrets(text), expected))
+
+  describe('of the process itself', () => {
+    const value = `${madeUp('own', 20)}/${madeUp('own2', 19)}`
+    before(() => Object.assign(process.env, { ACME_DEPLOY_TOKEN: value, ACME_REGION: 'eu-central-1', ACME_TOKEN_FILE: '/run/acme/t0ken' }))
+    after(() => ['ACME_DEPLOY_TOKEN', 'ACME_REGION', 'ACME_TOKEN_FILE'].forEach((name) => delete process.env[name]))
+
+    for (const [how, spelling] of Object.entries({ bare: value, 'URL-encoded': encodeURIComponent(value), 'in base64': btoa(value).replace(/=+$/, ''), cut: value.slice(3, 24) })) {
+      it(`masks a variable's value ${how}`, () => assert.equal(maskSecrets(`saw ${spelling} there`), `saw ${MASK} there`))
+    }
+    it('keeps the values of other variables', () => assert.equal(maskSecrets('eu-central-1 /run/acme/t0ken'), 'eu-central-1 /run/acme/t0ken'))
+    it('masks a value that the caller knows', () => assert.equal(maskSecrets('say walrus', ['walrus']), `say ${MASK}`))
+  })
+
+  describe('in a JSON value', () => {
+    it('takes keys, pairs and flags as labels, and keeps the rest', () => {
+      const value = {
+        password: 'swordfish', pin: { passcode: 739104 }, maxTokens: 4096, key: 'Enter', ok: true, none: null,
+        headers: { Authorization: `Basic ${btoa('a:letmein-now')}`, Cookie: 'uid=qz7wk9x' },
+        env: [{ name: 'API_TOKEN', value: 'wk9xqz7J' }], argv: ['--password', 'marlin', '--user', 'me'],
+      }
+      assert.deepEqual(maskJson(value), {
+        ...value, password: MASK, pin: { passcode: MASK }, headers: { Authorization: `Basic ${MASK}`, Cookie: `uid=${MASK}` },
+        env: [{ name: 'API_TOKEN', value: MASK }], argv: ['--password', MASK, '--user', 'me'],
+      })
+    })
+
+    it('masks in every string what one of them gives away', () => {
+      assert.deepEqual(maskJson(['type qz7wk9x', { password: 'qz7wk9x' }, 'TOKEN=J2wk9xqz7', 'J2wk9xqz7']),
+        [`type ${MASK}`, { password: MASK }, `TOKEN=${MASK}`, MASK])
+    })
+  })
+
+  describe('in hostile text of 2 MB', function () {
+    // A quadratic scan of these takes hours.
+    this.timeout(60_000)
+    for (const unit of ['a', ' ', '\\', '"', 'key', 'key=', 'key="', "password='' ", 'password=$A/', 'token=a.b(', 'sk-', 'eyJ', '://', 'a://a:', '://a:b@',
+      'curl -u ', 'mysql -p', '| sudo -S', 'Cookie: a=', 'Bearer ', 'Authorization:', '密码', '\\\n', '\\\\\\"', '%3A', 'PRIVATE KEY-----', '-----END PRIVATE KEY-----',
+      ':5432:a:b:', 'x1x1x1\\\n', 'pass=q1w2e3r4 ']) {
+      it(`gets through ${JSON.stringify(unit)} repeated`, () => {
+        const text = `${unit.repeat(2_000_000 / unit.length)}\n\nghp_${madeUp('last', 36)}`
+        assert.ok(maskSecrets(text).endsWith(MASK))
+        assert.equal(findSecrets(text).at(-1)?.end, text.length)
+      })
+    }
+  })
+})
