@@ -34,6 +34,7 @@ export const SEVERITY_OF = {
   'key.wrong-type': 'warning',
   'name.folder-mismatch': 'warning',
   'name.hidden': 'warning',
+  'root.ignored': 'warning',
   'inputs.invalid': 'warning',
   'text.secret': 'warning',
   'text.invisible': 'warning',

@@ -30,12 +30,16 @@ export class YamlBlock {
   /** Undefined where there are errors. */
   readonly data: unknown
   readonly errors: YamlError[] = []
+  /** Plain YAML has no comment, tag or anchor. */
+  readonly isPlain: boolean
   #document: Document.Parsed | undefined
 
   constructor(source: string, offset = 0) {
     this.source = source
     this.offset = offset
-    this.data = readPlainYaml(source) ?? this.#readFully()
+    const plain = readPlainYaml(source)
+    this.isPlain = plain !== undefined
+    this.data = plain ?? this.#readFully()
   }
 
   /** Parsed on demand: most skills have no finding, so nobody asks for a position. */

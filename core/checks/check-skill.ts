@@ -1,0 +1,52 @@
+import type { Finding } from '../format/finding.ts'
+import { isSkillName } from '../format/skill-name.ts'
+import { readSkillSource, type SkillSource } from '../format/skill-source.ts'
+import { cutValues } from './cut-values.ts'
+import { descriptionWarnings } from './description.ts'
+import { folderMismatch, keyWarnings } from './key-warnings.ts'
+import { Disk } from './resources/disk.ts'
+import { Markdown } from './resources/markdown.ts'
+import { resourceWarnings } from './resources/resource-warnings.ts'
+import { invisibleWarnings, machinePathWarnings, secretWarnings } from './text-warnings.ts'
+
+export interface CheckOptions {
+  /** The name that the skill's folder, or a flat skill's file, gives it. */
+  folderName?: string | undefined
+  /** Where relative paths start. Without any, resources are not checked. */
+  resourceFolders?: readonly string[]
+  disk?: Disk
+}
+
+export interface CheckedSkill extends SkillSource {
+  /** Where it is valid. */
+  name: string | undefined
+  /** The errors, then the warnings and hints. */
+  findings: Finding[]
+}
+
+/** More of one kind in one file tell a person nothing new. */
+const MAX_FINDINGS_OF_A_KIND = 200
+
+/** All that a skill's text and the files beside it can show. `placeFindings` adds what depends on its root. */
+export function checkSkill(source: string | Uint8Array, { folderName, resourceFolders = [], disk = new Disk() }: CheckOptions = {}): CheckedSkill {
+  const skill = readSkillSource(source, folderName)
+  const { text, yaml, data, errors } = skill
+  const name = typeof data?.name === 'string' && isSkillName(data.name) ? data.name : undefined
+  if (errors[0]?.code.startsWith('file.')) return { ...skill, name, findings: errors }
+
+  const kinds = [secretWarnings(text), invisibleWarnings(text), machinePathWarnings(text)]
+  if (yaml && data) {
+    const mismatch = name && folderName !== undefined ? folderMismatch(yaml, name, folderName) : undefined
+    // A description that is all comment is an error already.
+    const cuts = cutValues(text, yaml).filter((cut) => !errors.some(({ start }) => start === cut.start))
+    kinds.push(cuts, descriptionWarnings(yaml, data), keyWarnings(yaml, data), mismatch ? [mismatch] : [])
+  }
+  if (resourceFolders.length > 0) kinds.push(resourceWarnings(new Markdown(text, skill.bodyStart), { disk, resourceFolders }))
+  const warnings = kinds.flatMap((kind) => kind.slice(0, MAX_FINDINGS_OF_A_KIND)).sort((a, b) => a.start - b.start)
+  return { ...skill, name, findings: [...errors, ...warnings] }
+}
+
+/** Errors cannot be switched off. */
+export function withoutIgnored(findings: Finding[], ignored: readonly string[]): Finding[] {
+  return findings.filter(({ code, severity }) => severity === 'error' || !ignored.includes(code))
+}

@@ -1,0 +1,50 @@
+import { isScalar, visit, type Scalar } from 'yaml'
+import { excerpt, finding, replacing, type Finding } from '../format/finding.ts'
+import { isProseKey } from '../format/keys.ts'
+import { readSkillSource } from '../format/skill-source.ts'
+import { applyEdits, lineAt } from '../format/text-edits.ts'
+import type { Entry, YamlBlock } from '../format/yaml-block.ts'
+import { quote } from '../format/yaml-scalars.ts'
+import { t } from '../messages.ts'
+
+/** Text that YAML takes for a comment, a tag or an anchor, so that DSH gets only part of a value. */
+export function cutValues(text: string, yaml: YamlBlock): Finding[] {
+  if (yaml.isPlain) return []
+  const findings: Finding[] = []
+  visit(yaml.document, {
+    Pair(_, pair) {
+      const entry = isScalar(pair.value) && pair.value.type === 'PLAIN' ? yaml.entryOf(pair) : undefined
+      const cut = entry && (cutAtStart(text, entry, pair.value as Scalar) ?? cutAtHash(text, entry))
+      if (cut) findings.push(cut)
+    },
+  })
+  return findings
+}
+
+/** Quotes a description that an unquoted `#` would cut. For drafted text, in which a comment there is never meant. */
+export function keepCutText(text: string): string {
+  const { yaml, data } = readSkillSource(text)
+  if (!yaml || !data) return text
+  const entries = yaml.entries().filter(({ name, node }) => isProseKey(name) && isScalar(node) && node.type === 'PLAIN')
+  return applyEdits(text, entries.flatMap((entry) => cutAtHash(text, entry)?.choices?.[0]?.edits ?? []))
+}
+
+function cutAtHash(text: string, { name, value }: Entry): Finding | undefined {
+  const rest = text.slice(value.end, lineAt(text, value.end).end).trimEnd()
+  // After a version or a flag, `# like this` is a comment that was meant.
+  if (!(isProseKey(name) ? /^[ \t]+#/ : /^[ \t]+#[^\s#]/).test(rest)) return undefined
+  const lost = { start: value.end + rest.indexOf('#'), end: value.end + rest.length }
+  const whole = { start: value.end > value.start ? value.start : lost.start, end: lost.end }
+  const message = t('YAML takes "{0}" for a comment, so DSH reads "{1}" without it. Put the value in quotes.', excerpt(rest.trimStart()), excerpt(name))
+  return finding('value.cut', lost, message, { choices: [replacing(t('Put the value in quotes'), whole, quote(text.slice(whole.start, whole.end)))] })
+}
+
+function cutAtStart(text: string, { name, key, value }: Entry, node: Scalar): Finding | undefined {
+  const mark = /[!&]\S*/.exec(text.slice(key.end, value.start))
+  const isMeant = mark?.[0].startsWith('!!') || (node.anchor && text.includes(`*${node.anchor}`))
+  if (!mark || !isProseKey(name) || isMeant) return undefined
+  const lost = { start: key.end + mark.index, end: key.end + mark.index + mark[0].length }
+  const whole = { start: lost.start, end: value.end }
+  const message = t('YAML takes "{0}" for a tag or an anchor, so DSH reads "{1}" without it. Put the value in quotes.', excerpt(mark[0]), name)
+  return finding('value.cut', lost, message, { choices: [replacing(t('Put the value in quotes'), whole, quote(text.slice(whole.start, whole.end)))] })
+}

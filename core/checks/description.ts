@@ -1,0 +1,62 @@
+import { isScalar } from 'yaml'
+import { CATALOG_DESCRIPTION_CHARS, catalogDescription } from '../catalog/stock-catalog.ts'
+import { removeEntry, replaceValue } from '../format/entry-edits.ts'
+import { finding, type Finding } from '../format/finding.ts'
+import { readFlag } from '../format/flags.ts'
+import type { Span } from '../format/text-edits.ts'
+import { visibleSpan, type Entry, type YamlBlock } from '../format/yaml-block.ts'
+import { writeScalar } from '../format/yaml-scalars.ts'
+import { t } from '../messages.ts'
+
+const SAYS_WHEN = /\b(?:when(?:ever)?|triggers?|use (?:it |this (?:skill )?)?(?:for|if|to|before|after|on))\b|时|用于|触发|场景/i
+
+/** What the catalog, which is all that the model chooses a skill by, will not show. */
+export function descriptionWarnings(yaml: YamlBlock, data: Record<string, unknown>): Finding[] {
+  const { description, whenToUse } = data
+  if (typeof description !== 'string' || description === '' || readFlag(data['disable-model-invocation'])) return []
+  const warnings = [blank(yaml, description), tooLong(yaml, description), unseenTriggers(yaml, description, whenToUse)]
+  return warnings.filter((warning) => warning !== undefined)
+}
+
+function blank(yaml: YamlBlock, description: string): Finding | undefined {
+  if (description.trim() !== '') return undefined
+  const message = t('The description is blank, so the model cannot tell when to use this skill. Say what it does and when.')
+  return finding('description.blank', yaml.locate(['description']), message)
+}
+
+function tooLong(yaml: YamlBlock, description: string): Finding | undefined {
+  const line = description.length > CATALOG_DESCRIPTION_CHARS ? description.replace(/\s+/g, ' ').trim() : ''
+  const entry = line.length > CATALOG_DESCRIPTION_CHARS ? yaml.entry('description') : undefined
+  if (!entry) return undefined
+  const shown = catalogDescription(description).slice(0, -'...'.length)
+  const message = t('DSH cuts a description at {0} characters and this one has {1}, so the model never sees this part. Shorten it, and put the triggers first.', CATALOG_DESCRIPTION_CHARS, line.length)
+  return finding('description.too-long', spanAfter(yaml, entry, shown.replaceAll(' ', '').length), message)
+}
+
+/** The source of a value after its first `count` characters. White space is not counted, because YAML folds it. */
+function spanAfter(yaml: YamlBlock, entry: Entry, count: number): Span {
+  if (!isScalar(entry.node)) return visibleSpan(entry)
+  const source = yaml.textOf(entry.value)
+  const { type } = entry.node
+  const isQuoted = type === 'QUOTE_DOUBLE' || type === 'QUOTE_SINGLE'
+  const characters = type === 'QUOTE_DOUBLE' ? /\\(?:x..|u....|U.{8}|[^])|\S/g : type === 'QUOTE_SINGLE' ? /''|\S/g : /\S/g
+  characters.lastIndex = isQuoted ? 1 : type === 'PLAIN' ? 0 : source.indexOf('\n')
+  let match = characters.exec(source)
+  for (let seen = 0; match && seen < count; match = characters.exec(source)) {
+    if (!/^\\[\sfnrtv_LP]/.test(match[0])) seen += match[0].startsWith('\\U') ? 2 : 1
+  }
+  const index = match?.index ?? 0
+  const splitsPair = /[\udc00-\udfff]/.test(source[index]!)
+  return { start: entry.value.start + index - Number(splitsPair), end: entry.value.end - Number(isQuoted) }
+}
+
+function unseenTriggers(yaml: YamlBlock, description: string, whenToUse: unknown): Finding | undefined {
+  if (typeof whenToUse !== 'string' || whenToUse.trim() === '') return undefined
+  if (SAYS_WHEN.test(description) || description.toLowerCase().includes(whenToUse.trim().toLowerCase())) return undefined
+  const [entry, target] = [yaml.entry('whenToUse'), yaml.entry('description')]
+  if (!entry || !target) return undefined
+  const joined = `${description.trim().replace(/(?<=[a-z\d)])$/i, '.')} ${whenToUse.trim()}`
+  const move = { title: t('Move it into the description'), edits: [replaceValue(yaml, target, writeScalar(joined)), removeEntry(yaml, entry)] }
+  const message = t('DSH never shows "whenToUse" to the model, and the description does not say when to use this skill. Put the triggers in the description.')
+  return finding('when-to-use.unseen', entry.key, message, { choices: [move] })
+}

@@ -1,0 +1,166 @@
+import GithubSlugger from 'github-slugger'
+import type { Nodes } from 'mdast'
+import { fromMarkdown } from 'mdast-util-from-markdown'
+import { lineAt, type Span } from '../../format/text-edits.ts'
+
+export interface Heading extends Span {
+  level: number
+  title: string
+  anchor: string
+}
+
+/** A link's destination, without any `<` and `>` around it. */
+export interface Destination extends Span {
+  written: string
+}
+
+const DESTINATION = /\](?:\([ \t]*|:[ \t]+)(?:<([^<>\n]{1,1024})>|((?:[^\s()<]|\([^\s()]{0,255}\)){1,1024}))/g
+const FENCE_LINE = /^([ \t>]*(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)/
+const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)|^ {0,3}(=+|-+)[ \t]*$/gm
+/** From the start of a line, text in which a link's `]` can be nothing else. */
+const PLAINLY_A_LINK = /^(?! {4}|\t)(?:[^`<\\[\]]|`[^`]+`|\[[^`<\\[\]]*\])*\[(?:[^`<\\[\]]|`[^`]+`)*$/
+/** The parser is slow, and more than linear on some input. */
+const MAX_PARSED_BLOCK = 2000
+const MAX_PARSED_IN_ALL = 50_000
+
+/**
+ * The links and headings of a Markdown text. Parsing a whole skill takes longer than a keystroke may, so patterns find
+ * the places, and the parser is asked only about those that are in doubt.
+ */
+export class Markdown {
+  readonly text: string
+  readonly start: number
+  #literals: Span[] | undefined
+  #headings: Heading[] | undefined
+  #parsed = 0
+
+  constructor(text: string, start = 0) {
+    this.text = text
+    this.start = start
+  }
+
+  /** All that looks like a link. `isLink` tells whether it is one. */
+  *destinations(): Generator<Destination & { bracket: number }> {
+    const pattern = new RegExp(DESTINATION)
+    pattern.lastIndex = this.start
+    for (const match of this.text.matchAll(pattern)) {
+      const written = match[1] ?? match[2]!
+      const end = match.index + match[0].length - (match[1] === undefined ? 0 : 1)
+      yield { start: end - written.length, end, written, bracket: match.index }
+    }
+  }
+
+  isLink({ bracket, end }: Span & { bracket: number }): boolean {
+    if (this.isLiteral(bracket)) return false
+    const line = lineAt(this.text, bracket)
+    if (line.text.length > MAX_PARSED_BLOCK) return false
+    const isClosed = this.text[bracket + 1] === '(' && this.text[end] === ')'
+    if (isClosed && PLAINLY_A_LINK.test(this.text.slice(line.start, bracket))) return true
+    const block = this.#blockAround(line)
+    const indent = /^[ \t]*(?=(?:[-*+]|\d+[.)]) )/.exec(this.text.slice(block.start, block.end))?.[0].length ?? 0
+    const tree = this.#parse(this.text.slice(block.start + indent, block.end))
+    return tree !== undefined && linksTo(tree, end - 1 - block.start - indent)
+  }
+
+  /** Whether `offset` is in fenced code or a comment. */
+  isLiteral(offset: number): boolean {
+    const literals = this.#literals ??= this.#findLiterals()
+    let [low, high] = [0, literals.length]
+    while (low < high) {
+      const middle = (low + high) >> 1
+      if (literals[middle]!.end <= offset) low = middle + 1
+      else high = middle
+    }
+    return low < literals.length && literals[low]!.start <= offset
+  }
+
+  get headings(): Heading[] {
+    return this.#headings ??= this.#findHeadings()
+  }
+
+  /** Where `#anchor` leads: a heading, or an HTML element with that id or name. */
+  findAnchor(anchor: string): number | undefined {
+    const wanted = anchor.toLowerCase()
+    const heading = this.headings.find((each) => each.anchor === wanted)
+    if (heading) return heading.start
+    return [`id="${anchor}"`, `name="${anchor}"`, `id='${anchor}'`, `name='${anchor}'`, `{#${anchor}}`]
+      .map((mark) => this.text.indexOf(mark, this.start)).find((index) => index >= 0)
+  }
+
+  #findLiterals(): Span[] {
+    const literals: Span[] = []
+    const marks = /```|~~~|<!--/g
+    marks.lastIndex = this.start
+    let open: { start: number; fence: string; indent: number } | undefined
+    for (let mark = marks.exec(this.text); mark; mark = marks.exec(this.text)) {
+      const line = lineAt(this.text, mark.index)
+      const [, lead = '', fence, info = ''] = FENCE_LINE.exec(line.text) ?? []
+      marks.lastIndex = line.next
+      if (open) {
+        if (!fence?.startsWith(open.fence) || info.trim() !== '' || lead.length > open.indent + 3) continue
+        literals.push({ start: open.start, end: line.end })
+        open = undefined
+      } else if (fence) {
+        open = { start: line.start, fence, indent: lead.length }
+      } else if (line.text.trimStart().startsWith('<!--')) {
+        const close = this.text.indexOf('-->', mark.index)
+        marks.lastIndex = close < 0 ? this.text.length : close
+        literals.push({ start: line.start, end: marks.lastIndex })
+      }
+    }
+    return open ? [...literals, { start: open.start, end: this.text.length }] : literals
+  }
+
+  #findHeadings(): Heading[] {
+    const headings: Heading[] = []
+    const slugger = new GithubSlugger()
+    const pattern = new RegExp(HEADING)
+    pattern.lastIndex = this.start
+    for (const { 0: whole, 1: hashes, 2: written, 3: underline, index } of this.text.matchAll(pattern)) {
+      if (this.isLiteral(index)) continue
+      const above = underline && index > this.start ? lineAt(this.text, index - 1) : undefined
+      if (underline && (!above || !/^ {0,3}(?![-*+] |\d+[.)] |-+$)[^\s#>|`~<]/.test(above.text))) continue
+      const title = this.#plainText((written?.slice(0, MAX_PARSED_BLOCK).replace(/ #+\s*$/, '') ?? above!.text).trim())
+      const level = hashes?.length ?? (underline!.startsWith('=') ? 1 : 2)
+      headings.push({ start: above?.start ?? index, end: index + whole.length, level, title, anchor: slugger.slug(title) })
+    }
+    return headings
+  }
+
+  #plainText(written: string): string {
+    const tree = /\]\(|<\w|&\w+;|\\|\b_/.test(written) ? this.#parse(`# ${written}`) : undefined
+    return tree ? textOf(tree) : written.replace(/`|\*\*/g, '')
+  }
+
+  /** The paragraph or list item that a line is in, up to the end of that line. */
+  #blockAround(line: Span): Span {
+    let { start } = line
+    const isFirst = (): boolean => /^\s*(?:[-*+] |\d+[.)] |\||#)/.test(this.text.slice(start, start + 40))
+    while (start > this.start && line.end - start < MAX_PARSED_BLOCK && !isFirst()) {
+      const above = lineAt(this.text, start - 1)
+      const isIndented = /^(?: {4}|\t)/.test(this.text.slice(start, start + 4))
+      if ((above.text.trim() === '' && !isIndented) || this.isLiteral(above.start)) break
+      start = above.start
+    }
+    return { start, end: line.end }
+  }
+
+  #parse(source: string): Nodes | undefined {
+    this.#parsed += source.length
+    return source.length > 2 * MAX_PARSED_BLOCK || this.#parsed > MAX_PARSED_IN_ALL ? undefined : fromMarkdown(source)
+  }
+}
+
+/** Whether a link has its destination, which comes after all its children, at `offset`. */
+function linksTo(node: Nodes, offset: number): boolean {
+  const child = 'children' in node
+    ? node.children.find(({ position }) => position!.start.offset! <= offset && offset < position!.end.offset!)
+    : undefined
+  if (child) return linksTo(child, offset)
+  return node.type === 'link' || node.type === 'image' || (node.type === 'definition' && !node.identifier.startsWith('^'))
+}
+
+function textOf(node: Nodes): string {
+  if ('children' in node) return node.children.map(textOf).join('')
+  return node.type === 'text' || node.type === 'inlineCode' ? node.value : ''
+}
