@@ -1,14 +1,37 @@
-import MiniSearch from 'minisearch'
+import { analyse, type Searchable } from './analysis.ts'
+import { Engine } from './engine.ts'
+import { packSegment, type Place, SEGMENT_SKILLS } from './segment.ts'
 
-export interface Searchable { name: string; description: string; whenToUse?: string; body?: string }
-export interface SkillIndex<S extends Searchable = Searchable> { skills: readonly S[]; engine: MiniSearch }
+export type { Searchable }
 
-export function termsOf(text: string): string[] {
-  return [...text.toLowerCase().matchAll(/[a-z0-9]+|\p{Script=Han}(?=(\p{Script=Han}))/gu)].map(([word, next = '']) => word + next)
+/** Never changed: after an edit, make another. That costs the analysis of the edited skill and little else. */
+export interface SkillIndex<S extends Searchable = Searchable> {
+  skills: readonly S[]
+  /** Runs alongside `skills`. */
+  places: readonly Place[]
+  engine: Engine
 }
 
-export function buildIndex<S extends Searchable>(skills: readonly S[]): SkillIndex<S> {
-  const engine = new MiniSearch({ fields: ['name', 'description', 'body'], tokenize: termsOf })
-  engine.addAll(skills.map(({ name, description, body }, id) => ({ id, name, description, body })))
-  return { skills, engine }
+export interface IndexOptions {
+  /** How much of a body is indexed: all by default, 0 for none. */
+  bodyIndexChars?: number | undefined
+}
+
+export function indexOver<S extends Searchable>(skills: readonly S[], places: readonly Place[]): SkillIndex<S> {
+  return { skills: [...skills], places, engine: new Engine(places) }
+}
+
+const analysed = new WeakMap<Searchable, { inputs: unknown[]; place: Place }>()
+
+/** Indexes skills that are in memory. An object that an earlier call saw, unchanged, is not analysed again. */
+export function buildIndex<S extends Searchable>(skills: readonly S[], { bodyIndexChars = Infinity }: IndexOptions = {}): SkillIndex<S> {
+  const inputsOf = (skill: S): unknown[] => [skill.name, skill.description, skill.whenToUse, skill.body, bodyIndexChars]
+  const isCurrent = (skill: S): boolean => inputsOf(skill).every((input, at) => analysed.get(skill)?.inputs[at] === input)
+  const fresh = skills.filter((skill) => !isCurrent(skill))
+  for (let start = 0; start < fresh.length; start += SEGMENT_SKILLS) {
+    const batch = fresh.slice(start, start + SEGMENT_SKILLS)
+    const segment = packSegment(batch.map((skill) => analyse(skill, bodyIndexChars)))
+    batch.forEach((skill, slot) => analysed.set(skill, { inputs: inputsOf(skill), place: { segment, slot } }))
+  }
+  return indexOver(skills, skills.map((skill) => analysed.get(skill)!.place))
 }

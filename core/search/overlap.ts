@@ -1,0 +1,87 @@
+import { collectInSlices } from '../state/slices.ts'
+import { FULL_WEIGHT } from './analysis.ts'
+import { type Place, signatureAt, weightAt } from './segment.ts'
+import { similarityOf } from './signature.ts'
+import { buildIndex, type Searchable, type SkillIndex } from './skill-index.ts'
+import { termIds } from './terms.ts'
+
+export interface Likeness {
+  /** 0 for nothing in common, 1 for the same text. */
+  similarity: number
+  /** The same task under another name. Otherwise the two only compete for the same prompts. */
+  nearCopy: boolean
+}
+
+export interface Overlap<S> extends Likeness { skill: S }
+export interface OverlappingPair<S> extends Likeness { a: S; b: S }
+
+const OVERLAP = 0.4
+const NEAR_COPY = 0.48
+/** Long skills of one field share many words by chance, and a whole library has many such pairs. */
+const NEAR_COPY_IN_LIBRARY = 0.53
+/** From here two skills are near-copies even where their names set them apart. */
+const SAME_TEXT = 0.8
+/** Below this weight a skill mentions a term only in passing. */
+const PASSING = 0.42 * FULL_WEIGHT
+
+interface Placed { skill: Searchable; place: Place }
+
+/** Skills made from one template share most words; what sets `debian-triage` apart is that `arch-triage` is not about Debian. */
+function hasOwnSubject({ skill }: Placed, other: Placed): boolean {
+  const described = termIds(skill.description)
+  return termIds(skill.name).some((id) => described.includes(id) && weightAt(other.place, id) < PASSING)
+}
+
+function likenessOf(a: Placed, b: Placed, least: number): Likeness | undefined {
+  const similarity = similarityOf(signatureAt(a.place), signatureAt(b.place))
+  if (similarity < least) return undefined
+  return { similarity, nearCopy: similarity >= SAME_TEXT || (similarity >= NEAR_COPY && !hasOwnSubject(a, b) && !hasOwnSubject(b, a)) }
+}
+
+function placedAt(index: SkillIndex, position: number): Placed {
+  return { skill: index.skills[position]!, place: index.places[position]! }
+}
+
+function mostAlikeFirst(a: Likeness, b: Likeness): number {
+  return Number(b.nearCopy) - Number(a.nearCopy) || b.similarity - a.similarity
+}
+
+/** The indexed skills that overlap `skill`, near-copies first. Pass its body too, unless it is one of the index's own. */
+export function nearCopies<S extends Searchable>(index: SkillIndex<S>, skill: Searchable): Overlap<S>[] {
+  const own = (index.skills as readonly Searchable[]).indexOf(skill)
+  const wanted = own >= 0 ? placedAt(index, own) : placedAt(buildIndex([skill]), 0)
+  return index.skills.flatMap((other, position) => {
+    const likeness = position === own ? undefined : likenessOf(wanted, placedAt(index, position), OVERLAP)
+    return likeness ? [{ skill: other, ...likeness }] : []
+  }).sort(mostAlikeFirst)
+}
+
+/** How many of a skill's rarest terms are looked up, and how many of the skills they lead to are compared with it. */
+const PROBE_TERMS = 8
+const PROBE_SKILLS = 12
+const MAX_PAIRS_PER_SKILL = 3
+
+/** The near-copies in a library, most alike first. It yields to the event loop, and its time grows with the library, not its square. */
+export async function overlappingPairs<S extends Searchable>(index: SkillIndex<S>, signal?: AbortSignal): Promise<OverlappingPair<S>[]> {
+  const { skills, places, engine } = index
+  const pairs = new Map<number, OverlappingPair<S>>()
+
+  function probe(position: number): void {
+    const skill = skills[position]!
+    const terms = termIds(`${skill.name}\n${skill.description}`)
+      .map((id) => ({ id, boost: weightAt(places[position]!, id) ** 2 }))
+      .sort((a, b) => b.boost - a.boost).slice(0, PROBE_TERMS)
+    const found = engine.best(terms, PROBE_SKILLS, 0).flatMap((other) => {
+      const likeness = other === position ? undefined : likenessOf(placedAt(index, position), placedAt(index, other), NEAR_COPY_IN_LIBRARY)
+      return likeness?.nearCopy ? [{ first: Math.min(position, other), second: Math.max(position, other), ...likeness }] : []
+    })
+    for (const { first, second, ...likeness } of found.sort(mostAlikeFirst).slice(0, MAX_PAIRS_PER_SKILL)) {
+      pairs.set(first * skills.length + second, { a: skills[first]!, b: skills[second]!, ...likeness })
+    }
+  }
+
+  await collectInSlices((function* () {
+    for (const position of skills.keys()) yield probe(position)
+  })(), signal)
+  return [...pairs.values()].sort(mostAlikeFirst)
+}
