@@ -41,7 +41,7 @@ export function splitToolReply(reply: string): { skill: string; code?: string } 
   const last = fences.at(-1)
   if (last && fences.length % 2 === 1) {
     // The open fence is either the code's own, just before the mark, or one around the whole reply.
-    const opensCode = skill.slice(last.index + last[0].length).trim() === ''
+    const opensCode = last[2] !== '' && skill.slice(last.index + last[0].length).trim() === ''
     skill = opensCode ? skill.slice(0, last.index) : `${skill.trimEnd()}\n${fences[0]![1]}`
   }
   return { skill: `${skill.trimEnd()}\n`, code: `${code.trim()}\n` }
