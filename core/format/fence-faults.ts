@@ -1,3 +1,4 @@
+import { MAX_FRONT_MATTER_BYTES } from '../limits.ts'
 import { t } from '../messages.ts'
 import { excerpt, finding, replacing, type Finding } from './finding.ts'
 import { BOM, FENCE, forgivingLength, type Split } from './front-matter.ts'
@@ -53,33 +54,33 @@ function startsWithKey(line: Line | undefined): boolean {
 }
 
 function findClosing(text: string, start: number): Required<LooseSplit> {
-  const limit = Math.min(text.length, start + forgivingLength(text, start) + 1)
-  let last: Line | undefined
-  let previous: Line | undefined
-  for (const line of linesIn(text, { start, end: limit })) {
-    if (isClosing(line)) return closedAt(start, line)
-    if (last && startsBody(text, line, previous)) return unclosed(text, start, last)
-    if (!BLANK.test(line.text)) last = line
-    previous = line
-  }
-  return unclosed(text, start, last)
+  const end = Math.min(text.length, start + forgivingLength(text, start) + 1, start + MAX_FRONT_MATTER_BYTES + FENCE.length)
+  const lines = [...linesIn(text, { start, end })]
+  const closing = lines.find(isClosing)
+  const inside = (closing ? lines.slice(0, lines.indexOf(closing)) : lines).filter((line) => !BLANK.test(line.text))
+  // A --- with an empty line above it may be a rule in the body.
+  const isSurelyClosed = closing && inside.at(-1)?.next === closing.start
+  const body = isSurelyClosed ? -1 : bodyIndex(inside, closing !== undefined)
+  if (closing && body < 0) return closedAt(start, closing)
+  return unclosed(text, start, inside.at(body < 0 ? -1 : body - 1))
 }
 
 function isClosing({ text }: Line): boolean {
   return text.startsWith(FENCE) || /^(?:\.\.\.|--|[-–—]?[–—][-–—]*| ---)\s*$/.test(text)
 }
 
-/** A heading, or a paragraph, where YAML has a comment or cannot go on. */
-function startsBody(text: string, line: Line, previous: Line | undefined): boolean {
-  const isHeading = /^#+ /.test(line.text)
-  const isParagraph = previous?.text.trim() === '' && /^[^\s#-]/.test(line.text) && !KEY_LINE.test(line.text)
-  if (!isHeading && !isParagraph) return false
-  // More keys below show that it was a comment, or a value that lost its indentation.
-  for (const below of linesIn(text, { start: line.next, end: Math.min(text.length, line.next + SEARCH_LENGTH) })) {
-    if (isClosing(below) || /^(?:```|~~~)/.test(below.text)) break
-    if (/^[a-z][\w-]*:(?:\s|$)/.test(below.text)) return false
-  }
-  return true
+/** Where YAML gives way to Markdown: at the first line that is no key, item or indented value, or at the headings above it. */
+function bodyIndex(lines: Line[], hasClosing: boolean): number {
+  let index = lines.findIndex((line, at) => at > 0 && !/^[\s#\]}]|^- /.test(line.text) && !KEY_LINE.test(line.text))
+  if (hasClosing && (index < 0 || lines.slice(index).some(startsWithKey))) return -1
+  if (index < 0) index = lines.length
+  const heading = lines.findIndex((line, at) => at > 0 && at < index && line.text.startsWith('#') && !startsLowercaseKey(lines, at + 1))
+  return heading >= 0 ? heading : index < lines.length ? index : -1
+}
+
+function startsLowercaseKey(lines: Line[], index: number): boolean {
+  while (lines[index]?.text.startsWith('#')) index++
+  return /^[a-z][\w-]*:/.test(lines[index]?.text ?? '')
 }
 
 function closedAt(start: number, line: Line): Required<LooseSplit> {
@@ -95,7 +96,8 @@ function closedAt(start: number, line: Line): Required<LooseSplit> {
 
 function unclosed(text: string, start: number, last: Line | undefined): Required<LooseSplit> {
   const message = t('DSH will not load this skill: its front matter never ends. Add a --- line after the last key.')
-  const fix = last && replacing(t('Add the closing ---'), spanAt(last.end), lineEndOf(text) + FENCE)
+  const glued = last?.text.endsWith(FENCE) ? FENCE.length : 0
+  const fix = last && replacing(t('Add the closing ---'), spanAt(last.end - glued, glued), lineEndOf(text) + FENCE)
   const end = last?.next ?? start
   return { split: { start, end, bodyStart: end }, faults: [finding('fence.unclosed', last ?? lineAt(text, 0), message, { fix })] }
 }

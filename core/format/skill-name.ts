@@ -22,10 +22,11 @@ export function properName(written: string | undefined, folderName: string | und
 }
 
 function latinSlug(text: string): string {
-  return text
+  // Only an identifier is split at its capitals: GitHub and iOS are one word each.
+  const words = /^[a-z]{2}\w*$/.test(text) ? text.replace(/(?<=[a-z])(?=[A-Z][a-z])/g, '-') : text
+  return words
     .normalize('NFKD')
     .replace(/[\p{M}'’]/gu, '')
-    .replace(/([a-z]{2})([A-Z][a-z]{3})/g, '$1-$2')
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, '-')
     .slice(0, MAX_SLUG_LENGTH)

@@ -37,7 +37,7 @@ export function readSkillSource(source: string | Uint8Array, folderName?: string
   if (asDsh?.data) return asDsh
   // A fence that is slightly off makes DSH read on into the body, so unreadable YAML may be the fence's fault.
   const { split, faults } = splitForgivingly(text, folderName)
-  if (asDsh && faults.length === 0) return asDsh
+  if (asDsh && (faults.length === 0 || (!asDsh.yaml && faults[0]!.code === 'fence.unclosed'))) return asDsh
   const asMeant = split && readFrontMatter(text, split, folderName)
   return { text, bodyStart: 0, ...asMeant, errors: [...faults, ...asMeant?.errors ?? []] }
 }

@@ -22,7 +22,9 @@ export function yamlFaults(text: string, yaml: YamlBlock): Finding[] {
   const faults: Finding[] = []
   const entries = looseEntries(text, yaml.span)
   for (const [index, entry] of entries.entries()) {
-    const reach = { start: entry.line.start, end: entries[index + 1]?.line.end ?? yaml.span.end + 2 }
+    // A quote or a bracket that is never closed is noticed only further down.
+    const next = /["'[{]/.test(text[entry.value.start] ?? '') ? undefined : entries[index + 1]
+    const reach = { start: entry.line.start, end: next?.line.end ?? text.length }
     const isSuspect = errors.some((error) => touches(error, reach))
     const fault = separatorFault(text, entry) ?? (isSuspect ? entryFault(text, yaml, entry, entries[index - 1]) : undefined)
     if (fault && faults.push(fault) === MAX_FAULTS) break

@@ -1,0 +1,36 @@
+import { join } from 'node:path'
+import { Context } from '@deepseek-ai/cordis'
+import LocalFileSystem from '@deepseek-ai/dsh-fs-local'
+import { FileSystemSkillProvider } from '@deepseek-ai/dsh-skill-filesystem'
+import { parseSkill } from '../../../core/format/skill-file.ts'
+import { tempDir, writeFile } from '../../support/home.ts'
+
+/** All that DSH takes from a skill; undefined where it drops the file. */
+export type Reading = Record<string, unknown> | undefined
+
+/** What DSH's own loader, over its own file service, reads in a root, by path. */
+export async function loadWithDsh(root: string): Promise<Map<string, Reading>> {
+  const context = new Context()
+  await context.plugin(LocalFileSystem, { cwd: root })
+  const control = { signal: new AbortController().signal, invalidate() {} }
+  const provider = new FileSystemSkillProvider(context, control, { includeDefaultRoots: false, customSkillDirs: [root], watch: false })
+  const readings = new Map<string, Reading>()
+  const listed = await provider.list({})
+  for (const candidate of Array.isArray(listed) ? listed : listed.candidates) {
+    const { name, description, whenToUse, metadata, invocation, content } = (await provider.get(candidate, {}))!
+    readings.set(candidate.path!, { name, description, whenToUse, metadata, ...invocation, body: content })
+  }
+  return readings
+}
+
+export async function readAllWithDsh(files: (string | Uint8Array)[]): Promise<Reading[]> {
+  const root = tempDir()
+  const paths = files.map((file, index) => writeFile(join(root, `${index}.md`), file))
+  const readings = await loadWithDsh(root)
+  return paths.map((path) => readings.get(path))
+}
+
+export function ourReading(file: string | Uint8Array): Reading {
+  const parsed = parseSkill(file)
+  return parsed.loads ? { whenToUse: undefined, metadata: undefined, ...parsed.fields, body: parsed.body } : undefined
+}

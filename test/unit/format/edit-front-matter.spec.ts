@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict'
+import fc from 'fast-check'
+import { composeSkill, setField } from '../../../core/format/edit-front-matter.ts'
+import { parseSkill } from '../../../core/format/skill-file.ts'
+import { withFences } from './marked.ts'
+import { FUZZ } from './mutations.ts'
+
+const anyText = fc.array(fc.oneof(fc.string({ unit: 'binary', maxLength: 3 }), fc.constantFrom('\n', '---', ': ', ' #', '"', ' ', 'true', '\r')), { minLength: 1 })
+  .map((parts) => parts.join('')).filter((text) => text !== '')
+
+describe('setField', () => {
+  const cases: [before: string, key: string, value: unknown, after: string][] = [
+    ['# top\nname: a # why\ndescription: b', 'name', 'c', '# top\nname: c # why\ndescription: b'],
+    ['name: a\ndescription: >\n  b\n  c\nx: 1', 'description', 'd: e', 'name: a\ndescription: "d: e"\nx: 1'],
+    ['name: a\ndescription: b', 'user-invocable', false, 'name: a\ndescription: b\nuser-invocable: false'],
+    ['name: a\ntags:\n- x\ndescription: b', 'tags', undefined, 'name: a\ndescription: b'],
+    ['name: a\nmetadata: {}\ndescription: b', 'metadata', { x: [1] }, 'name: a\nmetadata:\n  x:\n    - 1\ndescription: b'],
+    ['  description: b', 'name', 'a', '  name: a\n  description: b'],
+  ]
+  for (const [before, key, value, after] of cases) {
+    it(`sets ${key} to ${JSON.stringify(value)} and changes nothing else`, () => {
+      for (const saved of [(text: string) => text, (text: string) => `\ufeff${text.replaceAll('\n', '\r\n')}`]) {
+        assert.equal(setField(saved(withFences(before)), key, value), saved(withFences(after)))
+      }
+    })
+  }
+
+  it('refuses unreadable front matter, and a change that would reach another key', () => {
+    assert.throws(() => setField(withFences('name: a: b'), 'name', 'c'), { name: 'Refusal' })
+    assert.throws(() => setField(withFences('name: &n a\ndescription: *n'), 'name', 'c'), { name: 'Refusal' })
+  })
+})
+
+describe('composeSkill', () => {
+  it('writes any description and body so that they read back the same', () => {
+    fc.assert(fc.property(anyText, anyText, (description, body) => {
+      const fields = { name: '1e3', description, modelInvocable: false, userInvocable: true }
+      const plainBody = `---js\n${body.replaceAll('\0', '')}`.trim()
+      assert.deepEqual(parseSkill(composeSkill(fields, plainBody)), { loads: true, fields, body: plainBody })
+      const edited = parseSkill(setField(withFences('name: a\ndescription: b'), 'description', description))
+      assert.equal(edited.loads && edited.fields.description, description)
+    }), { ...FUZZ, numRuns: FUZZ.numRuns / 4 })
+  })
+})

@@ -1,0 +1,55 @@
+import fc from 'fast-check'
+
+/** A longer run: FUZZ_SEED=7 FUZZ_RUNS=100000 */
+export const FUZZ = { seed: Number(process.env.FUZZ_SEED ?? 20_270_102), numRuns: Number(process.env.FUZZ_RUNS ?? 4000) }
+
+const SOUND_YAML = [
+  'name: tidy-logs\ndescription: Rotate and zip the logs. Use when a disk fills up.\n',
+  'name: "456"\ndescription: >-\n  Sums a column\n  of a CSV file.\nwhenToUse: \'It\'\'s month end\'\nuser-invocable: false\n',
+  'description: |\n  整理周报。\n  当用户说"写周报"时使用。\nname: weekly\ndisable-model-invocation: yes\n',
+  'name: a\ndescription: "b \\"c\\""\nmetadata:\n  version: 1.0\n  tags: [x, "y z", 3]\n  paths:\n  - src/**\n  - \'*.ts\'\n  empty:\n\nlicense: MIT\n',
+  '# notes\nname: &n a-1\ndescription: *n # why\nmetadata: {inputs: [{name: x}]}\n',
+  'name: a\ndescription: b\nmetadata:\n  deep:\n    list:\n      - one\n      - 2\n    text: >\n      folded\n      twice\n  on: true\n',
+]
+
+const PIECES = [
+  ...' \t\n\r:#-?,[]{}&*!|>\'"%@`\\~+.=_0159aeAx',
+  ': ', ' #', '- ', '\n  ', '\n\n', '\r\n', '---', '\n---', '\n--- ', '\n---\n', '\n...\n', '\n----', 'js', '!!str ', '!!binary ', '<<: ',
+  '\0', '\x1b', '\x85', '\xa0', '\ufeff', '\u200b', '\u2028', '\u3000', '：', '周', '😀', 'É',
+  'null', 'true', 'False', '0x1F', '0o7', '1e3', '1.', '.inf', '007', '2026-01-01', '12:30', '>-', '|+', '|2',
+  'name: b\n', 'description: ""\n', '__proto__: x\n', 'constructor: x\n', 'userInvocable: true\n', 'modelInvocable: no\n',
+  'user-invocable: OFF\n', 'user-invocable: 1.0\n', 'user-invocable: -0\n', 'disable-model-invocation: 2\n', 'disable-model-invocation:\n',
+  'whenToUse: [a]\n', 'metadata: 3\n', '%YAML 1.1\n--- \n',
+]
+
+const mutation = fc.record({
+  kind: fc.constantFrom('insert', 'insert', 'at-line-start', 'as-value', 'delete', 'repeat-line', 'crlf'),
+  at: fc.noBias(fc.nat(9999)),
+  piece: fc.constantFrom(...PIECES),
+})
+
+function mutate(text: string, { kind, at, piece }: { kind: string; at: number; piece: string }): string {
+  const index = at % (text.length + 1)
+  const start = index === 0 ? 0 : text.lastIndexOf('\n', index - 1) + 1
+  const end = text.indexOf('\n', index) + 1 || text.length
+  const line = text.slice(start, end)
+  switch (kind) {
+    case 'insert': return text.slice(0, index) + piece + text.slice(index)
+    case 'at-line-start': return text.slice(0, start) + piece + text.slice(start)
+    case 'as-value': return text.slice(0, start) + line.replace(/(?<=[:-] ).*/, () => piece) + text.slice(end)
+    case 'delete': return text.slice(0, index) + text.slice(index + 1 + (at % 3))
+    case 'repeat-line': return text.slice(0, end) + line + text.slice(end)
+    default: return text.replace(/\r?\n/g, '\r\n')
+  }
+}
+
+function mutated(texts: string[]): fc.Arbitrary<string> {
+  return fc.tuple(fc.constantFrom(...texts), fc.array(mutation, { minLength: 1, maxLength: 4 }))
+    .map(([text, mutations]) => mutations.reduce(mutate, text).toWellFormed())
+}
+
+export const mutatedYaml = mutated(SOUND_YAML)
+export const mutatedSkill = mutated(SOUND_YAML.flatMap((yaml) => [
+  `---\n${yaml}---\nSteps.\n`,
+  `---\n${yaml}---\n\n# T\n\nSee [a](b.md#c), \`d/e.py\`.\n\n---\n\`\`\`\n/f\n\`\`\`\n`,
+]))
