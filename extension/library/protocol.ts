@@ -1,0 +1,93 @@
+// All that passes between the extension and the Library's page. Every string is shown as text.
+import * as z from 'zod/mini'
+
+export const SECTIONS = ['pending', 'session', 'project', 'user'] as const
+/** A shelf, or the candidates that wait for one. */
+export type Section = (typeof SECTIONS)[number]
+
+/** Most urgent first: a card is stamped with the first that it has. */
+export const STATES = ['broken', 'unreviewed', 'unapproved', 'hidden', 'disabled', 'injected', 'pinned', 'tool'] as const
+export type State = (typeof STATES)[number]
+
+const Card = z.object({
+  /** A skill's path, or a candidate's id. */
+  id: z.string(),
+  name: z.string(),
+  /** The start of the description. */
+  summary: z.string(),
+  section: z.enum(SECTIONS),
+  /** The project or session that its shelf belongs to. */
+  owner: z.optional(z.string()),
+  states: z.array(z.enum(STATES)),
+  /** For a candidate: its kind, in words. */
+  kind: z.optional(z.string()),
+  uses: z.int(),
+  lastUsedAt: z.optional(z.number()),
+  /** What loading it costs. Absent until it has been measured. */
+  tokens: z.optional(z.int()),
+})
+export type Card = z.infer<typeof Card>
+
+/** A skill by name, with its card where it still has one. */
+const Mention = z.object({ name: z.string(), cardId: z.optional(z.string()) })
+export type Mention = z.infer<typeof Mention>
+
+const Relative = z.extend(Mention, { relation: z.string() })
+export type Relative = z.infer<typeof Relative>
+
+/** A button. The page sends its id back, and never names a command. */
+const Action = z.object({ id: z.string(), title: z.string() })
+export type Action = z.infer<typeof Action>
+
+const Detail = z.object({
+  card: Card,
+  purpose: z.string(),
+  warnings: z.array(z.string()),
+  facts: z.array(z.object({ label: z.string(), value: z.string() })),
+  parents: z.array(Relative),
+  children: z.array(Relative),
+  /** Newest first. */
+  versions: z.array(z.object({ number: z.int(), at: z.number(), origin: z.string() })),
+  /** Uses on each recent day, ending today. */
+  dailyUses: z.array(z.int()),
+  /** The first is the main one. */
+  actions: z.array(Action),
+  /** What Mira says of it. */
+  remark: z.string(),
+})
+export type Detail = z.infer<typeof Detail>
+
+/** Estimated tokens in each request. */
+const Cost = z.object({ catalog: z.int(), injected: z.int(), stock: z.int() })
+export type Cost = z.infer<typeof Cost>
+
+const TurnEvent = z.object({
+  kind: z.enum(['injected', 'picked', 'loaded', 'drafted', 'not-drafted']),
+  skills: z.array(Mention),
+  why: z.string(),
+})
+export type TurnEvent = z.infer<typeof TurnEvent>
+
+const Turn = z.object({ at: z.number(), title: z.string(), events: z.array(TurnEvent) })
+export type Turn = z.infer<typeof Turn>
+
+export const ToPage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('cards'), cards: z.array(Card), firstSteps: z.array(Action) }),
+  z.object({ type: z.literal('cost'), cost: Cost }),
+  z.object({ type: z.literal('timeline'), turns: z.array(Turn) }),
+  z.object({ type: z.literal('mira'), shown: z.boolean() }),
+  /** Answers `choose`, and follows any change to the chosen card. */
+  z.object({ type: z.literal('detail'), detail: Detail }),
+  /** Answers `search`, best first. */
+  z.object({ type: z.literal('matches'), query: z.string(), ids: z.array(z.string()) }),
+])
+export type ToPage = z.infer<typeof ToPage>
+
+export const FromPage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ready') }),
+  z.object({ type: z.literal('search'), query: z.string() }),
+  z.object({ type: z.literal('choose'), cardId: z.string() }),
+  /** Without `actionId`, the card's main action. Without `cardId`, one of the first steps. */
+  z.object({ type: z.literal('act'), cardId: z.optional(z.string()), actionId: z.optional(z.string()) }),
+])
+export type FromPage = z.infer<typeof FromPage>

@@ -1,0 +1,41 @@
+import { type Card, type Section, SECTIONS, type State } from '../protocol.ts'
+
+export type Order = 'name' | 'uses' | 'recent' | 'tokens'
+
+export interface Filters {
+  section: Section | 'all'
+  state: State | 'unused' | 'any'
+  order: Order
+}
+
+const COMPARE: Record<Order, (a: Card, b: Card) => number> = {
+  name: (a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)),
+  uses: (a, b) => b.uses - a.uses,
+  recent: (a, b) => (b.lastUsedAt ?? 0) - (a.lastUsedAt ?? 0),
+  tokens: (a, b) => (b.tokens ?? 0) - (a.tokens ?? 0),
+}
+
+function hasState(card: Card, state: Filters['state']): boolean {
+  if (state === 'unused') return card.section !== 'pending' && card.uses === 0
+  return state === 'any' || card.states.includes(state)
+}
+
+/** The cards that pass the search and the state filter. Matches keep their rank unless an order other than by name is asked for. */
+export function arrange(cards: Map<string, Card>, matches: string[] | undefined, { state, order }: Filters): Card[] {
+  const found = matches?.flatMap((id) => cards.get(id) ?? []) ?? [...cards.values()].sort(COMPARE.name)
+  const kept = found.filter((card) => hasState(card, state))
+  return order === 'name' ? kept : kept.sort(COMPARE[order])
+}
+
+export interface Shelf {
+  section: Section
+  owner: string | undefined
+  cards: Card[]
+}
+
+/** One shelf for each session and each project, nearest reach first. */
+export function shelve(cards: Card[]): Shelf[] {
+  return SECTIONS.flatMap((section) =>
+    [...Map.groupBy(cards.filter((card) => card.section === section), (card) => card.owner)]
+      .map(([owner, owned]) => ({ section, owner, cards: owned })))
+}

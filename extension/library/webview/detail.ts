@@ -1,0 +1,51 @@
+import { t } from '../../../core/messages.ts'
+import type { Action, Detail } from '../protocol.ts'
+import { button, type Child, html } from './dom.ts'
+import { lineageGraph } from './lineage-graph.ts'
+import type { GoTo } from './mention.ts'
+import { usePlot } from './use-plot.ts'
+import { formatMoment, sectionName, stampsOf } from './wording.ts'
+
+/** The rest fold away, so that the facts stay in view. */
+const ACTIONS_IN_VIEW = 4
+const VERSIONS_IN_VIEW = 5
+
+export function actionButtons(actions: Action[], act: (actionId: string) => void): HTMLElement[] {
+  return actions.map(({ id, title }, index) =>
+    button({ class: index === 0 ? 'action main' : 'action', 'data-key': id }, () => act(id), title))
+}
+
+function part(title: string, content: HTMLElement): HTMLElement {
+  return html('section', {}, html('h3', {}, title), content)
+}
+
+function versionList(versions: Detail['versions']): HTMLElement {
+  if (versions.length === 0) return html('p', { class: 'quiet' }, t('No change has been recorded.'))
+  const older = versions.length - VERSIONS_IN_VIEW
+  return html('ol', { class: 'versions' },
+    ...versions.slice(0, VERSIONS_IN_VIEW).map(({ number, at, origin }) =>
+      html('li', {}, html('b', {}, `v${number}`), html('span', {}, origin), html('time', {}, formatMoment(at)))),
+    older > 0 && html('li', { class: 'quiet' }, t('and {0} older', older)))
+}
+
+export function detailView(detail: Detail, act: (actionId: string) => void, goTo: GoTo): Child[] {
+  const { card, purpose, warnings, facts, versions, dailyUses } = detail
+  const buttons = actionButtons(detail.actions, act)
+  const isSkill = card.section !== 'pending'
+  return [
+    html('header', { 'data-section': card.section, 'data-state': card.states[0] },
+      html('h2', {}, card.name),
+      html('span', { class: 'plaque' }, sectionName(card.section)),
+      ...stampsOf(card).map((stamp) => html('span', { class: 'stamp' }, stamp))),
+    ...warnings.map((warning) => html('p', { class: 'warning' }, warning)),
+    html('p', { class: 'purpose' }, purpose),
+    html('div', { class: 'actions' }, ...buttons.slice(0, ACTIONS_IN_VIEW)),
+    buttons.length > ACTIONS_IN_VIEW && html('details', {},
+      html('summary', { 'data-key': 'more' }, t('More actions')),
+      html('div', { class: 'actions' }, ...buttons.slice(ACTIONS_IN_VIEW))),
+    html('dl', {}, ...facts.flatMap(({ label, value }) => [html('dt', {}, label), html('dd', {}, value)])),
+    isSkill && part(t('Use'), usePlot(dailyUses)),
+    (isSkill || detail.parents.length > 0) && part(t('Lineage'), lineageGraph(detail, goTo)),
+    isSkill && part(t('Versions'), versionList(versions)),
+  ]
+}

@@ -1,0 +1,165 @@
+import { t } from '../../../core/messages.ts'
+import type { Action, Card, FromPage, ToPage } from '../protocol.ts'
+import { arrange, shelve } from './arrange.ts'
+import { CardGrid } from './card-grid.ts'
+import { costBar } from './cost-bar.ts'
+import { actionButtons, detailView } from './detail.ts'
+import { button, type Child, html, redraw } from './dom.ts'
+import { Mira } from './mira.ts'
+import { SidePane } from './side-pane.ts'
+import { timelineView } from './timeline.ts'
+import { Toolbar } from './toolbar.ts'
+import { formatNumber, skillsText } from './wording.ts'
+
+/** The whole page: it keeps what the extension sent and what the person chose, and hands each part its share. */
+export class LibraryView {
+  private readonly send: (message: FromPage) => void
+  private readonly tally = html('p', { class: 'tally', role: 'status' }, t('Reading the shelves…'))
+  private readonly cost = html('section', { class: 'cost', 'aria-label': t('Tokens per request') })
+  private readonly notice = html('div', { class: 'notice', hidden: '' })
+  private readonly toolbar = new Toolbar(() => this.refilter())
+  private readonly side = new SidePane()
+  private readonly mira = new Mira()
+  private readonly grid = new CardGrid({
+    onChoose: (cardId) => this.choose(cardId),
+    onOpen: (cardId) => this.send({ type: 'act', cardId }),
+  })
+
+  private cards = new Map<string, Card>()
+  private firstSteps: Action[] = []
+  private matches: string[] | undefined
+  private matchedQuery = ''
+  private chosenId: string | undefined
+
+  constructor(page: HTMLElement, send: (message: FromPage) => void) {
+    this.send = send
+    const title = html('div', { class: 'title' }, html('h1', {}, html('span', { class: 'wordmark' }), t('Library')), this.tally)
+    page.append(
+      html('header', { class: 'masthead' }, title, this.cost),
+      this.mira.element,
+      html('main', {}, this.toolbar.element, this.grid.element, this.notice),
+      this.side.element,
+    )
+    this.listen(page)
+  }
+
+  receive(message: ToPage): void {
+    switch (message.type) {
+      case 'cards':
+        this.cards = new Map(message.cards.map((card) => [card.id, card]))
+        this.firstSteps = message.firstSteps
+        if (this.chosenId === undefined || !this.cards.has(this.chosenId)) this.chooseNothing()
+        return this.showCards()
+      case 'matches':
+        return message.query === this.toolbar.query ? this.showMatches(message.query, message.ids) : undefined
+      case 'detail': {
+        const { card: { id: cardId }, remark } = message.detail
+        if (cardId !== this.chosenId) return
+        const act = (actionId: string): void => this.send({ type: 'act', cardId, actionId })
+        this.side.showDetail(cardId, detailView(message.detail, act, (id) => this.goTo(id)))
+        return this.mira.say(remark)
+      }
+      case 'cost': return redraw(this.cost, ...costBar(message.cost))
+      case 'timeline': return this.side.showTimeline(timelineView(message.turns, (id) => this.goTo(id)))
+      case 'mira': this.mira.element.hidden = !message.shown
+    }
+  }
+
+  private listen(page: HTMLElement): void {
+    const { searchBox } = this.toolbar
+    searchBox.addEventListener('input', (event) => {
+      // Half-typed pinyin is no query.
+      if (!(event as InputEvent).isComposing) this.search()
+    })
+    searchBox.addEventListener('compositionend', () => this.search())
+    searchBox.addEventListener('keydown', (event) => {
+      if (event.isComposing || (event.key !== 'ArrowDown' && event.key !== 'Enter')) return
+      event.preventDefault()
+      this.grid.element.focus()
+    })
+    page.addEventListener('keydown', (event) => {
+      if (event.key !== '/' || event.target === searchBox || event.ctrlKey || event.metaKey) return
+      event.preventDefault()
+      searchBox.focus()
+      searchBox.select()
+    })
+  }
+
+  private search(): void {
+    const { query } = this.toolbar
+    this.send({ type: 'search', query })
+    if (query === '') this.showMatches(query, undefined)
+  }
+
+  private showMatches(query: string, ids: string[] | undefined): void {
+    if (query !== this.matchedQuery) this.grid.element.scrollTop = 0
+    this.matchedQuery = query
+    this.matches = ids
+    this.showCards()
+  }
+
+  private refilter(): void {
+    this.grid.element.scrollTop = 0
+    this.showCards()
+  }
+
+  private showEverything(): void {
+    this.toolbar.clear()
+    this.search()
+  }
+
+  private showCards(): void {
+    const { filters } = this.toolbar
+    const found = arrange(this.cards, this.matches, filters)
+    const shown = filters.section === 'all' ? found : found.filter(({ section }) => section === filters.section)
+    const skills = [...this.cards.values()].filter(({ section }) => section !== 'pending').length
+    this.toolbar.count(found)
+    this.toolbar.element.hidden = this.cards.size === 0
+    this.grid.element.hidden = shown.length === 0
+    this.grid.show(shelve(shown))
+    this.notice.hidden = shown.length > 0
+    if (shown.length === 0) redraw(this.notice, html('div', { class: 'blank-ticket' }), ...this.noticeContent())
+    const tally = shown.length === this.cards.size
+      ? skillsText(skills)
+      : t('Showing {0} of {1}', formatNumber(shown.length), formatNumber(this.cards.size))
+    // A screen reader would announce even an unchanged text.
+    if (this.tally.textContent !== tally) this.tally.textContent = tally
+  }
+
+  private noticeContent(): Child[] {
+    if (this.cards.size > 0) {
+      return [html('h2', {}, t('No skill matches')), button({ class: 'action', 'data-key': 'clear' }, () => {
+        this.showEverything()
+        this.toolbar.searchBox.focus()
+      }, t('Show All Skills'))]
+    }
+    return [
+      html('h2', {}, t('No skills yet')),
+      html('p', {}, t('When DSH finishes a task of a few steps, it drafts a candidate for you to review. You can also write a skill or import some.')),
+      html('div', { class: 'actions' }, ...actionButtons(this.firstSteps, (actionId) => this.send({ type: 'act', actionId }))),
+    ]
+  }
+
+  private choose(cardId: string): void {
+    this.side.open('detail')
+    if (cardId === this.chosenId) return
+    this.chosenId = cardId
+    this.grid.mark(cardId)
+    this.send({ type: 'choose', cardId })
+  }
+
+  private chooseNothing(): void {
+    this.chosenId = undefined
+    this.grid.mark(undefined)
+    this.side.clearDetail()
+    this.mira.greet([...this.cards.values()])
+  }
+
+  /** Follows a name in the timeline or the lineage, whatever the filters hide. */
+  private goTo(cardId: string): void {
+    this.showEverything()
+    this.choose(cardId)
+    this.grid.reveal()
+    this.grid.element.focus()
+  }
+}
