@@ -20,6 +20,7 @@ export default defineConfig(
   { ignores: ['dist', '.cache', 'test/fixtures'] },
   js.configs.recommended,
   ts.configs.recommended,
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] } },
   {
     files: ['core', ...FRONTS].map((folder) => `${folder}/**/*.ts`),
     extends: [ts.configs.recommendedTypeChecked],

@@ -1,0 +1,79 @@
+import * as z from 'zod/mini'
+import { type Desk, statePath } from '../state/desk.ts'
+import { listFolder } from '../state/files.ts'
+import { Hash } from '../state/hash.ts'
+import { Id } from '../state/ids.ts'
+import { readState } from '../state/state-file.ts'
+
+/** What stands at a path: a file, a link, or nothing. A file without `mode` gets the user's defaults. */
+const FileState = z.union([z.strictObject({ hash: Hash, mode: z.optional(z.int()) }), z.strictObject({ link: z.string() }), z.null()])
+export type FileState = z.infer<typeof FileState>
+
+const FileChange = z.strictObject({
+  path: z.string(),
+  before: FileState,
+  after: FileState,
+  /** The skill or candidate whose content this is, for Purge. */
+  owner: z.optional(Id),
+  /** A state file that other operations also edit: Undo reverses only the fields that still are as it left them. */
+  shared: z.optional(z.literal(true)),
+})
+export type FileChange = z.infer<typeof FileChange>
+
+/** What an entry did to one skill. `before` and `after` name stored texts of its SKILL.md. */
+const SkillChange = z.strictObject({
+  id: Id,
+  name: z.string(),
+  path: z.string(),
+  from: z.optional(z.strictObject({ path: z.string() })),
+  before: z.nullable(Hash),
+  after: z.nullable(Hash),
+})
+export type SkillChange = z.infer<typeof SkillChange>
+
+export const JournalEntry = z.strictObject({
+  id: z.int(),
+  at: z.iso.datetime(),
+  action: z.enum([
+    'accept', 'reject', 'restore-candidate', 'restore-version', 'move', 'rename', 'delete', 'disable', 'enable', 'create',
+    'agent-write', 'undo',
+  ]),
+  /** The names of what it concerns, for a person. */
+  subject: z.string(),
+  candidateId: z.optional(Id),
+  sessionId: z.optional(z.string()),
+  undoes: z.optional(z.int()),
+  skills: z.array(SkillChange),
+  files: z.array(FileChange),
+  /** Folders to remove once they hold no file. */
+  folders: z.array(z.strictObject({ path: z.string() })),
+})
+export type JournalEntry = z.infer<typeof JournalEntry>
+
+export function entryPath(desk: Desk, id: number): string {
+  return statePath(desk, 'journal', `${String(id).padStart(8, '0')}.json`)
+}
+
+/** Oldest first. */
+export function listEntryIds(desk: Desk): number[] {
+  return listFolder(statePath(desk, 'journal')).filter((name) => /^\d+\.json$/.test(name)).map((name) => parseInt(name, 10))
+}
+
+export function readEntry(desk: Desk, id: number): JournalEntry | undefined {
+  return readState(desk, entryPath(desk, id), JournalEntry)
+}
+
+export interface PastEntry extends JournalEntry {
+  undone: boolean
+}
+
+/** Newest first, read as far as the caller iterates. */
+export function* readJournal(desk: Desk): Generator<PastEntry> {
+  const undone = new Set<number>()
+  for (const id of listEntryIds(desk).reverse()) {
+    const entry = readEntry(desk, id)
+    if (!entry) continue
+    if (entry.undoes !== undefined) undone.add(entry.undoes)
+    yield { ...entry, undone: undone.has(id) }
+  }
+}

@@ -1,0 +1,55 @@
+import { t } from '../messages.ts'
+import type { Desk } from '../state/desk.ts'
+import { type JournalEntry, readJournal } from './entry.ts'
+
+/** One text that a skill's SKILL.md has had. Read it with `readBlob(desk, hash)`. */
+export interface SkillVersion {
+  hash: string
+  at: string
+  /** What brought this text about; `found` is text that was written outside Skill Desk and first seen at `at`. */
+  origin: JournalEntry['action'] | 'found'
+  entryId: number
+  candidateId?: string | undefined
+  sessionId?: string | undefined
+}
+
+/** The versions that the journal holds of a skill, oldest first. */
+export function listVersions(desk: Desk, skillId: string): SkillVersion[] {
+  const versions: SkillVersion[] = []
+  const add = (hash: string | null, details: Omit<SkillVersion, 'hash'>): void => {
+    if (hash && hash !== versions.at(-1)?.hash) versions.push({ hash, ...details })
+  }
+  for (const { id: entryId, at, action, candidateId, sessionId, change } of changesOf(desk, skillId).reverse()) {
+    add(change.before, { at, origin: 'found', entryId })
+    add(change.after, { at, origin: action, entryId, candidateId, sessionId })
+  }
+  return versions
+}
+
+export function describeOrigin(origin: SkillVersion['origin']): string {
+  switch (origin) {
+    case 'found': return t('Written outside Skill Desk')
+    case 'accept': return t('Accepted')
+    case 'reject': return t('Rejected')
+    case 'restore-candidate': return t('Restored to Pending')
+    case 'restore-version': return t('Restored from history')
+    case 'move': return t('Moved')
+    case 'rename': return t('Renamed')
+    case 'delete': return t('Deleted')
+    case 'disable': return t('Disabled')
+    case 'enable': return t('Enabled')
+    case 'create': return t('Created')
+    case 'agent-write': return t('Written by the agent')
+    case 'undo': return t('Undone')
+  }
+}
+
+type EntryOfSkill = Omit<JournalEntry, 'files'> & { change: JournalEntry['skills'][number] }
+
+function changesOf(desk: Desk, skillId: string): EntryOfSkill[] {
+  const found: EntryOfSkill[] = []
+  for (const entry of readJournal(desk)) {
+    for (const change of entry.skills) if (change.id === skillId) found.push({ ...entry, change })
+  }
+  return found
+}

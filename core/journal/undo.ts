@@ -1,0 +1,74 @@
+import { isDeepStrictEqual } from 'node:util'
+import * as z from 'zod/mini'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+import { readBlob } from '../state/blobs.ts'
+import type { Desk } from '../state/desk.ts'
+import { decodeState, readState } from '../state/state-file.ts'
+import { ChangeSet } from './change-set.ts'
+import { type FileChange, type FileState, type JournalEntry, type PastEntry, readJournal } from './entry.ts'
+import { hasSameContent, readFileState } from './file-state.ts'
+import { transact } from './transaction.ts'
+
+const Fields = z.record(z.string(), z.unknown())
+type Fields = z.infer<typeof Fields>
+
+/** Reverses a journal entry, by default the person's latest, and returns it. Refuses rather than overwrite a later edit. */
+export function undo(desk: Desk, entryId?: number): Promise<JournalEntry> {
+  return transact(desk, () => {
+    const entry = findUndoable(desk, entryId)
+    const changes = new ChangeSet(desk)
+    for (const file of entry.files) {
+      if (file.shared) revertFields(changes, file)
+      else revertFile(changes, file)
+    }
+    for (const { path } of entry.folders) changes.pruneWhenEmpty(path)
+    for (const skill of entry.skills) {
+      const place = skill.from ? { path: skill.from.path, from: { path: skill.path } } : {}
+      changes.noteSkill({ ...skill, ...place, before: skill.after, after: skill.before })
+    }
+    changes.commit({ action: 'undo', undoes: entry.id, subject: entry.subject, candidateId: entry.candidateId })
+    return entry
+  })
+}
+
+export function isUndoable(entry: PastEntry): boolean {
+  return entry.action !== 'undo' && !entry.undone && entry.files.some((file) => !file.shared)
+}
+
+function findUndoable(desk: Desk, entryId: number | undefined): JournalEntry {
+  for (const entry of readJournal(desk)) {
+    const wanted = entryId === undefined ? entry.action !== 'agent-write' : entry.id === entryId
+    if (wanted && isUndoable(entry)) return entry
+  }
+  throw new Refusal('not-found', entryId === undefined ? t('There is nothing to undo.') : t('Change {0} is not in the journal, or is already undone.', entryId))
+}
+
+function revertFile(changes: ChangeSet, { path, before, after, owner }: FileChange): void {
+  if (!hasSameContent(readFileState(path), after)) {
+    throw new Refusal('changed', t('{0} has changed since, and Undo would overwrite that. Restore a version from the history instead.', path))
+  }
+  changes.put(path, before, { owner })
+}
+
+function revertFields(changes: ChangeSet, { path, before, after, owner }: FileChange): void {
+  const { desk } = changes
+  const fieldsOf = (state: FileState): Fields =>
+    (state && 'hash' in state ? decodeState(desk, readBlob(desk, state.hash).toString(), Fields, path) : undefined) ?? {}
+  const current = readState(desk, path, Fields)
+  if (current) changes.writeState(path, revertUntouched(fieldsOf(before), fieldsOf(after), current), { owner, shared: true })
+}
+
+/** `current`, with each field that still equals `after` set back to `before`. */
+function revertUntouched(before: Fields, after: Fields, current: Fields): Fields {
+  const keys = new Set([...Object.keys(before), ...Object.keys(current)])
+  return Object.fromEntries([...keys].map((key) => {
+    const [old, left, now] = [before, after, current].map((fields) => (Object.hasOwn(fields, key) ? fields[key] : undefined))
+    if (isDeepStrictEqual(now, left)) return [key, old]
+    return [key, isFields(old) && isFields(left) && isFields(now) ? revertUntouched(old, left, now) : now]
+  }))
+}
+
+function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}

@@ -1,0 +1,57 @@
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import stubborn from 'stubborn-fs'
+import { errnoOf } from '../refusal.ts'
+
+export const PRIVATE_FILE = 0o600
+export const PRIVATE_FOLDER = 0o700
+const TEMPORARY_PREFIX = '.skill-desk-tmp-'
+
+export interface WriteOptions {
+  /** Permission bits. Without them the file gets the user's defaults. */
+  mode?: number | undefined
+  /** `false` skips the flush to disk, for what can be rebuilt. */
+  durable?: boolean
+}
+
+/**
+ * Replaces `path` in one step, creating its folder. Not `atomically` or `write-file-atomic`: both
+ * take over the host's signals, and both let a short write on a full disk pass for a whole one.
+ */
+export function writeAtomically(path: string, content: string | Uint8Array, { mode, durable = true }: WriteOptions = {}): void {
+  const temporary = temporaryFileIn(dirname(path), process.pid)
+  mkdirSync(dirname(path), { recursive: true, mode: mode === PRIVATE_FILE ? PRIVATE_FOLDER : undefined })
+  try {
+    rmSync(temporary, { force: true })
+    writeFileSync(temporary, content, { mode, flush: durable, flag: 'wx' })
+    if (mode !== undefined) chmodSync(temporary, mode)
+    // Windows refuses a rename for as long as a scanner holds the old file open.
+    stubborn.retry.renameSync({ timeout: process.platform === 'win32' ? 2000 : 0 })(temporary, path)
+  } catch (error) {
+    rmSync(temporary, { force: true })
+    throw error
+  }
+}
+
+export function temporaryFileIn(folder: string, pid: number): string {
+  return join(folder, `${TEMPORARY_PREFIX}${pid}`)
+}
+
+/** Runs a file operation and answers `undefined` where its path does not exist. */
+export function unlessMissing<T>(operation: () => T): T | undefined {
+  try {
+    return operation()
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR') return undefined
+    throw error
+  }
+}
+
+export function readIfPresent(path: string): Buffer | undefined {
+  return unlessMissing(() => readFileSync(path))
+}
+
+/** The sorted names in a folder, without writes in progress. A missing folder is empty. */
+export function listFolder(folder: string): string[] {
+  return (unlessMissing(() => readdirSync(folder)) ?? []).filter((name) => !name.startsWith(TEMPORARY_PREFIX)).sort()
+}

@@ -1,0 +1,45 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+import { type Desk, statePath } from './desk.ts'
+import { listFolder, PRIVATE_FOLDER } from './files.ts'
+import { newId } from './ids.ts'
+import { isAlive } from './processes.ts'
+
+const WAIT_MS = 30_000
+/** After this long a ticket is void even if its process id is in use, since ids are reused. */
+const TICKET_LIFETIME_MS = 10 * 60_000
+
+/**
+ * Runs `work` while no other process changes the state. Each contender files a ticket with a name of
+ * its own and holds the lock if it then finds no other live one. Clearing a dead owner's ticket can so
+ * never remove a live one, which a single lock file or folder cannot promise.
+ */
+export async function withLock<T>(desk: Desk, work: () => T): Promise<T> {
+  const folder = statePath(desk, 'lock')
+  const deadline = Date.now() + WAIT_MS
+  for (let attempt = 1; ; attempt++) {
+    const ticket = `${process.pid}-${Date.now()}-${newId()}`
+    mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER })
+    writeFileSync(join(folder, ticket), '')
+    let holder: string | undefined
+    try {
+      holder = listFolder(folder).find((other) => other !== ticket && keepIfLive(folder, other))
+      if (holder === undefined) return work()
+    } finally {
+      rmSync(join(folder, ticket), { force: true })
+    }
+    if (Date.now() > deadline) throw new Refusal('busy', t('Process {0} is still changing the library. Try again.', parseInt(holder, 10)))
+    await sleep(1 + Math.random() * Math.min(5 * attempt, 50))
+  }
+}
+
+function keepIfLive(folder: string, ticket: string): boolean {
+  const [pid = 0, filedAt = 0] = ticket.split('-').map(Number)
+  // `work` is synchronous, so another ticket with our own id was left by an earlier process.
+  const live = pid !== process.pid && isAlive(pid) && Date.now() - filedAt < TICKET_LIFETIME_MS
+  if (!live) rmSync(join(folder, ticket), { force: true })
+  return live
+}

@@ -1,0 +1,30 @@
+import { isAbsolute, join, relative, sep } from 'node:path'
+import type { Desk } from './desk.ts'
+
+const HOME_PREFIX = '$DSH_HOME/'
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i
+
+export function isInside(folder: string, path: string): boolean {
+  const rest = relative(folder, path)
+  return rest !== '..' && !rest.startsWith(`..${sep}`) && !isAbsolute(rest)
+}
+
+/** Whether `name` can be one file or folder name on Linux, macOS and Windows alike. */
+export function isPortableName(name: string): boolean {
+  return name !== '' && !/[\p{Cc}<>:"/\\|?*]|[. ]$/u.test(name) && !WINDOWS_DEVICE.test(name) && Buffer.byteLength(name) <= 255
+}
+
+/** Whether a `/`-separated path stays inside the folder that it is joined to, on every system. */
+export function isPortablePath(path: string): boolean {
+  return path.split('/').every(isPortableName)
+}
+
+/** Paths under the home are stored relative to it, so that a moved or restored home stays whole. */
+export function toStoredPath(desk: Desk, path: string): string {
+  const home = desk.dshHome + sep
+  return path.startsWith(home) ? HOME_PREFIX + path.slice(home.length).replaceAll(sep, '/') : path
+}
+
+export function fromStoredPath(desk: Desk, stored: string): string {
+  return stored.startsWith(HOME_PREFIX) ? join(desk.dshHome, stored.slice(HOME_PREFIX.length)) : stored
+}

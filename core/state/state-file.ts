@@ -1,0 +1,64 @@
+import { mkdirSync, renameSync } from 'node:fs'
+import { join, relative, sep } from 'node:path'
+import type * as z from 'zod/mini'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+import { type Desk, statePath } from './desk.ts'
+import { listFolder, PRIVATE_FILE, PRIVATE_FOLDER, readIfPresent, unlessMissing, writeAtomically } from './files.ts'
+import { fromStoredPath, toStoredPath } from './paths.ts'
+
+export const FORMAT_VERSION = 1
+
+/** The JSON of a state file. Every string under a key named `path` is stored relative to the home. */
+export function encodeState(desk: Desk, value: object, indent = 2): string {
+  const portable = (key: string, item: unknown): unknown =>
+    key === 'path' && typeof item === 'string' ? toStoredPath(desk, item) : item
+  return `${JSON.stringify({ format: FORMAT_VERSION, ...value }, portable, indent)}\n`
+}
+
+/** The value, or `undefined` where the text is not one. Text from a newer release is refused. */
+export function decodeState<T>(desk: Desk, text: string, schema: z.ZodMiniType<T>, origin: string): T | undefined {
+  let stored: unknown
+  try {
+    stored = JSON.parse(text, (key, item: unknown) =>
+      key === 'path' && typeof item === 'string' ? fromStoredPath(desk, item) : item)
+  } catch {
+    return undefined // Not JSON: the caller decides what becomes of it.
+  }
+  const { format, ...value } = (stored ?? {}) as { format?: unknown }
+  if (typeof format === 'number' && format > FORMAT_VERSION) {
+    throw new Refusal('newer-format', t('{0} was written by a newer Skill Desk (format {1}) and is left untouched. Update Skill Desk.', origin, format))
+  }
+  return format === FORMAT_VERSION ? schema.safeParse(value).data : undefined
+}
+
+/** Reads a state file. One that does not fit `schema` is set aside in `damaged/` and reads as absent. */
+export function readState<T>(desk: Desk, path: string, schema: z.ZodMiniType<T>): T | undefined {
+  const bytes = readIfPresent(path)
+  if (!bytes) return undefined
+  const value = decodeState(desk, new TextDecoder().decode(bytes), schema, path)
+  // Without the second read, a sound file that a writer has just put there could be set aside.
+  if (value === undefined && readIfPresent(path)?.equals(bytes)) setAside(desk, path)
+  return value
+}
+
+/** Every `.json` state file of a folder, in name order. */
+export function readStates<T>(desk: Desk, folder: string, schema: z.ZodMiniType<T>): T[] {
+  return listFolder(folder).filter((name) => name.endsWith('.json'))
+    .flatMap((name) => readState(desk, join(folder, name), schema) ?? [])
+}
+
+export function writeState(desk: Desk, path: string, value: object, { durable = true } = {}): void {
+  writeAtomically(path, encodeState(desk, value), { mode: PRIVATE_FILE, durable })
+}
+
+/** State files that were set aside. They are reported until the person removes them. */
+export function listDamagedFiles(desk: Desk): string[] {
+  return listFolder(statePath(desk, 'damaged')).map((name) => statePath(desk, 'damaged', name))
+}
+
+function setAside(desk: Desk, path: string): void {
+  const name = `${Date.now()}-${relative(desk.stateDir, path).replaceAll(sep, '-')}`
+  mkdirSync(statePath(desk, 'damaged'), { recursive: true, mode: PRIVATE_FOLDER })
+  unlessMissing(() => renameSync(path, statePath(desk, 'damaged', name)))
+}

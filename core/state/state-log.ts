@@ -1,0 +1,33 @@
+import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
+import type * as z from 'zod/mini'
+import type { Desk } from './desk.ts'
+import { PRIVATE_FILE, PRIVATE_FOLDER, readIfPresent, unlessMissing, writeAtomically } from './files.ts'
+import { decodeState, encodeState } from './state-file.ts'
+
+/** Adds one JSON line, safely beside other processes. Past `maxBytes` the log starts anew and one older part is kept. */
+export function appendToLog(desk: Desk, path: string, value: object, maxBytes = Infinity): void {
+  mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER })
+  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > maxBytes) unlessMissing(() => renameSync(path, olderPartOf(path)))
+  // The line break comes first, so that a line torn by a crash cannot swallow the next one.
+  appendFileSync(path, `\n${encodeState(desk, value, 0).trimEnd()}`, { mode: PRIVATE_FILE })
+}
+
+/** The whole lines of a log, oldest first. */
+export function readLog<T>(desk: Desk, path: string, schema: z.ZodMiniType<T>): T[] {
+  return [olderPartOf(path), path]
+    .flatMap((part) => readIfPresent(part)?.toString().split('\n') ?? [])
+    .flatMap((line) => (line ? decodeState(desk, line, schema, path) ?? [] : []))
+}
+
+/** Erases the lines whose raw text matches, torn ones included. */
+export function eraseFromLog(path: string, matches: (line: string) => boolean): void {
+  for (const part of [olderPartOf(path), path]) {
+    const lines = readIfPresent(part)?.toString().split('\n')
+    if (lines?.some(matches)) writeAtomically(part, lines.filter((line) => !matches(line)).join('\n'), { mode: PRIVATE_FILE })
+  }
+}
+
+function olderPartOf(path: string): string {
+  return `${path}.1`
+}
