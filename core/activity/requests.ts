@@ -1,0 +1,78 @@
+import { renameSync, rmSync } from 'node:fs'
+import * as z from 'zod/mini'
+import { transact } from '../journal/transaction.ts'
+import { type Desk, statePath } from '../state/desk.ts'
+import { listFolder, unlessMissing } from '../state/files.ts'
+import { Id, newId } from '../state/ids.ts'
+import { isAlive } from '../state/processes.ts'
+import { readState, writeState } from '../state/state-file.ts'
+
+/** What the editor and the CLI can ask of the plugin, which alone calls a model or runs a tool. Mask any text first. */
+const Ask = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('draft'), sessionId: z.string(), turn: z.optional(z.int()) }),
+  z.strictObject({ type: z.literal('revise'), candidateId: Id, instruction: z.string() }),
+  z.strictObject({
+    type: z.literal('evolve'),
+    kind: z.enum(['merge', 'split', 'replace', 'compose']),
+    skills: z.array(z.strictObject({ path: z.string() })),
+    instruction: z.optional(z.string()),
+  }),
+  z.strictObject({ type: z.enum(['start-tool', 'stop-tool']), path: z.string() }),
+])
+export type Ask = z.infer<typeof Ask>
+
+const StoredRequest = z.strictObject({ id: Id, at: z.iso.datetime(), ask: Ask })
+
+export interface Request extends z.infer<typeof StoredRequest> {
+  /** The DSH process that is working on it. Without one it is waiting for DSH. */
+  claimedBy: number | undefined
+}
+
+export function leaveRequest(desk: Desk, ask: Ask): Promise<Request> {
+  const request = { id: newId(), at: new Date().toISOString(), ask }
+  return transact(desk, () => {
+    writeState(desk, statePath(desk, 'requests', `${request.id}.json`), request)
+    return { ...request, claimedBy: undefined }
+  })
+}
+
+/** Oldest first. */
+export function listRequests(desk: Desk): Request[] {
+  return listFolder(statePath(desk, 'requests')).flatMap((name) => {
+    const request = readState(desk, statePath(desk, 'requests', name), StoredRequest)
+    return request ? { ...request, claimedBy: ownerOf(name) } : []
+  }).sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
+}
+
+/** Takes a waiting request for this process; only one process succeeds. A claim lapses with its process. */
+export function claimRequest(desk: Desk, id: string): boolean {
+  const name = fileNameOf(desk, id)
+  return name !== undefined && ownerOf(name) === undefined && rename(desk, name, `${id}.${process.pid}.json`)
+}
+
+/** Hands a claimed request back, for another process or a later try. */
+export function releaseRequest(desk: Desk, id: string): void {
+  rename(desk, `${id}.${process.pid}.json`, `${id}.json`)
+}
+
+/** Ends a request, done or cancelled. */
+export function removeRequest(desk: Desk, id: string): void {
+  const name = fileNameOf(desk, id)
+  if (name !== undefined) rmSync(statePath(desk, 'requests', name), { force: true })
+}
+
+function fileNameOf(desk: Desk, id: string): string | undefined {
+  return listFolder(statePath(desk, 'requests')).find((name) => name.split('.')[0] === id)
+}
+
+function ownerOf(name: string): number | undefined {
+  const pid = Number(name.split('.')[1])
+  return isAlive(pid) ? pid : undefined
+}
+
+function rename(desk: Desk, from: string, to: string): boolean {
+  return unlessMissing(() => {
+    renameSync(statePath(desk, 'requests', from), statePath(desk, 'requests', to))
+    return true
+  }) ?? false
+}

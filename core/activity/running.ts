@@ -1,0 +1,28 @@
+import { rmSync } from 'node:fs'
+import type * as z from 'zod/mini'
+import { type Desk, statePath } from '../state/desk.ts'
+import { listFolder } from '../state/files.ts'
+import { isAlive } from '../state/processes.ts'
+import { readState, writeState } from '../state/state-file.ts'
+
+/** Tells other processes something that holds only while this one runs. `topic` is a plain word of ours. */
+export function publishStatus(desk: Desk, topic: string, value: object): void {
+  writeState(desk, statePath(desk, 'running', `${process.pid}.${topic}.json`), value, { durable: false })
+}
+
+/** What each living process has published on `topic`. */
+export function readStatuses<T>(desk: Desk, topic: string, schema: z.ZodMiniType<T>): (T & { pid: number })[] {
+  return listFolder(statePath(desk, 'running')).flatMap((name) => {
+    const pid = parseInt(name, 10)
+    const status = name === `${pid}.${topic}.json` && isAlive(pid) ? readState(desk, statePath(desk, 'running', name), schema) : undefined
+    return status ? { ...status, pid } : []
+  })
+}
+
+/** Removes what this process, and any dead one, has published. Call at start and at exit. */
+export function withdrawStatuses(desk: Desk): void {
+  for (const name of listFolder(statePath(desk, 'running'))) {
+    const pid = parseInt(name, 10)
+    if (pid === process.pid || !isAlive(pid)) rmSync(statePath(desk, 'running', name), { force: true })
+  }
+}

@@ -1,0 +1,91 @@
+import * as z from 'zod/mini'
+import type { ChangeSet } from '../journal/change-set.ts'
+import { transact } from '../journal/transaction.ts'
+import { type Desk, statePath } from '../state/desk.ts'
+import { listFolder } from '../state/files.ts'
+import { hashOf } from '../state/hash.ts'
+import { Id } from '../state/ids.ts'
+import { toStoredPath } from '../state/paths.ts'
+import { readState, writeState } from '../state/state-file.ts'
+import { CodeHashes } from './skill-code.ts'
+
+const Parent = z.strictObject({ id: Id, name: z.string(), relation: z.enum(['derived', 'copy', 'merge', 'split', 'replace', 'compose']) })
+export type Parent = z.infer<typeof Parent>
+
+/** What we know of the skill at a path, beyond its files. It lives outside the workspace, where the agent cannot write. */
+const SkillRecord = z.strictObject({
+  path: z.string(),
+  /** Follows the skill through moves and renames. History and uses hang on it. */
+  id: Id,
+  /** Shared by a skill and all that descend from it. */
+  lineage: Id,
+  parents: z.optional(z.array(Parent)),
+  /** The accepted candidate that first made it. */
+  origin: z.optional(z.strictObject({
+    candidateId: Id, at: z.iso.datetime(), sessionId: z.optional(z.string()), task: z.optional(z.string()),
+  })),
+  pinned: z.optional(z.boolean()),
+  loadWhenRelevant: z.optional(z.boolean()),
+  approvedCode: z.optional(CodeHashes),
+  /** Set while the file holds text that the agent wrote itself: the journal entry of its first such write. */
+  unreviewedSince: z.optional(z.int()),
+  /** Where a disabled skill goes back to. */
+  disabledFrom: z.optional(z.strictObject({ path: z.string() })),
+})
+export type SkillRecord = z.infer<typeof SkillRecord>
+
+/** A skill that we never changed has a blank record, with an id made from its path. */
+export function readRecord(desk: Desk, path: string): SkillRecord {
+  const key = keyOf(desk, path)
+  return readState(desk, recordPath(desk, key), SkillRecord) ?? blankRecord(path, key)
+}
+
+/** A `readRecord` for many skills: it touches the disk only for those that have a record now. */
+export function recordReader(desk: Desk): (path: string) => SkillRecord {
+  const stored = new Set(listFolder(statePath(desk, 'records')))
+  return (path) => {
+    const key = keyOf(desk, path)
+    return stored.has(`${key}.json`) ? readRecord(desk, path) : blankRecord(path, key)
+  }
+}
+
+export function* listRecords(desk: Desk): Generator<SkillRecord> {
+  for (const name of listFolder(statePath(desk, 'records'))) {
+    const record = readState(desk, statePath(desk, 'records', name), SkillRecord)
+    if (record) yield record
+  }
+}
+
+/** Where the skill with this id is now, given where it once was. */
+export function currentPathOf(desk: Desk, { id, path }: { id: string; path: string }): string | undefined {
+  if (readRecord(desk, path).id === id) return path
+  for (const record of listRecords(desk)) if (record.id === id) return record.path
+  return undefined
+}
+
+/** Writes a record outside the journal. Call inside `transact`. */
+export function writeRecord(desk: Desk, record: SkillRecord): void {
+  writeState(desk, recordPath(desk, keyOf(desk, record.path)), record)
+}
+
+export function markSkill(desk: Desk, path: string, marks: Pick<SkillRecord, 'pinned' | 'loadWhenRelevant'>): Promise<void> {
+  return transact(desk, () => writeRecord(desk, { ...readRecord(desk, path), ...marks }))
+}
+
+export function stageRecord(changes: ChangeSet, record: SkillRecord): void {
+  // Undo reverts field by field, so the blank record must be on disk for it to go back to.
+  writeRecord(changes.desk, readRecord(changes.desk, record.path))
+  changes.writeState(recordPath(changes.desk, keyOf(changes.desk, record.path)), record, { owner: record.id, shared: true })
+}
+
+export function blankRecord(path: string, id: string): SkillRecord {
+  return { path, id, lineage: id }
+}
+
+function keyOf(desk: Desk, path: string): string {
+  return hashOf(toStoredPath(desk, path)).slice(0, 16)
+}
+
+function recordPath(desk: Desk, key: string): string {
+  return statePath(desk, 'records', `${key}.json`)
+}

@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { type Desk, statePath } from '../state/desk.ts'
+import { listFolder } from '../state/files.ts'
+
+export type Shelf = 'session' | 'project' | 'user'
+
+/** A folder that skills are loaded from. */
+export interface Root {
+  path: string
+  shelf: Shelf
+  /** DSH's name for the root; `session` is ours, and `custom` is any other folder. */
+  source: 'session' | 'project-dsh' | 'project-agents' | 'custom' | 'user-dsh' | 'user-agents' | 'bundled'
+  project?: string
+  sessionId?: string
+}
+
+export function userRoot(desk: Desk): Root {
+  return { path: join(desk.dshHome, 'skills'), shelf: 'user', source: 'user-dsh' }
+}
+
+export function userRoots(desk: Desk): Root[] {
+  const bundled: Root[] = desk.bundledRoot ? [{ path: desk.bundledRoot, shelf: 'user', source: 'bundled' }] : []
+  return [userRoot(desk), { path: join(desk.agentsHome, 'skills'), shelf: 'user', source: 'user-agents' }, ...bundled]
+}
+
+export function projectRoots(project: string): [Root, Root] {
+  return [
+    { path: join(project, '.dsh', 'skills'), shelf: 'project', source: 'project-dsh', project },
+    { path: join(project, '.agents', 'skills'), shelf: 'project', source: 'project-agents', project },
+  ]
+}
+
+export function customRoot(path: string): Root {
+  return { path: resolve(path), shelf: 'user', source: 'custom' }
+}
+
+/** The folder of one session's state. The id is escaped, since a client of DSH may choose it. */
+export function sessionFolder(desk: Desk, sessionId: string): string {
+  const escaped = encodeURIComponent(sessionId).replace(/[.*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)
+  return statePath(desk, 'sessions', escaped)
+}
+
+export function sessionRoot(desk: Desk, sessionId: string): Root {
+  return { path: join(sessionFolder(desk, sessionId), 'skills'), shelf: 'session', source: 'session', sessionId }
+}
+
+/** The root of every session that has a shelf. */
+export function sessionRoots(desk: Desk): Root[] {
+  return listFolder(statePath(desk, 'sessions'))
+    .filter((name) => existsSync(statePath(desk, 'sessions', name, 'skills')))
+    .map((name) => sessionRoot(desk, decodeURIComponent(name)))
+}
+
+/** The project that DSH takes `cwd` to be in: the nearest folder with `.git`, else `cwd` itself. */
+export function findProject(cwd: string): string {
+  for (let folder = resolve(cwd); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, '.git'))) return folder
+    if (folder === dirname(folder)) return resolve(cwd)
+  }
+}
+
+export interface Scope {
+  /** Working folders. Each brings its project's roots. */
+  cwds?: string[]
+  /** Sessions whose shelves count, nearest first. */
+  sessionIds?: string[]
+}
+
+/** The roots in a scope, in the order in which they win a name. */
+export function listRoots(desk: Desk, { cwds = [], sessionIds = [] }: Scope = {}): Root[] {
+  const user = userRoots(desk)
+  const project = [...new Set(cwds.map(findProject))].flatMap(projectRoots)
+    // In the home folder, the project's roots are the user's.
+    .filter((root) => !user.some(({ path }) => path === root.path))
+  return [...sessionIds.map((id) => sessionRoot(desk, id)), ...project, ...user]
+}

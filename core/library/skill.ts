@@ -1,0 +1,81 @@
+import { readFileSync, type Stats, statSync } from 'node:fs'
+import { basename } from 'node:path'
+import { type ParsedSkill, parseSkill, type SkillFields } from '../format/skill-file.ts'
+import { tooLarge } from '../format/skill-source.ts'
+import { MAX_SKILL_BYTES } from '../limits.ts'
+import { t } from '../messages.ts'
+import { messageOf, Refusal } from '../refusal.ts'
+import type { Desk } from '../state/desk.ts'
+import { unlessMissing } from '../state/files.ts'
+import { ownFolderOf, rootOfSkill } from './locate.ts'
+import type { Root } from './roots.ts'
+
+/** A skill file in a root, whether or not DSH loads it. It holds no body: use `readSkillFile`. */
+export interface Skill {
+  path: string
+  root: Root
+  /** Absent for a flat skill. */
+  folder: string | undefined
+  /** For a broken skill: its name where that can be made out, else its folder's or file's. */
+  name: string
+  description: string
+  /** Absent where DSH drops the skill. */
+  fields: SkillFields | undefined
+  /** Why DSH drops it. */
+  error: { code: string; message: string } | undefined
+  bytes: number
+  modifiedAt: number
+  /** Changes whenever the file does. */
+  stamp: string
+}
+
+/** File times are coarse: a file this fresh could change again under the same stamp. */
+const UNSETTLED_MS = 20
+const known = new Map<string, Skill>()
+
+/** The skill at `path`, or `undefined` where no file is. Unchanged files are not read again. */
+export function skillAt(path: string, root: Root): Skill | undefined {
+  const stats = unlessMissing(() => statSync(path, { throwIfNoEntry: false }))
+  if (!stats?.isFile()) {
+    known.delete(path)
+    return undefined
+  }
+  const isSettled = Math.abs(Date.now() - stats.ctimeMs) > UNSETTLED_MS
+  const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}${isSettled ? '' : `:${performance.now()}`}`
+  const cached = known.get(path)
+  if (cached?.stamp === stamp && cached.root.source === root.source) return cached
+  const skill = summarise(path, root, stats, stamp)
+  known.set(path, skill)
+  return skill
+}
+
+/** The skill at `path`, which must exist. */
+export function requireSkill(desk: Desk, path: string): Skill {
+  const skill = skillAt(path, rootOfSkill(desk, path))
+  if (!skill) throw new Refusal('not-found', t('There is no skill at {0}.', path))
+  return skill
+}
+
+/** The bytes of a SKILL.md, refused unread when past the limit. */
+export function readSkillFile(path: string): Buffer {
+  checkSkillSize(path, statSync(path).size)
+  return readFileSync(path)
+}
+
+export function checkSkillSize(label: string, bytes: number): void {
+  if (bytes > MAX_SKILL_BYTES) throw new Refusal('limit', t('{0} is larger than the 2 MB limit for a SKILL.md.', label))
+}
+
+function summarise(path: string, root: Root, stats: Stats, stamp: string): Skill {
+  const folder = ownFolderOf(path, root)
+  const file = { path, root, folder, name: basename(folder ?? path, '.md'), bytes: stats.size, modifiedAt: stats.mtimeMs, stamp }
+  try {
+    const parsed: ParsedSkill = stats.size > MAX_SKILL_BYTES ? { loads: false, error: tooLarge() } : parseSkill(readFileSync(path))
+    if (parsed.loads) return { ...file, name: parsed.fields.name, description: parsed.fields.description, fields: parsed.fields, error: undefined }
+    // The copy matters: a slice of a string keeps the whole file's text in memory.
+    const { name, description = '', error: { code, message } } = parsed
+    return { ...file, ...structuredClone({ name: name ?? file.name, description, error: { code, message } }), fields: undefined }
+  } catch (error) {
+    return { ...file, description: '', fields: undefined, error: { code: 'file.unreadable', message: messageOf(error) } }
+  }
+}

@@ -1,0 +1,82 @@
+import { join } from 'node:path'
+import { readRecord } from '../library/records.ts'
+import { checkSkillSize } from '../library/skill.ts'
+import { CLIENT_CODE_FILE, type CodeHashes, HOST_CODE_FILE, isSameCode } from '../library/skill-code.ts'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+import { holderOf, isEditable } from '../shelves/placement.ts'
+import type { Desk } from '../state/desk.ts'
+import { retiresSources } from './candidate.ts'
+import type { AcceptPlan, PlannedSkill, PlanOptions } from './plan.ts'
+import { readShown, seeCandidate, seeFile, type SeenFile, type Shown } from './shown.ts'
+
+export interface AcceptOptions extends PlanOptions {
+  /** Approves the candidate's code: exactly these hashes, or with `true` whatever it holds. Without it, code is refused. */
+  approveCode?: CodeHashes[] | true | undefined
+  /** Refuses a merge, or the replacing of a namesake, that the person has not seen, so that the editor can show it first. */
+  onlyIfSeen?: boolean
+}
+
+/** Throws the first reason why the plan must not be carried out. */
+export function checkAcceptable(desk: Desk, plan: AcceptPlan, options: AcceptOptions): void {
+  const shown = readShown(desk, plan.candidate.id)
+  if (shown) checkUnchangedSince(desk, plan, shown, options.texts ?? {})
+  for (const skill of plan.skills) {
+    checkText(skill, options)
+    checkPlace(desk, skill, shown, options)
+    checkCode(skill, options)
+  }
+  if (new Set(plan.skills.map(({ name }) => name)).size < plan.skills.length) {
+    throw new Refusal('invalid', t('A candidate needs at least one skill, each with a name of its own.'))
+  }
+  for (const { base, skill, changed } of retiresSources(plan.candidate.kind) ? plan.sources : []) {
+    if (!skill || changed) throw new Refusal('conflict', t('{0} has changed since this was drafted. Revise the candidate, or reject it.', base.name))
+    checkNotPinned(desk, skill)
+  }
+}
+
+export function checkNotPinned(desk: Desk, { name, path }: { name: string; path: string }): void {
+  if (readRecord(desk, path).pinned) throw new Refusal('pinned', t('{0} is pinned, so no candidate may change it.', name))
+}
+
+function checkUnchangedSince(desk: Desk, { candidate }: AcceptPlan, shown: Shown, onScreen: Record<string, string>): void {
+  const digest = (files: SeenFile[]): string => files.filter(({ path }) => !(path in onScreen)).map(({ path, hash }) => `${path} ${hash}`).join()
+  if (digest(shown.files) !== digest(seeCandidate(desk, candidate))) {
+    throw new Refusal('changed', t('{0} changed after it was shown. Read it again, then accept.', candidate.name))
+  }
+}
+
+function checkText({ name, text, merge, error }: PlannedSkill, { onlyIfSeen }: AcceptOptions): void {
+  if (merge === 'conflict') {
+    throw new Refusal('conflict', t('{0} was edited since this was drafted, and the two changes conflict. Resolve them in the editor.', name))
+  }
+  checkSkillSize(name, Buffer.byteLength(text))
+  if (error !== undefined) throw new Refusal('invalid', t('DSH would not load {0}: {1}', name, error))
+  if (merge === 'clean' && onlyIfSeen) throw new Refusal('changed', t('{0} was edited since this was drafted. Read the merged text, then accept.', name))
+}
+
+function checkPlace(desk: Desk, skill: PlannedSkill, shown: Shown | undefined, { onlyIfSeen, destination }: AcceptOptions): void {
+  const { name, path, root, proposal, target, holder } = skill
+  const seen = shown?.places.find((place) => place.path === path)
+  if (proposal.target && !target && !seen && !destination) {
+    throw new Refusal('changed', t('{0} was deleted or disabled since this was drafted. Read the diff; accepting then adds it anew.', name))
+  }
+  if (!holder) return
+  checkNotPinned(desk, holder)
+  if (!isEditable(holder)) throw new Refusal('read-only', t('{0} is read-only.', holder.path))
+  if (holder === target) {
+    const namesake = name === target.name ? undefined : holderOf(root, name)
+    if (namesake) throw new Refusal('invalid', t('There is already a skill named {0}, at {1}.', name, namesake.path))
+  } else if (seen ? seen.hash !== seeFile(path).hash : onlyIfSeen) {
+    throw new Refusal('name-taken', t('{0} would replace the skill at {1}. Read the diff, then accept.', name, holder.path))
+  }
+}
+
+function checkCode({ name, code, resources, file }: PlannedSkill, { approveCode }: AcceptOptions): void {
+  if (!code && resources.includes(CLIENT_CODE_FILE)) {
+    throw new Refusal('invalid', t('{0} is missing: a browser half needs its host half.', join(file, '..', HOST_CODE_FILE)))
+  }
+  if (code && approveCode !== true && !approveCode?.some((approved) => isSameCode(approved, code))) {
+    throw new Refusal('needs-approval', t('{0} carries code that would run with DSH’s rights. Inspect it, then approve it.', name))
+  }
+}

@@ -1,0 +1,127 @@
+import { dirname } from 'node:path'
+import { parseSkill } from '../format/skill-file.ts'
+import { rootOfSkill } from '../library/locate.ts'
+import { currentPathOf } from '../library/records.ts'
+import { listResources } from '../library/resources.ts'
+import { type Root, userRoot } from '../library/roots.ts'
+import { readSkillFile, type Skill, skillAt } from '../library/skill.ts'
+import { type CodeHashes, readSkillCode } from '../library/skill-code.ts'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+import { type Destination, freePathIn, holderOf, isEditable, rootFor } from '../shelves/placement.ts'
+import { readBlob } from '../state/blobs.ts'
+import { type Desk, statePath } from '../state/desk.ts'
+import { unlessMissing } from '../state/files.ts'
+import { isInside } from '../state/paths.ts'
+import { type Candidate, type Proposal, proposalFile, type SkillBase } from './candidate.ts'
+import { hasConflictMarkers, type Merge, mergeDraft } from './merge.ts'
+
+export interface PlanOptions {
+  /** By default an update goes to the skill's own file, an evolution to its sources' root, and all else to the user shelf. */
+  destination?: Destination | undefined
+  /** The text on screen, by candidate file, where that is what counts. */
+  texts?: Record<string, string> | undefined
+}
+
+export interface PlannedSkill {
+  proposal: Proposal
+  /** The candidate's SKILL.md, which the person may edit. */
+  file: string
+  name: string
+  /** What would be written: the candidate's text, merged with any change to its target. */
+  text: string
+  merge: Merge['outcome']
+  /** Why DSH would not load `text`. */
+  error: string | undefined
+  /** The candidate's own files beside its SKILL.md. */
+  resources: string[]
+  code: CodeHashes | undefined
+  root: Root
+  path: string
+  /** The skill that is updated or promoted, unless it has gone since. */
+  target: Skill | undefined
+  /** The skill that has this name in `root` and would give way. For an update in place that is the target. */
+  holder: Skill | undefined
+  /** The left side of the diff. */
+  today: { path: string; text: string } | undefined
+}
+
+export interface PlannedSource {
+  base: SkillBase
+  /** The skill as it is now, unless it has gone. */
+  skill: Skill | undefined
+  text: string | undefined
+  /** Whether it differs from what the candidate was drafted from. */
+  changed: boolean
+}
+
+/** What accepting a candidate would do now. The diff, the risks and accept itself all come from it. */
+export interface AcceptPlan {
+  candidate: Candidate
+  skills: PlannedSkill[]
+  sources: PlannedSource[]
+}
+
+export function planAccept(desk: Desk, candidate: Candidate, { destination, texts = {} }: PlanOptions = {}): AcceptPlan {
+  const sources = candidate.sources.map((base) => {
+    const skill = findNow(desk, base)
+    const text = skill && readText(skill.path)
+    return { base, skill, text, changed: text !== readBlob(desk, base.hash).toString() }
+  })
+  const skills = candidate.proposals.map((proposal) => {
+    const file = proposalFile(desk, candidate, proposal)
+    const target = proposal.target && findNow(desk, proposal.target)
+    const content = readContent(desk, proposal, file, texts[file], target)
+    const root = destination ? rootFor(desk, destination) : defaultRoot(desk, candidate, target, sources)
+    const holder = target?.root.path === root.path ? target : holderOf(root, content.name)
+    const fitsInPlace = holder && (holder.folder !== undefined || content.resources.length === 0)
+    const today = holder ?? target
+    const path = fitsInPlace ? holder.path : freePathIn(root, content.name)
+    return { proposal, file, ...content, root, path, target, holder, today: today && { path: today.path, text: readText(today.path) } }
+  })
+  return { candidate, skills, sources }
+}
+
+/** The shelf of the session that produced the candidate. */
+export function sessionDestination(candidate: Candidate): Destination {
+  const sessionId = candidate.evidence[0]?.sessionId
+  if (sessionId === undefined) throw new Refusal('invalid', t('{0} did not come from a DSH session, so no session can keep it.', candidate.name))
+  return { shelf: 'session', sessionId }
+}
+
+type Content = Pick<PlannedSkill, 'name' | 'text' | 'merge' | 'error' | 'resources' | 'code'>
+
+function readContent(desk: Desk, proposal: Proposal, file: string, onScreen: string | undefined, target: Skill | undefined): Content {
+  const source = onScreen ?? unlessMissing(() => readSkillFile(file))
+  if (source === undefined) throw new Refusal('not-found', t('The candidate’s file {0} is missing.', file))
+  const draft = source.toString()
+  const { text, outcome }: Merge = target && proposal.target
+    ? mergeDraft(readBlob(desk, proposal.target.hash).toString(), readText(target.path), draft)
+    : { text: draft, outcome: 'unchanged' }
+  // Decoding hides bytes that are not UTF-8, so a draft that has them is judged undecoded.
+  const parsed = parseSkill(draft.includes('\uFFFD') && !parseSkill(source).loads ? source : text)
+  return {
+    name: (parsed.loads ? parsed.fields.name : parsed.name) ?? proposal.folder,
+    text,
+    merge: hasConflictMarkers(text) ? 'conflict' : outcome,
+    error: parsed.loads ? undefined : parsed.error.message,
+    resources: listResources(dirname(file)),
+    code: readSkillCode(dirname(file))?.hashes,
+  }
+}
+
+function defaultRoot(desk: Desk, { kind }: Candidate, target: Skill | undefined, sources: PlannedSource[]): Root {
+  const ancestors = kind === 'update' ? [target] : kind === 'new' || kind === 'promote' ? [] : sources.map(({ skill }) => skill)
+  const root = ancestors[0]?.root
+  return root && ancestors.every((skill) => skill?.root.path === root.path && isEditable(skill)) ? root : userRoot(desk)
+}
+
+/** The skill that `base` was, wherever it has moved since. A disabled one counts as gone. */
+function findNow(desk: Desk, base: SkillBase): Skill | undefined {
+  const path = currentPathOf(desk, base)
+  return path === undefined || isInside(statePath(desk, 'disabled'), path) ? undefined : skillAt(path, rootOfSkill(desk, path))
+}
+
+function readText(path: string): string {
+  return readSkillFile(path).toString()
+}

@@ -1,0 +1,37 @@
+import { ChangeSet } from '../journal/change-set.ts'
+import type { JournalEntry } from '../journal/entry.ts'
+import { transact } from '../journal/transaction.ts'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+import { maskSecrets } from '../secrets/mask.ts'
+import type { Desk } from '../state/desk.ts'
+import { type Candidate, candidatePath, requireCandidate, requirePending } from './candidate.ts'
+
+/** Takes a candidate off the queue and keeps it on record. The drafter is told the reason. */
+export function rejectCandidate(desk: Desk, id: string, reason?: string): Promise<JournalEntry> {
+  return transact(desk, () => {
+    const candidate = requirePending(desk, id)
+    const changes = new ChangeSet(desk)
+    stageSettling(changes, candidate, 'rejected', reason?.trim() ? maskSecrets(reason.trim()) : undefined)
+    return changes.commit({ action: 'reject', subject: candidate.name, candidateId: id })
+  })
+}
+
+/** Puts a rejected or superseded candidate back in the queue. */
+export function restoreCandidate(desk: Desk, id: string): Promise<JournalEntry> {
+  return transact(desk, () => {
+    const { settled, ...candidate } = requireCandidate(desk, id)
+    if (!settled || settled.as === 'accepted') throw new Refusal('settled', t('{0} is neither rejected nor superseded.', candidate.name))
+    const changes = new ChangeSet(desk)
+    changes.writeState(candidatePath(desk, 'pending', id), candidate, { owner: id })
+    changes.remove(candidatePath(desk, 'settled', id), id)
+    return changes.commit({ action: 'restore-candidate', subject: candidate.name, candidateId: id })
+  })
+}
+
+export function stageSettling(changes: ChangeSet, candidate: Candidate, as: NonNullable<Candidate['settled']>['as'], reason?: string): void {
+  const { id } = candidate
+  const settled = { as, at: new Date().toISOString(), reason }
+  changes.writeState(candidatePath(changes.desk, 'settled', id), { ...candidate, settled }, { owner: id })
+  changes.remove(candidatePath(changes.desk, 'pending', id), id)
+}

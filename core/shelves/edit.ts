@@ -1,0 +1,71 @@
+import { basename, dirname, join } from 'node:path'
+import { parseSkill } from '../format/skill-file.ts'
+import { ChangeSet } from '../journal/change-set.ts'
+import type { JournalEntry } from '../journal/entry.ts'
+import { listVersions } from '../journal/history.ts'
+import { transact } from '../journal/transaction.ts'
+import { readRecord, stageRecord } from '../library/records.ts'
+import { requireSkill } from '../library/skill.ts'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+import { stageSelection } from '../selection/change-selection.ts'
+import { readBlob } from '../state/blobs.ts'
+import type { Desk } from '../state/desk.ts'
+import { isPortablePath } from '../state/paths.ts'
+import { type Destination, freePathIn, holderOf, rootFor } from './placement.ts'
+import { captureText, stageRetirement, stageText } from './skill-files.ts'
+
+export interface NewSkill {
+  name: string
+  text: string
+  resources?: { path: string; content: string }[]
+}
+
+/** Adds a skill that the person starts themselves. Its path is the entry's `skills[0].path`. */
+export function createSkill(desk: Desk, destination: Destination, { name, text, resources = [] }: NewSkill): Promise<JournalEntry> {
+  return transact(desk, () => {
+    const root = rootFor(desk, destination)
+    const holder = holderOf(root, name)
+    if (holder) throw new Refusal('name-taken', t('There is already a skill named {0}, at {1}.', name, holder.path))
+    const path = freePathIn(root, name)
+    const { id } = readRecord(desk, path)
+    const changes = new ChangeSet(desk)
+    for (const resource of resources) {
+      if (!isPortablePath(resource.path)) throw new Refusal('invalid', t('"{0}" cannot be the path of a file in a skill.', resource.path))
+      changes.write(join(dirname(path), resource.path), resource.content, id)
+    }
+    changes.pruneWhenEmpty(dirname(path))
+    changes.noteSkill({ id, name, path, before: null, after: changes.write(path, text, id) })
+    return changes.commit({ action: 'create', subject: name })
+  })
+}
+
+/** Moves a skill and its files into the journal, from where Undo brings them back. */
+export function deleteSkill(desk: Desk, path: string): Promise<JournalEntry> {
+  return transact(desk, () => {
+    const skill = requireSkill(desk, path)
+    const changes = new ChangeSet(desk)
+    stageRetirement(changes, skill)
+    stageSelection(changes, new Map([[path, []]]))
+    return changes.commit({ action: 'delete', subject: skill.name })
+  })
+}
+
+/** Gives a skill one of its earlier texts again. The text that it has now stays in its history. */
+export function restoreVersion(desk: Desk, path: string, hash: string): Promise<JournalEntry> {
+  return transact(desk, () => {
+    const record = readRecord(desk, path)
+    if (!listVersions(desk, record.id).some((version) => version.hash === hash)) {
+      throw new Refusal('not-found', t('The history of {0} has no such version.', path))
+    }
+    const text = readBlob(desk, hash)
+    const parsed = parseSkill(text)
+    const name = parsed.loads ? parsed.fields.name : parsed.name ?? basename(dirname(path))
+    const changes = new ChangeSet(desk)
+    const before = captureText(changes, path)
+    const change = changes.noteSkill({ id: record.id, name, path, before, after: stageText(changes, path, text, record.id) })
+    stageRecord(changes, { ...record, unreviewedSince: undefined })
+    stageSelection(changes, new Map([[path, [change]]]), { reviewed: true })
+    return changes.commit({ action: 'restore-version', subject: name })
+  })
+}

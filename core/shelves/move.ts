@@ -1,0 +1,109 @@
+import { lstatSync, realpathSync } from 'node:fs'
+import { basename, dirname, join, relative } from 'node:path'
+import { setField } from '../format/edit-front-matter.ts'
+import { isSkillName } from '../format/skill-name.ts'
+import { ChangeSet } from '../journal/change-set.ts'
+import type { JournalEntry, SkillChange } from '../journal/entry.ts'
+import { transact } from '../journal/transaction.ts'
+import { rootOfSkill, skillFileIn } from '../library/locate.ts'
+import { readRecord, type SkillRecord, stageRecord } from '../library/records.ts'
+import { customRoot, type Root } from '../library/roots.ts'
+import { readSkillFile, requireSkill, type Skill } from '../library/skill.ts'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+import { stageSelection } from '../selection/change-selection.ts'
+import { type Desk, statePath } from '../state/desk.ts'
+import { listFolder, unlessMissing } from '../state/files.ts'
+import { type Destination, folderNameFor, holderOf, rootFor } from './placement.ts'
+import { captureText, isLink, resourcesOf, stageCopy, stageRemoval, stageText, stageVacancy } from './skill-files.ts'
+
+/** Moves a skill to another shelf with its files, history and selection. */
+export function moveSkill(desk: Desk, path: string, destination: Destination): Promise<JournalEntry> {
+  return relocate(desk, path, 'move', (skill) => {
+    const root = rootFor(desk, destination)
+    if (root.path === skill.root.path) throw new Refusal('invalid', t('{0} is already on that shelf.', skill.name))
+    checkNameIsFree(root, skill.name)
+    return { path: join(root.path, relative(skill.root.path, path)) }
+  })
+}
+
+/** Changes a skill's name and its folder's. `text` is the file as the person has it open, where that differs from the disk. */
+export function renameSkill(desk: Desk, path: string, name: string, text?: string): Promise<JournalEntry> {
+  return relocate(desk, path, 'rename', (skill) => {
+    if (!isSkillName(name)) throw new Refusal('invalid', t('"{0}" is not a skill name: use lowercase letters, digits and single hyphens.', name))
+    if (name !== skill.name) checkNameIsFree(skill.root, name)
+    const entry = join(dirname(skill.folder ?? path), folderNameFor(name))
+    const renamed = setField(text ?? readSkillFile(path).toString(), 'name', name)
+    return { path: skill.folder === undefined ? `${entry}.md` : skillFileIn(entry), name, text: renamed }
+  })
+}
+
+/** Takes a skill out of DSH's sight, whole, until it is enabled again. */
+export function disableSkill(desk: Desk, path: string): Promise<JournalEntry> {
+  return relocate(desk, path, 'disable', (skill, { id, disabledFrom }) => {
+    if (disabledFrom) throw new Refusal('invalid', t('{0} is already disabled.', skill.name))
+    return { path: statePath(desk, 'disabled', id, relative(skill.root.path, path)), disabledFrom: { path } }
+  })
+}
+
+export function enableSkill(desk: Desk, path: string): Promise<JournalEntry> {
+  return relocate(desk, path, 'enable', (skill, { disabledFrom }) => {
+    if (!disabledFrom) throw new Refusal('invalid', t('{0} is not disabled.', skill.name))
+    checkNameIsFree(rootOfSkill(desk, disabledFrom.path), skill.name)
+    return disabledFrom
+  })
+}
+
+/** Scan these to list the disabled skills. Each one's record says where it came from. */
+export function disabledRoots(desk: Desk): Root[] {
+  return listFolder(statePath(desk, 'disabled')).map((id) => customRoot(statePath(desk, 'disabled', id)))
+}
+
+interface NewPlace extends Pick<SkillRecord, 'path' | 'disabledFrom'> {
+  name?: string
+  text?: string
+}
+
+function relocate(desk: Desk, path: string, action: JournalEntry['action'], choose: (skill: Skill, record: SkillRecord) => NewPlace): Promise<JournalEntry> {
+  return transact(desk, () => {
+    const skill = requireSkill(desk, path)
+    const record = readRecord(desk, path)
+    const { name = skill.name, text, ...place } = choose(skill, record)
+    const changes = new ChangeSet(desk)
+    const before = captureText(changes, path)
+    const moves = place.path !== path
+    if (moves) stageTransfer(changes, skill, place.path, record.id)
+    // A moved link still leads to the file it led to.
+    const textPath = isLink(path) || isLink(skill.folder ?? path) ? path : place.path
+    const after = text === undefined ? before : rewrite(changes, path, textPath, text, record.id)
+    if (moves) stageVacancy(changes, path)
+    stageRecord(changes, { ...record, disabledFrom: undefined, ...place })
+    for (const disabled of [record.disabledFrom && skill.root.path, place.disabledFrom && statePath(desk, 'disabled', record.id)]) {
+      if (disabled) changes.pruneWhenEmpty(disabled)
+    }
+    const change: SkillChange = changes.noteSkill({ id: record.id, name, path: place.path, from: { path }, before, after })
+    stageSelection(changes, new Map([[path, action === 'disable' ? [] : [change]]]))
+    return changes.commit({ action, subject: name })
+  })
+}
+
+function rewrite(changes: ChangeSet, oldPath: string, path: string, text: string, owner: string): string {
+  return path === oldPath ? stageText(changes, realpathSync(path), text, owner) : changes.write(path, text, owner, lstatSync(oldPath).mode & 0o777)
+}
+
+function stageTransfer(changes: ChangeSet, skill: Skill, path: string, owner: string): void {
+  const [from, to] = skill.folder === undefined ? [skill.path, path] : [skill.folder, dirname(path)]
+  if (unlessMissing(() => lstatSync(to))) throw new Refusal('name-taken', t('{0} already exists. Nothing was moved.', to))
+  if (isLink(from)) changes.put(to, { link: realpathSync(from) }, { owner })
+  else if (skill.folder === undefined) changes.put(to, changes.capture(from), { owner })
+  else {
+    for (const file of [{ from, path: basename(path) }, ...resourcesOf(from)]) stageCopy(changes, file, to, owner)
+    changes.pruneWhenEmpty(to)
+  }
+  stageRemoval(changes, skill, owner)
+}
+
+function checkNameIsFree(root: Root, name: string): void {
+  const holder = holderOf(root, name)
+  if (holder) throw new Refusal('name-taken', t('There is already a skill named {0}, at {1}.', name, holder.path))
+}

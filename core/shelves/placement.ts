@@ -1,0 +1,59 @@
+import { accessSync, constants, lstatSync, realpathSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { isSkillName, slugify } from '../format/skill-name.ts'
+import { rootContaining, skillFileIn } from '../library/locate.ts'
+import { customRoot, findProject, projectRoots, type Root, sessionRoot, userRoot } from '../library/roots.ts'
+import { findSkill, scanLibrarySync } from '../library/scan.ts'
+import type { Skill } from '../library/skill.ts'
+import type { Desk } from '../state/desk.ts'
+import { unlessMissing } from '../state/files.ts'
+import { isPortableName } from '../state/paths.ts'
+
+/** Where a person asks for a skill to go. */
+export type Destination =
+  | { shelf: 'user' }
+  | { shelf: 'project'; cwd: string }
+  | { shelf: 'session'; sessionId: string }
+  | { shelf: 'folder'; path: string }
+
+export function rootFor(desk: Desk, destination: Destination): Root {
+  if (destination.shelf === 'user') return userRoot(desk)
+  if (destination.shelf === 'session') return sessionRoot(desk, destination.sessionId)
+  const folder = destination.shelf === 'project' ? projectRoots(findProject(destination.cwd))[0] : customRoot(destination.path)
+  const known = rootContaining(desk, folder.path)
+  return known?.path === folder.path ? known : folder
+}
+
+/** A folder name for a skill name that no system refuses, such as Windows does `con`. */
+export function folderNameFor(name: string): string {
+  const slug = (isSkillName(name) ? name : slugify(name)).slice(0, 100).replace(/-$/, '')
+  return isPortableName(slug) ? slug : [slug, 'skill'].filter(Boolean).join('-')
+}
+
+/** The skill that has `name` in a root. A broken one counts, unless it is a link, which could lead to any file. */
+export function holderOf(root: Root, name: string): Skill | undefined {
+  const skill = findSkill(scanLibrarySync([root]), name)
+  return skill && (skill.fields || !lstatSync(skill.path).isSymbolicLink()) ? skill : undefined
+}
+
+/** A SKILL.md path in `root` that no file has: `<name>/`, else `<name>-2/` and so on. */
+export function freePathIn(root: Root, name: string): string {
+  for (let count = 1; ; count++) {
+    const folder = join(root.path, folderNameFor(name) + (count > 1 ? `-${count}` : ''))
+    const stats = unlessMissing(() => lstatSync(folder))
+    if (!stats || (stats.isDirectory() && !unlessMissing(() => lstatSync(skillFileIn(folder))))) return skillFileIn(folder)
+  }
+}
+
+/** Whether the skill is the user's to edit: neither shipped with DSH nor write-protected. */
+export function isEditable(skill: Skill): boolean {
+  if (skill.root.source === 'bundled') return false
+  try {
+    const file = realpathSync(skill.path)
+    for (const path of [file, dirname(file)]) accessSync(path, constants.W_OK)
+    // The superuser may write to anything, but a file marked read-only is meant to stay.
+    return (lstatSync(file).mode & 0o222) !== 0
+  } catch {
+    return false // No access, whatever the cause.
+  }
+}

@@ -1,0 +1,25 @@
+import * as z from 'zod/mini'
+import { sessionFolder } from '../library/roots.ts'
+import { maskSecrets } from '../secrets/mask.ts'
+import type { Desk } from '../state/desk.ts'
+import { readState, writeState } from '../state/state-file.ts'
+
+/** What the editor shows of a DSH session. Whether it is live is in `readPlugins`. */
+const SessionInfo = z.strictObject({
+  title: z.optional(z.string()),
+  cwd: z.optional(z.string()),
+  lastActiveAt: z.iso.datetime(),
+})
+export type SessionInfo = z.infer<typeof SessionInfo>
+
+export function readSessionInfo(desk: Desk, sessionId: string): SessionInfo | undefined {
+  return readState(desk, infoPath(desk, sessionId), SessionInfo)
+}
+
+export function saveSessionInfo(desk: Desk, sessionId: string, info: SessionInfo): void {
+  writeState(desk, infoPath(desk, sessionId), { ...info, title: info.title && maskSecrets(info.title) }, { durable: false })
+}
+
+function infoPath(desk: Desk, sessionId: string): string {
+  return `${sessionFolder(desk, sessionId)}.json`
+}

@@ -1,0 +1,79 @@
+import { existsSync, lstatSync, realpathSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import type { ChangeSet } from '../journal/change-set.ts'
+import type { SkillChange } from '../journal/entry.ts'
+import { blankRecord, readRecord, stageRecord } from '../library/records.ts'
+import { listResources } from '../library/resources.ts'
+import { readSkillFile, type Skill } from '../library/skill.ts'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+import { storeBlob } from '../state/blobs.ts'
+import { unlessMissing } from '../state/files.ts'
+import { newId } from '../state/ids.ts'
+import { isInside } from '../state/paths.ts'
+
+export function isLink(path: string): boolean {
+  return unlessMissing(() => lstatSync(path))?.isSymbolicLink() ?? false
+}
+
+/** Stores the SKILL.md now at `path` and returns its hash; `null` where there is none. */
+export function captureText(changes: ChangeSet, path: string): string | null {
+  const content = unlessMissing(() => readSkillFile(path))
+  return content ? storeBlob(changes.desk, content) : null
+}
+
+/** Writes a SKILL.md, through a link if it is one, and returns the text's hash. */
+export function stageText(changes: ChangeSet, path: string, text: string | Uint8Array, owner: string): string {
+  return changes.write(isLink(path) ? realpathSync(path) : path, text, owner)
+}
+
+export interface Resource {
+  /** The folder that it is in now. */
+  from: string
+  path: string
+  /** Its path in the new folder, where that differs. */
+  renamed?: string
+}
+
+export function resourcesOf(folder: string | undefined): Resource[] {
+  return folder === undefined ? [] : listResources(folder).map((path) => ({ from: folder, path }))
+}
+
+/** Copies a file or link into a skill's folder. */
+export function stageCopy(changes: ChangeSet, { from, path, renamed = path }: Resource, folder: string, owner: string): void {
+  const target = join(folder, renamed)
+  checkStaysInside(folder, target)
+  const state = changes.capture(join(from, path))
+  // A relative link out of the folder would lead elsewhere from the new place.
+  const leadsTo = state && 'link' in state ? resolve(realpathSync(from), dirname(path), state.link) : undefined
+  changes.put(target, leadsTo !== undefined && !isInside(realpathSync(from), leadsTo) ? { link: leadsTo } : state, { owner })
+}
+
+/** Takes a skill's files out of its root. Of a linked skill only the link goes. */
+export function stageRemoval(changes: ChangeSet, { path, folder, name, root }: Skill, owner: string): void {
+  if (root.source === 'bundled') throw new Refusal('read-only', t('{0} ships with DSH and cannot be changed.', name))
+  if (folder !== undefined && isLink(folder)) return changes.remove(folder, owner)
+  for (const file of [path, ...resourcesOf(folder).map((resource) => join(resource.from, resource.path))]) changes.remove(file, owner)
+  if (folder !== undefined) changes.pruneWhenEmpty(folder)
+}
+
+/** Ends a skill: its files go to the journal, and its marks and approvals lapse. Its history stays with the path. */
+export function stageRetirement(changes: ChangeSet, skill: Skill): SkillChange {
+  const { id, lineage, parents, origin, path } = readRecord(changes.desk, skill.path)
+  stageRemoval(changes, skill, id)
+  stageRecord(changes, { path, id, lineage, parents, origin })
+  return changes.noteSkill({ id, name: skill.name, path, before: captureText(changes, path), after: null })
+}
+
+/** Gives a path that a skill has left a new identity, so that the next skill there starts its own history. */
+export function stageVacancy(changes: ChangeSet, path: string): void {
+  stageRecord(changes, blankRecord(path, newId()))
+}
+
+function checkStaysInside(folder: string, path: string): void {
+  let existing = dirname(path)
+  while (!existsSync(existing) && existing !== folder) existing = dirname(existing)
+  if (existing !== folder && !isInside(realpathSync(folder), realpathSync(existing))) {
+    throw new Refusal('invalid', t('{0} would be written through a link that leaves the skill’s folder.', path))
+  }
+}
