@@ -1,0 +1,36 @@
+import { Refusal } from '../../core/refusal.ts'
+import { acceptCandidate } from '../../core/review/accept.ts'
+import { copyInUse } from '../../core/review/copy-in-use.ts'
+import { candidateFrom, destinationFrom } from './arguments.ts'
+import type { Invocation, Output } from './command.ts'
+import { diffOf } from './show.ts'
+
+export async function accept(invocation: Invocation): Promise<Output> {
+  const { desk, cwd, switches } = invocation
+  const candidate = candidateFrom(invocation)
+  const options = { destination: destinationFrom(invocation, candidate), approveCode: switches.has('approve-code') || undefined }
+  const { entry, plan } = await acceptCandidate(desk, candidate.id, options).catch((error: unknown) => {
+    const lacksFlag = error instanceof Refusal && error.code === 'needs-approval'
+    throw lacksFlag ? new Refusal(error.code, `${error.message} ("skill-desk show", then "skill-desk accept --approve-code")`) : error
+  })
+  const skills = plan.skills.map((skill) => ({
+    name: skill.name,
+    path: skill.path,
+    merged: skill.merge === 'clean',
+    replaced: skill.holder && skill.holder !== skill.target ? skill.holder.path : undefined,
+    original: candidate.kind === 'update' && skill.target?.path !== skill.path ? skill.target?.path : undefined,
+    inUse: copyInUse(desk, skill, cwd),
+  }))
+  const lines = skills.flatMap(({ name, path, merged, replaced, original, inUse }) => [
+    `Accepted ${name}: ${path}`,
+    merged && 'It was merged with the edits made since the draft.',
+    replaced && `It replaced the skill of that name at ${replaced}, which stays in the history.`,
+    original && `The original stays at ${original}.`,
+    (original ?? inUse !== path) && (inUse === undefined ? 'DSH does not load skills from that folder.' : `DSH will use ${inUse}.`),
+  ])
+  const result = skills.some(({ merged, replaced }) => merged || replaced) && diffOf(plan)
+  return {
+    text: [result, ...lines, '"skill-desk undo" reverses this.'].filter(Boolean).join('\n'),
+    data: { id: candidate.id, change: entry.id, name: entry.subject, path: skills[0]?.path, skills },
+  }
+}

@@ -1,0 +1,60 @@
+import { existsSync, statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { readJournal } from '../../core/journal/entry.ts'
+import { skillFileIn } from '../../core/library/locate.ts'
+import { listRoots } from '../../core/library/roots.ts'
+import { findSkill, scanLibrarySync } from '../../core/library/scan.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { type Candidate, findCandidate, listPending, listSettled } from '../../core/review/candidate.ts'
+import { sessionDestination } from '../../core/review/plan.ts'
+import type { Destination } from '../../core/shelves/placement.ts'
+import { type Desk, expandFolder } from '../../core/state/desk.ts'
+import { type Invocation, UsageError } from './command.ts'
+
+const SHORTEST_PREFIX = 4
+
+/** A candidate by its id, or by the start of it where that is unique. */
+export function matchCandidate(desk: Desk, word: string): Candidate | undefined {
+  const exact = findCandidate(desk, word)
+  if (exact || word.length < SHORTEST_PREFIX) return exact
+  const matches = [...listPending(desk), ...listSettled(desk)].filter(({ id }) => id.startsWith(word))
+  return matches.length === 1 ? matches[0] : undefined
+}
+
+export function candidateFrom({ desk, args: [word = ''] }: Invocation): Candidate {
+  const candidate = matchCandidate(desk, word)
+  if (!candidate) throw new Refusal('not-found', `There is no candidate "${word}". "list" shows the ids.`)
+  return candidate
+}
+
+export function destinationFrom({ values, switches, cwd }: Invocation, candidate: Candidate): Destination | undefined {
+  const { project, dest } = values
+  if ([switches.has('session'), project !== undefined, dest !== undefined].filter(Boolean).length > 1) {
+    throw new UsageError('Give only one of --session, --project and --dest.')
+  }
+  if (project === '' || dest === '') throw new UsageError('The folder is empty.')
+  if (switches.has('session')) return sessionDestination(candidate)
+  if (dest !== undefined) return { shelf: 'folder', path: folderFrom(cwd, dest) }
+  if (project === undefined) return undefined
+  if (!existsSync(folderFrom(cwd, project))) throw new Refusal('not-found', `There is no folder ${project}.`)
+  return { shelf: 'project', cwd: folderFrom(cwd, project) }
+}
+
+/** The path of a skill given by name or by path. A deleted skill is found in the journal. */
+export function skillPathFrom({ desk, cwd, args: [word = ''] }: Invocation): string {
+  if (/[\\/]|\.md$/.test(word)) {
+    const path = resolve(cwd, word)
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? skillFileIn(path) : path
+  }
+  const live = findSkill(scanLibrarySync(listRoots(desk, { cwds: [cwd] })), word)
+  if (live) return live.path
+  for (const { skills } of readJournal(desk)) {
+    const past = skills.find(({ name }) => name === word)
+    if (past) return past.path
+  }
+  throw new Refusal('not-found', `There is no skill "${word}", now or in the history.`)
+}
+
+function folderFrom(cwd: string, typed: string): string {
+  return typed.startsWith('~') ? expandFolder(typed) : resolve(cwd, typed)
+}

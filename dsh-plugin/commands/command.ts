@@ -1,0 +1,28 @@
+import type { Desk } from '../../core/state/desk.ts'
+
+export interface Invocation {
+  desk: Desk
+  /** The words after the verb, already counted against the table. */
+  args: string[]
+  /** The flags that take a value. */
+  values: Record<string, string | undefined>
+  /** The flags that take none and were given. */
+  switches: Set<string>
+  cwd: string
+  /** Set when it runs as a slash command in that DSH session. */
+  sessionId?: string | undefined
+}
+
+export interface Output {
+  /** For a person. Control characters are made visible before it is printed. */
+  text: string
+  /** What `--json` prints. */
+  data: unknown
+  /** Exit 1, for a found error. A refusal is thrown instead. */
+  failed?: boolean
+}
+
+export type Run = (invocation: Invocation) => Output | Promise<Output>
+
+/** The command line is wrong: exit 2. */
+export class UsageError extends Error {}

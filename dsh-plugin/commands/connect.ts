@@ -1,0 +1,5 @@
+import type { Output } from './command.ts'
+
+export function connect(): Output {
+  throw new Error('Not built yet.')
+}

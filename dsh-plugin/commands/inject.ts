@@ -1,0 +1,35 @@
+import { listRoots } from '../../core/library/roots.ts'
+import { findSkill, scanLibrarySync } from '../../core/library/scan.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { changeSelection, type SelectionChange } from '../../core/selection/change-selection.ts'
+import { INJECTION_MODES, readSelection } from '../../core/selection/selection.ts'
+import { columns } from './columns.ts'
+import { type Invocation, type Output, UsageError } from './command.ts'
+
+export async function inject(invocation: Invocation): Promise<Output> {
+  const change = changeFrom(invocation)
+  const { mode, skills } = change ? await changeSelection(invocation.desk, change) : readSelection(invocation.desk)
+  const rows = columns(skills.map(({ name, path = '' }) => [name, path]))
+  return { text: `Mode: ${mode}\n${rows || 'No skill is injected.'}`, data: { mode, selected: skills.map(({ name }) => name), skills } }
+}
+
+function changeFrom(invocation: Invocation): SelectionChange | undefined {
+  const [action, ...names] = invocation.args
+  if (action === 'list' && names.length === 0) return undefined
+  if (action === 'add' && names.length > 0) return { add: choose(invocation, names) }
+  if (action === 'remove' && names.length > 0) return { remove: names }
+  if (action !== 'mode') throw new UsageError('Expected add or remove with skill names, mode, or list.')
+  const mode = INJECTION_MODES.find((known) => known === names.join(' '))
+  if (!mode) throw new UsageError(`The mode is ${INJECTION_MODES.join(' or ')}.`)
+  return { mode }
+}
+
+function choose({ desk, cwd, switches }: Invocation, names: string[]): SelectionChange['add'] {
+  const library = scanLibrarySync(listRoots(desk, { cwds: [cwd] }))
+  return names.map((name) => {
+    const skill = findSkill(library, name)
+    if (skill) return { path: skill.path }
+    if (switches.has('unlisted')) return { name }
+    throw new Refusal('not-found', `There is no skill "${name}" in any root. If another DSH plugin provides it, add --unlisted.`)
+  })
+}

@@ -1,0 +1,51 @@
+import { messageOf } from '../../core/refusal.ts'
+import type { Agent } from '../runtime/dsh-types.ts'
+import type { PluginPart, Runtime } from '../runtime/runtime.ts'
+import { UsageError } from './command.ts'
+import { runVerb } from './run-verb.ts'
+import { describeVerbs, findVerb, VERBS } from './table.ts'
+
+const PROGRAM = '/skill-desk'
+const CHAT_VERBS = Object.keys(VERBS).filter((name) => VERBS[name]?.inChat)
+
+interface Answer {
+  kind: 'success' | 'error'
+  text: string
+}
+
+export const slashCommand: PluginPart = {
+  name: 'the slash command',
+  needs: ['commands'],
+  mount(ctx, runtime) {
+    ctx.effect(() => ctx.commands.register({
+      name: 'skill-desk',
+      description: 'Review the skills drafted from your sessions',
+      input: { hint: CHAT_VERBS.join(' | ') },
+      handler: ({ agent, rawInput }) => answer(runtime, agent, splitWords(rawInput)),
+    }))
+  },
+}
+
+async function answer(runtime: Runtime, agent: Agent, [name = 'list', ...words]: string[]): Promise<Answer> {
+  const verb = findVerb(name)
+  if (!verb) return { kind: name === 'help' ? 'success' : 'error', text: describeVerbs(PROGRAM, CHAT_VERBS) }
+  const mayAccept = runtime.options.acceptFromChat && runtime.isOn('chat-accept') && !words.some((word) => word.startsWith('--approve-code'))
+  if (verb.inChat !== true && !(verb.inChat && mayAccept)) {
+    const text = `The agent can reach this chat too, so only you can do that: use the Skill Desk view in VS Code, or run "skill-desk ${name}" in a terminal.`
+    return { kind: 'error', text }
+  }
+  try {
+    const caller = { desk: runtime.desk, cwd: agent.session.header.cwd ?? process.cwd(), sessionId: agent.id }
+    const { printed, failed } = await runVerb(verb, words, caller)
+    return { kind: failed ? 'error' : 'success', text: printed }
+  } catch (error) {
+    return { kind: 'error', text: messageOf(error) + (error instanceof UsageError ? `\n${describeVerbs(PROGRAM, [name])}` : '') }
+  }
+}
+
+/** Splits at white space outside quotes. In a chat people do not quote, so `--reason` takes the rest of the line. */
+function splitWords(input: string): string[] {
+  const words = [...input.matchAll(/"([^"]*)"|'([^']*)'(?!\S)|“([^”]*)”|\S+/g)].map(([word, ...quoted]) => quoted.find((text) => text !== undefined) ?? word)
+  const rest = words.indexOf('--reason') + 1
+  return rest > 0 && rest < words.length ? [...words.slice(0, rest), words.slice(rest).join(' ')] : words
+}

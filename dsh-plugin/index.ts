@@ -1,0 +1,70 @@
+import { logActivity } from '../core/activity/activity.ts'
+import { effectiveRow } from '../core/connect/row-options.ts'
+import { isRecord } from '../core/format/yaml-block.ts'
+import { checkFormat, openDesk } from '../core/journal/transaction.ts'
+import { resolveOptions } from '../core/options/options.ts'
+import { saveOptions } from '../core/options/saved-options.ts'
+import { messageOf } from '../core/refusal.ts'
+import { maskJson } from '../core/secrets/mask-json.ts'
+import { type Desk, locateDesk } from '../core/state/desk.ts'
+import { catalog } from './catalog/part.ts'
+import { slashCommand } from './commands/slash-command.ts'
+import { drafting } from './drafting/part.ts'
+import { injection } from './injection/part.ts'
+import { picker } from './picker/part.ts'
+import type { Context } from './runtime/dsh-types.ts'
+import { presence } from './runtime/presence.ts'
+import { Runtime } from './runtime/runtime.ts'
+import { sessionShelf } from './session-shelf/part.ts'
+import { toolSkills } from './tool-skills/part.ts'
+import { usage } from './usage/part.ts'
+import { web } from './web/part.ts'
+
+export { searchSkills } from '../core/search/search.ts'
+export { buildIndex } from '../core/search/skill-index.ts'
+
+export const name = 'skill-desk'
+
+const PARTS = [presence, sessionShelf, usage, injection, catalog, picker, toolSkills, drafting, slashCommand, web]
+
+/** Two installs are two modules in one process, so the claim cannot be a module's own variable. */
+const ACTIVE = Symbol.for('dsh-skill-desk.active')
+const processWide = globalThis as { [ACTIVE]?: boolean }
+
+/** There is no `Config` and no `inject`: DSH refuses to start over a wrong option or an absent service, and must not over ours. */
+export function apply(ctx: Context, config?: unknown): void {
+  let desk = locateDesk()
+  try {
+    const row = effectiveRow(config, ctx.get('loader')?.entries() ?? [])
+    if (row.disabled || processWide[ACTIVE]) return
+    ctx.effect(() => {
+      processWide[ACTIVE] = true
+      return () => void delete processWide[ACTIVE]
+    })
+    const options = isRecord(row.config) ? row.config : {}
+    desk = locateDesk({ dshHome: resolveOptions(options).values.home })
+    start(ctx, desk, options)
+  } catch (error) {
+    reportFailedStart(desk, error)
+  }
+}
+
+function start(ctx: Context, desk: Desk, row: Record<string, unknown>): void {
+  checkFormat(desk)
+  const runtime = new Runtime(ctx, desk, row)
+  for (const part of PARTS) ctx.inject(part.needs, (child) => void runtime.guard(`starting ${part.name}`, () => part.mount(child, runtime)))
+  void runtime.guardAsync('opening the state', async () => {
+    await openDesk(desk)
+    await saveOptions(desk, 'row', maskJson(row))
+  })
+}
+
+function reportFailedStart(desk: Desk, error: unknown): void {
+  try {
+    checkFormat(desk)
+    logActivity(desk, { outcome: 'fault', detail: `starting: ${messageOf(error)}` })
+  } catch {
+    // The state folder is out of reach, or belongs to a newer release and must stay untouched.
+    process.stderr.write(`skill-desk is off: ${messageOf(error)}\n`)
+  }
+}

@@ -1,0 +1,7 @@
+import type { PluginPart } from '../runtime/runtime.ts'
+
+export const injection: PluginPart = {
+  name: 'injection',
+  needs: [],
+  mount() {},
+}

@@ -1,0 +1,126 @@
+import { type Activity, logActivity } from '../../core/activity/activity.ts'
+import type { Use } from '../../core/activity/uses.ts'
+import type { Feature, Options, ResolvedOptions } from '../../core/options/options.ts'
+import { readOptions } from '../../core/options/saved-options.ts'
+import { messageOf } from '../../core/refusal.ts'
+import type { Desk } from '../../core/state/desk.ts'
+import { watchState } from '../../core/state/watch.ts'
+import type { Agent, Context } from './dsh-types.ts'
+
+/** `revision.json` changes after every operation: an accept, an undo, a mark, a new candidate. */
+const WATCHED_AREAS = ['options.json', 'selection.json', 'requests', 'sessions', 'revision.json'] as const
+export type WatchedArea = (typeof WATCHED_AREAS)[number]
+
+/** A skill's text is about to reach the model for one turn. */
+export interface SkillLoad {
+  agent: Agent
+  name: string
+  /** Absent for a skill that is not a file. */
+  path: string | undefined
+  how: Exclude<Use['how'], 'injected'>
+  reason?: string | undefined
+}
+
+/** One part of the plugin. It is mounted once DSH has the services that it `needs`, and unmounted with `ctx`. */
+export interface PluginPart {
+  name: string
+  needs: string[]
+  mount(ctx: Context, runtime: Runtime): void
+}
+
+/** What the parts share: the state folder, the options, the log, and a way to hear of each other. */
+export class Runtime {
+  readonly desk: Desk
+  private readonly row: Record<string, unknown>
+  private resolved: ResolvedOptions
+  private readonly stateListeners = new Set<{ area: WatchedArea; listener: () => unknown }>()
+  private readonly loadListeners = new Set<(load: SkillLoad) => unknown>()
+
+  constructor(ctx: Context, desk: Desk, row: Record<string, unknown>) {
+    this.desk = desk
+    this.row = row
+    this.resolved = readOptions(desk, row)
+    ctx.effect(() => {
+      const watcher = watchState(desk, [...WATCHED_AREAS], {
+        onChange: (areas) => this.notify(areas),
+        onError: (error) => this.report('watching', error),
+      })
+      void watcher.ready.then(() => this.notify(WATCHED_AREAS))
+      return () => watcher.close()
+    })
+  }
+
+  /** The options now. They change while DSH runs, so read them at each use. */
+  get options(): Options {
+    return this.resolved.values
+  }
+
+  get optionProblems(): ResolvedOptions['problems'] {
+    return this.resolved.problems
+  }
+
+  /** False while one of the feature's options is wrong. */
+  isOn(feature: Feature): boolean {
+    return !this.resolved.off.has(feature)
+  }
+
+  /** Calls `listener`, guarded, after `area` changes and once when watching has begun. */
+  onStateChange(ctx: Context, area: WatchedArea, listener: () => unknown): void {
+    subscribe(ctx, this.stateListeners, { area, listener })
+  }
+
+  onSkillLoad(ctx: Context, listener: (load: SkillLoad) => unknown): void {
+    subscribe(ctx, this.loadListeners, listener)
+  }
+
+  /** Await it before the model's next request: a listener may be starting the skill's tool. It never rejects. */
+  async announceSkillLoad(load: SkillLoad): Promise<void> {
+    for (const listener of this.loadListeners) await this.guardAsync('loading a skill', () => listener(load))
+  }
+
+  /** Never throws. */
+  log(activity: Omit<Activity, 'at'>): void {
+    try {
+      logActivity(this.desk, activity)
+    } catch {
+      // With the log itself out of reach, there is nowhere left to say so.
+    }
+  }
+
+  report(doing: string, error: unknown): void {
+    this.log({ outcome: 'fault', detail: `${doing}: ${messageOf(error)}` })
+  }
+
+  /** Runs `work` so that its fault goes to our log and never to DSH. Wrap every listener in this or `guardAsync`. */
+  guard<T>(doing: string, work: () => T): T | undefined {
+    try {
+      return work()
+    } catch (error) {
+      this.report(doing, error)
+      return undefined
+    }
+  }
+
+  async guardAsync<T>(doing: string, work: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await work()
+    } catch (error) {
+      this.report(doing, error)
+      return undefined
+    }
+  }
+
+  private notify(areas: readonly string[]): void {
+    if (areas.includes('options.json')) this.resolved = this.guard('reading options', () => readOptions(this.desk, this.row)) ?? this.resolved
+    for (const { area, listener } of this.stateListeners) {
+      if (areas.includes(area)) void this.guardAsync(`following ${area}`, listener)
+    }
+  }
+}
+
+function subscribe<T>(ctx: Context, listeners: Set<T>, listener: T): void {
+  ctx.effect(() => {
+    listeners.add(listener)
+    return () => void listeners.delete(listener)
+  })
+}
