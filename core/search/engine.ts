@@ -6,7 +6,7 @@ export interface WeightedTerm { id: number; boost: number }
 
 /** A term leads to this many skills at least: those that are most about it. */
 const DEPTH = 56
-const MAX_LOADED_TERMS = 4096
+const MAX_LOADED_TERMS = 2048
 const FIELD = 0
 /** Weights are saturated and normalised for length already, so BM25 is to take them as they are. */
 const LINEAR = { k: 1e6, b: 0, d: 0 }

@@ -17,10 +17,6 @@ export interface IndexOptions {
   bodyIndexChars?: number | undefined
 }
 
-export function indexOver<S extends Searchable>(skills: readonly S[], places: readonly Place[]): SkillIndex<S> {
-  return { skills: [...skills], places, engine: new Engine(places) }
-}
-
 const analysed = new WeakMap<Searchable, { inputs: unknown[]; place: Place }>()
 
 /** Indexes skills that are in memory. An object that an earlier call saw, unchanged, is not analysed again. */
@@ -33,5 +29,6 @@ export function buildIndex<S extends Searchable>(skills: readonly S[], { bodyInd
     const segment = packSegment(batch.map((skill) => analyse(skill, bodyIndexChars)))
     batch.forEach((skill, slot) => analysed.set(skill, { inputs: inputsOf(skill), place: { segment, slot } }))
   }
-  return indexOver(skills, skills.map((skill) => analysed.get(skill)!.place))
+  const places = skills.map((skill) => analysed.get(skill)!.place)
+  return { skills: [...skills], places, engine: new Engine(places) }
 }

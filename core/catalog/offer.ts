@@ -1,0 +1,69 @@
+import { customRoot, listRoots, type Root, sessionRoot, userRoot } from '../library/roots.ts'
+import { loadedSkills, scanLibrary } from '../library/scan.ts'
+import type { Skill } from '../library/skill.ts'
+import type { Options } from '../options/options.ts'
+import type { Indexable } from '../search/library-index.ts'
+import { type Desk, expandFolder } from '../state/desk.ts'
+
+export interface OfferedSkill extends Indexable {
+  /** Who answers for it: a session's shelf, DSH's registry, or the `dirs` option. */
+  origin: 'session' | 'registry' | 'dirs'
+  modelInvocable: boolean
+}
+
+/** What one agent may search and load. */
+export interface Offer {
+  /** In name order. */
+  skills: OfferedSkill[]
+  /** The names that only a person may invoke. */
+  userOnly: Set<string>
+}
+
+/** The skills on disk, by who answers for them. `registry` is what DSH finds in its usual roots. */
+export type SkillsByOrigin = Record<OfferedSkill['origin'], OfferedSkill[]>
+
+export interface OfferScope {
+  cwd?: string | undefined
+  /** Sessions whose shelves count, nearest first. */
+  sessionIds?: string[] | undefined
+}
+
+export function dirsOf(desk: Desk, { dirs, catalogSource }: Options): Root[] {
+  if (catalogSource === 'registry') return []
+  const user = userRoot(desk)
+  return dirs?.map(expandFolder).map((dir) => dir === user.path ? user : customRoot(dir)) ?? [user]
+}
+
+export function offered(origin: OfferedSkill['origin'], { name, description, path, stamp, fields }: Skill): OfferedSkill {
+  return { origin, name, description, path, stamp, modelInvocable: fields?.modelInvocable === true }
+}
+
+export async function scanOrigins(desk: Desk, options: Options, { cwd, sessionIds = [] }: OfferScope): Promise<SkillsByOrigin> {
+  const scans = new Map<string, Skill[]>()
+  const scan = async (origin: OfferedSkill['origin'], roots: Root[]): Promise<OfferedSkill[]> => {
+    for (const root of roots) if (!scans.has(root.path)) scans.set(root.path, loadedSkills(await scanLibrary([root])))
+    return roots.flatMap((root) => scans.get(root.path)!.map((skill) => offered(origin, skill)))
+  }
+  return {
+    session: await scan('session', sessionIds.map((id) => sessionRoot(desk, id))),
+    registry: await scan('registry', options.catalogSource === 'filesystem' ? [] : listRoots(desk, { cwds: cwd ? [cwd] : [] })),
+    dirs: await scan('dirs', dirsOf(desk, options)),
+  }
+}
+
+/** A name goes to the session's shelf, then to DSH's entry, then to `dirs`. The winner's policy holds even where it withholds the skill. */
+export function makeOffer({ session, registry, dirs }: SkillsByOrigin, { includeUserOnly }: Options): Offer {
+  const winners = new Map<string, OfferedSkill>()
+  for (const skills of [session, registry, dirs]) for (const skill of skills) if (!winners.has(skill.name)) winners.set(skill.name, skill)
+  const offer: Offer = { skills: [], userOnly: new Set() }
+  for (const skill of winners.values()) {
+    if (mayLoad(skill, includeUserOnly)) offer.skills.push(skill)
+    else offer.userOnly.add(skill.name)
+  }
+  offer.skills.sort((a, b) => a.name < b.name ? -1 : 1)
+  return offer
+}
+
+export function mayLoad({ origin, modelInvocable }: Pick<OfferedSkill, 'origin' | 'modelInvocable'>, includeUserOnly: boolean): boolean {
+  return modelInvocable || (includeUserOnly && origin === 'dirs')
+}

@@ -1,0 +1,30 @@
+import { dirname } from 'node:path'
+import { parseSkill, type SkillFields } from '../format/skill-file.ts'
+import { customRoot } from '../library/roots.ts'
+import { loadedSkills, scanLibrarySync } from '../library/scan.ts'
+import { readSkillFile } from '../library/skill.ts'
+import { expandFolder } from '../state/desk.ts'
+
+export interface FoundSkill extends SkillFields {
+  body: string
+  path: string
+  /** What the skill's relative paths start from. */
+  directory: string
+}
+
+/** The skill as its file is now, or `undefined` where DSH would not load it. */
+export function readFoundSkill(path: string): FoundSkill | undefined {
+  try {
+    const parsed = parseSkill(readSkillFile(path))
+    return parsed.loads ? { ...parsed.fields, body: parsed.body, path, directory: dirname(path) } : undefined
+  } catch {
+    // Gone, unreadable or past the size limit; the library's scan is what reports those.
+    return undefined
+  }
+}
+
+/** The skills in these folders that DSH would offer the model. Of two with one name, the earlier folder's counts. */
+export function discoverSkills(dirs: string | readonly string[], { includeUserOnly = false } = {}): FoundSkill[] {
+  const library = scanLibrarySync([dirs].flat().map((dir) => customRoot(expandFolder(dir))))
+  return loadedSkills(library).flatMap(({ path }) => readFoundSkill(path) ?? []).filter((skill) => includeUserOnly || skill.modelInvocable)
+}

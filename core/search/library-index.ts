@@ -1,0 +1,69 @@
+import { type Desk, statePath } from '../state/desk.ts'
+import { collectInSlices } from '../state/slices.ts'
+import { analyse, type Analysis } from './analysis.ts'
+import { readFoundSkill } from './discover.ts'
+import { Engine } from './engine.ts'
+import { packSegment, type Place, SEGMENT_SKILLS } from './segment.ts'
+import { SegmentCache } from './segment-cache.ts'
+import type { SlotSource } from './segment-file.ts'
+import { buildIndex, type IndexOptions, type Searchable, type SkillIndex } from './skill-index.ts'
+
+/** Raise it with any change to what `analyse` gives or to how a segment is stored. */
+export const INDEX_FORMAT = 1
+
+/** With `path` and `stamp`, as a library's skills have them, the body is read from that file. */
+export type Indexable = Searchable & Partial<SlotSource>
+
+interface Shared { cache: SegmentCache; queue: Promise<unknown>; last?: Pick<SkillIndex, 'places' | 'engine'> }
+const byFolder = new Map<string, Shared>()
+
+function isFile(skill: Indexable): skill is Searchable & SlotSource {
+  return skill.path !== undefined && skill.stamp !== undefined
+}
+
+/**
+ * Indexes skills with their bodies. Only files that no process has analysed before are read, and the event
+ * loop is never held for long. The cache may be damaged or deleted at any time.
+ */
+export function indexLibrary<S extends Indexable>(
+  desk: Desk, skills: readonly S[], { bodyIndexChars = Infinity, signal }: IndexOptions & { signal?: AbortSignal | undefined } = {},
+): Promise<SkillIndex<S>> {
+  const folder = statePath(desk, 'cache', 'search', `${INDEX_FORMAT}-${bodyIndexChars === Infinity ? 'all' : bodyIndexChars}`)
+  const shared = byFolder.get(folder) ?? { cache: new SegmentCache(folder), queue: Promise.resolve() }
+  byFolder.set(folder, shared)
+  // One at a time: two callers would analyse the same files, and one could prune what the other has just added.
+  const index = shared.queue.then(async () => {
+    await collectInSlices(fill(shared.cache, (skills as readonly Indexable[]).filter(isFile), bodyIndexChars), signal)
+    const inMemory = buildIndex(skills.filter((skill) => !isFile(skill)), { bodyIndexChars }).places.values()
+    const places = skills.map((skill) => (isFile(skill) ? shared.cache.placeOf(skill) : inMemory.next().value) as Place)
+    // Sessions over one library share an engine, and the terms that it has loaded.
+    const { last } = shared
+    const isSame = last?.places.length === places.length && places.every((place, at) => place === last.places[at])
+    shared.last = isSame ? last : { places, engine: new Engine(places) }
+    return { skills: [...skills], ...shared.last }
+  })
+  shared.queue = index.catch(() => undefined)
+  return index
+}
+
+function* fill(cache: SegmentCache, files: (Searchable & SlotSource)[], bodyIndexChars: number): Generator<void> {
+  const isCached = (file: SlotSource): boolean => cache.placeOf(file) !== undefined
+  if (files.every(isCached)) return
+  yield* cache.load()
+  if (files.every(isCached)) return
+  yield* cache.prune(files)
+
+  const missing = files.filter((file) => !isCached(file))
+  for (let start = 0; start < missing.length; start += SEGMENT_SKILLS) {
+    const batch = missing.slice(start, start + SEGMENT_SKILLS)
+    const analyses: Analysis[] = []
+    for (const file of batch) {
+      // A broken skill is still found by its name and description.
+      analyses.push(analyse(readFoundSkill(file.path) ?? file, bodyIndexChars))
+      yield
+    }
+    const segment = packSegment(analyses)
+    yield
+    cache.add({ segment, sources: batch.map(({ path, stamp }) => ({ path, stamp })) })
+  }
+}

@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict'
+import { searchSkills } from '../../../core/search/search.ts'
+import { buildIndex } from '../../../core/search/skill-index.ts'
+import { describeWithCorpus } from '../../support/corpus.ts'
+import { retrievalScores, searchableCorpus } from '../../support/retrieval.ts'
+
+const SKILLS = [
+  { name: 'deploy-service', description: 'Roll out a service to Kubernetes.', body: 'Apply the manifests, then watch the canary.' },
+  { name: 'rollback', description: 'Undo a bad release. Do not use for a Kubernetes rollout.', body: 'Revert the tag.' },
+  { name: 'weekly-report', description: '根据提交记录生成周报。', body: '按项目归纳本周完成的工作。' },
+  { name: 'invoice-totals', description: 'Add up invoices from a spreadsheet.', whenToUse: 'At the quarter close.', body: '' },
+  { name: 'cpp-style', description: 'Style rules for C++ code.' },
+  { name: 'c-style', description: 'Style rules for C code.' },
+  { name: 'cafe-menu', description: 'Plan the café menu.' },
+  { name: 'help-me', description: 'Ask the user a question.' },
+  { name: 'otchet', description: 'Еженедельный отчёт по продажам.' },
+  { name: 'gijiroku', description: '会議のメモをまとめる。' },
+]
+const index = buildIndex(SKILLS)
+const names = (query: string, options = {}) => searchSkills(index, query, options).map(({ name }) => name)
+
+describe('searchSkills', () => {
+  const cases: [behaviour: string, query: string, first: string][] = [
+    ['another form of a word', 'deploying', 'deploy-service'],
+    ['a word of the body', 'canary', 'deploy-service'],
+    ['a word of whenToUse', 'quarter', 'invoice-totals'],
+    ['what a skill is for before what another is not for', 'kubernetes', 'deploy-service'],
+    ['a Chinese sentence', '帮我写一下这周的周报', 'weekly-report'],
+    ['one Chinese character', '周', 'weekly-report'],
+    ['an English skill from Chinese', '统计发票', 'invoice-totals'],
+    ['a Chinese skill from English', 'commits', 'weekly-report'],
+    ['full-width letters in any case', 'ＫＵＢＥＲＮＥＴＥＳ', 'deploy-service'],
+    ['a slip of the finger', 'kubernetis', 'deploy-service'],
+    ['the start of a word', 'spreadsh', 'invoice-totals'],
+    ['C++ apart from C', 'c++ rules', 'cpp-style'],
+    ['a word whatever its accents', 'CAFÉ', 'cafe-menu'],
+    ['a name made of stop words', '/help-me', 'help-me'],
+    ['Cyrillic', 'отчет', 'otchet'],
+    ['Japanese', 'メモ', 'gijiroku'],
+    ['the request after a long paste', `${'lorem ipsum '.repeat(50_000)} now add up the invoices`, 'invoice-totals'],
+  ]
+  for (const [behaviour, query, first] of cases) it(`finds ${behaviour}`, () => assert.equal(names(query)[0], first))
+
+  for (const query of ['', '  ', '?!', 'the of and', 'zzzqqq', '__proto__ constructor']) {
+    it(`finds nothing for ${JSON.stringify(query)}`, () => assert.deepEqual(names(query), []))
+  }
+
+  it('searches an empty library', () => assert.deepEqual(searchSkills(buildIndex([]), 'deploy', { asYouType: true }), []))
+
+  it('labels a hit by the share of the query that it has, and hides none', () => {
+    const matchOf = (query: string, options = {}) => searchSkills(index, query, options).map(({ match, confident }) => [match, confident])
+    assert.deepEqual(matchOf('canary giraffe'), [['confident', true]])
+    assert.deepEqual(matchOf('canary giraffe zebra'), [['approximate', false]])
+    assert.deepEqual(matchOf('canary giraffe zebra walrus otter'), [['weak', false]])
+    assert.deepEqual(matchOf('canary giraffe', { minCoverage: 0.9 }), [['approximate', false]])
+    assert.deepEqual(matchOf('canary giraffe zebra', { approxMinCoverage: 0.4 }), [['weak', false]])
+  })
+
+  it('is not confident of a hit far below the best', () => {
+    const confident = (scoreRatio: number) => searchSkills(index, 'kubernetes', { scoreRatio }).map((hit) => hit.confident)
+    assert.deepEqual([confident(0), confident(0.9)], [[true, true], [true, false]])
+  })
+
+  it('is confident of a skill that has either half of a query in two languages', () => {
+    assert.equal(searchSkills(index, '金丝雀灰度上新 canary manifests')[0].match, 'confident')
+  })
+
+  it('gives the words that matched as they were typed', () => {
+    assert.deepEqual(searchSkills(index, 'deploying giraffe canary')[0].matchedTerms, ['deploying', 'canary'])
+    assert.deepEqual(searchSkills(index, '看看提交记录')[0].matchedTerms, ['提交记录'])
+  })
+
+  it('completes the last word while it is typed, even from a stop word', () => {
+    assert.deepEqual(names('in'), [])
+    assert.deepEqual(names('in', { asYouType: true }), ['invoice-totals'])
+  })
+
+  it('gives as many hits as are asked for, eight by default', () => {
+    const many = buildIndex(Array.from({ length: 300 }, (_, n) => ({ name: `job-${n}`, description: 'Restart the printer.' })))
+    assert.deepEqual([undefined, 3, 1000].map((maxResults) => searchSkills(many, 'printer', { maxResults }).length), [8, 3, 300])
+  })
+})
+
+describe('buildIndex', () => {
+  it('indexes as much of a body as bodyIndexChars says', () => {
+    const found = (bodyIndexChars: number) => ['manifests', 'canary']
+      .map((word) => searchSkills(buildIndex(SKILLS, { bodyIndexChars }), word).length)
+    assert.deepEqual([found(0), found(20), found(100)], [[0, 0], [1, 0], [1, 1]])
+  })
+
+  it('analyses only the skill that changed', () => {
+    const skills = structuredClone(SKILLS)
+    const before = buildIndex(skills)
+    skills[0].body = 'Watch the giraffe.'
+    const after = buildIndex(skills)
+    assert.deepEqual(after.places.map((place, at) => place === before.places[at]), skills.map((_, at) => at > 0))
+    assert.deepEqual(['giraffe', 'canary'].map((word) => searchSkills(after, word).length), [1, 0])
+    assert.equal(searchSkills(before, 'canary').length, 1)
+  })
+})
+
+describeWithCorpus('search on real skills and queries', () => {
+  it('has the right skill first for 74% of queries and in the first eight for 94.5%', () => {
+    const real = buildIndex(searchableCorpus())
+    const { hitAt1, recallAt8 } = retrievalScores((query) => searchSkills(real, query).map(({ skill }) => skill.id))
+    assert.ok(hitAt1 >= 74 && recallAt8 >= 94.5, `hit@1 ${hitAt1}, recall@8 ${recallAt8}`)
+  })
+})
