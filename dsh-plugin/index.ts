@@ -20,6 +20,7 @@ import { toolSkills } from './tool-skills/part.ts'
 import { usage } from './usage/part.ts'
 import { web } from './web/part.ts'
 
+export { discoverSkills } from '../core/search/discover.ts'
 export { searchSkills } from '../core/search/search.ts'
 export { buildIndex } from '../core/search/skill-index.ts'
 

@@ -7,7 +7,9 @@ import { hashOf } from '../state/hash.ts'
 import { Id } from '../state/ids.ts'
 import { toStoredPath } from '../state/paths.ts'
 import { readState, writeState } from '../state/state-file.ts'
-import { CodeHashes } from './skill-code.ts'
+import { CodeHashes, isSameCode } from './skill-code.ts'
+
+const EARLIER_CODE_KEPT = 3
 
 const Parent = z.strictObject({ id: Id, name: z.string(), relation: z.enum(['derived', 'copy', 'merge', 'split', 'replace', 'compose']) })
 export type Parent = z.infer<typeof Parent>
@@ -27,6 +29,8 @@ const SkillRecord = z.strictObject({
   pinned: z.optional(z.boolean()),
   loadWhenRelevant: z.optional(z.boolean()),
   approvedCode: z.optional(CodeHashes),
+  /** Code that was approved before, newest first, to fall back on when the newest fails to start. */
+  earlierCode: z.optional(z.array(CodeHashes)),
   /** Set while the file holds text that the agent wrote itself: the journal entry of its first such write. */
   unreviewedSince: z.optional(z.int()),
   /** Where a disabled skill goes back to. */
@@ -76,6 +80,11 @@ export function stageRecord(changes: ChangeSet, record: SkillRecord): void {
   // Undo reverts field by field, so the blank record must be on disk for it to go back to.
   writeRecord(changes.desk, readRecord(changes.desk, record.path))
   changes.writeState(recordPath(changes.desk, keyOf(changes.desk, record.path)), record, { owner: record.id, shared: true })
+}
+
+export function withApprovedCode(record: SkillRecord, code: CodeHashes): SkillRecord {
+  const earlier = [record.approvedCode ?? [], record.earlierCode ?? []].flat().filter((other) => !isSameCode(other, code))
+  return { ...record, approvedCode: code, earlierCode: earlier.length ? earlier.slice(0, EARLIER_CODE_KEPT) : undefined }
 }
 
 export function blankRecord(path: string, id: string): SkillRecord {

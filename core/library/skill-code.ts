@@ -1,6 +1,9 @@
+import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
-import { readIfPresent } from '../state/files.ts'
+import { MAX_SKILL_BYTES } from '../limits.ts'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
 import { Hash, hashOf } from '../state/hash.ts'
 
 export const HOST_CODE_FILE = 'plugin.js'
@@ -18,10 +21,18 @@ export interface SkillCode {
 
 /** The code beside a SKILL.md, read once so that what is hashed is what is run. */
 export function readSkillCode(folder: string | undefined): SkillCode | undefined {
-  const host = folder === undefined ? undefined : readIfPresent(join(folder, HOST_CODE_FILE))
+  const host = folder === undefined ? undefined : readCodeFile(join(folder, HOST_CODE_FILE))
   if (folder === undefined || !host) return undefined
-  const client = readIfPresent(join(folder, CLIENT_CODE_FILE))
+  const client = readCodeFile(join(folder, CLIENT_CODE_FILE))
   return { host, client, hashes: { host: hashOf(host), client: client && hashOf(client) } }
+}
+
+/** A cloned project may put a pipe or a device where the code should be. */
+function readCodeFile(path: string): Buffer | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false })
+  if (!stats?.isFile()) return undefined
+  if (stats.size > MAX_SKILL_BYTES) throw new Refusal('limit', t('{0} is larger than the 2 MB limit for a skill’s code.', path))
+  return readFileSync(path)
 }
 
 export function isSameCode(a: CodeHashes | undefined, b: CodeHashes | undefined): boolean {

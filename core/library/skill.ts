@@ -58,7 +58,9 @@ export function requireSkill(desk: Desk, path: string): Skill {
 
 /** The bytes of a SKILL.md, refused unread when past the limit. */
 export function readSkillFile(path: string): Buffer {
-  checkSkillSize(path, statSync(path).size)
+  const stats = statSync(path)
+  if (!stats.isFile()) throw new Refusal('invalid', t('{0} is not a plain file.', path))
+  checkSkillSize(path, stats.size)
   return readFileSync(path)
 }
 

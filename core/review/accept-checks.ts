@@ -6,6 +6,7 @@ import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { holderOf, isEditable } from '../shelves/placement.ts'
 import type { Desk } from '../state/desk.ts'
+import { isInside } from '../state/paths.ts'
 import { retiresSources } from './candidate.ts'
 import type { AcceptPlan, PlannedSkill, PlanOptions } from './plan.ts'
 import { readShown, seeCandidate, seeFile, type SeenFile, type Shown } from './shown.ts'
@@ -23,7 +24,7 @@ export function checkAcceptable(desk: Desk, plan: AcceptPlan, options: AcceptOpt
   if (shown) checkUnchangedSince(desk, plan, shown, options.texts ?? {})
   for (const skill of plan.skills) {
     checkText(skill, options)
-    checkPlace(desk, skill, shown, options)
+    checkPlace(desk, plan, skill, shown?.places ?? [], options)
     checkCode(skill, options)
   }
   if (new Set(plan.skills.map(({ name }) => name)).size < plan.skills.length) {
@@ -55,10 +56,10 @@ function checkText({ name, text, merge, error }: PlannedSkill, { onlyIfSeen }: A
   if (merge === 'clean' && onlyIfSeen) throw new Refusal('changed', t('{0} was edited since this was drafted. Read the merged text, then accept.', name))
 }
 
-function checkPlace(desk: Desk, skill: PlannedSkill, shown: Shown | undefined, { onlyIfSeen, destination }: AcceptOptions): void {
+function checkPlace(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, places: SeenFile[], { onlyIfSeen, destination }: AcceptOptions): void {
   const { name, path, root, proposal, target, holder } = skill
-  const seen = shown?.places.find((place) => place.path === path)
-  if (proposal.target && !target && !seen && !destination) {
+  const isAsSeen = places.some((place) => place.path === path && place.hash === seeFile(path).hash)
+  if (proposal.target && !target && !isAsSeen && !destination) {
     throw new Refusal('changed', t('{0} was deleted or disabled since this was drafted. Read the diff; accepting then adds it anew.', name))
   }
   if (!holder) return
@@ -67,7 +68,9 @@ function checkPlace(desk: Desk, skill: PlannedSkill, shown: Shown | undefined, {
   if (holder === target) {
     const namesake = name === target.name ? undefined : holderOf(root, name)
     if (namesake) throw new Refusal('invalid', t('There is already a skill named {0}, at {1}.', name, namesake.path))
-  } else if (seen ? seen.hash !== seeFile(path).hash : onlyIfSeen) {
+  } else if (plan.sources.some((source) => source.skill?.path === holder.path)) {
+    if (!retiresSources(plan.candidate.kind)) throw new Refusal('invalid', t('This builds on {0}, so it needs a name of its own.', name))
+  } else if (!isAsSeen && (onlyIfSeen || places.some((place) => isInside(root.path, place.path)))) {
     throw new Refusal('name-taken', t('{0} would replace the skill at {1}. Read the diff, then accept.', name, holder.path))
   }
 }

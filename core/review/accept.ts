@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { ChangeSet } from '../journal/change-set.ts'
 import type { JournalEntry, SkillChange } from '../journal/entry.ts'
 import { transact } from '../journal/transaction.ts'
-import { type Parent, readRecord, type SkillRecord, stageRecord } from '../library/records.ts'
+import { type Parent, readRecord, type SkillRecord, stageRecord, withApprovedCode } from '../library/records.ts'
 import type { Skill } from '../library/skill.ts'
 import { CLIENT_CODE_FILE, HOST_CODE_FILE } from '../library/skill-code.ts'
 import { stageSelection } from '../selection/change-selection.ts'
@@ -89,12 +89,12 @@ function nextRecord(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, predecess
   const parents = [...record.parents ?? [], ...ancestors.map(({ id, name }) => ({ id, name, relation }))]
   const inheritedCode = donorsOf(plan, skill).map((donor) => readRecord(desk, donor.path).approvedCode).find(Boolean)
   return {
-    ...record,
+    approvedCode: inheritedCode,
+    ...skill.code ? withApprovedCode(record, skill.code) : record,
     path: skill.path,
     lineage: predecessor ? record.lineage : ancestors[0]?.lineage ?? record.lineage,
     parents: parents.length ? [...new Map(parents.map((parent) => [parent.id, parent])).values()] : undefined,
     origin: predecessor ? record.origin : { candidateId, at: new Date().toISOString(), sessionId: evidence[0]?.sessionId, task: evidence[0]?.task },
-    approvedCode: skill.code ?? record.approvedCode ?? inheritedCode,
     unreviewedSince: undefined,
   }
 }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { type Desk, statePath } from './desk.ts'
@@ -8,8 +7,7 @@ import { hashOf } from './hash.ts'
 /** Keeps content under its hash. Call it under the lock: Purge erases blobs that no state file names. */
 export function storeBlob(desk: Desk, content: string | Uint8Array): string {
   const hash = hashOf(content)
-  const path = statePath(desk, 'blobs', hash)
-  if (!existsSync(path) || findBlob(desk, hash) === undefined) writeAtomically(path, content, { mode: PRIVATE_FILE })
+  if (!findBlob(desk, hash)) writeAtomically(statePath(desk, 'blobs', hash), content, { mode: PRIVATE_FILE })
   return hash
 }
 

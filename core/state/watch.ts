@@ -1,4 +1,4 @@
-import { dirname, relative, sep } from 'node:path'
+import { dirname, relative, resolve, sep } from 'node:path'
 import { watch } from 'chokidar'
 import type { Desk, StateArea } from './desk.ts'
 import { isInside } from './paths.ts'
@@ -54,12 +54,19 @@ export function watchFolders(
   // `atomic` would hold every removal back for 100 ms.
   const watcher = watch(folders, { ...options, ignoreInitial: true, atomic: false, ignorePermissionErrors: true })
   watcher.on('error', (error) => listener.onError(error))
-  watcher.on('all', (_event, path) => {
+  const note = (path: string): void => {
     changed.add(path)
     timer ??= setTimeout(flush, SETTLE_MS)
+  }
+  watcher.on('all', (_event, path) => note(path))
+  // chokidar drops a second change to a file within 50 ms; the system's own event still comes.
+  watcher.on('raw', (_event, name, details) => {
+    const { watchedPath } = details as { watchedPath?: string }
+    const path = watchedPath === undefined ? undefined : resolve(watchedPath, name ?? '')
+    if (path && folders.some((folder) => isInside(folder, path)) && !options.ignored?.(path)) note(path)
   })
   return {
-    ready: folders.length ? new Promise((resolve) => watcher.once('ready', () => resolve())) : Promise.resolve(),
+    ready: folders.length ? new Promise((done) => watcher.once('ready', () => done())) : Promise.resolve(),
     close: () => {
       clearTimeout(timer)
       return watcher.close()

@@ -82,7 +82,7 @@ export const VERBS: Record<string, Verb> = {
     load: async () => (await import('./import.ts')).importSkills,
   },
   export: {
-    usage: '[name…] [--out <zip>]', summary: 'Write skills to a zip', args: [0, Infinity],
+    usage: '[name…] [--out <zip>] [--force]', summary: 'Write skills to a zip', args: [0, Infinity],
     load: async () => (await import('./export.ts')).exportSkills,
   },
   connect: {

@@ -1,0 +1,62 @@
+import assert from 'node:assert/strict'
+import { mkdirSync, symlinkSync, truncateSync } from 'node:fs'
+import { dirname, join, relative } from 'node:path'
+import { listRoots } from '../../../core/library/roots.ts'
+import { loadedSkills, scanLibrary } from '../../../core/library/scan.ts'
+import { createDesk } from '../../support/desk.ts'
+import { createHome, skillText, writeFile, writeSkill } from '../../support/home.ts'
+
+describe('scanning the library', () => {
+  let home, desk
+  beforeEach(() => ({ home, desk } = createDesk()))
+  const scan = (cwds = [home.workspace]) => scanLibrary(listRoots(desk, { cwds }))
+  const names = async () => loadedSkills(await scan()).map(({ name }) => name)
+
+  it('finds what DSH finds: folders, flat files and links, one level deep', async () => {
+    writeSkill(home.userRoot, 'folder')
+    writeFile(join(home.userRoot, 'any.md'), skillText('flat'))
+    symlinkSync(dirname(writeSkill(home.userHome, 'linked')), join(home.userRoot, 'linked'), 'junction')
+    symlinkSync('nowhere', join(home.userRoot, 'dangling'))
+    writeSkill(join(home.userRoot, 'team'), 'nested')
+    writeFile(join(home.userRoot, '.system', 'SKILL.md'), skillText('system'))
+    writeFile(join(home.userRoot, 'README.md'), '# My skills')
+    assert.deepEqual((await scan()).skills.map(({ name }) => name), ['flat', 'folder', 'linked'])
+  })
+
+  it('names the winner over each hidden skill, a backup in a dot folder included', async () => {
+    writeSkill(home.userRoot, 'demo')
+    writeFile(join(home.userRoot, '.demo-backup', 'SKILL.md'), skillText('demo'))
+    writeSkill(home.userRoot, 'review')
+    writeSkill(home.projectRoot, 'review')
+    assert.deepEqual([...(await scan()).hiddenBy].map(([path, winner]) => [path, winner.path].map((each) => relative(home.dir, dirname(each)))),
+      [['dsh/skills/demo', 'dsh/skills/.demo-backup'], ['dsh/skills/review', 'workspace/.dsh/skills/review']])
+  })
+
+  it('does not let one project hide another’s skill', async () => {
+    const other = createHome()
+    for (const root of [home.projectRoot, other.projectRoot]) writeSkill(root, 'review')
+    assert.equal(loadedSkills(await scan([home.workspace, other.workspace])).length, 2)
+  })
+
+  it('keeps a broken or oversized skill in the list, with the reason', async () => {
+    writeFile(join(home.userRoot, 'tidy', 'SKILL.md'), '---\nname: tidy\ndescription: Tidy logs: rotate\n---\n')
+    truncateSync(writeSkill(home.userRoot, 'huge'), 3e9)
+    const { skills } = await scan()
+    assert.deepEqual(skills.map(({ name, fields }) => [name, fields]), [['huge', undefined], ['tidy', undefined]])
+    assert.match(skills[0].error.message, /2 MB/)
+  })
+
+  it('reports a looping link and still lists the rest', async () => {
+    mkdirSync(home.userRoot)
+    symlinkSync('loop', join(home.userRoot, 'loop'))
+    writeSkill(home.userRoot, 'sound')
+    assert.deepEqual([(await scan()).faults.map(({ code }) => code), await names()], [['link-loop'], ['sound']])
+  })
+
+  it('sees an edit of the same length made at once', async () => {
+    for (const name of ['aaa', 'bbb', 'ccc']) {
+      writeFile(join(home.userRoot, 'one.md'), skillText(name))
+      assert.deepEqual(await names(), [name])
+    }
+  })
+})

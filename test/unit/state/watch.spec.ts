@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict'
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { readSelection } from '../../../core/selection/selection.ts'
+import { changeSelection } from '../../../core/selection/change-selection.ts'
+import { watchRoots, watchState } from '../../../core/state/watch.ts'
+import { createDesk, read } from '../../support/desk.ts'
+import { writeSkill } from '../../support/home.ts'
+import { waitFor } from '../../support/wait.ts'
+
+describe('watching', () => {
+  let watcher
+  afterEach(() => watcher.close())
+
+  it('follows state that does not exist yet, through the deletion of the home', async () => {
+    const { home, desk } = createDesk()
+    let seen
+    watcher = watchState(desk, ['selection.json'], { onChange: () => (seen = readSelection(desk).skills.at(-1)?.name), onError: assert.ifError })
+    await watcher.ready
+    for (const name of ['first', 'second']) {
+      await changeSelection(desk, { add: [{ name }] })
+      await waitFor(name, () => seen === name, 10_000)
+      rmSync(home.dshHome, { recursive: true })
+      await waitFor('the deletion', () => seen === undefined, 10_000)
+    }
+  })
+
+  it('does not lose the last of several quick changes', async () => {
+    const { home } = createDesk()
+    const path = join(home.projectRoot, 'deploy', 'SKILL.md')
+    let seen = ''
+    watcher = watchRoots([home.projectRoot], { onChange: () => (seen = read(path)), onError: () => {} })
+    await watcher.ready
+    for (let round = 0; round < 8; round++) {
+      for (const step of ['a', 'b']) {
+        writeSkill(home.projectRoot, 'deploy', { body: `${round}${step}` })
+        await sleep(round * 6)
+      }
+      await waitFor(`round ${round}`, () => seen.includes(`${round}b`), 10_000)
+    }
+  })
+})

@@ -1,0 +1,132 @@
+import assert from 'node:assert/strict'
+import { existsSync, readFileSync, utimesSync } from 'node:fs'
+import { join } from 'node:path'
+import { logActivity } from '../../../core/activity/activity.ts'
+import { recordUse } from '../../../core/activity/uses.ts'
+import { undo } from '../../../core/journal/undo.ts'
+import { markSkill, readRecord } from '../../../core/library/records.ts'
+import { listRoots } from '../../../core/library/roots.ts'
+import { loadedSkills, scanLibrarySync } from '../../../core/library/scan.ts'
+import { acceptCandidate } from '../../../core/review/accept.ts'
+import { listPending } from '../../../core/review/candidate.ts'
+import { rejectCandidate } from '../../../core/review/settle.ts'
+import { deleteSkill } from '../../../core/shelves/edit.ts'
+import { renameSkill } from '../../../core/shelves/move.ts'
+import { readTextBeforeAgent, recordAgentWrite, revertAgentWrite } from '../../../core/upkeep/agent-writes.ts'
+import { dismissOverlap } from '../../../core/upkeep/dismissed.ts'
+import { purgeCandidate, purgeSkill } from '../../../core/upkeep/purge.ts'
+import { reviewLibrary } from '../../../core/upkeep/review-library.ts'
+import { suggestEvolutions } from '../../../core/upkeep/suggestions.ts'
+import { baseAt, createDesk, draftOf, propose, read, snapshot, updateOf } from '../../support/desk.ts'
+import { skillText, writeFile, writeSkill } from '../../support/home.ts'
+
+const SUMS = { description: 'Total the numeric columns of a CSV file.', body: 'Read the CSV header, sum each numeric column, print the totals.' }
+
+describe('upkeep', () => {
+  let home, desk
+  beforeEach(() => ({ home, desk } = createDesk()))
+  const library = () => scanLibrarySync(listRoots(desk))
+
+  describe('Purge', () => {
+    const SLIP = 'slipped-through'
+    const holders = () => Object.entries(snapshot(home.dshHome)).filter(([, text]) => text.includes(SLIP)).map(([path]) => path)
+    const leak = (name, turn, more) => {
+      const turnId = String(turn).repeat(10)
+      writeFile(join(home.stateDir, 'turns', `${turnId}.json`), SLIP)
+      logActivity(desk, { outcome: 'drafted', sessionId: 's', turn, task: SLIP })
+      const evidence = [{ at: new Date().toISOString(), sessionId: 's', turn, turnId, task: SLIP }]
+      return propose(home, draftOf(name, { reason: SLIP, evidence, skills: [{ name, text: skillText(name, { body: SLIP }) }], ...more }))
+    }
+
+    it('erases a deleted skill from history, rejections, saved turns and the log, and leaves the rest undoable', async () => {
+      await acceptCandidate(desk, (await propose(home, draftOf('other'))).id)
+      await rejectCandidate(desk, (await leak('deploy', 1)).id)
+      const [{ path }] = (await acceptCandidate(desk, (await leak('deploy', 2)).id)).plan.skills
+      await propose(home, updateOf(path, skillText('deploy', { body: `${SLIP} again` })))
+      const [{ path: renamed }] = (await renameSkill(desk, path, 'ship')).skills
+      await deleteSkill(desk, renamed)
+      assert.notDeepEqual(holders(), [])
+      assert.deepEqual(await purgeSkill(desk, renamed), { candidates: 3, versions: 2 })
+      assert.deepEqual(holders(), [])
+      assert.equal((await undo(desk)).subject, 'other')
+    })
+
+    it('erases a candidate with its earlier drafts', async () => {
+      const first = await leak('deploy', 1)
+      const revised = await leak('deploy', 2, { origin: 'revised', revises: first.id })
+      await rejectCandidate(desk, revised.id)
+      const kept = await propose(home, draftOf('other'))
+      await purgeCandidate(desk, revised.id)
+      assert.deepEqual([holders(), listPending(desk).map(({ id }) => id)], [[], [kept.id]])
+    })
+  })
+
+  it('reverts what the agent wrote to the text before its first write, or to nothing', async () => {
+    const path = writeSkill(home.projectRoot, 'deploy')
+    for (const body of ['First.', 'Second.']) {
+      const before = readFileSync(path)
+      await recordAgentWrite(desk, writeSkill(home.projectRoot, 'deploy', { body }), before, 's')
+    }
+    assert.equal(readTextBeforeAgent(desk, path), skillText('deploy'))
+    await revertAgentWrite(desk, path)
+    assert.deepEqual([read(path), readRecord(desk, path).unreviewedSince], [skillText('deploy'), undefined])
+    const created = writeSkill(home.projectRoot, 'junk')
+    await recordAgentWrite(desk, created, undefined, 's')
+    await revertAgentWrite(desk, created)
+    assert.equal(existsSync(created), false)
+  })
+
+  it('lists broken, overlapping, costly and unused skills, but not what is dismissed, pinned or in use', async () => {
+    writeFile(join(home.userRoot, 'broken.md'), 'no front matter')
+    const twins = ['sum-csv', 'csv-totals'].map((name) => writeSkill(home.userRoot, name, SUMS))
+    writeSkill(home.userRoot, 'manual', { description: 'Explains turbines.', body: 'Inspect the turbine blade. '.repeat(3000) })
+    const [, pinned, used] = ['poetry', 'chess', 'baking'].map((name) => {
+      const path = writeSkill(home.userRoot, name, { description: name, body: name })
+      utimesSync(path, new Date(0), new Date(0))
+      return path
+    })
+    await markSkill(desk, pinned, { pinned: true })
+    recordUse(desk, { skillId: readRecord(desk, used).id, how: 'loaded', sessionId: 's' })
+    const found = async () => (await reviewLibrary(desk, library())).map(({ kind, skill }) => `${kind} ${skill.name}`)
+    assert.deepEqual(await found(), ['broken broken', 'overlapping csv-totals', 'costly manual', 'unused poetry'])
+    await dismissOverlap(desk, twins[0], twins[1])
+    await renameSkill(desk, twins[0], 'csv-sums')
+    assert.deepEqual(await found(), ['broken broken', 'costly manual', 'unused poetry'])
+  })
+
+  describe('suggested evolutions', () => {
+    let turns = 0
+    const use = (paths, task, how = 'loaded') => {
+      const at = { sessionId: `s${++turns}`, turn: 1 }
+      logActivity(desk, { outcome: 'loaded', task, ...at })
+      for (const path of paths) recordUse(desk, { skillId: readRecord(desk, path).id, how, ...at })
+    }
+    const suggested = async () => (await suggestEvolutions(desk, loadedSkills(library()))).map(({ kind, skills }) => [kind, ...skills.map(({ name }) => name)])
+
+    it('merges near-copies once both are in use, and never asks twice', async () => {
+      const twins = ['csv-totals', 'sum-csv'].map((name) => writeSkill(home.userRoot, name, SUMS))
+      for (let count = 0; count < 3; count++) use([twins[0]], 'Total this file')
+      assert.deepEqual(await suggested(), [])
+      use([twins[1]], 'Total that file')
+      assert.deepEqual(await suggested(), [['merge', 'csv-totals', 'sum-csv']])
+      await rejectCandidate(desk, (await propose(home, draftOf('csv', { kind: 'merge', sources: twins.map(baseAt) }))).id)
+      assert.deepEqual(await suggested(), [])
+    })
+
+    it('composes skills that keep being loaded together, but not those injected together', async () => {
+      const pair = ['changelog', 'tagging'].map((name) => writeSkill(home.userRoot, name, { description: name, body: name }))
+      for (let count = 0; count < 3; count++) use(pair, 'Release', 'injected')
+      assert.deepEqual(await suggested(), [])
+      for (let count = 0; count < 3; count++) use(pair, 'Release')
+      assert.deepEqual(await suggested(), [['compose', 'changelog', 'tagging']])
+    })
+
+    it('splits a skill that serves unrelated tasks', async () => {
+      const path = writeSkill(home.userRoot, 'chores')
+      for (const task of ['Rotate the logs', 'Zip old logs', 'Logs are too big', 'Send an invoice', 'Invoice for March']) use([path], task)
+      assert.deepEqual(await suggested(), [])
+      use([path], 'Resend both invoices')
+      assert.deepEqual(await suggested(), [['split', 'chores']])
+    })
+  })
+})
