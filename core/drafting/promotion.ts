@@ -1,0 +1,78 @@
+import { logActivity, toLine } from '../activity/activity.ts'
+import { readRecord } from '../library/records.ts'
+import { readSkillFile, type Skill } from '../library/skill.ts'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+import { type Candidate, type Evidence, findCandidate, listPending, listSettled, targetsOf } from '../review/candidate.ts'
+import { addEvidence, fileCandidate } from '../review/file-candidate.ts'
+import { maskSecrets } from '../secrets/mask.ts'
+import type { Desk } from '../state/desk.ts'
+
+const LEAST_CONFIDENCE = 0.8
+const MAX_REASON_CHARS = 500
+
+/** A model's word that this session needs what another session's skill does. Nothing in it is checked yet. */
+export interface PromotionClaim {
+  /** What the model called the skill. */
+  id: string
+  reason: unknown
+  confidence: unknown
+  /** The session skills that the model was shown, by what it was told to call them. */
+  offered: ReadonlyMap<string, Skill>
+  /** The turn that needs it. Its `task` is already masked. */
+  evidence: Evidence
+  /** A session, then those that it is a fork or a subagent of. */
+  ancestryOf(sessionId: string): Promise<string[]>
+}
+
+/** Checks the claim and files a `promote` candidate, or adds evidence to the waiting one. It logs the outcome, a refusal too. */
+export async function proposePromotion(desk: Desk, claim: PromotionClaim): Promise<Candidate | undefined> {
+  const { sessionId, turn, task } = claim.evidence
+  const line = { sessionId, turn, task, skills: [claim.offered.get(claim.id)?.name ?? toLine(maskSecrets(claim.id), 64)] }
+  try {
+    const candidate = await promote(desk, claim)
+    logActivity(desk, { ...line, outcome: 'promotion-proposed', detail: candidate.reason, candidateId: candidate.id })
+    return candidate
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+    logActivity(desk, { ...line, outcome: 'promotion-refused', detail: error.message })
+    return undefined
+  }
+}
+
+async function promote(desk: Desk, claim: PromotionClaim): Promise<Candidate> {
+  const { skill, owner, reason } = await check(claim)
+  const { id, origin } = readRecord(desk, skill.path)
+  const promotes = (candidate: Candidate): boolean => candidate.kind === 'promote' && targetsOf(candidate).some((base) => base.id === id)
+  if (listSettled(desk).some((candidate) => candidate.settled?.as === 'rejected' && promotes(candidate))) {
+    throw new Refusal('settled', t('Its promotion was rejected before.'))
+  }
+  const needed = { ...claim.evidence, note: reason }
+  const waiting = listPending(desk).find(promotes)
+  if (waiting) return addEvidence(desk, waiting.id, [needed])
+
+  const first = findCandidate(desk, origin?.candidateId ?? '')?.evidence.find(({ sessionId }) => sessionId === owner)
+    ?? { at: origin?.at ?? new Date(skill.modifiedAt).toISOString(), sessionId: owner, task: origin?.task ?? toLine(maskSecrets(skill.description), 200) }
+  const text = readSkillFile(skill.path).toString()
+  const { name, path } = skill
+  const skills = [{ name, text, target: { name, path, text } }]
+  const { candidate } = await fileCandidate(desk, { kind: 'promote', origin: 'drafted', reason, evidence: [first, needed], skills })
+  if (candidate.kind !== 'promote') throw new Refusal('busy', t('Another candidate for it is waiting; review that one first.'))
+  return candidate
+}
+
+async function check(claim: PromotionClaim): Promise<{ skill: Skill; owner: string; reason: string }> {
+  const { reason, confidence } = claim
+  const skill = claim.offered.get(claim.id)
+  const owner = skill?.root.sessionId
+  if (!skill || owner === undefined) throw new Refusal('invalid', t('The model named a skill that was not on the offered list.'))
+  const [ours, theirs] = await Promise.all([claim.ancestryOf(claim.evidence.sessionId), claim.ancestryOf(owner)])
+  if (ours.some((session) => theirs.includes(session))) {
+    throw new Refusal('invalid', t('This is the same session, or a fork or a subagent of it, so the need is not independent.'))
+  }
+  if (typeof reason !== 'string' || !reason.trim()) throw new Refusal('invalid', t('The model gave no reason.'))
+  if (typeof confidence !== 'number' || !(confidence >= LEAST_CONFIDENCE && confidence <= 1)) {
+    throw new Refusal('invalid', t('The model’s confidence was not between {0} and 1.', LEAST_CONFIDENCE))
+  }
+  return { skill, owner, reason: toLine(maskSecrets(reason), MAX_REASON_CHARS) }
+}

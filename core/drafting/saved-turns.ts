@@ -1,0 +1,79 @@
+import { rmSync, statSync } from 'node:fs'
+import * as z from 'zod/mini'
+import { t } from '../messages.ts'
+import { type Evidence, listPending, listSettled } from '../review/candidate.ts'
+import { type Desk, statePath } from '../state/desk.ts'
+import { listFolder } from '../state/files.ts'
+import { Id, isId } from '../state/ids.ts'
+import { readState, writeState } from '../state/state-file.ts'
+
+const KEPT_MS = 30 * 24 * 60 * 60_000
+
+const SavedStep = z.strictObject({ tool: z.string(), input: z.string(), output: z.string(), failed: z.boolean() })
+export type SavedStep = z.infer<typeof SavedStep>
+
+/** A turn as the drafter sees it: masked, then cut to a budget. */
+const SavedTurn = z.strictObject({
+  id: Id,
+  at: z.iso.datetime(),
+  sessionId: z.string(),
+  turn: z.int(),
+  cwd: z.optional(z.string()),
+  /** The session's model. */
+  route: z.optional(z.strictObject({ provider: z.string(), model: z.string() })),
+  /** What the person asked in the turns just before, without which "do it" means nothing. */
+  earlier: z.array(z.string()),
+  request: z.string(),
+  steps: z.array(SavedStep),
+  /** Steps left out of the middle, and the index in `steps` where they stood. */
+  omitted: z.optional(z.strictObject({ count: z.int(), at: z.int() })),
+  answer: z.string(),
+  /** The skills that it loaded. */
+  loaded: z.array(z.strictObject({ name: z.string(), path: z.optional(z.string()) })),
+  /** The addresses in the turn that only tool output brought in. */
+  toolOnlyUrls: z.array(z.string()),
+})
+export type SavedTurn = z.infer<typeof SavedTurn>
+
+export function saveTurn(desk: Desk, turn: SavedTurn): void {
+  writeState(desk, turnPath(desk, turn.id), turn)
+}
+
+/** Absent once it has expired or been purged. */
+export function readSavedTurn(desk: Desk, turnId: string | undefined): SavedTurn | undefined {
+  return turnId !== undefined && isId(turnId) ? readState(desk, turnPath(desk, turnId), SavedTurn) : undefined
+}
+
+export function removeSavedTurn(desk: Desk, turnId: string): void {
+  rmSync(turnPath(desk, turnId), { force: true })
+}
+
+/** A candidate's source turn as plain text for a person. It holds tool output, so never render it as Markdown or HTML. */
+export function describeSourceTurn(desk: Desk, evidence: Evidence): string {
+  const turn = readSavedTurn(desk, evidence.turnId)
+  if (!turn) return `${evidence.task}\n\n${t('The rest of this turn is not kept.')}\n`
+  const indent = (text: string): string => text.replace(/^/gm, '    ')
+  const steps = turn.steps.flatMap(({ tool, input, output, failed }, index) => [
+    ...index === turn.omitted?.at ? [t('({0} steps are left out here.)', turn.omitted.count)] : [],
+    [failed ? t('{0} (failed)', tool) : tool, indent(input), ...output ? ['  →', indent(output)] : []].join('\n'),
+  ])
+  return `${[`== ${t('Request')} ==`, turn.request, `== ${t('Steps')} ==`, ...steps, `== ${t('Answer')} ==`, turn.answer].join('\n\n')}\n`
+}
+
+/** Erases each turn 30 days after its last candidate was settled, or after it was saved where it has none. */
+export function expireSavedTurns(desk: Desk, now = Date.now()): void {
+  const isOld = (time: number): boolean => now - time > KEPT_MS
+  const old = listFolder(statePath(desk, 'turns'))
+    .filter((name) => isOld(statSync(statePath(desk, 'turns', name), { throwIfNoEntry: false })?.mtimeMs ?? now))
+  const candidates = listFolder(statePath(desk, 'turns')).length ? [...listPending(desk), ...listSettled(desk)] : []
+  const filesOf = (expired: boolean): string[] => candidates
+    // A superseded draft hands its evidence on to the one that took its place.
+    .filter(({ settled }) => expired === (settled !== undefined && isOld(Date.parse(settled.at))))
+    .flatMap(({ evidence }) => evidence.flatMap(({ turnId }) => (turnId === undefined ? [] : `${turnId}.json`)))
+  const needed = new Set(filesOf(false))
+  for (const name of [...old, ...filesOf(true)]) if (!needed.has(name)) rmSync(statePath(desk, 'turns', name), { force: true })
+}
+
+function turnPath(desk: Desk, turnId: string): string {
+  return statePath(desk, 'turns', `${turnId}.json`)
+}
