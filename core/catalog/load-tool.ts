@@ -4,11 +4,11 @@ import { Refusal } from '../refusal.ts'
 import type { Offer, OfferedSkill } from './offer.ts'
 import { type SkillContent, skillContent } from './skill-content.ts'
 import { catalogLine } from './stock-catalog.ts'
-import { parametersOf, type ToolSchema } from './tool-schema.ts'
+import { jsonSchemaOf, type ToolSchema } from './tool-schema.ts'
 
 const MAX_CANDIDATES = 12
 
-export const LoadArguments = z.object({ name: z.string().check(z.regex(/[^\s/]/, 'must not be empty')) })
+export const LoadArguments = z.object({ name: z.string('must be a string').check(z.regex(/[^\s/]/, 'must not be empty')) }, 'give a name')
 
 export const LoadResult = z.object({
   name: z.string(),
@@ -23,7 +23,7 @@ export type LoadResult = z.infer<typeof LoadResult> & Pick<SkillContent, 'resour
 
 export function loadToolSchema({ loadToolName }: Options): ToolSchema {
   const description = "Read a skill's full instructions, given its name or a unique part of it. Do so before you act on a task that it fits."
-  return { name: loadToolName, description, parameters: parametersOf(LoadArguments) }
+  return { name: loadToolName, description, parameters: jsonSchemaOf(LoadArguments) }
 }
 
 export function userOnlyRefusal(name: string): Refusal {

@@ -5,16 +5,16 @@ import type { SkillIndex } from '../search/skill-index.ts'
 import { hitLine } from './catalog.ts'
 import type { OfferedSkill } from './offer.ts'
 import { catalogDescription } from './stock-catalog.ts'
-import { parametersOf, type ToolSchema } from './tool-schema.ts'
+import { jsonSchemaOf, type ToolSchema } from './tool-schema.ts'
 
 const PAGE_SIZE = 25
 const MAX_LIMIT = 50
 
-export const SearchArguments = z.object({
-  query: z.optional(z.string()).check(z.describe('Keywords for the task. Leave it out to list every skill.')),
-  limit: z.optional(z.int().check(z.gte(1))),
-  offset: z.optional(z.int().check(z.gte(0))).check(z.describe('How many to skip, for the next page.')),
-})
+export const SearchArguments = z.strictObject({
+  query: z.optional(z.string('must be a string')).check(z.describe('Keywords for the task. Leave it out to list every skill.')),
+  limit: z.optional(z.int('must be a whole number from 1').check(z.gte(1))),
+  offset: z.optional(z.int('must be a whole number from 0').check(z.gte(0))).check(z.describe('How many to skip, for the next page.')),
+}, 'the arguments are query, limit and offset')
 
 export const SearchResult = z.object({
   /** How many skills there are to search. */
@@ -30,7 +30,7 @@ export function searchToolSchema({ searchToolName, loadToolName }: Options): Too
   const description = 'Find skills: saved instructions for particular tasks. Search before a task that may have one, then read the best ' +
     `with \`${loadToolName}\`. Skills may be in Chinese or English, so give keywords in both languages in one query, ` +
     'such as "周报 weekly report". Returns names and descriptions, best first, with doubtful matches marked.'
-  return { name: searchToolName, description, parameters: parametersOf(SearchArguments) }
+  return { name: searchToolName, description, parameters: jsonSchemaOf(SearchArguments) }
 }
 
 export async function runSearch(

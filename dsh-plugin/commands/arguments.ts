@@ -55,6 +55,6 @@ export function skillPathFrom({ desk, cwd, args: [word = ''] }: Invocation): str
   throw new Refusal('not-found', `There is no skill "${word}", now or in the history.`)
 }
 
-function folderFrom(cwd: string, typed: string): string {
+export function folderFrom(cwd: string, typed: string): string {
   return typed.startsWith('~') ? expandFolder(typed) : resolve(cwd, typed)
 }

@@ -1,0 +1,121 @@
+import type { SkillViewOptions } from '@deepseek-ai/dsh-skill'
+import { fitsBudget } from '../../core/catalog/catalog.ts'
+import { dirsOf, makeOffer, type Offer, type OfferedSkill, scanOrigins, type SkillsByOrigin } from '../../core/catalog/offer.ts'
+import { indexLibrary } from '../../core/search/library-index.ts'
+import type { SkillIndex } from '../../core/search/skill-index.ts'
+import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { isHeadless } from '../runtime/presence.ts'
+import type { Runtime } from '../runtime/runtime.ts'
+import { type Listing, listRegistry } from './registry.ts'
+
+/** From this many skills, a scan is felt: DSH's takes about a millisecond a skill, and ours a two-hundredth of that. */
+const LARGE_LIBRARY = 200
+
+/** Counters that rise when skills may have changed: in DSH's registry, and anywhere at all. */
+export interface Changes { registry: number; any: number }
+
+export interface SkillsView extends Offer {
+  index: () => Promise<SkillIndex<OfferedSkill>>
+}
+
+interface Current {
+  view: SkillsView
+  changes: number
+  /** True where a change is sure to be announced, so that it need not be looked for. */
+  isWatched: boolean
+}
+
+/** The skills that one agent can search and load, kept up to date at the least cost. */
+export class AgentSkills {
+  readonly #ctx: Context
+  readonly #runtime: Runtime
+  readonly #agent: Agent
+  readonly #changes: Changes
+  /** Whether its preset has DSH's own skills. `minimal` has not. */
+  readonly #hasUsualRoots: boolean
+  #current: Current | undefined
+  #listed: (Listing & { changes: number }) | undefined
+  #isListingAhead = false
+
+  constructor(ctx: Context, runtime: Runtime, agent: Agent, changes: Changes, hasUsualRoots: boolean) {
+    this.#ctx = ctx
+    this.#runtime = runtime
+    this.#agent = agent
+    this.#changes = changes
+    this.#hasUsualRoots = hasUsualRoots
+  }
+
+  lookup(signal?: AbortSignal): SkillViewOptions {
+    return { scope: this.#agent, cwd: this.#agent.session.header.cwd, signal }
+  }
+
+  /** For a step's catalog. Within a turn, only an announced change is followed. */
+  async forStep(startsTurn: boolean, signal: AbortSignal): Promise<SkillsView> {
+    const current = this.#unchanged()
+    return current && (current.isWatched || !startsTurn) ? current.view : this.#refresh(false, signal)
+  }
+
+  /** For a tool call: all that DSH's registry has. */
+  async forTool(signal: AbortSignal): Promise<SkillsView> {
+    const current = this.#unchanged()
+    return current?.isWatched ? current.view : this.reread(signal)
+  }
+
+  reread(signal: AbortSignal): Promise<SkillsView> {
+    return this.#refresh(true, signal)
+  }
+
+  #unchanged(): Current | undefined {
+    return this.#current?.changes === this.#changes.any ? this.#current : undefined
+  }
+
+  async #refresh(mustBeExact: boolean, signal: AbortSignal): Promise<SkillsView> {
+    const { desk, options } = this.#runtime
+    const changes = this.#changes.any
+    const onDisk = await scanOrigins(desk, options, { cwd: this.lookup().cwd, sessionIds: shelfSessions(this.#ctx, this.#agent) })
+    const isLarge = onDisk.registry.length >= LARGE_LIBRARY
+
+    let offer = !mustBeExact && isLarge ? this.#offerWithoutRegistry(onDisk) : undefined
+    const listing = offer || options.catalogSource === 'filesystem' ? undefined : await this.#list(onDisk, signal)
+    offer ??= makeOffer({ ...onDisk, registry: listing?.skills ?? [] }, options)
+    const isWatched = isLarge && listing?.complete === true && listing.hasUserRoot && dirsOf(desk, options).every(({ source }) => source === 'user-dsh')
+
+    const { skills } = offer
+    let index: Promise<SkillIndex<OfferedSkill>> | undefined
+    const view = { ...offer, index: () => index ??= indexLibrary(desk, skills, options) }
+    this.#current = { view, changes, isWatched }
+    return view
+  }
+
+  /**
+   * DSH reads every file again for each new agent and after each change. A turn that gets only a few matches does not
+   * wait for that: it takes them from our own scan of the same roots, and what other providers last listed.
+   */
+  #offerWithoutRegistry(onDisk: SkillsByOrigin): Offer | undefined {
+    const { options } = this.#runtime
+    if (!this.#hasUsualRoots || this.#listed?.changes === this.#changes.registry) return undefined
+    const offer = makeOffer({ ...onDisk, registry: [...this.#listed?.elsewhere ?? [], ...onDisk.registry] }, options)
+    if (fitsBudget(offer.skills, options)) return undefined
+    // A headless run would wait for this at its exit, for the sake of turns that never come.
+    if (!isHeadless(this.#ctx) && !this.#isListingAhead) {
+      this.#isListingAhead = true
+      void this.#runtime.guardAsync('listing skills', () => this.#list(onDisk)).then(() => { this.#isListingAhead = false })
+    }
+    return offer
+  }
+
+  async #list(onDisk: SkillsByOrigin, signal?: AbortSignal): Promise<Listing> {
+    const changes = this.#changes.registry
+    const listing = await listRegistry(this.#ctx, this.lookup(signal), [...onDisk.session, ...onDisk.registry])
+    // An incomplete list says nothing of the skills that it lacks.
+    if (!listing.complete) return { ...listing, skills: [...listing.skills, ...this.#listed?.skills ?? []] }
+    this.#listed = { ...listing, changes }
+    return listing
+  }
+}
+
+function shelfSessions(ctx: Context, agent: Agent): string[] {
+  const { origin, parentSession } = agent.session.header
+  const parent = origin === 'subagent' && parentSession !== undefined ? ctx.agents.get(parentSession) : undefined
+  return [agent.id, ...parent ? shelfSessions(ctx, parent) : []]
+}

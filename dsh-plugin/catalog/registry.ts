@@ -1,0 +1,50 @@
+import { dirname, join } from 'node:path'
+import type { SkillSummary, SkillViewOptions } from '@deepseek-ai/dsh-skill'
+import { offered, type OfferedSkill } from '../../core/catalog/offer.ts'
+import { skillFileIn } from '../../core/library/locate.ts'
+import { customRoot } from '../../core/library/roots.ts'
+import { skillAt } from '../../core/library/skill.ts'
+import type { Context } from '../runtime/dsh-types.ts'
+
+/** A provider may be remote. Past this its skills are indexed by name and description alone. */
+const BODY_WAIT_MS = 1000
+
+export interface Listing {
+  skills: OfferedSkill[]
+  /** Those that a scan of the usual roots does not find. */
+  elsewhere: OfferedSkill[]
+  /** Whether DSH reads, and so watches, its user root for this agent. */
+  hasUserRoot: boolean
+  complete: boolean
+}
+
+/** Summaries carry no path, but a file lets its analysis be cached across processes. */
+function fileBeside(directory: string, name: string): OfferedSkill | undefined {
+  const skill = [skillFileIn(directory), join(directory, `${name}.md`)]
+    .map((path) => skillAt(path, customRoot(directory))).find((found) => found?.fields?.name === name)
+  return skill && offered('registry', skill)
+}
+
+/** What DSH's registry offers one agent. `scanned` is what we found in the usual roots, which saves looking for those files. */
+export async function listRegistry(ctx: Context, lookup: SkillViewOptions, scanned: readonly OfferedSkill[]): Promise<Listing> {
+  const { skills: summaries, complete } = await ctx.skills.snapshot(lookup)
+  const known = new Map(scanned.map((skill) => [`${skill.name}\0${dirname(skill.path!)}`, skill]))
+  const elsewhere: OfferedSkill[] = []
+
+  async function locate({ name, resourceBase }: SkillSummary): Promise<Partial<OfferedSkill>> {
+    const file = resourceBase?.kind === 'directory' ? fileBeside(resourceBase.path, name) : undefined
+    if (file) return file
+    const signal = AbortSignal.any([AbortSignal.timeout(BODY_WAIT_MS), ...lookup.signal ? [lookup.signal] : []])
+    return { body: (await ctx.skills.get(name, { ...lookup, signal }))?.content }
+  }
+
+  const skills = await Promise.all(summaries.map(async (summary) => {
+    const { name, description, whenToUse, invocation: { modelInvocable }, resourceBase } = summary
+    const inRoot = resourceBase?.kind === 'directory' ? known.get(`${name}\0${resourceBase.path}`) : undefined
+    const place = inRoot ?? await locate(summary).catch(() => ({}))
+    const skill: OfferedSkill = { ...place, origin: 'registry', name, description, whenToUse, modelInvocable }
+    if (!inRoot) elsewhere.push(skill)
+    return skill
+  }))
+  return { skills, elsewhere, hasUserRoot: summaries.some(({ source }) => source === 'user-dsh'), complete }
+}
