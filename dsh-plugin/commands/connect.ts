@@ -1,5 +1,30 @@
-import type { Output } from './command.ts'
+import { dirname } from 'node:path'
+import { connect as connectHome, type ConnectOutcome } from '../../core/connect/connect.ts'
+import { findTakeOver, type TakeOver, takeOver } from '../../core/connect/take-over.ts'
+import type { Invocation, Output } from './command.ts'
 
-export function connect(): Output {
-  throw new Error('Not built yet.')
+const SAID: Record<ConnectOutcome, string> = {
+  connected: 'Connected. Every DSH profile now loads the plugin.',
+  updated: 'Updated the plugin. Restart any DSH that is running.',
+  unchanged: 'Already connected.',
+}
+
+export async function connect({ desk, switches }: Invocation): Promise<Output> {
+  // Only the CLI offers this verb, and it runs from the package's dist folder.
+  const outcome = await connectHome(desk, dirname(__dirname))
+  const offer = findTakeOver(desk)
+  const isWanted = switches.has('take-over')
+  if (offer && isWanted) await takeOver(desk, offer)
+  return {
+    text: [`${SAID[outcome]} DSH's home: ${desk.dshHome}`, ...describeOffer(offer, isWanted)].join('\n'),
+    data: { outcome, home: desk.dshHome, skillInjector: offer ? { ...offer, takenOver: isWanted } : null },
+  }
+}
+
+function describeOffer(offer: TakeOver | undefined, isWanted: boolean): string[] {
+  if (!offer) return isWanted ? ['skill-injector has no selection left to take over.'] : []
+  const names = offer.names.join(', ')
+  if (!isWanted) return [`skill-injector has selected ${names}. "skill-desk connect --take-over" injects them with Skill Desk.`]
+  const leftOut = offer.leftOut.length > 0 ? [`Left out, as not a skill name or past the limit: ${offer.leftOut.join(', ')}`] : []
+  return [`Took over ${names}. Remove skill-injector from DSH, or they are injected twice.`, ...leftOut]
 }

@@ -1,0 +1,66 @@
+import { isCollection, isMap, isNode, isScalar, isSeq, type Node, parseDocument, visit, type YAMLMap, type YAMLSeq } from 'yaml'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+
+/** A `cordis.patch.yml`. It is edited as text, since printing it again would restyle what the user wrote. */
+export interface PatchList {
+  text: string
+  /** Absent where the file holds only comments. */
+  entries: YAMLSeq | undefined
+  /** Where the document's content may begin: after any directives and `---`. */
+  start: number
+}
+
+export function parsePatchList(text: string, path: string): PatchList {
+  // `!!js` is left unresolved, so nothing is evaluated.
+  const document = parseDocument(text, { logLevel: 'error' })
+  const [error] = document.errors
+  if (error) {
+    throw new Refusal('invalid', t('{0} is not valid YAML, so DSH cannot read it either. Mend line {1} and try again.', path, error.linePos?.[0].line ?? 1))
+  }
+  const { contents, directives, range } = document
+  const isBlank = contents === null || (isScalar(contents) && contents.source === '')
+  if (!isBlank && !isSeq(contents)) throw new Refusal('invalid', t('{0} must be a YAML list of patches. Mend it and try again.', path))
+  const start = directives.docStart ? lineEnd(text, range[0]) : 0
+  return { text, entries: isSeq(contents) ? contents : undefined, start }
+}
+
+export function mapsIn(list: unknown): YAMLMap[] {
+  return isSeq(list) ? list.items.filter(isMap) : []
+}
+
+function lineStart(text: string, offset: number): number {
+  return text.slice(0, offset).lastIndexOf('\n') + 1
+}
+
+/** The offset just past the line break that follows `offset`. */
+function lineEnd(text: string, offset: number): number {
+  return text.indexOf('\n', offset) + 1 || text.length
+}
+
+/** A block node's own range takes in the comments after it, which belong to the next item. */
+function contentEnd(node: Node): number {
+  let end = 0
+  visit(node, (_, child) => {
+    if (isNode(child) && (!isCollection(child) || child.flow)) end = Math.max(end, child.range?.[1] ?? 0)
+  })
+  return end
+}
+
+/** The text that one item takes up: its whole lines in a block list, and itself with its comma in a flow list. */
+export function itemSpan(text: string, list: YAMLSeq, item: Node): [start: number, end: number] {
+  const start = item.range?.[0] ?? 0
+  const end = contentEnd(item)
+  if (list.flow) return [start, end + (/^\s*,\s?/.exec(text.slice(end))?.[0].length ?? 0)]
+  return [lineStart(text, text.lastIndexOf('-', start)), lineEnd(text, end - 1)]
+}
+
+/** The spaces before the dashes of a block list. */
+export function indentOf(text: string, list: YAMLSeq | undefined): string {
+  if (!list?.range || list.flow) return ''
+  return ' '.repeat(list.range[0] - lineStart(text, list.range[0]))
+}
+
+export function splice(text: string, [start, end]: [number, number], replacement: string): string {
+  return text.slice(0, start) + replacement + text.slice(end)
+}

@@ -1,0 +1,58 @@
+import { lstatSync, readdirSync, readFileSync, rmdirSync, rmSync, unlinkSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import * as z from 'zod/mini'
+import type { Desk } from '../state/desk.ts'
+import { listFolder, readIfPresent, writeAtomically } from '../state/files.ts'
+import { VERSION } from '../version.ts'
+import { PACKAGE_NAME } from './names.ts'
+
+const Manifest = z.object({ version: z.string() })
+
+/**
+ * Where Connect keeps its copy of the package. Node finds it by name from every profile, which DSH Web needs
+ * in order to serve the browser half, and it outlasts the extension's own folder.
+ */
+export function copyFolder(desk: Desk): string {
+  return join(desk.dshHome, 'node_modules', PACKAGE_NAME)
+}
+
+/** The version of the package in `folder`, or `undefined` where there is no sound one. */
+export function versionIn(folder: string): string | undefined {
+  try {
+    return Manifest.parse(JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))).version
+  } catch {
+    return undefined
+  }
+}
+
+/** Whether there is a copy, and from a release before this one. */
+export function isCopyOlder(desk: Desk): boolean {
+  return versionIn(copyFolder(desk))?.localeCompare(VERSION, 'en', { numeric: true }) === -1
+}
+
+/** Makes the copy equal to the package in `source`, and says whether anything changed. */
+export function writeCopy(desk: Desk, source: string): boolean {
+  const folder = copyFolder(desk)
+  const built = readdirSync(join(source, 'dist'), { withFileTypes: true })
+    .filter((entry) => entry.isFile() && !entry.name.startsWith('.')).map(({ name }) => name)
+  // The manifest comes last: DSH takes it as the sign that the copy is whole.
+  const files = [...built.map((name) => join('dist', name)), 'cordis.patch.yml', 'package.json']
+    .map((file) => ({ path: join(folder, file), bytes: readFileSync(join(source, file)) }))
+  // Writing through a link would change someone's checkout.
+  if (lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(folder)
+  const outdated = files.filter(({ path, bytes }) => !readIfPresent(path)?.equals(bytes))
+  for (const { path, bytes } of outdated) writeAtomically(path, bytes)
+  for (const name of listFolder(join(folder, 'dist'))) {
+    if (!built.includes(name)) rmSync(join(folder, 'dist', name), { recursive: true })
+  }
+  return outdated.length > 0
+}
+
+/** Says whether there was a copy. */
+export function removeCopy(desk: Desk): boolean {
+  const folder = copyFolder(desk)
+  if (!lstatSync(folder, { throwIfNoEntry: false })) return false
+  rmSync(folder, { recursive: true })
+  if (readdirSync(dirname(folder)).length === 0) rmdirSync(dirname(folder))
+  return true
+}

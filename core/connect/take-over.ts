@@ -1,0 +1,45 @@
+import { join } from 'node:path'
+import { parseDocument } from 'yaml'
+import * as z from 'zod/mini'
+import { isSkillName } from '../format/skill-name.ts'
+import { userRoots } from '../library/roots.ts'
+import { loadedSkills, scanLibrary } from '../library/scan.ts'
+import { MAX_INJECTED_SKILLS } from '../limits.ts'
+import { changeSelection } from '../selection/change-selection.ts'
+import { INJECTION_MODES, type InjectionMode, readSelection } from '../selection/selection.ts'
+import type { Desk } from '../state/desk.ts'
+import { readIfPresent } from '../state/files.ts'
+
+const InjectorSettings = z.object({
+  'skill-injector': z.object({ mode: z.catch(z.optional(z.enum(INJECTION_MODES)), undefined), selected: z.array(z.unknown()) }),
+})
+
+/** What taking over the skill-injector plugin's selection would do. */
+export interface TakeOver {
+  mode: InjectionMode | undefined
+  /** The names that it would add to the selection. */
+  names: string[]
+  /** Those that are not skill names, or do not fit in the selection. */
+  leftOut: string[]
+}
+
+/** The offer to make, or `undefined` where skill-injector has selected nothing that could be added. */
+export function findTakeOver(desk: Desk): TakeOver | undefined {
+  const settings = parseDocument(new TextDecoder().decode(readIfPresent(join(desk.dshHome, 'settings.yaml'))), { logLevel: 'error' })
+  const injector = settings.errors.length === 0 && InjectorSettings.safeParse(settings.toJS()).data?.['skill-injector']
+  if (!injector) return undefined
+  const selected = readSelection(desk).skills.map(({ name }) => name)
+  const wanted = [...new Set(injector.selected.map(String))].filter((name) => !selected.includes(name))
+  const names = wanted.filter(isSkillName).slice(0, Math.max(0, MAX_INJECTED_SKILLS - selected.length))
+  return names.length > 0 ? { mode: injector.mode, names, leftOut: wanted.filter((name) => !names.includes(name)) } : undefined
+}
+
+/** Names are bound to user skills only: choosing a project's file approves its text, which nobody has been shown here. */
+export async function takeOver(desk: Desk, { mode, names }: TakeOver): Promise<void> {
+  const paths = new Map(loadedSkills(await scanLibrary(userRoots(desk))).map(({ name, path }) => [name, path]))
+  const add = names.map((name) => {
+    const path = paths.get(name)
+    return path === undefined ? { name } : { path }
+  })
+  await changeSelection(desk, { mode, add })
+}

@@ -1,0 +1,106 @@
+import assert from 'node:assert/strict'
+import { join } from 'node:path'
+import { composeEntries, loadOverlayPatches } from '@deepseek-ai/dsh-app-boot'
+import { addConnectEntries, removeConnectEntries } from '../../../core/connect/connect-entries.ts'
+import { tempDir, writeFile } from '../../support/home.ts'
+
+const add = (text: string) => addConnectEntries(text, 'cordis.patch.yml')
+const remove = (text: string) => removeConnectEntries(text, 'cordis.patch.yml')
+
+const USER_FILE = `# My patches
+- id: tool-bash   # keep this
+  disabled: !!js process.platform === 'win32'
+
+# Extra rows
+- insert:
+    - { id: mine, name: './mine.js', config: { "greeting": '你好' } }
+- id: persona
+  config:
+    text: |
+      - insert: not a row
+`
+
+const FILES: Record<string, string> = {
+  'rows, comments and !!js tags': USER_FILE,
+  'CRLF line ends': USER_FILE.replaceAll('\n', '\r\n'),
+  'no final line break': USER_FILE.trimEnd(),
+  'an indented list': USER_FILE.replace(/^(?=.)/gm, '  '),
+  'document markers': `%YAML 1.2\n# head\n--- # start\n${USER_FILE}...\n`,
+  'anchors': '- id: a\n  config: &shared { x: 1 }\n- id: b\n  config: *shared\n',
+  'an empty list under a comment': '# Your patch layer\n[]\n',
+  'an empty list alone': '[]',
+  'an empty list saved on Windows': '# mine\r\n[]\r\n',
+  'an empty list with a comment beside it': '[] # nothing yet\n',
+  'an empty list on the marker line': '--- []\n',
+  'a flow list holding a comment': '[\n  # later\n]\n',
+  'JSON': '[\n  {"id": "tool-bash", "disabled": true}\n]\n',
+}
+
+describe("Connect's entries in a patch file", () => {
+  const dir = tempDir()
+  const readAsDsh = (text: string) => loadOverlayPatches('dsh', writeFile(join(dir, 'patch.yml'), text))
+  const connectedRow = (text: string) => composeEntries([readAsDsh(text)]).find(({ id }) => id === 'skill-desk-connect')?.config[0]
+
+  for (const [title, original] of Object.entries(FILES)) {
+    it(`go in once and come out without a trace, given ${title}`, () => {
+      const connected = add(original)
+      assert.deepEqual(connectedRow(connected), { id: 'skill-desk', name: 'dsh-skill-desk' })
+      assert.deepEqual(readAsDsh(connected).slice(2), readAsDsh(original))
+      assert.equal(add(connected), connected)
+      assert.equal(remove(connected), original)
+      assert.equal(remove(original), original)
+      if (original.includes('\r\n')) assert.doesNotMatch(connected, /(?<!\r)\n/)
+    })
+  }
+
+  it("leave the user's text in one piece", () => {
+    assert.ok(add(USER_FILE).endsWith(USER_FILE))
+  })
+
+  for (const original of ['', '# only a comment', '---', '---\n# nothing\n']) {
+    it(`make a list that DSH reads out of ${JSON.stringify(original)}`, () => {
+      assert.ok(connectedRow(add(original)))
+      assert.deepEqual(readAsDsh(remove(add(original))), [])
+    })
+  }
+
+  it("let the user's own patch configure the row", () => {
+    assert.deepEqual(connectedRow(add('- id: skill-desk\n  config: { minToolCalls: 5 }\n')).config, { minToolCalls: 5 })
+  })
+
+  const withOptions: Record<string, string> = {
+    block: add(USER_FILE).replace('name: dsh-skill-desk\n', '$&          config:\n            minToolCalls: !!js 2 + 3 # mine\n'),
+    flow: add('[{id: a}]').replace('name: dsh-skill-desk', '$&, config: {minToolCalls: !!js "2 + 3"}'),
+  }
+  for (const [style, text] of Object.entries(withOptions)) {
+    it(`keep options written on the row for the next connect, in ${style} style`, () => {
+      assert.doesNotMatch(remove(text), /skill-desk-connect/)
+      assert.deepEqual(connectedRow(add(remove(text))).config, { minToolCalls: { __jsExpr: '2 + 3' } })
+    })
+  }
+
+  it('leave a row that the user added to the same insert', () => {
+    const text = add('[]\n').replace('name: dsh-skill-desk\n', '$&    - id: mine\n      name: mine\n')
+    assert.equal(remove(text), '- insert:\n    - id: mine\n      name: mine\n')
+  })
+
+  it('refuse to take a row of the user along with the group', () => {
+    const text = add('[]\n').replace('name: dsh-skill-desk\n', '$&        - id: mine\n          name: mine\n')
+    assert.throws(() => remove(text), /move your own rows out of the group/)
+  })
+
+  it('are put back whole when one of the two was deleted', () => {
+    const [group, standDown] = add('[]\n').split(/^(?=- id)/m)
+    assert.equal(add(group!), add('[]\n'))
+    assert.equal(add(standDown!), add('[]\n'))
+  })
+
+  const unreadable: [string, RegExp][] = [
+    ['- id: a\n config: [\n', /not valid YAML.*line 2/],
+    ['- id: a\n---\n- id: b\n', /not valid YAML/],
+    ['plugins:\n  - a\n', /must be a YAML list/],
+  ]
+  for (const [text, message] of unreadable) {
+    it(`refuse ${JSON.stringify(text)}, naming the cause`, () => assert.throws(() => add(text), message))
+  }
+})
