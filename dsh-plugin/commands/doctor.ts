@@ -1,5 +1,8 @@
-import type { Output } from './command.ts'
+import { describeReport, diagnose } from '../../core/doctor/diagnose.ts'
+import type { Invocation, Output } from './command.ts'
 
-export function doctor(): Output {
-  throw new Error('Not built yet.')
+export async function doctor({ desk, cwd }: Invocation): Promise<Output> {
+  const sections = await diagnose(desk, [cwd])
+  const failed = sections.some(({ verdicts }) => verdicts.some(({ level }) => level === 'error'))
+  return { text: describeReport(sections), data: sections, failed }
 }

@@ -1,0 +1,40 @@
+import { t } from '../messages.ts'
+import { messageOf } from '../refusal.ts'
+import type { Desk } from '../state/desk.ts'
+import { checkConnection, checkHome, checkInjector, checkRuns, checkVersions } from './install-checks.ts'
+import { checkErrors, checkOptions, checkRoots, checkState } from './library-checks.ts'
+import { failure, type Section, type Verdict } from './verdict.ts'
+
+type Check = (desk: Desk, cwds: string[], signal?: AbortSignal) => Verdict[] | Promise<Verdict[]>
+
+const MARKS = { ok: '✓', warning: '!', error: '✗' }
+
+/** Examines an installation as seen from the working folders `cwds`. A check that cannot run is itself a finding. */
+export async function diagnose(desk: Desk, cwds: string[], signal?: AbortSignal): Promise<Section[]> {
+  const attempt = async (check: Check): Promise<Verdict[]> => {
+    try {
+      return await check(desk, cwds, signal)
+    } catch (error) {
+      signal?.throwIfAborted()
+      return [failure(messageOf(error))]
+    }
+  }
+  const section = async (id: Section['id'], title: string, ...checks: Check[]): Promise<Section> =>
+    ({ id, title, verdicts: (await Promise.all(checks.map(attempt))).flat() })
+
+  return Promise.all([
+    section('home', t("DSH's home"), checkHome),
+    section('plugin', t('Plugin'), checkConnection, checkRuns, checkInjector),
+    section('versions', t('Versions'), checkVersions),
+    section('options', t('Options'), checkOptions),
+    section('roots', t('Roots'), checkRoots),
+    section('state', t('State'), checkState),
+    section('errors', t('Last errors'), checkErrors),
+  ])
+}
+
+/** The report as plain text. */
+export function describeReport(sections: Section[]): string {
+  const describe = ({ level, summary, advice }: Verdict): string => `  ${MARKS[level]} ${summary}${advice ? `\n    ${advice}` : ''}`
+  return sections.map(({ title, verdicts }) => [title, ...verdicts.map(describe)].join('\n')).join('\n\n')
+}

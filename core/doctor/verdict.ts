@@ -1,0 +1,27 @@
+/** One thing that Doctor found, good or bad. */
+export interface Verdict {
+  level: 'ok' | 'warning' | 'error'
+  summary: string
+  /** What to do about it. */
+  advice?: string
+  /** Set where running Connect is that advice. */
+  remedy?: 'connect'
+}
+
+export interface Section {
+  id: 'home' | 'plugin' | 'versions' | 'options' | 'roots' | 'state' | 'errors'
+  title: string
+  verdicts: Verdict[]
+}
+
+export function ok(summary: string): Verdict {
+  return { level: 'ok', summary }
+}
+
+export function warning(summary: string, advice?: string): Verdict {
+  return { level: 'warning', summary, advice }
+}
+
+export function failure(summary: string, advice?: string): Verdict {
+  return { level: 'error', summary, advice }
+}
