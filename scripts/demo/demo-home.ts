@@ -1,0 +1,40 @@
+import { cliJson } from '../../test/support/cli.ts'
+import { runHeadless } from '../../test/support/dsh/headless.ts'
+import { DSH_PATH } from '../../test/support/dsh/launch.ts'
+import { ScriptedModel } from '../../test/support/dsh/model.ts'
+import { createHome, type TestHome, writeFile } from '../../test/support/home.ts'
+import { runChecked } from '../../test/support/process.ts'
+import { NEW_SKILL_TURN, type SampleTurn, UPDATE_TURN, writeSamples } from './samples.ts'
+
+/** A real model may think for longer than a headless DSH waits by default. */
+const PATIENT = [{ id: 'skill-desk', config: { headlessWaitMs: 180_000 } }]
+
+export type PlayTurn = (home: TestHome, turn: SampleTurn) => Promise<void>
+
+export async function playScripted(home: TestHome, { title, prompt, steps, draft }: SampleTurn): Promise<void> {
+  const model = await ScriptedModel.start()
+  model.title = title
+  model.oneOff = draft
+  try {
+    await runHeadless({ home, model, prompt, steps, mount: 'none' })
+  } finally {
+    model.stop()
+  }
+}
+
+/** Uses the key, and any endpoint or proxy, of the caller's environment. */
+export async function playReal(home: TestHome, { prompt }: SampleTurn): Promise<void> {
+  const patch = writeFile(`${home.dir}/patient.yml`, JSON.stringify(PATIENT))
+  const env = { ...process.env, ...home.env, DSH_TELEMETRY_DISABLED: '1' }
+  await runChecked(process.execPath, [DSH_PATH, '--profile', 'headless', '--patch', patch, prompt], { cwd: home.workspace, env })
+}
+
+/** A connected throwaway home with the sample skills, in which real DSH has done the two sample tasks. */
+export async function createDemoHome(play: PlayTurn = playScripted): Promise<TestHome> {
+  const home = createHome('skill-desk-demo-')
+  writeSamples(home)
+  await cliJson(home, ['connect'])
+  await cliJson(home, ['inject', 'add', 'commit-style'])
+  for (const turn of [NEW_SKILL_TURN, UPDATE_TURN]) await play(home, turn)
+  return home
+}
