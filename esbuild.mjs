@@ -1,5 +1,7 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { build } from 'esbuild'
+import { bundledLicences } from './scripts/bundled-licences.mjs'
 
 // Bundled CommonJS libraries call require(), which an ES module lacks.
 const REQUIRE_BANNER = 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);'
@@ -16,5 +18,16 @@ const bundles = [
   { ...browser, entry: 'extension/library/webview/main.ts', outfile: 'dist/library.js' },
 ]
 
-await Promise.all(bundles.filter(({ entry }) => existsSync(entry)).map(({ entry, ...options }) =>
-  build({ entryPoints: [entry], bundle: true, minify: true, logLevel: 'warning', ...options })))
+/** The code reads only the manifest's version, and every process would otherwise load all its contributions. */
+const versionOnly = {
+  name: 'version-only',
+  setup(bundler) {
+    bundler.onLoad({ filter: /package\.json$/ }, ({ path }) => (path === resolve('package.json')
+      ? { contents: JSON.stringify({ version: JSON.parse(readFileSync(path, 'utf8')).version }), loader: 'json' }
+      : undefined))
+  },
+}
+
+const results = await Promise.all(bundles.filter(({ entry }) => existsSync(entry)).map(({ entry, ...options }) =>
+  build({ entryPoints: [entry], bundle: true, minify: true, metafile: true, logLevel: 'warning', plugins: [versionOnly], ...options })))
+writeFileSync('dist/third-party-licences.txt', bundledLicences(results.map(({ metafile }) => metafile)))
