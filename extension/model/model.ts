@@ -1,0 +1,169 @@
+import { isDeepStrictEqual } from 'node:util'
+import * as vscode from 'vscode'
+import type { Usage } from '../../core/activity/uses.ts'
+import { openDesk } from '../../core/journal/transaction.ts'
+import { recordReader, type SkillRecord } from '../../core/library/records.ts'
+import type { Skill } from '../../core/library/skill.ts'
+import { messageOf } from '../../core/refusal.ts'
+import { type Desk, locateDesk, type StateArea } from '../../core/state/desk.ts'
+import { emptyParts, type Part, PARTS, type Parts, SOURCES } from './parts.ts'
+import { Watchers } from './watchers.ts'
+
+/** The library and the state as they are on disk now, kept in memory for every view. */
+export class Model {
+  desk: Desk = deskFromSettings()
+  /** Why a part could not be read, such as state of a newer format. */
+  readonly faults = new Map<Part | 'desk', string>()
+  /** Settles once every part has been read. Until then the parts are empty. */
+  ready: Promise<void>
+
+  private parts = emptyParts()
+  private byPath: Map<string, Skill> | undefined
+  private readBlank: ((path: string) => SkillRecord) | undefined
+  private readonly blanks = new Map<string, SkillRecord>()
+  private readonly reading = new Map<Part, Promise<void>>()
+  private readonly queued = new Map<Part, Promise<void>>()
+  private readonly log: vscode.LogOutputChannel
+  private readonly changed = new vscode.EventEmitter<Part>()
+  private readonly stateChanged = new vscode.EventEmitter<StateArea[]>()
+  private readonly deskChanged = new vscode.EventEmitter<Desk>()
+  private readonly watchers: Watchers
+  private readonly subscriptions: vscode.Disposable[]
+
+  /** Fires for each part whose value has changed. */
+  readonly onDidChange = this.changed.event
+  /** Fires for any change in the state folder, also in `running` and `activity`, which the parts do not hold. */
+  readonly onDidChangeState = this.stateChanged.event
+  /** Fires when a home setting has changed. */
+  readonly onDidChangeDesk = this.deskChanged.event
+
+  constructor(log: vscode.LogOutputChannel) {
+    this.log = log
+    this.watchers = new Watchers({
+      onState: (areas) => this.followState(areas),
+      onRoots: () => void this.refresh('library'),
+      onError: (error) => log.warn(messageOf(error)),
+    })
+    this.subscriptions = [
+      vscode.workspace.onDidChangeWorkspaceFolders(() => void this.refresh('library')),
+      vscode.workspace.onDidChangeConfiguration(() => this.followSettings()),
+      // A DSH that was killed leaves no change on disk to notice.
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && this.followState(['running'])),
+    ]
+    this.ready = this.open()
+  }
+
+  get pending(): Parts['pending'] { return this.parts.pending }
+  get selection(): Parts['selection'] { return this.parts.selection }
+  get requests(): Parts['requests'] { return this.parts.requests }
+  get plugins(): Parts['plugins'] { return this.parts.plugins }
+  get options(): Parts['options'] { return this.parts.options }
+  get library(): Parts['library'] { return this.parts.library }
+  get sessions(): Parts['sessions'] { return this.parts.sessions }
+  get disabled(): Parts['disabled'] { return this.parts.disabled }
+  get records(): Parts['records'] { return this.parts.records }
+  get usage(): Parts['usage'] { return this.parts.usage }
+  get damaged(): Parts['damaged'] { return this.parts.damaged }
+
+  /** Every skill of every shelf: broken, hidden and disabled ones too. */
+  get skills(): Skill[] {
+    return this.sessions.flatMap(({ skills }) => skills).concat(this.library.skills, this.disabled)
+  }
+
+  skillAt(path: string): Skill | undefined {
+    this.byPath ??= new Map(this.skills.map((skill) => [skill.path, skill]))
+    return this.byPath.get(path)
+  }
+
+  recordOf(path: string): SkillRecord {
+    const known = this.records.get(path) ?? this.blanks.get(path)
+    if (known) return known
+    this.readBlank ??= recordReader(this.desk)
+    const record = this.readBlank(path)
+    this.blanks.set(path, record)
+    return record
+  }
+
+  usageOf(path: string): Usage | undefined {
+    return this.usage.size ? this.usage.get(this.recordOf(path).id) : undefined
+  }
+
+  /** Reads parts again, by default all. Await it after a write, where the next step needs the result. It never rejects. */
+  async refresh(...parts: Part[]): Promise<void> {
+    await Promise.all((parts.length ? parts : PARTS).map((part) => this.schedule(part)))
+  }
+
+  dispose(): void {
+    this.watchers.close()
+    for (const each of [...this.subscriptions, this.changed, this.stateChanged, this.deskChanged]) each.dispose()
+  }
+
+  private async open(): Promise<void> {
+    this.faults.clear()
+    await openDesk(this.desk).catch((error: unknown) => this.noteFault('desk', error))
+    this.watchers.watchState(this.desk)
+    await this.refresh()
+    this.changed.fire('damaged')
+  }
+
+  private followState(areas: StateArea[]): void {
+    for (const part of PARTS) if (SOURCES[part].areas.some((area) => areas.includes(area))) void this.schedule(part)
+    this.stateChanged.fire(areas)
+  }
+
+  private followSettings(): void {
+    const desk = deskFromSettings()
+    if (isDeepStrictEqual(desk, this.desk)) return
+    this.desk = desk
+    this.readBlank = undefined
+    this.blanks.clear()
+    this.ready = this.open()
+    this.deskChanged.fire(desk)
+  }
+
+  /** One read of a part at a time; all who ask meanwhile share the next. */
+  private schedule(part: Part): Promise<void> {
+    const running = this.reading.get(part)
+    if (!running) {
+      const read = this.read(part).finally(() => this.reading.delete(part))
+      this.reading.set(part, read)
+      return read
+    }
+    const next = this.queued.get(part) ?? running.then(() => {
+      this.queued.delete(part)
+      return this.schedule(part)
+    })
+    this.queued.set(part, next)
+    return next
+  }
+
+  private async read<P extends Part>(part: P): Promise<void> {
+    const source = SOURCES[part]
+    try {
+      const value = await source.read(this.desk)
+      const hadFault = this.faults.delete(part)
+      if (!hadFault && (source.isSame ?? isDeepStrictEqual)(value, this.parts[part])) return
+      this.parts[part] = value
+    } catch (error) {
+      this.noteFault(part, error)
+    }
+    if (part === 'library' || part === 'sessions' || part === 'disabled') this.byPath = undefined
+    if (part === 'library') this.watchers.watchRoots(this.library.roots.map(({ path }) => path))
+    this.changed.fire(part)
+  }
+
+  private noteFault(part: Part | 'desk', error: unknown): void {
+    this.faults.set(part, messageOf(error))
+    this.log.error(`${part}: ${messageOf(error)}`)
+  }
+}
+
+/** Both settings have machine scope, so no workspace can set them. */
+function deskFromSettings(): Desk {
+  const settings = vscode.workspace.getConfiguration('skillDesk')
+  const folder = (key: string): string | undefined => {
+    const value = settings.get(key)
+    return typeof value === 'string' ? value.trim() : undefined
+  }
+  return locateDesk({ dshHome: folder('dshHome'), agentsHome: folder('agentsHome') })
+}

@@ -1,0 +1,110 @@
+import { isDeepStrictEqual } from 'node:util'
+import { readPlugins } from '../../core/activity/plugin-status.ts'
+import { listRequests, type Request } from '../../core/activity/requests.ts'
+import { readUsage, type Usage } from '../../core/activity/uses.ts'
+import { listRecords, type SkillRecord } from '../../core/library/records.ts'
+import { listRoots, sessionRoots } from '../../core/library/roots.ts'
+import { type Library, scanLibrary } from '../../core/library/scan.ts'
+import type { Skill } from '../../core/library/skill.ts'
+import { type ResolvedOptions, resolveOptions } from '../../core/options/options.ts'
+import { readOptions } from '../../core/options/saved-options.ts'
+import { type Candidate, listPending } from '../../core/review/candidate.ts'
+import { readSelection, type Selection } from '../../core/selection/selection.ts'
+import { disabledRoots } from '../../core/shelves/move.ts'
+import { readSessionInfo, type SessionInfo } from '../../core/shelves/sessions.ts'
+import type { Desk, StateArea } from '../../core/state/desk.ts'
+import { collectInSlices } from '../../core/state/slices.ts'
+import { listDamagedFiles } from '../../core/state/state-file.ts'
+import { workspaceFolders } from '../shell/workspace.ts'
+
+export interface SessionShelf {
+  sessionId: string
+  info: SessionInfo | undefined
+  skills: Skill[]
+}
+
+/** All that the editor keeps in memory. Each part is read, and changes, on its own. */
+export interface Parts {
+  /** Oldest first. */
+  pending: Candidate[]
+  selection: Selection
+  requests: Request[]
+  /** Each DSH that is running with the plugin. */
+  plugins: ReturnType<typeof readPlugins>
+  options: ResolvedOptions
+  /** The open projects' roots and the user's. */
+  library: Library
+  /** The sessions that have a skill. */
+  sessions: SessionShelf[]
+  disabled: Skill[]
+  /** The stored records, by path. Most skills have none; `recordOf` answers for those too. */
+  records: Map<string, SkillRecord>
+  /** By record id. */
+  usage: Map<string, Usage>
+  damaged: string[]
+}
+
+export type Part = keyof Parts
+
+interface Source<T> {
+  read(desk: Desk): T | Promise<T>
+  /** A change in one of these calls for a new read. */
+  areas: StateArea[]
+  isSame?(a: T, b: T): boolean
+}
+
+export const SOURCES: { [P in Part]: Source<Parts[P]> } = {
+  pending: { read: listPending, areas: ['pending'] },
+  selection: { read: readSelection, areas: ['selection.json'] },
+  requests: { read: listRequests, areas: ['requests', 'running'] },
+  plugins: { read: readPlugins, areas: ['running'] },
+  options: { read: (desk) => readOptions(desk), areas: ['options.json'] },
+  library: { read: (desk) => scanLibrary(listRoots(desk, { cwds: workspaceFolders() })), areas: [], isSame: isSameLibrary },
+  sessions: { read: readSessionShelves, areas: ['sessions'] },
+  disabled: { read: async (desk) => (await scanLibrary(disabledRoots(desk))).skills, areas: ['revision.json'] },
+  records: {
+    read: async (desk) => new Map((await collectInSlices(listRecords(desk))).map((record) => [record.path, record])),
+    areas: ['revision.json'],
+  },
+  usage: { read: readUsage, areas: ['uses'], isSame: isSameUsage },
+  damaged: { read: listDamagedFiles, areas: ['damaged'] },
+}
+
+export const PARTS = Object.keys(SOURCES) as Part[]
+
+export function emptyParts(): Parts {
+  return {
+    pending: [],
+    selection: { mode: 'each-prompt', skills: [] },
+    requests: [],
+    plugins: [],
+    options: resolveOptions(),
+    library: { roots: [], skills: [], faults: [], hiddenBy: new Map() },
+    sessions: [],
+    disabled: [],
+    records: new Map(),
+    usage: new Map(),
+    damaged: [],
+  }
+}
+
+async function readSessionShelves(desk: Desk): Promise<SessionShelf[]> {
+  const shelves = new Map<string, SessionShelf>()
+  for (const skill of (await scanLibrary(sessionRoots(desk))).skills) {
+    const sessionId = skill.root.sessionId ?? ''
+    const shelf = shelves.get(sessionId) ?? { sessionId, info: readSessionInfo(desk, sessionId), skills: [] }
+    shelves.set(sessionId, shelf)
+    shelf.skills.push(skill)
+  }
+  return [...shelves.values()]
+}
+
+/** A scan returns the very same object for a skill whose file is unchanged. */
+function isSameLibrary(a: Library, b: Library): boolean {
+  return a.skills.length === b.skills.length && a.skills.every((skill, index) => skill === b.skills[index])
+    && isDeepStrictEqual([a.roots, a.faults], [b.roots, b.faults])
+}
+
+function isSameUsage(a: Map<string, Usage>, b: Map<string, Usage>): boolean {
+  return a.size === b.size && [...a].every(([id, { count }]) => b.get(id)?.count === count)
+}

@@ -1,0 +1,52 @@
+import * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
+import { plainMessage } from './plain-text.ts'
+
+/** A button of a notification. It runs a command, so that what goes wrong in it is reported like any other. */
+export interface Offer {
+  title: string
+  command: string
+  arguments?: unknown[]
+}
+
+export function showInfo(message: string, ...offers: Offer[]): void {
+  void vscode.window.showInformationMessage(plainMessage(message), ...offers).then(take)
+}
+
+export function showWarning(message: string, ...offers: Offer[]): void {
+  void vscode.window.showWarningMessage(plainMessage(message), ...offers).then(take)
+}
+
+export function showFault(message: string, log: vscode.LogOutputChannel): void {
+  void vscode.window.showErrorMessage(plainMessage(t('Skill Desk ran into a fault: {0}', message)), t('Show Log'))
+    .then((chosen) => chosen && log.show())
+}
+
+/** A modal question. Answers whether the person chose `action`. */
+export async function confirm(question: string, detail: string, action: string): Promise<boolean> {
+  return await vscode.window.showWarningMessage(plainMessage(question), { modal: true, detail: plainMessage(detail) }, action) === action
+}
+
+/** Shows progress with a Cancel button, which aborts `signal`. */
+export async function withProgress<T>(
+  title: string,
+  work: (signal: AbortSignal, progress: vscode.Progress<{ message?: string; increment?: number }>) => Promise<T>,
+): Promise<T> {
+  const options = { location: vscode.ProgressLocation.Notification, title: plainMessage(title), cancellable: true }
+  return vscode.window.withProgress(options, (progress, token) => {
+    const controller = new AbortController()
+    token.onCancellationRequested(() => controller.abort())
+    return work(controller.signal, { report: (step) => progress.report({ ...step, message: step.message && plainMessage(step.message) }) })
+  })
+}
+
+/** The person's answer to a prompt. Dismissing the prompt ends the command quietly. */
+export async function answerTo<T>(prompt: Thenable<T | undefined>): Promise<T> {
+  const answer = await prompt
+  if (answer === undefined) throw new vscode.CancellationError()
+  return answer
+}
+
+function take(offer: Offer | undefined): void {
+  if (offer) void vscode.commands.executeCommand(offer.command, ...offer.arguments ?? [])
+}

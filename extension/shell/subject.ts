@@ -1,0 +1,59 @@
+import * as vscode from 'vscode'
+import { candidateIdOf, SKILL_FILE } from '../../core/library/locate.ts'
+import { requireSkill, type Skill } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { type Candidate, requireCandidate } from '../../core/review/candidate.ts'
+import { isId } from '../../core/state/ids.ts'
+import type { Context } from './context.ts'
+import { paramsOf } from './documents.ts'
+import { answerTo } from './notify.ts'
+import { plainLabel } from './plain-text.ts'
+
+/**
+ * What a command acts on. Its arguments are `(subject, all?)`, as VS Code passes a row and the selected rows.
+ * A tree row, a `Skill`, a file's URI and a plain path or id all stand for one.
+ */
+export type Subject = { path: string; candidateId?: undefined } | { candidateId: string; path?: undefined }
+
+export function subjectOf({ desk }: Context, argument: unknown): Subject | undefined {
+  const ofPath = (path: string): Subject => {
+    const candidateId = candidateIdOf(desk, path)
+    return candidateId === undefined ? { path } : { candidateId }
+  }
+  if (typeof argument === 'string') return isId(argument) ? { candidateId: argument } : ofPath(argument)
+  if (argument instanceof vscode.Uri && argument.scheme === 'file') return ofPath(argument.fsPath)
+  const { path, candidateId } = (argument instanceof vscode.Uri ? paramsOf(argument) : argument ?? {}) as Record<string, unknown>
+  if (typeof candidateId === 'string') return { candidateId }
+  return typeof path === 'string' ? ofPath(path) : undefined
+}
+
+/** The subjects that a command's arguments name, else that of the active editor. */
+export function subjectsOf(context: Context, [clicked, selected]: unknown[]): Subject[] {
+  const given = (Array.isArray(selected) && selected.length ? selected : [clicked]).flatMap((each) => subjectOf(context, each) ?? [])
+  if (given.length) return given
+  const active = subjectOf(context, vscode.window.activeTextEditor?.document.uri)
+  const isSkill = (path: string): boolean => path.endsWith(SKILL_FILE) || context.model.skillAt(path) !== undefined
+  return active && (active.path === undefined || isSkill(active.path)) ? [active] : []
+}
+
+/** The skills that a command is to act on. Where nothing names one, the person picks among those that `offered` allows. */
+export async function skillsFrom(context: Context, args: unknown[], offered: (skill: Skill) => boolean = () => true): Promise<[Skill, ...Skill[]]> {
+  const { desk, model } = context
+  const [first, ...rest] = subjectsOf(context, args).flatMap(({ path }) => (path === undefined ? [] : requireSkill(desk, path)))
+  if (first) return [first, ...rest]
+  const items = model.skills.filter(offered).map((skill) => ({ label: plainLabel(skill.name), description: plainLabel(skill.description), skill }))
+  if (items.length === 0) throw new Refusal('not-found', t('There is no skill that this applies to.'))
+  return [(await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which skill?'), matchOnDescription: true }))).skill]
+}
+
+/** The candidates that a command is to act on, settled ones too. Where nothing names one, the person picks a pending one. */
+export async function candidatesFrom(context: Context, args: unknown[]): Promise<[Candidate, ...Candidate[]]> {
+  const ids = new Set(subjectsOf(context, args).flatMap(({ candidateId }) => candidateId ?? []))
+  const [first, ...rest] = [...ids].map((id) => requireCandidate(context.desk, id))
+  if (first) return [first, ...rest]
+  const items = context.model.pending
+    .map((candidate) => ({ label: plainLabel(candidate.name), description: plainLabel(candidate.evidence[0]?.task ?? ''), candidate }))
+  if (items.length === 0) throw new Refusal('not-found', t('No candidate is waiting.'))
+  return [(await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which candidate?') }))).candidate]
+}

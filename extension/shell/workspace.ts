@@ -1,0 +1,29 @@
+import * as vscode from 'vscode'
+import type { Skill } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { answerTo } from './notify.ts'
+import { plainLabel } from './plain-text.ts'
+
+/** The open folders that are on this machine's disk. */
+export function workspaceFolders(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : []))
+}
+
+/** Asks only where there are several to choose from. */
+export async function chooseFolder(folders: string[] = workspaceFolders()): Promise<string> {
+  const [first, second] = folders
+  if (first === undefined) throw new Refusal('invalid', t('Open the project’s folder first.'))
+  if (second === undefined) return first
+  const items = folders.map((folder) => ({ label: plainLabel(folder), folder }))
+  return (await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which project?') }))).folder
+}
+
+export function isTrusted({ root }: Pick<Skill, 'root'>): boolean {
+  return root.shelf !== 'project' || vscode.workspace.isTrusted
+}
+
+/** Call before injecting, approving or running a skill, or taking it out of its project. */
+export function requireTrust(skill: Pick<Skill, 'root' | 'name'>): void {
+  if (!isTrusted(skill)) throw new Refusal('needs-approval', t('{0} comes from a workspace that is in Restricted Mode. Trust the workspace first.', skill.name))
+}
