@@ -1,5 +1,28 @@
-import type { Output } from './command.ts'
+import { listRoots } from '../../core/library/roots.ts'
+import { scanLibrarySync } from '../../core/library/scan.ts'
+import { requireSkill } from '../../core/library/skill.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { exportTo } from '../../core/transfer/export-skills.ts'
+import { folderFrom, skillPathFrom } from './arguments.ts'
+import { type Invocation, type Output, UsageError } from './command.ts'
 
-export function exportSkills(): Output {
-  throw new Error('Not built yet.')
+export async function exportSkills(invocation: Invocation): Promise<Output> {
+  const { desk, cwd, args, values, switches } = invocation
+  // No skill's name ends in .zip, so such a word can only be the archive.
+  const archives = [...args.filter((word) => /\.zip$/i.test(word)), ...values.out === undefined ? [] : [values.out]]
+  if (archives.length > 1 || archives[0] === '') throw new UsageError('Give one archive to write.')
+  const names = args.filter((word) => !archives.includes(word))
+  const skills = names.length > 0
+    ? [...new Set(names.map((name) => skillPathFrom({ ...invocation, args: [name] })))].map((path) => requireSkill(desk, path))
+    : scanLibrarySync(listRoots(desk, { cwds: [cwd] }).filter(({ source }) => source !== 'bundled')).skills
+  const path = folderFrom(cwd, archives[0] ?? 'skills.zip')
+  const exported = await exportTo(path, skills, { overwrite: switches.has('force') }).catch((error: unknown) => {
+    throw error instanceof Refusal && error.code === 'name-taken' ? new Refusal(error.code, `${error.message} --force replaces it.`) : error
+  })
+  const lines = [
+    `Exported ${exported.skills.length === 1 ? '1 skill' : `${exported.skills.length} skills`} to ${path}`,
+    ...exported.leftOut.map((file) => `Left out ${file.path}: ${file.message}`),
+    ...exported.withSecrets.map((file) => `Warning: ${file} seems to hold a secret. Look before you share the archive.`),
+  ]
+  return { text: lines.join('\n'), data: { path, ...exported } }
 }

@@ -1,5 +1,21 @@
-import type { Output } from './command.ts'
+import { type Imported, importFrom } from '../../core/transfer/import-skills.ts'
+import { folderFrom } from './arguments.ts'
+import { type Invocation, type Output, UsageError } from './command.ts'
 
-export function importSkills(): Output {
-  throw new Error('Not built yet.')
+function linesFor(result: Imported): string[] {
+  if (result.outcome === 'refused') return [`Not imported: ${result.path}: ${result.message}`]
+  if (result.outcome === 'present') return [`Already here: ${result.name}`]
+  return [
+    `${result.id}  ${result.name}${result.repaired ? '  (repaired)' : ''}`,
+    ...result.error === undefined ? [] : [`    Needs an edit: ${result.error}`],
+    ...result.resources.map((path) => `    ${path}`),
+  ]
+}
+
+export async function importSkills({ desk, cwd, args: [source = ''] }: Invocation): Promise<Output> {
+  if (source === '') throw new UsageError('The path is empty.')
+  const results = await importFrom(desk, folderFrom(cwd, source))
+  const filed = results.filter(({ outcome }) => outcome === 'filed').length
+  const advice = filed > 0 ? [`${filed === 1 ? '1 candidate is' : `${filed} candidates are`} waiting for review. Nothing is a skill until you accept it.`] : []
+  return { text: [...results.flatMap(linesFor), ...advice].join('\n'), data: results, failed: results.some(({ outcome }) => outcome === 'refused') }
 }

@@ -1,7 +1,64 @@
-import type { PluginPart } from '../runtime/runtime.ts'
+import { randomUUID } from 'node:crypto'
+import type { Agent, Context } from '../runtime/dsh-types.ts'
+import type { PluginPart, Runtime } from '../runtime/runtime.ts'
+import { captureTools } from './capture.ts'
+import { serveRequests } from './requests.ts'
+import { ToolHost } from './tool-host.ts'
+import { Visibility } from './visibility.ts'
 
+/** Runs the approved code of tool skills when they are loaded, and captures the code that the agent writes. */
 export const toolSkills: PluginPart = {
   name: 'tool-skills',
-  needs: [],
-  mount() {},
+  needs: ['agents', 'tools', 'systemPrompt'],
+  mount(ctx, runtime) {
+    const visibility = new Visibility(ctx, runtime)
+    const host = new ToolHost(ctx, runtime, visibility)
+    const reconcile = (): void => void runtime.guardAsync('following tools', () => host.reconcile())
+    runtime.onStateChange(ctx, 'revision.json', reconcile)
+    ctx.on('cordis/request-run-resolved', reconcile)
+    ctx.on('cordis/dynamic-retract', reconcile)
+    ctx.inject(['dynamicCordisRunner'], (withRunner) => {
+      const serve = (): Promise<void> => serveRequests(withRunner, runtime, host)
+      runtime.onStateChange(withRunner, 'requests', serve)
+      void runtime.guardAsync('starting tools', serve)
+    })
+    startOnLoad(ctx, runtime, host)
+    offerInSameRequest(ctx, runtime, host, visibility)
+    captureTools(ctx, runtime)
+  },
+}
+
+/** The skill's text tells the model to call its tools, so the model is told when they are not there. */
+function startOnLoad(ctx: Context, runtime: Runtime, host: ToolHost): void {
+  const notices = new WeakMap<Agent, string[]>()
+  runtime.onSkillLoad(ctx, async ({ agent, name, path }) => {
+    const reason = path === undefined ? undefined : await host.start(name, path, agent)
+    if (reason) notices.set(agent, [...notices.get(agent) ?? [], `The tools of the skill ${name} are not available. ${reason}`])
+  })
+  ctx.on('agent/pre-step', async ({ agent }, next) => {
+    const decision = await next()
+    const lines = notices.get(agent)
+    if (!lines || decision.kind !== 'enter') return decision
+    notices.delete(agent)
+    const text = [...lines, 'Follow the skill without them, and do not run its plugin.js any other way.'].join('\n')
+    const message = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'skill-desk-tool' } }
+    return { ...decision, messages: [...decision.messages, message as unknown as (typeof decision.messages)[number]] }
+  }, { prepend: true })
+}
+
+/** DSH has listed a request's tools before a skill named or picked for it is loaded, so the request is assembled once more. */
+function offerInSameRequest(ctx: Context, runtime: Runtime, host: ToolHost, visibility: Visibility): void {
+  const repeating = new WeakSet<Agent>()
+  ctx.on('system-prompt/assemble', async (_assembly, context, next) => {
+    const { agent } = context
+    if (!agent || repeating.has(agent)) return next()
+    const seen = (): unknown[] => runtime.guard('listing tools', () => visibility.seenBy(agent)) ?? []
+    const before = seen()
+    const assembly = await next()
+    await runtime.guardAsync('following tools', () => host.reconcile(agent))
+    const after = seen()
+    if (before.length === after.length && before.every((tool) => after.includes(tool))) return assembly
+    repeating.add(agent)
+    return ctx.systemPrompt.assemble(context).finally(() => repeating.delete(agent))
+  }, { prepend: true })
 }

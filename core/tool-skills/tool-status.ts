@@ -1,0 +1,52 @@
+import { rmSync } from 'node:fs'
+import * as z from 'zod/mini'
+import { toLine } from '../activity/activity.ts'
+import { publishStatus, readStatuses } from '../activity/running.ts'
+import { CodeHashes } from '../library/skill-code.ts'
+import { maskSecrets } from '../secrets/mask.ts'
+import { type Desk, statePath } from '../state/desk.ts'
+import { Id } from '../state/ids.ts'
+import { readState, writeState } from '../state/state-file.ts'
+
+const MAX_DETAIL_CHARS = 500
+
+const RunningTool = z.strictObject({
+  skillId: Id,
+  /** The version that runs. After a failed update it is an earlier one. */
+  code: CodeHashes,
+  tools: z.array(z.string()),
+  /** The sessions that share it. It is hidden from all others. */
+  sessions: z.array(z.string()),
+  /** DSH Web has yet to allow its browser half, and nothing runs until it does. */
+  awaitsBrowser: z.boolean(),
+})
+export type RunningTool = z.infer<typeof RunningTool>
+
+const ToolsStatus = z.strictObject({ running: z.array(RunningTool) })
+
+/** Why this code did not start the last time. It outlives the process, since a headless DSH is gone before anyone looks. */
+const StartFailure = z.strictObject({ code: CodeHashes, cause: z.enum(['no-runner', 'error']), detail: z.string() })
+export type StartFailure = z.infer<typeof StartFailure>
+
+export function publishRunningTools(desk: Desk, running: RunningTool[]): void {
+  publishStatus(desk, 'tools', { running })
+}
+
+/** What runs in every DSH process now. */
+export function readRunningTools(desk: Desk): RunningTool[] {
+  return readStatuses(desk, 'tools', ToolsStatus).flatMap(({ running }) => running)
+}
+
+/** Without a failure, forgets the last one. */
+export function saveStartFailure(desk: Desk, skillId: string, failure: StartFailure | undefined): void {
+  if (!failure) return rmSync(failurePath(desk, skillId), { force: true })
+  writeState(desk, failurePath(desk, skillId), { ...failure, detail: toLine(maskSecrets(failure.detail), MAX_DETAIL_CHARS) }, { durable: false })
+}
+
+export function readStartFailure(desk: Desk, skillId: string): StartFailure | undefined {
+  return readState(desk, failurePath(desk, skillId), StartFailure)
+}
+
+function failurePath(desk: Desk, skillId: string): string {
+  return statePath(desk, 'activity', 'tools', `${skillId}.json`)
+}

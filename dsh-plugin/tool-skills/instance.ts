@@ -1,0 +1,68 @@
+import { isSameCode, type SkillCode } from '../../core/library/skill-code.ts'
+import { messageOf } from '../../core/refusal.ts'
+import type { Agent } from '../runtime/dsh-types.ts'
+import { Package, type Runner } from './run-package.ts'
+import type { Audience, Visibility } from './visibility.ts'
+
+/** The one running copy of a tool skill, with the sessions that share it. */
+export class Instance implements Audience {
+  readonly sessions = new Set<string>()
+  declared: string[] = []
+  /** The approved code that it was last asked to run. After a failed update `current` holds an earlier version. */
+  wanted: SkillCode | undefined
+  current: Package | undefined
+  /** Why `wanted` is not what runs. */
+  error: string | undefined
+  skill: { id: string; name: string; path: string }
+  private readonly visibility: Visibility
+  private fallbacks: SkillCode[] = []
+  private agent: Agent | undefined
+
+  constructor(skill: Instance['skill'], visibility: Visibility) {
+    this.skill = skill
+    this.visibility = visibility
+  }
+
+  /** Runs `code` in place of what runs now. If it does not start, the first of `earlier` that does comes back. */
+  async switchTo(runner: Runner, code: SkillCode, earlier: SkillCode[], agent: Agent | undefined): Promise<void> {
+    this.wanted = code
+    this.error = undefined
+    this.agent = agent ?? this.agent
+    await this.runFirstOf(runner, [code, ...earlier])
+  }
+
+  /** A start with a browser half ends long after `switchTo`, and DSH's own panel can stop it. */
+  async followRunner(runner: Runner): Promise<void> {
+    const { current } = this
+    if (!current || current.isRunning || current.isAwaited) return
+    const { error } = current
+    this.error ??= error
+    await this.remove()
+    if (error !== undefined) await this.runFirstOf(runner, this.fallbacks)
+  }
+
+  async remove(): Promise<void> {
+    const { current } = this
+    this.current = undefined
+    await current?.remove()
+    this.visibility.forget(this)
+  }
+
+  private async runFirstOf(runner: Runner, versions: SkillCode[]): Promise<void> {
+    const { inspectCode } = await import('../../core/tool-skills/inspect-code.ts')
+    for (const [index, code] of versions.entries()) {
+      this.fallbacks = versions.slice(index + 1)
+      if (isSameCode(this.current?.code.hashes, code.hashes)) return
+      try {
+        const staged = new Package(runner, this.skill.name, code, this.agent)
+        await this.remove()
+        this.declared = code.client ? inspectCode(code.host.toString()).tools.map(({ name }) => name) : []
+        await this.visibility.during(this, () => staged.run())
+        this.current = staged
+        return
+      } catch (error) {
+        this.error ??= messageOf(error)
+      }
+    }
+  }
+}

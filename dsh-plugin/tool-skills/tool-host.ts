@@ -1,0 +1,143 @@
+import type { Outcome } from '../../core/activity/outcomes.ts'
+import { ownFolderOf, rootOfSkill } from '../../core/library/locate.ts'
+import { currentPathOf, readRecord, type SkillRecord } from '../../core/library/records.ts'
+import { skillAt } from '../../core/library/skill.ts'
+import { isSameCode, readSkillCode, type SkillCode } from '../../core/library/skill-code.ts'
+import { statePath } from '../../core/state/desk.ts'
+import { isInside } from '../../core/state/paths.ts'
+import { storedCode } from '../../core/tool-skills/approval.ts'
+import { hasCode } from '../../core/tool-skills/tool-state.ts'
+import { publishRunningTools, saveStartFailure } from '../../core/tool-skills/tool-status.ts'
+import type { Agent, Context } from '../runtime/dsh-types.ts'
+import type { Runtime } from '../runtime/runtime.ts'
+import { Instance } from './instance.ts'
+import { retireOriginal, type Runner } from './run-package.ts'
+import type { Visibility } from './visibility.ts'
+
+const UNAPPROVED = 'Its code is not approved as it is now.'
+const NO_RUNNER = 'This DSH profile has no runner for dynamic plugins.'
+
+/** Starts, shares, updates and stops the code of tool skills in this process, one change at a time. */
+export class ToolHost {
+  private readonly ctx: Context
+  private readonly runtime: Runtime
+  private readonly visibility: Visibility
+  private readonly instances = new Map<string, Instance>()
+  private queue: Promise<unknown> = Promise.resolve()
+
+  constructor(ctx: Context, runtime: Runtime, visibility: Visibility) {
+    this.ctx = ctx
+    this.runtime = runtime
+    this.visibility = visibility
+    ctx.effect(() => () => runtime.guardAsync('stopping tools', async () => {
+      await this.queue
+      for (const instance of this.instances.values()) await instance.remove()
+    }))
+  }
+
+  /** Starts a skill's code for an agent, or shares what runs. Answers why the agent did not get its tools, if it did not. */
+  async start(name: string, path: string, agent?: Agent): Promise<string | undefined> {
+    const { desk } = this.runtime
+    const folder = ownFolderOf(path, rootOfSkill(desk, path))
+    if (!hasCode(folder)) return undefined
+    return this.enqueue(async () => {
+      const code = readSkillCode(folder)
+      if (!code) return undefined
+      const record = readRecord(desk, path)
+      const runner = this.ctx.get('dynamicCordisRunner')
+      const refuse = (reason: string): string => {
+        this.log('tool-not-started', name, agent, reason)
+        return reason
+      }
+      if (!isSameCode(record.approvedCode, code.hashes)) {
+        return agent && this.instances.get(record.id)?.sessions.has(agent.id) ? undefined : refuse(UNAPPROVED)
+      }
+      if (!runner) {
+        saveStartFailure(desk, record.id, { code: code.hashes, cause: 'no-runner', detail: '' })
+        return refuse(NO_RUNNER)
+      }
+      const instance = this.instances.get(record.id) ?? new Instance({ id: record.id, name, path }, this.visibility)
+      const isNewcomer = agent !== undefined && !instance.sessions.has(agent.id)
+      if (agent) instance.sessions.add(agent.id)
+      if (!isSameCode(instance.wanted?.hashes, code.hashes)) await this.switchTo(runner, instance, record, code, agent)
+      else if (isNewcomer) this.log('tool-reused', name, agent)
+      if (!instance.current) return 'Its code failed to start.'
+      return instance.current.isAwaited ? 'It starts once the user allows its browser half in DSH Web.' : undefined
+    })
+  }
+
+  async stop(path: string): Promise<void> {
+    const instance = this.instances.get(readRecord(this.runtime.desk, path).id)
+    if (instance) await this.enqueue(() => this.drop(instance))
+  }
+
+  /** Brings what runs in line with the library, after an accept, an undo or a delete. With `agent`, only what its session loaded. */
+  async reconcile(agent?: Agent): Promise<void> {
+    const instances = [...this.instances.values()].filter(({ sessions }) => !agent || sessions.has(agent.id))
+    if (instances.length === 0) return
+    await this.enqueue(async () => {
+      for (const instance of instances) if (this.instances.get(instance.skill.id) === instance) await this.follow(instance)
+    })
+  }
+
+  private async follow(instance: Instance): Promise<void> {
+    const { desk } = this.runtime
+    const runner = this.ctx.get('dynamicCordisRunner')
+    const path = currentPathOf(desk, instance.skill)
+    const skill = path === undefined || isInside(statePath(desk, 'disabled'), path) ? undefined : skillAt(path, rootOfSkill(desk, path))
+    if (!runner || !skill || !hasCode(skill.folder)) return this.drop(instance)
+    instance.skill = { ...instance.skill, name: skill.name, path: skill.path }
+    const record = readRecord(desk, skill.path)
+    if (!isSameCode(record.approvedCode, instance.wanted?.hashes)) {
+      const code = readSkillCode(skill.folder)
+      return code && isSameCode(record.approvedCode, code.hashes) ? this.switchTo(runner, instance, record, code) : this.drop(instance)
+    }
+    const { error } = instance
+    await instance.followRunner(runner)
+    if (instance.error !== error) this.settle(instance)
+    else if (!instance.current) await this.drop(instance)
+  }
+
+  private async switchTo(runner: Runner, instance: Instance, record: SkillRecord, code: SkillCode, agent?: Agent): Promise<void> {
+    const author = await retireOriginal(runner, code)
+    if (author !== undefined) instance.sessions.add(author)
+    // Only what the record still lists comes back, so undoing an approval ends that version for good.
+    const earlier = (record.earlierCode ?? []).flatMap((hashes) => storedCode(this.runtime.desk, hashes) ?? [])
+    await instance.switchTo(runner, code, earlier, agent)
+    this.settle(instance, agent)
+  }
+
+  /** Records how a start ended. */
+  private settle(instance: Instance, agent?: Agent): void {
+    const { skill, current, wanted, error } = instance
+    if (current) this.instances.set(skill.id, instance)
+    else this.instances.delete(skill.id)
+    saveStartFailure(this.runtime.desk, skill.id, wanted && error !== undefined ? { code: wanted.hashes, cause: 'error', detail: error } : undefined)
+    this.log(!current ? 'tool-not-started' : error === undefined ? 'tool-started' : 'tool-rolled-back', skill.name, agent, error)
+  }
+
+  private async drop(instance: Instance): Promise<void> {
+    if (!this.instances.delete(instance.skill.id)) return
+    await instance.remove()
+    this.log('tool-stopped', instance.skill.name)
+  }
+
+  private log(outcome: Outcome, name: string, agent?: Agent, detail?: string): void {
+    this.runtime.log({ outcome, skills: [name], sessionId: agent?.id, detail })
+  }
+
+  private enqueue<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work).finally(() => this.publish())
+    this.queue = result.catch(() => undefined)
+    return result
+  }
+
+  private publish(): void {
+    this.visibility.refresh()
+    publishRunningTools(this.runtime.desk, [...this.instances.values()].flatMap((instance) => {
+      const { skill, current, sessions } = instance
+      if (!current) return []
+      return { skillId: skill.id, code: current.code.hashes, tools: this.visibility.toolsOf(instance), sessions: [...sessions], awaitsBrowser: current.isAwaited }
+    }))
+  }
+}
