@@ -1,5 +1,5 @@
-import { randomUUID } from 'node:crypto'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { userMessage } from '../runtime/dsh-versions.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import { captureTools } from './capture.ts'
 import { serveRequests } from './requests.ts'
@@ -41,8 +41,7 @@ function startOnLoad(ctx: Context, runtime: Runtime, host: ToolHost): void {
     if (!lines || decision.kind !== 'enter') return decision
     notices.delete(agent)
     const text = [...lines, 'Follow the skill without them, and do not run its plugin.js any other way.'].join('\n')
-    const message = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'skill-desk-tool' } }
-    return { ...decision, messages: [...decision.messages, message as unknown as (typeof decision.messages)[number]] }
+    return { ...decision, messages: [...decision.messages, userMessage(text, { kind: 'skill-desk-tool' })] }
   }, { prepend: true })
 }
 
