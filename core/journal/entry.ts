@@ -36,7 +36,7 @@ export const JournalEntry = z.strictObject({
   at: z.iso.datetime(),
   action: z.enum([
     'accept', 'reject', 'restore-candidate', 'restore-version', 'move', 'rename', 'delete', 'disable', 'enable', 'create',
-    'approve-code', 'reject-code', 'agent-write', 'undo',
+    'repair', 'approve-code', 'reject-code', 'agent-write', 'undo',
   ]),
   /** The names of what it concerns, for a person. */
   subject: z.string(),

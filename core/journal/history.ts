@@ -39,6 +39,7 @@ export function describeOrigin(origin: SkillVersion['origin']): string {
     case 'disable': return t('Disabled')
     case 'enable': return t('Enabled')
     case 'create': return t('Created')
+    case 'repair': return t('Repaired so that DSH loads it')
     case 'approve-code': return t('Code approved')
     case 'reject-code': return t('Code rejected')
     case 'agent-write': return t('Written by the agent')

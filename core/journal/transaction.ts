@@ -57,7 +57,7 @@ export function applyEntry(desk: Desk, draft: EntryDraft, journaled: boolean): J
     }
     if (journaled) writeState(desk, entryPath(desk, entry.id), entry)
   } catch (error) {
-    settle(desk, intent)
+    rollBack(desk, intent)
     throw error
   }
   finish(desk, entry)
@@ -76,6 +76,14 @@ function announceChange(desk: Desk): void {
 /** Refuses state of a newer format, and answers whether there is any state yet. */
 export function checkFormat(desk: Desk): boolean {
   return readState(desk, statePath(desk, 'format.json'), Format) !== undefined
+}
+
+function rollBack(desk: Desk, intent: Intent): void {
+  try {
+    settle(desk, intent)
+  } catch (error) {
+    throw new Refusal('write-failed', t('The change could not be finished, and is reversed as soon as writing works again: {0}', messageOf(error)))
+  }
 }
 
 /** Leaves the new state if the entry was journaled, else brings back the old one. */

@@ -1,6 +1,7 @@
-import { dirname, relative, resolve, sep } from 'node:path'
+import { accessSync, constants } from 'node:fs'
+import { dirname, normalize, relative, sep } from 'node:path'
 import { watch } from 'chokidar'
-import type { Desk, StateArea } from './desk.ts'
+import { type Desk, type StateArea, statePath } from './desk.ts'
 import { isInside } from './paths.ts'
 
 const SETTLE_MS = 8
@@ -22,23 +23,28 @@ export function watchRoots(roots: string[], listener: WatchListener<string>): Wa
   return watchFolders(roots, { depth: 1 }, listener)
 }
 
-/** Watches parts of the state folder, and says which of them changed. It outlives the deletion of the home. */
+/** Watches parts of the state folder, and says which of them changed. */
 export function watchState(desk: Desk, areas: StateArea[], listener: WatchListener<StateArea>): Watcher {
   const areaOf = (path: string): string | undefined => relative(desk.stateDir, path).split(sep)[0]
-  const isWatched = (path: string): boolean =>
-    isInside(path, desk.stateDir) || (isInside(desk.stateDir, path) && areas.some((area) => area === areaOf(path)))
-  return watchFolders([dirname(desk.dshHome)], { depth: 6, ignored: (path) => !isWatched(path) }, {
+  return watchFolders(areas.map((area) => statePath(desk, area)), { depth: 3, above: 3 }, {
     onChange: (paths) => listener.onChange(areas.filter((area) =>
       paths.some((path) => areaOf(path) === area || isInside(path, desk.stateDir)))),
     onError: (error) => listener.onError(error),
   })
 }
 
-export function watchFolders(
-  folders: string[],
-  options: { depth: number; ignored?: (path: string) => boolean },
-  listener: WatchListener<string>,
-): Watcher {
+interface Reach {
+  /** How many levels of folders below are watched. */
+  depth: number
+  /** How many levels above the watch starts, so that it outlives the deletion of a home or of a project's `.dsh`. */
+  above?: number
+}
+
+/** Watches files and folders that may not exist yet, or may be deleted and made again. */
+export function watchFolders(folders: string[], { depth, above = 2 }: Reach, listener: WatchListener<string>): Watcher {
+  const isWanted = (path: string): boolean => folders.some((folder) => (path.startsWith(folder + sep)
+    ? path.slice(folder.length + 1).split(sep).length <= depth + 1
+    : folder === path || folder.startsWith(path.endsWith(sep) ? path : path + sep)))
   const changed = new Set<string>()
   let timer: NodeJS.Timeout | undefined
   const flush = (): void => {
@@ -51,19 +57,20 @@ export function watchFolders(
       listener.onError(error)
     }
   }
-  // `atomic` would hold every removal back for 100 ms.
-  const watcher = watch(folders, { ...options, ignoreInitial: true, atomic: false, ignorePermissionErrors: true })
+  const anchors = [...new Set(folders.map((folder) => anchorOf(folder, above)))]
+  const watcher = watch(anchors.filter((anchor) => !anchors.some((other) => other !== anchor && isInside(other, anchor))), {
+    // chokidar counts its own `depth` from the anchor, so the filter does the counting.
+    ignored: (path) => !isWanted(normalize(path)),
+    backend: 'native',
+    ignoreInitial: true,
+    ignorePermissionErrors: true,
+    // It would hold every removal back for 100 ms.
+    atomic: false,
+  })
   watcher.on('error', (error) => listener.onError(error))
-  const note = (path: string): void => {
+  watcher.on('all', (_event, path) => {
     changed.add(path)
     timer ??= setTimeout(flush, SETTLE_MS)
-  }
-  watcher.on('all', (_event, path) => note(path))
-  // chokidar drops a second change to a file within 50 ms; the system's own event still comes.
-  watcher.on('raw', (_event, name, details) => {
-    const { watchedPath } = details as { watchedPath?: string }
-    const path = watchedPath === undefined ? undefined : resolve(watchedPath, name ?? '')
-    if (path && folders.some((folder) => isInside(folder, path)) && !options.ignored?.(path)) note(path)
   })
   return {
     ready: folders.length ? new Promise((done) => watcher.once('ready', () => done())) : Promise.resolve(),
@@ -71,5 +78,24 @@ export function watchFolders(
       clearTimeout(timer)
       return watcher.close()
     },
+  }
+}
+
+/** The highest folder that can be listed, at most `levels` above `path`; where none exists yet, the nearest above them. */
+function anchorOf(path: string, levels: number): string {
+  let anchor: string | undefined
+  for (let folder = dirname(path), level = 1; level <= levels || anchor === undefined; folder = dirname(folder), level++) {
+    if (canList(folder) || folder === dirname(folder)) anchor = folder
+    else if (anchor !== undefined) break
+  }
+  return anchor
+}
+
+function canList(folder: string): boolean {
+  try {
+    accessSync(folder, constants.R_OK)
+    return true
+  } catch {
+    return false // Missing or forbidden.
   }
 }

@@ -7,8 +7,8 @@ import { diffOf } from './show.ts'
 
 export async function accept(invocation: Invocation): Promise<Output> {
   const { desk, cwd, switches } = invocation
+  const options = { destination: destinationFrom(invocation), approveCode: switches.has('approve-code') || undefined }
   const candidate = candidateFrom(invocation)
-  const options = { destination: destinationFrom(invocation, candidate), approveCode: switches.has('approve-code') || undefined }
   const { entry, plan } = await acceptCandidate(desk, candidate.id, options).catch((error: unknown) => {
     const lacksFlag = error instanceof Refusal && error.code === 'needs-approval'
     throw lacksFlag ? new Refusal(error.code, `${error.message} ("skill-desk show", then "skill-desk accept --approve-code")`) : error

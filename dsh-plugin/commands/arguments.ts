@@ -27,13 +27,14 @@ export function candidateFrom({ desk, args: [word = ''] }: Invocation): Candidat
   return candidate
 }
 
-export function destinationFrom({ values, switches, cwd }: Invocation, candidate: Candidate): Destination | undefined {
+export function destinationFrom(invocation: Invocation): Destination | undefined {
+  const { values, switches, cwd } = invocation
   const { project, dest } = values
   if ([switches.has('session'), project !== undefined, dest !== undefined].filter(Boolean).length > 1) {
     throw new UsageError('Give only one of --session, --project and --dest.')
   }
   if (project === '' || dest === '') throw new UsageError('The folder is empty.')
-  if (switches.has('session')) return sessionDestination(candidate)
+  if (switches.has('session')) return sessionDestination(candidateFrom(invocation))
   if (dest !== undefined) return { shelf: 'folder', path: folderFrom(cwd, dest) }
   if (project === undefined) return undefined
   if (!existsSync(folderFrom(cwd, project))) throw new Refusal('not-found', `There is no folder ${project}.`)

@@ -52,8 +52,9 @@ export function diffOf({ candidate, skills, sources }: AcceptPlan): string {
 }
 
 function planToShow(invocation: Invocation): AcceptPlan {
+  const destination = destinationFrom(invocation)
   const candidate = candidateFrom(invocation)
-  const plan = planAccept(invocation.desk, candidate, { destination: destinationFrom(invocation, candidate) })
+  const plan = planAccept(invocation.desk, candidate, { destination })
   // What a chat shows may have been asked for by the agent, so it does not count as seen by the person.
   if (!candidate.settled && invocation.sessionId === undefined) markShown(invocation.desk, plan)
   return plan

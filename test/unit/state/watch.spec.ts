@@ -26,6 +26,21 @@ describe('watching', () => {
     }
   })
 
+  it('follows a root through its deletion, and says nothing of what lies beside or far below it', async () => {
+    const { home } = createDesk()
+    const seen = new Set()
+    watcher = watchRoots([home.userRoot, home.projectRoot], { onChange: (paths) => paths.forEach((path) => seen.add(path)), onError: assert.ifError })
+    await watcher.ready
+    const unwanted = [writeSkill(home.workspace, 'beside'), writeSkill(join(home.projectRoot, 'a', 'b'), 'below')]
+    for (const name of ['first', 'second']) {
+      const path = writeSkill(home.projectRoot, name)
+      await waitFor(name, () => seen.delete(path), 10_000)
+      rmSync(join(home.workspace, '.dsh'), { recursive: true })
+      await waitFor('the deletion', () => seen.has(path), 10_000)
+    }
+    assert.deepEqual(unwanted.filter((path) => seen.has(path)), [])
+  })
+
   it('does not lose the last of several quick changes', async () => {
     const { home } = createDesk()
     const path = join(home.projectRoot, 'deploy', 'SKILL.md')

@@ -1,0 +1,88 @@
+import assert from 'node:assert/strict'
+import { execFileSync, spawnSync } from 'node:child_process'
+import { chmodSync, copyFileSync, mkdirSync, rmSync, statSync, truncateSync } from 'node:fs'
+import { join } from 'node:path'
+import { acceptCandidate } from '../../core/review/accept.ts'
+import { listPending } from '../../core/review/candidate.ts'
+import { changeSelection } from '../../core/selection/change-selection.ts'
+import { readSelection } from '../../core/selection/selection.ts'
+import { CLI_PATH, runCli } from '../support/cli.ts'
+import { createDesk, draftOf, propose, read, refusal, snapshot } from '../support/desk.ts'
+import { writeFile, writeSkill } from '../support/home.ts'
+
+describe('state in a bad condition', () => {
+  let home, desk, id
+  beforeEach(async () => {
+    ({ home, desk } = createDesk())
+    await changeSelection(desk, { add: [{ path: writeSkill(home.userRoot, 'chosen') }] })
+    await acceptCandidate(desk, (await propose(home, draftOf('first'))).id)
+    id = (await propose(home, draftOf('second'))).id
+  })
+  const setAside = () => Object.values(snapshot(join(home.stateDir, 'damaged')))
+
+  for (const [what, damage] of [
+    ['truncated', (text) => text.slice(0, text.length / 2)],
+    ['emptied', () => ''],
+    ['given a key by hand', (text) => text.replace('{', '{ "note": "mine",')],
+  ]) {
+    for (const file of ['selection.json', 'format.json', 'journal/00000001.json', 'pending']) {
+      it(`sets aside and reports ${file} when ${what}`, async () => {
+        const path = join(home.stateDir, file === 'pending' ? `pending/${id}.json` : file)
+        const damaged = damage(read(path))
+        writeFile(path, damaged)
+        for (const args of [['inject', 'mode', 'start-only'], ['history']]) assert.equal((await runCli(home, args)).code, 0)
+        assert.match((await runCli(home, ['list'])).stdout, /damaged state file was set aside/)
+        assert.deepEqual(setAside(), [damaged])
+        assert.deepEqual(Object.keys(snapshot(join(home.stateDir, 'candidates', id))), ['second/SKILL.md'])
+      })
+    }
+  }
+
+  it('reads a state file that was saved with a byte order mark and CRLF', () => {
+    const path = join(home.stateDir, 'selection.json')
+    writeFile(path, `\uFEFF${read(path).replaceAll('\n', '\r\n')}`)
+    assert.deepEqual([readSelection(desk).skills.length, setAside()], [1, []])
+  })
+
+  it('refuses state of a newer format and leaves it untouched', async () => {
+    writeFile(join(home.stateDir, 'format.json'), '{ "format": 2 }')
+    const before = snapshot(home.dshHome)
+    for (const args of [['list'], ['accept', id], ['undo'], ['inject', 'remove', 'chosen']]) {
+      const { code, stderr } = await runCli(home, args)
+      assert.deepEqual([code, /newer Skill Desk/.test(stderr)], [1, true])
+    }
+    await assert.rejects(propose(home, draftOf('third')), refusal('newer-format'))
+    assert.deepEqual(snapshot(home.dshHome), before)
+  })
+
+  it('starts afresh in a home that was deleted while running', async () => {
+    rmSync(home.dshHome, { recursive: true })
+    await assert.rejects(acceptCandidate(desk, id), refusal('not-found'))
+    await acceptCandidate(desk, (await propose(home, draftOf('third'))).id)
+    assert.deepEqual(Object.keys(snapshot(home.userRoot)), ['third/SKILL.md'])
+  })
+
+  it('keeps the state folder private to the user', () => {
+    assert.equal(statSync(home.stateDir).mode & 0o077, 0)
+  })
+
+  it('refuses a candidate past 2 MB without reading it', async () => {
+    truncateSync(join(home.stateDir, 'candidates', id, 'second', 'SKILL.md'), 3e9)
+    const { code, stderr } = await runCli(home, ['accept', id], { env: { NODE_OPTIONS: '--max-old-space-size=64' } })
+    assert.deepEqual([code, /2 MB limit/.test(stderr)], [1, true])
+  })
+
+  it('refuses to accept into a read-only root, and keeps the candidate', () => {
+    // Nothing is read-only to the superuser, so the CLI then runs as nobody, from copies that nobody may read.
+    const nobody = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined
+    const [node, cli] = [join(home.dir, 'node'), join(home.dir, 'cli.cjs')]
+    copyFileSync(process.execPath, node)
+    copyFileSync(CLI_PATH, cli)
+    mkdirSync(home.projectRoot, { recursive: true })
+    if (nobody) execFileSync('chown', ['-R', '65534:65534', home.dir])
+    chmodSync(home.projectRoot, 0o555)
+    const { status, stderr } = spawnSync(node, [cli, 'accept', id, '--project', '.'], { cwd: home.workspace, env: home.env, encoding: 'utf8', ...nobody })
+    assert.match(stderr, /Nothing was changed: EACCES/)
+    assert.deepEqual([status, snapshot(home.projectRoot), listPending(desk).length], [1, {}, 1])
+  })
+})

@@ -1,0 +1,54 @@
+import { dirname, join } from 'node:path'
+import { undo } from '../../core/journal/undo.ts'
+import { readRecord } from '../../core/library/records.ts'
+import { acceptCandidate } from '../../core/review/accept.ts'
+import { listPending, listSettled } from '../../core/review/candidate.ts'
+import { changeSelection } from '../../core/selection/change-selection.ts'
+import { readSelection } from '../../core/selection/selection.ts'
+import { deleteSkill } from '../../core/shelves/edit.ts'
+import { moveSkill } from '../../core/shelves/move.ts'
+import { baseAt, deskOf, draftOf, propose, snapshot, updateOf } from '../support/desk.ts'
+import { skillText, type TestHome, writeFile, writeSkill } from '../support/home.ts'
+
+const pathOf = (home: TestHome, name: string) => join(home.userRoot, name, 'SKILL.md')
+const acceptFirst = (home: TestHome) => acceptCandidate(deskOf(home), listPending(deskOf(home))[0].id)
+const proposeUpdate = (home: TestHome, body = 'Updated.') => propose(home, updateOf(pathOf(home, 'a'), skillText('a', { body })))
+const proposeMerge = (home: TestHome) =>
+  propose(home, draftOf('c', { kind: 'merge', sources: ['a', 'b'].map((name) => baseAt(pathOf(home, name))) }))
+
+interface Scenario {
+  prepare?(home: TestHome): Promise<unknown>
+  act(home: TestHome): Promise<unknown>
+}
+
+/** Each starts from `seed`. */
+export const SCENARIOS: Record<string, Scenario> = {
+  'accept of a new skill': { prepare: (home) => propose(home, draftOf('c')), act: acceptFirst },
+  'accept of an update': { prepare: proposeUpdate, act: acceptFirst },
+  'accept of a merge': { prepare: proposeMerge, act: acceptFirst },
+  'undo of a merge': { prepare: (home) => proposeMerge(home).then(() => acceptFirst(home)), act: (home) => undo(deskOf(home)) },
+  'filing a newer draft': { prepare: proposeUpdate, act: (home) => proposeUpdate(home, 'Newer.') },
+  'move': { act: (home) => moveSkill(deskOf(home), pathOf(home, 'a'), { shelf: 'project', cwd: home.workspace }) },
+  'delete': { act: (home) => deleteSkill(deskOf(home), pathOf(home, 'a')) },
+}
+
+export async function seed(home: TestHome) {
+  const path = writeSkill(home.userRoot, 'a')
+  writeFile(join(dirname(path), 'scripts', 'run.sh'), 'echo')
+  writeSkill(home.userRoot, 'b')
+  await changeSelection(deskOf(home), { add: [{ path }] })
+}
+
+/** All that a person could notice, free of ids, times and the home's own path. */
+export function observe(home: TestHome) {
+  const desk = deskOf(home)
+  return {
+    user: snapshot(home.userRoot),
+    project: snapshot(home.projectRoot),
+    pending: listPending(desk).map(({ id }) => Object.values(snapshot(join(home.stateDir, 'candidates', id)))),
+    settled: listSettled(desk).map(({ settled }) => settled?.as),
+    selected: readSelection(desk).skills.map(({ name, project }) => [name, project !== undefined]),
+    parents: readRecord(desk, pathOf(home, 'c')).parents?.length,
+    damaged: snapshot(join(home.stateDir, 'damaged')),
+  }
+}
