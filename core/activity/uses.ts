@@ -1,8 +1,9 @@
 import * as z from 'zod/mini'
 import { type Desk, statePath } from '../state/desk.ts'
-import { listFolder } from '../state/files.ts'
+import { listFolder, readIfPresent } from '../state/files.ts'
 import { Id } from '../state/ids.ts'
-import { appendToLog, readLog } from '../state/state-log.ts'
+import { collectInSlices } from '../state/slices.ts'
+import { appendToLog, parseLog } from '../state/state-log.ts'
 
 /** One turn's use of one skill. `skillId` is its record's id. */
 const Use = z.strictObject({
@@ -32,15 +33,26 @@ export function listUseLogs(desk: Desk): string[] {
   return listFolder(statePath(desk, 'uses')).map((name) => statePath(desk, 'uses', name))
 }
 
-/** Oldest first. */
-export function readUses(desk: Desk): Use[] {
-  return listUseLogs(desk).flatMap((path) => readLog(desk, path, Use))
+const parsedLogs = new Map<string, { text: string; uses: Use[] }>()
+
+/** Oldest first. Only lines added since the last call are parsed, and the event loop is never held for long. */
+export async function readUses(desk: Desk): Promise<Use[]> {
+  const logs: Use[][] = []
+  for (const path of listUseLogs(desk)) {
+    const text = readIfPresent(path)?.toString() ?? ''
+    const earlier = parsedLogs.get(path)
+    const known = earlier && text.startsWith(earlier.text) ? earlier : { text: '', uses: [] }
+    const uses = known.uses.concat(await collectInSlices(parseLog(desk, text.slice(known.text.length), Use, path)))
+    parsedLogs.set(path, { text, uses })
+    logs.push(uses)
+  }
+  return ([] as Use[]).concat(...logs)
 }
 
 /** By skill id. A skill that was never used has no entry. */
-export function readUsage(desk: Desk): Map<string, Usage> {
+export async function readUsage(desk: Desk): Promise<Map<string, Usage>> {
   const usage = new Map<string, Usage>()
-  for (const use of readUses(desk)) {
+  for (const use of await readUses(desk)) {
     const uses = usage.get(use.skillId)?.uses ?? []
     usage.set(use.skillId, { count: uses.push(use), last: use, uses })
   }

@@ -11,7 +11,7 @@ import { retiresSources } from './candidate.ts'
 import type { AcceptPlan, PlannedSkill, PlanOptions } from './plan.ts'
 import { readShown, seeCandidate, seeFile, type SeenFile, type Shown } from './shown.ts'
 
-export interface AcceptOptions extends PlanOptions {
+export interface AcceptOptions extends Omit<PlanOptions, 'findHolder'> {
   /** Approves the candidate's code: exactly these hashes, or with `true` whatever it holds. Without it, code is refused. */
   approveCode?: CodeHashes[] | true | undefined
   /** Refuses a merge, or the replacing of a namesake, that the person has not seen, so that the editor can show it first. */

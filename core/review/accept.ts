@@ -27,7 +27,7 @@ export interface Acceptance {
 /** Makes a candidate's skills real, all or nothing. This is the only way from a draft into a root. */
 export function acceptCandidate(desk: Desk, id: string, options: AcceptOptions = {}): Promise<Acceptance> {
   return transact(desk, () => {
-    const plan = planAccept(desk, requirePending(desk, id), options)
+    const plan = planAccept(desk, requirePending(desk, id), { destination: options.destination, texts: options.texts })
     checkAcceptable(desk, plan, options)
     keepEdits(desk, plan, options.texts ?? {})
 

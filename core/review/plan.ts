@@ -21,6 +21,8 @@ export interface PlanOptions {
   destination?: Destination | undefined
   /** The text on screen, by candidate file, where that is what counts. */
   texts?: Record<string, string> | undefined
+  /** Answers from a library already in memory, to spare a scan. For display only: accept always looks at the disk. */
+  findHolder?: typeof holderOf
 }
 
 export interface PlannedSkill {
@@ -62,7 +64,7 @@ export interface AcceptPlan {
   sources: PlannedSource[]
 }
 
-export function planAccept(desk: Desk, candidate: Candidate, { destination, texts = {} }: PlanOptions = {}): AcceptPlan {
+export function planAccept(desk: Desk, candidate: Candidate, { destination, texts = {}, findHolder = holderOf }: PlanOptions = {}): AcceptPlan {
   const sources = candidate.sources.map((base) => {
     const skill = findNow(desk, base)
     const text = skill && readText(skill.path)
@@ -73,7 +75,7 @@ export function planAccept(desk: Desk, candidate: Candidate, { destination, text
     const target = proposal.target && findNow(desk, proposal.target)
     const content = readContent(desk, proposal, file, texts[file], target)
     const root = destination ? rootFor(desk, destination) : defaultRoot(desk, candidate, target, sources)
-    const holder = target?.root.path === root.path ? target : holderOf(root, content.name)
+    const holder = target?.root.path === root.path ? target : findHolder(root, content.name)
     const fitsInPlace = holder && (holder.folder !== undefined || content.resources.length === 0)
     const today = holder ?? target
     const path = fitsInPlace ? holder.path : freePathIn(root, content.name)

@@ -15,9 +15,14 @@ export function appendToLog(desk: Desk, path: string, value: object, maxBytes = 
 
 /** The whole lines of a log, oldest first. */
 export function readLog<T>(desk: Desk, path: string, schema: z.ZodMiniType<T>): T[] {
-  return [olderPartOf(path), path]
-    .flatMap((part) => readIfPresent(part)?.toString().split('\n') ?? [])
-    .flatMap((line) => (line ? decodeState(desk, line, schema, path) ?? [] : []))
+  return [olderPartOf(path), path].flatMap((part) => [...parseLog(desk, readIfPresent(part)?.toString() ?? '', schema, part)])
+}
+
+export function* parseLog<T>(desk: Desk, text: string, schema: z.ZodMiniType<T>, origin: string): Generator<T> {
+  for (const line of text.split('\n')) {
+    const value = line ? decodeState(desk, line, schema, origin) : undefined
+    if (value !== undefined) yield value
+  }
 }
 
 /** Erases the lines whose raw text matches, torn ones included. */

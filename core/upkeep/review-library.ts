@@ -1,4 +1,4 @@
-import { readUsage } from '../activity/uses.ts'
+import { readUsage, type Usage } from '../activity/uses.ts'
 import { recordReader } from '../library/records.ts'
 import { type Library, loadedSkills } from '../library/scan.ts'
 import { readSkillFile, type Skill } from '../library/skill.ts'
@@ -33,7 +33,7 @@ export async function reviewLibrary(desk: Desk, library: Library, signal?: Abort
     ...pairs.filter(({ a, b }) => !isDismissed(a.path, b.path))
       .map(({ a, b, similarity }) => ({ kind: 'overlapping' as const, skill: a, other: b, similarity })),
     ...costly,
-    ...(await collectInSlices(findUnused(desk, skills), signal)).flat(),
+    ...(await collectInSlices(findUnused(desk, skills, await readUsage(desk)), signal)).flat(),
   ]
 }
 
@@ -48,8 +48,7 @@ function* findCostly(desk: Desk, skills: Skill[]): Generator<Extract<LibraryFind
   }
 }
 
-function* findUnused(desk: Desk, skills: Skill[]): Generator<LibraryFinding[]> {
-  const usage = readUsage(desk)
+function* findUnused(desk: Desk, skills: Skill[], usage: Map<string, Usage>): Generator<LibraryFinding[]> {
   const recordOf = recordReader(desk)
   const cutoff = Date.now() - UNUSED_AFTER_DAYS * DAY_MS
   for (const skill of skills) {

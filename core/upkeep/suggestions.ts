@@ -35,7 +35,7 @@ interface UsedSkill {
  * downloaded library would flood the queue. What is pinned, waiting or was once proposed is left out.
  */
 export async function suggestEvolutions(desk: Desk, skills: Skill[]): Promise<Suggestion[]> {
-  const used = findUsed(desk, skills)
+  const used = await findUsed(desk, skills)
   if (used.length === 0) return []
   const found = [...await findMerges(desk, used), ...findCompositions(used), ...used.flatMap(findSplit)]
   if (found.length === 0) return []
@@ -52,9 +52,9 @@ export async function suggestEvolutions(desk: Desk, skills: Skill[]): Promise<Su
   })
 }
 
-function findUsed(desk: Desk, skills: Skill[]): UsedSkill[] {
+async function findUsed(desk: Desk, skills: Skill[]): Promise<UsedSkill[]> {
   const keyOf = ({ sessionId, turn }: Partial<Use>): string => `${sessionId} ${turn}`
-  const uses = readUses(desk).filter(({ how }) => how !== 'injected')
+  const uses = (await readUses(desk)).filter(({ how }) => how !== 'injected')
   if (uses.length < ENOUGH_TURNS) return []
   const tasks = new Map(readActivity(desk).filter(({ task }) => task).map((line) => [keyOf(line), line.task]))
   const turnsById = new Map<string, Map<string, Evidence>>()

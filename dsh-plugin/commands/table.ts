@@ -69,6 +69,11 @@ export const VERBS: Record<string, Verb> = {
     usage: 'add <name>… [--unlisted] | remove <name>… | mode <mode> | list', summary: 'Choose the skills in every request', args: [1, Infinity],
     load: async () => (await import('./inject.ts')).inject,
   },
+  tool: {
+    usage: 'list | inspect <skill> | approve <skill> <hash> | reject <skill> | start <skill> | stop <skill>',
+    summary: 'Inspect, approve and run the code of tool skills', args: [1, 3],
+    load: async () => (await import('./tool.ts')).tool,
+  },
   search: {
     usage: '[query] [--dir <dir>] [--limit <count>]', summary: 'Search the skills', args: [0, Infinity], stateless: true,
     load: async () => (await import('./search.ts')).search,

@@ -32,6 +32,10 @@ export const presence: PluginPart = {
       live.add(agent.id)
       publish()
     })
+    // Each turn publishes anew, should the state folder have been deleted meanwhile.
+    ctx.on('agent/status', ({ status }) => {
+      if (status === 'running') publish()
+    })
     ctx.on('agent/disposed', ({ agent }) => {
       live.delete(agent.id)
       publish()
