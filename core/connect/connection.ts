@@ -22,6 +22,10 @@ export function listProfiles(desk: Desk): Profile[] {
   })
 }
 
+export function profilesWithOwnCopy(desk: Desk): string[] {
+  return listProfiles(desk).filter(({ ownVersion }) => ownVersion !== undefined).map(({ name }) => name)
+}
+
 /** Whether the home's patch file holds Connect's entries. Refuses a file that DSH could not read. */
 export function hasConnectRow(desk: Desk): boolean {
   const path = homePatchPath(desk)
@@ -30,7 +34,7 @@ export function hasConnectRow(desk: Desk): boolean {
 
 /** Whether the plugin is installed for any profile, in either way. */
 export function isConnected(desk: Desk): boolean {
-  if (listProfiles(desk).some(({ ownVersion }) => ownVersion !== undefined)) return true
+  if (profilesWithOwnCopy(desk).length > 0) return true
   try {
     return versionIn(copyFolder(desk)) !== undefined && hasConnectRow(desk)
   } catch {

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { readLastRun, readPlugins } from '../activity/plugin-status.ts'
-import { hasConnectRow, listProfiles, type Profile } from '../connect/connection.ts'
+import { hasConnectRow, listProfiles, type Profile, profilesWithOwnCopy } from '../connect/connection.ts'
 import { ROW_ID } from '../connect/names.ts'
 import { PATCH_FILE, readPatchFile } from '../connect/patch-file.ts'
 import { mapsIn, parsePatchList } from '../connect/patch-list.ts'
@@ -31,10 +31,9 @@ export function checkHome({ dshHome }: Desk, cwds: string[]): Verdict[] {
 }
 
 export function checkConnection(desk: Desk): Verdict[] {
-  const profiles = listProfiles(desk)
-  const own = profiles.filter(({ ownVersion }) => ownVersion !== undefined)
-  const without = profiles.filter((profile) => !own.includes(profile))
-  const installs = own.map(({ name }) => ok(t('Installed in the profile "{0}" by "dsh plugin add".', name)))
+  const own = profilesWithOwnCopy(desk)
+  const without = listProfiles(desk).filter(({ name }) => !own.includes(name))
+  const installs = own.map((name) => ok(t('Installed in the profile "{0}" by "dsh plugin add".', name)))
   if (!hasConnectRow(desk)) {
     if (own.length === 0) return [needsConnect(failure(t('Not connected, so DSH drafts and injects nothing.')))]
     return [...installs, ...without.map(({ name }) => needsConnect(warning(t('The profile "{0}" does not have the plugin.', name))))]
