@@ -1,0 +1,60 @@
+import * as vscode from 'vscode'
+import { connect as connectHome, disconnect as disconnectHome } from '../../core/connect/connect.ts'
+import { hasConnectRow, profilesWithOwnCopy } from '../../core/connect/connection.ts'
+import { isCopyOlder } from '../../core/connect/plugin-copy.ts'
+import { findTakeOver, takeOver } from '../../core/connect/take-over.ts'
+import { describeReport, diagnose } from '../../core/doctor/diagnose.ts'
+import { t } from '../../core/messages.ts'
+import type { Context } from '../shell/context.ts'
+import type { DocumentKind } from '../shell/documents.ts'
+import { showInfo, showWarning, withProgress } from '../shell/notify.ts'
+import { workspaceFolders } from '../shell/workspace.ts'
+
+export async function connect({ desk, extension }: Context): Promise<void> {
+  const outcome = await connectHome(desk, extension.extensionPath)
+  const said = {
+    connected: t('Connected. Every DSH profile in {0} now loads the plugin.', desk.dshHome),
+    updated: t('The plugin in {0} is updated. Restart any DSH that is running.', desk.dshHome),
+    unchanged: t('DSH in {0} is already connected.', desk.dshHome),
+  }[outcome]
+  const offer = findTakeOver(desk)
+  if (!offer) return showInfo(said)
+  const question = t('Take over the skills that skill-injector has selected ({0})?', offer.names.join(', '))
+  showInfo(`${said} ${question}`, { title: t('Take Over'), command: 'skillDesk.takeOverInjector' })
+}
+
+export async function takeOverInjector({ desk }: Context): Promise<void> {
+  const offer = findTakeOver(desk)
+  if (!offer) return showInfo(t('skill-injector has no selection left to take over.'))
+  await takeOver(desk, offer)
+  const done = t('Skill Desk now injects {0}. Remove skill-injector from DSH, or they are injected twice.', offer.names.join(', '))
+  if (offer.leftOut.length === 0) return showInfo(done)
+  showWarning(`${done} ${t('Left out, as not a skill name or past the limit: {0}', offer.leftOut.join(', '))}`)
+}
+
+export function disconnect({ desk }: Context): void {
+  const changed = disconnectHome(desk)
+  const profiles = profilesWithOwnCopy(desk).join(', ')
+  if (profiles) showWarning(t('These DSH profiles have a copy of their own, which "dsh plugin remove" takes out: {0}', profiles))
+  else showInfo(changed ? t('Disconnected. Your skills, candidates and history are kept.') : t('DSH was not connected.'))
+}
+
+/** Keeps a connected DSH in step with an updated extension. A newer plugin, from another editor or the CLI, stays. */
+export async function updateOlderPlugin(context: Context): Promise<void> {
+  const { desk, extension, model } = context
+  if (!isCopyOlder(desk) || !hasConnectRow(desk)) return
+  await connectHome(desk, extension.extensionPath)
+  if (model.plugins.length > 0) showInfo(t('The plugin in {0} is updated. Restart any DSH that is running.', desk.dshHome))
+}
+
+export async function renderReport({ desk }: Context): Promise<string> {
+  return `${describeReport(await diagnose(desk, workspaceFolders()))}\n`
+}
+
+export async function doctor({ desk }: Context, report: DocumentKind<Record<string, string>>): Promise<void> {
+  const sections = await withProgress(t('Checking the setup'), (signal) => diagnose(desk, workspaceFolders(), signal))
+  report.refresh()
+  await vscode.window.showTextDocument(report.uri(`${t('Skill Desk Doctor')}.txt`, {}))
+  const mendable = sections.flatMap(({ verdicts }) => verdicts).find(({ remedy }) => remedy === 'connect')
+  if (mendable) showWarning(mendable.summary, { title: t('Connect to DSH'), command: 'skillDesk.connect' })
+}
