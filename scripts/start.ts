@@ -35,8 +35,8 @@ async function start(): Promise<void> {
   const flag = { type: 'boolean' } as const
   const { values } = parseArgs({ options: { 'own-home': flag, browser: flag, help: flag } })
   if (values.help) return console.log(USAGE)
-  const [vsix, tarball] = await Promise.all([packVsix(projectPath()), packTarball(projectPath())])
-  console.log(`Packaged ${vsix} and ${tarball}`)
+  const vsix = await packVsix(projectPath())
+  console.log(`Packaged ${vsix} and ${await packTarball(projectPath())}`)
   const opening = { ...values['own-home'] ? ownHome() : await demoHome(), extensions: [vsix] }
   const code = values.browser ? undefined : findDesktopCode()
   if (!code) return openInBrowser(opening)
