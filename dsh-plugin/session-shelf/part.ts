@@ -1,7 +1,31 @@
+import type { Agent } from '../runtime/dsh-types.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
+import { shelfIdsOf } from './kin.ts'
+import { Shelf } from './shelf.ts'
 
+/** Gives each agent the skills kept for its session. */
 export const sessionShelf: PluginPart = {
-  name: 'session-shelf',
-  needs: [],
-  mount() {},
+  name: 'session shelf',
+  needs: ['agents', 'skills'],
+  mount(ctx, runtime) {
+    const shelves = new Map<Agent, Shelf>()
+    const sync = (agent: Agent): void => runtime.guard('reading a session shelf', () => {
+      const shelf = shelves.get(agent) ?? new Shelf(runtime.desk, agent, shelfIdsOf(ctx, agent))
+      shelves.set(agent, shelf)
+      shelf.sync()
+    })
+    const syncAll = (): void => ctx.agents.list().forEach(sync)
+
+    syncAll()
+    runtime.onStateChange(ctx, 'sessions', syncAll)
+    ctx.on('agent/created', ({ agent }) => sync(agent))
+    ctx.on('agent/disposed', ({ agent }) => void shelves.delete(agent))
+    // A skill that was kept a moment ago is there for the next request, though the watcher has not reported it yet.
+    ctx.on('agent/inbox/claimed', ({ agent }) => sync(agent))
+    ctx.on('agent/pre-step', ({ agent }, next) => {
+      sync(agent)
+      return next()
+    }, { prepend: true })
+    ctx.effect(() => () => shelves.forEach((shelf) => runtime.guard('withdrawing a session shelf', () => shelf.withdraw())))
+  },
 }

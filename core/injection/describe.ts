@@ -1,0 +1,90 @@
+import { listRoots } from '../library/roots.ts'
+import { scanLibrary } from '../library/scan.ts'
+import { MAX_INJECTED_SKILLS } from '../limits.ts'
+import { t } from '../messages.ts'
+import type { InjectionMode } from '../selection/selection.ts'
+import type { Desk } from '../state/desk.ts'
+import { estimateTokens } from '../tokens/estimate.ts'
+import { type Injection, injectedSkills, type ResolvedSkill, unresolvedSkills } from './resolved.ts'
+import { InjectionResolver, isSamePath } from './resolver.ts'
+import { injectionText } from './text.ts'
+
+const MAX_NAME_CHARS = 40
+
+export interface SkillReport extends ResolvedSkill {
+  /** Estimated, for each request that carries it. */
+  tokens: number
+  /** A workspace file that has the skill's name and is kept out of its place. */
+  impostor: string | undefined
+  /** Sentences on why it is not simply ready; empty where it is. */
+  reason: string
+}
+
+/** An injection as a person is told of it. */
+export interface InjectionReport extends Injection {
+  skills: SkillReport[]
+  text: string
+  tokens: number
+}
+
+export async function reportInjection(desk: Desk, cwds: string[], resolver = new InjectionResolver(desk)): Promise<InjectionReport> {
+  const injection = await resolver.resolve({ cwds })
+  const projectRoots = injection.skills.length > 0 ? listRoots(desk, { cwds }).filter(({ shelf }) => shelf === 'project') : []
+  const { skills: inWorkspace, hiddenBy } = await scanLibrary(projectRoots)
+  const skills = injection.skills.map((skill): SkillReport => {
+    const impostor = skill.cause === 'other-project' ? undefined : inWorkspace.find(({ name, path, fields, root }) =>
+      fields && name === skill.name && !hiddenBy.has(path) && !(skill.project && skill.path && isSamePath(path, skill.path))
+      && (skill.project === undefined || isSamePath(root.project ?? '', skill.project)))?.path
+    return { ...skill, tokens: estimateTokens(skill.content ?? ''), impostor, reason: reasonsOf(skill, impostor).join(' ') }
+  })
+  const text = injectionText(injectedSkills(injection))
+  return { mode: injection.mode, skills, text, tokens: estimateTokens(text) }
+}
+
+/** The line of the status bar and of DSH Web, in parts: names, mode, what is unresolved or changed, and what is pending. */
+export function statusLine(injection: Injection, pending: number): string[] {
+  const names = injection.skills.filter(({ cause }) => cause !== 'other-project').map(({ name }) => name)
+  const unresolved = unresolvedSkills(injection).length
+  const changed = injection.skills.filter(({ cause }) => cause === 'changed').length
+  return [
+    ...names.length > 0 ? [shortList(names), injection.mode] : [t('No skills injected')],
+    ...unresolved > 0 ? [t('{0} unresolved', unresolved)] : [],
+    ...changed > 0 ? [t('{0} changed', changed)] : [],
+    t('{0} pending', pending),
+  ]
+}
+
+export function describeMode(mode: InjectionMode): string {
+  return mode === 'each-prompt'
+    ? t('In every request. A change applies to open sessions at once.')
+    : t('In one message at the start of each new session.')
+}
+
+function shortList(names: string[]): string {
+  const shown = names.filter((_, last) => last === 0 || names.slice(0, last + 1).join(', ').length <= MAX_NAME_CHARS)
+  const list = shown.join(', ')
+  const cut = list.length > MAX_NAME_CHARS ? `${list.slice(0, MAX_NAME_CHARS - 1)}…` : list
+  return shown.length < names.length ? `${cut} +${names.length - shown.length}` : cut
+}
+
+function reasonsOf(skill: ResolvedSkill, impostor: string | undefined): string[] {
+  return [
+    skill.cause === 'replaced' && impostor ? t('The skill that you chose is gone.') : reasonOf(skill),
+    skill.state !== 'ready' && skill.content !== undefined ? t('Its last good text stays in use.') : '',
+    impostor ? t('The workspace file {0} has the same name and tried to take its place. It is not injected.', impostor) : '',
+  ].filter(Boolean)
+}
+
+function reasonOf({ cause, detail = '' }: ResolvedSkill): string {
+  switch (cause) {
+    case 'current': return ''
+    case 'changed': return t('Its file has changed since you approved it. The approved text stays in use.')
+    case 'gone': return t('No skill has this name any more.')
+    case 'replaced': return t('The skill that you chose is gone. {0} has its name, and is not injected unless you choose it.', detail)
+    case 'incomplete': return detail || t('DSH could not list all of its skills.')
+    case 'over-limit': return t('Only the first {0} selected skills are injected.', MAX_INJECTED_SKILLS)
+    case 'broken': return t('It did not load: {0}', detail)
+    case 'other-project': return t('It is injected only in its own project, {0}.', detail)
+    case 'no-session': return t('It is in no root, and no DSH session is running to look it up.')
+  }
+}

@@ -1,0 +1,81 @@
+import { statSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { skillContent } from '../catalog/skill-content.ts'
+import { parseSkill } from '../format/skill-file.ts'
+import { rootOfSkill } from '../library/locate.ts'
+import type { Root } from '../library/roots.ts'
+import { findSkill, type RootFault, scanLibrary } from '../library/scan.ts'
+import { readSkillFile, type Skill, skillAt } from '../library/skill.ts'
+import { MAX_SKILL_BYTES } from '../limits.ts'
+import { t } from '../messages.ts'
+import { readBlob } from '../state/blobs.ts'
+import type { Desk } from '../state/desk.ts'
+import { unlessMissing } from '../state/files.ts'
+import { hashOf } from '../state/hash.ts'
+import type { Lookup } from './resolved.ts'
+
+export interface NameSearch {
+  skill: Skill | undefined
+  /** With a fault, the lack of a skill proves nothing. */
+  fault: RootFault | undefined
+}
+
+/** Reads selected skills from disk. While nothing changes, an answer costs a few stats, whatever the library's size. */
+export class SkillFiles {
+  private readonly desk: Desk
+  private readonly answers = new Map<string, { stamp: string; answer: unknown }>()
+
+  constructor(desk: Desk) {
+    this.desk = desk
+  }
+
+  /** The file as it is now; `undefined` where there is none. */
+  readLive(name: string, path: string): Lookup | undefined {
+    const skill = skillAt(path, rootOfSkill(this.desk, path))
+    return skill && this.remember(`live ${name}`, `${path} ${skill.stamp}`, () => load(name, path, readSkillFile(path)))
+  }
+
+  /** The approved text, whatever has become of the file. */
+  readApproved(name: string, path: string, approved: string): Lookup {
+    const lookup = this.remember(`approved ${name}`, `${path} ${approved}`, () => load(name, path, readBlob(this.desk, approved)))
+    return this.hashOfFile(name, path) === approved ? lookup : { ...lookup, cause: lookup.content === undefined ? lookup.cause : 'changed' }
+  }
+
+  /** Looks through whole roots, again only once an entry has come or gone in one of them. */
+  search(name: string, roots: Root[]): Promise<NameSearch> {
+    const stamp = roots.map(({ path }) => unlessMissing(() => statSync(path, { bigint: true, throwIfNoEntry: false }))?.ctimeNs).join()
+    return this.remember(`search ${name} ${roots[0]?.path}`, stamp, async () => {
+      const library = await scanLibrary(roots)
+      return { skill: findSkill(library, name), fault: library.faults[0] }
+    })
+  }
+
+  forget(): void {
+    this.answers.clear()
+  }
+
+  private hashOfFile(name: string, path: string): string | undefined {
+    try {
+      const skill = skillAt(path, rootOfSkill(this.desk, path))
+      if (!skill || skill.bytes > MAX_SKILL_BYTES) return undefined
+      return this.remember(`hash ${name}`, `${path} ${skill.stamp}`, () => hashOf(readSkillFile(path)))
+    } catch {
+      return undefined // An unreadable file is not the approved text either.
+    }
+  }
+
+  private remember<T>(question: string, stamp: string, find: () => T): T {
+    const known = this.answers.get(question)
+    if (known?.stamp === stamp) return known.answer as T
+    const answer = find()
+    this.answers.set(question, { stamp, answer })
+    return answer
+  }
+}
+
+function load(name: string, path: string, bytes: Uint8Array): Lookup {
+  const parsed = parseSkill(bytes)
+  if (!parsed.loads) return { cause: 'broken', detail: parsed.error.message }
+  if (parsed.fields.name !== name) return { cause: 'broken', detail: t('Its file now has the name {0}.', parsed.fields.name) }
+  return { cause: 'current', content: skillContent({ name, body: parsed.body, resourceBase: { kind: 'directory', path: dirname(path) } }) }
+}

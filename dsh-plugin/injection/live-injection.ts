@@ -1,0 +1,47 @@
+import { isDeepStrictEqual } from 'node:util'
+import { type Published, publishInjection, toPublished } from '../../core/injection/published.ts'
+import type { Injection } from '../../core/injection/resolved.ts'
+import { InjectionResolver } from '../../core/injection/resolver.ts'
+import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { workingDirectoryOf } from '../runtime/dsh-versions.ts'
+import type { Runtime } from '../runtime/runtime.ts'
+import { Registry } from './registry.ts'
+
+/** Resolves the selection for DSH's agents, and tells the editor what it found. */
+export class LiveInjection {
+  private readonly ctx: Context
+  private readonly runtime: Runtime
+  private readonly resolver: InjectionResolver
+  private readonly registry: Registry
+  private readonly last = new WeakMap<Agent, Injection>()
+  private published: Published | undefined
+
+  constructor(ctx: Context, runtime: Runtime) {
+    this.ctx = ctx
+    this.runtime = runtime
+    this.resolver = new InjectionResolver(runtime.desk)
+    this.registry = new Registry(ctx)
+    // The editor's Retry also comes this way, as a write of the same selection.
+    runtime.onStateChange(ctx, 'selection.json', () => {
+      this.resolver.retry()
+      this.registry.forget()
+      return this.resolve(ctx.agents.list().at(-1))
+    })
+  }
+
+  /** Where the selection itself cannot be read, the agent keeps what it last had. */
+  async forAgent(agent: Agent, signal?: AbortSignal): Promise<Injection | undefined> {
+    const injection = await this.runtime.guardAsync('reading the selection', () => this.resolve(agent, signal))
+    if (injection) this.last.set(agent, injection)
+    return this.last.get(agent)
+  }
+
+  private async resolve(agent: Agent | undefined, signal?: AbortSignal): Promise<Injection> {
+    const cwd = agent && await workingDirectoryOf(this.ctx, agent, signal)
+    const injection = await this.resolver.resolve({ cwds: cwd ? [cwd] : [], askRegistry: (name) => this.registry.ask(name, agent, signal) })
+    const status = toPublished(injection)
+    if (!isDeepStrictEqual(status, this.published)) this.runtime.guard('publishing the injection', () => publishInjection(this.runtime.desk, status))
+    this.published = status
+    return injection
+  }
+}

@@ -1,0 +1,61 @@
+import type { SkillDefinition } from '@deepseek-ai/dsh-skill'
+import { skillContent } from '../../core/catalog/skill-content.ts'
+import type { Lookup } from '../../core/injection/resolved.ts'
+import { findProject } from '../../core/library/roots.ts'
+import { messageOf } from '../../core/refusal.ts'
+import { isInside } from '../../core/state/paths.ts'
+import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { skillLookup } from '../runtime/dsh-versions.ts'
+
+/** A provider that hangs must not hold the turn. */
+const TIMEOUT_MS = 15_000
+
+/** Looks up selected skills that are in no root: those of other DSH plugins. */
+export class Registry {
+  private readonly ctx: Context
+  /** Proving that a name is absent sorts the whole catalog, so the proof is kept until the catalog changes. */
+  private absent = new WeakMap<Agent, Set<string>>()
+
+  constructor(ctx: Context) {
+    this.ctx = ctx
+    ctx.on('skills/change', () => this.forget())
+    ctx.on('agent-preset/selected', () => this.forget())
+  }
+
+  forget(): void {
+    this.absent = new WeakMap()
+  }
+
+  async ask(name: string, agent: Agent | undefined, signal?: AbortSignal): Promise<Lookup> {
+    const skills = this.ctx.get('skills')
+    if (!skills) return { cause: 'incomplete' }
+    // Without an agent's scope, web finds nothing and calls that complete.
+    if (!agent) return { cause: 'no-session' }
+    const absent = this.absent.get(agent) ?? new Set()
+    this.absent.set(agent, absent)
+    if (absent.has(name)) return { cause: 'gone' }
+    try {
+      const lookup = await skillLookup(this.ctx, agent, AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...signal ? [signal] : []]))
+      const winner = await skills.get(name, lookup)
+      const impostor = winner && isImpostor(winner, lookup.cwd) ? winner : undefined
+      const skill = impostor ? await skills.get(name, { ...lookup, cwd: undefined }) : winner
+      if (skill && !isImpostor(skill, lookup.cwd)) {
+        return { cause: 'current', content: skillContent({ name, body: skill.content, resourceBase: skill.resourceBase }) }
+      }
+      const { complete, skills: listed } = await skills.snapshot(lookup)
+      if (!complete) return { cause: 'incomplete' }
+      if (impostor) return { cause: 'replaced', detail: impostor.path ?? impostor.provider }
+      if (listed.some((each) => each.name === name)) return { cause: 'broken', detail: 'Its provider lists it but does not return it.' }
+      absent.add(name)
+      return { cause: 'gone' }
+    } catch (error) {
+      return { cause: 'broken', detail: messageOf(error) }
+    }
+  }
+}
+
+/** A skill that holds the name only in this session or this workspace is not the one that the person chose for all. */
+function isImpostor({ source, path }: SkillDefinition, cwd: string | undefined): boolean {
+  if (source === 'session' || source.startsWith('project-')) return true
+  return source !== 'bundled' && path !== undefined && cwd !== undefined && isInside(findProject(cwd), path)
+}

@@ -1,0 +1,36 @@
+import type { AssembleContext, PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
+import type { Agent, Context } from '../runtime/dsh-types.ts'
+
+const SECTION = 'skill-desk:injection'
+const VARIABLE = 'skill_desk_injection'
+
+/** DSH reads `{{x}}` in a section as a variable, but never looks inside a variable's value. */
+export function withSection(assembly: PromptAssembly, text: string): PromptAssembly {
+  return {
+    ...assembly,
+    sections: [...assembly.sections, { name: SECTION, text: `{{${VARIABLE}}}` }],
+    variables: { ...assembly.variables, [VARIABLE]: text },
+  }
+}
+
+/**
+ * Answers whether an agent's prompt takes a plugin's section. It does not under `minimal`, or any preset whose persona
+ * is the whole prompt. DSH drops the section only after the last listener, so the way to know is a trial assembly.
+ */
+export function sectionTester(ctx: Context): (agent: Agent) => Promise<boolean> {
+  const trials = new WeakSet<AssembleContext>()
+  let known = new WeakMap<Agent, boolean>()
+  const forget = (): void => void (known = new WeakMap())
+  ctx.on('system-prompt/change', forget)
+  ctx.on('agent-preset/selected', forget)
+  ctx.on('system-prompt/assemble', async (_assembly, context, next) => (trials.has(context) ? withSection(await next(), '') : next()))
+
+  return async (agent) => {
+    if (known.has(agent)) return known.get(agent) === true
+    const context = { scope: agent }
+    trials.add(context)
+    const takesSections = (await ctx.systemPrompt.assemble(context)).sections.some(({ name }) => name === SECTION)
+    known.set(agent, takesSections)
+    return takesSections
+  }
+}

@@ -1,0 +1,62 @@
+import { dirname } from 'node:path'
+import type { SkillCandidate, SkillDefinition, SkillProviderControl, SkillSummary } from '@deepseek-ai/dsh-skill'
+import { parseSkill, type SkillFields } from '../../core/format/skill-file.ts'
+import { type Root, sessionRoot } from '../../core/library/roots.ts'
+import { loadedSkills, scanLibrarySync } from '../../core/library/scan.ts'
+import { readSkillFile, type Skill } from '../../core/library/skill.ts'
+import type { Desk } from '../../core/state/desk.ts'
+import { unlessMissing } from '../../core/state/files.ts'
+import type { Agent } from '../runtime/dsh-types.ts'
+
+const PROVIDER = 'skill-desk-session'
+
+/** One agent's session skills, in a layer of DSH's registry that no other agent sees. */
+export class Shelf {
+  private readonly agent: Agent
+  private readonly roots: Root[]
+  private skills: Skill[] = []
+  private control: SkillProviderControl | undefined
+  private unregister: (() => void) | undefined
+
+  constructor(desk: Desk, agent: Agent, sessionIds: string[]) {
+    this.agent = agent
+    this.roots = sessionIds.map((id) => sessionRoot(desk, id))
+  }
+
+  /** Any change to the registry makes DSH read every root again for every agent, so an empty or unchanged shelf makes none. */
+  sync(): void {
+    const skills = loadedSkills(scanLibrarySync(this.roots))
+    if (skills.length === this.skills.length && skills.every((skill, index) => skill === this.skills[index])) return
+    this.skills = skills
+    this.control?.invalidate()
+    this.unregister ??= this.agent.ctx.get('skills')?.registerProvider((control) => {
+      this.control = control
+      return {
+        name: PROVIDER,
+        list: () => Promise.resolve(this.skills.flatMap(toCandidate)),
+        get: ({ locator }) => Promise.resolve(load(locator as string)),
+      }
+    })
+  }
+
+  /** What is registered on an agent would outlive the plugin. */
+  withdraw(): void {
+    this.unregister?.()
+  }
+}
+
+function toCandidate({ fields, path }: Skill, rank: number): SkillCandidate[] {
+  return fields ? [{ ...summaryOf(fields, path), path, rank, locator: path }] : []
+}
+
+function load(path: string): SkillDefinition | undefined {
+  const parsed = parseSkill(unlessMissing(() => readSkillFile(path)) ?? '')
+  return parsed.loads ? { ...summaryOf(parsed.fields, path), path, metadata: parsed.fields.metadata, content: parsed.body } : undefined
+}
+
+function summaryOf({ name, description, whenToUse, modelInvocable, userInvocable }: SkillFields, path: string): SkillSummary {
+  return {
+    name, description, whenToUse, invocation: { modelInvocable, userInvocable },
+    source: 'session', provider: PROVIDER, resourceBase: { kind: 'directory', path: dirname(path) },
+  }
+}

@@ -1,0 +1,40 @@
+import { setImmediate as nextTick } from 'node:timers/promises'
+import { recordUse, type Use } from '../../core/activity/uses.ts'
+import { readRecord } from '../../core/library/records.ts'
+import type { Agent } from '../runtime/dsh-types.ts'
+import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
+import { isSubagent } from '../runtime/turns.ts'
+import { type CurrentTurn, currentTurn, taskOf } from './prompt.ts'
+
+interface UsedSkill {
+  name: string
+  path?: string | undefined
+}
+
+const recorded = new WeakMap<CurrentTurn, Set<string>>()
+
+/** A subagent has the same skills as the turn that it works for, which has been counted. */
+export function noteInjected(runtime: Runtime, agent: Agent, skills: UsedSkill[]): void {
+  if (!isSubagent(agent.session.header)) note(runtime, agent, 'injected', skills)
+}
+
+export function noteLoad(runtime: Runtime, { agent, name, path, how, reason }: SkillLoad): void {
+  note(runtime, agent, how, [{ name, path }], reason)
+}
+
+/** Records each skill once a turn for each way of loading it. The request does not wait for the writes. */
+function note(runtime: Runtime, agent: Agent, how: Use['how'], skills: UsedSkill[], detail?: string): void {
+  const turn = currentTurn(agent) ?? { number: 0, prompt: undefined }
+  const seen = recorded.get(turn) ?? new Set()
+  recorded.set(turn, seen)
+  const fresh = skills.filter(({ name }) => !seen.has(`${how} ${name}`))
+  if (fresh.length === 0) return
+  for (const { name } of fresh) seen.add(`${how} ${name}`)
+
+  void runtime.guardAsync('recording a use', async () => {
+    const [task] = await Promise.all([taskOf(turn), nextTick()])
+    const where = { sessionId: agent.id, turn: turn.number }
+    runtime.log({ outcome: how, ...where, task, detail, skills: fresh.map(({ name }) => name) })
+    for (const { path } of fresh) if (path !== undefined) recordUse(runtime.desk, { skillId: readRecord(runtime.desk, path).id, how, ...where })
+  })
+}
