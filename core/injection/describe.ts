@@ -54,6 +54,11 @@ export function statusLine(injection: Injection, pending: number): string[] {
   ]
 }
 
+/** The state's own name, which the CLI and the docs use too, and the cost of what is injected. */
+export function describeState({ state, content, tokens }: SkillReport): string {
+  return content === undefined ? state : t('{0}, about {1} tokens', state, tokens)
+}
+
 export function describeMode(mode: InjectionMode): string {
   return mode === 'each-prompt'
     ? t('In every request. A change applies to open sessions at once.')

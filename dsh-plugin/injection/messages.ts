@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto'
 import type { Message, UserMessage } from '@deepseek-ai/dsh-llm'
 import type { InjectedSkill } from '../../core/injection/resolved.ts'
 import { injectionText, withdrawalNotice } from '../../core/injection/text.ts'
 import { hashOf } from '../../core/state/hash.ts'
+import { userMessage } from '../runtime/dsh-versions.ts'
 
 const KIND = 'skill-desk-injection'
 
@@ -35,10 +35,6 @@ export function changeMessage(held: Held, wanted: InjectedSkill[], stillSelected
   const names = added.map(({ name }) => name)
   const text = [withdrawalNotice(removed, names.filter((name) => held.has(name))), injectionText(added)].filter(Boolean).join('\n\n')
   const summary = [...names, ...removed.map((name) => `${name} off`)].join(', ').slice(0, 120)
-  return {
-    id: randomUUID() as UserMessage['id'],
-    role: 'user',
-    content: [{ type: 'text', text }],
-    source: { kind: KIND, form: 'notice', summary, added: Object.fromEntries(added.map(({ name, hash }) => [name, hash])), removed },
-  }
+  const hashes = Object.fromEntries(added.map(({ name, hash }) => [name, hash]))
+  return userMessage(text, { kind: KIND, form: 'notice', summary, added: hashes, removed })
 }

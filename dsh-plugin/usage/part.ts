@@ -1,7 +1,48 @@
-import type { PluginPart } from '../runtime/runtime.ts'
+import type { ToolExecution } from '@deepseek-ai/dsh-tools'
+import { isRecord } from '../../core/format/yaml-block.ts'
+import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { presetOf, skillLookup } from '../runtime/dsh-versions.ts'
+import type { PluginPart, Runtime } from '../runtime/runtime.ts'
+import { watchAgentWrites } from './agent-writes.ts'
+import { currentTurn, followPrompt, type Prompt } from './prompt.ts'
+import { noteLoad } from './record.ts'
 
+/** Notices the skills that DSH itself loads or lets the agent write, and records every load. */
 export const usage: PluginPart = {
   name: 'usage',
   needs: [],
-  mount() {},
+  mount(ctx, runtime) {
+    const announced = new WeakMap<Prompt, Promise<void>>()
+    runtime.onSkillLoad(ctx, (load) => noteLoad(runtime, load))
+    watchAgentWrites(ctx, runtime)
+
+    ctx.on('agent/inbox/claimed', ({ agent, message, turn }) => runtime.guard('reading a prompt', () => followPrompt(ctx, agent, message, turn)))
+    // DSH loads a `/name` skill later in the step, but by then a tool that the skill carries would miss the request.
+    ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
+      await runtime.guardAsync('following /name', async () => {
+        const prompt = agent && await currentTurn(agent)?.prompt
+        if (!agent || !prompt) return
+        if (!announced.has(prompt)) announced.set(prompt, announceNamed(ctx, runtime, agent, prompt))
+        await announced.get(prompt)
+      })
+      return next()
+    })
+    ctx.on('tools/post-execute', async (call, { isError }, next) => {
+      if (call.name === 'skill' && !isError) await runtime.guardAsync('following the skill tool', () => announceCall(ctx, runtime, call))
+      return next()
+    })
+  },
+}
+
+async function announceNamed(ctx: Context, runtime: Runtime, agent: Agent, { named }: Prompt): Promise<void> {
+  // There `/name` is plain text.
+  if (presetOf(ctx, agent) === 'minimal') return
+  for (const { name, path } of named) await runtime.announceSkillLoad({ agent, name, path, how: 'invoked' })
+}
+
+async function announceCall(ctx: Context, runtime: Runtime, { agent, arguments: given, signal }: ToolExecution): Promise<void> {
+  // Our own loader may have been given this name, and announces its loads itself.
+  if (!agent || runtime.options.loadToolName === 'skill' || !isRecord(given) || typeof given.name !== 'string') return
+  const skill = await ctx.get('skills')?.get(given.name, await skillLookup(ctx, agent, signal))
+  if (skill) await runtime.announceSkillLoad({ agent, name: skill.name, path: skill.path, how: 'loaded' })
 }

@@ -1,3 +1,29 @@
 import type { Context } from '../shell/context.ts'
+import { skillsFrom } from '../shell/subject.ts'
+import { showLenses } from './lenses.ts'
+import { showNotices } from './notices.ts'
+import { registerPreview } from './preview.ts'
+import { chooseInjected } from './quick-pick.ts'
+import { registerChangeReview } from './review-change.ts'
+import { injectionOf } from './state.ts'
+import { showStatusItem } from './status-item.ts'
+import { setInjected } from './toggle.ts'
 
-export function registerInjection(_context: Context): void {}
+export function registerInjection(context: Context): void {
+  const injection = injectionOf(context)
+  showStatusItem(context)
+  showLenses(context)
+  showNotices(context)
+  registerPreview(context)
+  registerChangeReview(context)
+  context.command('chooseInjected', () => chooseInjected(context))
+  context.command('inject', async (...args) => {
+    const skills = await skillsFrom(context, args, ({ fields, root, path }) => !!fields && root.shelf !== 'session' && !injection.skillAt(path))
+    await setInjected(context, skills, true)
+  })
+  context.command('stopInjecting', async (...args) => {
+    await setInjected(context, await skillsFrom(context, args, ({ path }) => injection.skillAt(path) !== undefined), false)
+  })
+  // For a checkbox, which knows the state that it was put in.
+  context.command('setInjected', async (subject, all, isInjected) => setInjected(context, await skillsFrom(context, [subject, all]), isInjected === true))
+}

@@ -1,0 +1,98 @@
+import * as vscode from 'vscode'
+import { parseSkill } from '../../core/format/skill-file.ts'
+import { hasUnseenChange, linesOf } from '../../core/injection/unseen.ts'
+import { rootContaining } from '../../core/library/locate.ts'
+import { approveSelectedText } from '../../core/selection/change-selection.ts'
+import { readSelection } from '../../core/selection/selection.ts'
+import { findBlob } from '../../core/state/blobs.ts'
+import { readIfPresent } from '../../core/state/files.ts'
+import type { Context } from '../shell/context.ts'
+import { injectionOf } from './state.ts'
+
+/** What the person has had before them of one open project skill. */
+interface Reading {
+  /** The file as the editor last read it, or as the person last approved it. */
+  loaded: string
+  seen: Set<string>
+}
+
+/**
+ * A save approves a selected project skill. The editor reloads a changed file without a word, so a save could also
+ * carry text that the agent wrote: it approves only if every such line has been on screen.
+ */
+export class SaveApprovals {
+  private readonly context: Context
+  private readonly readings = new WeakMap<vscode.TextDocument, Reading>()
+
+  constructor(context: Context, onUnseen: (path: string) => void) {
+    this.context = context
+    const { workspace, window } = vscode
+    for (const document of workspace.textDocuments) this.noteLoad(document)
+    context.own(
+      workspace.onDidOpenTextDocument((document) => this.noteLoad(document)),
+      workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (!this.readings.has(document) || contentChanges.length === 0) return
+        // The first keystroke, like a reload, comes while the document is still clean.
+        if (!document.isDirty && bytesOf(document)) this.noteLoad(document)
+        else this.noteShown(document)
+      }),
+      window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => this.noteShown(textEditor.document)),
+      window.onDidChangeActiveTextEditor((editor) => editor && this.noteShown(editor.document)),
+      workspace.onDidSaveTextDocument((document) => context.guard(async () => {
+        if (await this.approve(document) === 'unseen') onUnseen(document.uri.fsPath)
+      })),
+    )
+  }
+
+  /** Whether the file's latest change was made in this editor, where it needs no announcement. */
+  isEditedHere(path: string): boolean {
+    return vscode.workspace.textDocuments.some((document) => document.uri.fsPath === path && this.readings.has(document)
+      && !isSameText(this.readings.get(document)?.loaded ?? '', document.getText()))
+  }
+
+  private noteLoad(document: vscode.TextDocument): void {
+    const { scheme, fsPath } = document.uri
+    if (scheme !== 'file' || !fsPath.endsWith('.md') || rootContaining(this.context.desk, fsPath)?.shelf !== 'project') return
+    const loaded = document.isDirty ? new TextDecoder().decode(readIfPresent(fsPath)) : document.getText()
+    this.readings.set(document, { loaded, seen: new Set() })
+  }
+
+  private noteShown(document: vscode.TextDocument): void {
+    const reading = this.readings.get(document)
+    if (!reading) return
+    const ranges = vscode.window.visibleTextEditors.flatMap((editor) => (editor.document === document ? editor.visibleRanges : []))
+    for (const { start, end } of ranges) {
+      for (let line = start.line; line <= Math.min(end.line, document.lineCount - 1); line++) reading.seen.add(document.lineAt(line).text)
+    }
+  }
+
+  private async approve(document: vscode.TextDocument): Promise<'unseen' | undefined> {
+    const { desk } = this.context
+    const path = document.uri.fsPath
+    const reading = this.readings.get(document)
+    if (!reading || !vscode.workspace.isTrusted) return
+    this.noteShown(document)
+    const saved = document.getText()
+    const bytes = bytesOf(document)
+    const { approved, name } = readSelection(desk).skills.find((skill) => skill.path === path) ?? {}
+    const parsed = parseSkill(bytes ?? '')
+    // Auto Save also writes what is half typed.
+    if (!bytes || approved === undefined || !parsed.loads || parsed.fields.name !== name) return
+    const texts = { approved: new TextDecoder().decode(findBlob(desk, approved)), loaded: reading.loaded, saved }
+    // A document that was never shown was saved by some program, not by the person.
+    if (reading.seen.size === 0 || await hasUnseenChange(texts, reading.seen)) return 'unseen'
+    await approveSelectedText(desk, path, bytes)
+    await injectionOf(this.context).refresh()
+    reading.loaded = saved
+  }
+}
+
+/** The file's bytes, unless it holds other text than the document. */
+function bytesOf(document: vscode.TextDocument): Buffer | undefined {
+  const bytes = readIfPresent(document.uri.fsPath)
+  return bytes && isSameText(new TextDecoder().decode(bytes), document.getText()) ? bytes : undefined
+}
+
+function isSameText(a: string, b: string): boolean {
+  return linesOf(a).join('\n') === linesOf(b).join('\n')
+}

@@ -1,0 +1,44 @@
+import * as vscode from 'vscode'
+import { describeState } from '../../core/injection/describe.ts'
+import { t } from '../../core/messages.ts'
+import type { Context } from '../shell/context.ts'
+import { plainLabel } from '../shell/plain-text.ts'
+import { isTrusted } from '../shell/workspace.ts'
+import { injectionOf } from './state.ts'
+
+/** The toggle at the top of every skill that can be injected. */
+export function showLenses(context: Context): void {
+  const changed = new vscode.EventEmitter<void>()
+  context.own(
+    changed,
+    injectionOf(context).onDidChange(() => changed.fire()),
+    context.model.onDidChange((part) => part === 'library' && changed.fire()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => changed.fire()),
+    vscode.languages.registerCodeLensProvider({ scheme: 'file', pattern: '**/*.md' }, {
+      onDidChangeCodeLenses: changed.event,
+      provideCodeLenses: ({ uri }) => commandsFor(context, uri.fsPath).map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command)),
+    }),
+  )
+}
+
+function commandsFor(context: Context, path: string): vscode.Command[] {
+  const injection = injectionOf(context)
+  const selected = injection.skillAt(path)
+  const lens = (title: string, name: string, tooltip?: string): vscode.Command =>
+    ({ title, tooltip, command: `skillDesk.${name}`, arguments: [{ path }] })
+  if (selected) {
+    return [
+      lens(`$(check) ${plainLabel(t('Injected: {0}', describeState(selected)))}`, 'chooseInjected', selected.reason),
+      ...selected.cause === 'changed' ? [lens(`$(diff) ${t('Review Change')}`, 'reviewInjectedChange', selected.reason)] : [],
+      lens(t('Stop Injecting'), 'stopInjecting'),
+    ]
+  }
+  const skill = context.model.library.skills.find((each) => each.path === path)
+  if (!skill?.fields || !isTrusted(skill)) return []
+  const shadowed = injection.report.skills.find(({ impostor }) => impostor === path)
+  if (!shadowed) return [lens(t('Inject'), 'inject', t('Give this skill to every DSH session in full.'))]
+  return [
+    lens(`$(warning) ${t('Not injected: you chose another skill of this name')}`, 'chooseInjected', shadowed.reason),
+    lens(t('Inject This One Instead'), 'inject'),
+  ]
+}

@@ -1,0 +1,38 @@
+import { t } from '../../core/messages.ts'
+import type { Context } from '../shell/context.ts'
+import { type Offer, showWarning } from '../shell/notify.ts'
+import { SaveApprovals } from './approve-on-save.ts'
+import { injectionOf } from './state.ts'
+
+const TOLD = 'injection.told'
+
+/** Says once that a selected skill has changed, or that a workspace file has taken its name. The status bar keeps showing it. */
+export function showNotices(context: Context): void {
+  const { workspaceState } = context.extension
+  const injection = injectionOf(context)
+  const told = new Set(workspaceState.get<string[]>(TOLD, []))
+
+  function tellOnce(key: string, message: string, offer: Offer): void {
+    if (told.has(key)) return
+    void workspaceState.update(TOLD, [...told.add(key)].slice(-100))
+    showWarning(message, offer)
+  }
+
+  const review = (path: string): Offer => ({ title: t('Review Change'), command: 'skillDesk.reviewInjectedChange', arguments: [{ path }] })
+  const saves = new SaveApprovals(context, (path) => {
+    const { name, approved } = injection.skillAt(path) ?? { name: path }
+    tellOnce(`unseen ${approved}`, t('{0} is saved but not approved: it holds a change that you have not had on screen.', name), review(path))
+  })
+
+  context.own(injection.onDidChange(() => {
+    for (const { name, path, cause, approved, impostor } of injection.report.skills) {
+      if (cause === 'changed' && path !== undefined && !saves.isEditedHere(path)) {
+        tellOnce(`changed ${approved}`, t('The injected skill {0} has changed on disk. The text that you approved stays in use.', name), review(path))
+      }
+      if (impostor !== undefined) {
+        const message = t('A workspace file tried to take the place of the injected skill {0}. It is not injected.', name)
+        tellOnce(`impostor ${impostor}`, message, { title: t('Open File'), command: 'skillDesk.open', arguments: [{ path: impostor }] })
+      }
+    }
+  }))
+}

@@ -1,0 +1,33 @@
+import * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
+import type { Context } from '../shell/context.ts'
+import { answerTo } from '../shell/notify.ts'
+import { chooseFolder, workspaceFolders } from '../shell/workspace.ts'
+import { injectionOf } from './state.ts'
+
+type Params = { cwd: string; prompt: string }
+
+/** Preview What the Model Sees, as plain text that follows every change. */
+export function registerPreview(context: Context): void {
+  const preview = context.documents.define<Params>('preview', async ({ cwd, prompt }) => {
+    const { previewModelView } = await import('../../core/injection/preview.ts')
+    return previewModelView(context.desk, { cwd: cwd || undefined, prompt: prompt || undefined })
+  })
+
+  async function open(prompt: string): Promise<void> {
+    const cwd = workspaceFolders().length > 0 ? await chooseFolder() : ''
+    const uri = preview.uri(`${t('What the Model Sees')}.txt`, { cwd, prompt })
+    preview.refresh()
+    // The first look at a large library builds the search index.
+    await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: t('Preview What the Model Sees') },
+      () => vscode.window.showTextDocument(uri))
+  }
+
+  context.command('previewModelView', () => open(''))
+  context.command('previewForPrompt', async () =>
+    open(await answerTo(vscode.window.showInputBox({ prompt: t('Type a request, to see which skills the model would be shown for it.') }))))
+  context.own(
+    injectionOf(context).onDidChange(() => preview.refresh()),
+    context.model.onDidChange((part) => (part === 'library' || part === 'options') && preview.refresh()),
+  )
+}

@@ -1,0 +1,118 @@
+import * as vscode from 'vscode'
+import { toLine } from '../../core/activity/activity.ts'
+import { describeMode, describeState, type InjectionReport, type SkillReport } from '../../core/injection/describe.ts'
+import type { Skill } from '../../core/library/skill.ts'
+import { MAX_INJECTED_SKILLS } from '../../core/limits.ts'
+import { t } from '../../core/messages.ts'
+import type { SelectionChange } from '../../core/selection/change-selection.ts'
+import type { Context } from '../shell/context.ts'
+import { plainLabel } from '../shell/plain-text.ts'
+import { isTrusted } from '../shell/workspace.ts'
+import { injectionOf } from './state.ts'
+import { applyChange } from './toggle.ts'
+
+const MAX_DESCRIPTION_CHARS = 140
+
+interface Row extends vscode.QuickPickItem {
+  /** Stays the same while the rows are built anew. A separator has none. */
+  key?: string
+  /** Whether the row is ticked in the stored selection. */
+  picked?: boolean
+  /** What it means that the person has ticked or unticked the row. */
+  change?: SelectionChange
+}
+
+interface Button extends vscode.QuickInputButton {
+  run(): PromiseLike<unknown>
+}
+
+/** Ticks take effect on OK, as a change to the selection as it is then. The buttons act at once. */
+export async function chooseInjected(context: Context): Promise<void> {
+  const injection = injectionOf(context)
+  await injection.refresh()
+  const pick = vscode.window.createQuickPick<Row>()
+  pick.title = t('Skills to Inject')
+  pick.placeholder = t('Tick up to {0} skills for every DSH session, then press Enter', MAX_INJECTED_SKILLS)
+  pick.canSelectMany = true
+  pick.matchOnDescription = true
+  pick.keepScrollPosition = true
+  pick.buttons = [button('eye', t('Preview What the Model Sees'), () => vscode.commands.executeCommand('skillDesk.previewModelView'))]
+
+  const toggled = (): Row[] => {
+    const ticked = new Set(pick.selectedItems)
+    return pick.items.filter((row) => row.key !== undefined && ticked.has(row) !== (row.picked === true))
+  }
+  const fill = (): void => {
+    const wishes = new Map(toggled().map(({ key, picked }) => [key, !picked]))
+    pick.items = rowsOf(context, injection.report)
+    pick.selectedItems = pick.items.filter(({ key, picked }) => wishes.get(key) ?? picked)
+  }
+  const accept = async (): Promise<void> => {
+    const changes = toggled().flatMap(({ change }) => change ?? [])
+    const add = changes.flatMap((change) => change.add ?? [])
+    const remove = changes.flatMap((change) => change.remove ?? [])
+    // After a refusal the list stays open, with the person's ticks.
+    if (changes.length > 0) await applyChange(context, { add, remove, mode: changes.find(({ mode }) => mode)?.mode })
+    pick.hide()
+  }
+
+  fill()
+  const following = injection.onDidChange(fill)
+  pick.onDidAccept(() => context.guard(accept))
+  pick.onDidTriggerButton((pressed) => context.guard(() => (pressed as Button).run()))
+  pick.onDidTriggerItemButton(({ button: pressed }) => context.guard(() => (pressed as Button).run()))
+  pick.onDidHide(() => {
+    following.dispose()
+    pick.dispose()
+  })
+  pick.show()
+}
+
+function rowsOf(context: Context, { mode, skills }: InjectionReport): Row[] {
+  const selected = new Set(skills.map(({ path }) => path))
+  const offered = context.model.library.skills.filter((skill) => skill.fields && !selected.has(skill.path) && isTrusted(skill))
+  const modeRow: Row = {
+    key: 'mode',
+    label: t('Repeat in every request'),
+    description: mode,
+    detail: t('Ticked (each-prompt): {0} Unticked (start-only): {1}', describeMode('each-prompt'), describeMode('start-only')),
+    picked: mode === 'each-prompt',
+    change: { mode: mode === 'each-prompt' ? 'start-only' : 'each-prompt' },
+  }
+  return [
+    ...group(t('Mode'), [modeRow]),
+    ...group(t('Injected'), skills.map((skill) => selectedRow(context, skill))),
+    ...group(t('Project'), offered.filter(({ root }) => root.shelf === 'project').map(offeredRow)),
+    ...group(t('User'), offered.filter(({ root }) => root.shelf === 'user').map(offeredRow)),
+  ]
+}
+
+function selectedRow(context: Context, skill: SkillReport): Row {
+  const { name, path, state, cause, reason } = skill
+  const review = button('diff', t('Review Change'), () => vscode.commands.executeCommand('skillDesk.reviewInjectedChange', { path }))
+  return {
+    key: path ?? name,
+    label: plainLabel(name),
+    description: plainLabel(describeState(skill)),
+    detail: reason ? `$(${cause === 'other-project' ? 'info' : 'warning'}) ${plainLabel(reason)}` : undefined,
+    picked: true,
+    change: { remove: [name] },
+    buttons: [
+      ...cause === 'changed' ? [review] : [],
+      ...state === 'ready' || cause === 'other-project' ? [] : [button('refresh', t('Retry'), () => applyChange(context, {}))],
+      button('close', t('Remove'), () => applyChange(context, { remove: [name] })),
+    ],
+  }
+}
+
+function offeredRow({ name, description, path }: Skill): Row {
+  return { key: path, label: name, description: plainLabel(toLine(description, MAX_DESCRIPTION_CHARS)), change: { add: [{ path }] } }
+}
+
+function group(label: string, rows: Row[]): Row[] {
+  return rows.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...rows] : []
+}
+
+function button(icon: string, tooltip: string, run: Button['run']): Button {
+  return { iconPath: new vscode.ThemeIcon(icon), tooltip, run }
+}

@@ -1,0 +1,67 @@
+import * as vscode from 'vscode'
+import type { SkillReport } from '../../core/injection/describe.ts'
+import { readSkillFile, requireSkill } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { approveSelectedText } from '../../core/selection/change-selection.ts'
+import { restoreVersion } from '../../core/shelves/edit.ts'
+import { readBlob } from '../../core/state/blobs.ts'
+import { unlessMissing } from '../../core/state/files.ts'
+import { hashOf } from '../../core/state/hash.ts'
+import type { Context } from '../shell/context.ts'
+import { paramsOf } from '../shell/documents.ts'
+import { showInfo } from '../shell/notify.ts'
+import { subjectOf } from '../shell/subject.ts'
+import { requireTrust } from '../shell/workspace.ts'
+import { injectionOf } from './state.ts'
+
+/** The file as it was when the diff opened. */
+type Shown = { path: string; hash: string }
+
+/** The diff of a selected project skill against its approved text, and the two ways to settle it. */
+export function registerChangeReview(context: Context): void {
+  const injection = injectionOf(context)
+  const approvedText = context.documents.define<{ hash: string }>('approved', ({ hash }) => new TextDecoder().decode(readBlob(context.desk, hash)))
+  const changedText = context.documents.define<Shown>('unapproved', (shown) => new TextDecoder().decode(readShown(shown)))
+
+  async function changedSkill(argument: unknown): Promise<SkillReport & { path: string; approved: string }> {
+    await injection.refresh()
+    const wanted = subjectOf(context, argument)?.path
+    const skill = injection.report.skills.find(({ cause, path }) => cause === 'changed' && (wanted === undefined || path === wanted))
+    if (skill?.path === undefined || skill.approved === undefined) throw new Refusal('not-found', t('No injected skill has a change to review.'))
+    return { ...skill, path: skill.path, approved: skill.approved }
+  }
+
+  async function settle(uri: unknown, work: (shown: Shown, bytes: Uint8Array) => Promise<unknown>): Promise<void> {
+    if (!(uri instanceof vscode.Uri)) throw new Refusal('invalid', t('Open the change with Review Change first.'))
+    const shown = paramsOf(uri) as Shown
+    const bytes = readShown(shown)
+    requireTrust(requireSkill(context.desk, shown.path))
+    await work(shown, bytes)
+    await injection.refresh()
+    const { tabGroups } = vscode.window
+    await tabGroups.close(tabGroups.all.flatMap(({ tabs }) => tabs)
+      .filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.toString() === uri.toString()))
+  }
+
+  context.command('reviewInjectedChange', async (argument) => {
+    const { name, path, approved } = await changedSkill(argument)
+    const bytes = unlessMissing(() => readSkillFile(path))
+    const right = changedText.uri(`${name}.md`, { path, hash: hashOf(bytes ?? '') })
+    await vscode.commands.executeCommand('vscode.diff', approvedText.uri(`${name}.md`, { hash: approved }), right, t('{0}: approved ↔ on disk', name))
+    if (!bytes) return showInfo(t('The file of {0} is gone. Its approved text is injected until you remove it from the selection.', name))
+    showInfo(
+      t('Inject {0} as it is on the right?', name),
+      { title: t('Approve Change'), command: 'skillDesk.approveInjectedChange', arguments: [right] },
+      { title: t('Restore Approved Text'), command: 'skillDesk.restoreApprovedText', arguments: [right] },
+    )
+  })
+  context.command('approveInjectedChange', (uri) => settle(uri, ({ path }, bytes) => approveSelectedText(context.desk, path, bytes)))
+  context.command('restoreApprovedText', (uri) => settle(uri, async ({ path }) => restoreVersion(context.desk, path, (await changedSkill(path)).approved)))
+}
+
+function readShown({ path, hash }: Shown): Uint8Array {
+  const bytes = unlessMissing(() => readSkillFile(path)) ?? new Uint8Array()
+  if (hashOf(bytes) !== hash) throw new Refusal('changed', t('{0} changed again after it was shown. Review the change anew.', path))
+  return bytes
+}

@@ -1,0 +1,21 @@
+import type { Skill } from '../../core/library/skill.ts'
+import { changeSelection, type SelectionChange } from '../../core/selection/change-selection.ts'
+import type { Context } from '../shell/context.ts'
+import { requireTrust } from '../shell/workspace.ts'
+import { injectionOf } from './state.ts'
+
+/** An empty change is a retry: the write has a running plugin look everything up again. */
+export async function applyChange(context: Context, change: SelectionChange): Promise<void> {
+  await changeSelection(context.desk, change)
+  await Promise.all([context.model.refresh('selection'), injectionOf(context).retry()])
+}
+
+/** A skill that is selected already is left alone, since choosing it again would approve text that nobody has read. */
+export async function setInjected(context: Context, skills: Skill[], isInjected: boolean): Promise<void> {
+  const injection = injectionOf(context)
+  await injection.refresh()
+  if (!isInjected) return applyChange(context, { remove: skills.flatMap(({ path }) => injection.skillAt(path)?.name ?? []) })
+  const added = skills.filter(({ path }) => !injection.skillAt(path))
+  added.forEach(requireTrust)
+  await applyChange(context, { add: added.map(({ path }) => ({ path })) })
+}
