@@ -17,7 +17,7 @@ interface Write {
 export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
   const writes = new WeakMap<object, Write>()
 
-  function remember<T>(target: FsTarget, call: object | undefined, next: () => T): T {
+  async function remember<T>(target: FsTarget, call: object | undefined, next: () => T | Promise<T>): Promise<T> {
     runtime.guard('noticing a write', () => {
       // The key is the path with its links resolved.
       const path = [target.displayPath, target.targetKey].find((each) => isAbsolute(each) && isSkillPath(runtime.desk, each))
