@@ -5,7 +5,7 @@ const SOLID_WEIGHT = 60
 /** A query in two languages says one thing twice, so either half is enough where it is at least this share. */
 const HALF = 1 / 3
 
-export interface TermMatch { term: QueryTerm; weight: number }
+interface TermMatch { term: QueryTerm; weight: number }
 
 /**
  * The share of the query's terms that a skill has. Chinese is counted in characters, two to a term:

@@ -4,13 +4,19 @@ import { type Place, seek, type Segment, SEGMENT_SKILLS } from './segment.ts'
 
 export interface WeightedTerm { id: number; boost: number }
 
-/** A term leads to this many skills at least: those that are most about it. */
-const DEPTH = 56
+/** A search starts from this many of its terms, the most telling, and each leads to the skills that are most about it. */
+const LEADING_TERMS = 24
+const DEPTH = 48
 const MAX_LOADED_TERMS = 2048
 const FIELD = 0
 /** Weights are saturated and normalised for length already, so BM25 is to take them as they are. */
 const LINEAR = { k: 1e6, b: 0, d: 0 }
 const UNUSED = -1
+/** A posting is a weight above a position, so that postings sort by weight. */
+const POSITION_BITS = 23
+const POSITION_MASK = (1 << POSITION_BITS) - 1
+
+interface LoadedTerm { postings: Int32Array; rarity: number }
 
 function idf(matching: number, total: number): number {
   return Math.log(1 + (total - matching + 0.5) / (matching + 0.5))
@@ -23,7 +29,8 @@ function idf(matching: number, total: number): number {
 export class Engine extends MiniSearch {
   /** For each segment, the position in the index of the skill in each slot. */
   readonly #positions = new Map<Segment, Int32Array>()
-  readonly #loaded = new Map<number, { rarity: number; depth: number }>()
+  readonly #loaded = new Map<number, LoadedTerm>()
+  readonly #scratch: Int32Array
 
   constructor(places: readonly Place[]) {
     super({ fields: ['terms'], tokenize: (key) => [key], processTerm: (key) => key, searchOptions: { bm25: LINEAR } })
@@ -36,6 +43,7 @@ export class Engine extends MiniSearch {
     })
     this._documentCount = places.length
     this._avgFieldLength = length
+    this.#scratch = new Int32Array(places.length)
   }
 
   get segments(): Iterable<Segment> {
@@ -44,20 +52,17 @@ export class Engine extends MiniSearch {
 
   /** The term's inverse document frequency, or 0 if no skill has it. */
   rarity(id: number): number {
-    return this.#load(id, DEPTH).rarity
+    return this.#load(id).rarity
   }
 
-  /**
-   * The positions of the `wanted` skills that match best and `spare` more. A term leads only to its best
-   * skills, so the order is rough: the caller scores these few in full.
-   */
+  /** The positions of the `wanted` skills that match best and `spare` more. The order is rough: score them in full with `weights`. */
   best(terms: readonly WeightedTerm[], wanted: number, spare: number): number[] {
-    const queries = terms.flatMap(({ id, boost }) => {
-      const { rarity, depth } = this.#load(id, Math.max(DEPTH, wanted))
-      if (rarity === 0) return []
-      // MiniSearch would judge rarity by the postings it was given, which are only the best ones.
-      const seen = idf(Math.min(depth, this._index.get(String(id))!.get(FIELD)!.size), this._documentCount)
-      return [{ queries: [String(id)], boostTerm: () => boost * rarity / seen }]
+    const leading = terms.map(({ id, boost }) => ({ id, worth: boost * this.rarity(id) }))
+      .filter(({ worth }) => worth > 0).sort((a, b) => b.worth - a.worth).slice(0, LEADING_TERMS)
+    const queries = leading.map(({ id, worth }) => {
+      // MiniSearch would judge rarity by the postings that it was given, which are only the best.
+      const boost = worth / idf(this.#fill(id, Math.max(DEPTH, wanted)), this._documentCount)
+      return { queries: [String(id)], boostTerm: () => boost }
     })
     const ranked = this.search({ queries })
       // It multiplies by the number of terms matched, which favours long skills on long prompts.
@@ -70,26 +75,50 @@ export class Engine extends MiniSearch {
     return ranked.slice(0, wanted + spare).map(({ position }) => position)
   }
 
-  #load(id: number, depth: number): { rarity: number; depth: number } {
-    const known = this.#loaded.get(id)
-    if (known && known.depth >= depth) return known
+  /** For each of these skills, the weight of each of these terms. */
+  weights(positions: readonly number[], terms: readonly WeightedTerm[]): Uint8Array[] {
+    const postingsOfTerms = terms.map(({ id }) => this.#load(id).postings)
+    const table = new Uint8Array(positions.length * terms.length)
+    const rowStarts = this.#scratch.fill(UNUSED)
+    positions.forEach((position, row) => { rowStarts[position] = row * terms.length })
+    postingsOfTerms.forEach((postings, column) => {
+      for (let at = 0; at < postings.length; at++) {
+        const rowStart = rowStarts[postings[at]! & POSITION_MASK]!
+        if (rowStart !== UNUSED) table[rowStart + column] = postings[at]! >> POSITION_BITS
+      }
+    })
+    return positions.map((_, row) => table.subarray(row * terms.length, (row + 1) * terms.length))
+  }
 
-    const postings: number[] = []
+  /** Gives MiniSearch the term's `depth` best postings, and says how many that is. */
+  #fill(id: number, depth: number): number {
+    const { postings } = this.#load(id)
+    const size = Math.min(depth, postings.length)
+    if (this._index.get(String(id))?.get(FIELD)?.size !== size) {
+      const best = new Map<number, number>()
+      for (const posting of postings.sort().subarray(-size)) best.set(posting & POSITION_MASK, posting >> POSITION_BITS)
+      this._index.set(String(id), new Map([[FIELD, best]]))
+    }
+    return size
+  }
+
+  #load(id: number): LoadedTerm {
+    const known = this.#loaded.get(id)
+    if (known) return known
+    let count = 0
     let mass = 0
     for (const [segment, positions] of this.#positions) {
-      for (let at = seek(segment, id); segment.ids[at] === id; at++) {
-        const position = positions[segment.slots[at]!]!
+      const { ids, slots, weights } = segment
+      for (let at = seek(segment, id); at < ids.length && ids[at] === id; at++) {
+        const position = positions[slots[at]!]!
         if (position === UNUSED) continue
-        postings.push((FULL_WEIGHT - segment.weights[at]!) << 23 | position)
-        mass += segment.weights[at]! / FULL_WEIGHT
+        this.#scratch[count++] = weights[at]! << POSITION_BITS | position
+        mass += weights[at]!
       }
     }
-    const best = new Map<number, number>()
-    for (const posting of Int32Array.from(postings).sort().subarray(0, depth)) best.set(posting & 0x7f_ffff, FULL_WEIGHT - (posting >> 23))
-    if (best.size > 0) this._index.set(String(id), new Map([[FIELD, best]]))
-
     // A passing mention makes a term less common than a skill about it does.
-    const loaded = { rarity: best.size > 0 ? idf((postings.length + mass) / 2, this._documentCount) : 0, depth }
+    const rarity = count > 0 ? idf((count + mass / FULL_WEIGHT) / 2, this._documentCount) : 0
+    const loaded = { postings: this.#scratch.slice(0, count), rarity }
     this.#loaded.set(id, loaded)
     return loaded
   }

@@ -1,7 +1,7 @@
 import { FULL_WEIGHT } from './analysis.ts'
-import { coverageOf, matchedTermsOf, type TermMatch } from './coverage.ts'
+import { coverageOf, matchedTermsOf } from './coverage.ts'
+import type { Engine } from './engine.ts'
 import { parseQuery, type QueryTerm } from './query.ts'
-import { weightAt } from './segment.ts'
 import type { Searchable, SkillIndex } from './skill-index.ts'
 import { termIds } from './terms.ts'
 
@@ -43,40 +43,52 @@ function namedIn(query: string, skills: readonly Searchable[]): { whole: string;
   return { whole, positions }
 }
 
+/** Scores a skill from its weight for each term. A typed term and its stand-ins are one thing asked for, so only their best counts. */
+function scorer(engine: Engine, terms: readonly QueryTerm[]): (weights: Uint8Array) => number {
+  const worths = terms.map(({ id, boost }) => boost * engine.rarity(id) / FULL_WEIGHT)
+  const typed = terms.map((term) => term.standsFor ?? term)
+  const groups = typed.map((term) => typed.indexOf(term))
+  const gains = new Float64Array(terms.length)
+  return (weights) => {
+    gains.fill(0)
+    let score = 0
+    for (let at = 0; at < weights.length; at++) {
+      const more = worths[at]! * weights[at]! - gains[groups[at]!]!
+      if (more <= 0) continue
+      gains[groups[at]!]! += more
+      score += more
+    }
+    return score
+  }
+}
+
 /** Ranks skills for a query or a whole prompt, best first. Weak hits are labelled, never left out. */
 export function searchSkills<S extends Searchable>(index: SkillIndex<S>, text: string, options: SearchOptions = {}): Hit<S>[] {
   const { maxResults = 8, minCoverage = 0.5, scoreRatio = 0.3, approxMinCoverage = 0.25, asYouType = false } = options
-  const { engine, skills, places } = index
+  const { engine, skills } = index
   const query = parseQuery(engine, text, asYouType)
-  const known = query.terms.map((term) => ({ term, worth: term.boost * engine.rarity(term.id) })).filter(({ worth }) => worth > 0)
-  const asked = new Set(query.terms.map(({ id }) => id))
+  const terms = query.terms.filter(({ id }) => engine.rarity(id) > 0)
   const named = namedIn(text, skills)
-  const candidates = new Set([...named.positions, ...engine.best(known.map(({ term }) => term), maxResults, SPARE_CANDIDATES)])
+  const candidates = [...new Set([...named.positions, ...engine.best(terms, maxResults, SPARE_CANDIDATES)])]
 
-  const ranked = [...candidates].map((position) => {
-    const skill = skills[position]!
-    const matches: TermMatch[] = []
-    // A typed term and its stand-ins are one thing asked for, so only the best of them counts.
-    const gains = new Map<QueryTerm, number>()
-    for (const { term, worth } of known) {
-      const weight = weightAt(places[position]!, term.id)
-      if (weight === 0) continue
-      matches.push({ term, weight })
-      const typed = term.standsFor ?? term
-      gains.set(typed, Math.max(gains.get(typed) ?? 0, worth * weight / FULL_WEIGHT))
-    }
+  const scoreOf = scorer(engine, terms)
+  const asked = new Set(terms.map(({ id }) => id))
+  const ranked = engine.weights(candidates, terms).map((weights, row) => {
+    const skill = skills[candidates[row]!]!
     const nameIds = termIds(skill.name)
     const nameShare = nameIds.filter((id) => asked.has(id)).length / (nameIds.length || 1)
-    const boost = 1 + WHOLE_NAME_BOOST * nameShare ** 2 + (named.positions.includes(position) ? NAMED_BOOST : 0)
-    return { skill, matches, score: boost * [...gains.values()].reduce((sum, gain) => sum + gain, 0), isExact: skill.name === named.whole }
+    const boost = 1 + WHOLE_NAME_BOOST * nameShare ** 2 + (row < named.positions.length ? NAMED_BOOST : 0)
+    return { skill, weights, score: boost * scoreOf(weights), isExact: skill.name === named.whole }
   }).sort((a, b) => Number(b.isExact) - Number(a.isExact) || b.score - a.score || (a.skill.name < b.skill.name ? -1 : 1))
 
-  const topScore = Math.max(...ranked.slice(0, 2).map(({ score }) => score))
-  return ranked.slice(0, maxResults).map(({ skill, matches, score, isExact }) => {
+  const topScore = ranked.reduce((top, { score }) => Math.max(top, score), 0)
+  return ranked.slice(0, maxResults).map(({ skill, weights, score, isExact }) => {
+    const matches = terms.map((term, at) => ({ term, weight: weights[at]! })).filter(({ weight }) => weight > 0)
     const coverage = isExact ? 1 : coverageOf(query, matches)
     const confident = isExact || (coverage >= minCoverage && score >= scoreRatio * topScore)
     const match = confident ? 'confident' : coverage >= approxMinCoverage ? 'approximate' : 'weak'
     const { name, description } = skill
-    return { name, description, confident, match, score: isExact ? topScore : score, coverage, matchedTerms: matchedTermsOf(query, matches), skill }
+    const matchedTerms = matchedTermsOf(query, matches)
+    return { name, description, confident, match, score: isExact ? topScore : score, coverage, matchedTerms, skill }
   })
 }
