@@ -1,9 +1,9 @@
-import type { SkillViewOptions } from '@deepseek-ai/dsh-skill'
 import { fitsBudget } from '../../core/catalog/catalog.ts'
 import { dirsOf, makeOffer, type Offer, type OfferedSkill, scanOrigins, type SkillsByOrigin } from '../../core/catalog/offer.ts'
 import { indexLibrary } from '../../core/search/library-index.ts'
 import type { SkillIndex } from '../../core/search/skill-index.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { skillLookup, workingDirectoryOf } from '../runtime/dsh-versions.ts'
 import { isHeadless } from '../runtime/presence.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { type Listing, listRegistry } from './registry.ts'
@@ -45,18 +45,14 @@ export class AgentSkills {
     this.#hasUsualRoots = hasUsualRoots
   }
 
-  lookup(signal?: AbortSignal): SkillViewOptions {
-    return { scope: this.#agent, cwd: this.#agent.session.header.cwd, signal }
-  }
-
-  /** For a step's catalog. Within a turn, only an announced change is followed. */
+  /** The skills that the step's catalog is made from. Within a turn, only an announced change is followed. */
   async forStep(startsTurn: boolean, signal: AbortSignal): Promise<SkillsView> {
     const current = this.#unchanged()
     return current && (current.isWatched || !startsTurn) ? current.view : this.#refresh(false, signal)
   }
 
-  /** For a tool call: all that DSH's registry has. */
-  async forTool(signal: AbortSignal): Promise<SkillsView> {
+  /** With all that DSH's registry has, even where that means waiting for it. */
+  async forSearch(signal: AbortSignal): Promise<SkillsView> {
     const current = this.#unchanged()
     return current?.isWatched ? current.view : this.reread(signal)
   }
@@ -72,13 +68,15 @@ export class AgentSkills {
   async #refresh(mustBeExact: boolean, signal: AbortSignal): Promise<SkillsView> {
     const { desk, options } = this.#runtime
     const changes = this.#changes.any
-    const onDisk = await scanOrigins(desk, options, { cwd: this.lookup().cwd, sessionIds: shelfSessions(this.#ctx, this.#agent) })
+    const cwd = await workingDirectoryOf(this.#ctx, this.#agent, signal)
+    const onDisk = await scanOrigins(desk, options, { cwd, sessionIds: shelfSessions(this.#ctx, this.#agent) })
     const isLarge = onDisk.registry.length >= LARGE_LIBRARY
 
     let offer = !mustBeExact && isLarge ? this.#offerWithoutRegistry(onDisk) : undefined
     const listing = offer || options.catalogSource === 'filesystem' ? undefined : await this.#list(onDisk, signal)
     offer ??= makeOffer({ ...onDisk, registry: listing?.skills ?? [] }, options)
-    const isWatched = isLarge && listing?.complete === true && listing.hasUserRoot && dirsOf(desk, options).every(({ source }) => source === 'user-dsh')
+    const isWatched = isLarge && listing?.complete === true && listing.hasUserRoot
+      && dirsOf(desk, options).every(({ source }) => source === 'user-dsh')
 
     const { skills } = offer
     let index: Promise<SkillIndex<OfferedSkill>> | undefined
@@ -94,19 +92,25 @@ export class AgentSkills {
   #offerWithoutRegistry(onDisk: SkillsByOrigin): Offer | undefined {
     const { options } = this.#runtime
     if (!this.#hasUsualRoots || this.#listed?.changes === this.#changes.registry) return undefined
-    const offer = makeOffer({ ...onDisk, registry: [...this.#listed?.elsewhere ?? [], ...onDisk.registry] }, options)
+    // What `dirs` offers too can be loaded without DSH.
+    const inDirs = new Map(onDisk.dirs.filter(({ modelInvocable }) => modelInvocable).map((skill) => [skill.path, skill]))
+    const registry = [...this.#listed?.elsewhere ?? [], ...onDisk.registry.map((skill) => inDirs.get(skill.path) ?? skill)]
+    const offer = makeOffer({ ...onDisk, registry }, options)
     if (fitsBudget(offer.skills, options)) return undefined
     // A headless run would wait for this at its exit, for the sake of turns that never come.
     if (!isHeadless(this.#ctx) && !this.#isListingAhead) {
       this.#isListingAhead = true
-      void this.#runtime.guardAsync('listing skills', () => this.#list(onDisk)).then(() => { this.#isListingAhead = false })
+      void this.#runtime.guardAsync('listing skills', () => this.#list(onDisk)).then(() => {
+        this.#isListingAhead = false
+        this.#current = undefined
+      })
     }
     return offer
   }
 
   async #list(onDisk: SkillsByOrigin, signal?: AbortSignal): Promise<Listing> {
     const changes = this.#changes.registry
-    const listing = await listRegistry(this.#ctx, this.lookup(signal), [...onDisk.session, ...onDisk.registry])
+    const listing = await listRegistry(this.#ctx, await skillLookup(this.#ctx, this.#agent, signal), [...onDisk.session, ...onDisk.registry])
     // An incomplete list says nothing of the skills that it lacks.
     if (!listing.complete) return { ...listing, skills: [...listing.skills, ...this.#listed?.skills ?? []] }
     this.#listed = { ...listing, changes }

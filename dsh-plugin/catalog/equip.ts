@@ -1,6 +1,7 @@
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { isSamePreset, presetOf } from '../runtime/dsh-versions.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { AgentSkills, type Changes } from './agent-skills.ts'
 import { catalogMessages } from './catalog-message.ts'
@@ -16,17 +17,14 @@ export interface Equipment {
   withdraw(): void
 }
 
-/** A profile without presets, such as headless, runs what the `standard` preset would. */
-function presetOf(ctx: Context, agent: Agent): string {
-  return ctx.get('agentPresets')?.composedPreset(agent.ctx) ?? 'standard'
-}
-
 /** Gives an agent the two tools in place of DSH's own, or leaves it as it was: never half of each. */
 export function equip(ctx: Context, runtime: Runtime, agent: Agent, changes: Changes, parent: Equipment | undefined): Equipment | undefined {
   const { presets, replaceTools } = runtime.options
   const has = (tool: string): boolean => ctx.tools.get(tool, agent) !== undefined
   const hadStockTool = has(STOCK_TOOL)
-  if (!runtime.isOn('catalog') || presets?.includes(presetOf(ctx, agent)) === false) return undefined
+  // A profile without presets, such as headless, runs what `standard` would.
+  const preset = presetOf(ctx, agent) ?? 'standard'
+  if (!runtime.isOn('catalog') || presets?.some((name) => isSamePreset(name, preset)) === false) return undefined
   // A tool filter does not reach an agent's own tools, so a subagent that was denied skills must be left out here.
   if (parent?.hadStockTool && !hadStockTool) return undefined
 

@@ -11,6 +11,7 @@ import { Refusal } from '../../core/refusal.ts'
 import { readFoundSkill } from '../../core/search/discover.ts'
 import { searchSkills } from '../../core/search/search.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { skillLookup } from '../runtime/dsh-versions.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import type { AgentSkills } from './agent-skills.ts'
 
@@ -28,7 +29,7 @@ export function searchTool({ runtime, skills }: ToolScope): ToolDefinition {
     presentCall: (args) => ({ card: 'generic', kind: 'search', title: 'Search skills', rawInput: SearchArguments.safeParse(args).data?.query }),
     async execute(args, { signal }) {
       const request = readArguments(SearchArguments, args)
-      const view = await skills.forTool(signal)
+      const view = await skills.forSearch(signal)
       return runSearch(request, view.skills, view.index, runtime.options)
     },
   }
@@ -53,7 +54,7 @@ export function loadTool(scope: ToolScope): ToolDefinition {
 
 async function findSkill({ runtime, skills }: ToolScope, name: string, signal: AbortSignal): Promise<OfferedSkill> {
   // Anything short of an exact name is judged by the disk as it is now: the skill may be newer than DSH's watcher knows.
-  const exact = (await skills.forTool(signal)).skills.find((skill) => skill.name === name)
+  const exact = (await skills.forStep(false, signal)).skills.find((skill) => skill.name === name)
   if (exact) return exact
   const view = await skills.reread(signal)
   const skill = resolveSkill(name, view)
@@ -66,10 +67,10 @@ async function findSkill({ runtime, skills }: ToolScope, name: string, signal: A
 type LiveSkill = SkillContent & { path: string | undefined; modelInvocable: boolean }
 
 /** Reads the skill afresh from whoever answers for it. */
-async function readSkill({ ctx, skills }: ToolScope, { origin, name, path }: OfferedSkill, signal: AbortSignal): Promise<LiveSkill | undefined> {
+async function readSkill({ ctx, agent }: ToolScope, { origin, name, path }: OfferedSkill, signal: AbortSignal): Promise<LiveSkill | undefined> {
   if (origin === 'registry') {
-    const skill = await ctx.skills.get(name, skills.lookup(signal))
-    return skill && { name, body: skill.content, resourceBase: skill.resourceBase, path: skill.path, modelInvocable: skill.invocation.modelInvocable }
+    const skill = await ctx.skills.get(name, await skillLookup(ctx, agent, signal))
+    return skill && { name, body: skill.content, resourceBase: skill.resourceBase, path: skill.path, ...skill.invocation }
   }
   const skill = readFoundSkill(path!)
   return skill?.name === name ? { ...skill, resourceBase: { kind: 'directory', path: skill.directory } } : undefined

@@ -1,3 +1,8 @@
 import type { Context } from '../shell/context.ts'
 
-export function registerSearch(_context: Context): void {}
+export function registerSearch(context: Context): void {
+  context.command('search', async (query) => {
+    const { showSearch } = await import('./quick-pick.ts')
+    await showSearch(context, typeof query === 'string' ? query : '')
+  })
+}

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { build } from 'esbuild'
 import { searchSkills } from '../../core/search/search.ts'
 import { buildIndex } from '../../core/search/skill-index.ts'
 import { compare, LIBRARY_SIZES, measure, megabytes, ms, ratio, summarize, type Table, timeOnce, withCorpus } from '../support/bench.ts'
@@ -16,7 +17,7 @@ import { type Method, RIVALS } from './search/rivals.ts'
 
 type Row = Table['rows'][number]
 
-/** No weight was fitted to these repositories' queries alone; they served to check each change. */
+/** Left out when studying failures. Their scores were looked at to check that a change is general, so they are not a blind test. */
 const HELD_OUT = /^(coreyhaines31\/|kangarooking\/cognitive|KKKKhazix\/)/
 
 const ours: Method = (skills) => {
@@ -30,10 +31,10 @@ async function quality(): Promise<Table> {
     all: () => true, English: ({ lang }) => lang === 'en', Chinese: ({ lang }) => lang === 'zh', 'held out': ({ source }) => HELD_OUT.test(source),
   }
   const rows: Row[] = []
-  for (const [method, build] of Object.entries({ 'Skill Desk': ours, ...RIVALS })) {
+  for (const [method, indexOf] of Object.entries({ 'Skill Desk': ours, ...RIVALS })) {
     const skills = searchableCorpus()
     let search!: ReturnType<Method>
-    const built = await timeOnce(() => { search = build(skills) })
+    const built = await timeOnce(() => { search = indexOf(skills) })
     const answers = new Map<string, string[]>()
     const { p95 } = await measure((run) => answers.set(queries[run]!.query, search(queries[run]!.query).slice(0, 8)), { runs: queries.length - 20, warmUps: 20 })
     const scores = Object.entries(slices).map(([slice, isIn]) => {
@@ -47,8 +48,11 @@ async function quality(): Promise<Table> {
 }
 
 async function indexCosts(home: TestHome, skills: number): Promise<Row> {
+  // Bundled, since Node's own TypeScript support would add to the memory.
+  const script = join(home.dir, 'fresh-process.mjs')
+  const banner = { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url)' }
+  await build({ entryPoints: [projectPath('test/bench/search/fresh-process.ts')], outfile: script, bundle: true, platform: 'node', format: 'esm', banner })
   const inFreshProcess = async (): Promise<Costs> => {
-    const script = projectPath('test/bench/search/fresh-process.ts')
     const { code, stdout, stderr } = await startProcess(process.execPath, [script, home.dshHome], { env: process.env }).exit
     if (code !== 0) throw new Error(stderr)
     return JSON.parse(stdout) as Costs
