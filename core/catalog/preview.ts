@@ -8,6 +8,10 @@ import { makeOffer, type OfferScope, scanOrigins } from './offer.ts'
 import { searchToolSchema } from './search-tool.ts'
 import { stockCatalog } from './stock-catalog.ts'
 
+/** Estimated from a real request of DSH 0.1.0-rc.8. */
+const STOCK_TOOL_TOKENS = 82
+const STOCK_GUIDANCE_TOKENS = 145
+
 export interface CatalogPreview {
   /** `stock` where the options leave DSH's own catalog in place. */
   kind: Catalog['kind'] | 'stock'
@@ -19,7 +23,7 @@ export interface CatalogPreview {
   /** The definitions of the two tools, as JSON. */
   toolsText: string
   toolTokens: number
-  /** What DSH's own list of these skills would cost. */
+  /** What stock DSH would send for these skills: its list, the guidance around it and its `skill` tool. */
   stockTokens: number
 }
 
@@ -33,7 +37,7 @@ export async function previewCatalog(desk: Desk, scope: OfferScope & { prompt?: 
   const { skills } = makeOffer(origins, options)
   const inDsh = options.catalogSource === 'filesystem' ? await scanOrigins(desk, { ...options, catalogSource: 'registry' }, scope) : origins
   const stock = stockCatalog(makeOffer({ ...inDsh, dirs: [] }, options).skills)
-  const stockTokens = estimateTokens(stock)
+  const stockTokens = STOCK_TOOL_TOKENS + (stock === '' ? 0 : STOCK_GUIDANCE_TOKENS + estimateTokens(stock))
   const toolsText = off.has('catalog') ? '' : JSON.stringify([searchToolSchema(options), loadToolSchema(options)], null, 2)
   const common = { skillCount: skills.length, toolsText, toolTokens: estimateTokens(toolsText.replace(/\n */g, '')), stockTokens }
   if (off.has('catalog') || !options.replaceTools.includes('skill')) return { ...common, kind: 'stock', text: stock, tokens: stockTokens }

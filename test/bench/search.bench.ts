@@ -20,6 +20,8 @@ type Row = Table['rows'][number]
 /** Left out when studying failures. Their scores were looked at to check that a change is general, so they are not a blind test. */
 const HELD_OUT = /^(coreyhaines31\/|kangarooking\/cognitive|KKKKhazix\/)/
 
+const RESCAN_NOTE = "A turn's first request costs one search, or a rescan too where DSH's watcher is not running. Later requests cost neither."
+
 const ours: Method = (skills) => {
   const index = buildIndex(skills)
   return (query) => searchSkills(index, query).map(({ skill }) => skill.id)
@@ -53,7 +55,7 @@ async function indexCosts(home: TestHome, skills: number): Promise<Row> {
   const banner = { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url)' }
   await build({ entryPoints: [projectPath('test/bench/search/fresh-process.ts')], outfile: script, bundle: true, platform: 'node', format: 'esm', banner })
   const inFreshProcess = async (): Promise<Costs> => {
-    const { code, stdout, stderr } = await startProcess(process.execPath, [script, home.dshHome], { env: process.env }).exit
+    const { code, stdout, stderr } = await startProcess(process.execPath, [script], { env: { ...process.env, ...home.env } }).exit
     if (code !== 0) throw new Error(stderr)
     return JSON.parse(stdout) as Costs
   }
@@ -61,7 +63,8 @@ async function indexCosts(home: TestHome, skills: number): Promise<Row> {
   const cli = await measure(() => runCli(home, ['search', 'review a pull request']), { runs: 5 })
   return {
     skills, 'first ever index': ms(cold.open), 'in a new process': ms(cached.open), 'after one edit': ms(cached.edit),
-    'search, p95': ms(cached.search), 'longest block': ms(Math.max(cold.stall, cached.stall)), 'overlapping pairs': ms(cached.pairs),
+    'search, p95': ms(cached.search), 'matches with a rescan': ms(cached.turn),
+    'longest block': ms(Math.max(cold.stall, cached.stall)), 'overlapping pairs': ms(cached.pairs),
     'peak memory': megabytes(Math.max(cold.memory, cached.memory)), 'skill-desk search': ms(cli.median),
   }
 }
@@ -114,7 +117,7 @@ export default withCorpus('Search', async () => {
   }
   return [
     ...tables,
-    { title: 'The search index', rows: costs },
+    { title: 'The search index', rows: costs, note: RESCAN_NOTE },
     { title: 'Bytes that skills add to the first request', rows: sizes, note: 'Over stock DSH with no skills, for the same prompt.' },
     { title: 'A headless turn, from start to exit', rows: times, note: 'Medians, with a scripted model that answers at once.' },
   ]

@@ -2,7 +2,9 @@ import assert from 'node:assert/strict'
 import { symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { readActivity } from '../../core/activity/activity.ts'
+import { previewCatalog } from '../../core/catalog/preview.ts'
 import { locateDesk } from '../../core/state/desk.ts'
+import { estimateTokens } from '../../core/tokens/estimate.ts'
 import { describeWithCorpus, writeCorpusSkills } from '../support/corpus.ts'
 import { type HeadlessOptions, runHeadless } from '../support/dsh/headless.ts'
 import { ScriptedModel } from '../support/dsh/model.ts'
@@ -121,6 +123,26 @@ describe('search and load in headless DSH', () => {
     const { first, results } = await turn({ env: { DSH_TOOLS_MODE: 'code' }, steps: [{ tool: 'run_code', args: { code, description: 'Load' } }] })
     assert.deepEqual(first.toolNames, ['run_code'])
     assert.match(results[0], /Steps of rotate-logs/)
+  })
+
+  it("knows what stock DSH's catalog and tool cost", async () => {
+    writeSkill(home.userRoot, 'rotate-logs')
+    const { first } = await turn({ mount: 'none' })
+    const tool = first.body.tools!.find((each) => each.function.name === 'skill')!.function
+    const sent = estimateTokens(first.messages.find(({ text }) => text.includes('<available_skills>'))!.text + JSON.stringify(tool))
+    const { stockTokens } = await previewCatalog(locateDesk({}, home.env))
+    assert.ok(Math.abs(stockTokens - sent) <= 3, `${stockTokens} previewed and ${sent} sent, ${estimateTokens(JSON.stringify(tool))} for the tool`)
+  })
+
+  it('gives a subagent that is denied skills neither tool', async () => {
+    writeSkill(home.userRoot, 'rotate-logs')
+    await turn({
+      patches: [{ id: 'tool-subagent', config: { provider: 'spawn', toolFilter: { allow: ['bash'] } } }],
+      steps: [{ tool: 'subagent', args: { description: 'Logs', prompt: 'Compress the logs', run_in_background: false } }],
+    })
+    const child = model.requestsOf('agent')[1]
+    assert.deepEqual(child.toolNames, ['bash'])
+    assert.doesNotMatch(child.text, /rotate-logs/)
   })
 
   it('leaves /name working, for a user-only skill too', async () => {

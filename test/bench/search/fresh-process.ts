@@ -1,9 +1,12 @@
-// Run with a DSH home: indexes its user root as the editor and the plugin do, searches, and prints what that cost as JSON.
+// Run with DSH_HOME set: indexes its user root as the editor and the plugin do, searches, and prints what that cost as JSON.
 import { appendFileSync } from 'node:fs'
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { setTimeout as delay } from 'node:timers/promises'
+import { catalogFor } from '../../../core/catalog/catalog.ts'
+import { makeOffer, scanOrigins } from '../../../core/catalog/offer.ts'
 import { userRoot } from '../../../core/library/roots.ts'
 import { scanLibrary } from '../../../core/library/scan.ts'
+import { resolveOptions } from '../../../core/options/options.ts'
 import { indexLibrary } from '../../../core/search/library-index.ts'
 import { overlappingPairs } from '../../../core/search/overlap.ts'
 import { searchSkills } from '../../../core/search/search.ts'
@@ -11,7 +14,7 @@ import { locateDesk } from '../../../core/state/desk.ts'
 import { measure, timeOnce } from '../../support/bench.ts'
 import { answerableQueries } from '../../support/retrieval.ts'
 
-const desk = locateDesk({ dshHome: process.argv[2] })
+const desk = locateDesk()
 const queries = answerableQueries().map(({ query }) => query)
 const scan = async () => (await scanLibrary([userRoot(desk)])).skills
 let skills = await scan()
@@ -25,12 +28,17 @@ stalls.disable()
 
 const index = await indexLibrary(desk, skills)
 const search = await measure((run) => searchSkills(index, queries[run]!), { runs: queries.length - 20, warmUps: 20 })
+const options = resolveOptions().values
+const turn = await measure(async (run) => {
+  const offer = makeOffer(await scanOrigins(desk, options, {}), options)
+  await catalogFor(queries[run]!, offer.skills, () => indexLibrary(desk, offer.skills), options)
+}, { runs: 20 })
 const pairs = await timeOnce(() => overlappingPairs(index))
 appendFileSync(skills[0]!.path, '\nOne more step.\n')
 await delay(50)
 skills = await scan()
 const edit = await timeOnce(() => indexLibrary(desk, skills))
 
-const costs = { open, stall: stalls.max / 1e6, search: search.p95, edit, pairs, memory: process.resourceUsage().maxRSS * 1024 }
+const costs = { open, stall: stalls.max / 1e6, search: search.p95, turn: turn.median, edit, pairs, memory: process.resourceUsage().maxRSS * 1024 }
 export type Costs = typeof costs
 console.log(JSON.stringify(costs))
