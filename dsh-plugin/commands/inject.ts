@@ -1,16 +1,19 @@
+import { describeState, reportInjection } from '../../core/injection/describe.ts'
 import { listRoots } from '../../core/library/roots.ts'
 import { findSkill, scanLibrarySync } from '../../core/library/scan.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { changeSelection, type SelectionChange } from '../../core/selection/change-selection.ts'
-import { INJECTION_MODES, readSelection } from '../../core/selection/selection.ts'
+import { INJECTION_MODES } from '../../core/selection/selection.ts'
 import { columns } from './columns.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
 
 export async function inject(invocation: Invocation): Promise<Output> {
   const change = changeFrom(invocation)
-  const { mode, skills } = change ? await changeSelection(invocation.desk, change) : readSelection(invocation.desk)
-  const rows = columns(skills.map(({ name, path = '' }) => [name, path]))
-  return { text: `Mode: ${mode}\n${rows || 'No skill is injected.'}`, data: { mode, selected: skills.map(({ name }) => name), skills } }
+  if (change) await changeSelection(invocation.desk, change)
+  const { mode, skills, tokens } = await reportInjection(invocation.desk, [invocation.cwd])
+  const rows = columns(skills.map((skill) => [skill.name, describeState(skill), skill.reason || (skill.path ?? '')]))
+  const states = skills.map(({ name, path, state, reason, tokens }) => ({ name, path, state, reason, tokens }))
+  return { text: `Mode: ${mode}\n${rows || 'No skill is injected.'}`, data: { mode, selected: skills.map(({ name }) => name), skills: states, tokens } }
 }
 
 function changeFrom(invocation: Invocation): SelectionChange | undefined {
