@@ -23,7 +23,7 @@ function idf(matching: number, total: number): number {
 }
 
 /**
- * MiniSearch, filled one term at a time from segments as queries ask for it. Holding every posting of
+ * MiniSearch, filled from segments with the terms that a query asks for. Holding every posting of
  * every body would cost it seconds to build or load, and hundreds of megabytes for a large library.
  */
 export class Engine extends MiniSearch {
@@ -33,7 +33,7 @@ export class Engine extends MiniSearch {
   readonly #scratch: Int32Array
 
   constructor(places: readonly Place[]) {
-    super({ fields: ['terms'], tokenize: (key) => [key], processTerm: (key) => key, searchOptions: { bm25: LINEAR } })
+    super({ fields: ['terms'], searchOptions: { bm25: LINEAR } })
     const length = [1]
     places.forEach(({ segment, slot }, position) => {
       if (!this.#positions.has(segment)) this.#positions.set(segment, new Int32Array(SEGMENT_SKILLS).fill(UNUSED))
@@ -59,19 +59,15 @@ export class Engine extends MiniSearch {
   best(terms: readonly WeightedTerm[], wanted: number, spare: number): number[] {
     const leading = terms.map(({ id, boost }) => ({ id, worth: boost * this.rarity(id) }))
       .filter(({ worth }) => worth > 0).sort((a, b) => b.worth - a.worth).slice(0, LEADING_TERMS)
-    const queries = leading.map(({ id, worth }) => {
-      // MiniSearch would judge rarity by the postings that it was given, which are only the best.
-      const boost = worth / idf(this.#fill(id, Math.max(DEPTH, wanted)), this._documentCount)
-      return { queries: [String(id)], boostTerm: () => boost }
-    })
-    const ranked = this.search({ queries })
+    // Each result holds its terms as property names, and the same few names for every query keep those objects cheap.
+    const keys = leading.map((_, rank) => `t${rank}`)
+    // MiniSearch would judge rarity by the postings that it was given, which are only the best.
+    const boosts = leading.map(({ id, worth }, rank) => worth / idf(this.#fill(keys[rank]!, id, Math.max(DEPTH, wanted)), this._documentCount))
+    const ranked = this.search(keys.join(' '), { boostTerm: (_, rank) => boosts[rank]! })
       // It multiplies by the number of terms matched, which favours long skills on long prompts.
       .map(({ id, score, queryTerms }) => ({ position: id as number, score: score / queryTerms.length }))
       .sort((a, b) => b.score - a.score)
-    if (this.#loaded.size > MAX_LOADED_TERMS) {
-      this.#loaded.clear()
-      this._index.clear()
-    }
+    if (this.#loaded.size > MAX_LOADED_TERMS) this.#loaded.clear()
     return ranked.slice(0, wanted + spare).map(({ position }) => position)
   }
 
@@ -91,15 +87,11 @@ export class Engine extends MiniSearch {
   }
 
   /** Gives MiniSearch the term's `depth` best postings, and says how many that is. */
-  #fill(id: number, depth: number): number {
-    const { postings } = this.#load(id)
-    const size = Math.min(depth, postings.length)
-    if (this._index.get(String(id))?.get(FIELD)?.size !== size) {
-      const best = new Map<number, number>()
-      for (const posting of postings.sort().subarray(-size)) best.set(posting & POSITION_MASK, posting >> POSITION_BITS)
-      this._index.set(String(id), new Map([[FIELD, best]]))
-    }
-    return size
+  #fill(key: string, id: number, depth: number): number {
+    const best = new Map<number, number>()
+    for (const posting of this.#load(id).postings.sort().subarray(-depth)) best.set(posting & POSITION_MASK, posting >> POSITION_BITS)
+    this._index.set(key, new Map([[FIELD, best]]))
+    return best.size
   }
 
   #load(id: number): LoadedTerm {

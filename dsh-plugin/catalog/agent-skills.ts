@@ -6,6 +6,7 @@ import type { Agent, Context } from '../runtime/dsh-types.ts'
 import { skillLookup, workingDirectoryOf } from '../runtime/dsh-versions.ts'
 import { isHeadless } from '../runtime/presence.ts'
 import type { Runtime } from '../runtime/runtime.ts'
+import { shelfIdsOf } from '../session-shelf/kin.ts'
 import { type Listing, listRegistry } from './registry.ts'
 
 /** From this many skills, a scan is felt: DSH's takes about a millisecond a skill, and ours a two-hundredth of that. */
@@ -69,7 +70,7 @@ export class AgentSkills {
     const { desk, options } = this.#runtime
     const changes = this.#changes.any
     const cwd = await workingDirectoryOf(this.#ctx, this.#agent, signal)
-    const onDisk = await scanOrigins(desk, options, { cwd, sessionIds: shelfSessions(this.#ctx, this.#agent) })
+    const onDisk = await scanOrigins(desk, options, { cwd, sessionIds: shelfIdsOf(this.#ctx, this.#agent) })
     const isLarge = onDisk.registry.length >= LARGE_LIBRARY
 
     let offer = !mustBeExact && isLarge ? this.#offerWithoutRegistry(onDisk) : undefined
@@ -116,10 +117,4 @@ export class AgentSkills {
     this.#listed = { ...listing, changes }
     return listing
   }
-}
-
-function shelfSessions(ctx: Context, agent: Agent): string[] {
-  const { origin, parentSession } = agent.session.header
-  const parent = origin === 'subagent' && parentSession !== undefined ? ctx.agents.get(parentSession) : undefined
-  return [agent.id, ...parent ? shelfSessions(ctx, parent) : []]
 }
