@@ -13,8 +13,7 @@ import { folderNameFor } from '../shelves/placement.ts'
 import { writeAtomically } from '../state/files.ts'
 import { isPortablePath } from '../state/paths.ts'
 import { describeFile, listFolderSource } from './folder-source.ts'
-import type { ImportOptions } from './import-skills.ts'
-import type { SourceFile } from './source-file.ts'
+import type { SourceFile, TransferOptions } from './source-file.ts'
 
 export interface Exported {
   /** Each skill's folder in the archive. */
@@ -25,7 +24,7 @@ export interface Exported {
   withSecrets: string[]
 }
 
-export interface ExportOptions extends ImportOptions {
+export interface ExportOptions extends TransferOptions {
   overwrite?: boolean
 }
 

@@ -16,18 +16,13 @@ import { unlessMissing } from '../state/files.ts'
 import { describeFile, listFolderSource } from './folder-source.ts'
 import { groupSkills } from './group-skills.ts'
 import { type ReadSkill, readSourceSkill } from './read-skill.ts'
-import { checkTotalSize, type SourceFile } from './source-file.ts'
+import { checkTotalSize, type SourceFile, type TransferOptions } from './source-file.ts'
 
 /** What became of one skill. `path` is its place in the source. */
 export type Imported =
   | { outcome: 'filed'; path: string; name: string; id: string; repaired: boolean; error: string | undefined; resources: string[] }
   | { outcome: 'present'; path: string; name: string }
   | { outcome: 'refused'; path: string; message: string }
-
-export interface ImportOptions {
-  signal?: AbortSignal | undefined
-  onProgress?: (done: number, total: number) => void
-}
 
 /** Each batch holds the lock once, and briefly. */
 const BATCH = 100
@@ -40,7 +35,7 @@ export function otherAgentsFolders(projects: string[], env: NodeJS.ProcessEnv = 
 }
 
 /** Files each skill of a folder, a zip or one Markdown file as a candidate. The source is only read. */
-export async function importFrom(desk: Desk, source: string, options: ImportOptions = {}): Promise<Imported[]> {
+export async function importFrom(desk: Desk, source: string, options: TransferOptions = {}): Promise<Imported[]> {
   const stats = unlessMissing(() => statSync(source))
   if (!stats) throw new Refusal('not-found', t('There is no file or folder {0}.', source))
   const run = (files: SourceFile[]): Promise<Imported[]> => importFiles(desk, source, files, options)
@@ -58,7 +53,7 @@ function isInOwnFolder(file: string): boolean {
   return basename(dirname(dirname(file))) === 'skills' || name !== undefined && slugify(name) === slugify(basename(dirname(file)))
 }
 
-async function importFiles(desk: Desk, source: string, files: SourceFile[], { signal, onProgress }: ImportOptions): Promise<Imported[]> {
+async function importFiles(desk: Desk, source: string, files: SourceFile[], { signal, onProgress }: TransferOptions): Promise<Imported[]> {
   const skills = groupSkills(files)
   checkTotalSize(source, skills.flatMap(({ file, resources }) => [file, ...resources]).reduce((sum, { bytes }) => sum + bytes, 0))
   const copies = await copiesByName(desk, signal)

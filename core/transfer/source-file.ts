@@ -13,6 +13,11 @@ export interface SourceFile {
   read(): Promise<Buffer>
 }
 
+export interface TransferOptions {
+  signal?: AbortSignal | undefined
+  onProgress?: (done: number, total: number) => void
+}
+
 /** What tools and systems leave in a folder. `.system` holds another agent's built-in skills. */
 const CLUTTER = /^(?:\.git|\.hg|\.svn|\.system|\.venv|node_modules|__pycache__|__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*)$/
 

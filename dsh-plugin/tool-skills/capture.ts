@@ -1,12 +1,12 @@
 import * as z from 'zod/mini'
-import { toLine } from '../../core/activity/activity.ts'
-import { hasRecipeInputs } from '../../core/recipes/prompt.ts'
-import { messageOf, Refusal } from '../../core/refusal.ts'
+import { type Activity, toLine } from '../../core/activity/activity.ts'
+import { Refusal } from '../../core/refusal.ts'
 import { maskSecrets } from '../../core/secrets/mask.ts'
 import type { DefinedPackage } from '../../core/tool-skills/capture.ts'
 import type { Context, Session } from '../runtime/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { isSubagent, type Turn, watchTurns } from '../runtime/turns.ts'
+import { isPrivate } from '../usage/prompt.ts'
 import { ownerWithId, type Runner } from './run-package.ts'
 
 const MAX_TASK_CHARS = 200
@@ -23,24 +23,30 @@ function packagesRun(runner: Runner, session: Session, { steps }: Turn): Defined
   })
 }
 
+async function capture(ctx: Context, runtime: Runtime, session: Session, turn: Turn, defined: DefinedPackage): Promise<Omit<Activity, 'at'>> {
+  const agent = ctx.agents.get(session.id)
+  // The code may have the inputs written into it.
+  if (!agent || await isPrivate(ctx, agent)) return { outcome: 'tool-not-captured', detail: 'The session ran a recipe, whose inputs are never stored.' }
+  const task = toLine(maskSecrets(turn.request), MAX_TASK_CHARS)
+  const evidence = { at: new Date().toISOString(), sessionId: session.id, turn: turn.number, task, cwd: session.header.cwd }
+  try {
+    const filing = await (await import('../../core/tool-skills/capture.ts')).capturePackage(runtime.desk, defined, evidence)
+    if (!filing) return { task, outcome: 'tool-not-captured', detail: 'That code is already a skill, or was rejected.' }
+    return { task, outcome: 'tool-captured', skills: [filing.candidate.name], candidateId: filing.candidate.id }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+    return { task, outcome: 'tool-not-captured', detail: error.message }
+  }
+}
+
 /** Keeps, as candidates, the dynamic packages that the agent defined and ran. It calls no model. */
 export function captureTools(ctx: Context, runtime: Runtime): void {
   watchTurns(ctx, runtime, {
     async onEnd(session, turn) {
       const runner = ctx.get('dynamicCordisRunner')
       const isWanted = runtime.options.enabled && runtime.isOn('drafting') && turn.ending === 'completed' && !isSubagent(session.header)
-      if (!runner || !isWanted || hasRecipeInputs(turn.request)) return
-      for (const defined of packagesRun(runner, session, turn)) {
-        const { capturePackage } = await import('../../core/tool-skills/capture.ts')
-        const about = { sessionId: session.id, turn: turn.number, task: toLine(maskSecrets(turn.request), MAX_TASK_CHARS) }
-        try {
-          const filing = await capturePackage(runtime.desk, defined, { ...about, at: new Date().toISOString(), cwd: session.header.cwd })
-          if (filing) runtime.log({ ...about, outcome: 'tool-captured', skills: [filing.candidate.name], candidateId: filing.candidate.id })
-          else runtime.log({ ...about, outcome: 'tool-not-captured', detail: 'That code is already a skill, or was rejected.' })
-        } catch (error) {
-          if (!(error instanceof Refusal)) throw error
-          runtime.log({ ...about, outcome: 'tool-not-captured', detail: messageOf(error) })
-        }
+      for (const defined of runner && isWanted ? packagesRun(runner, session, turn) : []) {
+        runtime.log({ sessionId: session.id, turn: turn.number, ...await capture(ctx, runtime, session, turn, defined) })
       }
     },
   })

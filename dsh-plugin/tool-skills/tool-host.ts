@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Outcome } from '../../core/activity/outcomes.ts'
 import { ownFolderOf, rootOfSkill } from '../../core/library/locate.ts'
 import { currentPathOf, readRecord, type SkillRecord } from '../../core/library/records.ts'
@@ -7,7 +8,7 @@ import { statePath } from '../../core/state/desk.ts'
 import { isInside } from '../../core/state/paths.ts'
 import { storedCode } from '../../core/tool-skills/approval.ts'
 import { hasCode } from '../../core/tool-skills/tool-state.ts'
-import { publishRunningTools, saveStartFailure } from '../../core/tool-skills/tool-status.ts'
+import { publishRunningTools, type RunningTool, saveStartFailure } from '../../core/tool-skills/tool-status.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { Instance } from './instance.ts'
@@ -23,6 +24,7 @@ export class ToolHost {
   private readonly runtime: Runtime
   private readonly visibility: Visibility
   private readonly instances = new Map<string, Instance>()
+  private published: RunningTool[] = []
   private queue: Promise<unknown> = Promise.resolve()
 
   constructor(ctx: Context, runtime: Runtime, visibility: Visibility) {
@@ -134,10 +136,12 @@ export class ToolHost {
 
   private publish(): void {
     this.visibility.refresh()
-    publishRunningTools(this.runtime.desk, [...this.instances.values()].flatMap((instance) => {
+    const running = [...this.instances.values()].flatMap((instance) => {
       const { skill, current, sessions } = instance
       if (!current) return []
       return { skillId: skill.id, code: current.code.hashes, tools: this.visibility.toolsOf(instance), sessions: [...sessions], awaitsBrowser: current.isAwaited }
-    }))
+    })
+    if (!isDeepStrictEqual(running, this.published)) publishRunningTools(this.runtime.desk, running)
+    this.published = running
   }
 }

@@ -2,7 +2,10 @@ import assert from 'node:assert/strict'
 import { lintSource } from '@secretlint/core'
 import { rules } from '@secretlint/secretlint-rule-preset-recommend'
 import { findSecrets } from '../../../core/secrets/find.ts'
+import { maskDraft, maskSkill } from '../../../core/secrets/mask-update.ts'
+import { maskSecrets } from '../../../core/secrets/mask.ts'
 import { madeUp, SECRET_FORMS } from '../../fixtures/secret-forms.ts'
+import { corpusSkills, describeWithCorpus } from '../../support/corpus.ts'
 
 describe('finding secrets to warn of', () => {
   it('gives the exact range and kind of each', () => {
@@ -25,5 +28,17 @@ describe('finding secrets to warn of', () => {
       assert.notDeepEqual(findSecrets(text), [], form)
     }
     assert.ok(compared >= 10, `secretlint found ${compared} forms`)
+  })
+})
+
+describeWithCorpus('secrets in real skills', () => {
+  it('warns of fewer than 1 in 200, and masks something in fewer than 1 in 40', () => {
+    const texts = corpusSkills().map(({ text }) => text)
+    assert.ok(texts.filter((text) => findSecrets(text).length > 0).length < texts.length / 200)
+    assert.ok(texts.filter((text) => maskSecrets(text) !== text).length < texts.length / 40)
+  })
+
+  it('gives each back unchanged when a model returns what it was shown', () => {
+    for (const { id, text } of corpusSkills()) assert.ok(maskDraft(maskSkill(text), [text]) === text, id)
   })
 })
