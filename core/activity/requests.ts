@@ -9,7 +9,8 @@ import { readState, writeState } from '../state/state-file.ts'
 
 /** What the editor and the CLI can ask of the plugin, which alone calls a model or runs a tool. Mask any text first. */
 const Ask = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.literal('draft'), sessionId: z.string(), turn: z.optional(z.int()) }),
+  // With `turnId` it is the plugin's own note of a saved turn whose draft is not finished.
+  z.strictObject({ type: z.literal('draft'), sessionId: z.string(), turn: z.optional(z.int()), turnId: z.optional(Id) }),
   z.strictObject({ type: z.literal('revise'), candidateId: Id, instruction: z.string() }),
   z.strictObject({
     type: z.literal('evolve'),
@@ -28,11 +29,12 @@ export interface Request extends z.infer<typeof StoredRequest> {
   claimedBy: number | undefined
 }
 
-export function leaveRequest(desk: Desk, ask: Ask): Promise<Request> {
+/** With `claimed` it is this process's from the start. */
+export function leaveRequest(desk: Desk, ask: Ask, { claimed = false } = {}): Promise<Request> {
   const request = { id: newId(), at: new Date().toISOString(), ask }
   return transact(desk, () => {
-    writeState(desk, statePath(desk, 'requests', `${request.id}.json`), request)
-    return { ...request, claimedBy: undefined }
+    writeState(desk, statePath(desk, 'requests', claimed ? claimedName(request.id) : `${request.id}.json`), request)
+    return { ...request, claimedBy: claimed ? process.pid : undefined }
   })
 }
 
@@ -47,18 +49,22 @@ export function listRequests(desk: Desk): Request[] {
 /** Takes a waiting request for this process; only one process succeeds. A claim lapses with its process. */
 export function claimRequest(desk: Desk, id: string): boolean {
   const name = fileNameOf(desk, id)
-  return name !== undefined && ownerOf(name) === undefined && rename(desk, name, `${id}.${process.pid}.json`)
+  return name !== undefined && ownerOf(name) === undefined && rename(desk, name, claimedName(id))
 }
 
 /** Hands a claimed request back, for another process or a later try. */
 export function releaseRequest(desk: Desk, id: string): void {
-  rename(desk, `${id}.${process.pid}.json`, `${id}.json`)
+  rename(desk, claimedName(id), `${id}.json`)
 }
 
 /** Ends a request, done or cancelled. */
 export function removeRequest(desk: Desk, id: string): void {
   const name = fileNameOf(desk, id)
   if (name !== undefined) rmSync(statePath(desk, 'requests', name), { force: true })
+}
+
+function claimedName(id: string): string {
+  return `${id}.${process.pid}.json`
 }
 
 function fileNameOf(desk: Desk, id: string): string | undefined {

@@ -50,6 +50,8 @@ export interface Draft extends Pick<Candidate, 'kind' | 'origin' | 'reason' | 'e
   revises?: string
   /** Picks the pending candidate that this draft is a near-copy of. It runs under the lock. */
   findNearCopy?(pending: Candidate[]): Candidate | undefined
+  /** Runs under the lock just before a candidate is written, and may refuse it. Adding evidence does not call it. */
+  admit?(): void
 }
 
 export interface Filing {
@@ -95,6 +97,7 @@ function file(desk: Desk, draft: Draft, pending: Candidate[]): Filing {
   if (!rival && pending.length >= MAX_PENDING_CANDIDATES && (draft.origin === 'drafted' || draft.origin === 'captured')) {
     throw new Refusal('limit', t('{0} candidates are waiting, so drafting is paused until some are reviewed.', pending.length))
   }
+  draft.admit?.()
   const candidate = rival ? { ...fresh, evidence: joinEvidence(rival.evidence, fresh.evidence), earlier: [...rival.earlier, rival.id] } : fresh
   try {
     writeFiles(desk, candidate, draft)
