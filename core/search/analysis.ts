@@ -1,5 +1,5 @@
 import { signatureOf } from './signature.ts'
-import { fold, forEachTerm, type TermKind } from './terms.ts'
+import { fold, forEachTerm, type TermKind, UNSPACED_SCRIPT } from './terms.ts'
 
 export interface Searchable { name: string; description: string; whenToUse?: string | undefined; body?: string | undefined }
 
@@ -82,5 +82,10 @@ export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
     const weight = (1 - APART) * saturate(inSummary + inBody) + APART * (saturate(inSummary) + saturate(inBody)) / 2
     return Math.max(1, Math.round(weight * FULL_WEIGHT))
   })
-  return { ids: terms.map(({ id }) => id), weights, signature: signatureOf(terms), words: [...words] }
+  const ids = terms.map(({ id }) => id)
+  if (terms.some(({ kind }) => kind === 'bigram')) {
+    ids.push(UNSPACED_SCRIPT)
+    weights.push(FULL_WEIGHT)
+  }
+  return { ids, weights, signature: signatureOf(terms), words: [...words] }
 }

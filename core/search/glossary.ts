@@ -44,6 +44,22 @@ const GLOSSARY = `
 行程:itinerary 天气:weather 地图:map 食谱,菜谱:recipe 区块链:blockchain 微信:wechat 飞书:feishu,lark 小红书:xiaohongshu 抖音:douyin
 `
 
+/** Names for one thing, mostly a word and its abbreviation. */
+const SYNONYMS = `
+kubernetes,k8s postgresql,postgres javascript,js typescript,ts python,py c++,cpp c#,csharp markdown,md yaml,yml powerpoint,pptx,ppt
+excel,xlsx,xls,spreadsheet database,db repository,repo configuration,config authentication,auth documentation,docs environment,env
+application,app accessibility,a11y internationalization,i18n specification,spec dependency,deps vulnerability,vuln performance,perf
+infrastructure,infra mongodb,mongo color,colour behavior,behaviour license,licence advertisement,ads
+`
+
+let synonyms: Map<number, number[]> | undefined
+
+/** The terms that mean what the word `id` does, itself included. */
+export function synonymsOf(id: number): number[] {
+  synonyms ??= new Map(SYNONYMS.trim().split(/\s+/).map(termIds).flatMap((group) => group.map((member) => [member, group])))
+  return synonyms.get(id) ?? []
+}
+
 /** Runs from the first term of a word to the whole word and its equivalents' terms. */
 let entries: Map<number, { spelled: string; equivalents: number[] }[]> | undefined
 

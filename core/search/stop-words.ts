@@ -11,3 +11,6 @@ export const STOP_WORDS = new Set(`
 
 /** Chinese pronouns, particles and ways to ask. */
 export const CHINESE_FILLER = /[我你他]们|帮我|帮忙|请问|谢谢|一下|[一这那]个|怎么样?|为?什么|如何|可以|[我你的了吗呢吧啊]/g
+
+/** Characters that say nothing alone, though they may be part of a word. */
+export const STOP_CHARACTERS = new Set('个些把被给让请帮要想能会在是有和与或就都也还很太又再这那哪它他她不没为对从到来去做弄搞下上里中得地着过')

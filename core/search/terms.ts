@@ -40,16 +40,24 @@ function hashOf(text: string, start: number, end: number): number {
   return hash
 }
 
+/** A term that no text gives. A skill has it if it is written in a script without spaces. */
+export const UNSPACED_SCRIPT = 1
+
 const STOP = 0
 const MAX_REMEMBERED_WORDS = 100_000
 const stemIds = new Map<number, number>()
+
+/** British endings are stemmed as American ones, and `excellent` is kept apart from Excel. */
+function rootOf(word: string): string {
+  return word.startsWith('excellen') ? 'excellen' : stem(word.replace(/(?<=\w{3}[iy])s(?=e[sdr]?$|ing$|ations?$)/, 'z'))
+}
 
 function wordId(text: string, start: number, end: number): number {
   const spelling = hashOf(text, start, end)
   let id = stemIds.get(spelling)
   if (id === undefined) {
     const word = text.slice(start, end).normalize('NFD').replace(/[\u0300-\u036f]/g, '')
-    const root = stem(word)
+    const root = rootOf(word)
     id = STOP_WORDS.has(word) ? STOP : hashOf(root, 0, root.length)
     if (stemIds.size >= MAX_REMEMBERED_WORDS) stemIds.clear()
     stemIds.set(spelling, id)
