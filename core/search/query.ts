@@ -60,9 +60,11 @@ export function parseQuery(engine: Engine, query: string, asYouType: boolean): Q
     term.boost *= repeats.get(term.id)! ** REPEAT_POWER
     const translation = translate(text, term.id, term.start, term.end)
     addStandIns(term, translation.ids, TRANSLATION_BOOST, translation.end)
-    addStandIns(term, synonymsOf(term.id), GUESS_BOOST)
+    const synonyms = synonymsOf(term.id)
+    addStandIns(term, synonyms, GUESS_BOOST)
     if (isMixed && (term.kind === 'character' || term.kind === 'bigram')) term.boost *= ownRarityShare(engine, term.id)
-    if (isShort && term.kind === 'word' && translation.ids.length === 0 && engine.rarity(term.id) === 0) {
+    const isKnown = translation.ids.length > 0 || synonyms.length > 0 || engine.rarity(term.id) > 0
+    if (isShort && term.kind === 'word' && !isKnown) {
       addStandIns(term, corrections(engine, text.slice(term.start, term.end)).flatMap(termIds), GUESS_BOOST)
     }
   }

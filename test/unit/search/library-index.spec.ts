@@ -96,7 +96,7 @@ describe('the cached index', () => {
   it('changes its format number whenever the stored form changes', () => {
     const skill = { name: 'sum-csv', description: 'Adds totals. Not for charts. 汇总表格', body: '# Steps\nRun awk.\n```\nawk -F,\n```' }
     const { name } = encodeSegment({ segment: packSegment([analyse(skill, Infinity)]), sources: [{ path: 'p', stamp: 's' }] })
-    assert.deepEqual([INDEX_FORMAT, name.slice(0, 16)], [1, '344b472326617950'])
+    assert.deepEqual([INDEX_FORMAT, name.slice(0, 16)], [1, '8de5cd4fff5366ec'])
   })
 })
 

@@ -7,7 +7,7 @@ import { retrievalScores, searchableCorpus } from '../../support/retrieval.ts'
 const SKILLS = [
   { name: 'deploy-service', description: 'Roll out a service to Kubernetes.', body: 'Apply the manifests, then watch the canary.' },
   { name: 'rollback', description: 'Undo a bad release. Do not use for a Kubernetes rollout.', body: 'Revert the tag.' },
-  { name: 'weekly-report', description: '根据提交记录生成周报。', body: '按项目归纳本周完成的工作。' },
+  { name: 'weekly-report', description: '根据提交记录生成周报。', body: '按项目归纳本周完成的工作，做个小结。' },
   { name: 'invoice-totals', description: 'Add up invoices from a spreadsheet.', whenToUse: 'At the quarter close.', body: '' },
   { name: 'cpp-style', description: 'Style rules for C++ code.' },
   { name: 'c-style', description: 'Style rules for C code.' },
@@ -37,7 +37,7 @@ describe('searchSkills', () => {
     ['a name made of stop words', '/help-me', 'help-me'],
     ['a name from its abbreviation', 'k8s', 'deploy-service'],
     ['a spreadsheet for Excel, and not what is excellent', 'excel', 'invoice-totals'],
-    ['the English subject of a Chinese request', '给项目做个canary', 'deploy-service'],
+    ['the English subject of a Chinese request', '做个canary', 'deploy-service'],
     ['a British spelling', 'organising', 'cafe-menu'],
     ['Cyrillic', 'отчет', 'otchet'],
     ['Japanese', 'メモ', 'gijiroku'],
