@@ -54,6 +54,10 @@ export function statusLine(injection: Injection, pending: number): string[] {
   ]
 }
 
+export function needsAttention({ skills }: InjectionReport): boolean {
+  return skills.some(({ reason, cause }) => reason !== '' && cause !== 'other-project')
+}
+
 /** The state's own name, which the CLI and the docs use too, and the cost of what is injected. */
 export function describeState({ state, content, tokens }: SkillReport): string {
   return content === undefined ? state : t('{0}, about {1} tokens', state, tokens)

@@ -32,12 +32,12 @@ export class SkillFiles {
   /** The file as it is now; `undefined` where there is none. */
   readLive(name: string, path: string): Lookup | undefined {
     const skill = skillAt(path, rootOfSkill(this.desk, path))
-    return skill && this.remember(`live ${name}`, `${path} ${skill.stamp}`, () => load(name, path, readSkillFile(path)))
+    return skill && this.remember(`live ${name}`, `${path} ${skill.stamp}`, () => loadContent(name, path, readSkillFile(path)))
   }
 
   /** The approved text, whatever has become of the file. */
   readApproved(name: string, path: string, approved: string): Lookup {
-    const lookup = this.remember(`approved ${name}`, `${path} ${approved}`, () => load(name, path, readBlob(this.desk, approved)))
+    const lookup = this.remember(`approved ${name}`, `${path} ${approved}`, () => loadContent(name, path, readBlob(this.desk, approved)))
     return this.hashOfFile(name, path) === approved ? lookup : { ...lookup, cause: lookup.content === undefined ? lookup.cause : 'changed' }
   }
 
@@ -73,7 +73,8 @@ export class SkillFiles {
   }
 }
 
-function load(name: string, path: string, bytes: Uint8Array): Lookup {
+/** The text for the model, from the bytes of the skill at `path`. */
+export function loadContent(name: string, path: string, bytes: Uint8Array): Lookup {
   const parsed = parseSkill(bytes)
   if (!parsed.loads) return { cause: 'broken', detail: parsed.error.message }
   if (parsed.fields.name !== name) return { cause: 'broken', detail: t('Its file now has the name {0}.', parsed.fields.name) }

@@ -1,7 +1,96 @@
-import type { PluginPart } from '../runtime/runtime.ts'
+import type { UserMessage } from '@deepseek-ai/dsh-llm'
+import { toLine } from '../../core/activity/activity.ts'
+import { loadContent } from '../../core/injection/skill-files.ts'
+import { readSkillFile } from '../../core/library/skill.ts'
+import { readSelection } from '../../core/selection/selection.ts'
+import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { userMessage, workingDirectoryOf } from '../runtime/dsh-versions.ts'
+import type { PluginPart, Runtime } from '../runtime/runtime.ts'
+import { isSubagent } from '../runtime/turns.ts'
+import { shelfIdsOf } from '../session-shelf/kin.ts'
+import { type CurrentTurn, currentTurn } from '../usage/prompt.ts'
+import { choose } from './choose.ts'
+import { keepEnds } from './question.ts'
+import { Shortlist } from './shortlist.ts'
 
+const KIND = 'skill-desk-picker'
+const INTRODUCTION = 'This skill was loaded because it seems to fit the request. Follow it where it applies, and do not load it again.'
+const MAX_SUMMARY_CHARS = 120
+
+declare module '@deepseek-ai/dsh-llm' {
+  interface MessageSourceMap {
+    /** DSH Web shows the `summary` in the conversation. */
+    [KIND]: { kind: typeof KIND; form: 'notice'; summary: string }
+  }
+}
+
+/** Before a turn, a one-shot model call chooses up to three skills to load for it. */
 export const picker: PluginPart = {
   name: 'picker',
-  needs: [],
-  mount() {},
+  needs: ['systemPrompt'],
+  mount(ctx, runtime) {
+    const turnPicker = new TurnPicker(ctx, runtime)
+    const unsent = new WeakMap<CurrentTurn, UserMessage[]>()
+
+    // Here and not at the step, so that a picked skill's tool is in the turn's first request.
+    ctx.on('system-prompt/assemble', async (_assembly, { agent, signal }, next) => {
+      const turn = agent && currentTurn(agent)
+      if (agent && turn && !unsent.has(turn)) {
+        unsent.set(turn, [])
+        unsent.set(turn, await runtime.guardAsync('picking skills', () => turnPicker.pick(agent, turn, signal)) ?? [])
+      }
+      return next()
+    })
+    ctx.on('agent/pre-step', async ({ agent }, next) => {
+      const decision = await next()
+      const turn = currentTurn(agent)
+      if (!turn || decision.kind !== 'enter' || decision.messages.length === 0) return decision
+      return { ...decision, messages: [...decision.messages, ...unsent.get(turn)?.splice(0) ?? []] }
+    })
+  },
+}
+
+class TurnPicker {
+  private readonly ctx: Context
+  private readonly runtime: Runtime
+  private readonly shortlist: Shortlist
+  /** For each agent, the message that last carried each picked skill. */
+  private readonly sent = new WeakMap<Agent, Map<string, string>>()
+
+  constructor(ctx: Context, runtime: Runtime) {
+    this.ctx = ctx
+    this.runtime = runtime
+    this.shortlist = new Shortlist(runtime.desk)
+  }
+
+  async pick(agent: Agent, turn: CurrentTurn, signal: AbortSignal | undefined): Promise<UserMessage[]> {
+    const { ctx, runtime } = this
+    if (runtime.options.picker === false || !runtime.isOn('picker') || isSubagent(agent.session.header)) return []
+    const prompt = await turn.prompt
+    if (!prompt || prompt.runsRecipe) return []
+    const cwd = await workingDirectoryOf(ctx, agent, signal)
+    const skip = new Set([...this.stillLoaded(agent), ...[...readSelection(runtime.desk).skills, ...prompt.named].map(({ name }) => name)])
+    const search = { request: keepEnds(prompt.text), cwd, sessionIds: shelfIdsOf(ctx, agent), skip, withOtherSessions: !prompt.isPrivate }
+    const offered = await this.shortlist.find(search, runtime.options)
+    if (offered.size === 0) return []
+
+    const messages: UserMessage[] = []
+    for (const { skill: { name, path }, reason } of await choose(ctx, runtime, { agent, turn: turn.number, cwd, prompt, offered, signal })) {
+      const content = runtime.guard('loading a picked skill', () => loadContent(name, path, readSkillFile(path)).content)
+      if (content === undefined) continue
+      await runtime.announceSkillLoad({ agent, name, path, how: 'picked', reason: prompt.isPrivate ? undefined : reason })
+      const message = userMessage(`${INTRODUCTION}\n\n${content}`, { kind: KIND, form: 'notice', summary: toLine(`${name}: ${reason}`, MAX_SUMMARY_CHARS) })
+      this.sent.set(agent, (this.sent.get(agent) ?? new Map<string, string>()).set(name, message.id))
+      messages.push(message)
+    }
+    return messages
+  }
+
+  /** The skills picked for earlier turns whose text no compaction has dropped. */
+  private stillLoaded(agent: Agent): string[] {
+    const sent = this.sent.get(agent)
+    if (!sent) return []
+    const present = new Set<string>(agent.session.deriveMessages().map(({ id }) => id))
+    return [...sent].filter(([, id]) => present.has(id)).map(([name]) => name)
+  }
 }

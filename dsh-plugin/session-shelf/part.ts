@@ -1,6 +1,7 @@
 import type { Agent } from '../runtime/dsh-types.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
 import { shelfIdsOf } from './kin.ts'
+import { keepSessionInfo } from './session-info.ts'
 import { Shelf } from './shelf.ts'
 
 /** Gives each agent the skills kept for its session. */
@@ -17,6 +18,7 @@ export const sessionShelf: PluginPart = {
     const syncAll = (): void => ctx.agents.list().forEach(sync)
 
     syncAll()
+    keepSessionInfo(ctx, runtime)
     runtime.onStateChange(ctx, 'sessions', syncAll)
     ctx.on('agent/created', ({ agent }) => sync(agent))
     ctx.on('agent/disposed', ({ agent }) => void shelves.delete(agent))

@@ -1,7 +1,52 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { InjectionResolver } from '../../core/injection/resolver.ts'
+import { readSessionInfo } from '../../core/shelves/sessions.ts'
+import { liveSession } from '../runtime/dsh-versions.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
+import { Feed } from './feed.ts'
+import { composerLine } from './line.ts'
+import { type ComposerLine, LINE_ROUTE } from './protocol.ts'
+import { isTrustedRequest } from './trust.ts'
 
+const HEADERS = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff', 'cross-origin-resource-policy': 'same-origin' }
+const MAX_SESSION_ID_CHARS = 80
+
+/** Serves the line under DSH Web's composer. */
 export const web: PluginPart = {
   name: 'web',
-  needs: [],
-  mount() {},
+  needs: ['webServer'],
+  mount(ctx, runtime) {
+    const { desk } = runtime
+    const resolver = new InjectionResolver(desk)
+    const feed = new Feed(runtime)
+
+    function lineOf(sessionId: string | undefined): Promise<ComposerLine> {
+      const cwd = sessionId && (liveSession(ctx, sessionId)?.header.cwd ?? readSessionInfo(desk, sessionId)?.cwd)
+      return composerLine(desk, resolver, { cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] })
+    }
+
+    async function serve({ headers, method, url = '' }: IncomingMessage, response: ServerResponse): Promise<void> {
+      const { trustedHosts = [] } = ctx.get('webRuntime') as { trustedHosts?: string[] } | undefined ?? {}
+      if (!isTrustedRequest(headers, trustedHosts)) return void response.writeHead(403, HEADERS).end()
+      if (method !== 'GET') return void response.writeHead(405, { ...HEADERS, allow: 'GET' }).end()
+      const sessionId = new URLSearchParams(url.split('?')[1]).get('session') || undefined
+      if (sessionId && encodeURIComponent(sessionId).length > MAX_SESSION_ID_CHARS) return void response.writeHead(400, HEADERS).end()
+      if (headers.accept === 'text/event-stream') {
+        response.writeHead(200, { ...HEADERS, 'content-type': 'text/event-stream' }).flushHeaders()
+        return feed.add(response, () => lineOf(sessionId))
+      }
+      const line = await runtime.guardAsync('serving the composer line', () => lineOf(sessionId))
+      response.writeHead(line ? 200 : 500, { ...HEADERS, 'content-type': 'application/json' }).end(JSON.stringify(line))
+    }
+
+    const refresh = (): void => feed.refresh()
+    ctx.effect(() => ctx.webServer.register({ kind: 'exact', path: LINE_ROUTE, handler: serve }))
+    ctx.effect(() => () => feed.close())
+    runtime.onStateChange(ctx, 'revision.json', refresh)
+    runtime.onStateChange(ctx, 'selection.json', refresh)
+    // A skill's file, a tool's state or what DSH's registry holds may have changed.
+    ctx.on('skills/change', refresh)
+    ctx.on('tools/change', refresh)
+    ctx.on('agent/status', refresh)
+  },
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode'
-import { describeMode, describeState, type InjectionReport, statusLine } from '../../core/injection/describe.ts'
+import { describeMode, describeState, type InjectionReport, needsAttention, statusLine } from '../../core/injection/describe.ts'
 import { t } from '../../core/messages.ts'
 import type { Context } from '../shell/context.ts'
 import { plainLabel, plainMarkdown } from '../shell/plain-text.ts'
@@ -17,8 +17,7 @@ export function showStatusItem(context: Context): void {
   const update = (): void => {
     const { report } = injection
     const line = statusLine(report, model.pending.length).join(' · ')
-    const needsAttention = report.skills.some(({ reason, cause }) => reason !== '' && cause !== 'other-project')
-    item.text = `$(${needsAttention ? 'warning' : 'book'}) ${plainLabel(line)}`
+    item.text = `$(${needsAttention(report) ? 'warning' : 'book'}) ${plainLabel(line)}`
     item.accessibilityInformation = { label: `Skill Desk: ${line}`, role: 'button' }
     item.tooltip = tooltipOf(report, model.pending.length, model.plugins.length > 0)
   }

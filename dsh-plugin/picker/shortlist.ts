@@ -1,0 +1,69 @@
+import { statSync } from 'node:fs'
+import { rootOfSkill } from '../../core/library/locate.ts'
+import { listRecords, readRecord } from '../../core/library/records.ts'
+import { listRoots, type Root, sessionRoots } from '../../core/library/roots.ts'
+import { loadedSkills, scanLibrary } from '../../core/library/scan.ts'
+import { type Skill, skillAt } from '../../core/library/skill.ts'
+import { isSamePath } from '../../core/injection/resolver.ts'
+import type { Options } from '../../core/options/options.ts'
+import { indexLibrary } from '../../core/search/library-index.ts'
+import { searchSkills } from '../../core/search/search.ts'
+import { type Desk, statePath } from '../../core/state/desk.ts'
+import { collectInSlices } from '../../core/state/slices.ts'
+
+const MAX_OFFERED = 8
+
+export interface Offered {
+  skill: Skill
+  /** False for another session's skill, which can only be proposed for promotion. */
+  isLoadable: boolean
+}
+
+export interface Search {
+  request: string
+  cwd: string | undefined
+  sessionIds: string[]
+  /** Names that the model has already. */
+  skip: Set<string>
+  withOtherSessions: boolean
+}
+
+/** Finds, without a model, the few skills that the picker may choose among. */
+export class Shortlist {
+  private readonly desk: Desk
+  private marked: { stamp: bigint | undefined; paths: string[] } | undefined
+
+  constructor(desk: Desk) {
+    this.desk = desk
+  }
+
+  /** By the id that the model is to call each. */
+  async find(search: Search, options: Options): Promise<Map<string, Offered>> {
+    const marked = options.picker === true ? undefined : await this.markedSkills()
+    if (marked?.length === 0) return new Map()
+    const own = listRoots(this.desk, { cwds: search.cwd ? [search.cwd] : [], sessionIds: search.sessionIds })
+    const isOthers = ({ sessionId }: Root): boolean => search.withOtherSessions && sessionId !== undefined && !search.sessionIds.includes(sessionId)
+    const inReach = marked?.filter(({ root }) => isOthers(root) || own.some(({ path }) => isSamePath(path, root.path))) ?? [
+      ...loadedSkills(await scanLibrary(own)),
+      ...loadedSkills(await scanLibrary(sessionRoots(this.desk).filter(isOthers))),
+    ]
+    const pool = inReach.filter(({ fields }) => fields?.modelInvocable)
+    if (pool.length === 0) return new Map()
+
+    const hits = searchSkills(await indexLibrary(this.desk, pool, options), search.request, { ...options, maxResults: MAX_OFFERED + search.skip.size })
+    // What the agent wrote itself, nobody has read: it does not step in.
+    const skills = hits.filter(({ match }) => match !== 'weak').map(({ skill }) => skill)
+      .filter(({ name, path }) => !search.skip.has(name) && readRecord(this.desk, path).unreviewedSince === undefined)
+    return new Map(skills.slice(0, MAX_OFFERED).map((skill, index) => [`s${index + 1}`, { skill, isLoadable: !isOthers(skill.root) }]))
+  }
+
+  /** With nothing marked, which is the default, this one stat is all that the picker costs a turn. */
+  private async markedSkills(): Promise<Skill[]> {
+    const stamp = statSync(statePath(this.desk, 'records'), { bigint: true, throwIfNoEntry: false })?.ctimeNs
+    if (!this.marked || this.marked.stamp !== stamp) {
+      const records = await collectInSlices(listRecords(this.desk))
+      this.marked = { stamp, paths: records.filter(({ loadWhenRelevant }) => loadWhenRelevant).map(({ path }) => path) }
+    }
+    return this.marked.paths.flatMap((path) => skillAt(path, rootOfSkill(this.desk, path)) ?? [])
+  }
+}

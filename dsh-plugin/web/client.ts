@@ -1,0 +1,71 @@
+import { PACKAGE_NAME } from '../../core/connect/names.ts'
+import { type ComposerLine, LINE_ROUTE } from './protocol.ts'
+
+const SLOT = 'conversation.composer.dock'
+
+/** The little that we use of the React that DSH Web lends to its plugins. */
+interface React {
+  createElement(tag: string, props: object, ...children: unknown[]): unknown
+  useState<T>(): [T | undefined, (value: T | undefined) => void]
+  useEffect(effect: () => () => void, dependencies: unknown[]): void
+}
+
+interface ClientContext {
+  slots: {
+    inject(slot: string, register: () => unknown): void
+    register(entry: { name: string; id: string; order: number }, component: (props: { sessionId: string }) => unknown): unknown
+  }
+}
+
+declare const __ModuleLoader__: { load(module: { id: string; factory(require: (name: 'react') => React): object }): void }
+
+/** DSH's own tokens, so that the line sits with its statistics in either theme. */
+const STYLE = {
+  boxSizing: 'border-box',
+  width: '100%',
+  maxWidth: 'var(--dsh-chat-content-width)',
+  margin: '0 auto',
+  paddingInline: 'var(--dsh-composer-side-clearance)',
+  color: 'var(--dsw-alias-label-tertiary)',
+  fontSize: 12,
+  lineHeight: '20px',
+  textAlign: 'center',
+}
+
+/** A browser allows a host only six connections, so a hidden tab gives its own back. */
+function follow(sessionId: string, show: (line: ComposerLine | undefined) => void): () => void {
+  let source: EventSource | undefined
+  const connect = (): void => {
+    source?.close()
+    if (document.hidden) return
+    source = new EventSource(`${LINE_ROUTE}?session=${encodeURIComponent(sessionId)}`)
+    source.onmessage = ({ data }: MessageEvent<string>) => show(JSON.parse(data) as ComposerLine)
+    source.onerror = () => show(undefined)
+  }
+  connect()
+  document.addEventListener('visibilitychange', connect)
+  return () => {
+    document.removeEventListener('visibilitychange', connect)
+    source?.close()
+  }
+}
+
+__ModuleLoader__.load({
+  id: PACKAGE_NAME,
+  factory(require) {
+    const react = require('react')
+
+    function Line({ sessionId }: { sessionId: string }): unknown {
+      const [line, setLine] = react.useState<ComposerLine>()
+      react.useEffect(() => follow(sessionId, setLine), [sessionId])
+      if (!line) return null
+      const style = line.needsAttention ? { ...STYLE, color: 'var(--dsw-alias-state-warn-label)' } : STYLE
+      return react.createElement('div', { 'data-skill-desk': 'line', title: line.details, style }, `Skill Desk: ${line.parts.join(' · ')}`)
+    }
+
+    return {
+      inject: ['slots'],
+      apply: ({ slots }: ClientContext) => slots.inject(SLOT, () => slots.register({ name: SLOT, id: 'skill-desk', order: 10 }, Line)),
+    }
+  },
+})
