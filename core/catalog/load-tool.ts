@@ -8,13 +8,16 @@ import { jsonSchemaOf, type ToolSchema } from './tool-schema.ts'
 
 const MAX_CANDIDATES = 12
 
-export const LoadArguments = z.object({ name: z.string('must be a string').check(z.regex(/[^\s/]/, 'must not be empty')) }, 'give a name')
+export const LoadArguments = z.object({
+  name: z.string('must be a string').check(z.regex(/[^\s/]/, 'must not be empty')),
+}, 'give a name')
 
 export const LoadResult = z.object({
   name: z.string(),
   content: z.string(),
   resourceBase: z.optional(z.object({
-    kind: z.enum(['directory', 'url', 'opaque']), path: z.optional(z.string()), url: z.optional(z.string()), description: z.optional(z.string()),
+    kind: z.enum(['directory', 'url', 'opaque']),
+    path: z.optional(z.string()), url: z.optional(z.string()), description: z.optional(z.string()),
   })),
   truncated: z.boolean(),
   notes: z.array(z.string()),
@@ -22,7 +25,8 @@ export const LoadResult = z.object({
 export type LoadResult = z.infer<typeof LoadResult> & Pick<SkillContent, 'resourceBase'>
 
 export function loadToolSchema({ loadToolName }: Options): ToolSchema {
-  const description = "Read a skill's full instructions, given its name or a unique part of it. Do so before you act on a task that it fits."
+  const description = "Read a skill's full instructions, given its name or a unique part of it. " +
+    'Do so before you act on a task that it fits.'
   return { name: loadToolName, description, parameters: jsonSchemaOf(LoadArguments) }
 }
 

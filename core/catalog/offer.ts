@@ -51,10 +51,10 @@ export async function scanOrigins(desk: Desk, options: Options, { cwd, sessionId
   }
 }
 
-/** A name goes to the session's shelf, then to DSH's entry, then to `dirs`. The winner's policy holds even where it withholds the skill. */
+/** A name goes to the session's shelf, then to DSH's entry, then to `dirs`. The winner's policy holds, even to withhold it. */
 export function makeOffer({ session, registry, dirs }: SkillsByOrigin, { includeUserOnly }: Options): Offer {
   const winners = new Map<string, OfferedSkill>()
-  for (const skills of [session, registry, dirs]) for (const skill of skills) if (!winners.has(skill.name)) winners.set(skill.name, skill)
+  for (const skill of [...session, ...registry, ...dirs]) if (!winners.has(skill.name)) winners.set(skill.name, skill)
   const offer: Offer = { skills: [], userOnly: new Set() }
   for (const skill of winners.values()) {
     if (mayLoad(skill, includeUserOnly)) offer.skills.push(skill)

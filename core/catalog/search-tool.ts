@@ -51,7 +51,8 @@ export async function runSearch(
 export function renderSearch({ total, skills, nextOffset }: SearchResult, { searchToolName, loadToolName }: Options): string {
   if (total === 0) return 'There are no skills.'
   if (skills.length === 0) {
-    return `Nothing found among ${total} skills. Try other words, in Chinese and English, or call \`${searchToolName}\` without a query to list them.`
+    return `Nothing found among ${total} skills. Try other words, in Chinese and English, ` +
+      `or call \`${searchToolName}\` without a query to list them.`
   }
   const isListing = skills[0]!.match === undefined
   const isDoubtful = !isListing && skills.every(({ match }) => match !== 'confident')

@@ -35,7 +35,8 @@ export function coverageOf({ text, terms }: Query, matches: readonly TermMatch[]
 
 /** The stretches of the query that matched, in its order. */
 export function matchedTermsOf({ text }: Query, matches: readonly TermMatch[]): string[] {
-  const spans = matches.map(({ term }) => term).filter(({ kind }) => kind === 'word' || kind === 'bigram').sort((a, b) => a.start - b.start)
+  const spans = matches.map(({ term }) => term).filter(({ kind }) => kind === 'word' || kind === 'bigram')
+    .sort((a, b) => a.start - b.start)
   const joined: { start: number; end: number }[] = []
   for (const { start, end } of spans) {
     const last = joined.at(-1)

@@ -61,8 +61,9 @@ export class Engine extends MiniSearch {
       .filter(({ worth }) => worth > 0).sort((a, b) => b.worth - a.worth).slice(0, LEADING_TERMS)
     // Each result holds its terms as property names, and the same few names for every query keep those objects cheap.
     const keys = leading.map((_, rank) => `t${rank}`)
+    const depth = Math.max(DEPTH, wanted)
     // MiniSearch would judge rarity by the postings that it was given, which are only the best.
-    const boosts = leading.map(({ id, worth }, rank) => worth / idf(this.#fill(keys[rank]!, id, Math.max(DEPTH, wanted)), this._documentCount))
+    const boosts = leading.map(({ id, worth }, rank) => worth / idf(this.#fill(keys[rank]!, id, depth), this._documentCount))
     const ranked = this.search(keys.join(' '), { boostTerm: (_, rank) => boosts[rank]! })
       // It multiplies by the number of terms matched, which favours long skills on long prompts.
       .map(({ id, score, queryTerms }) => ({ position: id as number, score: score / queryTerms.length }))

@@ -56,12 +56,12 @@ export function nearCopies<S extends Searchable>(index: SkillIndex<S>, skill: Se
   }).sort(mostAlikeFirst)
 }
 
-/** How many of a skill's rarest terms are looked up, and how many of the skills they lead to are compared with it. */
+/** How many of a skill's weightiest terms are looked up, and how many of the skills they lead to are compared with it. */
 const PROBE_TERMS = 8
 const PROBE_SKILLS = 12
 const MAX_PAIRS_PER_SKILL = 3
 
-/** The near-copies in a library, most alike first. It yields to the event loop, and its time grows with the library, not its square. */
+/** The near-copies in a library, most alike first. It yields to the event loop and does not compare every pair. */
 export async function overlappingPairs<S extends Searchable>(index: SkillIndex<S>, signal?: AbortSignal): Promise<OverlappingPair<S>[]> {
   const { skills, places, engine } = index
   const pairs = new Map<number, OverlappingPair<S>>()

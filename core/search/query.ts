@@ -37,44 +37,55 @@ function ownRarityShare(engine: Engine, id: number): number {
   return 1 - SCRIPT_DISCOUNT * Math.min(1, engine.rarity(UNSPACED_SCRIPT) / (engine.rarity(id) || 1))
 }
 
+function typedTerms(text: string): QueryTerm[] {
+  const found = new Map<number, { term: QueryTerm; repeats: number }>()
+  forEachTerm(text, (id, kind, start, end) => {
+    const boost = (/^\d+$/.test(text.slice(start, end)) ? NUMBER_BOOST : KIND_BOOST[kind]) * earlyBoost(found.size)
+    const { term, repeats } = found.get(id) ?? { term: { id, kind, boost, start, end }, repeats: 0 }
+    found.set(id, { term, repeats: repeats + 1 })
+  })
+  return [...found.values()].map(({ term, repeats }) => ({ ...term, boost: term.boost * repeats ** REPEAT_POWER }))
+}
+
+function standIns(standsFor: QueryTerm, ids: number[], share: number, end = standsFor.end): QueryTerm[] {
+  return ids.map((id) => ({ ...standsFor, id, boost: standsFor.boost * share, end, standsFor }))
+}
+
+/** A term's translations and synonyms, or else, for a word that no skill has, what it may have meant. */
+function alternativesTo(term: QueryTerm, text: string, engine: Engine, mayCorrect: boolean): QueryTerm[] {
+  const translation = translate(text, term.id, term.start, term.end)
+  const known = [
+    ...standIns(term, translation.ids, TRANSLATION_BOOST, translation.end),
+    ...standIns(term, synonymsOf(term.id), GUESS_BOOST),
+  ]
+  if (known.length > 0 || !mayCorrect || term.kind !== 'word' || engine.rarity(term.id) > 0) return known
+  return standIns(term, corrections(engine, text.slice(term.start, term.end)).flatMap(termIds), GUESS_BOOST)
+}
+
+function completionsOfLastWord(typed: QueryTerm[], text: string, engine: Engine): QueryTerm[] {
+  const unfinished = /[a-z\d]+$/.exec(text)
+  if (!unfinished) return []
+  // The start of a word may be a stop word, as `do` is on the way to `docker`.
+  const last = typed.find(({ kind, start }) => kind === 'word' && start === unfinished.index)
+    ?? { id: 0, kind: 'word', boost: 1, start: unfinished.index, end: text.length }
+  return standIns(last, completions(engine, unfinished[0]).flatMap(termIds), GUESS_BOOST)
+}
+
 /** With `asYouType`, the last word may be unfinished. */
 export function parseQuery(engine: Engine, query: string, asYouType: boolean): Query {
   const text = fold(query.length > HEAD_CHARS + TAIL_CHARS ? `${query.slice(0, HEAD_CHARS)}\n${query.slice(-TAIL_CHARS)}` : query)
   // In `做个ppt`, the Chinese is only the frame of the request, and must not outweigh its subject.
   const isMixed = /[a-z]{2}/.test(text)
-  const terms = new Map<number, QueryTerm>()
-  const repeats = new Map<number, number>()
-  forEachTerm(text, (id, kind, start, end) => {
-    if (isMixed && kind === 'character' && STOP_CHARACTERS.has(text[start]!)) return
-    repeats.set(id, (repeats.get(id) ?? 0) + 1)
-    const boost = (/^\d+$/.test(text.slice(start, end)) ? NUMBER_BOOST : KIND_BOOST[kind]) * earlyBoost(terms.size)
-    if (!terms.has(id)) terms.set(id, { id, kind, boost, start, end })
-  })
-
-  const typed = [...terms.values()]
-  const addStandIns = (standsFor: QueryTerm, ids: number[], share: number, end = standsFor.end): void => {
-    for (const id of ids) if (!terms.has(id)) terms.set(id, { ...standsFor, id, boost: standsFor.boost * share, end, standsFor })
-  }
+  const typed = typedTerms(text).filter(({ kind, start }) => !(isMixed && kind === 'character' && STOP_CHARACTERS.has(text[start]!)))
   const isShort = typed.filter(({ kind }) => kind === 'word').length <= MAX_CORRECTED_WORDS
+  const others = [
+    ...typed.flatMap((term) => alternativesTo(term, text, engine, isShort)),
+    ...asYouType ? completionsOfLastWord(typed, text, engine) : [],
+  ]
   for (const term of typed) {
-    term.boost *= repeats.get(term.id)! ** REPEAT_POWER
-    const translation = translate(text, term.id, term.start, term.end)
-    addStandIns(term, translation.ids, TRANSLATION_BOOST, translation.end)
-    const synonyms = synonymsOf(term.id)
-    addStandIns(term, synonyms, GUESS_BOOST)
     if (isMixed && (term.kind === 'character' || term.kind === 'bigram')) term.boost *= ownRarityShare(engine, term.id)
-    const isKnown = translation.ids.length > 0 || synonyms.length > 0 || engine.rarity(term.id) > 0
-    if (isShort && term.kind === 'word' && !isKnown) {
-      addStandIns(term, corrections(engine, text.slice(term.start, term.end)).flatMap(termIds), GUESS_BOOST)
-    }
   }
-
-  const unfinished = asYouType ? /[a-z\d]+$/.exec(text) : null
-  if (unfinished) {
-    // The start of a word may be a stop word, as `do` is on the way to `docker`.
-    const last = typed.find(({ kind, start }) => kind === 'word' && start === unfinished.index)
-      ?? { id: 0, kind: 'word', boost: 1, start: unfinished.index, end: text.length }
-    addStandIns(last, completions(engine, unfinished[0]).flatMap(termIds), GUESS_BOOST)
-  }
+  const terms = new Map<number, QueryTerm>()
+  for (const term of [...typed, ...others]) if (!terms.has(term.id)) terms.set(term.id, term)
   return { text, terms: [...terms.values()] }
 }

@@ -17,7 +17,8 @@ export function encodeSegment({ segment, sources }: StoredSegment): { name: stri
   const header = JSON.stringify({ sources, words: segment.words, postings: segment.ids.length } satisfies Header)
   const line = `${header}${' '.repeat(3 - Buffer.byteLength(header) % 4)}\n`
   const arrays = [segment.signatures, segment.ids, segment.slots, segment.weights]
-  const bytes = Buffer.concat([Buffer.from(line), ...arrays.map((array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength))])
+    .map((array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength))
+  const bytes = Buffer.concat([Buffer.from(line), ...arrays])
   return { name: hashOf(bytes), bytes }
 }
 

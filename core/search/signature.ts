@@ -8,16 +8,17 @@ export const SIGNATURE_TERMS = 64
 
 /** Words that skills on any subject use. */
 const COMMONPLACE = `
-  skill md user read refer reference name file output check type create require run example first path change specific add execute exist
-  data pattern new generate include request agent step set result base work applicable without key start ask context time current
-  structure trigger value source vs bash depend rule write full provide workflow state valid see list tool input detail complete format
-  script explicit best implement action case follow verify return per common default option keep target direct match update single next
-  task identify manage handle apply support note available project process make content call never practice level custom recommend com
-  https across system show high quick find core always confirm select relate clear scope contain point mode prefer load command multiple
-  true false description purpose needed usage claude instead cover guide guidance expert comprehensive e g mention says something
-  使用 需要 不要 用户 场景 问题 触发 模式 用于 方法论 流程 核心 执行 通过 工作流 所有 可能 以下 文件 标准 判断 没有 关键 结构 如果 工具 是否 完成 直接
-  内容 不是 验证 信息 明确 框架 不适用 条件 相关 目标 当用户 要求 每个 步骤 应用 生成 边界 作者 自动 必须 输出 输入 信号 自己 存在 建议 结果 操作 项目 检查
-  具体 原文 说明 当前 区分 识别 激活 路径 格式 规则 完整 时使用 这些 确认 就是 类型 处理 情况 支持 方式 参考 技能 进行 然后 根据
+  skill md user read refer reference name file output check type create require run example first path change specific add
+  execute exist data pattern new generate include request agent step set result base work applicable without key start ask
+  context time current structure trigger value source vs bash depend rule write full provide workflow state valid see list tool
+  input detail complete format script explicit best implement action case follow verify return per common default option keep
+  target direct match update single next task identify manage handle apply support note available project process make content
+  call never practice level custom recommend com https across system show high quick find core always confirm select relate
+  clear scope contain point mode prefer load command multiple true false description purpose needed usage claude instead cover
+  guide guidance expert comprehensive e g mention says something 使用 需要 不要 用户 场景 问题 触发 模式 用于 方法论 流程 核心
+  执行 通过 工作流 所有 可能 以下 文件 标准 判断 没有 关键 结构 如果 工具 是否 完成 直接 内容 不是 验证 信息 明确 框架 不适用
+  条件 相关 目标 当用户 要求 每个 步骤 应用 生成 边界 作者 自动 必须 输出 输入 信号 自己 存在 建议 结果 操作 项目 检查 具体 原文
+  说明 当前 区分 识别 激活 路径 格式 规则 完整 时使用 这些 确认 就是 类型 处理 情况 支持 方式 参考 技能 进行 然后 根据
 `
 const COMMONPLACE_SHARE = 0.2
 /** A Chinese word gives bigrams with its neighbours too, which a rewording changes. */

@@ -111,7 +111,8 @@ export class AgentSkills {
 
   async #list(onDisk: SkillsByOrigin, signal?: AbortSignal): Promise<Listing> {
     const changes = this.#changes.registry
-    const listing = await listRegistry(this.#ctx, await skillLookup(this.#ctx, this.#agent, signal), [...onDisk.session, ...onDisk.registry])
+    const lookup = await skillLookup(this.#ctx, this.#agent, signal)
+    const listing = await listRegistry(this.#ctx, lookup, [...onDisk.session, ...onDisk.registry])
     // An incomplete list says nothing of the skills that it lacks.
     if (!listing.complete) return { ...listing, skills: [...listing.skills, ...this.#listed?.skills ?? []] }
     this.#listed = { ...listing, changes }

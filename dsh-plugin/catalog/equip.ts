@@ -18,7 +18,9 @@ export interface Equipment {
 }
 
 /** Gives an agent the two tools in place of DSH's own, or leaves it as it was: never half of each. */
-export function equip(ctx: Context, runtime: Runtime, agent: Agent, changes: Changes, parent: Equipment | undefined): Equipment | undefined {
+export function equip(
+  ctx: Context, runtime: Runtime, agent: Agent, changes: Changes, parent: Equipment | undefined,
+): Equipment | undefined {
   const { presets, replaceTools } = runtime.options
   const has = (tool: string): boolean => ctx.tools.get(tool, agent) !== undefined
   const hadStockTool = has(STOCK_TOOL)
@@ -34,7 +36,7 @@ export function equip(ctx: Context, runtime: Runtime, agent: Agent, changes: Cha
   const taken = tools.find(({ name }) => has(name) && !replaceTools.includes(name))
   if (taken) {
     throw new Refusal('name-taken', t(
-      'Another tool is named "{0}", so DSH keeps its own skill tool. Rename ours with searchToolName or loadToolName, or add it to replaceTools.',
+      'Another tool is named "{0}", so DSH keeps its own skill tool. Set searchToolName or loadToolName to a free name.',
       taken.name))
   }
 

@@ -26,7 +26,8 @@ export function searchTool({ runtime, skills }: ToolScope): ToolDefinition {
     ...searchToolSchema(runtime.options),
     output: output<SearchResult>(SearchResult, (result) => renderSearch(result, runtime.options)),
     isConcurrencySafe: () => true,
-    presentCall: (args) => ({ card: 'generic', kind: 'search', title: 'Search skills', rawInput: SearchArguments.safeParse(args).data?.query }),
+    presentCall: (args) =>
+      ({ card: 'generic', kind: 'search', title: 'Search skills', rawInput: SearchArguments.safeParse(args).data?.query }),
     async execute(args, { signal }) {
       const request = readArguments(SearchArguments, args)
       const view = await skills.forSearch(signal)
@@ -67,7 +68,9 @@ async function findSkill({ runtime, skills }: ToolScope, name: string, signal: A
 type LiveSkill = SkillContent & { path: string | undefined; modelInvocable: boolean }
 
 /** Reads the skill afresh from whoever answers for it. */
-async function readSkill({ ctx, agent }: ToolScope, { origin, name, path }: OfferedSkill, signal: AbortSignal): Promise<LiveSkill | undefined> {
+async function readSkill(
+  { ctx, agent }: ToolScope, { origin, name, path }: OfferedSkill, signal: AbortSignal,
+): Promise<LiveSkill | undefined> {
   if (origin === 'registry') {
     const skill = await ctx.skills.get(name, await skillLookup(ctx, agent, signal))
     return skill && { name, body: skill.content, resourceBase: skill.resourceBase, path: skill.path, ...skill.invocation }

@@ -2,8 +2,9 @@ import { statSync } from 'node:fs'
 import { dirsOf } from '../../core/catalog/offer.ts'
 import { catalogDescription } from '../../core/catalog/stock-catalog.ts'
 import { checkFormat } from '../../core/journal/transaction.ts'
-import { customRoot, listRoots } from '../../core/library/roots.ts'
-import { loadedSkills, scanLibrarySync } from '../../core/library/scan.ts'
+import { customRoot, listRoots, type Root } from '../../core/library/roots.ts'
+import { type Library, loadedSkills, scanLibrarySync } from '../../core/library/scan.ts'
+import type { Options } from '../../core/options/options.ts'
 import { readOptions } from '../../core/options/saved-options.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { indexLibrary } from '../../core/search/library-index.ts'
@@ -18,15 +19,28 @@ function describe({ name, description, match, matchedTerms }: Row): string {
   return `${name}${label}\n    ${catalogDescription(description)}`
 }
 
-export async function search({ desk, args, values: { dir, limit }, cwd }: Invocation): Promise<Output> {
-  if (limit !== undefined && !/^[1-9]\d*$/.test(limit)) throw new UsageError('--limit takes a whole number from 1.')
+function rootsFrom({ desk, values: { dir }, cwd }: Invocation, options: Options): Root[] {
+  if (dir === undefined) return [...listRoots(desk, { cwds: [cwd] }), ...dirsOf(desk, options).filter(({ source }) => source === 'custom')]
   if (dir === '') throw new UsageError('The folder is empty.')
-  const folder = dir && folderFrom(cwd, dir)
-  if (folder && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Refusal('not-found', `There is no folder ${dir}.`)
+  const folder = folderFrom(cwd, dir)
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Refusal('not-found', `There is no folder ${dir}.`)
+  return [customRoot(folder)]
+}
+
+function notesOn({ skills, faults }: Library): string[] {
+  const broken = skills.filter(({ error }) => error).length
+  const leftOut = `Not searched: ${broken} that DSH does not load. "skill-desk check" says why.`
+  return [...broken > 0 ? [leftOut] : [], ...faults.map(({ message }) => message)]
+}
+
+export async function search(invocation: Invocation): Promise<Output> {
+  const { desk, args, values: { limit } } = invocation
+  if (limit !== undefined && !/^[1-9]\d*$/.test(limit)) throw new UsageError('--limit takes a whole number from 1.')
+  // The cache is in the state folder, which a newer release's format puts out of bounds.
   checkFormat(desk)
   const options = readOptions(desk).values
-  const roots = folder ? [customRoot(folder)] : [...listRoots(desk, { cwds: [cwd] }), ...dirsOf(desk, options).filter(({ source }) => source === 'custom')]
-  const skills = loadedSkills(scanLibrarySync(roots))
+  const library = scanLibrarySync(rootsFrom(invocation, options))
+  const skills = loadedSkills(library)
   const query = args.join(' ').trim()
 
   const rows: Row[] = query === ''
@@ -34,6 +48,8 @@ export async function search({ desk, args, values: { dir, limit }, cwd }: Invoca
       .sort((a, b) => a.name < b.name ? -1 : 1).slice(0, Number(limit ?? Infinity))
     : searchSkills(await indexLibrary(desk, skills, options), query, { ...options, maxResults: Number(limit ?? options.maxResults) })
       .map(({ skill, ...hit }) => ({ ...hit, path: skill.path }))
-  const nothing = skills.length === 0 ? `There are no skills in ${roots.map(({ path }) => path).join(', ')}.` : `None of ${skills.length} skills matches.`
-  return { text: rows.map(describe).join('\n') || nothing, data: rows }
+  const nothing = skills.length > 0
+    ? `None of ${skills.length} skills matches.`
+    : `There are no skills to search in ${library.roots.map(({ path }) => path).join(', ')}.`
+  return { text: [rows.map(describe).join('\n') || nothing, ...notesOn(library)].join('\n'), data: rows }
 }

@@ -41,7 +41,9 @@ function itemsFor(model: Model, query: string, index: SkillIndex<Skill> | undefi
   const { skills } = model
   const note = (label: string): Item[] => [{ label, alwaysShow: true }]
   if (skills.length === 0) return note(t('There are no skills yet.'))
-  if (query.trim() === '') return skills.toSorted((a, b) => a.name < b.name ? -1 : 1).slice(0, MAX_LISTED).map((skill) => itemOf(model, skill))
+  if (query.trim() === '') {
+    return skills.toSorted((a, b) => a.name < b.name ? -1 : 1).slice(0, MAX_LISTED).map((skill) => itemOf(model, skill))
+  }
   if (!index) {
     // Only the first search of a large library waits long enough to show this.
     const named = skills.filter(({ name }) => name.includes(query.trim().toLowerCase())).slice(0, MAX_HITS)

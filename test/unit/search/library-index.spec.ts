@@ -122,6 +122,7 @@ describe('skill-desk search', () => {
   before(() => {
     writeSkill(home.userRoot, 'rotate-logs', { description: 'Compress old \u001b[31m files.' })
     writeSkill(home.projectRoot, 'archive-mail', { description: 'Compress old mail.' })
+    writeFile(join(home.workspace, 'broken', 'x.md'), '--- \nname: x\n')
     writeSkill(join(home.workspace, 'elsewhere'), 'zip-photos', { description: 'Compress photos.' })
   })
   const names = async (...args: string[]) => (await cliJson<{ name: string }[]>(home, ['search', ...args])).map(({ name }) => name)
@@ -139,6 +140,7 @@ describe('skill-desk search', () => {
   })
 
   const outcomes: [string[], number, RegExp][] = [
+    [['x', '--dir', 'broken'], 0, /Not searched: 1 that DSH does not load/],
     [['zebra'], 0, /None of 2 skills matches/], [['x', '--dir', 'nowhere'], 1, /no folder nowhere/], [['x', '--limit', '0'], 2, /--limit/],
   ]
   for (const [args, code, message] of outcomes) {
