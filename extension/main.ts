@@ -1,23 +1,29 @@
 import * as vscode from 'vscode'
 import { useTranslations } from '../core/messages.ts'
+import { registerHistory } from './history/register.ts'
 import { registerInjection } from './injection/register.ts'
 import { registerLanguage } from './language/register.ts'
 import { registerLibrary } from './library/register.ts'
 import { registerRecipes } from './recipes/register.ts'
+import { registerReview } from './review/register.ts'
 import { registerSearch } from './search/register.ts'
 import { registerSetup } from './setup/register.ts'
 import { Context } from './shell/context.ts'
+import { registerShelves } from './shelves/register.ts'
 import { registerToolSkills } from './tool-skills/register.ts'
 import { registerTransfer } from './transfer/register.ts'
+import { registerTree } from './tree/register.ts'
+import type { Tree } from './tree/tree.ts'
 
 const FEATURES = [
+  registerReview, registerHistory, registerShelves,
   registerInjection, registerLanguage, registerSearch, registerSetup, registerLibrary, registerToolSkills, registerRecipes, registerTransfer,
 ]
 
 /** Registers everything without waiting for the disk. A feature that fails to start is reported, and the others go on. */
-export function activate(extension: vscode.ExtensionContext): { context: Context } {
+export function activate(extension: vscode.ExtensionContext): { context: Context; tree: Tree } {
   if (vscode.l10n.bundle) useTranslations({ contents: vscode.l10n.bundle })
   const context = new Context(extension)
   for (const register of FEATURES) void context.guard(() => register(context))
-  return { context }
+  return { context, tree: registerTree(context) }
 }

@@ -63,6 +63,8 @@ export class Model {
   get disabled(): Parts['disabled'] { return this.parts.disabled }
   get records(): Parts['records'] { return this.parts.records }
   get usage(): Parts['usage'] { return this.parts.usage }
+  get tools(): Parts['tools'] { return this.parts.tools }
+  get notes(): Parts['notes'] { return this.parts.notes }
   get damaged(): Parts['damaged'] { return this.parts.damaged }
 
   /** Every skill of every shelf: broken, hidden and disabled ones too. */
@@ -125,7 +127,10 @@ export class Model {
   private schedule(part: Part): Promise<void> {
     const running = this.reading.get(part)
     if (!running) {
-      const read = this.read(part).finally(() => this.reading.delete(part))
+      const read = this.read(part).finally(() => {
+        this.reading.delete(part)
+        for (const follower of PARTS) if (SOURCES[follower].follows?.includes(part)) void this.schedule(follower)
+      })
       this.reading.set(part, read)
       return read
     }
@@ -140,7 +145,7 @@ export class Model {
   private async read<P extends Part>(part: P): Promise<void> {
     const source = SOURCES[part]
     try {
-      const value = await source.read(this.desk)
+      const value = await source.read(this.desk, this.parts)
       const hadFault = this.faults.delete(part)
       if (!hadFault && (source.isSame ?? isDeepStrictEqual)(value, this.parts[part])) return
       this.parts[part] = value

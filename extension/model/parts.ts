@@ -15,7 +15,10 @@ import { readSessionInfo, type SessionInfo } from '../../core/shelves/sessions.t
 import type { Desk, StateArea } from '../../core/state/desk.ts'
 import { collectInSlices } from '../../core/state/slices.ts'
 import { listDamagedFiles } from '../../core/state/state-file.ts'
+import { hasCode, type ToolState, toolStateReader } from '../../core/tool-skills/tool-state.ts'
 import { workspaceFolders } from '../shell/workspace.ts'
+import { type Note, readNotes } from './notes.ts'
+import { flatMapInSlices } from './slices.ts'
 
 export interface SessionShelf {
   sessionId: string
@@ -41,15 +44,23 @@ export interface Parts {
   records: Map<string, SkillRecord>
   /** By record id. */
   usage: Map<string, Usage>
+  /** The skills that carry code. */
+  toolSkills: Skill[]
+  /** By path. */
+  tools: Map<string, ToolState>
+  /** By candidate id, for those that have any. */
+  notes: Map<string, Note[]>
   damaged: string[]
 }
 
 export type Part = keyof Parts
 
 interface Source<T> {
-  read(desk: Desk): T | Promise<T>
+  read(desk: Desk, parts: Parts): T | Promise<T>
   /** A change in one of these calls for a new read. */
   areas: StateArea[]
+  /** So does each read of one of these, which it is worked out from. */
+  follows?: Part[]
   isSame?(a: T, b: T): boolean
 }
 
@@ -67,6 +78,9 @@ export const SOURCES: { [P in Part]: Source<Parts[P]> } = {
     areas: ['revision.json'],
   },
   usage: { read: readUsage, areas: ['uses'], isSame: isSameUsage },
+  toolSkills: { read: findToolSkills, areas: [], follows: ['library', 'sessions'] },
+  tools: { read: readToolStates, areas: ['running', 'requests', 'revision.json', 'activity'], follows: ['toolSkills'] },
+  notes: { read: (desk, { pending, library }) => readNotes(desk, pending, library), areas: [], follows: ['pending', 'library'] },
   damaged: { read: listDamagedFiles, areas: ['damaged'] },
 }
 
@@ -84,6 +98,9 @@ export function emptyParts(): Parts {
     disabled: [],
     records: new Map(),
     usage: new Map(),
+    toolSkills: [],
+    tools: new Map(),
+    notes: new Map(),
     damaged: [],
   }
 }
@@ -97,6 +114,19 @@ async function readSessionShelves(desk: Desk): Promise<SessionShelf[]> {
     shelf.skills.push(skill)
   }
   return [...shelves.values()]
+}
+
+function findToolSkills(_desk: Desk, { library, sessions }: Parts): Promise<Skill[]> {
+  const skills = library.skills.concat(sessions.flatMap((shelf) => shelf.skills))
+  return flatMapInSlices(skills, (skill) => (hasCode(skill.folder) ? [skill] : []))
+}
+
+async function readToolStates(desk: Desk, { toolSkills }: Parts): Promise<Map<string, ToolState>> {
+  const stateOf = toolStateReader(desk)
+  return new Map(await flatMapInSlices(toolSkills, (skill) => {
+    const state = stateOf(skill)
+    return state ? [[skill.path, state] as const] : []
+  }))
 }
 
 /** A scan returns the very same object for a skill whose file is unchanged. */

@@ -3,7 +3,7 @@ import type { Desk, StateArea } from '../../core/state/desk.ts'
 import { type Watcher, watchRoots, watchState } from '../../core/state/watch.ts'
 import { SOURCES } from './parts.ts'
 
-const AREAS = [...new Set<StateArea>(['activity', ...Object.values(SOURCES).flatMap(({ areas }) => areas)])]
+const AREAS = [...new Set<StateArea>(['activity', 'plugin', ...Object.values(SOURCES).flatMap(({ areas }) => areas)])]
 
 export interface WatchHandlers {
   onState: (areas: StateArea[]) => void

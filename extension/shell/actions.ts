@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Skill } from '../../core/library/skill.ts'
-import { HOST_CODE_FILE } from '../../core/library/skill-code.ts'
 import type { Candidate } from '../../core/review/candidate.ts'
+import type { Desk } from '../../core/state/desk.ts'
+import { candidateHasCode } from '../../core/tool-skills/tool-state.ts'
 import type { Model } from '../model/model.ts'
 import type { Context } from './context.ts'
 
@@ -14,11 +13,14 @@ export function skillActions(model: Model, skill: Skill): string[] {
   const marks = model.records.get(skill.path)
   if (marks?.disabledFrom) return ['open', 'enable', 'history', 'delete', 'purge']
   const { shelf } = skill.root
+  const tool = model.tools.get(skill.path)
   return applicable({
     reviewAgentWrite: marks?.unreviewedSince !== undefined,
     open: true,
     history: true,
-    inspectTool: skill.folder !== undefined && existsSync(join(skill.folder, HOST_CODE_FILE)),
+    useSkill: skill.fields?.userInvocable === true,
+    inspectTool: tool !== undefined,
+    ...Object.fromEntries(tool?.actions.map((action) => [action === 'reject' ? 'rejectCode' : `${action}Tool`, true]) ?? []),
     moveToUser: shelf !== 'user',
     moveToProject: shelf !== 'project',
     moveToSession: shelf !== 'session',
@@ -26,16 +28,20 @@ export function skillActions(model: Model, skill: Skill): string[] {
     [marks?.loadWhenRelevant ? 'loadOnRequest' : 'loadWhenRelevant']: skill.fields?.modelInvocable === true,
     merge: skill.fields !== undefined,
     renameSkill: true,
+    export: true,
     disable: true,
     delete: true,
     purge: true,
   })
 }
 
-export function candidateActions(candidate: Candidate): string[] {
+export function candidateActions(desk: Desk, candidate: Candidate): string[] {
+  const hasCode = candidateHasCode(desk, candidate)
   return applicable({
     diff: true,
-    accept: true,
+    inspectTool: hasCode,
+    approveTool: hasCode,
+    accept: !hasCode,
     keepForSession: candidate.evidence.length > 0 && candidate.kind !== 'promote',
     acceptForProject: true,
     reject: true,

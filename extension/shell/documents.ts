@@ -26,12 +26,7 @@ export class Documents implements vscode.TextDocumentContentProvider {
   define<P extends Params>(kind: string, render: (params: P) => string | Promise<string>): DocumentKind<P> {
     this.renderers.set(kind, (params) => render(params as P))
     return {
-      uri: (fileName, params) => vscode.Uri.from({
-        scheme: DOCUMENT_SCHEME,
-        authority: kind,
-        path: `/${fileName.replace(/[\\/\p{Cc}]/gu, '-')}`,
-        query: new URLSearchParams(params).toString(),
-      }),
+      uri: (fileName, params) => documentUri(kind, fileName, params),
       refresh: () => {
         for (const { uri } of vscode.workspace.textDocuments) {
           if (uri.scheme === DOCUMENT_SCHEME && uri.authority === kind) this.changed.fire(uri)
@@ -52,6 +47,11 @@ export class Documents implements vscode.TextDocumentContentProvider {
     this.registration.dispose()
     this.changed.dispose()
   }
+}
+
+export function documentUri(kind: string, fileName: string, params: Params): vscode.Uri {
+  const path = `/${fileName.replace(/[\\/\p{Cc}]/gu, '-')}`
+  return vscode.Uri.from({ scheme: DOCUMENT_SCHEME, authority: kind, path, query: new URLSearchParams(params).toString() })
 }
 
 export function paramsOf(uri: vscode.Uri): Params {

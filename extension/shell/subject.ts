@@ -9,6 +9,7 @@ import type { Context } from './context.ts'
 import { paramsOf } from './documents.ts'
 import { answerTo } from './notify.ts'
 import { plainLabel } from './plain-text.ts'
+import { activeTab, urisOf } from './tabs.ts'
 
 /**
  * What a command acts on. Its arguments are `(subject, all?)`, as VS Code passes a row and the selected rows.
@@ -28,11 +29,15 @@ export function subjectOf({ desk }: Context, argument: unknown): Subject | undef
   return typeof path === 'string' ? ofPath(path) : undefined
 }
 
-/** The subjects that a command's arguments name, else that of the active editor. */
+export function subjectOfTab(context: Context, tab: vscode.Tab | undefined): Subject | undefined {
+  return urisOf(tab).map((uri) => subjectOf(context, uri)).find(Boolean)
+}
+
+/** The subjects that a command's arguments name, else that of the active tab. */
 export function subjectsOf(context: Context, [clicked, selected]: unknown[]): Subject[] {
   const given = (Array.isArray(selected) && selected.length ? selected : [clicked]).flatMap((each) => subjectOf(context, each) ?? [])
   if (given.length) return given
-  const active = subjectOf(context, vscode.window.activeTextEditor?.document.uri)
+  const active = subjectOfTab(context, activeTab())
   const isSkill = (path: string): boolean => path.endsWith(SKILL_FILE) || context.model.skillAt(path) !== undefined
   return active && (active.path === undefined || isSkill(active.path)) ? [active] : []
 }

@@ -1,0 +1,92 @@
+import * as vscode from 'vscode'
+import { findProject } from '../../core/library/roots.ts'
+import type { CodeHashes } from '../../core/library/skill-code.ts'
+import { t } from '../../core/messages.ts'
+import { Refusal, type RefusalCode } from '../../core/refusal.ts'
+import { acceptCandidate, type Acceptance } from '../../core/review/accept.ts'
+import { type Candidate, requirePending } from '../../core/review/candidate.ts'
+import { sessionDestination } from '../../core/review/plan.ts'
+import type { Destination } from '../../core/shelves/placement.ts'
+import { changeEach, namesOf, offerUndo } from '../shell/changes.ts'
+import type { Context } from '../shell/context.ts'
+import { showWarning } from '../shell/notify.ts'
+import { chooseFolder, workspaceFolders } from '../shell/workspace.ts'
+import { changedSinceShown, saveEdits, staleDocuments, unsavedTexts } from './on-screen.ts'
+import { settleAndAdvance } from './queue.ts'
+import { showCandidate } from './show.ts'
+
+export interface AcceptChoice {
+  destination?: Destination | undefined
+  /** The hashes of the code that the person has inspected and approved. */
+  approveCode?: CodeHashes[] | undefined
+}
+
+/** Refusals that the person answers by reading the diff. */
+const NEEDS_A_LOOK: RefusalCode[] = ['changed', 'conflict', 'name-taken', 'invalid']
+
+/** Accepts what is on screen, unsaved edits included, offers Undo and opens the next candidate. */
+export async function acceptOnScreen(context: Context, candidate: Candidate, choice: AcceptChoice = {}): Promise<void> {
+  await acceptAll(context, [candidate], () => choice)
+}
+
+export async function acceptAll(context: Context, candidates: Candidate[], choose: (candidate: Candidate) => AcceptChoice = () => ({})): Promise<void> {
+  const accepted = await settleAndAdvance(context, candidates, () => changeEach(candidates, async (candidate) => {
+    const choice = choose(candidate)
+    try {
+      return await accept(context, candidate, choice)
+    } catch (error) {
+      throw candidates.length === 1 && error instanceof Refusal ? await explain(context, candidate, choice, error) : error
+    }
+  }))
+  await context.model.refresh('library', 'sessions', 'records')
+  const [only, other] = accepted
+  const entries = accepted.map(({ entry }) => entry)
+  offerUndo(only && !other ? describeAcceptance(context, only) : t('Accepted {0}.', namesOf(entries)), entries)
+}
+
+export function keepForSession(context: Context, candidates: Candidate[]): Promise<void> {
+  return acceptAll(context, candidates, (candidate) => ({ destination: sessionDestination(candidate) }))
+}
+
+/** The project is the open one that the candidates came from; else the only open one; else the person is asked. */
+export async function acceptForProject(context: Context, candidates: Candidate[]): Promise<void> {
+  const open = [...new Set(workspaceFolders().map(findProject))]
+  const origins = new Set(candidates.map(({ evidence }) => evidence[0]?.cwd).map((cwd) => cwd && findProject(cwd)))
+  const [origin] = origins.size === 1 ? origins : []
+  const cwd = origin && (open.includes(origin) || open.length === 0) ? origin : await chooseFolder(open)
+  await acceptAll(context, candidates, () => ({ destination: { shelf: 'project', cwd } }))
+}
+
+async function accept(context: Context, { id }: Candidate, choice: AcceptChoice): Promise<Acceptance> {
+  const candidate = requirePending(context.desk, id)
+  if (changedSinceShown(context, candidate) || staleDocuments(context, candidate).length) {
+    throw new Refusal('changed', t('{0} changed after it was shown. Read it again, then accept.', candidate.name))
+  }
+  // Taken before the save, in which a formatter may rewrite the text.
+  const texts = unsavedTexts(context, candidate)
+  await saveEdits(context, candidate)
+  return acceptCandidate(context.desk, id, { ...choice, texts, onlyIfSeen: true })
+}
+
+/** Leads the person to what they must do before the accept can go through. Answers the error to end the command with. */
+async function explain(context: Context, { id }: Candidate, { destination }: AcceptChoice, refusal: Refusal): Promise<Error> {
+  if (refusal.code === 'needs-approval') {
+    showWarning(refusal.message, { title: t('Inspect Code'), command: 'skillDesk.inspectTool', arguments: [{ candidateId: id }] })
+    return new vscode.CancellationError()
+  }
+  if (NEEDS_A_LOOK.includes(refusal.code)) {
+    await context.model.refresh('library')
+    await showCandidate(context, requirePending(context.desk, id), { destination, quiet: true })
+  }
+  return refusal
+}
+
+function describeAcceptance({ model }: Context, { entry, plan }: Acceptance): string {
+  const { root, path, target } = plan.skills[0]!
+  if (root.shelf === 'session') return t('Kept {0} for its session.', entry.subject)
+  const winner = model.library.hiddenBy.get(path)
+  if (winner) return t('Accepted {0}, but here DSH will use the skill of that name at {1}.', entry.subject, winner.path)
+  const accepted = root.project === undefined ? t('Accepted {0}.', entry.subject) : t('Accepted {0} for {1}.', entry.subject, root.project)
+  const hasOriginal = plan.candidate.kind === 'update' && target && target.path !== path
+  return hasOriginal ? `${accepted} ${t('DSH will use this copy; the original stays at {0}.', target.path)}` : accepted
+}

@@ -1,0 +1,33 @@
+import * as vscode from 'vscode'
+import { candidateIdOf } from '../../core/library/locate.ts'
+import { t } from '../../core/messages.ts'
+import { markShown, readShown } from '../../core/review/shown.ts'
+import { candidateHasCode } from '../../core/tool-skills/tool-state.ts'
+import type { Context } from '../shell/context.ts'
+import { isPrivateFirst, PRIVATE_FIRST_SETTING } from './private-first.ts'
+
+export function registerLenses(context: Context): void {
+  const changed = new vscode.EventEmitter<void>()
+  const provideCodeLenses = async ({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> => {
+    const { desk, model } = context
+    const candidateId = candidateIdOf(desk, uri.fsPath)
+    if (candidateId === undefined) return []
+    await model.ready
+    const candidate = model.pending.find(({ id }) => id === candidateId)
+    if (!candidate) return []
+    // The file may have been opened without the diff.
+    if (!readShown(desk, candidateId)) markShown(desk, { candidate, skills: [], sources: [] })
+    const lens = (name: string, title: string): vscode.CodeLens =>
+      new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command: `skillDesk.${name}`, arguments: [{ candidateId }] })
+    const main = [lens('accept', t('Accept')), lens('keepForSession', t('Keep for Session'))]
+    if (isPrivateFirst(candidate)) main.reverse()
+    const code = candidateHasCode(desk, candidate) ? [lens('inspectTool', t('Inspect Code')), lens('approveTool', t('Approve Code…'))] : []
+    return [...code, ...main, lens('acceptForProject', t('Accept for Project')), lens('reject', t('Reject')), lens('diff', t('Diff'))]
+  }
+  context.own(
+    changed,
+    vscode.languages.registerCodeLensProvider({ scheme: 'file', pattern: '**/SKILL.md' }, { provideCodeLenses, onDidChangeCodeLenses: changed.event }),
+    context.model.onDidChange((part) => part === 'pending' && changed.fire()),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(PRIVATE_FIRST_SETTING) && changed.fire()),
+  )
+}

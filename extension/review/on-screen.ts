@@ -1,0 +1,79 @@
+import * as vscode from 'vscode'
+import { candidateIdOf } from '../../core/library/locate.ts'
+import { type Candidate, proposalFile } from '../../core/review/candidate.ts'
+import { linesOf } from '../../core/review/merge.ts'
+import { type AcceptPlan, planAccept, type PlanOptions } from '../../core/review/plan.ts'
+import { markShown, readShown, seeCandidate, type SeenFile } from '../../core/review/shown.ts'
+import { readIfPresent } from '../../core/state/files.ts'
+import { holderIn } from '../model/notes.ts'
+import type { Context } from '../shell/context.ts'
+import { documentOnScreen } from '../shell/tabs.ts'
+
+/** Candidate files that the person is saving right now, and that were as shown until then. */
+const saving = new Set<string>()
+
+/** What accepting would do with the text on screen. For display: it asks the model, and not the disk, who has a name. */
+export function planOnScreen(context: Context, candidate: Candidate, destination?: PlanOptions['destination']): AcceptPlan {
+  return planAccept(context.desk, candidate, { destination, texts: unsavedTexts(context, candidate), findHolder: holderIn(context.model.library) })
+}
+
+export function unsavedTexts(context: Context, candidate: Candidate): Record<string, string> {
+  return Object.fromEntries(documentsOf(context, candidate).filter(([, { isDirty }]) => isDirty).map(([file, document]) => [file, document.getText()]))
+}
+
+/** Saves the person's edits, so that they stay with the candidate whatever becomes of it. */
+export async function saveEdits(context: Context, candidate: Candidate): Promise<void> {
+  for (const [, document] of documentsOf(context, candidate)) if (document.isDirty) await document.save()
+}
+
+/** Whether anything but the person's own saves has changed the candidate's files since they were shown. */
+export function changedSinceShown({ desk }: Context, candidate: Candidate): boolean {
+  const digest = (files: SeenFile[]): string => JSON.stringify(files.filter(({ path }) => !saving.has(path)))
+  const shown = readShown(desk, candidate.id)
+  return shown !== undefined && digest(shown.files) !== digest(seeCandidate(desk, candidate))
+}
+
+/** The editors that still show an older text than the file has, as they do for a moment after any write. */
+export function staleDocuments(context: Context, candidate: Candidate): vscode.TextDocument[] {
+  return documentsOf(context, candidate).filter(([file, document]) => !document.isDirty && !isOnDisk(file, document)).map(([, document]) => document)
+}
+
+/** The person has seen what they save. */
+export function followSaves(context: Context): void {
+  const saved = ({ uri }: vscode.TextDocument): { candidate: Candidate; file: string } | undefined => {
+    const id = uri.scheme === 'file' ? candidateIdOf(context.desk, uri.fsPath) : undefined
+    const candidate = context.model.pending.find((each) => each.id === id)
+    const file = candidate && seeCandidate(context.desk, candidate).find(({ path }) => vscode.Uri.file(path).fsPath === uri.fsPath)?.path
+    return candidate && file ? { candidate, file } : undefined
+  }
+  context.own(
+    vscode.workspace.onWillSaveTextDocument(({ document }) => {
+      const { candidate, file } = saved(document) ?? {}
+      if (!candidate || !file) return
+      saving.delete(file)
+      if (!changedSinceShown(context, candidate)) saving.add(file)
+    }),
+    vscode.workspace.onDidSaveTextDocument((document) => context.guard(() => {
+      const { candidate, file } = saved(document) ?? {}
+      if (!candidate || !file || !saving.has(file)) return
+      const isOnlyChange = !changedSinceShown(context, candidate)
+      saving.delete(file)
+      if (isOnlyChange) markShown(context.desk, { candidate, skills: [], sources: [] })
+      void context.model.refresh('notes')
+    })),
+  )
+}
+
+function documentsOf({ desk }: Context, candidate: Candidate): [string, vscode.TextDocument][] {
+  return candidate.proposals.flatMap((proposal) => {
+    const file = proposalFile(desk, candidate, proposal)
+    const document = documentOnScreen(file)
+    return document ? [[file, document]] : []
+  })
+}
+
+/** An editor evens out line ends. Bytes that are not UTF-8 it may decode otherwise, and accept refuses those anyway. */
+function isOnDisk(file: string, document: vscode.TextDocument): boolean {
+  const text = readIfPresent(file)?.toString() ?? ''
+  return text.includes('\uFFFD') || linesOf(text.replace(/\r(?!\n)/g, '\n')).join('\n') === linesOf(document.getText()).join('\n')
+}

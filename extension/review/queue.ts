@@ -1,0 +1,78 @@
+import type * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
+import type { Candidate } from '../../core/review/candidate.ts'
+import { publishOpenCandidates } from '../../core/review/shown.ts'
+import type { Context } from '../shell/context.ts'
+import { showInfo } from '../shell/notify.ts'
+import { subjectOfTab } from '../shell/subject.ts'
+import { activeTab, allTabs, closeTabs, onDidChangeTabs } from '../shell/tabs.ts'
+import { showCandidate } from './show.ts'
+
+/** Candidates that a command of this window is settling. It closes their tabs itself, once the next one is open. */
+const deciding = new Set<string>()
+
+export function candidateIdIn(context: Context, tab: vscode.Tab | undefined): string | undefined {
+  return subjectOfTab(context, tab)?.candidateId
+}
+
+/** The pending candidate in the active tab. */
+export function activeCandidate(context: Context): Candidate | undefined {
+  const id = candidateIdIn(context, activeTab())
+  return context.model.pending.find((candidate) => candidate.id === id)
+}
+
+export async function stepThroughQueue(context: Context, step: 1 | -1): Promise<void> {
+  const { pending } = context.model
+  const current = activeCandidate(context)
+  const next = current ? pending.at((pending.indexOf(current) + step) % pending.length) : pending.at(step === 1 ? 0 : -1)
+  if (next) await showCandidate(context, next)
+  else showInfo(t('No candidate is waiting.'))
+}
+
+/** Runs `decide`, then closes what it settled. Where the person was reading one of those, the next candidate opens. */
+export async function settleAndAdvance<T>(context: Context, candidates: Candidate[], decide: () => Promise<T>): Promise<T> {
+  const { model } = context
+  const ids = candidates.map(({ id }) => id)
+  const position = model.pending.findIndex(({ id }) => id === candidateIdIn(context, activeTab()))
+  const [reading, ...later] = position < 0 ? [] : model.pending.slice(position)
+  for (const id of ids) deciding.add(id)
+  try {
+    const result = await decide()
+    await model.refresh('pending')
+    const waiting = new Map(model.pending.map((candidate) => [candidate.id, candidate]))
+    const settled = ids.filter((id) => !waiting.has(id))
+    const next = later.map(({ id }) => waiting.get(id)).find(Boolean) ?? model.pending[0]
+    const hasLeft = reading && settled.includes(reading.id) && candidateIdIn(context, activeTab()) === reading.id
+    if (hasLeft && next) await context.guard(() => showCandidate(context, next))
+    await closeTabs((tab) => settled.includes(candidateIdIn(context, tab) ?? ''))
+    return result
+  } finally {
+    for (const id of ids) deciding.delete(id)
+  }
+}
+
+/** Keeps tabs and queue in step: tells the drafter what is open, and follows what others settle or revise. */
+export function followQueue(context: Context): void {
+  let published = ''
+  let known: string[] = []
+  const publish = (): void => {
+    const open = new Set(allTabs().map((tab) => candidateIdIn(context, tab)))
+    const ids = known.filter((id) => open.has(id))
+    if (ids.join() === published) return
+    published = ids.join()
+    void context.guard(() => publishOpenCandidates(context.desk, ids))
+  }
+  const follow = async (): Promise<void> => {
+    const { pending } = context.model
+    const before = known
+    known = pending.map(({ id }) => id)
+    const waiting = new Set(known)
+    const gone = new Set(before.filter((id) => !waiting.has(id) && !deciding.has(id)))
+    const reading = candidateIdIn(context, activeTab()) ?? ''
+    const revision = gone.has(reading) ? pending.find(({ earlier }) => earlier.includes(reading)) : undefined
+    publish()
+    if (revision) await showCandidate(context, revision, { preserveFocus: true })
+    if (gone.size) await closeTabs((tab) => gone.has(candidateIdIn(context, tab) ?? ''))
+  }
+  context.own(onDidChangeTabs(publish), context.model.onDidChange((part) => part === 'pending' && context.guard(follow)))
+}

@@ -1,0 +1,61 @@
+import * as vscode from 'vscode'
+import type { Candidate } from '../../core/review/candidate.ts'
+import { candidateHasCode } from '../../core/tool-skills/tool-state.ts'
+import type { Context } from '../shell/context.ts'
+import { DOCUMENT_SCHEME } from '../shell/documents.ts'
+import { candidatesFrom } from '../shell/subject.ts'
+import { activeTab, onDidChangeTabs, setContextKey, urisOf } from '../shell/tabs.ts'
+import { acceptAll, acceptForProject, keepForSession } from './accept.ts'
+import { registerLenses } from './lenses.ts'
+import { followSaves } from './on-screen.ts'
+import { isPrivateFirst } from './private-first.ts'
+import { activeCandidate, followQueue, stepThroughQueue } from './queue.ts'
+import { rejectAll, rejectWithReason, restore, showRejected } from './reject.ts'
+import { defineReviewDocuments, showCandidate, showSettled } from './show.ts'
+
+/** Longer than the pause before a held key starts to repeat. */
+const KEY_REPEAT_MS = 700
+
+export function registerReview(context: Context): void {
+  let lastKeyAt = 0
+  /** A key that is held down must not decide on the candidates that open after the first. */
+  const isHeldKey = ([argument]: unknown[]): boolean => {
+    if ((argument as { byKey?: boolean } | undefined)?.byKey !== true) return false
+    const previous = lastKeyAt
+    lastKeyAt = Date.now()
+    return lastKeyAt - previous < KEY_REPEAT_MS
+  }
+  const decisions: Record<string, (context: Context, candidates: Candidate[]) => Promise<void>> = {
+    accept: acceptAll, keepForSession, acceptForProject, reject: rejectAll, rejectWithReason,
+  }
+  for (const [name, decide] of Object.entries(decisions)) {
+    context.command(name, async (...args) => isHeldKey(args) || decide(context, await candidatesFrom(context, args)))
+  }
+  context.command('diff', async (...args) => {
+    const [candidate] = await candidatesFrom(context, args)
+    await (candidate.settled ? showSettled(context, candidate) : showCandidate(context, candidate))
+  })
+  context.command('reviewNext', () => stepThroughQueue(context, 1))
+  context.command('reviewPrevious', () => stepThroughQueue(context, -1))
+  context.command('showRejected', () => showRejected(context))
+  context.command('restoreCandidate', async (...args) => restore(context, (await candidatesFrom(context, args))[0]))
+
+  defineReviewDocuments(context)
+  registerLenses(context)
+  followSaves(context)
+  followQueue(context)
+  followActiveTab(context)
+}
+
+/** Tells the manifest what the active tab shows: `candidate`, or the kind of our read-only document in it. */
+function followActiveTab(context: Context): void {
+  const update = (): void => {
+    const candidate = activeCandidate(context)
+    const document = urisOf(activeTab()).find(({ scheme }) => scheme === DOCUMENT_SCHEME)
+    setContextKey('showing', candidate ? 'candidate' : document?.authority ?? '')
+    setContextKey('hasCode', candidate !== undefined && candidateHasCode(context.desk, candidate))
+    setContextKey('privateFirst', candidate !== undefined && isPrivateFirst(candidate))
+  }
+  context.own(onDidChangeTabs(update), context.model.onDidChange((part) => part === 'pending' && update()), vscode.workspace.onDidChangeConfiguration(update))
+  update()
+}

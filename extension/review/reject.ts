@@ -1,0 +1,52 @@
+import * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
+import { type Candidate, listSettled, requirePending } from '../../core/review/candidate.ts'
+import { rejectCandidate, restoreCandidate } from '../../core/review/settle.ts'
+import { changeEach, namesOf, offerUndo } from '../shell/changes.ts'
+import type { Context } from '../shell/context.ts'
+import { answerTo, showInfo } from '../shell/notify.ts'
+import { pickWithButtons } from '../shell/pick.ts'
+import { plainLabel } from '../shell/plain-text.ts'
+import { closeTabs } from '../shell/tabs.ts'
+import { ago, facts, kindLabel } from '../shell/wording.ts'
+import { saveEdits } from './on-screen.ts'
+import { candidateIdIn, settleAndAdvance } from './queue.ts'
+import { showCandidate } from './show.ts'
+
+export async function rejectAll(context: Context, candidates: Candidate[], reason?: string): Promise<void> {
+  const entries = await settleAndAdvance(context, candidates, () => changeEach(candidates, async (candidate) => {
+    await saveEdits(context, candidate)
+    return rejectCandidate(context.desk, candidate.id, reason)
+  }))
+  offerUndo(t('Rejected {0}.', namesOf(entries)), entries)
+}
+
+export async function rejectWithReason(context: Context, candidates: Candidate[]): Promise<void> {
+  const prompt = t('The drafter is told your reason, so that it does better next time.')
+  await rejectAll(context, candidates, await answerTo(vscode.window.showInputBox({ title: t('Reject with a Reason'), prompt })))
+}
+
+export async function restore(context: Context, { id }: Candidate): Promise<void> {
+  await restoreCandidate(context.desk, id)
+  await closeTabs((tab) => candidateIdIn(context, tab) === id)
+  await context.model.refresh('pending')
+  await showCandidate(context, requirePending(context.desk, id))
+}
+
+/** Lists what was rejected, and the earlier drafts that newer ones replaced. */
+export async function showRejected(context: Context): Promise<void> {
+  const items = listSettled(context.desk).flatMap(({ id, name, kind, settled, evidence }) => (!settled || settled.as === 'accepted' ? [] : {
+    label: plainLabel(name),
+    description: facts(kindLabel(kind), settled.as === 'rejected' ? t('rejected') : t('replaced by a newer draft'), ago(settled.at)),
+    detail: plainLabel(settled.reason ?? evidence[0]?.task ?? ''),
+    at: settled.at,
+    candidateId: id,
+  })).sort((a, b) => b.at.localeCompare(a.at))
+  if (items.length === 0) return showInfo(t('No candidate has been rejected.'))
+  const buttons = [
+    { iconPath: new vscode.ThemeIcon('discard'), tooltip: t('Restore to Pending'), command: 'restoreCandidate' },
+    { iconPath: new vscode.ThemeIcon('trash'), tooltip: t('Purge'), command: 'purge' },
+  ]
+  const { item, button } = await pickWithButtons(items.map((each) => ({ ...each, buttons })), t('Choose a rejected candidate to read it'))
+  await vscode.commands.executeCommand(`skillDesk.${button?.command ?? 'diff'}`, { candidateId: item.candidateId })
+}

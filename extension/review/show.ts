@@ -1,0 +1,76 @@
+import * as vscode from 'vscode'
+import { readSkillFile } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import { type Candidate, proposalFile, requirePending, retiresSources } from '../../core/review/candidate.ts'
+import type { AcceptPlan } from '../../core/review/plan.ts'
+import { rebaseCandidate } from '../../core/review/rebase.ts'
+import { markShown } from '../../core/review/shown.ts'
+import type { Destination } from '../../core/shelves/placement.ts'
+import { unlessMissing } from '../../core/state/files.ts'
+import type { Context } from '../shell/context.ts'
+import { documentUri } from '../shell/documents.ts'
+import { showInfo } from '../shell/notify.ts'
+import { kindLabel } from '../shell/wording.ts'
+import { planOnScreen, saveEdits, staleDocuments } from './on-screen.ts'
+
+export interface ShowOptions {
+  /** Compare with what stands on this shelf, and not on the default one. */
+  destination?: Destination | undefined
+  preserveFocus?: boolean
+  /** The caller says itself why the candidate is shown. */
+  quiet?: boolean
+}
+
+const CONFLICT_START = /^<{7} /
+
+/** Puts a pending candidate before the person: today's skill on the left, its own editable file on the right. */
+export async function showCandidate(context: Context, candidate: Candidate, { destination, preserveFocus = false, quiet = false }: ShowOptions = {}): Promise<void> {
+  const { desk } = context
+  let plan = planOnScreen(context, candidate, destination)
+  if (plan.skills.some(({ merge, target, today }) => merge !== 'unchanged' && target && today)) {
+    await saveEdits(context, candidate)
+    const merged = await rebaseCandidate(desk, candidate.id)
+    plan = planOnScreen(context, requirePending(desk, candidate.id), destination)
+    if (merged && !quiet) showInfo(t('{0} was edited since this was drafted. The right side now has both changes.', candidate.name))
+  }
+  markShown(desk, plan)
+  await openDiff(plan, preserveFocus)
+  for (const document of staleDocuments(context, candidate)) await reload(document)
+}
+
+/** A rejected or superseded candidate, read-only. */
+export async function showSettled({ desk }: Context, candidate: Candidate): Promise<void> {
+  const file = proposalFile(desk, candidate, candidate.proposals[0]!)
+  const uri = documentUri(candidate.settled?.as === 'accepted' ? 'today' : 'rejected', `${candidate.name}.md`, { candidateId: candidate.id, file })
+  await vscode.window.showTextDocument(uri, { preview: true })
+}
+
+export function defineReviewDocuments(context: Context): void {
+  const render = ({ file }: { file: string }): string => (file ? unlessMissing(() => readSkillFile(file))?.toString().replace(/^\uFEFF/, '') ?? '' : '')
+  const today = context.documents.define('today', render)
+  context.documents.define('rejected', render)
+  context.own(context.model.onDidChange((part) => (part === 'library' || part === 'sessions') && today.refresh()))
+}
+
+async function openDiff({ candidate, skills, sources }: AcceptPlan, preserveFocus: boolean): Promise<void> {
+  const today = (name: string, file = ''): vscode.Uri => documentUri('today', `${name}.md`, { candidateId: candidate.id, file })
+  const title = `${candidate.name} (${kindLabel(candidate.kind)})`
+  const retired = retiresSources(candidate.kind) ? sources.flatMap(({ skill }) => skill ?? []) : []
+  const [only] = skills
+  if (only && skills.length === 1 && !retiresSources(candidate.kind)) {
+    const line = only.merge === 'conflict' ? only.text.split('\n').findIndex((each) => CONFLICT_START.test(each)) : 0
+    const selection = new vscode.Range(Math.max(line, 0), 0, Math.max(line, 0), 0)
+    const options: vscode.TextDocumentShowOptions = { preview: true, preserveFocus, selection }
+    await vscode.commands.executeCommand('vscode.diff', today(only.name, only.today?.path), vscode.Uri.file(only.file), title, options)
+    return
+  }
+  const written = skills.map(({ name, file, today: old }) => [vscode.Uri.file(file), today(name, old?.path), vscode.Uri.file(file)])
+  const removed = retired.filter(({ path }) => !skills.some((skill) => skill.today?.path === path))
+    .map(({ name, path }) => [vscode.Uri.file(path), today(name, path), undefined])
+  await vscode.commands.executeCommand('vscode.changes', title, [...written, ...removed])
+}
+
+/** VS Code hears late, or never, of a write outside the workspace. */
+async function reload(document: vscode.TextDocument): Promise<void> {
+  if (vscode.window.activeTextEditor?.document === document) await vscode.commands.executeCommand('workbench.action.files.revert')
+}

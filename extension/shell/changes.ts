@@ -1,0 +1,40 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { JournalEntry } from '../../core/journal/entry.ts'
+import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { showInfo, showWarning, withProgress } from './notify.ts'
+
+const REFUSALS_SHOWN = 3
+
+/** Makes a change to each item. With several it shows progress, and one that is refused does not stop the others. */
+export async function changeEach<Item, Result>(items: Item[], change: (item: Item) => Promise<Result>): Promise<Result[]> {
+  if (items.length === 1) return Promise.all(items.map(change))
+  const results: Result[] = []
+  const refusals: string[] = []
+  await withProgress(t('Working through {0} items…', items.length), async (signal, progress) => {
+    for (const item of items) {
+      if (signal.aborted) return
+      try {
+        results.push(await change(item))
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error
+        refusals.push(error.message)
+      }
+      progress.report({ increment: 100 / items.length })
+      await nextTurn()
+    }
+  })
+  if (refusals.length) showWarning([t('{0} of {1} were left as they are.', refusals.length, items.length), ...refusals.slice(0, REFUSALS_SHOWN)].join(' '))
+  return results
+}
+
+/** Announces changes that are already written, with one Undo for them all. */
+export function offerUndo(message: string, entries: JournalEntry[]): void {
+  if (entries.length) showInfo(message, { title: t('Undo'), command: 'skillDesk.undo', arguments: [{ entryIds: entries.map(({ id }) => id) }] })
+}
+
+/** The subjects of some changes, for a message. */
+export function namesOf(entries: { subject: string }[]): string {
+  const names = entries.map(({ subject }) => subject)
+  return names.length > 3 ? t('{0} and {1} more', names.slice(0, 2).join(', '), names.length - 2) : names.join(', ')
+}

@@ -1,0 +1,41 @@
+import * as vscode from 'vscode'
+
+export function activeTab(): vscode.Tab | undefined {
+  return vscode.window.tabGroups.activeTabGroup.activeTab
+}
+
+export function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs)
+}
+
+/** The documents in a tab, the right side of a diff before its left. */
+export function urisOf(tab: vscode.Tab | undefined): vscode.Uri[] {
+  const input = tab?.input
+  if (input instanceof vscode.TabInputText) return [input.uri]
+  // The input of a multi-file diff has no class in the stable API.
+  const diffs = input instanceof vscode.TabInputTextDiff ? [input] : (input as { textDiffs?: vscode.TabInputTextDiff[] } | undefined)?.textDiffs
+  return diffs?.flatMap(({ modified, original }) => [modified, original]) ?? []
+}
+
+export function onDidChangeTabs(listener: () => void): vscode.Disposable {
+  return vscode.Disposable.from(vscode.window.tabGroups.onDidChangeTabs(listener), vscode.window.tabGroups.onDidChangeTabGroups(listener))
+}
+
+/** Closes the tabs that match and hold no unsaved edit. */
+export async function closeTabs(matches: (tab: vscode.Tab) => boolean): Promise<void> {
+  const tabs = allTabs().filter((tab) => matches(tab) && !tab.isDirty)
+  // It rejects where a tab has closed meanwhile, which is all that was wanted.
+  if (tabs.length) await vscode.window.tabGroups.close(tabs, true).then(undefined, () => undefined)
+}
+
+/** The document of a file, where a tab shows it or it has unsaved edits. */
+export function documentOnScreen(path: string): vscode.TextDocument | undefined {
+  const wanted = vscode.Uri.file(path).toString()
+  const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === wanted)
+  return document?.isDirty || allTabs().flatMap(urisOf).some((uri) => uri.toString() === wanted) ? document : undefined
+}
+
+/** Sets `skillDesk.<key>` for the manifest's `when` clauses. */
+export function setContextKey(key: string, value: string | boolean): void {
+  void vscode.commands.executeCommand('setContext', `skillDesk.${key}`, value)
+}

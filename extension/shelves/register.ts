@@ -1,0 +1,44 @@
+import * as vscode from 'vscode'
+import { markSkill } from '../../core/library/records.ts'
+import { findProject } from '../../core/library/roots.ts'
+import type { Skill } from '../../core/library/skill.ts'
+import { skillActions } from '../shell/actions.ts'
+import { changeEach } from '../shell/changes.ts'
+import type { Context } from '../shell/context.ts'
+import { skillsFrom } from '../shell/subject.ts'
+import { chooseFolder, requireTrust, workspaceFolders } from '../shell/workspace.ts'
+import { chooseSession, moveSkills } from './move.ts'
+import { deleteSkills, disableSkills, enableSkills } from './remove.ts'
+
+type SkillCommand = (context: Context, skills: [Skill, ...Skill[]]) => Thenable<unknown>
+
+function marking(marks: Parameters<typeof markSkill>[2]): SkillCommand {
+  return async ({ desk, model }, skills) => {
+    await changeEach(skills, (skill) => {
+      if (marks.loadWhenRelevant) requireTrust(skill)
+      return markSkill(desk, skill.path, marks)
+    })
+    await model.refresh('records')
+  }
+}
+
+const COMMANDS: Record<string, SkillCommand> = {
+  open: (_context, [{ path }]) => vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path), { preview: true }),
+  moveToUser: (context, skills) => moveSkills(context, skills, { shelf: 'user' }),
+  moveToProject: async (context, skills) =>
+    moveSkills(context, skills, { shelf: 'project', cwd: await chooseFolder([...new Set(workspaceFolders().map(findProject))]) }),
+  moveToSession: async (context, skills) => moveSkills(context, skills, { shelf: 'session', sessionId: await chooseSession(context) }),
+  pin: marking({ pinned: true }),
+  unpin: marking({ pinned: undefined }),
+  loadWhenRelevant: marking({ loadWhenRelevant: true }),
+  loadOnRequest: marking({ loadWhenRelevant: undefined }),
+  disable: disableSkills,
+  enable: enableSkills,
+  delete: deleteSkills,
+}
+
+export function registerShelves(context: Context): void {
+  for (const [name, run] of Object.entries(COMMANDS)) {
+    context.command(name, async (...args) => run(context, await skillsFrom(context, args, (skill) => skillActions(context.model, skill).includes(name))))
+  }
+}

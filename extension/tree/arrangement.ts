@@ -1,0 +1,108 @@
+import * as vscode from 'vscode'
+import type { Use } from '../../core/activity/uses.ts'
+import type { Skill } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import { UNUSED_AFTER_DAYS } from '../../core/upkeep/review-library.ts'
+import type { Model } from '../model/model.ts'
+import { facts, useLabel } from '../shell/wording.ts'
+import { isInjected } from './skill-rows.ts'
+
+const DAY_MS = 86_400_000
+
+interface Choice<T> {
+  label: () => string
+  of: (model: Model, skill: Skill) => T
+}
+
+function lastUse(model: Model, { path }: Skill): number {
+  const at = model.usageOf(path)?.last.at
+  return at === undefined ? 0 : Date.parse(at)
+}
+
+function usedBy(way: Use['how']): Choice<boolean> {
+  return { label: () => useLabel(way), of: (model, { path }) => model.usageOf(path)?.uses.some(({ how }) => how === way) ?? false }
+}
+
+/** The higher the number, the earlier the row. Ties go by name. */
+export const ORDERS = {
+  name: { label: () => t('Name'), of: () => 0 },
+  mostUsed: { label: () => t('Most used'), of: (model, { path }) => model.usageOf(path)?.count ?? 0 },
+  leastUsed: { label: () => t('Least used'), of: (model, { path }) => -(model.usageOf(path)?.count ?? 0) },
+  lastUsed: { label: () => t('Last used'), of: lastUse },
+  lastChanged: { label: () => t('Last changed'), of: (_model, { modifiedAt }) => modifiedAt },
+} satisfies Record<string, Choice<number>>
+
+export const FILTERS = {
+  injected: { label: () => t('Injected'), of: isInjected },
+  broken: { label: () => t('Broken or hidden'), of: ({ library }, { error, path }) => error !== undefined || library.hiddenBy.has(path) },
+  unreviewed: { label: () => t('Unreviewed'), of: ({ records }, { path }) => records.get(path)?.unreviewedSince !== undefined },
+  tool: { label: () => t('Tool skills'), of: ({ tools }, { path }) => tools.has(path) },
+  pinned: { label: () => t('Pinned'), of: ({ records }, { path }) => records.get(path)?.pinned === true },
+  disabled: { label: () => t('Disabled'), of: ({ records }, { path }) => records.get(path)?.disabledFrom !== undefined },
+  neverUsed: { label: () => t('Never used'), of: (model, { path }) => !model.usageOf(path) },
+  idle: { label: () => t('Not used for {0} days', UNUSED_AFTER_DAYS), of: (model, skill) => lastUse(model, skill) < Date.now() - UNUSED_AFTER_DAYS * DAY_MS },
+  recent: { label: () => t('Used this week'), of: (model, skill) => lastUse(model, skill) > Date.now() - 7 * DAY_MS },
+  loaded: usedBy('loaded'),
+  invoked: usedBy('invoked'),
+  picked: usedBy('picked'),
+} satisfies Record<string, Choice<boolean>>
+
+export type Order = keyof typeof ORDERS
+export type Filter = { state: keyof typeof FILTERS } | { text: string }
+
+/** How the tree sorts and filters skills. The order is remembered; a filter is not, since it hides rows. */
+export class Arrangement {
+  private chosenFilter: Filter | undefined
+  private readonly model: Model
+  private readonly memory: vscode.Memento
+  private readonly changed = new vscode.EventEmitter<void>()
+  readonly onDidChange = this.changed.event
+
+  constructor(model: Model, memory: vscode.Memento) {
+    this.model = model
+    this.memory = memory
+  }
+
+  get order(): Order {
+    const order = this.memory.get<Order>('order', 'name')
+    return order in ORDERS ? order : 'name'
+  }
+
+  get isFiltered(): boolean {
+    return this.chosenFilter !== undefined
+  }
+
+  async setOrder(order: Order): Promise<void> {
+    await this.memory.update('order', order)
+    this.changed.fire()
+  }
+
+  setFilter(filter: Filter | undefined): void {
+    this.chosenFilter = filter
+    this.changed.fire()
+  }
+
+  describe(): string {
+    const filter = this.chosenFilter
+    return facts(filter && ('text' in filter ? `"${filter.text}"` : FILTERS[filter.state].label()), this.order !== 'name' && ORDERS[this.order].label())
+  }
+
+  filter(skills: Skill[]): Skill[] {
+    const filter = this.chosenFilter
+    if (!filter) return skills
+    if ('state' in filter) return skills.filter((skill) => FILTERS[filter.state].of(this.model, skill))
+    const words = filter.text.toLowerCase().split(/\s+/)
+    return skills.filter(({ name, description }) => {
+      const text = `${name} ${description}`.toLowerCase()
+      return words.every((word) => text.includes(word))
+    })
+  }
+
+  /** What the agent wrote unasked comes first in any order, so that it is not lost on a later page. */
+  sort(skills: Skill[]): Skill[] {
+    const { of }: Choice<number> = ORDERS[this.order]
+    const keyed = skills.map((skill) => ({ skill, urgent: Number(FILTERS.unreviewed.of(this.model, skill)), key: of(this.model, skill) }))
+    keyed.sort((a, b) => b.urgent - a.urgent || b.key - a.key || Number(a.skill.name > b.skill.name) - Number(a.skill.name < b.skill.name))
+    return keyed.map(({ skill }) => skill)
+  }
+}

@@ -1,0 +1,103 @@
+import { basename, dirname } from 'node:path'
+import type { Ask, Request } from '../../core/activity/requests.ts'
+import { readLastRun } from '../../core/activity/plugin-status.ts'
+import { isConnected } from '../../core/connect/connection.ts'
+import { SKILL_FILE } from '../../core/library/locate.ts'
+import { MAX_PENDING_CANDIDATES } from '../../core/limits.ts'
+import { t } from '../../core/messages.ts'
+import type { Candidate, CandidateKind } from '../../core/review/candidate.ts'
+import type { Model } from '../model/model.ts'
+import { isPrivateFirst } from '../review/private-first.ts'
+import { candidateActions } from '../shell/actions.ts'
+import { plainTooltip } from '../shell/plain-text.ts'
+import { ago, facts, kindLabel } from '../shell/wording.ts'
+import { ERROR_COLOR, expandedIf, hintRow, icon, onClick, paged, type Row, WARNING_COLOR } from './row.ts'
+
+const KIND_ICONS: Record<CandidateKind, string> = {
+  new: 'diff-added', update: 'diff-modified', promote: 'arrow-up', merge: 'merge', split: 'split-horizontal', replace: 'replace', compose: 'layers',
+}
+
+export function pendingGroup(model: Model): Row {
+  return {
+    id: 'pending',
+    item: () => {
+      const count = model.pending.length
+      const description = facts(count > 0 && String(count), count >= MAX_PENDING_CANDIDATES && t('drafting is paused until some are reviewed'))
+      return { label: t('Pending'), description, iconPath: icon('inbox'), collapsibleState: expandedIf(true) }
+    },
+    children: () => {
+      const rows = [...paged('pending', model.pending, (each) => candidateRow(model, each)), ...model.requests.flatMap((each) => requestRow(model, each))]
+      return rows.length ? rows : [emptyHint(model)]
+    },
+  }
+}
+
+function candidateRow(model: Model, candidate: Candidate): Row {
+  const { id: candidateId, name, kind, createdAt, evidence, reason } = candidate
+  const notes = model.notes.get(candidateId) ?? []
+  const severity = notes[0]?.severity
+  const task = evidence[0]?.task
+  return {
+    id: `candidate/${candidateId}`,
+    candidateId,
+    actions: [...candidateActions(model.desk, candidate), ...isPrivateFirst(candidate) ? ['privateFirst'] : []],
+    item: () => ({
+      label: name,
+      description: facts(kindLabel(kind), ago(createdAt), task ?? reason),
+      iconPath: severity ? icon(severity, severity === 'error' ? ERROR_COLOR : WARNING_COLOR) : icon(KIND_ICONS[kind]),
+      accessibilityInformation: { label: facts(name, kindLabel(kind), ago(createdAt), task ?? reason, notes[0]?.message) },
+      command: onClick('diff', { candidateId }),
+    }),
+    tooltip: () => plainTooltip(
+      facts(name, kindLabel(kind)),
+      ...notes.map(({ message }) => `⚠ ${message}`),
+      reason,
+      task && t('Task: {0}', task),
+      evidence.length > 1 && t('{0} turns called for it.', evidence.length),
+    ),
+  }
+}
+
+function requestRow(model: Model, { id, at, ask, claimedBy }: Request): Row[] {
+  const label = describeAsk(model, ask)
+  if (label === undefined) return []
+  const isWaiting = claimedBy === undefined
+  return [{
+    id: `request/${id}`,
+    requestId: id,
+    actions: ['cancelRequest'],
+    item: () => ({
+      label,
+      description: facts(isWaiting ? t('waiting for DSH') : t('DSH is drafting'), ago(at)),
+      iconPath: icon(isWaiting ? 'watch' : 'loading~spin'),
+    }),
+    tooltip: () => plainTooltip(label, 'instruction' in ask && ask.instruction, isWaiting && t('Only DSH calls a model. This starts as soon as a DSH with the plugin runs.')),
+  }]
+}
+
+/** A tool's start or stop shows on the skill's own row. */
+function describeAsk(model: Model, ask: Ask): string | undefined {
+  if (ask.type === 'draft') return t('Draft from session {0}', ask.sessionId.slice(-8))
+  if (ask.type === 'revise') return t('Revise {0}', model.pending.find(({ id }) => id === ask.candidateId)?.name ?? ask.candidateId)
+  if (ask.type !== 'evolve') return undefined
+  const names = ask.skills.map(({ path }) => model.skillAt(path)?.name ?? basename(basename(path) === SKILL_FILE ? dirname(path) : path)).join(', ')
+  switch (ask.kind) {
+    case 'merge': return t('Merge {0}', names)
+    case 'split': return t('Split {0}', names)
+    case 'replace': return t('Replace {0}', names)
+    case 'compose': return t('Compose {0}', names)
+  }
+}
+
+function emptyHint({ desk, plugins, options }: Model): Row {
+  if (plugins.length === 0 && !isConnected(desk) && !readLastRun(desk)) {
+    const tooltip = t('Adds the plugin that drafts candidates to DeepSeek Harness.')
+    return { id: 'pending/connect', item: () => ({ label: t('Connect to DSH to get drafts'), tooltip, iconPath: icon('plug'), command: onClick('connect') }) }
+  }
+  if (!options.values.enabled || options.off.has('drafting')) {
+    const settings = { title: '', command: 'workbench.action.openSettings', arguments: ['skillDesk.drafting'] }
+    return hintRow('pending', t('Drafting is off. Open its settings.'), t('No candidate is drafted while drafting is off or one of its options is wrong.'), settings)
+  }
+  const explanation = t('A task of a few steps may leave a candidate here. Click to see what became of each turn.')
+  return hintRow('pending', t('All clear. Give DSH a task.'), explanation, onClick('showActivity'))
+}

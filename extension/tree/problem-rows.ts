@@ -1,0 +1,34 @@
+import { basename } from 'node:path'
+import * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
+import type { Model } from '../model/model.ts'
+import { plainTooltip } from '../shell/plain-text.ts'
+import { ERROR_COLOR, icon, onClick, type Row, WARNING_COLOR } from './row.ts'
+
+export interface Problem {
+  message: string
+  severity: 'error' | 'warning'
+  command: vscode.Command
+}
+
+/** What is wrong beyond any one skill. */
+export function listProblems({ faults, library, damaged, options }: Model): Problem[] {
+  const doctor = onClick('doctor')
+  return [
+    ...[...new Set(faults.values()), ...library.faults.map(({ message }) => message)].map((message): Problem => ({ message, severity: 'error', command: doctor })),
+    ...damaged.map((path): Problem => ({
+      message: t('A damaged state file was set aside as {0}. Delete it once you have looked at it.', basename(path)),
+      severity: 'warning',
+      command: { title: '', command: 'vscode.open', arguments: [vscode.Uri.file(path)] },
+    })),
+    ...options.problems.map(({ message }): Problem => ({ message, severity: 'warning', command: doctor })),
+  ]
+}
+
+export function problemRow({ message, severity, command }: Problem): Row {
+  return {
+    id: `problem/${message}`,
+    item: () => ({ label: message, command, iconPath: icon(severity, severity === 'error' ? ERROR_COLOR : WARNING_COLOR) }),
+    tooltip: () => plainTooltip('Skill Desk', message),
+  }
+}

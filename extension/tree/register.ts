@@ -1,0 +1,102 @@
+import * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
+import { injectionOf } from '../injection/state.ts'
+import { PRIVATE_FIRST_SETTING } from '../review/private-first.ts'
+import { activeCandidate } from '../review/queue.ts'
+import type { Context } from '../shell/context.ts'
+import { showWarning } from '../shell/notify.ts'
+import { onDidChangeTabs, setContextKey } from '../shell/tabs.ts'
+import { registerArranging } from './arrange-commands.ts'
+import { Arrangement } from './arrangement.ts'
+import { dragAndDrop } from './drag-and-drop.ts'
+import { listProblems } from './problem-rows.ts'
+import type { Row } from './row.ts'
+import { Tree } from './tree.ts'
+
+const VIEW_ID = 'skillDesk.skills'
+const AGE_REFRESH_MS = 60_000
+
+export function registerTree(context: Context): Tree {
+  const { model } = context
+  const arrangement = new Arrangement(model, context.extension.globalState)
+  const tree = new Tree(context, arrangement)
+  const view = vscode.window.createTreeView(VIEW_ID, {
+    treeDataProvider: tree, canSelectMany: true, manageCheckboxStateManually: true, dragAndDropController: dragAndDrop(context),
+  })
+  const showArrangement = (): void => {
+    view.description = arrangement.describe()
+    setContextKey('filtered', arrangement.isFiltered)
+  }
+  const showCount = (): void => {
+    const value = model.pending.length
+    view.badge = { value, tooltip: value === 1 ? t('1 candidate is waiting') : t('{0} candidates are waiting', value) }
+  }
+  const ages = setInterval(() => view.visible && model.pending.length && tree.follow('pending'), AGE_REFRESH_MS)
+  context.own(
+    view,
+    { dispose: () => clearInterval(ages) },
+    model.onDidChange((part) => {
+      tree.follow(part)
+      if (part === 'pending') showCount()
+    }),
+    model.onDidChangeState((areas) => areas.includes('plugin') && tree.follow('plugins')),
+    injectionOf(context).onDidChange(() => tree.follow('selection')),
+    model.onDidChangeDesk(() => tree.redraw()),
+    arrangement.onDidChange(() => {
+      showArrangement()
+      tree.redraw()
+    }),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(PRIVATE_FIRST_SETTING) && tree.follow('pending')),
+    view.onDidChangeCheckboxState(({ items }) => context.guard(() => setInjected(tree, items))),
+  )
+  showArrangement()
+  registerArranging(context, arrangement)
+  context.command('refresh', () => model.refresh().then(() => tree.redraw()))
+  context.command('runOnSelection', (argument) => runOnSelection(view.selection, (argument as { actions: string[] }).actions))
+  selectActiveCandidate(context, tree, view)
+  announceProblems(context)
+  void vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => model.ready)
+  return tree
+}
+
+async function setInjected(tree: Tree, items: readonly [Row, vscode.TreeItemCheckboxState][]): Promise<void> {
+  for (const [{ path }, state] of items) {
+    await vscode.commands.executeCommand('skillDesk.setInjected', { path }, undefined, state === vscode.TreeItemCheckboxState.Checked)
+  }
+  // After a refusal the box must spring back.
+  tree.follow('selection')
+}
+
+/** A key binding gets no row from VS Code. Each selected row takes the first of `actions` that applies to it. */
+async function runOnSelection(selection: readonly Row[], actions: string[]): Promise<void> {
+  for (const action of actions) {
+    const rows = selection.filter((row) => actions.find((each) => row.actions?.includes(each)) === action)
+    if (rows.length) await vscode.commands.executeCommand(`skillDesk.${action === 'privateFirst' ? 'keepForSession' : action}`, rows[0], rows)
+  }
+}
+
+/** Shows which row the open diff belongs to. */
+function selectActiveCandidate(context: Context, tree: Tree, view: vscode.TreeView<Row>): void {
+  let lastId: string | undefined
+  context.own(onDidChangeTabs(() => void (async () => {
+    const id = activeCandidate(context)?.id
+    const isNews = id !== lastId
+    lastId = id
+    if (id === undefined || !isNews || !view.visible || view.selection.some(({ candidateId }) => candidateId === id)) return
+    const row = await tree.candidateRow(id)
+    // It rejects where the row has gone meanwhile.
+    if (row) await view.reveal(row).then(undefined, () => undefined)
+  })()))
+}
+
+/** Problems stay in the tree. A new one is also announced, once, since the tree may be out of sight. */
+function announceProblems(context: Context): void {
+  const { model, extension: { globalState } } = context
+  context.own(model.onDidChange(() => void model.ready.then(() => {
+    const messages = listProblems(model).map(({ message }) => message)
+    const announced = globalState.get<string[]>('announced', [])
+    const fresh = messages.find((message) => !announced.includes(message))
+    if (fresh !== undefined) showWarning(fresh, { title: t('Run Doctor'), command: 'skillDesk.doctor' })
+    if (fresh !== undefined || messages.length !== announced.length) void globalState.update('announced', messages)
+  })))
+}

@@ -1,0 +1,92 @@
+import { basename } from 'node:path'
+import { rootOfSkill } from '../../core/library/locate.ts'
+import type { Root } from '../../core/library/roots.ts'
+import type { Skill } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import type { Destination } from '../../core/shelves/placement.ts'
+import type { Model } from '../model/model.ts'
+import type { Context } from '../shell/context.ts'
+import { facts } from '../shell/wording.ts'
+import type { Arrangement } from './arrangement.ts'
+import { expandedIf, hintRow, icon, onClick, paged, type Row } from './row.ts'
+import { skillRow } from './skill-rows.ts'
+
+/** The skills of one group of the tree. */
+export class ShelfList {
+  readonly all: Skill[]
+  private readonly context: Context
+  private readonly arrangement: Arrangement
+
+  /** A disabled skill stays in the group that it came from. */
+  constructor(context: Context, arrangement: Arrangement, skills: Skill[], belongs: (root: Root) => boolean) {
+    const { model } = context
+    const disabled = model.disabled.filter(({ path }) => belongs(originOf(model, path)))
+    this.all = skills.filter(({ root }) => belongs(root)).concat(disabled)
+    this.context = context
+    this.arrangement = arrangement
+  }
+
+  get shown(): Skill[] {
+    return this.arrangement.filter(this.all)
+  }
+
+  describe(): string {
+    const { all, arrangement } = this
+    const broken = all.filter(({ error }) => error).length
+    const count = arrangement.isFiltered ? t('{0} of {1}', this.shown.length, all.length) : String(all.length)
+    return all.length ? facts(count, broken > 0 && t('{0} broken', broken)) : ''
+  }
+
+  rows(parentId: string, destination: Destination): Row[] {
+    return paged(parentId, this.arrangement.sort(this.shown), (skill) => skillRow(this.context, skill, destination))
+  }
+}
+
+/** The root that a disabled skill goes back to. */
+export function originOf(model: Model, path: string): Root {
+  return rootOfSkill(model.desk, model.records.get(path)?.disabledFrom?.path ?? path)
+}
+
+export function userGroup(context: Context, arrangement: Arrangement): Row {
+  const { model } = context
+  const destination: Destination = { shelf: 'user' }
+  const list = (): ShelfList => new ShelfList(context, arrangement, model.library.skills, ({ shelf, source }) => shelf === 'user' && source !== 'custom')
+  const hint = (): Row => hintRow('user', t('Accept a candidate, or write a skill.'), t('Every DSH session can use these skills. Click to write one.'), onClick('newSkill'))
+  return {
+    id: 'user',
+    destination,
+    item: () => ({ label: t('User'), description: list().describe(), iconPath: icon('account'), collapsibleState: expandedIf(true) }),
+    children: () => (list().all.length ? list().rows('user', destination) : [{ ...hint(), destination }]),
+  }
+}
+
+export function projectGroup(context: Context, arrangement: Arrangement): Row {
+  const { model } = context
+  const projects = (): string[] => [...new Set(model.library.roots.flatMap(({ project }) => project ?? []))]
+  const listOf = (wanted: string[]): ShelfList =>
+    new ShelfList(context, arrangement, model.library.skills, ({ project }) => project !== undefined && wanted.includes(project))
+  const rowsOf = (cwd: string): Row[] => {
+    const [id, list, destination] = [`project/${cwd}`, listOf([cwd]), { shelf: 'project', cwd } as const]
+    const explanation = t('Skills here are in the project’s .dsh/skills folder, and only sessions in this project use them.')
+    return list.all.length ? list.rows(id, destination) : [{ ...hintRow(id, t('Use Accept for Project, or drag a skill here.'), explanation), destination }]
+  }
+  const projectRow = (cwd: string): Row => ({
+    id: `project/${cwd}`,
+    destination: { shelf: 'project', cwd },
+    item: () => ({ label: basename(cwd), description: listOf([cwd]).describe(), tooltip: cwd, iconPath: icon('folder'), collapsibleState: expandedIf(true) }),
+    children: () => rowsOf(cwd),
+  })
+  return {
+    id: 'project',
+    get destination() {
+      const [cwd, other] = projects()
+      return cwd === undefined || other !== undefined ? undefined : { shelf: 'project', cwd } as const
+    },
+    item: () => ({ label: t('Project'), description: listOf(projects()).describe(), iconPath: icon('root-folder'), collapsibleState: expandedIf(true) }),
+    children: () => {
+      const [only, other] = projects()
+      if (only !== undefined) return other === undefined ? rowsOf(only) : projects().map(projectRow)
+      return [hintRow('project', t('Open a folder to see its skills.'), t('A project keeps its skills in .dsh/skills.'), { title: '', command: 'vscode.openFolder' })]
+    },
+  }
+}
