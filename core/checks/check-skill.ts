@@ -7,7 +7,7 @@ import { folderMismatch, keyWarnings } from './key-warnings.ts'
 import { Disk } from './resources/disk.ts'
 import { Markdown } from './resources/markdown.ts'
 import { resourceWarnings } from './resources/resource-warnings.ts'
-import { invisibleWarnings, machinePathWarnings, secretWarnings } from './text-warnings.ts'
+import { invisibleWarnings, machinePathWarnings, secretWarnings, withoutSecrets } from './text-warnings.ts'
 
 export interface CheckOptions {
   /** The name that the skill's folder, or a flat skill's file, gives it. */
@@ -27,14 +27,15 @@ export interface CheckedSkill extends SkillSource {
 /** More of one kind in one file tell a person nothing new. */
 const MAX_FINDINGS_OF_A_KIND = 200
 
-/** All that a skill's text and the files beside it can show. `placeFindings` adds what depends on its root. */
+/** All that a skill's text and the files beside it can show. `checkInPlace` adds what depends on where it lies. */
 export function checkSkill(source: string | Uint8Array, { folderName, resourceFolders = [], disk = new Disk() }: CheckOptions = {}): CheckedSkill {
   const skill = readSkillSource(source, folderName)
   const { text, yaml, data, errors } = skill
   const name = typeof data?.name === 'string' && isSkillName(data.name) ? data.name : undefined
   if (errors[0]?.code.startsWith('file.')) return { ...skill, name, findings: errors }
 
-  const kinds = [secretWarnings(text), invisibleWarnings(text), machinePathWarnings(text)]
+  const secrets = secretWarnings(text).slice(0, MAX_FINDINGS_OF_A_KIND)
+  const kinds = [secrets, invisibleWarnings(text), machinePathWarnings(text)]
   if (yaml && data) {
     const mismatch = name && folderName !== undefined ? folderMismatch(yaml, name, folderName) : undefined
     // A description that is all comment is an error already.
@@ -43,7 +44,7 @@ export function checkSkill(source: string | Uint8Array, { folderName, resourceFo
   }
   if (resourceFolders.length > 0) kinds.push(resourceWarnings(new Markdown(text, skill.bodyStart), { disk, resourceFolders }))
   const warnings = kinds.flatMap((kind) => kind.slice(0, MAX_FINDINGS_OF_A_KIND)).sort((a, b) => a.start - b.start)
-  return { ...skill, name, findings: [...errors, ...warnings] }
+  return { ...skill, name, findings: [...errors, ...warnings].map((each) => (secrets.includes(each) ? each : withoutSecrets(text, each, secrets))) }
 }
 
 /** Errors cannot be switched off. */

@@ -3,7 +3,7 @@ import { excerpt, finding, replacing, type Finding } from '../format/finding.ts'
 import { isProseKey } from '../format/keys.ts'
 import { readSkillSource } from '../format/skill-source.ts'
 import { applyEdits, lineAt } from '../format/text-edits.ts'
-import type { Entry, YamlBlock } from '../format/yaml-block.ts'
+import { styleOf, type Entry, type YamlBlock } from '../format/yaml-block.ts'
 import { quote } from '../format/yaml-scalars.ts'
 import { t } from '../messages.ts'
 
@@ -25,7 +25,7 @@ export function cutValues(text: string, yaml: YamlBlock): Finding[] {
 export function keepCutText(text: string): string {
   const { yaml, data } = readSkillSource(text)
   if (!yaml || !data) return text
-  const entries = yaml.entries().filter(({ name, node }) => isProseKey(name) && isScalar(node) && node.type === 'PLAIN')
+  const entries = yaml.entries().filter(({ name, value }) => isProseKey(name) && typeof data[name] === 'string' && styleOf(yaml.textOf(value)) === 'plain')
   return applyEdits(text, entries.flatMap((entry) => cutAtHash(text, entry)?.choices?.[0]?.edits ?? []))
 }
 

@@ -1,10 +1,9 @@
-import { isScalar } from 'yaml'
 import { CATALOG_DESCRIPTION_CHARS, catalogDescription } from '../catalog/stock-catalog.ts'
 import { removeEntry, replaceValue } from '../format/entry-edits.ts'
 import { finding, type Finding } from '../format/finding.ts'
 import { readFlag } from '../format/flags.ts'
 import type { Span } from '../format/text-edits.ts'
-import { visibleSpan, type Entry, type YamlBlock } from '../format/yaml-block.ts'
+import { styleOf, type Entry, type YamlBlock } from '../format/yaml-block.ts'
 import { writeScalar } from '../format/yaml-scalars.ts'
 import { t } from '../messages.ts'
 
@@ -35,15 +34,16 @@ function tooLong(yaml: YamlBlock, description: string): Finding | undefined {
 
 /** The source of a value after its first `count` characters. White space is not counted, because YAML folds it. */
 function spanAfter(yaml: YamlBlock, entry: Entry, count: number): Span {
-  if (!isScalar(entry.node)) return visibleSpan(entry)
   const source = yaml.textOf(entry.value)
-  const { type } = entry.node
-  const isQuoted = type === 'QUOTE_DOUBLE' || type === 'QUOTE_SINGLE'
-  const characters = type === 'QUOTE_DOUBLE' ? /\\(?:x..|u....|U.{8}|[^])|\S/g : type === 'QUOTE_SINGLE' ? /''|\S/g : /\S/g
-  characters.lastIndex = isQuoted ? 1 : type === 'PLAIN' ? 0 : source.indexOf('\n')
+  const style = styleOf(source)
+  if (style === 'other') return entry.value
+  const isQuoted = style === 'double' || style === 'single'
+  const characters = style === 'double' ? /\\(?:x..|u....|U.{8}|[^])|\S/g : style === 'single' ? /''|\S/g : /\S/g
+  characters.lastIndex = style === 'block' ? source.indexOf('\n') : Number(isQuoted)
   let match = characters.exec(source)
   for (let seen = 0; match && seen < count; match = characters.exec(source)) {
-    if (!/^\\[\sfnrtv_LP]/.test(match[0])) seen += match[0].startsWith('\\U') ? 2 : 1
+    if (match[0].length === 1) seen++
+    else if (!/^\\[\sfnrtv_LP]/.test(match[0])) seen += match[0].startsWith('\\U') ? 2 : 1
   }
   const index = match?.index ?? 0
   const splitsPair = /[\udc00-\udfff]/.test(source[index]!)

@@ -1,5 +1,5 @@
 import { finding, replacing, type Finding } from '../format/finding.ts'
-import { spanAt } from '../format/text-edits.ts'
+import { type Span, spanAt, touches } from '../format/text-edits.ts'
 import { t } from '../messages.ts'
 import { findSecrets } from '../secrets/find.ts'
 import { findInvisibleText } from './invisible-text.ts'
@@ -14,6 +14,18 @@ const SERVICE_ACCOUNT = /^(?:app|agent|claude|coder|ec2-user|jovyan|linuxbrew|no
 export function secretWarnings(text: string): Finding[] {
   return findSecrets(text).map((span) =>
     finding('text.secret', span, t('This looks like a secret, and DSH sends a skill to the model. Read it from an environment variable instead.')))
+}
+
+/** Messages quote the text and end up in CI logs, so a secret in one, whole or cut short, is masked. */
+export function withoutSecrets(text: string, found: Finding, secrets: Span[]): Finding {
+  let { message } = found
+  for (const { start, end } of secrets.filter((secret) => touches(secret, found))) {
+    const index = message.indexOf(text.slice(start, Math.min(end, start + 4)))
+    let length = 0
+    while (index >= 0 && start + length < end && message[index + length] === text[start + length]) length++
+    if (index >= 0) message = `${message.slice(0, index)}…${message.slice(index + length)}`
+  }
+  return { ...found, message }
 }
 
 export function invisibleWarnings(text: string): Finding[] {

@@ -5,9 +5,9 @@ import { Refusal } from '../refusal.ts'
 import { addEntry, removeEntry, replaceValue } from './entry-edits.ts'
 import { writeFrontMatter, writeYaml } from './front-matter.ts'
 import type { SkillFields } from './skill-file.ts'
-import { readSkillSource } from './skill-source.ts'
-import { applyEdits, lineEndOf } from './text-edits.ts'
-import type { YamlBlock } from './yaml-block.ts'
+import { readSkillSource, type SkillSource } from './skill-source.ts'
+import { applyEdits, lineEndOf, spanAt, touches } from './text-edits.ts'
+import type { Entry, YamlBlock } from './yaml-block.ts'
 import { writeScalar } from './yaml-scalars.ts'
 
 /**
@@ -29,6 +29,12 @@ export function setField(text: string, key: string, value: unknown): string {
     throw new Refusal('invalid', t('"{0}" cannot be changed without changing other keys. Edit the front matter by hand.', key))
   }
   return edited
+}
+
+/** The `name` entry, if `offset` is on its value. */
+export function nameEntryAt({ yaml, data }: SkillSource, offset: number): Entry | undefined {
+  const entry = data && yaml?.entry('name')
+  return entry && touches(entry.value, spanAt(offset)) ? entry : undefined
 }
 
 function write(yaml: YamlBlock, value: unknown): string {

@@ -75,7 +75,9 @@ function bodyIndex(lines: Line[], hasClosing: boolean): number {
   if (hasClosing && (index < 0 || lines.slice(index).some(startsWithKey))) return -1
   if (index < 0) index = lines.length
   const heading = lines.findIndex((line, at) => at > 0 && at < index && line.text.startsWith('#') && !startsLowercaseKey(lines, at + 1))
-  return heading >= 0 ? heading : index < lines.length ? index : -1
+  if (heading >= 0) return heading
+  const goesOn = hasClosing && lines[index - 1]?.next === lines[index]?.start
+  return goesOn || index === lines.length ? -1 : index
 }
 
 function startsLowercaseKey(lines: Line[], index: number): boolean {

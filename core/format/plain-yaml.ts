@@ -4,6 +4,8 @@
  * every error included, to that package. A property test holds the two to the same result.
  */
 
+import type { Entry } from './yaml-block.ts'
+
 const UNSURE = Symbol('unsure')
 // eslint-disable-next-line no-control-regex
 const UNUSUAL_CHARACTER = /[\0-\t\v\f\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff]|\r(?!\n)/
@@ -26,6 +28,17 @@ export function readPlainYaml(source: string): Record<string, unknown> | undefin
   return map === UNSURE ? undefined : map
 }
 
+/** The top-level keys of YAML that `readPlainYaml` has read: there, each line that starts with a letter is one. */
+export function plainEntries(source: string, offset: number): Entry[] {
+  const keys = [...source.matchAll(/^([A-Za-z][\w-]*):/gm)]
+  return keys.map(({ 0: head, 1: name = '', index }, position) => {
+    const from = index + head.length
+    const written = source.slice(from, keys[position + 1]?.index).trimEnd()
+    const start = offset + from + Math.max(0, written.search(/[^ \r\n]/))
+    return { name, key: { start: offset + index, end: offset + index + name.length }, value: { start, end: offset + from + written.length } }
+  })
+}
+
 /** Skips empty lines, and gives the indentation of the next one: -1 at the end. */
 function nextIndent(cursor: Cursor): number {
   while (cursor.lines[cursor.index] === '') cursor.index++
@@ -33,6 +46,7 @@ function nextIndent(cursor: Cursor): number {
 }
 
 function readMap(cursor: Cursor, indent: number, depth: number): Record<string, unknown> | typeof UNSURE {
+  if (depth > MAX_DEPTH) return UNSURE
   const map: Record<string, unknown> = {}
   while (nextIndent(cursor) === indent) {
     const line = cursor.lines[cursor.index++]!
@@ -47,19 +61,36 @@ function readMap(cursor: Cursor, indent: number, depth: number): Record<string, 
 
 function readValue(cursor: Cursor, written: string, indent: number, depth: number): unknown {
   if (/^[|>]-?$/.test(written)) return readBlock(cursor, written, indent)
-  if (written !== '') return readInline(written)
+  if (written !== '') return readInline(withFurtherLines(cursor, written, indent))
   const inner = nextIndent(cursor)
-  if (inner >= indent && cursor.lines[cursor.index]!.startsWith('- ', inner)) return readList(cursor, inner)
+  if (inner >= indent && cursor.lines[cursor.index]!.startsWith('- ', inner)) return readList(cursor, inner, depth)
   if (inner <= indent) return null
-  return depth < MAX_DEPTH ? readMap(cursor, inner, depth + 1) : UNSURE
+  return readMap(cursor, inner, depth + 1)
 }
 
-function readList(cursor: Cursor, indent: number): unknown {
+/** Plain text may go on in lines that are indented further. */
+function withFurtherLines(cursor: Cursor, first: string, indent: number): string {
+  let text = first
+  while (PLAIN_START.test(first) && !text.endsWith(' ') && /^ +[^ #]/.test(cursor.lines[cursor.index] ?? '') && nextIndent(cursor) > indent) {
+    text += ` ${cursor.lines[cursor.index++]!.replace(/^ +/, '')}`
+  }
+  return text
+}
+
+function readList(cursor: Cursor, indent: number, depth: number): unknown {
   const items: unknown[] = []
   while (nextIndent(cursor) === indent && cursor.lines[cursor.index]!.startsWith('- ', indent)) {
-    items.push(readInline(cursor.lines[cursor.index++]!.slice(indent + 2)))
+    const item = cursor.lines[cursor.index]!.slice(indent + 2)
+    if (item.startsWith(' ') || !PAIR.test(item)) {
+      items.push(readInline(item))
+      cursor.index++
+    } else {
+      cursor.lines[cursor.index] = ' '.repeat(indent + 2) + item
+      items.push(readMap(cursor, indent + 2, depth + 1))
+    }
+    if (items.at(-1) === UNSURE) return UNSURE
   }
-  return items.includes(UNSURE) ? UNSURE : items
+  return items
 }
 
 /** Only blocks of evenly indented lines with no empty one among them. */

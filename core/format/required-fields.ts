@@ -1,4 +1,3 @@
-import { isSeq } from 'yaml'
 import { t } from '../messages.ts'
 import { addEntry, replaceValue } from './entry-edits.ts'
 import { excerpt, finding, replacing, type Finding, type Fix } from './finding.ts'
@@ -35,7 +34,7 @@ export function descriptionFault(text: string, yaml: YamlBlock, value: unknown):
   const entry = yaml.entry('description')
   if (!entry || value === null || value === '') return missingDescription(text, yaml, entry)
   const message = t('DSH will not load this skill: YAML does not read the description as text. Put it in quotes.')
-  const isBulletList = isSeq(entry.node) && !entry.node.flow
+  const isBulletList = Array.isArray(value) && yaml.textOf(entry.value).startsWith('-')
   const edits = [replaceValue(yaml, entry, quote(yaml.textOf(entry.value).replace(/\n(?=\S)/g, '\n  ')))]
   const fix = { title: t('Put the value in quotes'), edits }
   return finding('description.not-text', visibleSpan(entry), message, isBulletList ? { choices: [fix] } : { fix })

@@ -1,3 +1,6 @@
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
+
 /** DSH's grammar of a name, to build other patterns from. */
 export const SKILL_NAME_PATTERN = '[a-z0-9]+(?:-[a-z0-9]+)*'
 
@@ -6,6 +9,16 @@ const MAX_SLUG_LENGTH = 64
 
 export function isSkillName(name: string): boolean {
   return SKILL_NAME.test(name)
+}
+
+/** What is wrong with a name that a person typed, if anything. */
+export function faultOfName(name: string): string | undefined {
+  return isSkillName(name) ? undefined : t('"{0}" is not a skill name: use lowercase letters, digits and single hyphens.', name)
+}
+
+export function requireSkillName(name: string): void {
+  const fault = faultOfName(name)
+  if (fault) throw new Refusal('invalid', fault)
 }
 
 /** Always a valid name. Text without a Latin letter or a digit, such as 周报, gives `skill-` and a digest of it. */

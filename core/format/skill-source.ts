@@ -73,7 +73,7 @@ function readFrontMatter(text: string, { start, end, bodyStart }: Split, folderN
     const message = t('The front matter is over the limit of {0} YAML aliases. Write the values out.', MAX_YAML_ALIASES)
     return { text, bodyStart, errors: [finding('limit.aliases', lineAt(text, 0), message)] }
   }
-  const data = yaml.data === null && yaml.textOf(yaml.span).replace(/^\s*#.*/gm, '').trim() === '' ? {} : yaml.data
+  const data = yaml.data === null && !/^[ \t]*[^\s#]/m.test(yaml.source) ? {} : yaml.data
   if (!isRecord(data)) return { text, bodyStart, yaml, errors: yamlFaults(text, yaml) }
   const errors = [nameFault(text, yaml, data.name, folderName), descriptionFault(text, yaml, data.description), ...flagFaults(yaml, data)]
   return { text, bodyStart, yaml, data, errors: errors.filter((error) => error !== undefined) }

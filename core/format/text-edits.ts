@@ -64,7 +64,7 @@ export function lineAt(text: string, offset: number): Line {
 }
 
 export function* linesIn(text: string, { start, end }: Span): Generator<Line> {
-  for (let offset = start; offset < end;) {
+  for (let offset = start; offset < Math.min(end, text.length);) {
     const line = lineAt(text, offset)
     yield line
     offset = line.next

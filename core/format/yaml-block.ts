@@ -1,7 +1,7 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument, type Document, type Node, type Pair } from 'yaml'
 import { MAX_YAML_ALIASES } from '../limits.ts'
 import { messageOf } from '../refusal.ts'
-import { readPlainYaml } from './plain-yaml.ts'
+import { plainEntries, readPlainYaml } from './plain-yaml.ts'
 import type { Span } from './text-edits.ts'
 
 export type YamlPath = readonly (string | number)[]
@@ -11,7 +11,6 @@ export interface Entry {
   key: Span
   /** Empty, and just after the colon, where the key has no value. */
   value: Span
-  node: Node | undefined
 }
 
 export interface YamlError extends Span {
@@ -64,6 +63,7 @@ export class YamlBlock {
 
   /** The keys of the map at `path`, in the order written. */
   entries(path: YamlPath = []): Entry[] {
+    if (this.isPlain && path.length === 0) return plainEntries(this.source, this.offset)
     const map = this.document.getIn(path, true)
     return isMap(map) ? map.items.flatMap((pair) => this.entryOf(pair) ?? []) : []
   }
@@ -75,18 +75,17 @@ export class YamlBlock {
   entryOf(pair: Pair): Entry | undefined {
     if (!isScalar(pair.key)) return undefined
     const key = this.spanOf(pair.key)
-    const node = isNode(pair.value) ? pair.value : undefined
-    const written = node && this.spanOf(node)
+    const written = isNode(pair.value) ? this.spanOf(pair.value) : undefined
     const afterColon = key.end + (/^\s*:/.exec(this.source.slice(key.end - this.offset))?.[0].length ?? 0)
     const value = written && written.end > written.start ? written : { start: afterColon, end: afterColon }
-    return { name: String(pair.key.value), key, value, node }
+    return { name: String(pair.key.value), key, value }
   }
 
   /** The value at `path`, or the nearest thing above it that is written. */
   locate(path: YamlPath): Span {
     const last = path.at(-1)
     if (last === undefined) return this.span
-    const parent = this.document.getIn(path.slice(0, -1), true)
+    const parent = path.length > 1 ? this.document.getIn(path.slice(0, -1), true) : undefined
     const item = isSeq(parent) ? parent.items[Number(last)] : undefined
     if (isNode(item)) return this.spanOf(item)
     const entry = this.entry(String(last), path.slice(0, -1))
@@ -105,6 +104,13 @@ export class YamlBlock {
       return undefined
     }
   }
+}
+
+/** How a value is written, going by its first character. A list or a map on lines of its own counts as plain. */
+export function styleOf(written: string): 'double' | 'single' | 'block' | 'other' | 'plain' {
+  if (written.startsWith('"')) return 'double'
+  if (written.startsWith('\'')) return 'single'
+  return /^[|>]/.test(written) ? 'block' : /^[[{*]/.test(written) ? 'other' : 'plain'
 }
 
 /** The value, or the key where there is no value to underline. */

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
 import { visit } from 'yaml'
 import { t } from '../messages.ts'
 import { removeEntry } from './entry-edits.ts'
@@ -108,8 +107,12 @@ function duplicateKey(yaml: YamlBlock, first: Entry, second: Entry): Finding {
   const message = t('DSH will not load this skill: the key "{0}" appears twice. Remove one.', excerpt(second.name))
   const removeSecond = { title: t('Remove this one'), edits: [removeEntry(yaml, second)] }
   const removeFirst = { title: t('Remove the earlier one'), edits: [removeEntry(yaml, first)] }
-  const isRepeat = isDeepStrictEqual(first.node?.toJSON(), second.node?.toJSON())
+  const isRepeat = unquoted(yaml.textOf(first.value)) === unquoted(yaml.textOf(second.value))
   return finding('yaml.duplicate-key', second.key, message, isRepeat ? { fix: removeSecond } : { choices: [removeSecond, removeFirst] })
+}
+
+function unquoted(written: string): string {
+  return written.replace(/^(["'])([A-Za-z][^"'\\]*)\1$/, '$2')
 }
 
 function syntaxFault(text: string, yaml: YamlBlock, error: YamlError): Finding {

@@ -1,5 +1,61 @@
-import type { Output } from './command.ts'
+import { relative, resolve } from 'node:path'
+import { checkFiles, type CheckRequest } from '../../core/checks/check-files.ts'
+import type { FixResult } from '../../core/checks/fix-files.ts'
+import type { Report } from '../../core/checks/report.ts'
+import { SEVERITY_OF, type CheckCode, type Severity } from '../../core/format/codes.ts'
+import { listRoots } from '../../core/library/roots.ts'
+import { isInside } from '../../core/state/paths.ts'
+import { type Invocation, type Output, UsageError } from './command.ts'
 
-export function check(): Output {
-  throw new Error('Not built yet.')
+export async function check({ desk, args, values, switches, cwd }: Invocation): Promise<Output> {
+  const isScan = args.length === 0
+  const paths = isScan ? listRoots(desk, { cwds: [cwd] }).map(({ path }) => path) : args.map((arg) => resolve(cwd, arg))
+  const request: CheckRequest = { paths, isScan, cwds: [cwd], ignored: ignoredCodes(values.ignore) }
+  const fixes = switches.has('fix') ? await (await import('../../core/checks/fix-files.ts')).fixFiles(desk, request) : undefined
+  const reports = await checkFiles(desk, request)
+  const failed = reports.some(({ loads }) => !loads)
+  const data = reports.map((report) => ({ ...report, fixed: fixes?.fixed.includes(report.path) }))
+  if (switches.has('json')) return { data, failed, text: '' }
+
+  const shorten = (path: string): string => (isInside(cwd, path) ? relative(cwd, path) : path)
+  const lines = [
+    ...fixes ? fixLines(fixes, shorten) : [],
+    ...reports.flatMap((report) => diagnosticLines(report, shorten)),
+    reports.length > 0 ? summary(reports) : `No skills in ${paths.join(', ')}.${isScan ? ' Give a path to check another folder.' : ''}`,
+  ]
+  return { data, failed, text: lines.join('\n') }
+}
+
+function ignoredCodes(list: string | undefined): string[] {
+  const codes = list?.split(',').map((code) => code.trim()).filter(Boolean) ?? []
+  for (const code of codes) {
+    if (!Object.hasOwn(SEVERITY_OF, code)) throw new UsageError(`There is no check "${code}".`)
+    if (SEVERITY_OF[code as CheckCode] === 'error') throw new UsageError(`"${code}" is an error, which cannot be switched off.`)
+  }
+  return codes
+}
+
+function fixLines({ fixed, readOnly, isJournaled }: FixResult, shorten: (path: string) => string): string[] {
+  return [
+    ...fixed.map((path) => `Fixed ${shorten(path)}`),
+    ...readOnly.map((path) => `Not fixed, because it is read-only: ${shorten(path)}`),
+    ...isJournaled ? ['"skill-desk undo" reverses the fixes in DSH\'s roots.'] : [],
+  ]
+}
+
+function diagnosticLines({ path, diagnostics }: Report, shorten: (path: string) => string): string[] {
+  const file = diagnostics.length > 0 ? shorten(path) : path
+  return diagnostics.map(({ range: { start }, severity, message, code }) =>
+    `${file}:${start.line + 1}:${start.character + 1}: ${severity}: ${message} [${code}]`)
+}
+
+function summary(reports: Report[]): string {
+  const severities = reports.flatMap(({ diagnostics }) => diagnostics.map(({ severity }) => severity))
+  const count = (severity: Severity): string => plural(severities.filter((each) => each === severity).length, severity)
+  const loaded = reports.filter(({ loads }) => loads).length
+  return `DSH loads ${loaded} of ${plural(reports.length, 'skill')}: ${count('error')}, ${count('warning')}, ${count('hint')}.`
+}
+
+function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`
 }

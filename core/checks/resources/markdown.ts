@@ -1,7 +1,7 @@
 import GithubSlugger from 'github-slugger'
 import type { Nodes } from 'mdast'
 import { fromMarkdown } from 'mdast-util-from-markdown'
-import { lineAt, type Span } from '../../format/text-edits.ts'
+import { type Line, lineAt, type Span } from '../../format/text-edits.ts'
 
 export interface Heading extends Span {
   level: number
@@ -14,14 +14,19 @@ export interface Destination extends Span {
   written: string
 }
 
+/** No more links, mentions or headings of one file are looked at. Real skills have a few hundred at most. */
+export const MAX_PLACES = 10_000
+
 const DESTINATION = /\](?:\([ \t]*|:[ \t]+)(?:<([^<>\n]{1,1024})>|((?:[^\s()<]|\([^\s()]{0,255}\)){1,1024}))/g
 const FENCE_LINE = /^([ \t>]*(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)/
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)|^ {0,3}(=+|-+)[ \t]*$/gm
 /** From the start of a line, text in which a link's `]` can be nothing else. */
-const PLAINLY_A_LINK = /^(?! {4}|\t)(?:[^`<\\[\]]|`[^`]+`|\[[^`<\\[\]]*\])*\[(?:[^`<\\[\]]|`[^`]+`)*$/
+const PLAINLY_A_LINK = /^(?! {4}|\t)(?:[^`<\\]|`[^`]+`)*\[(?:[^`<\\[\]]|`[^`]+`)*$/
 /** The parser is slow, and more than linear on some input. */
 const MAX_PARSED_BLOCK = 2000
-const MAX_PARSED_IN_ALL = 50_000
+const MAX_PARSED_IN_ALL = 30_000
+const COST_OF_A_PARSE = 100
+const NAMED_ELEMENT = /\b(?:id|name)=["']([^"'\s]{1,200})["']|\{#([^\s{}]{1,200})\}/g
 
 /**
  * The links and headings of a Markdown text. Parsing a whole skill takes longer than a keystroke may, so patterns find
@@ -32,6 +37,9 @@ export class Markdown {
   readonly start: number
   #literals: Span[] | undefined
   #headings: Heading[] | undefined
+  #anchors: Map<string, number> | undefined
+  /** The line last asked about, which may be long and hold many links. */
+  #line: Line | undefined
   #parsed = 0
 
   constructor(text: string, start = 0) {
@@ -43,7 +51,9 @@ export class Markdown {
   *destinations(): Generator<Destination & { bracket: number }> {
     const pattern = new RegExp(DESTINATION)
     pattern.lastIndex = this.start
+    let count = 0
     for (const match of this.text.matchAll(pattern)) {
+      if (++count > MAX_PLACES) return
       const written = match[1] ?? match[2]!
       const end = match.index + match[0].length - (match[1] === undefined ? 0 : 1)
       yield { start: end - written.length, end, written, bracket: match.index }
@@ -52,10 +62,11 @@ export class Markdown {
 
   isLink({ bracket, end }: Span & { bracket: number }): boolean {
     if (this.isLiteral(bracket)) return false
-    const line = lineAt(this.text, bracket)
-    if (line.text.length > MAX_PARSED_BLOCK) return false
+    const line = this.#line && this.#line.start <= bracket && bracket < this.#line.end ? this.#line : this.#line = lineAt(this.text, bracket)
+    if (bracket - line.start > MAX_PARSED_BLOCK) return false
     const isClosed = this.text[bracket + 1] === '(' && this.text[end] === ')'
     if (isClosed && PLAINLY_A_LINK.test(this.text.slice(line.start, bracket))) return true
+    if (this.#parsed > MAX_PARSED_IN_ALL) return false
     const block = this.#blockAround(line)
     const indent = /^[ \t]*(?=(?:[-*+]|\d+[.)]) )/.exec(this.text.slice(block.start, block.end))?.[0].length ?? 0
     const tree = this.#parse(this.text.slice(block.start + indent, block.end))
@@ -80,11 +91,11 @@ export class Markdown {
 
   /** Where `#anchor` leads: a heading, or an HTML element with that id or name. */
   findAnchor(anchor: string): number | undefined {
-    const wanted = anchor.toLowerCase()
-    const heading = this.headings.find((each) => each.anchor === wanted)
-    if (heading) return heading.start
-    return [`id="${anchor}"`, `name="${anchor}"`, `id='${anchor}'`, `name='${anchor}'`, `{#${anchor}}`]
-      .map((mark) => this.text.indexOf(mark, this.start)).find((index) => index >= 0)
+    this.#anchors ??= new Map([
+      ...[...this.text.matchAll(NAMED_ELEMENT)].map((match) => [(match[1] ?? match[2]!).toLowerCase(), match.index] as const),
+      ...this.headings.map(({ anchor: name, start }) => [name, start] as const),
+    ])
+    return this.#anchors.get(anchor.toLowerCase())
   }
 
   #findLiterals(): Span[] {
@@ -117,6 +128,7 @@ export class Markdown {
     const pattern = new RegExp(HEADING)
     pattern.lastIndex = this.start
     for (const { 0: whole, 1: hashes, 2: written, 3: underline, index } of this.text.matchAll(pattern)) {
+      if (headings.length === MAX_PLACES) break
       if (this.isLiteral(index)) continue
       const above = underline && index > this.start ? lineAt(this.text, index - 1) : undefined
       if (underline && (!above || !/^ {0,3}(?![-*+] |\d+[.)] |-+$)[^\s#>|`~<]/.test(above.text))) continue
@@ -146,7 +158,7 @@ export class Markdown {
   }
 
   #parse(source: string): Nodes | undefined {
-    this.#parsed += source.length
+    this.#parsed += COST_OF_A_PARSE + source.length
     return source.length > 2 * MAX_PARSED_BLOCK || this.#parsed > MAX_PARSED_IN_ALL ? undefined : fromMarkdown(source)
   }
 }

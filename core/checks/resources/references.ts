@@ -1,6 +1,6 @@
 import type { Span } from '../../format/text-edits.ts'
 import type { Disk, Resolved } from './disk.ts'
-import type { Destination, Markdown } from './markdown.ts'
+import { type Destination, type Markdown, MAX_PLACES } from './markdown.ts'
 
 /** A place where a skill's text names a file. The span covers the path alone: no anchor, and no `{baseDir}/`. */
 export interface Reference extends Span {
@@ -43,18 +43,18 @@ function readLink({ start, end, written }: Destination, { disk, resourceFolders 
   const base = STARTS_WITH_BASE.exec(written)?.[0].length ?? 0
   const [, encoded = '', anchor] = /^([^?#]*)[^#]*(?:#(.*))?/.exec(written.slice(base))!
   if (PLACEHOLDER.test(written.slice(base)) || (encoded === '' && !anchor)) return undefined
-  const path = decode(encoded.replace(/\\(?=[_()])/g, ''))
+  const path = decodePath(encoded.replace(/\\(?=[_()])/g, ''))
   return {
     kind: 'link',
     start: start + base,
     end: start + base + encoded.length,
     path,
-    anchor: anchor ? { start: end - anchor.length - 1, end, name: decode(anchor) } : undefined,
+    anchor: anchor ? { start: end - anchor.length - 1, end, name: decodePath(anchor) } : undefined,
     target: path === '' ? undefined : disk.resolve(resourceFolders, path),
   }
 }
 
-function decode(encoded: string): string {
+export function decodePath(encoded: string): string {
   try {
     return decodeURIComponent(encoded)
   } catch {
@@ -68,7 +68,7 @@ export function findMentions({ text, start: bodyStart }: Markdown, { disk, resou
   const mentions: Reference[] = []
   const extensions = new RegExp(EXTENSION)
   extensions.lastIndex = bodyStart
-  for (let match = extensions.exec(text); match; match = extensions.exec(text)) {
+  for (let match = extensions.exec(text); match && mentions.length < MAX_PLACES; match = extensions.exec(text)) {
     const end = extensions.lastIndex
     const start = pathStart(text, match.index)
     if (start === undefined) continue
@@ -104,7 +104,7 @@ export function findResolved(markdown: Markdown, around: Surroundings): Referenc
 
 /** Between backticks a path may have spaces, or no extension. */
 function findInInlineCode({ text, start }: Markdown, { disk, resourceFolders }: Surroundings): Reference[] {
-  return [...text.slice(start).matchAll(/`([^`\n]{1,260})`/g)].flatMap(({ 1: path, index }) => {
+  return [...text.slice(start).matchAll(/`([^`\n]{1,260})`/g)].slice(0, MAX_PLACES).flatMap(({ 1: path, index }) => {
     if (ELSEWHERE.test(path!) || !/\w\/|\.\w|^[A-Z]/.test(path!)) return []
     const from = start + index + 1
     return { kind: 'mention' as const, start: from, end: from + path!.length, path: path!, target: disk.resolve(resourceFolders, path!) }
@@ -113,6 +113,10 @@ function findInInlineCode({ text, start }: Markdown, { disk, resourceFolders }: 
 
 /** `path` as it has to be written in place of `reference`. */
 export function writePath(text: string, reference: Reference, path: string): string {
-  if (reference.kind === 'mention' || text[reference.start - 1] === '<') return path
+  return reference.kind === 'mention' || text[reference.start - 1] === '<' ? path : encodePath(path)
+}
+
+/** Escapes only what would end a link's destination. */
+export function encodePath(path: string): string {
   return path.replace(/[ ()#?%]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`)
 }

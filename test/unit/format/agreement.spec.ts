@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import fc from 'fast-check'
 import { parse } from 'yaml'
 import { readPlainYaml } from '../../../core/format/plain-yaml.ts'
+import { YamlBlock } from '../../../core/format/yaml-block.ts'
 import { corpusSkills, describeWithCorpus } from '../../support/corpus.ts'
 import { ourReading, readAllWithDsh } from './dsh-loader.ts'
 import { FUZZ, mutatedSkill, mutatedYaml } from './mutations.ts'
@@ -53,8 +54,11 @@ describe('agreement with DSH\'s loader', () => {
     let taken = 0
     fc.assert(fc.property(mutatedYaml, (source) => {
       const plain = readPlainYaml(source)
-      if (plain) assert.deepEqual(plain, parse(source))
-      if (plain) taken++
+      if (!plain) return
+      taken++
+      assert.deepEqual(plain, parse(source))
+      // A comment sends the same YAML the long way.
+      assert.deepEqual(new YamlBlock(source).entries(), new YamlBlock(`#\n${source}`, -2).entries())
     }), { ...FUZZ, numRuns: FUZZ.numRuns * 5 })
     assert.ok(taken > FUZZ.numRuns / 2, `the shortcut was taken only ${taken} times`)
   })

@@ -1,0 +1,124 @@
+import { readFileSync, statSync } from 'node:fs'
+import { finding, type Finding } from '../format/finding.ts'
+import { tooLarge } from '../format/skill-source.ts'
+import { spanAt } from '../format/text-edits.ts'
+import { rootOfSkill } from '../library/locate.ts'
+import type { Root } from '../library/roots.ts'
+import { scanLibrary } from '../library/scan.ts'
+import { MAX_SKILL_BYTES } from '../limits.ts'
+import { t } from '../messages.ts'
+import { errnoOf, messageOf, Refusal } from '../refusal.ts'
+import type { Desk } from '../state/desk.ts'
+import { unlessMissing } from '../state/files.ts'
+import { isInside } from '../state/paths.ts'
+import { collectInSlices } from '../state/slices.ts'
+import { checkInPlace, resourceFoldersOf } from './check-in-place.ts'
+import { withoutIgnored } from './check-skill.ts'
+import { findSkillFiles, type Loop } from './find-skill-files.ts'
+import { type Contender, hiddenWarning, rootsAround, winnerAmong } from './namesakes.ts'
+import { isNote, placeOf, placeOfNamed, type Place } from './place.ts'
+import { type Report, toDiagnostics } from './report.ts'
+import { Disk } from './resources/disk.ts'
+
+export interface CheckRequest {
+  /** Absolute paths of files and folders. */
+  paths: string[]
+  /** The working folders, whose project skills can hide the user's. */
+  cwds: string[]
+  /** The paths were not named by a person: one that is missing, or is no skill, is passed over. */
+  isScan?: boolean
+  ignored?: readonly string[]
+  signal?: AbortSignal
+}
+
+interface Checked {
+  report: Report
+  /** Where DSH loads it. */
+  contender?: Contender & { name: string; place: Place }
+}
+
+/** Checks skill files, and all the skills below folders. One report a file, sorted by path. */
+export async function checkFiles(desk: Desk, request: CheckRequest): Promise<Report[]> {
+  const { paths, isScan, ignored = [], signal } = request
+  const disk = new Disk()
+
+  function check(place: Place, winner?: string): Checked | undefined {
+    const bytes = readOrExplain(place.path)
+    if ('code' in bytes) return { report: refused(place.path, bytes) }
+    const skill = checkInPlace(bytes, place, { disk, resourceFolders: resourceFoldersOf(desk, place) })
+    if (isNote(place, skill.errors) && (isScan || !paths.includes(place.path))) return undefined
+    const loads = skill.errors.length === 0
+    const findings = winner && loads ? [...skill.findings, hiddenWarning(skill, winner)] : skill.findings
+    const report = { path: place.path, loads, diagnostics: toDiagnostics(skill.text, withoutIgnored(findings, ignored)) }
+    if (!loads || place.candidateId !== undefined) return { report }
+    return { report, contender: { name: skill.name!, path: place.path, place, root: place.root ?? rootOfSkill(desk, place.path) } }
+  }
+
+  function* checkAll(): Generator<Checked | undefined> {
+    for (const found of findAll(desk, disk, request)) yield 'loop' in found ? { report: refused(found.loop, loopingLink()) } : check(found)
+  }
+
+  const checked = (await collectInSlices(checkAll(), signal)).filter((each) => each !== undefined)
+  const reports = new Map(checked.map(({ report }) => [report.path, report]))
+  for (const [place, winner] of await findHidden(desk, request, checked.flatMap(({ contender }) => contender ?? []))) {
+    reports.set(place.path, check(place, winner)?.report ?? reports.get(place.path)!)
+  }
+  return [...reports.values()].sort((a, b) => (a.path < b.path ? -1 : 1))
+}
+
+export function* findAll(desk: Desk, disk: Disk, { paths, isScan }: CheckRequest): Generator<Place | Loop> {
+  for (const path of new Set(paths)) {
+    try {
+      const stats = unlessMissing(() => statSync(path))
+      const place = stats?.isFile() ? (isScan ? placeOf : placeOfNamed)(desk, path) : undefined
+      if (stats?.isDirectory()) yield* findSkillFiles(desk, disk, path)
+      else if (place) yield place
+      else if (!isScan) throw new Refusal('not-found', t('There is no file or folder at {0}.', path))
+    } catch (error) {
+      if (errnoOf(error) !== 'ELOOP') throw error
+      yield { loop: path }
+    }
+  }
+}
+
+/** A file's bytes, or why they are not to be had. */
+export function readOrExplain(path: string): Buffer | Finding {
+  try {
+    return statSync(path).size > MAX_SKILL_BYTES ? tooLarge() : readFileSync(path)
+  } catch (error) {
+    return finding('file.unreadable', spanAt(0), t('DSH cannot read this file either, and then loads no skill from any root. {0}', messageOf(error)))
+  }
+}
+
+function loopingLink(): Finding {
+  return finding('root.unreadable', spanAt(0), t('This link loops, so DSH loads no skill from any root. Remove the link.'))
+}
+
+function refused(path: string, error: Finding): Report {
+  return { path, loads: false, diagnostics: toDiagnostics('', [error]) }
+}
+
+/** Each checked skill that another hides, with the winner's path. Only the roots that were not checked whole are read for this. */
+async function findHidden(desk: Desk, { paths, cwds, signal }: CheckRequest, checked: NonNullable<Checked['contender']>[]): Promise<[Place, string][]> {
+  const contests = new Map<string, Root[]>()
+  for (const { root } of checked) {
+    if (contests.has(root.path)) continue
+    const around = rootsAround(desk, root, cwds)
+    contests.set(root.path, around.slice(0, around.findIndex(({ path }) => path === root.path) + 1))
+  }
+  const unchecked = new Map([...contests.values()].flat()
+    .filter((root) => root.source !== 'custom' && !paths.some((path) => isInside(path, root.path)))
+    .map((root) => [root.path, root]))
+  const { skills } = await scanLibrary([...unchecked.values()], signal)
+  const namesakes = new Map<string, Contender[]>()
+  for (const skill of [...checked, ...skills.filter(({ fields }) => fields)]) {
+    if (!namesakes.get(skill.name)?.push(skill)) namesakes.set(skill.name, [skill])
+  }
+  const winners = new Map<string, string>()
+  return checked.flatMap(({ name, root, path, place }) => {
+    const contest = `${name} ${root.path}`
+    if (!winners.has(contest)) winners.set(contest, winnerAmong(namesakes.get(name)!, contests.get(root.path)!)!.path)
+    const winner = winners.get(contest)!
+    return winner === path ? [] : [[place, winner]]
+  })
+}

@@ -1,0 +1,52 @@
+import { basename, dirname, join } from 'node:path'
+import { finding, type Finding } from '../format/finding.ts'
+import { lineAt, type Span } from '../format/text-edits.ts'
+import { SKILL_FILE } from '../library/locate.ts'
+import { findProject } from '../library/roots.ts'
+import { t } from '../messages.ts'
+import { findCandidate, targetsOf } from '../review/candidate.ts'
+import type { Desk } from '../state/desk.ts'
+import { checkSkill, type CheckedSkill } from './check-skill.ts'
+import type { Place } from './place.ts'
+import type { Surroundings } from './resources/references.ts'
+
+/** A candidate inherits the files of the skills that it changes. */
+export function resourceFoldersOf(desk: Desk, { path, candidateId }: Place): string[] {
+  const candidate = candidateId === undefined ? undefined : findCandidate(desk, candidateId)
+  return [path, ...candidate ? targetsOf(candidate).map((target) => target.path) : []].map((file) => dirname(file))
+}
+
+/** Every check but those that need the other skills. */
+export function checkInPlace(source: string | Uint8Array, place: Place, around: Surroundings): CheckedSkill {
+  const skill = checkSkill(source, { folderName: place.folderName, ...around })
+  const misplaced = layoutFault(place, firstLine(skill.text))
+  // A candidate gets its folder, from its name, only when it is accepted.
+  const findings = skill.findings.filter(({ code }) => code !== 'name.folder-mismatch' || place.candidateId === undefined)
+  return {
+    ...skill,
+    errors: [...misplaced, ...skill.errors],
+    findings: [...misplaced, ...findings, ...ignoredRoot(place, firstLine(skill.text))],
+  }
+}
+
+export function firstLine(text: string): Span {
+  return lineAt(text, 0)
+}
+
+function layoutFault({ path, root, layout, folderName = '' }: Place, span: Span): Finding[] {
+  if (layout === 'too-deep') {
+    const message = t('DSH will not load this skill: it looks only one folder deep. Move the folder to {0}.', join(root!.path, folderName))
+    return [finding('file.too-deep', span, message)]
+  }
+  if (layout !== 'wrong-name') return []
+  const message = basename(path) === SKILL_FILE
+    ? t('DSH will not load this skill: it skips the folder .system. Rename the folder.')
+    : t('DSH will not load this skill: it reads only <name>/SKILL.md and <name>.md, in exactly that spelling. Rename the file.')
+  return [finding('file.wrong-name', span, message)]
+}
+
+function ignoredRoot({ root }: Place, span: Span): Finding[] {
+  const project = root?.project === undefined ? undefined : findProject(root.project)
+  if (project === root?.project) return []
+  return [finding('root.ignored', span, t('DSH reads project skills only at the top of the repository, {0}. Move the skill to a root there.', project!))]
+}

@@ -1,0 +1,37 @@
+import type { CheckCode, Severity } from '../format/codes.ts'
+import type { Finding } from '../format/finding.ts'
+import { BOM } from '../format/front-matter.ts'
+
+/** Counted from zero, in UTF-16 code units, as in the Language Server Protocol. */
+export interface Position {
+  line: number
+  character: number
+}
+
+export interface Diagnostic {
+  code: CheckCode
+  severity: Severity
+  message: string
+  range: { start: Position; end: Position }
+  relatedPath?: string
+}
+
+/** What the checks say of one file. */
+export interface Report {
+  path: string
+  loads: boolean
+  diagnostics: Diagnostic[]
+}
+
+export function toDiagnostics(text: string, findings: Finding[]): Diagnostic[] {
+  const last = Math.max(0, ...findings.map(({ end }) => end))
+  // No editor shows a byte-order mark as a column.
+  const lineStarts = [text.startsWith(BOM) ? 1 : 0]
+  for (let feed = text.indexOf('\n'); feed >= 0 && feed < last; feed = text.indexOf('\n', feed + 1)) lineStarts.push(feed + 1)
+  const positionAt = (offset: number): Position => {
+    const line = Math.max(0, lineStarts.findLastIndex((start) => start <= offset))
+    return { line, character: Math.max(0, offset - lineStarts[line]!) }
+  }
+  return findings.map(({ code, severity, message, start, end, relatedPath }) =>
+    ({ code, severity, message, range: { start: positionAt(start), end: positionAt(end) }, relatedPath }))
+}

@@ -1,0 +1,31 @@
+import { dirname, join, relative, resolve, sep } from 'node:path'
+import type { Edit } from '../../format/text-edits.ts'
+import { isInside } from '../../state/paths.ts'
+import { Disk } from './disk.ts'
+import { Markdown } from './markdown.ts'
+import { findResolved, writePath } from './references.ts'
+
+export interface Move {
+  from: string
+  to: string
+}
+
+/** The edits that keep the paths in one of a skill's Markdown files right when files or folders of that skill move. */
+export function editsForMoves(file: { path: string; text: string }, skillFolder: string, moves: Move[]): Edit[] {
+  const moved = (path: string): string => {
+    const move = moves.find(({ from }) => isInside(from, path))
+    return move ? join(move.to, relative(move.from, path)) : path
+  }
+  const ownFolder = dirname(file.path)
+  const around = { disk: new Disk(), resourceFolders: [ownFolder, skillFolder] }
+  return findResolved(new Markdown(file.text), around).flatMap((reference) => {
+    const { target, path, start, end } = reference
+    if (!target) return []
+    const isFromOwnFolder = resolve(ownFolder, target.spelling) === resolve(target.path)
+    const [before, after] = isFromOwnFolder ? [ownFolder, dirname(moved(file.path))] : [skillFolder, skillFolder]
+    const newPath = relative(after, moved(target.path)).replaceAll(sep, '/')
+    if (newPath === relative(before, target.path).replaceAll(sep, '/')) return []
+    const written = (path.startsWith('./') && !newPath.startsWith('..') ? './' : '') + newPath + (path.endsWith('/') ? '/' : '')
+    return { start, end, text: writePath(file.text, reference, written) }
+  })
+}
