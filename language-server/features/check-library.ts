@@ -1,0 +1,98 @@
+import { join, relative, sep } from 'node:path'
+import { LSPErrorCodes, ResponseError } from 'vscode-languageserver'
+import { checkFiles } from '../../core/checks/check-files.ts'
+import { CHECK_LIBRARY_COMMAND, type LibrarySummary } from '../../core/checks/protocol.ts'
+import type { Report } from '../../core/checks/report.ts'
+import { listRoots, type Root, sessionRoots } from '../../core/library/roots.ts'
+import { isInside } from '../../core/state/paths.ts'
+import { toLsp, uriOf } from '../convert.ts'
+import type { Workspace } from '../workspace.ts'
+
+/** Check Library: the diagnostics of the skills that are not open. Once asked for, they follow the disk. */
+export class LibraryCheck {
+  readonly #workspace: Workspace
+  /** The files that have diagnostics. */
+  readonly #shown = new Map<string, Report>()
+  #roots: Root[] = []
+  #queue: Promise<unknown> = Promise.resolve()
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace
+    workspace.connection.onExecuteCommand(({ command }, token) => {
+      if (command !== CHECK_LIBRARY_COMMAND) return new ResponseError(LSPErrorCodes.RequestFailed, `Unknown command: ${command}`)
+      const cancel = new AbortController()
+      token.onCancellationRequested(() => cancel.abort())
+      return this.#checkAll(cancel.signal)
+    })
+    workspace.on('library', (paths) => {
+      if (this.#roots.length === 0 || paths?.length === 0) return
+      const work = paths ? this.#check([...new Set([...paths, ...this.#hidden()].flatMap((path) => this.#entryOf(path) ?? []))]) : this.#checkAll()
+      work.catch((error: unknown) => workspace.logError(error))
+    })
+  }
+
+  /** Goes on reporting a skill that was closed, if it is in the library that was checked. */
+  takeOver(path: string | undefined): boolean {
+    const entry = path === undefined ? undefined : this.#entryOf(path)
+    if (!entry) return false
+    this.#shown.set(path!, { path: path!, loads: true, diagnostics: [] })
+    this.#check([entry]).catch((error: unknown) => this.#workspace.logError(error))
+    return true
+  }
+
+  async #checkAll(signal?: AbortSignal): Promise<LibrarySummary> {
+    const { desk, cwds } = this.#workspace.settings
+    const before = this.#roots
+    this.#roots = [...sessionRoots(desk), ...listRoots(desk, { cwds })]
+    this.#clear(before.filter((root) => !this.#roots.some(({ path }) => path === root.path)).map(({ path }) => path), [])
+    const reports = await this.#check(this.#roots.map(({ path }) => path), signal)
+    for (const root of this.#roots) this.#workspace.indexOf(root)
+    return {
+      skills: reports.length,
+      broken: reports.filter(({ loads }) => !loads).length,
+      withWarnings: reports.filter(({ loads, diagnostics }) => loads && diagnostics.some(({ severity }) => severity === 'warning')).length,
+    }
+  }
+
+  /** One after another, so that an older answer never replaces a newer one. */
+  #check(scope: string[], signal?: AbortSignal): Promise<Report[]> {
+    const work = this.#queue.then(async () => {
+      const { desk, cwds, ignored } = this.#workspace.settings
+      const reports = await checkFiles(desk, { paths: scope, cwds, ignored, signal, isScan: true })
+      const faulty = reports.filter(({ diagnostics }) => diagnostics.length > 0)
+      this.#clear(scope, faulty)
+      for (const report of faulty) {
+        this.#shown.set(report.path, report)
+        this.#publish(report.path, report.diagnostics)
+      }
+      return reports
+    })
+    this.#queue = work.catch(() => undefined)
+    return work
+  }
+
+  #clear(scope: string[], kept: Report[]): void {
+    const keptPaths = new Set(kept.map(({ path }) => path))
+    for (const path of this.#shown.keys()) {
+      if (keptPaths.has(path) || !scope.some((folder) => path === folder || path.startsWith(folder + sep))) continue
+      this.#shown.delete(path)
+      this.#publish(path, [])
+    }
+  }
+
+  #publish(path: string, diagnostics: Report['diagnostics']): void {
+    if (this.#workspace.documentAt(path)) return
+    void this.#workspace.connection.sendDiagnostics({ uri: uriOf(path), diagnostics: diagnostics.map(toLsp) })
+  }
+
+  /** A change elsewhere can bring these back into use. */
+  #hidden(): string[] {
+    return [...this.#shown.values()].filter(({ diagnostics }) => diagnostics.some(({ code }) => code === 'name.hidden')).map(({ path }) => path)
+  }
+
+  /** The folder or file, directly in a root, that `path` belongs to. */
+  #entryOf(path: string): string | undefined {
+    const root = this.#roots.find((each) => isInside(each.path, path))
+    return root && join(root.path, relative(root.path, path).split(sep)[0]!)
+  }
+}

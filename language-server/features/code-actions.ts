@@ -1,0 +1,56 @@
+import { type CodeAction, CodeActionKind, type Diagnostic, type WorkspaceEdit } from 'vscode-languageserver'
+import type { TextDocument } from 'vscode-languageserver-textdocument'
+import { CHANGE_ENCODING_COMMAND, IGNORE_CHECK_COMMAND } from '../../core/checks/protocol.ts'
+import type { Finding } from '../../core/format/finding.ts'
+import { repairSkill } from '../../core/format/repair.ts'
+import { applyEdits, type Edit, smallestEdit, touches } from '../../core/format/text-edits.ts'
+import { t } from '../../core/messages.ts'
+import { diagnosticOf, textEditOf } from '../convert.ts'
+import type { OpenSkill } from '../open-skill.ts'
+import type { Workspace } from '../workspace.ts'
+import { findingsOf } from './diagnostics.ts'
+
+const FIX_ALL = `${CodeActionKind.SourceFixAll}.skill-desk`
+
+export function serveCodeActions(workspace: Workspace): void {
+  workspace.connection.onCodeAction(({ textDocument, range, context }) => {
+    const skill = workspace.skillIn(textDocument)
+    if (!skill) return []
+    const { document } = skill
+    const span = { start: document.offsetAt(range.start), end: document.offsetAt(range.end) }
+    // An error is often one character wide, so anywhere on its lines will do.
+    const lines = { start: span.start - range.start.character, end: document.offsetAt({ line: range.end.line, character: Number.MAX_SAFE_INTEGER }) }
+    const findings = findingsOf(workspace, skill).filter((each) => touches(each, each.severity === 'error' ? lines : span))
+    const actions = findings.flatMap((each) => actionsFor(document, each, workspace.settings.hasClientCommands))
+    const isWanted = ({ kind }: CodeAction): boolean => context.only?.some((only) => `${kind}.`.startsWith(`${only}.`)) ?? true
+    return [...actions, ...fixAll(skill, findings)].filter(isWanted)
+  })
+}
+
+function actionsFor(document: TextDocument, finding: Finding, hasClientCommands: boolean): CodeAction[] {
+  const { code, severity, fix, choices = [] } = finding
+  const diagnostics: Diagnostic[] = [diagnosticOf(document, finding)]
+  const base = { kind: CodeActionKind.QuickFix, diagnostics }
+  const actions: CodeAction[] = [...fix ? [fix] : [], ...choices].map(({ title, edits }, index) =>
+    ({ ...base, title, edit: editOf(document, edits), isPreferred: index === 0 && (fix !== undefined || choices.length === 1) }))
+  if (!hasClientCommands) return actions
+  const command = (title: string, name: string, ...args: string[]): CodeAction => ({ ...base, title, command: { title, command: name, arguments: args } })
+  if (code === 'file.not-utf8') actions.push(command(t('Save with another encoding…'), CHANGE_ENCODING_COMMAND))
+  if (severity !== 'error') actions.push(command(t('Switch off the check {0}', code), IGNORE_CHECK_COMMAND, code))
+  return actions
+}
+
+/** A source action, and also a quick fix where it would mend more than the error at hand. */
+function fixAll({ document, checked, place }: OpenSkill, atHand: Finding[]): CodeAction[] {
+  if (!checked.errors.some(({ fix }) => fix)) return []
+  const repaired = repairSkill(checked.text, place?.folderName)
+  if (repaired === checked.text) return []
+  const action = { title: t('Fix all that keeps DSH from loading this skill'), edit: editOf(document, [smallestEdit(checked.text, repaired)]) }
+  const single = atHand.find(({ fix }) => fix)?.fix
+  const mendsMore = single && applyEdits(checked.text, single.edits) !== repaired
+  return [{ ...action, kind: FIX_ALL }, ...mendsMore ? [{ ...action, kind: CodeActionKind.QuickFix }] : []]
+}
+
+function editOf(document: TextDocument, edits: Edit[]): WorkspaceEdit {
+  return { changes: { [document.uri]: edits.map((edit) => textEditOf(document, edit)) } }
+}

@@ -1,0 +1,95 @@
+import { type CompletionItem, CompletionItemKind, type CompletionList, MarkupKind } from 'vscode-languageserver'
+import { decodePath, encodePath } from '../../core/checks/resources/references.ts'
+import { excerpt } from '../../core/format/finding.ts'
+import { splitStrictly } from '../../core/format/front-matter.ts'
+import { properName } from '../../core/format/skill-name.ts'
+import { lineAt, type Span } from '../../core/format/text-edits.ts'
+import { writeScalar } from '../../core/format/yaml-scalars.ts'
+import { SKILL_FILE } from '../../core/library/locate.ts'
+import { textEditOf } from '../convert.ts'
+import { keyContext, keysUnder } from '../key-help.ts'
+import type { OpenSkill } from '../open-skill.ts'
+import type { Workspace } from '../workspace.ts'
+
+export const COMPLETION_TRIGGERS = ['/', '(', '`', '#', ' ']
+/** Past this the editor is told to ask again as the person types. */
+const MAX_ITEMS = 200
+
+/** What to put in place of the last `typed` characters. */
+interface Offer extends Pick<CompletionItem, 'label' | 'kind' | 'detail' | 'documentation'> {
+  typed: number
+  text?: string
+}
+
+export function serveCompletion(workspace: Workspace): void {
+  workspace.connection.onCompletion(async ({ textDocument, position }): Promise<CompletionList | undefined> => {
+    const skill = workspace.skillIn(textDocument)
+    if (!skill) return undefined
+    const { text, yaml, bodyStart } = skill.checked
+    const offset = skill.document.offsetAt(position)
+    const before = text.slice(Math.max(lineAt(text, offset).start, offset - 300), offset)
+    const header = splitStrictly(text) ?? (yaml && { start: yaml.offset, end: Math.max(bodyStart, yaml.span.end + 3) })
+    const offers = header && offset < header.end
+      ? offset < header.start ? [] : inFrontMatter(skill, header, offset, before)
+      : anchors(skill, before) ?? await skillNames(workspace, skill, before) ?? paths(skill, before)
+    const items = offers.slice(0, MAX_ITEMS).map(({ typed, text: inserted, ...item }) =>
+      ({ ...item, textEdit: textEditOf(skill.document, { start: offset - typed, end: offset, text: inserted ?? item.label }) }))
+    return { isIncomplete: offers.length > MAX_ITEMS, items }
+  })
+}
+
+function inFrontMatter({ checked: { text }, place }: OpenSkill, yaml: Span, offset: number, before: string): Offer[] {
+  const [, lead, key, value] = /^( *(?:- +)?)([\w-]*)(?:: +([\w-]*))?$/.exec(before) ?? []
+  if (lead === undefined || key === undefined) return []
+  const { parents, siblings } = keyContext(text, yaml, offset - before.length + lead.length)
+  const keys = keysUnder(parents)
+  if (value !== undefined) {
+    const name = parents === '' && key === 'name' ? properName(undefined, place?.folderName) : undefined
+    const values = name === undefined ? keys[key]?.values : [writeScalar(name)]
+    return (Object.hasOwn(keys, key) ? values ?? [] : []).map((label) => ({ label, kind: CompletionItemKind.Value, typed: value.length }))
+  }
+  const hasColon = /^[\w-]*:/.test(text.slice(offset, offset + 40))
+  // The first key of an input starts a list item.
+  const dash = parents === 'metadata.inputs' && siblings.length === 0 && !lead.includes('-') ? '- ' : ''
+  return Object.entries(keys).filter(([label]) => !siblings.includes(label)).map(([label, { help }]) => ({
+    label,
+    kind: CompletionItemKind.Property,
+    documentation: { kind: MarkupKind.Markdown, value: help },
+    typed: key.length,
+    text: hasColon ? label : `${dash}${label}: `,
+  }))
+}
+
+function anchors({ around, markdown }: OpenSkill, before: string): Offer[] | undefined {
+  const [, path, typed] = /\]\(([^\s()#]*)#([^\s()]*)$/.exec(before) ?? []
+  if (typed === undefined) return undefined
+  const target = path ? around.disk.resolve(around.resourceFolders, decodePath(path)) : undefined
+  const linked = path ? target && around.disk.markdown(target.path) : markdown
+  return (linked?.headings ?? []).map(({ anchor, title }) => ({ label: anchor, detail: title, kind: CompletionItemKind.Reference, typed: typed.length }))
+}
+
+async function skillNames(workspace: Workspace, skill: OpenSkill, before: string): Promise<Offer[] | undefined> {
+  const typed = /(?:^|[\s`])\/([a-z\d-]*)$/.exec(before)?.[1]
+  if (typed === undefined) return undefined
+  const find = await workspace.skillFinder(skill)
+  const names = new Set(workspace.rootsOf(skill).flatMap((root) => [...workspace.indexOf(root).byName.keys()]))
+  return [...names].filter((name) => name.includes(typed) && name !== skill.checked.name).slice(0, MAX_ITEMS + 1)
+    .map((label) => ({ label, detail: excerpt(find(label)?.description ?? ''), kind: CompletionItemKind.Module, typed: typed.length }))
+}
+
+function paths({ around: { disk, resourceFolders } }: OpenSkill, before: string): Offer[] {
+  const [, opening, folder = '', typed = ''] = /(\]\(|`|\}\/|^|\s)((?:[^\s`()/{}]+\/)*)([^\s`()/{}]*)$/.exec(before) ?? []
+  const opensCode = opening === '`' && before.split('`').length % 2 === 0
+  if (opening === undefined || (opening !== '](' && opening !== '}/' && !opensCode && folder === '')) return []
+  const entries = resourceFolders.flatMap((base) => {
+    const found = disk.resolve([base], decodePath(folder))
+    return found ? [...disk.list(found.path).values()] : []
+  })
+  return [...new Map(entries.map((entry) => [entry.name, entry])).values()]
+    .filter(({ name }) => !name.startsWith('.') && (folder !== '' || name !== SKILL_FILE) && name.toLowerCase().includes(typed.toLowerCase()))
+    .map((entry) => {
+      const label = entry.name + (entry.isDirectory() ? '/' : '')
+      const kind = entry.isDirectory() ? CompletionItemKind.Folder : CompletionItemKind.File
+      return { label, kind, typed: typed.length, text: opening === '](' ? encodePath(label) : label }
+    })
+}

@@ -1,0 +1,53 @@
+import { firstLine } from '../../core/checks/check-in-place.ts'
+import { withoutIgnored } from '../../core/checks/check-skill.ts'
+import { hiddenWarning, winnerAmong } from '../../core/checks/namesakes.ts'
+import { finding, type Finding } from '../../core/format/finding.ts'
+import { diagnosticOf } from '../convert.ts'
+import type { OpenSkill } from '../open-skill.ts'
+import type { Workspace } from '../workspace.ts'
+import { LibraryCheck } from './check-library.ts'
+
+export function serveDiagnostics(workspace: Workspace): void {
+  const libraryCheck = new LibraryCheck(workspace)
+  const waiting = new Set<OpenSkill>()
+
+  function publish(skill: OpenSkill): void {
+    const { document } = skill
+    if (!waiting.delete(skill)) return
+    try {
+      const diagnostics = workspace.skillIn(document) ? findingsOf(workspace, skill).map((each) => diagnosticOf(document, each)) : []
+      void workspace.connection.sendDiagnostics({ uri: document.uri, version: document.version, diagnostics })
+      skill.followDisk()
+    } catch (error) {
+      workspace.logError(error)
+    }
+  }
+
+  // No delay, but a burst of changes is checked once.
+  workspace.on('stale', (skill) => {
+    waiting.add(skill)
+    setImmediate(publish, skill)
+  })
+  workspace.on('closed', (skill) => {
+    waiting.delete(skill)
+    if (!libraryCheck.takeOver(skill.place?.path)) void workspace.connection.sendDiagnostics({ uri: skill.document.uri, diagnostics: [] })
+  })
+}
+
+export function findingsOf(workspace: Workspace, skill: OpenSkill): Finding[] {
+  const { encodingFault, checked } = skill
+  const findings = [...encodingFault ? [encodingFault] : [], ...checked.findings, ...fromTheLibrary(workspace, skill)]
+  return withoutIgnored(findings, workspace.settings.ignored)
+}
+
+function fromTheLibrary(workspace: Workspace, skill: OpenSkill): Finding[] {
+  const { place, checked } = skill
+  if (!place?.root) return []
+  const roots = workspace.rootsOf(skill)
+  const indexes = roots.map((root) => workspace.indexOf(root))
+  const findings = indexes.flatMap(({ faults }) => faults).map(({ message }) => finding('root.unreadable', firstLine(checked.text), message))
+  if (checked.errors.length > 0) return findings
+  const namesakes = indexes.flatMap(({ byName }) => byName.get(checked.name!) ?? [])
+  const winner = winnerAmong([{ path: place.path, root: place.root }, ...namesakes], roots)
+  return winner && winner.path !== place.path ? [...findings, hiddenWarning(checked, winner.path)] : findings
+}

@@ -1,0 +1,43 @@
+import { type DocumentSymbol, SymbolKind } from 'vscode-languageserver'
+import { excerpt } from '../../core/format/finding.ts'
+import type { Span } from '../../core/format/text-edits.ts'
+import type { YamlBlock } from '../../core/format/yaml-block.ts'
+import { t } from '../../core/messages.ts'
+import { rangeOf } from '../convert.ts'
+import type { OpenSkill } from '../open-skill.ts'
+import type { Workspace } from '../workspace.ts'
+
+export function serveOutline(workspace: Workspace): void {
+  workspace.connection.onDocumentSymbol(({ textDocument }) => {
+    const skill = workspace.skillIn(textDocument)
+    if (!skill) return []
+    const { yaml } = skill.checked
+    return [...yaml ? [frontMatter(skill, yaml)] : [], ...sections(skill)]
+  })
+}
+
+function symbol({ document }: OpenSkill, name: string, kind: SymbolKind, whole: Span, selection: Span): DocumentSymbol & { children: DocumentSymbol[] } {
+  // VS Code refuses a symbol without a name.
+  return { name: excerpt(name).trim() || '…', kind, range: rangeOf(document, whole), selectionRange: rangeOf(document, selection), children: [] }
+}
+
+function frontMatter(skill: OpenSkill, yaml: YamlBlock): DocumentSymbol {
+  const block = symbol(skill, t('Front matter'), SymbolKind.Namespace, yaml.span, yaml.span)
+  const children = (skill.checked.data ? yaml.entries() : []).map(({ name, key, value }) =>
+    ({ ...symbol(skill, name, SymbolKind.Property, { start: key.start, end: value.end }, key), detail: excerpt(yaml.textOf(value)) }))
+  return { ...block, children }
+}
+
+function sections(skill: OpenSkill): DocumentSymbol[] {
+  const { headings, text } = skill.markdown
+  const top: DocumentSymbol[] = []
+  const open: { level: number; section: ReturnType<typeof symbol> }[] = []
+  for (const heading of headings) {
+    while (open.length > 0 && open.at(-1)!.level >= heading.level) open.pop()!.section.range.end = skill.document.positionAt(heading.start - 1)
+    const section = symbol(skill, heading.title, SymbolKind.String, { start: heading.start, end: text.length }, heading)
+    const siblings = open.at(-1)?.section.children ?? top
+    siblings.push(section)
+    open.push({ level: heading.level, section })
+  }
+  return top
+}

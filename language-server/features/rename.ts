@@ -1,0 +1,123 @@
+import { existsSync } from 'node:fs'
+import { basename, dirname, join, relative, resolve } from 'node:path'
+import { LSPErrorCodes, type Position, RenameFile, ResponseError, TextDocumentEdit, type WorkspaceEdit } from 'vscode-languageserver'
+import { TextDocument } from 'vscode-languageserver-textdocument'
+import { skillFolderAbove } from '../../core/checks/place.ts'
+import { readSmallText } from '../../core/checks/resources/disk.ts'
+import { editsForMoves, type Move } from '../../core/checks/resources/move-resource.ts'
+import type { Reference } from '../../core/checks/resources/references.ts'
+import { nameEntryAt } from '../../core/format/edit-front-matter.ts'
+import { replaceValue } from '../../core/format/entry-edits.ts'
+import { requireSkillName } from '../../core/format/skill-name.ts'
+import type { Edit } from '../../core/format/text-edits.ts'
+import type { Entry } from '../../core/format/yaml-block.ts'
+import { writeScalar } from '../../core/format/yaml-scalars.ts'
+import { SKILL_FILE } from '../../core/library/locate.ts'
+import { listResources } from '../../core/library/resources.ts'
+import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { isInside, isPortablePath } from '../../core/state/paths.ts'
+import { pathOf, rangeOf, textEditOf, uriOf } from '../convert.ts'
+import type { OpenSkill } from '../open-skill.ts'
+import type { Workspace } from '../workspace.ts'
+import { referenceAt } from './links.ts'
+
+export function serveRename(workspace: Workspace): void {
+  const { connection } = workspace
+
+  connection.onPrepareRename(({ textDocument, position }) => {
+    const skill = workspace.skillIn(textDocument)
+    if (!skill) return undefined
+    const name = nameEntryAt(skill.checked, skill.document.offsetAt(position))
+    if (name) return { range: rangeOf(skill.document, name.value), placeholder: skill.checked.name ?? skill.checked.yaml!.textOf(name.value) }
+    const resource = ownResourceAt(skill, position)
+    return resource && { range: rangeOf(skill.document, resource), placeholder: resource.path }
+  })
+
+  connection.onRenameRequest(({ textDocument, position, newName }) => answering(() => {
+    const skill = workspace.skillIn(textDocument)
+    if (!skill) return undefined
+    const name = nameEntryAt(skill.checked, skill.document.offsetAt(position))
+    if (name) return renameSkillAt(workspace, skill, name, newName.trim())
+    const resource = ownResourceAt(skill, position)
+    return resource && renameResource(workspace, skill, resource, newName.trim())
+  }))
+
+  connection.workspace.onWillRenameFiles(({ files }) => answering(() => {
+    const moves = files.flatMap(({ oldUri, newUri }) => {
+      const [from, to] = [pathOf(oldUri), pathOf(newUri)]
+      return from && to && basename(from) !== SKILL_FILE ? { from, to } : []
+    })
+    const folders = new Set(moves.flatMap(({ from }) => skillFolderAbove(from) ?? []))
+    const documentChanges = [...folders].flatMap((folder) => mentionEdits(workspace, join(folder, SKILL_FILE), moves))
+    return documentChanges.length > 0 ? { documentChanges } : null
+  }))
+}
+
+async function answering<T>(work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work()
+  } catch (error) {
+    throw error instanceof Refusal ? new ResponseError(LSPErrorCodes.RequestFailed, error.message) : error
+  }
+}
+
+/** Files outside the skill's folder may serve other skills, whose mentions we would not mend. */
+function ownResourceAt(skill: OpenSkill, position: Position): Reference | undefined {
+  const reference = referenceAt(skill, position)
+  const [own, target] = [skill.place?.path, reference?.target?.path]
+  return own && target && target !== own && isInside(dirname(own), target) && relative(dirname(own), target) !== '' ? reference : undefined
+}
+
+function renameResource(workspace: Workspace, { place }: OpenSkill, { target }: Reference, newPath: string): WorkspaceEdit {
+  const written = newPath.replace(/^\.\/|\/$/g, '')
+  if (!isPortablePath(written)) throw new Refusal('invalid', t('"{0}" cannot be the path of a file in a skill.', newPath))
+  const move = { from: target!.path, to: resolve(dirname(place!.path), written) }
+  if (move.to === move.from) return {}
+  return { documentChanges: [...mentionEdits(workspace, place!.path, [move]), renameFile(workspace, move)] }
+}
+
+async function renameSkillAt(workspace: Workspace, skill: OpenSkill, entry: Entry, name: string): Promise<WorkspaceEdit> {
+  requireSkillName(name)
+  const { place, checked, document } = skill
+  if (place?.root && (place.layout === 'folder' || place.layout === 'flat')) return renameInRoot(workspace, place.path, checked.text, name)
+  const nameEdit = documentEdit(document, [replaceValue(checked.yaml!, entry, writeScalar(name))], document.version)
+  // Outside a root there is no selection or history to keep, and a folder of another name may be a whole repository.
+  const folder = place && !place.candidateId && place.folderName === checked.name && name !== checked.name ? dirname(place.path) : undefined
+  const moves = folder && !workspace.settings.cwds.some((cwd) => isInside(folder, cwd))
+  return { documentChanges: moves ? [nameEdit, renameFile(workspace, { from: folder, to: join(dirname(folder), name) })] : [nameEdit] }
+}
+
+/** The journal makes the change, so that it is atomic and Undo reverses it. The editor is only shown the result. */
+async function renameInRoot({ connection, settings }: Workspace, path: string, text: string, name: string): Promise<WorkspaceEdit> {
+  if (readSmallText(path) !== text.replace(/^\ufeff/, '')) throw new Refusal('changed', t('Save the skill before you rename it.'))
+  const { renameSkill } = await import('../../core/shelves/move.ts')
+  const uri = uriOf((await renameSkill(settings.desk, path, name)).skills[0]!.path)
+  if (settings.client.window?.showDocument?.support) void connection.window.showDocument({ uri, takeFocus: true })
+  return { changes: {} }
+}
+
+function renameFile({ settings }: Workspace, { from, to }: Move): RenameFile {
+  if (!settings.client.workspace?.workspaceEdit?.resourceOperations?.includes('rename')) {
+    throw new Refusal('invalid', t('This editor cannot rename files for a language server.'))
+  }
+  const isCaseOnly = from.toLowerCase() === to.toLowerCase()
+  if (existsSync(to) && !isCaseOnly) throw new Refusal('name-taken', t('{0} already exists. Nothing was moved.', to))
+  return RenameFile.create(uriOf(from), uriOf(to))
+}
+
+/** Mends the skill file and, where it has a folder to itself, the Markdown files beside it. */
+function mentionEdits(workspace: Workspace, skillPath: string, moves: Move[]): TextDocumentEdit[] {
+  const folder = dirname(skillPath)
+  const beside = basename(skillPath) === SKILL_FILE ? listResources(folder).filter((path) => /\.md$/i.test(path) && !/(?:^|\/)node_modules\//.test(path)) : []
+  return [skillPath, ...beside.map((path) => join(folder, path))].flatMap((path) => {
+    const open = workspace.documentAt(path)
+    const document = open ?? TextDocument.create(uriOf(path), 'markdown', 0, readSmallText(path) ?? '')
+    const edits = editsForMoves({ path, text: document.getText() }, folder, moves)
+    return edits.length > 0 ? documentEdit(document, edits, open?.version ?? null) : []
+  })
+}
+
+function documentEdit(document: TextDocument, edits: Edit[], version: number | null): TextDocumentEdit {
+  return TextDocumentEdit.create({ uri: document.uri, version }, edits.map((edit) => textEditOf(document, edit)))
+}

@@ -1,0 +1,77 @@
+import type { DshKey } from '../core/format/keys.ts'
+import { CATALOG_DESCRIPTION_CHARS } from '../core/catalog/stock-catalog.ts'
+import { linesIn, lineAt } from '../core/format/text-edits.ts'
+import { t } from '../core/messages.ts'
+import { INPUT_TYPES, type INPUT_KEYS } from '../core/recipes/inputs.ts'
+
+export interface KeyHelp {
+  help: string
+  values?: readonly string[]
+}
+
+const BOOLEANS = ['true', 'false']
+
+/** The keys that mean something under `parents`, such as `metadata.inputs`. */
+export function keysUnder(parents: string): Record<string, KeyHelp> {
+  if (parents === '') return topLevelKeys()
+  if (parents === 'metadata') return { inputs: { help: t('Makes this skill a recipe: Use Skill asks for these values and puts them in the prompt.') } }
+  return parents === 'metadata.inputs' ? inputKeys() : {}
+}
+
+function topLevelKeys(): Record<DshKey, KeyHelp> {
+  return {
+    'name': { help: t('Required. Lowercase letters and digits, joined by single hyphens. A person runs the skill as `/name`.') },
+    'description': { help: t('Required. What the skill does and when to use it. The model chooses a skill by the first {0} characters of this alone.', CATALOG_DESCRIPTION_CHARS) },
+    'whenToUse': { help: t('A note on when the skill applies. DSH keeps it but never shows it to the model, so triggers belong in the description.') },
+    'disable-model-invocation': { help: t('`true` keeps the skill out of the catalog, so that only a person can run it. The default is `false`.'), values: BOOLEANS },
+    'user-invocable': { help: t('`false` stops a person from running the skill as `/name`. The default is `true`.'), values: BOOLEANS },
+    'metadata': { help: t('A map of your own data. DSH does not show it to the model.') },
+  }
+}
+
+function inputKeys(): Record<(typeof INPUT_KEYS)[number], KeyHelp> {
+  return {
+    name: { help: t('Required. The name under which the value appears in the prompt.') },
+    description: { help: t('What the form asks the person for.') },
+    type: { help: t('`string`, `number` or `boolean`. Without it, the type of the default, or else `string`.'), values: INPUT_TYPES },
+    default: { help: t('The value that is used when the person gives none.') },
+    required: { help: t('Whether the form insists on a value. The default is `false`.'), values: BOOLEANS },
+  }
+}
+
+export interface KeyContext {
+  /** The keys above, joined by dots. */
+  parents: string
+  /** The other keys of the same map. */
+  siblings: string[]
+}
+
+const KEY_LINE = /^( *)(- +)?([\w-]+)\s*:/
+
+/** Where a key that starts at `offset` stands. It goes by indentation, since YAML that is being typed seldom parses. */
+export function keyContext(text: string, yaml: { start: number; end: number }, offset: number): KeyContext {
+  const own = lineAt(text, offset)
+  const keys = [...linesIn(text, yaml)].flatMap((line) => {
+    const [, indent, dash = '', name] = KEY_LINE.exec(line.text) ?? []
+    return name && line.start !== own.start ? { name, start: line.start, column: indent!.length + dash.length, startsItem: dash !== '' } : []
+  })
+  const column = offset - own.start
+  const above = keys.filter(({ start }) => start < own.start).reverse()
+  const parents: string[] = []
+  let limit = column
+  for (const key of above) {
+    if (key.column >= limit) continue
+    parents.unshift(key.name)
+    limit = key.column
+  }
+  const siblings: string[] = []
+  for (const key of /^ *- /.test(own.text) ? [] : above) {
+    if (key.column === column) siblings.push(key.name)
+    if (key.column < column || (key.column === column && key.startsItem)) break
+  }
+  for (const key of keys.filter(({ start }) => start > own.start)) {
+    if (key.column < column || (key.column === column && key.startsItem)) break
+    if (key.column === column) siblings.push(key.name)
+  }
+  return { parents: parents.join('.'), siblings }
+}

@@ -1,0 +1,86 @@
+import assert from 'node:assert/strict'
+import { existsSync, readFileSync } from 'node:fs'
+import { join, relative } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { RenameFile, type TextDocumentEdit, type TextEdit, type WorkspaceEdit } from 'vscode-languageserver'
+import { TextDocument } from 'vscode-languageserver-textdocument'
+import { cliJson, runCli } from '../../support/cli.ts'
+import { skillText, writeSkill } from '../../support/home.ts'
+import { type OpenDocument, uriOf } from '../../support/lsp.ts'
+import { useServer } from './session.ts'
+
+/** Each file's text after the edit, or where it moves to, by its path below `folder`. */
+function outcome(edit: WorkspaceEdit, folder: string): [string, string][] {
+  const short = (uri: string) => relative(folder, fileURLToPath(uri))
+  return (edit.documentChanges as (RenameFile | TextDocumentEdit)[]).map((change) => {
+    if (RenameFile.is(change)) return [short(change.oldUri), `moves to ${short(change.newUri)}`]
+    const { uri } = change.textDocument
+    const document = TextDocument.create(uri, '', 0, readFileSync(fileURLToPath(uri), 'utf8'))
+    return [short(uri), TextDocument.applyEdits(document, change.edits as TextEdit[])]
+  })
+}
+
+describe('language server: rename', () => {
+  const session = useServer()
+  const rename = (document: OpenDocument, at: string, newName: string) => document.ask<WorkspaceEdit>('rename', { position: document.after(at), newName })
+
+  it('moves a resource and mends its mentions, in the files beside the skill too', async () => {
+    const body = (path: string, encoded = path) => `[${path}](./${encoded}#a) \`${path}\`\n\`\`\`\ncat {baseDir}/${path} other/references/a.md\n\`\`\``
+    const files = { 'references/a.md': '# A\n[b](b.md)', 'references/b.md': '[a](a.md) and `references/a.md`' }
+    const document = await session.openSkill('moves', body('references/a.md'), files)
+    assert.deepEqual(outcome(await rename(document, '`references/a', 'docs/(1).md'), join(session.home.userRoot, 'moves')), [
+      ['SKILL.md', skillText('moves', { body: body('docs/(1).md', 'docs/%281%29.md') })],
+      ['references/a.md', '# A\n[b](../references/b.md)'],
+      ['references/b.md', '[a](../docs/%281%29.md) and `docs/(1).md`'],
+      ['references/a.md', 'moves to docs/(1).md'],
+    ])
+    await assert.rejects(rename(document, '`references/a', '../out.md'), /cannot be the path of a file in a skill/)
+    await assert.rejects(rename(document, '`references/a', 'references/b.md'), /already exists/)
+  })
+
+  it('mends the mentions when the editor renames a folder of a skill that is not open', async () => {
+    const folder = join(session.home.userRoot, 'closed')
+    await (await session.openSkill('closed', 'In `scripts/`: [run](scripts/run.py)', { 'scripts/run.py': '' })).notify('didClose')
+    const files = [{ oldUri: uriOf(join(folder, 'scripts')), newUri: uriOf(join(folder, 'bin')) }]
+    const edit = await session.client.connection.sendRequest<WorkspaceEdit>('workspace/willRenameFiles', { files })
+    assert.deepEqual(outcome(edit, folder), [['SKILL.md', skillText('closed', { body: 'In `bin/`: [run](bin/run.py)' })]])
+  })
+
+  it('offers no rename on prose, nor on another skill\'s file', async () => {
+    writeSkill(session.home.userRoot, 'neighbour')
+    const document = await session.openSkill('modest', 'Prose and [x](../neighbour/SKILL.md)')
+    for (const at of ['Pro', '../neigh']) assert.equal(await document.ask('prepareRename', { position: document.after(at) }), null)
+  })
+
+  it('renames a skill in a root with its folder, selection and history, and Undo reverses it', async () => {
+    const { home, client } = session
+    const document = await session.openSkill('old-name', 'Steps.', { 'a.txt': 'kept' })
+    await cliJson(home, ['inject', 'add', 'old-name'])
+    await assert.rejects(rename(document, 'name: old', 'New Name'), /not a skill name/)
+    await assert.rejects(rename(document, 'name: old', 'neighbour'), /already a skill named/)
+    await rename(document, 'name: old', 'new-name')
+
+    assert.match(readFileSync(join(home.userRoot, 'new-name/SKILL.md'), 'utf8'), /^name: new-name$/m)
+    assert.deepEqual([existsSync(join(home.userRoot, 'old-name')), readFileSync(join(home.userRoot, 'new-name/a.txt'), 'utf8')], [false, 'kept'])
+    assert.deepEqual(client.shown, [uriOf(join(home.userRoot, 'new-name/SKILL.md'))])
+    assert.match((await runCli(home, ['inject', 'list'])).stdout, /new-name/)
+    assert.equal((await cliJson<unknown[]>(home, ['history', 'new-name'])).length, 2)
+    await cliJson(home, ['undo'])
+    assert.equal(readFileSync(join(home.userRoot, 'old-name/SKILL.md'), 'utf8'), skillText('old-name', { body: 'Steps.' }))
+  })
+
+  it('refuses to leave unsaved edits behind', async () => {
+    const document = await session.openSkill('unsaved', 'Steps.')
+    await document.change(skillText('unsaved', { body: 'More steps.' }))
+    await assert.rejects(rename(document, 'name: un', 'other'), /Save the skill/)
+  })
+
+  it('leaves the move to the editor outside a root', async () => {
+    const pack = join(session.home.workspace, 'pack')
+    const document = await session.client.open(writeSkill(pack, 'one', { description: 'd', body: 'b' }))
+    assert.deepEqual(outcome(await rename(document, 'name: o', 'two'), pack), [
+      ['one/SKILL.md', skillText('two', { description: 'd', body: 'b' })],
+      ['one', 'moves to two'],
+    ])
+  })
+})
