@@ -1,0 +1,23 @@
+import * as vscode from 'vscode'
+import { CHECK_LIBRARY_COMMAND, type LibrarySummary } from '../../core/checks/protocol.ts'
+import { t } from '../../core/messages.ts'
+import { showInfo, withProgress } from '../shell/notify.ts'
+import type { LanguageServer } from './language-server.ts'
+
+export async function checkLibrary(server: LanguageServer): Promise<LibrarySummary> {
+  const summary = await withProgress(t('Checking the library…'), async (signal) => {
+    const cancel = new vscode.CancellationTokenSource()
+    signal.addEventListener('abort', () => cancel.cancel())
+    const client = await server.client()
+    return client.sendRequest<LibrarySummary>('workspace/executeCommand', { command: CHECK_LIBRARY_COMMAND }, cancel.token)
+      .finally(() => signal.throwIfAborted())
+  })
+  const { skills, broken, withWarnings } = summary
+  if (broken + withWarnings === 0) {
+    showInfo(skills === 0 ? t('There are no skills to check yet.') : t('Skills checked: {0}. DSH loads them all, and none has a warning.', skills))
+  } else {
+    showInfo(t('Skills checked: {0}. Dropped by DSH: {1}. Loaded with warnings: {2}.', skills, broken, withWarnings))
+    await vscode.commands.executeCommand('workbench.panel.markers.view.focus')
+  }
+  return summary
+}

@@ -1,0 +1,47 @@
+import { dirname, join, relative } from 'node:path'
+import * as vscode from 'vscode'
+import { faultOfName, properName, requireSkillName } from '../../core/format/skill-name.ts'
+import { requireSkill } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { renameSkill } from '../../core/shelves/move.ts'
+import { isInside } from '../../core/state/paths.ts'
+import type { Context } from '../shell/context.ts'
+import { answerTo, showInfo } from '../shell/notify.ts'
+import { plainLabel, plainMessage } from '../shell/plain-text.ts'
+import { skillsFrom } from '../shell/subject.ts'
+
+export async function askAndRename(context: Context, args: unknown[]): Promise<void> {
+  const [skill] = await skillsFrom(context, args)
+  if (skill.root.source === 'custom') throw new Refusal('invalid', t('{0} is not on a shelf. Use Rename Symbol on its name.', skill.name))
+  const name = await answerTo(vscode.window.showInputBox({
+    title: t('Rename Skill'),
+    prompt: t('Its folder is renamed too. Its history and selection stay.'),
+    value: properName(skill.name, undefined),
+    validateInput: (typed) => plainLabel(plainMessage(faultOfName(typed.trim()) ?? '')),
+  }))
+  await renameAndFollow(context, skill.path, name.trim())
+}
+
+/** Renames a skill through the journal, and moves the tabs of its files along. */
+export async function renameAndFollow(context: Context, path: string, name: string): Promise<void> {
+  requireSkillName(name)
+  const { folder, name: oldName } = requireSkill(context.desk, path)
+  const isOwn = ({ scheme, fsPath }: vscode.Uri): boolean => scheme === 'file' && isInside(folder ?? path, fsPath)
+  for (const document of vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && isOwn(uri))) {
+    if (!await document.save()) throw new Refusal('changed', t('Save the skill before you rename it.'))
+  }
+  const entry = await renameSkill(context.desk, path, name)
+  const newPath = entry.skills[0]!.path
+  const tabs = newPath === path ? [] : vscode.window.tabGroups.all.flatMap((group) => group.tabs)
+    .flatMap((tab) => (tab.input instanceof vscode.TabInputText && isOwn(tab.input.uri) ? { tab, file: tab.input.uri.fsPath } : []))
+  // The tab in front is opened last, so that it stays in front.
+  for (const { tab, file } of tabs.toSorted((a, b) => Number(a.tab.isActive) - Number(b.tab.isActive))) {
+    const moved = folder === undefined ? newPath : join(dirname(newPath), relative(folder, file))
+    await vscode.window.showTextDocument(vscode.Uri.file(moved), { viewColumn: tab.group.viewColumn, preview: false })
+  }
+  const stale = vscode.window.tabGroups.all.flatMap((group) => group.tabs)
+    .filter(({ input }) => input instanceof vscode.TabInputText && tabs.some(({ file }) => file === input.uri.fsPath))
+  await vscode.window.tabGroups.close(stale)
+  showInfo(t('Renamed {0} to {1}.', oldName, name), { title: t('Undo'), command: 'skillDesk.undo', arguments: [entry.id] })
+}
