@@ -18,9 +18,28 @@ export interface WatchListener<Change> {
   onError(error: unknown): void
 }
 
-/** Watches roots, present or not, for changed paths down to the files beside each SKILL.md. */
-export function watchRoots(roots: string[], listener: WatchListener<string>): Watcher {
-  return watchFolders(roots, { depth: 1 }, listener)
+/** Gathers changed paths for a moment, then hands them to the listener together. */
+export function inBursts(listener: WatchListener<string>): { note(path: string): void; stop(): void } {
+  const changed = new Set<string>()
+  let timer: NodeJS.Timeout | undefined
+  let stopped = false
+  const flush = (): void => {
+    const paths = [...changed]
+    changed.clear()
+    timer = undefined
+    try {
+      if (!stopped) listener.onChange(paths)
+    } catch (error) {
+      listener.onError(error)
+    }
+  }
+  return {
+    note(path) {
+      changed.add(path)
+      timer ??= setTimeout(flush, SETTLE_MS)
+    },
+    stop: () => void (stopped = true),
+  }
 }
 
 /** Watches parts of the state folder, and says which of them changed. */
@@ -34,7 +53,7 @@ export function watchState(desk: Desk, areas: StateArea[], listener: WatchListen
 }
 
 interface Reach {
-  /** How many levels of folders below are watched. */
+  /** How many levels of folders below are watched: 0 for a folder's own entries, -1 for the folder alone. */
   depth: number
   /** How many levels above the watch starts, so that it outlives the deletion of a home or of a project's `.dsh`. */
   above?: number
@@ -45,18 +64,7 @@ export function watchFolders(folders: string[], { depth, above = 2 }: Reach, lis
   const isWanted = (path: string): boolean => folders.some((folder) => (path.startsWith(folder + sep)
     ? path.slice(folder.length + 1).split(sep).length <= depth + 1
     : folder === path || folder.startsWith(path.endsWith(sep) ? path : path + sep)))
-  const changed = new Set<string>()
-  let timer: NodeJS.Timeout | undefined
-  const flush = (): void => {
-    const paths = [...changed]
-    changed.clear()
-    timer = undefined
-    try {
-      listener.onChange(paths)
-    } catch (error) {
-      listener.onError(error)
-    }
-  }
+  const bursts = inBursts(listener)
   const anchors = [...new Set(folders.map((folder) => anchorOf(folder, above)))]
   const watcher = watch(anchors.filter((anchor) => !anchors.some((other) => other !== anchor && isInside(other, anchor))), {
     // chokidar counts its own `depth` from the anchor, so the filter does the counting.
@@ -68,14 +76,11 @@ export function watchFolders(folders: string[], { depth, above = 2 }: Reach, lis
     atomic: false,
   })
   watcher.on('error', (error) => listener.onError(error))
-  watcher.on('all', (_event, path) => {
-    changed.add(path)
-    timer ??= setTimeout(flush, SETTLE_MS)
-  })
+  watcher.on('all', (_event, path) => bursts.note(path))
   return {
     ready: folders.length ? new Promise((done) => watcher.once('ready', () => done())) : Promise.resolve(),
     close: () => {
-      clearTimeout(timer)
+      bursts.stop()
       return watcher.close()
     },
   }
@@ -99,3 +104,5 @@ function canList(folder: string): boolean {
     return false // Missing or forbidden.
   }
 }
+
+export { watchRoots } from '../library/watch-roots.ts'

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict'
-import { rmSync } from 'node:fs'
+import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { readSelection } from '../../../core/selection/selection.ts'
 import { changeSelection } from '../../../core/selection/change-selection.ts'
-import { watchRoots, watchState } from '../../../core/state/watch.ts'
+import { watchRoots } from '../../../core/library/watch-roots.ts'
+import { watchState } from '../../../core/state/watch.ts'
 import { createDesk, read } from '../../support/desk.ts'
-import { writeSkill } from '../../support/home.ts'
+import { writeFile, writeSkill } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 
 describe('watching', () => {
@@ -28,17 +29,35 @@ describe('watching', () => {
 
   it('follows a root through its deletion, and says nothing of what lies beside or far below it', async () => {
     const { home } = createDesk()
-    const seen = new Set()
-    watcher = watchRoots([home.userRoot, home.projectRoot], { onChange: (paths) => paths.forEach((path) => seen.add(path)), onError: assert.ifError })
+    const [seen, everSeen] = [new Set(), []]
+    watcher = watchRoots([home.userRoot, home.projectRoot], { onChange: (paths) => paths.forEach((path) => seen.add(path) && everSeen.push(path)), onError: assert.ifError })
     await watcher.ready
     const unwanted = [writeSkill(home.workspace, 'beside'), writeSkill(join(home.projectRoot, 'a', 'b'), 'below')]
     for (const name of ['first', 'second']) {
       const path = writeSkill(home.projectRoot, name)
-      await waitFor(name, () => seen.delete(path), 10_000)
+      await waitFor(name, () => seen.has(path) || seen.has(home.projectRoot), 10_000)
+      await waitFor('an edit', () => writeSkill(home.projectRoot, name) && seen.has(path), 10_000)
+      seen.clear()
       rmSync(join(home.workspace, '.dsh'), { recursive: true })
-      await waitFor('the deletion', () => seen.has(path), 10_000)
+      await waitFor('the deletion', () => seen.has(home.projectRoot), 10_000)
+      seen.clear()
     }
-    assert.deepEqual(unwanted.filter((path) => seen.has(path)), [])
+    assert.deepEqual(unwanted.filter((path) => everSeen.includes(path)), [])
+  })
+
+  it('sees a linked file’s target saved by rename, and a looping link come and go', async () => {
+    const { home } = createDesk()
+    const [target, link, loop] = [writeSkill(home.userHome, 'linked'), join(home.userRoot, 'linked', 'SKILL.md'), join(home.userRoot, 'loop')]
+    mkdirSync(join(home.userRoot, 'linked'), { recursive: true })
+    symlinkSync(target, link)
+    const seen = new Set()
+    watcher = watchRoots([home.userRoot], { onChange: (paths) => paths.forEach((path) => seen.add(path)), onError: assert.ifError })
+    await watcher.ready
+    const save = () => renameSync(writeFile(`${target}.new`, 'text'), target)
+    for (const [path, act] of [[link, save], [link, save], [loop, () => symlinkSync('loop', loop)], [loop, () => rmSync(loop)]]) {
+      act()
+      await waitFor(path, () => seen.delete(path), 10_000)
+    }
   })
 
   it('does not lose the last of several quick changes', async () => {

@@ -1,0 +1,89 @@
+import { type FSWatcher, lstatSync, realpathSync, watch } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { errnoOf } from '../refusal.ts'
+import { listFolder } from '../state/files.ts'
+import { collectInSlices } from '../state/slices.ts'
+import { inBursts, type Watcher, watchFolders, type WatchListener } from '../state/watch.ts'
+import { skillFileIn } from './locate.ts'
+
+/** An entry that is gone, loops or is forbidden has nothing to watch; the scan is what reports it. */
+const UNWATCHABLE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM']
+
+/**
+ * Watches roots, present or not, for changed paths down to the files beside each SKILL.md. chokidar follows the roots
+ * as they come and go. Each skill gets a bare `fs.watch`, which at 10,000 skills takes a twentieth of chokidar's time.
+ */
+export function watchRoots(roots: string[], listener: WatchListener<string>): Watcher {
+  const bursts = inBursts(listener)
+  const closing = new AbortController()
+  const watchers = new Map<string, FSWatcher[]>()
+
+  function unwatch(path: string): void {
+    for (const watcher of watchers.get(path) ?? []) watcher.close()
+    watchers.delete(path)
+  }
+
+  function attempt(work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      if (!UNWATCHABLE.includes(errnoOf(error) ?? '')) listener.onError(error)
+    }
+  }
+
+  function add(owner: string, folder: string, onEvent: (name: string) => void): void {
+    const watcher = watch(folder, (_event, name) => onEvent(name ?? '')).on('error', () => onEvent(''))
+    watchers.set(owner, [...watchers.get(owner) ?? [], watcher])
+  }
+
+  function watchEntry(path: string): void {
+    unwatch(path)
+    attempt(() => {
+      const isFlat = !lstatSync(lstatSync(path).isSymbolicLink() ? realpathSync(path) : path).isDirectory()
+      if (!isFlat) add(path, path, (name) => bursts.note(join(path, name)))
+      const file = isFlat ? path : skillFileIn(path)
+      if (!lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return
+      const target = realpathSync(file)
+      add(path, dirname(target), (name) => void (name === basename(target) && bursts.note(file)))
+    })
+  }
+
+  function onRootEvent(root: string, name: string): void {
+    // A folder's own deletion comes under its own name.
+    if (name === '' || name === basename(root)) return void rewatch(root)
+    watchEntry(join(root, name))
+    for (const path of [join(root, name), skillFileIn(join(root, name))]) bursts.note(path)
+  }
+
+  function* watchRoot(root: string): Generator<void> {
+    if (closing.signal.aborted) return
+    for (const path of watchers.keys()) if (path === root || dirname(path) === root) unwatch(path)
+    let names: string[] = []
+    attempt(() => {
+      add(root, root, (name) => onRootEvent(root, name))
+      names = listFolder(root)
+    })
+    for (const name of names) yield watchEntry(join(root, name))
+  }
+
+  async function rewatch(root: string): Promise<void> {
+    // The only rejection is the abort on closing.
+    await collectInSlices(watchRoot(root), closing.signal).then(() => bursts.note(root), () => undefined)
+  }
+
+  const outer = watchFolders(roots, { depth: -1 }, {
+    onChange: (paths) => roots.filter((root) => paths.some((path) => root.startsWith(path))).forEach((root) => void rewatch(root)),
+    onError: (error) => listener.onError(error),
+  })
+  return {
+    ready: outer.ready.then(async () => {
+      for (const root of roots) await collectInSlices(watchRoot(root), closing.signal).catch(() => undefined)
+    }),
+    close() {
+      closing.abort()
+      bursts.stop()
+      for (const path of watchers.keys()) unwatch(path)
+      return outer.close()
+    },
+  }
+}
