@@ -1,13 +1,14 @@
 import { statSync } from 'node:fs'
+import { isSamePath } from '../../core/injection/resolver.ts'
 import { rootOfSkill } from '../../core/library/locate.ts'
 import { listRecords, readRecord } from '../../core/library/records.ts'
 import { listRoots, type Root, sessionRoots } from '../../core/library/roots.ts'
 import { loadedSkills, scanLibrary } from '../../core/library/scan.ts'
 import { type Skill, skillAt } from '../../core/library/skill.ts'
-import { isSamePath } from '../../core/injection/resolver.ts'
 import type { Options } from '../../core/options/options.ts'
 import { indexLibrary } from '../../core/search/library-index.ts'
 import { searchSkills } from '../../core/search/search.ts'
+import { buildIndex, type SkillIndex } from '../../core/search/skill-index.ts'
 import { type Desk, statePath } from '../../core/state/desk.ts'
 import { collectInSlices } from '../../core/state/slices.ts'
 
@@ -47,14 +48,13 @@ export class Shortlist {
       ...loadedSkills(await scanLibrary(own)),
       ...loadedSkills(await scanLibrary(sessionRoots(this.desk).filter(isOthers))),
     ]
-    const pool = inReach.filter(({ fields }) => fields?.modelInvocable)
+    const pool = inReach.filter(({ name, fields }) => fields?.modelInvocable && !search.skip.has(name))
     if (pool.length === 0) return new Map()
 
-    const hits = searchSkills(await indexLibrary(this.desk, pool, options), search.request, { ...options, maxResults: MAX_OFFERED + search.skip.size })
+    const index = await indexLibrary(this.desk, pool, options)
     // What the agent wrote itself, nobody has read: it does not step in.
-    const skills = hits.filter(({ match }) => match !== 'weak').map(({ skill }) => skill)
-      .filter(({ name, path }) => !search.skip.has(name) && readRecord(this.desk, path).unreviewedSince === undefined)
-    return new Map(skills.slice(0, MAX_OFFERED).map((skill, index) => [`s${index + 1}`, { skill, isLoadable: !isOthers(skill.root) }]))
+    const skills = plausibleMatches(index, search.request, options).filter(({ path }) => readRecord(this.desk, path).unreviewedSince === undefined)
+    return new Map(skills.map((skill, rank) => [`s${rank + 1}`, { skill, isLoadable: !isOthers(skill.root) }]))
   }
 
   /** With nothing marked, which is the default, this one stat is all that the picker costs a turn. */
@@ -66,4 +66,11 @@ export class Shortlist {
     }
     return this.marked.paths.flatMap((path) => skillAt(path, rootOfSkill(this.desk, path)) ?? [])
   }
+}
+
+/** A long body shares words with almost any request, so the name or the description, which is all that the model sees, must share one too. */
+function plausibleMatches(index: SkillIndex<Skill>, request: string, options: Options): Skill[] {
+  const hits = searchSkills(index, request, { ...options, maxResults: MAX_OFFERED }).filter(({ match }) => match !== 'weak').map(({ skill }) => skill)
+  const byMetadata = searchSkills(buildIndex(hits), request, { maxResults: MAX_OFFERED }).map(({ skill }) => skill)
+  return hits.filter((skill) => byMetadata.includes(skill))
 }
