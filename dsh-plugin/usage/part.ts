@@ -10,7 +10,7 @@ import { noteLoad } from './record.ts'
 /** Notices the skills that DSH itself loads or lets the agent write, and records every load. */
 export const usage: PluginPart = {
   name: 'usage',
-  needs: [],
+  needs: ['agents'],
   mount(ctx, runtime) {
     const announced = new WeakMap<Prompt, Promise<void>>()
     runtime.onSkillLoad(ctx, (load) => noteLoad(runtime, load))

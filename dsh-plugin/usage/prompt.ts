@@ -41,6 +41,7 @@ export function isPrivate(ctx: Context, agent: Agent): Promise<boolean> {
   const parent = parentSession && ctx.agents.get(parentSession)
   const answer = privacy.get(agent) ?? readPrompt(ctx, agent, agent.session.deriveMessages())
     .then(async ({ runsRecipe }) => runsRecipe || (parent ? await isPrivate(ctx, parent) : false))
+    .catch(() => true)
   privacy.set(agent, answer)
   return answer
 }
@@ -57,9 +58,9 @@ export function followPrompt(ctx: Context, agent: Agent, message: Message, numbe
 
 /** It never rejects. Where a named skill cannot be looked up, it may have been a recipe. */
 async function readPrompt(ctx: Context, agent: Agent, messages: readonly Message[]): Promise<Omit<Prompt, 'isPrivate'>> {
-  const text = messages.filter(({ source }) => source.kind === 'user').map(({ content }) => textOf(content)).join('\n')
-  const names = new Set(text.split(/\s+/).filter((word) => word.startsWith('/') && isSkillName(word.slice(1))).map((word) => word.slice(1)))
   try {
+    const text = messages.filter(({ source }) => source.kind === 'user').map(({ content }) => textOf(content)).join('\n')
+    const names = new Set(text.match(/(?<=(?:^|\s)\/)\S+/g)?.filter(isSkillName))
     const named: SkillDefinition[] = []
     for (const name of names) {
       const skill = await ctx.get('skills')?.get(name, await skillLookup(ctx, agent))
@@ -67,6 +68,6 @@ async function readPrompt(ctx: Context, agent: Agent, messages: readonly Message
     }
     return { text, named, runsRecipe: hasRecipeInputs(text) || named.some(({ metadata }) => isRecipe(metadata)) }
   } catch {
-    return { text, named: [], runsRecipe: true }
+    return { text: '', named: [], runsRecipe: true }
   }
 }

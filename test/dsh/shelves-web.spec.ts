@@ -28,7 +28,7 @@ describe('session shelves and promotion in DSH Web, with two live sessions', () 
     const evidence = [{ at: new Date().toISOString(), sessionId: session.id, turn: 1, task: 'The first task' }]
     const skills = [{ name, text: skillText(name, { description: 'Reconcile a vendor ledger.', body: BODY }) }]
     const { id } = await propose(home, draftOf(name, { evidence, skills }))
-    return acceptCandidate(desk, id, { destination: { shelf: 'session' } })
+    return acceptCandidate(desk, id, { destination: { shelf: 'session', sessionId: session.id } })
   }
 
   /** What an agent gets by every way to a skill: the catalog, `/name` and the load tool. */
@@ -148,7 +148,7 @@ describe('session shelves and promotion in DSH Web, with two live sessions', () 
 describe('the picker in DSH Web', () => {
   const { home, desk } = createDesk()
   const REQUEST = 'Export the quarterly invoices'
-  const names = ['invoice-a', 'invoice-b', 'invoice-c', 'invoice-d']
+  const names = ['invoice-11', 'invoice-22', 'invoice-33', 'invoice-44']
   let model: ScriptedModel
   let dsh: WebDsh
   const loadedIn = ({ text }: ModelRequest) => [...text.matchAll(/<skill_content name="(.+?)">/g)].map(([, name]) => name)
@@ -180,18 +180,18 @@ describe('the picker in DSH Web', () => {
   it('sees masked metadata only, loads its choice for the first request, and records why', async () => {
     const secret = `sk-${'0a1b2c3d'.repeat(4)}`
     const { loaded, calls, lines, requests } = await run(`Sure.\n\`\`\`json\n${load('s2', 's1')}\n\`\`\``, `${REQUEST} ${secret}`)
-    assert.deepEqual([loaded, requests.length, calls.length], [['invoice-b', 'invoice-a'], 1, 1])
+    assert.deepEqual([loaded, requests.length, calls.length], [['invoice-22', 'invoice-11'], 1, 1])
     assert.doesNotMatch(calls[0]!.raw, /Cold body|wombat|0a1b2c3d/)
     assert.deepEqual(lines.map(({ outcome, skills, detail, turn }) => [outcome, skills, detail, turn]), [
-      ['picked', ['invoice-b'], 'Reason for s2.', 1], ['picked', ['invoice-a'], 'Reason for s1.', 1],
+      ['picked', ['invoice-22'], 'Reason for s2.', 1], ['picked', ['invoice-11'], 'Reason for s1.', 1],
     ])
   })
 
   it('does not offer what the session has already', async () => {
     const { session } = await run(load('s1'))
-    const { calls, loaded } = await run(load(), `${REQUEST} /invoice-b`, session)
-    assert.deepEqual(calls[0]!.text.match(/invoice-\w/g), ['invoice-c', 'invoice-d'])
-    assert.deepEqual(loaded, ['invoice-a', 'invoice-b'])
+    const { calls, loaded } = await run(load(), `${REQUEST} /invoice-22`, session)
+    assert.deepEqual(calls[0]!.text.match(/(?<="name": ")[^"]+/g), ['invoice-33', 'invoice-44'])
+    assert.deepEqual(loaded, ['invoice-11', 'invoice-22'])
   })
 
   for (const [title, prompt] of [
