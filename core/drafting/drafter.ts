@@ -1,0 +1,95 @@
+import { type Activity, toLine } from '../activity/activity.ts'
+import { setField } from '../format/edit-front-matter.ts'
+import { repairSkill } from '../format/repair.ts'
+import { parseSkill } from '../format/skill-file.ts'
+import { readSkillFile, type Skill } from '../library/skill.ts'
+import { HOST_CODE_FILE } from '../library/skill-code.ts'
+import type { Options } from '../options/options.ts'
+import type { DraftBase, DraftedSkill, Filing } from '../review/file-candidate.ts'
+import { maskSecrets } from '../secrets/mask.ts'
+import { maskDraft, maskSkill } from '../secrets/mask-update.ts'
+import type { Desk } from '../state/desk.ts'
+import { cutMiddle } from './cut-turn.ts'
+import { withoutOwnPaths } from './own-paths.ts'
+import { BadReply, readReply, type Reply, type ReplyRules, type WrittenSkill } from './reply.ts'
+
+const MAX_REASON_CHARS = 500
+const MAX_QUOTED_CHARS = 16_000
+
+export interface Prompt {
+  system: string
+  user: string
+  maxTokens: number
+}
+
+/** What drafting needs of the process that it runs in. */
+export interface Drafter {
+  desk: Desk
+  options: Options
+  knownSecrets: string[]
+  /** Throws where the model cannot be reached. */
+  ask(prompt: Prompt): Promise<{ text: string; cutOff: boolean }>
+  ancestryOf(sessionId: string): Promise<string[]>
+}
+
+/** The line for the activity log. */
+export type DraftResult = Pick<Activity, 'outcome' | 'detail' | 'skills' | 'candidateId'>
+
+/** Asks the model, and once more, with the reason, where its reply cannot be used. `check` throws `BadReply` for more reasons. */
+export async function consult(drafter: Drafter, prompt: Prompt, rules: ReplyRules, check: (reply: Reply) => void = () => {}): Promise<Reply> {
+  let last = ''
+  const attempt = async (user: string): Promise<Reply> => {
+    const { text, cutOff } = await drafter.ask({ ...prompt, user })
+    last = cutOff ? '' : text
+    if (cutOff) throw new BadReply(`The reply was cut off at the limit of ${prompt.maxTokens} tokens (maxOutputTokens). It must be shorter.`)
+    const reply = await readReply(text, rules)
+    check(reply)
+    return reply
+  }
+  try {
+    return await attempt(prompt.user)
+  } catch (error) {
+    if (!(error instanceof BadReply)) throw error
+    const mask = (text: string): string => maskSecrets(text, drafter.knownSecrets)
+    const quoted = last.trim() ? `Your last reply was:\n${cutMiddle(mask(last), MAX_QUOTED_CHARS)}\n\n` : ''
+    return attempt(`${prompt.user}\n\n${quoted}Your last reply could not be used. ${mask(error.message)}\nGive the whole answer again, corrected.`)
+  }
+}
+
+export function baseOf({ name, path }: Skill): DraftBase {
+  return { name, path, text: readSkillFile(path).toString() }
+}
+
+/** An existing text as the model sees it. */
+export function shownText({ knownSecrets }: Drafter, text: string): string {
+  return maskSkill(text, knownSecrets).replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
+}
+
+/** Makes the model's skill fit to store: new secrets masked, and whatever `bases`, the texts that it changes, already held put back. */
+export function finishSkill({ knownSecrets }: Drafter, skill: WrittenSkill, bases: string[], cwd?: string): DraftedSkill & { text: string } {
+  const finish = (text: string): string => withoutOwnPaths(maskDraft(text, bases, knownSecrets), cwd, bases.join('\n'))
+  // A mask at the start of a plain YAML value would read as a list.
+  const text = repairSkill(finish(skill.text))
+  const parsed = parseSkill(text)
+  if (!parsed.loads) throw new BadReply(`With its secrets masked, the SKILL.md would not load. ${parsed.error.message}`)
+  return { name: parsed.fields.name, text, resources: skill.code === undefined ? [] : [{ path: HOST_CODE_FILE, content: finish(skill.code) }] }
+}
+
+export function renamed(skill: WrittenSkill, name: string): WrittenSkill {
+  return { ...skill, name, text: setField(skill.text, 'name', name) }
+}
+
+/** The model's own words, fit to store. */
+export function reasonLine({ knownSecrets }: Drafter, reason: string): string {
+  return toLine(maskSecrets(reason, knownSecrets), MAX_REASON_CHARS)
+}
+
+export function isSameText(a: string, b: string): boolean {
+  const plain = (text: string): string => text.replace(/\s*\n/g, '\n').trim()
+  return plain(a) === plain(b)
+}
+
+export function resultOf({ outcome, candidate }: Filing): DraftResult {
+  const found = { skills: candidate.proposals.map(({ folder }) => folder), candidateId: candidate.id }
+  return outcome === 'evidence' ? { ...found, outcome: 'evidence-added' } : { ...found, outcome: 'drafted', detail: candidate.reason || undefined }
+}

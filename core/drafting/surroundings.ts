@@ -1,0 +1,104 @@
+import { rootOfSkill } from '../library/locate.ts'
+import { readRecord } from '../library/records.ts'
+import { customRoot, listRoots, type Root, sessionRoots } from '../library/roots.ts'
+import { loadedSkills, scanLibrary } from '../library/scan.ts'
+import { readSkillFile, type Skill, skillAt } from '../library/skill.ts'
+import type { Options } from '../options/options.ts'
+import { listPending, listSettled } from '../review/candidate.ts'
+import { indexLibrary } from '../search/library-index.ts'
+import { searchSkills } from '../search/search.ts'
+import { buildIndex, type SkillIndex } from '../search/skill-index.ts'
+import { termIds } from '../search/terms.ts'
+import { type Desk, expandFolder } from '../state/desk.ts'
+import { type PastDraft, readPastDrafts } from './past-drafts.ts'
+import type { SavedTurn } from './saved-turns.ts'
+
+/** A skill past this size is never shown, and so never updated. */
+export const MAX_SHOWN_BYTES = 200_000
+const NEAREST_BYTES = 24_000
+const NEAREST_SKILLS = 6
+const OTHER_SESSIONS_SKILLS = 4
+const SHOWN_DRAFTS = 12
+const REMEMBERED_REJECTIONS = 500
+
+export interface KnownSkill {
+  skill: Skill
+  id: string
+  loaded: boolean
+  pinned: boolean
+  /** Its whole text, where the model is shown it. It is never shown a part. */
+  text: string | undefined
+}
+
+/** What the library and the queue already hold that bears on a turn. */
+export interface Surroundings {
+  library: SkillIndex<Skill>
+  /** The skills that the turn loaded, then the nearest. */
+  known: KnownSkill[]
+  /** Other sessions' skills that the turn is near to, by what the model is to call them. */
+  otherSessions: Map<string, Skill>
+  otherSessionsIndex: SkillIndex<Skill>
+  /** Nearest first. */
+  pending: PastDraft[]
+  rejected: PastDraft[]
+}
+
+/** The roots whose skills a session can load. */
+export function rootsOfSession(desk: Desk, { dirs = [] }: Pick<Options, 'dirs'>, sessionId: string, cwd: string | undefined): Root[] {
+  const roots = listRoots(desk, { cwds: cwd === undefined ? [] : [cwd], sessionIds: [sessionId] })
+  return [...roots, ...dirs.map((dir) => customRoot(expandFolder(dir))).filter(({ path }) => !roots.some((root) => root.path === path))]
+}
+
+export async function gatherSurroundings(desk: Desk, options: Options, turn: SavedTurn): Promise<Surroundings> {
+  const indexOf = async (roots: Root[]): Promise<SkillIndex<Skill>> => indexLibrary(desk, loadedSkills(await scanLibrary(roots)), options)
+  const otherSessionsIndex = await indexOf(sessionRoots(desk).filter(({ sessionId }) => sessionId !== turn.sessionId))
+  const library = await indexOf(rootsOfSession(desk, options, turn.sessionId, turn.cwd))
+  const query = queryOf(turn)
+  const others = searchSkills(otherSessionsIndex, query, { maxResults: OTHER_SESSIONS_SKILLS }).map(({ skill }) => skill)
+  // Two sessions may each keep a skill of one name.
+  const idOf = ({ name }: Skill, index: number): string => (others.findIndex((other) => other.name === name) < index ? `${name}@${index + 1}` : name)
+  const rejections = listSettled(desk).filter(({ kind, settled }) => settled?.as === 'rejected' && (kind === 'new' || kind === 'update'))
+  return {
+    library,
+    known: findKnown(desk, library, turn, query),
+    otherSessions: new Map(others.map((skill, index) => [idOf(skill, index), skill])),
+    otherSessionsIndex,
+    pending: nearestFirst(readPastDrafts(desk, listPending(desk)), query),
+    rejected: nearestFirst(readPastDrafts(desk, rejections.slice(-REMEMBERED_REJECTIONS)), query),
+  }
+}
+
+export function shownDrafts(drafts: PastDraft[]): PastDraft[] {
+  return drafts.slice(0, SHOWN_DRAFTS)
+}
+
+export function knownSkill(desk: Desk, skill: Skill, { loaded = false, whole = true } = {}): KnownSkill {
+  const { id, pinned = false } = readRecord(desk, skill.path)
+  return { skill, id, loaded, pinned, text: whole ? readSkillFile(skill.path).toString() : undefined }
+}
+
+function queryOf({ earlier, request, steps, answer }: SavedTurn): string {
+  return [...earlier, request.slice(0, 1000), answer.slice(0, 300), ...steps.slice(0, 12).map(({ input }) => input.replace(/^\w+: /gm, '').slice(0, 80))].join('\n')
+}
+
+function findKnown(desk: Desk, library: SkillIndex<Skill>, turn: SavedTurn, query: string): KnownSkill[] {
+  const loaded = turn.loaded.flatMap(({ name, path }) =>
+    (path === undefined ? undefined : skillAt(path, rootOfSkill(desk, path))) ?? library.skills.find((skill) => skill.name === name) ?? [])
+  const hits = searchSkills(library, query, { maxResults: NEAREST_SKILLS }).filter(({ name }) => !loaded.some((skill) => skill.name === name))
+  const asked = new Set(termIds(query))
+  const withRoom = (room: number): (skill: Skill) => boolean => ({ bytes }) => bytes <= room && (room -= bytes) >= 0
+  const [fitsLoaded, fitsNearest] = [withRoom(MAX_SHOWN_BYTES), withRoom(NEAREST_BYTES)]
+  return [
+    ...loaded.map((skill) => knownSkill(desk, skill, { loaded: true, whole: fitsLoaded(skill) })),
+    ...hits.map(({ skill, match }) => {
+      const isPlausible = match !== 'weak' || termIds(skill.name).some((term) => asked.has(term))
+      return knownSkill(desk, skill, { whole: isPlausible && fitsNearest(skill) })
+    }),
+  ]
+}
+
+/** The best matches, then the rest, newest first: a request in one language finds no draft in another. */
+function nearestFirst(drafts: PastDraft[], query: string): PastDraft[] {
+  const nearest = searchSkills(buildIndex(drafts), query, { maxResults: SHOWN_DRAFTS / 2 }).map(({ skill }) => skill)
+  return [...new Set([...nearest, ...drafts.toReversed()])]
+}

@@ -1,0 +1,55 @@
+const FENCE_LINE = /^ {0,3}(`{3,}|~{3,})(.*)$/gm
+const THOUGHT_END = /<\/(?:think|thinking|reasoning)>/i
+const THOUGHT_START = /^\s*<(?:think|thinking|reasoning)>/i
+/** Front matter: a fence line over a key, or, where the model forgot that line, the name over another key. */
+const FRONT_MATTER = /^[ \t]*-{3,}\w*[ \t]*\n(?:[ \t]*(?:#.*)?\n){0,3}[ \t]*["']?[a-z][\w-]*["']?[ \t]*[:：]|^name:.*\n[a-z][\w-]*:/m
+const NEXT_SKILL = /^(?:(?:`{3,}|~{3,}).*\n)?---[ \t]*\n(?:name|description):/gm
+const SEPARATOR = /^[ \t*#`]*={2,} ?`?SKILL\.md`? ?={2,}[ \t*`]*$/im
+
+/** The reply after any reasoning that the model wrote into it. A skill may itself speak of such tags. */
+export function withoutThoughts(reply: string): string {
+  const text = reply.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
+  const end = THOUGHT_END.exec(text)
+  if (THOUGHT_START.test(text)) return end ? withoutThoughts(text.slice(end.index + end[0].length)) : ''
+  // Some servers swallow the opening tag.
+  const isUnopened = end && !/<(?:think|thinking|reasoning)>/i.test(text.slice(0, end.index))
+    && (text[end.index - 1] === '\n' || !FRONT_MATTER.test(text.slice(0, end.index)))
+  return isUnopened ? text.slice(end.index + end[0].length) : text
+}
+
+export interface Unwrapped {
+  /** What the model wrote before the skill. */
+  preamble: string
+  skill: string | undefined
+}
+
+/** Finds the SKILL.md in a reply, without the sentence before it or a code fence around it. */
+export function unwrapSkill(reply: string): Unwrapped {
+  const start = FRONT_MATTER.exec(reply)?.index
+  if (start === undefined) return { preamble: reply, skill: undefined }
+  const preamble = reply.slice(0, start)
+  const fences = [...preamble.matchAll(FENCE_LINE)]
+  const wrapper = fences.length % 2 === 1 ? fences.at(-1)?.[1] : undefined
+  const skill = wrapper === undefined ? reply.slice(start) : insideFence(reply.slice(start), wrapper)
+  const opened = skill.startsWith('name:') ? `---\n${skill}` : skill
+  return { preamble: preamble.replace(FENCE_LINE, ''), skill: `${opened.trim()}\n` }
+}
+
+/** Models nest fences of one length, which Markdown does not allow, so the wrapper's end is told by counting. */
+function insideFence(text: string, wrapper: string): string {
+  const fences = [...text.matchAll(FENCE_LINE)].filter(([, mark = '']) => mark.startsWith(wrapper))
+  const [first] = fences
+  if (!first || fences.length % 2 === 0) return text
+  const before = text.slice(0, first.index)
+  const holdsOnlyFrontMatter = first[2]?.trim() === '' && /\n---\s*$/.test(before) && before.split(/^---[ \t]*$/m).length <= 3
+  if (holdsOnlyFrontMatter) return before + text.slice(first.index + first[0].length + 1)
+  return text.slice(0, fences.findLast(([, , info], index) => index % 2 === 0 && info?.trim() === '')?.index)
+}
+
+/** The parts of a reply that holds several skills, each with what stands before it. */
+export function partsOf(reply: string): string[] {
+  const marked = reply.split(SEPARATOR)
+  if (marked.filter((part) => FRONT_MATTER.test(part)).length > 1) return marked
+  const starts = [...reply.matchAll(NEXT_SKILL)].map(({ index }) => index).slice(1)
+  return [0, ...starts].map((start, index) => reply.slice(start, starts[index]))
+}
