@@ -15,6 +15,7 @@ export const OUTCOMES = {
   'agent-write': () => t('The agent wrote a skill itself; it is marked unreviewed.'),
 
   'tool-captured': () => t('A tool that the agent defined is waiting for review.'),
+  'tool-not-captured': () => t('A tool that the agent defined was not kept.'),
   'tool-started': () => t('Its tool was started.'),
   'tool-reused': () => t('Its running tool was reused and is now shared.'),
   'tool-stopped': () => t('Its tool was stopped.'),
@@ -22,7 +23,21 @@ export const OUTCOMES = {
   'tool-rolled-back': () => t('The new version of its tool failed to start, so the old one is running.'),
 
   'drafted': () => t('A candidate was drafted.'),
+  'evidence-added': () => t('A waiting candidate already covers this, so the turn was added to its evidence.'),
+  'model-skipped': () => t('The model found nothing to propose.'),
+  'nothing-new': () => t('The draft changed nothing, so it was not filed.'),
+  'rejected-before': () => t('The draft repeats a candidate that you rejected, so it was not filed.'),
+  'draft-refused': () => t('No candidate was filed.'),
   'draft-failed': () => t('Drafting failed.'),
+  'draft-postponed': () => t('DSH exited before the draft was done. The next DSH process finishes it.'),
+  'endpoint-used': () => t('The model failed, so the fallback endpoint was asked.'),
+  'too-few-calls': () => t('Nothing was drafted: the turn made too few tool calls.'),
+  'turn-unfinished': () => t('Nothing was drafted: the turn failed or was cancelled.'),
+  'subagent-turn': () => t('Nothing was drafted: it was a subagent’s turn.'),
+  'recipe-turn': () => t('Nothing was drafted: the turn ran a recipe, whose inputs are never stored or sent.'),
+  'drafting-off': () => t('Nothing was drafted: drafting is off.'),
+  'allowance-spent': () => t('Nothing was drafted: today’s allowance is used up.'),
+  'queue-full': () => t('Drafting is paused: 50 candidates are waiting. Review some and it goes on.'),
 } satisfies Record<string, () => string>
 
 export type Outcome = keyof typeof OUTCOMES

@@ -1,7 +1,7 @@
 import { rmSync, statSync } from 'node:fs'
 import * as z from 'zod/mini'
 import { t } from '../messages.ts'
-import { type Evidence, listPending, listSettled } from '../review/candidate.ts'
+import { type Candidate, type Evidence, listPending, listSettled } from '../review/candidate.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
 import { Id, isId } from '../state/ids.ts'
@@ -44,8 +44,14 @@ export function readSavedTurn(desk: Desk, turnId: string | undefined): SavedTurn
   return turnId !== undefined && isId(turnId) ? readState(desk, turnPath(desk, turnId), SavedTurn) : undefined
 }
 
-export function removeSavedTurn(desk: Desk, turnId: string): void {
-  rmSync(turnPath(desk, turnId), { force: true })
+export function isEvidence(desk: Desk, turnId: string): boolean {
+  const cites = ({ evidence }: Candidate): boolean => evidence.some((item) => item.turnId === turnId)
+  return listPending(desk).some(cites) || listSettled(desk).some(cites)
+}
+
+/** Erases a turn whose drafting is over, unless a candidate came of it. */
+export function releaseSavedTurn(desk: Desk, turnId: string): void {
+  if (!isEvidence(desk, turnId)) rmSync(turnPath(desk, turnId), { force: true })
 }
 
 /** A candidate's source turn as plain text for a person. It holds tool output, so never render it as Markdown or HTML. */

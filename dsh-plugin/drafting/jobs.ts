@@ -1,0 +1,84 @@
+import type { Ask } from '../../core/activity/requests.ts'
+import { findHold } from '../../core/drafting/allowance.ts'
+import { draftFromTurn } from '../../core/drafting/draft-turn.ts'
+import type { DraftResult } from '../../core/drafting/drafter.ts'
+import { draftEvolution } from '../../core/drafting/evolve.ts'
+import { evidenceOf, prepareTurn } from '../../core/drafting/prepare-turn.ts'
+import { reviseCandidate } from '../../core/drafting/revise.ts'
+import { isEvidence, readSavedTurn, releaseSavedTurn, type SavedTurn, saveTurn } from '../../core/drafting/saved-turns.ts'
+import { requireSkill } from '../../core/library/skill.ts'
+import { messageOf, Refusal } from '../../core/refusal.ts'
+import { requirePending } from '../../core/review/candidate.ts'
+import { readRecordedSession } from '../runtime/dsh-versions.ts'
+import { isSubagent, readTurns } from '../runtime/turns.ts'
+import { drafterFor, type JobContext, knownSecrets } from './model.ts'
+import { countToolCalls, NO_PAST, pastAfter, toRawTurn } from './turn-facts.ts'
+
+export type DraftingAsk = Extract<Ask, { type: 'draft' | 'revise' | 'evolve' }>
+
+export function isDraftingAsk(ask: Ask): ask is DraftingAsk {
+  return ask.type === 'draft' || ask.type === 'revise' || ask.type === 'evolve'
+}
+
+/** The saved turn that a request drafts from without the person having asked. */
+export function unaskedTurnOf(ask: Ask): string | undefined {
+  return ask.type === 'draft' ? ask.turnId : undefined
+}
+
+export async function runRequest(job: JobContext, ask: DraftingAsk): Promise<DraftResult | undefined> {
+  const { desk } = job.runtime
+  if (ask.type === 'draft') {
+    job.place = { sessionId: ask.sessionId, turn: ask.turn }
+    return ask.turnId === undefined ? draftRecorded(job, ask.sessionId, ask.turn) : draftSaved(job, ask.turnId)
+  }
+  if (ask.type === 'evolve') {
+    const skills = ask.skills.map(({ path }) => requireSkill(desk, path))
+    job.place = { skills: skills.map(({ name }) => name) }
+    return draftEvolution(drafterFor(job, undefined), { kind: ask.kind, skills, instruction: ask.instruction })
+  }
+  const { name, evidence } = requirePending(desk, ask.candidateId)
+  job.place = { skills: [name] }
+  // The turn goes along, so it goes to the model that has seen it already.
+  const route = readSavedTurn(desk, evidence.find(({ turnId }) => turnId)?.turnId)?.route
+  return reviseCandidate(drafterFor(job, route), ask.candidateId, ask.instruction)
+}
+
+async function draftSaved(job: JobContext, turnId: string): Promise<DraftResult | undefined> {
+  const { desk, options } = job.runtime
+  const turn = readSavedTurn(desk, turnId)
+  // Either was purged, or a process died between filing the draft and ending its request.
+  if (!turn || isEvidence(desk, turnId)) return undefined
+  job.place = placeOf(turn)
+  return findHold(desk, options.maxProposalsPerDay) ?? draftFromTurn(drafterFor(job, turn.route), turn, false)
+}
+
+async function draftRecorded(job: JobContext, sessionId: string, number: number | undefined): Promise<DraftResult | undefined> {
+  const { ctx, runtime } = job
+  const { desk, options } = runtime
+  const { header, events } = await readRecordedSession(ctx, sessionId).catch((error: unknown) => {
+    throw new Refusal('not-found', `DSH cannot read the session ${sessionId}: ${messageOf(error)}`)
+  })
+  if (isSubagent(header)) return { outcome: 'subagent-turn' }
+  const { turns, route } = readTurns(events)
+  const completed = turns.filter((each) => each.ending === 'completed' && (number === undefined || each.number === number))
+  const turn = completed.findLast((each) => countToolCalls(each, options) > 0) ?? completed.at(-1)
+  if (!turn) throw new Refusal('not-found', `The session has no completed turn${number === undefined ? '' : ` ${number}`}.`)
+
+  job.place = { sessionId, turn: turn.number }
+  const past = turns.slice(0, turns.indexOf(turn)).reduce((sum, each) => pastAfter(sum, each, options), NO_PAST)
+  const raw = await toRawTurn(runtime, { header, route, turn, past, announced: new Map() })
+  if (!raw) return { outcome: 'recipe-turn' }
+  const saved = prepareTurn(raw, [...knownSecrets(options), ...past.recipeValues])
+  job.place = placeOf(saved)
+  saveTurn(desk, saved)
+  try {
+    return await draftFromTurn(drafterFor(job, route), saved, true)
+  } finally {
+    releaseSavedTurn(desk, saved.id)
+  }
+}
+
+function placeOf(saved: SavedTurn): JobContext['place'] {
+  const { sessionId, turn, task } = evidenceOf(saved)
+  return { sessionId, turn, task }
+}
