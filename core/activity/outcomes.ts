@@ -9,6 +9,7 @@ export const OUTCOMES = {
   'loaded': () => t('Loaded by the model.'),
   'invoked': () => t('Loaded by name.'),
   'picked': () => t('Picked for this turn.'),
+  'picked-none': () => t('The picker found that no skill fits this turn.'),
   'picker-failed': () => t('The picker gave no usable answer, so nothing was loaded.'),
   'promotion-proposed': () => t('Another session needs this skill, so its promotion is proposed.'),
   'promotion-refused': () => t('No promotion was proposed.'),
