@@ -10,14 +10,14 @@ export const STATES = ['broken', 'unreviewed', 'unapproved', 'hidden', 'disabled
 export type State = (typeof STATES)[number]
 
 const Card = z.object({
-  /** A skill's path, or a candidate's id. */
+  /** The id of a candidate, or of a skill's record, which follows it from shelf to shelf. */
   id: z.string(),
   name: z.string(),
   /** The start of the description. */
   summary: z.string(),
   section: z.enum(SECTIONS),
   /** The project or session that its shelf belongs to. */
-  owner: z.optional(z.string()),
+  owner: z.optional(z.object({ id: z.string(), title: z.string() })),
   states: z.array(z.enum(STATES)),
   /** For a candidate: its kind, in words. */
   kind: z.optional(z.string()),
@@ -58,11 +58,11 @@ const Detail = z.object({
 export type Detail = z.infer<typeof Detail>
 
 /** Estimated tokens in each request. */
-const Cost = z.object({ catalog: z.int(), injected: z.int(), stock: z.int() })
+const Cost = z.object({ catalog: z.int(), injected: z.int(), stock: z.int(), connected: z.boolean() })
 export type Cost = z.infer<typeof Cost>
 
 const TurnEvent = z.object({
-  kind: z.enum(['injected', 'picked', 'loaded', 'drafted', 'not-drafted']),
+  kind: z.enum(['injected', 'picked', 'loaded', 'drafted', 'not-drafted', 'note']),
   skills: z.array(Mention),
   why: z.string(),
 })
@@ -72,10 +72,11 @@ const Turn = z.object({ at: z.number(), title: z.string(), events: z.array(TurnE
 export type Turn = z.infer<typeof Turn>
 
 export const ToPage = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('cards'), cards: z.array(Card), firstSteps: z.array(Action) }),
+  /** Only what differs from before, and in batches: neither side stalls over a large library. */
+  z.object({ type: z.literal('cards'), changed: z.array(Card), removed: z.array(z.string()) }),
   z.object({ type: z.literal('cost'), cost: Cost }),
   z.object({ type: z.literal('timeline'), turns: z.array(Turn) }),
-  z.object({ type: z.literal('mira'), shown: z.boolean() }),
+  z.object({ type: z.literal('setup'), showsMira: z.boolean(), firstSteps: z.array(Action) }),
   /** Answers `choose`, and follows any change to the chosen card. */
   z.object({ type: z.literal('detail'), detail: Detail }),
   /** Answers `search`, best first. */

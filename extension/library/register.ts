@@ -1,3 +1,24 @@
+import * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
 import type { Context } from '../shell/context.ts'
 
-export function registerLibrary(_context: Context): void {}
+const VIEW_TYPE = 'skillDesk.library'
+
+export function registerLibrary(context: Context): void {
+  let current: vscode.WebviewPanel | undefined
+
+  const adopt = async (panel: vscode.WebviewPanel): Promise<void> => {
+    current = panel
+    panel.onDidDispose(() => {
+      if (current === panel) current = undefined
+    })
+    const { showLibraryIn } = await import('./panel.ts')
+    showLibraryIn(context, panel)
+  }
+
+  // Most actions open an editor over the Library, and the way back should find it as it was left.
+  const options = { retainContextWhenHidden: true }
+  context.command('openLibrary', () =>
+    current ? current.reveal() : adopt(vscode.window.createWebviewPanel(VIEW_TYPE, t('Library'), vscode.ViewColumn.Active, options)))
+  context.own(vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel: adopt }))
+}

@@ -29,13 +29,13 @@ export function arrange(cards: Map<string, Card>, matches: string[] | undefined,
 
 export interface Shelf {
   section: Section
-  owner: string | undefined
+  owner: Card['owner']
   cards: Card[]
 }
 
 /** One shelf for each session and each project, nearest reach first. */
 export function shelve(cards: Card[]): Shelf[] {
   return SECTIONS.flatMap((section) =>
-    [...Map.groupBy(cards.filter((card) => card.section === section), (card) => card.owner)]
-      .map(([owner, owned]) => ({ section, owner, cards: owned })))
+    [...Map.groupBy(cards.filter((card) => card.section === section), (card) => card.owner?.id).values()]
+      .map((owned) => ({ section, owner: owned[0]?.owner, cards: owned })))
 }

@@ -4,7 +4,7 @@ import { html } from './dom.ts'
 import { formatNumber } from './wording.ts'
 
 /** What skills add to each request now, above what stock DSH would add, on one scale. */
-export function costBar({ catalog, injected, stock }: Cost): HTMLElement[] {
+export function costBar({ catalog, injected, stock, connected }: Cost): HTMLElement[] {
   const now = catalog + injected
   const segment = (kind: string, tokens: number): HTMLElement | false => {
     const element = html('span', { class: `segment ${kind}` })
@@ -21,6 +21,7 @@ export function costBar({ catalog, injected, stock }: Cost): HTMLElement[] {
       html('h2', {}, t('Tokens per request')),
       key('catalog', t('catalog {0}', formatNumber(catalog))),
       key('injected', t('injected {0}', formatNumber(injected))),
+      !connected && html('em', {}, t('Not connected to DSH')),
       now > 0 && stock >= 2 * now && html('strong', {}, t('{0}× smaller', formatNumber(Math.floor(stock / now))))),
     row(t('Now'), now, segment('catalog', catalog), segment('injected', injected)),
     row(t('Stock DSH'), stock, segment('stock', stock)),

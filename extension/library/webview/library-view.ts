@@ -25,7 +25,7 @@ export class LibraryView {
     onOpen: (cardId) => this.send({ type: 'act', cardId }),
   })
 
-  private cards = new Map<string, Card>()
+  private readonly cards = new Map<string, Card>()
   private firstSteps: Action[] = []
   private matches: string[] | undefined
   private matchedQuery = ''
@@ -46,9 +46,10 @@ export class LibraryView {
   receive(message: ToPage): void {
     switch (message.type) {
       case 'cards':
-        this.cards = new Map(message.cards.map((card) => [card.id, card]))
-        this.firstSteps = message.firstSteps
-        if (this.chosenId === undefined || !this.cards.has(this.chosenId)) this.chooseNothing()
+        for (const id of message.removed) this.cards.delete(id)
+        for (const card of message.changed) this.cards.set(card.id, card)
+        // The choice itself is kept: a card that is undone or moves shelf comes back chosen.
+        if (this.chosenId === undefined || !this.cards.has(this.chosenId)) this.showNoDetail()
         return this.showCards()
       case 'matches':
         return message.query === this.toolbar.query ? this.showMatches(message.query, message.ids) : undefined
@@ -61,7 +62,10 @@ export class LibraryView {
       }
       case 'cost': return redraw(this.cost, ...costBar(message.cost))
       case 'timeline': return this.side.showTimeline(timelineView(message.turns, (id) => this.goTo(id)))
-      case 'mira': this.mira.element.hidden = !message.shown
+      case 'setup':
+        this.mira.element.hidden = !message.showsMira
+        this.firstSteps = message.firstSteps
+        if (!this.notice.hidden) this.showCards()
     }
   }
 
@@ -148,9 +152,7 @@ export class LibraryView {
     this.send({ type: 'choose', cardId })
   }
 
-  private chooseNothing(): void {
-    this.chosenId = undefined
-    this.grid.mark(undefined)
+  private showNoDetail(): void {
     this.side.clearDetail()
     this.mira.greet([...this.cards.values()])
   }

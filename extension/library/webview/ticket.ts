@@ -7,7 +7,7 @@ export function ticket(card: Card): HTMLElement {
   const stamps = stampsOf(card)
   const figures = [card.section !== 'pending' && usesText(card.uses), card.tokens !== undefined && tokensText(card.tokens)]
     .filter((figure) => figure !== false)
-  const spoken = [card.name, sectionName(card.section), card.owner, ...stamps, ...figures].filter(Boolean).join(', ')
+  const spoken = [card.name, sectionName(card.section), card.owner?.title, ...stamps, ...figures].filter(Boolean).join(', ')
   return html('div', {
     class: 'ticket', role: 'option', 'aria-label': spoken, 'aria-description': card.summary,
     'data-section': card.section, 'data-state': card.states[0],
@@ -26,6 +26,6 @@ export function shelfFrame({ section, owner, cards }: Shelf): HTMLElement {
   return html('div', { class: 'shelf', 'data-section': section, 'aria-hidden': 'true' },
     html('div', { class: 'shelf-sign' },
       html('span', { class: 'plaque' }, sectionName(section), html('span', {}, formatNumber(cards.length))),
-      owner !== undefined && html('span', { class: 'shelf-owner' }, owner),
+      owner !== undefined && html('span', { class: 'shelf-owner' }, owner.title),
       html('span', { class: 'shelf-meaning' }, sectionMeaning(section))))
 }

@@ -5,7 +5,9 @@ import { type GoTo, mention } from './mention.ts'
 import { formatMoment } from './wording.ts'
 
 function eventLine({ kind, skills, why }: TurnEvent, goTo: GoTo): HTMLElement {
-  const label = { injected: t('Injected'), picked: t('Picked'), loaded: t('Loaded'), drafted: t('Drafted'), 'not-drafted': t('No draft') }
+  const label = {
+    injected: t('Injected'), picked: t('Picked'), loaded: t('Loaded'), drafted: t('Drafted'), 'not-drafted': t('No draft'), note: t('Note'),
+  }
   return html('li', { 'data-kind': kind },
     html('b', {}, label[kind]),
     html('div', {}, ...skills.map((skill) => mention(skill, goTo)), why !== '' && html('p', {}, why)))

@@ -1,0 +1,73 @@
+import { basename } from 'node:path'
+import { toLine } from '../../core/activity/activity.ts'
+import { rootOfSkill } from '../../core/library/locate.ts'
+import type { Root } from '../../core/library/roots.ts'
+import type { Skill } from '../../core/library/skill.ts'
+import { type Candidate, proposalFile } from '../../core/review/candidate.ts'
+import { readFoundSkill } from '../../core/search/discover.ts'
+import { estimateTokens } from '../../core/tokens/estimate.ts'
+import { injectionOf } from '../injection/state.ts'
+import type { Model } from '../model/model.ts'
+import type { Context } from '../shell/context.ts'
+import { kindLabel, sessionLabel } from '../shell/wording.ts'
+import { type Card, type State, STATES } from './protocol.ts'
+
+const SUMMARY_CHARS = 140
+
+/** A card, and what it stands for. */
+export type Entry = SkillEntry | CandidateEntry
+export interface SkillEntry { card: Card; skill: Skill }
+export interface CandidateEntry { card: Card; candidate: Candidate; description: string }
+
+/** A scan keeps a skill's object for as long as its file is unchanged. */
+const bodyTokens = new WeakMap<Skill, number>()
+
+/** Every candidate and skill, one a step. Without `measure` no skill's file is read, and costs not yet known are left out. */
+export function* listEntries(context: Context, measure: boolean): Generator<Entry> {
+  const { model } = context
+  for (const candidate of model.pending) yield candidateEntry(model, candidate)
+  for (const skill of model.skills) {
+    if (measure && skill.fields && !bodyTokens.has(skill)) bodyTokens.set(skill, estimateTokens(readFoundSkill(skill.path)?.body ?? ''))
+    yield { skill, card: skillCard(context, skill) }
+  }
+}
+
+function candidateEntry({ desk }: Model, candidate: Candidate): CandidateEntry {
+  const proposed = candidate.proposals.flatMap((proposal) => readFoundSkill(proposalFile(desk, candidate, proposal)) ?? [])
+  const description = proposed[0]?.description ?? ''
+  const card: Card = {
+    id: candidate.id, name: candidate.name, summary: toLine(description, SUMMARY_CHARS), section: 'pending',
+    kind: kindLabel(candidate.kind), states: [], uses: 0,
+    tokens: proposed.length > 0 ? estimateTokens(proposed.map(({ body }) => body).join('\n')) : undefined,
+  }
+  return { card, candidate, description }
+}
+
+function skillCard(context: Context, skill: Skill): Card {
+  const { model } = context
+  const record = model.recordOf(skill.path)
+  const tool = model.tools.get(skill.path)
+  const usage = model.usageOf(skill.path)
+  const root = record.disabledFrom ? rootOfSkill(model.desk, record.disabledFrom.path) : skill.root
+  const has: Record<State, boolean> = {
+    broken: skill.error !== undefined,
+    unreviewed: record.unreviewedSince !== undefined,
+    unapproved: tool?.actions.includes('approve') === true,
+    hidden: model.library.hiddenBy.has(skill.path),
+    disabled: record.disabledFrom !== undefined,
+    injected: injectionOf(context).skillAt(skill.path) !== undefined,
+    pinned: record.pinned === true,
+    tool: tool !== undefined,
+  }
+  return {
+    id: record.id, name: skill.name, summary: toLine(skill.description || (skill.error?.message ?? ''), SUMMARY_CHARS),
+    section: root.shelf, owner: ownerOf(model, root), states: STATES.filter((state) => has[state]),
+    uses: usage?.count ?? 0, lastUsedAt: usage && Date.parse(usage.last.at), tokens: bodyTokens.get(skill),
+  }
+}
+
+function ownerOf({ sessions }: Model, { project, sessionId }: Root): Card['owner'] {
+  if (project !== undefined) return { id: project, title: basename(project) }
+  if (sessionId === undefined) return undefined
+  return { id: sessionId, title: sessionLabel(sessionId, sessions.find((session) => session.sessionId === sessionId)?.info) }
+}

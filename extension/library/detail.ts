@@ -1,0 +1,97 @@
+import * as vscode from 'vscode'
+import { toLine } from '../../core/activity/activity.ts'
+import type { Use } from '../../core/activity/uses.ts'
+import { catalogLine } from '../../core/catalog/stock-catalog.ts'
+import { describeOrigin, listVersions } from '../../core/journal/history.ts'
+import { t } from '../../core/messages.ts'
+import { isInside } from '../../core/state/paths.ts'
+import { estimateTokens } from '../../core/tokens/estimate.ts'
+import { injectionOf } from '../injection/state.ts'
+import type { Context } from '../shell/context.ts'
+import { useLabel } from '../shell/wording.ts'
+import { offersFor } from './actions.ts'
+import type { CandidateEntry, Entry, SkillEntry } from './cards.ts'
+import { countByDay, dayInWords } from './days.ts'
+import { lineageOf } from './lineage.ts'
+import type { Card, Detail } from './protocol.ts'
+import { remarkOnCandidate, remarkOnSkill } from './remark.ts'
+
+const MAX_PURPOSE_CHARS = 1024
+
+type CardOf = (id: string) => Card | undefined
+type Particulars = Omit<Detail, 'card' | 'actions'>
+
+export function detailOf(context: Context, entry: Entry, cardOf: CardOf): Detail {
+  const particulars = 'candidate' in entry ? ofCandidate(context, entry, cardOf) : ofSkill(context, entry, cardOf)
+  return {
+    ...particulars,
+    card: entry.card,
+    purpose: toLine(particulars.purpose, MAX_PURPOSE_CHARS),
+    actions: offersFor(context, entry).map(({ id, title }) => ({ id, title })),
+  }
+}
+
+function dayOf(at: string): string {
+  return dayInWords(Date.parse(at), Date.now(), vscode.env.language)
+}
+
+/** The facts that have a value. */
+function facts(...pairs: [label: string, value: string | false | undefined][]): Detail['facts'] {
+  return pairs.flatMap(([label, value]) => (value ? [{ label, value }] : []))
+}
+
+function ofCandidate({ model }: Context, { candidate, description }: CandidateEntry, cardOf: CardOf): Particulars {
+  const { evidence, proposals, sources, reason, createdAt } = candidate
+  const bases = [...proposals.flatMap(({ target }) => target ?? []), ...sources]
+  return {
+    purpose: description,
+    warnings: model.notes.get(candidate.id)?.map(({ message }) => message) ?? [],
+    facts: facts([t('Task'), evidence[0]?.task], [t('Reason'), reason]),
+    parents: bases.map(({ id, name }) => ({ name, cardId: cardOf(id)?.id, relation: t('as it is today') })),
+    children: [],
+    versions: [],
+    dailyUses: [],
+    remark: remarkOnCandidate(dayOf(createdAt), evidence.length),
+  }
+}
+
+function ofSkill(context: Context, { skill, card }: SkillEntry, cardOf: CardOf): Particulars {
+  const { desk, model } = context
+  const record = model.recordOf(skill.path)
+  const usage = model.usageOf(skill.path)
+  const uses = usage?.uses ?? []
+  const winner = model.library.hiddenBy.get(skill.path)
+  const versions = listVersions(desk, record.id)
+  const { origin } = record
+  const listedTokens = estimateTokens(catalogLine(skill.name, skill.description))
+  return {
+    purpose: skill.description,
+    warnings: [
+      skill.error?.message,
+      winner && t('DSH loads {0} in its place.', shortPath(context, winner.path)),
+      injectionOf(context).skillAt(skill.path)?.reason,
+    ].flatMap((warning) => warning || []),
+    facts: facts(
+      [t('Origin'), origin?.task ? t('Drafted from “{0}”', origin.task) : describeOrigin(origin ? 'accept' : versions[0]?.origin ?? 'found')],
+      [t('File'), shortPath(context, (record.disabledFrom ?? skill).path)],
+      [t('Cost'), card.tokens !== undefined && t('≈{0} tokens when listed, ≈{1} when loaded', listedTokens, card.tokens)],
+      [t('Uses'), describeWays(uses)],
+      [t('Tool'), model.tools.get(skill.path)?.explanation],
+    ),
+    ...lineageOf(record, model.records.values(), cardOf),
+    versions: versions.map(({ at, origin }, index) => ({ number: index + 1, at: Date.parse(at), origin: describeOrigin(origin) })).reverse(),
+    dailyUses: countByDay(uses.map(({ at }) => Date.parse(at)), Date.now()),
+    remark: remarkOnSkill(card, {
+      acceptedOn: origin && dayOf(origin.at), lastUsedOn: usage && dayOf(usage.last.at), parentCount: record.parents?.length ?? 0,
+    }),
+  }
+}
+
+function describeWays(uses: Use[]): string {
+  const ways = new Set(uses.map(({ how }) => how))
+  return [...ways].map((way) => `${useLabel(way)} ×${uses.filter(({ how }) => how === way).length}`).join(' · ')
+}
+
+function shortPath({ desk }: Context, path: string): string {
+  return isInside(desk.dshHome, path) ? `$DSH_HOME${path.slice(desk.dshHome.length)}` : vscode.workspace.asRelativePath(path)
+}

@@ -1,0 +1,27 @@
+import type { Parent, SkillRecord } from '../../core/library/records.ts'
+import { t } from '../../core/messages.ts'
+import type { Card, Detail } from './protocol.ts'
+
+function relationName(relation: Parent['relation']): string {
+  return {
+    derived: t('derived'), copy: t('copied'), merge: t('merged'), split: t('split'), replace: t('replaced'), compose: t('composed'),
+  }[relation]
+}
+
+/** One generation each way. A parent that has retired keeps its name and has no card; a child that has retired is left out. */
+export function lineageOf(
+  { id, parents = [] }: SkillRecord, records: Iterable<SkillRecord>, cardOf: (id: string) => Card | undefined,
+): Pick<Detail, 'parents' | 'children'> {
+  const children = [...records].flatMap((record) => {
+    const link = record.parents?.find((parent) => parent.id === id)
+    const card = link && record.id !== id ? cardOf(record.id) : undefined
+    return link && card ? [{ name: card.name, cardId: card.id, relation: relationName(link.relation) }] : []
+  })
+  return {
+    parents: parents.map((parent) => {
+      const card = parent.id === id ? undefined : cardOf(parent.id)
+      return { name: card?.name ?? parent.name, cardId: card?.id, relation: relationName(parent.relation) }
+    }),
+    children,
+  }
+}

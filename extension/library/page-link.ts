@@ -1,0 +1,146 @@
+import { isDeepStrictEqual } from 'node:util'
+import * as vscode from 'vscode'
+import { readActivity } from '../../core/activity/activity.ts'
+import { findSkill } from '../../core/library/scan.ts'
+import { injectionOf } from '../injection/state.ts'
+import type { Part } from '../model/parts.ts'
+import type { Context } from '../shell/context.ts'
+import { firstSteps, offersFor } from './actions.ts'
+import { CardFeed } from './card-feed.ts'
+import { listEntries } from './cards.ts'
+import { measureCost } from './cost.ts'
+import { detailOf } from './detail.ts'
+import { type CardIndex, findCards, indexCards, matchNames } from './find-cards.ts'
+import { Job } from './job.ts'
+import type { FromPage, Mention, ToPage } from './protocol.ts'
+import { recentTurns } from './timeline.ts'
+
+const COST_PARTS: Part[] = ['library', 'options', 'plugins']
+
+/** Keeps one loaded page up to date, and does what it asks. While the page is out of sight nothing is worked out. */
+export class PageLink {
+  private readonly context: Context
+  private readonly panel: vscode.WebviewPanel
+  private readonly feed: CardFeed
+  private readonly closed = new AbortController()
+  private readonly subscriptions: vscode.Disposable[]
+  private readonly lastPosted = new Map<ToPage['type'], ToPage>()
+  private readonly jobs = {
+    setup: this.job(() => this.sendSetup()),
+    cards: this.job(() => this.sendCards()),
+    cost: this.job(async () => this.postNews({ type: 'cost', cost: await measureCost(this.context) })),
+    timeline: this.job(() => this.sendTimeline()),
+    detail: this.job(() => this.sendDetail()),
+    matches: this.job(() => this.sendMatches()),
+  }
+
+  private index: CardIndex | undefined
+  private query = ''
+  private chosenId: string | undefined
+
+  constructor(context: Context, panel: vscode.WebviewPanel) {
+    this.context = context
+    this.panel = panel
+    this.feed = new CardFeed((message) => panel.webview.postMessage(message))
+    const { model } = context
+    const { setup, cards, cost, timeline } = this.jobs
+    const refresh = (): void => [setup, cards, cost].forEach((job) => job.request())
+    this.subscriptions = [
+      panel.onDidChangeViewState(refresh),
+      injectionOf(context).onDidChange(refresh),
+      vscode.workspace.onDidChangeConfiguration(() => setup.request()),
+      model.onDidChange((part) => (COST_PARTS.includes(part) ? refresh() : cards.request())),
+      model.onDidChangeState((areas) => {
+        if (areas.includes('activity')) timeline.request()
+        if (areas.includes('plugin')) refresh()
+      }),
+    ]
+    refresh()
+  }
+
+  receive(message: Exclude<FromPage, { type: 'ready' }>): void {
+    switch (message.type) {
+      case 'search':
+        this.query = message.query
+        this.lastPosted.delete('matches')
+        return this.jobs.matches.request()
+      case 'choose':
+        this.chosenId = message.cardId
+        this.lastPosted.delete('detail')
+        return this.jobs.detail.request()
+      case 'act': void this.context.guard(() => this.act(message.cardId, message.actionId))
+    }
+  }
+
+  dispose(): void {
+    this.closed.abort()
+    for (const subscription of this.subscriptions) subscription.dispose()
+  }
+
+  private async act(cardId: string | undefined, actionId: string | undefined): Promise<void> {
+    const entry = cardId === undefined ? undefined : this.feed.entries.get(cardId)
+    if (cardId !== undefined && !entry) return
+    const offers = entry ? offersFor(this.context, entry) : firstSteps(this.context)
+    const offer = offers.find(({ id }) => actionId === undefined || id === actionId)
+    if (offer) await vscode.commands.executeCommand(offer.command, ...offer.args)
+  }
+
+  private job(work: () => void | Promise<void>): Job {
+    const { signal } = this.closed
+    return new Job(async () => {
+      await this.context.model.ready
+      try {
+        if (!signal.aborted && this.panel.visible) await work()
+      } catch (error) {
+        // Nobody asked for this work, so its faults go to the log; the tree shows what is wrong with the state.
+        if (!signal.aborted) this.context.log.error(error instanceof Error ? error : String(error))
+      }
+    })
+  }
+
+  private postNews(message: ToPage): void {
+    if (isDeepStrictEqual(this.lastPosted.get(message.type), message)) return
+    this.lastPosted.set(message.type, message)
+    void this.panel.webview.postMessage(message)
+  }
+
+  private sendSetup(): void {
+    const showsMira = vscode.workspace.getConfiguration('skillDesk').get('library.showMira') !== false
+    this.postNews({ type: 'setup', showsMira, firstSteps: firstSteps(this.context).map(({ id, title }) => ({ id, title })) })
+  }
+
+  /** The first tickets do not wait for every file to be read for its cost. */
+  private async sendCards(): Promise<void> {
+    for (const measure of this.feed.entries.size === 0 ? [false, true] : [true]) {
+      await this.feed.send(listEntries(this.context, measure), this.closed.signal)
+      this.index = undefined
+      for (const job of [this.jobs.detail, this.jobs.timeline, this.jobs.matches]) job.request()
+    }
+  }
+
+  private sendDetail(): void {
+    const { entries } = this.feed
+    const entry = entries.get(this.chosenId ?? '')
+    if (entry) this.postNews({ type: 'detail', detail: detailOf(this.context, entry, (id) => entries.get(id)?.card) })
+    else this.lastPosted.delete('detail')
+  }
+
+  private sendTimeline(): void {
+    const { desk, model } = this.context
+    const mentionOf = (name: string, candidateId = ''): Mention => {
+      if (this.feed.entries.has(candidateId)) return { name, cardId: candidateId }
+      const skill = findSkill(model.library, name) ?? model.sessions.flatMap(({ skills }) => skills).find((each) => each.name === name)
+      return { name, cardId: skill && model.recordOf(skill.path).id }
+    }
+    this.postNews({ type: 'timeline', turns: recentTurns(readActivity(desk), mentionOf) })
+  }
+
+  private async sendMatches(): Promise<void> {
+    const { query, feed: { entries }, context: { desk, model } } = this
+    if (query === '') return
+    const options = model.options.values
+    const index = this.index ?? await indexCards(desk, entries.values(), options, this.closed.signal)
+    if (entries === this.feed.entries) this.index = index
+    this.postNews({ type: 'matches', query, ids: findCards(index, query, matchNames(entries.values(), query), options) })
+  }
+}
