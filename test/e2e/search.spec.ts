@@ -33,7 +33,6 @@ describe('Search Skills in the editor', () => {
     await typeAndSee('canary kube', ['roll-out'])
     await quickPickRow(editor.page, 'matches canary, kube').waitFor()
     assert.equal(await editor.page.locator('.quick-input-list .codicon-zap').count(), 0)
-    await editor.page.screenshot({ path: '/tmp/s/pick.png' })
   })
 
   it('follows the disk while it is open, and opens the chosen skill', async () => {
