@@ -32,8 +32,9 @@ export function undo(desk: Desk, entryId?: number): Promise<JournalEntry> {
   })
 }
 
+/** An entry without files was purged, or only notes what the agent did. */
 export function isUndoable(entry: PastEntry): boolean {
-  return entry.action !== 'undo' && !entry.undone && entry.files.some((file) => !file.shared)
+  return entry.action !== 'undo' && !entry.undone && entry.files.length > 0
 }
 
 function findUndoable(desk: Desk, entryId: number | undefined): JournalEntry {
