@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { build } from 'esbuild'
 import { bundledLicences } from './scripts/bundled-licences.mjs'
@@ -28,6 +28,6 @@ const versionOnly = {
   },
 }
 
-const results = await Promise.all(bundles.filter(({ entry }) => existsSync(entry)).map(({ entry, ...options }) =>
+const results = await Promise.all(bundles.map(({ entry, ...options }) =>
   build({ entryPoints: [entry], bundle: true, minify: true, metafile: true, logLevel: 'warning', plugins: [versionOnly], ...options })))
 writeFileSync('dist/third-party-licences.txt', bundledLicences(results.map(({ metafile }) => metafile)))
