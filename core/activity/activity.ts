@@ -19,6 +19,8 @@ const Activity = z.strictObject({
   task: z.optional(z.string()),
   skills: z.optional(z.array(z.string())),
   candidateId: z.optional(z.string()),
+  /** The request of the editor or the CLI that this answers. */
+  requestId: z.optional(z.string()),
 })
 export type Activity = z.infer<typeof Activity>
 
