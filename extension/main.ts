@@ -5,8 +5,10 @@ import { registerInjection } from './injection/register.ts'
 import { registerLanguage } from './language/register.ts'
 import { registerLibrary } from './library/register.ts'
 import { registerRecipes } from './recipes/register.ts'
+import { registerRequests } from './requests/register.ts'
 import { registerReview } from './review/register.ts'
 import { registerSearch } from './search/register.ts'
+import { registerSettings } from './settings/register.ts'
 import { registerSetup } from './setup/register.ts'
 import { Context } from './shell/context.ts'
 import { registerShelves } from './shelves/register.ts'
@@ -14,9 +16,10 @@ import { registerToolSkills } from './tool-skills/register.ts'
 import { registerTransfer } from './transfer/register.ts'
 import { registerTree } from './tree/register.ts'
 import type { Tree } from './tree/tree.ts'
+import { registerUpkeep } from './upkeep/register.ts'
 
 const FEATURES = [
-  registerReview, registerHistory, registerShelves,
+  registerReview, registerHistory, registerShelves, registerRequests, registerUpkeep, registerSettings,
   registerInjection, registerLanguage, registerSearch, registerSetup, registerLibrary, registerToolSkills, registerRecipes, registerTransfer,
 ]
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
+import { watchRoots } from '../../core/library/watch-roots.ts'
 import type { Desk, StateArea } from '../../core/state/desk.ts'
-import { type Watcher, watchRoots, watchState } from '../../core/state/watch.ts'
+import { type Watcher, watchState } from '../../core/state/watch.ts'
 import { SOURCES } from './parts.ts'
 
 const AREAS = [...new Set<StateArea>(['activity', 'plugin', ...Object.values(SOURCES).flatMap(({ areas }) => areas)])]

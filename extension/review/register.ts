@@ -6,12 +6,14 @@ import { DOCUMENT_SCHEME } from '../shell/documents.ts'
 import { candidatesFrom } from '../shell/subject.ts'
 import { activeTab, onDidChangeTabs, setContextKey, urisOf } from '../shell/tabs.ts'
 import { acceptAll, acceptForProject, keepForSession } from './accept.ts'
+import { BesideDiff } from './beside-diff.ts'
 import { registerLenses } from './lenses.ts'
 import { followSaves } from './on-screen.ts'
 import { isPrivateFirst } from './private-first.ts'
 import { activeCandidate, followQueue, stepThroughQueue } from './queue.ts'
 import { rejectAll, rejectWithReason, restore, showRejected } from './reject.ts'
 import { defineReviewDocuments, showCandidate, showSettled } from './show.ts'
+import { registerSourceTurn } from './source-turn.ts'
 
 /** Longer than the pause before a held key starts to repeat. */
 const KEY_REPEAT_MS = 700
@@ -35,6 +37,8 @@ export function registerReview(context: Context): void {
     const [candidate] = await candidatesFrom(context, args)
     await (candidate.settled ? showSettled(context, candidate) : showCandidate(context, candidate))
   })
+  context.command('showCandidateFile', (path) =>
+    vscode.commands.executeCommand('vscode.open', vscode.Uri.file(String(path)), { viewColumn: vscode.ViewColumn.Beside, preview: true }))
   context.command('reviewNext', () => stepThroughQueue(context, 1))
   context.command('reviewPrevious', () => stepThroughQueue(context, -1))
   context.command('showRejected', () => showRejected(context))
@@ -42,6 +46,8 @@ export function registerReview(context: Context): void {
 
   defineReviewDocuments(context)
   registerLenses(context)
+  registerSourceTurn(context)
+  new BesideDiff(context)
   followSaves(context)
   followQueue(context)
   followActiveTab(context)

@@ -19,6 +19,6 @@ export function pickWithButtons<Item extends vscode.QuickPickItem>(items: Item[]
   }).finally(() => pick.dispose())
 }
 
-export function separator(label: string): vscode.QuickPickItem {
+export function separator(label: string): Pick<vscode.QuickPickItem, 'label' | 'kind'> {
   return { label, kind: vscode.QuickPickItemKind.Separator }
 }

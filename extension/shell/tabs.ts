@@ -1,4 +1,6 @@
 import * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
 
 export function activeTab(): vscode.Tab | undefined {
   return vscode.window.tabGroups.activeTabGroup.activeTab
@@ -33,6 +35,12 @@ export function documentOnScreen(path: string): vscode.TextDocument | undefined 
   const wanted = vscode.Uri.file(path).toString()
   const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === wanted)
   return document?.isDirty || allTabs().flatMap(urisOf).some((uri) => uri.toString() === wanted) ? document : undefined
+}
+
+/** Call before changing a file, so that unsaved edits reach its history and are not lost. */
+export async function saveIfEdited(path: string): Promise<void> {
+  const document = documentOnScreen(path)
+  if (document?.isDirty && !await document.save()) throw new Refusal('changed', t('{0} has edits that could not be saved.', path))
 }
 
 /** Sets `skillDesk.<key>` for the manifest's `when` clauses. */

@@ -1,9 +1,12 @@
 import { basename } from 'node:path'
+import * as vscode from 'vscode'
 import type { Use } from '../../core/activity/uses.ts'
 import type { Root } from '../../core/library/roots.ts'
 import { t } from '../../core/messages.ts'
 import type { CandidateKind } from '../../core/review/candidate.ts'
 import type { SessionInfo } from '../../core/shelves/sessions.ts'
+
+let timeFormat: Intl.DateTimeFormat | undefined
 
 export function kindLabel(kind: CandidateKind): string {
   switch (kind) {
@@ -46,4 +49,9 @@ export function facts(...items: (string | undefined | false)[]): string {
 
 export function sessionLabel(sessionId: string, info: SessionInfo | undefined): string {
   return info?.title || t('Session {0}', sessionId.slice(-8))
+}
+
+export function timeLabel(time: string): string {
+  timeFormat ??= new Intl.DateTimeFormat(vscode.env.language, { dateStyle: 'medium', timeStyle: 'short' })
+  return timeFormat.format(new Date(time))
 }

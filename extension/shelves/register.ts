@@ -5,9 +5,10 @@ import type { Skill } from '../../core/library/skill.ts'
 import { skillActions } from '../shell/actions.ts'
 import { changeEach } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
+import { chooseSession } from '../shell/sessions.ts'
 import { skillsFrom } from '../shell/subject.ts'
 import { chooseFolder, requireTrust, workspaceFolders } from '../shell/workspace.ts'
-import { chooseSession, moveSkills } from './move.ts'
+import { moveSkills } from './move.ts'
 import { deleteSkills, disableSkills, enableSkills } from './remove.ts'
 
 type SkillCommand = (context: Context, skills: [Skill, ...Skill[]]) => Thenable<unknown>

@@ -6,11 +6,12 @@ import { SKILL_FILE } from '../../core/library/locate.ts'
 import { MAX_PENDING_CANDIDATES } from '../../core/limits.ts'
 import { t } from '../../core/messages.ts'
 import type { Candidate, CandidateKind } from '../../core/review/candidate.ts'
+import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import type { Model } from '../model/model.ts'
 import { isPrivateFirst } from '../review/private-first.ts'
 import { candidateActions } from '../shell/actions.ts'
 import { plainTooltip } from '../shell/plain-text.ts'
-import { ago, facts, kindLabel } from '../shell/wording.ts'
+import { ago, facts, kindLabel, sessionLabel } from '../shell/wording.ts'
 import { ERROR_COLOR, expandedIf, hintRow, icon, onClick, paged, type Row, WARNING_COLOR } from './row.ts'
 
 const KIND_ICONS: Record<CandidateKind, string> = {
@@ -77,7 +78,7 @@ function requestRow(model: Model, { id, at, ask, claimedBy }: Request): Row[] {
 
 /** A tool's start or stop shows on the skill's own row. */
 function describeAsk(model: Model, ask: Ask): string | undefined {
-  if (ask.type === 'draft') return t('Draft from session {0}', ask.sessionId.slice(-8))
+  if (ask.type === 'draft') return t('Draft from {0}', sessionLabel(ask.sessionId, readSessionInfo(model.desk, ask.sessionId)))
   if (ask.type === 'revise') return t('Revise {0}', model.pending.find(({ id }) => id === ask.candidateId)?.name ?? ask.candidateId)
   if (ask.type !== 'evolve') return undefined
   const names = ask.skills.map(({ path }) => model.skillAt(path)?.name ?? basename(basename(path) === SKILL_FILE ? dirname(path) : path)).join(', ')

@@ -1,0 +1,78 @@
+import * as vscode from 'vscode'
+import { readJournal } from '../../core/journal/entry.ts'
+import { rootOfSkill } from '../../core/library/locate.ts'
+import { skillAt } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import { listSettled, requireCandidate } from '../../core/review/candidate.ts'
+import { deleteSkill } from '../../core/shelves/edit.ts'
+import { purgeCandidate, purgeSkill } from '../../core/upkeep/purge.ts'
+import type { Context } from '../shell/context.ts'
+import { DOCUMENT_SCHEME } from '../shell/documents.ts'
+import { answerTo, confirm, showInfo } from '../shell/notify.ts'
+import { separator } from '../shell/pick.ts'
+import { plainLabel, plainMessage } from '../shell/plain-text.ts'
+import { type Subject, subjectOf } from '../shell/subject.ts'
+import { closeTabs, urisOf } from '../shell/tabs.ts'
+import { ago, facts, kindLabel } from '../shell/wording.ts'
+
+type Item = vscode.QuickPickItem & { subject?: Subject }
+
+/** Erases a skill's past or a candidate for good, after a confirmation. Deleted skills and settled candidates can be picked too. */
+export async function purge(context: Context, argument: unknown): Promise<void> {
+  const subject = subjectOf(context, argument) ?? await chooseSubject(context)
+  const name = await (subject.path === undefined ? eraseCandidate(context, subject.candidateId) : eraseSkill(context, subject.path))
+  // Any of our read-only documents may still show what was erased.
+  await closeTabs((tab) => urisOf(tab).some(({ scheme }) => scheme === DOCUMENT_SCHEME))
+  await context.model.refresh()
+  showInfo(t('Purged {0}. If it held a secret, replace that secret too.', name))
+}
+
+async function eraseCandidate({ desk }: Context, id: string): Promise<string> {
+  const { name } = requireCandidate(desk, id)
+  const detail = t('This erases the candidate, its other drafts and their saved turns. It cannot be undone.')
+  if (!await confirm(t('Purge {0}?', name), detail, t('Purge'))) throw new vscode.CancellationError()
+  await purgeCandidate(desk, id)
+  return name
+}
+
+async function eraseSkill(context: Context, path: string): Promise<string> {
+  const { desk } = context
+  const skill = skillAt(path, rootOfSkill(desk, path))
+  const name = skill?.name ?? deletedSkills(context).get(path) ?? path
+  const [withFiles, pastOnly] = [t('Delete and Purge'), t('Purge History Only')]
+  const detail = t('This erases the skill’s versions, candidates, saved turns and uses. It cannot be undone.')
+  const choices = skill ? [pastOnly, withFiles] : [t('Purge')]
+  const choice = await answerTo(vscode.window.showWarningMessage(plainMessage(t('Purge {0}?', name)), { modal: true, detail }, ...choices))
+  if (choice === withFiles) await deleteSkill(desk, path)
+  await purgeSkill(desk, path)
+  return name
+}
+
+async function chooseSubject(context: Context): Promise<Subject> {
+  const { desk, model } = context
+  const skillItem = (path: string, name: string): Item => ({ label: plainLabel(name), description: plainLabel(path), subject: { path } })
+  const items: Item[] = [
+    separator(t('Deleted skills')),
+    ...[...deletedSkills(context)].map(([path, name]) => skillItem(path, name)),
+    separator(t('Candidates')),
+    ...[...listSettled(desk).filter(({ settled }) => settled?.as !== 'accepted'), ...model.pending].reverse().map(({ id, name, kind, createdAt }) =>
+      ({ label: plainLabel(name), description: facts(kindLabel(kind), ago(createdAt)), subject: { candidateId: id } })),
+    separator(t('Skills')),
+    ...model.skills.map(({ path, name }) => skillItem(path, name)),
+  ]
+  const chosen = vscode.window.showQuickPick(items, { placeHolder: t('What should be erased from the history?') })
+  return answerTo(chosen.then((item) => item?.subject))
+}
+
+/** Names by last path, of the skills that only the journal still holds. */
+function deletedSkills({ desk, model }: Context): Map<string, string> {
+  const seen = new Set<string>()
+  const deleted = new Map<string, string>()
+  for (const { skills } of readJournal(desk)) {
+    for (const { id, name, path } of skills) {
+      if (!seen.has(id) && !model.skillAt(path) && !skillAt(path, rootOfSkill(desk, path))) deleted.set(path, name)
+      seen.add(id)
+    }
+  }
+  return deleted
+}

@@ -1,0 +1,76 @@
+import * as vscode from 'vscode'
+import { messageOf } from '../../core/refusal.ts'
+import { notesOn } from '../model/notes.ts'
+import type { Context } from '../shell/context.ts'
+import { onDidChangeTabs } from '../shell/tabs.ts'
+import { type CandidateFacts, candidatePage, PAGE_COMMANDS } from './candidate-page.ts'
+import { planOnScreen } from './on-screen.ts'
+import { activeCandidate } from './queue.ts'
+import { RiskMarks } from './risk-marks.ts'
+
+const TYPING_PAUSE_MS = 300
+
+/** Keeps the Candidate view, and the marks in the diff, on the candidate in the active tab. */
+export class BesideDiff implements vscode.WebviewViewProvider {
+  private readonly context: Context
+  private readonly marks = new RiskMarks()
+  private webview: vscode.Webview | undefined
+  private facts: CandidateFacts | undefined
+  private timer: NodeJS.Timeout | undefined
+
+  constructor(context: Context) {
+    this.context = context
+    context.own(
+      this.marks,
+      { dispose: () => clearTimeout(this.timer) },
+      vscode.window.registerWebviewViewProvider('skillDesk.candidate', this),
+      onDidChangeTabs(() => activeCandidate(context)?.id !== this.facts?.plan.candidate.id && this.update()),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.marks.show(this.facts)),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === 'file' && this.facts && this.updateSoon()),
+      context.model.onDidChange((part) => (part === 'pending' || part === 'library' || part === 'sessions') && this.updateSoon()),
+    )
+  }
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    this.webview = view.webview
+    view.webview.options = { enableCommandUris: PAGE_COMMANDS, localResourceRoots: [this.media()] }
+    view.onDidDispose(() => (this.webview = this.webview === view.webview ? undefined : this.webview))
+    this.update()
+  }
+
+  private updateSoon(): void {
+    clearTimeout(this.timer)
+    this.timer = setTimeout(() => this.update(), TYPING_PAUSE_MS)
+  }
+
+  private update(): void {
+    // What cannot be planned is told on the candidate's row, and by any command on it.
+    this.gather().catch((error: unknown) => {
+      this.context.log.warn(messageOf(error))
+      this.show(undefined)
+    })
+  }
+
+  private async gather(): Promise<void> {
+    const candidate = activeCandidate(this.context)
+    if (!candidate) return this.show(undefined)
+    const plan = planOnScreen(this.context, candidate)
+    const known = this.facts?.plan.candidate.id === candidate.id ? this.facts.competitors : undefined
+    const facts = { plan, notes: notesOn(plan), competitors: known }
+    this.show(facts)
+    if (!this.webview) return
+    const competitors = await (await import('./competitors.ts')).findCompetitors(this.context, plan)
+    if (this.facts === facts) this.show({ ...facts, competitors })
+  }
+
+  private show(facts: CandidateFacts | undefined): void {
+    const { webview } = this
+    this.facts = facts
+    this.marks.show(facts)
+    if (webview) webview.html = candidatePage(webview.asWebviewUri(vscode.Uri.joinPath(this.media(), 'candidate.css')).toString(), webview.cspSource, facts)
+  }
+
+  private media(): vscode.Uri {
+    return vscode.Uri.joinPath(this.context.extension.extensionUri, 'media')
+  }
+}

@@ -1,0 +1,71 @@
+import { dirname, join } from 'node:path'
+import type { Skill } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import { type Evidence, retiresSources } from '../../core/review/candidate.ts'
+import type { AcceptPlan } from '../../core/review/plan.ts'
+import type { Overlap } from '../../core/search/overlap.ts'
+import type { Note } from '../model/notes.ts'
+import { ago, facts, kindLabel, shelfLabel } from '../shell/wording.ts'
+
+/** The only commands that a link on the page can run. Each just shows something. */
+export const PAGE_COMMANDS = ['skillDesk.open', 'skillDesk.diff', 'skillDesk.showSourceTurn', 'skillDesk.showCandidateFile']
+const LISTED_TURNS = 5
+const LISTED_FILES = 200
+
+export interface CandidateFacts {
+  plan: AcceptPlan
+  notes: Note[]
+  /** Absent while they are being looked for. */
+  competitors: Overlap<Skill>[] | undefined
+}
+
+/** The page has no script, and all text from a candidate goes through `text`. */
+export function candidatePage(styleUrl: string, cspSource: string, candidate: CandidateFacts | undefined): string {
+  return `<!DOCTYPE html><html><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${cspSource}">
+<link rel="stylesheet" href="${text(styleUrl)}"></head><body>${candidate ? body(candidate) : ''}</body></html>`
+}
+
+function body({ plan, notes, competitors }: CandidateFacts): string {
+  const { id: candidateId, name, kind, reason, evidence, earlier } = plan.candidate
+  const shelves = new Set(plan.skills.map(({ root }) => shelfLabel(root)))
+  const files = plan.skills.flatMap(({ file, resources }) => resources.map((path) => link('showCandidateFile', path, join(dirname(file), path))))
+  const sources = plan.sources.map(({ base, skill }) => (skill ? link('open', skill.name, { path: skill.path }) : text(base.name)))
+  const rivals = competitors?.map(({ skill, nearCopy }) =>
+    `${link('open', skill.name, { path: skill.path })} ${faded(nearCopy ? t('does the same task') : t('suits similar prompts'))}`)
+  return [
+    `<p><strong>${text(name)}</strong> ${faded(facts(kindLabel(kind), ...shelves))}</p>`,
+    ...notes.map(({ severity, message, line }) =>
+      `<p class="note ${severity}">${text(message)} ${line === undefined ? '' : faded(t('Line {0}', line + 1))}</p>`),
+    section(t('Why'), reason ? [text(reason)] : []),
+    section(t('Source turn'), firstOf(evidence.map((turn, index) => turnLink(candidateId, turn, index)), LISTED_TURNS)),
+    section(retiresSources(kind) ? t('Retires') : t('Builds on'), sources),
+    section(t('Competes with'), rivals?.length ? rivals : [faded(rivals ? t('No other skill.') : t('Looking…'))]),
+    section(t('Files'), firstOf(files, LISTED_FILES)),
+    section(t('Earlier drafts'), earlier.map((id, index) => link('diff', t('Draft {0}', index + 1), { candidateId: id }))),
+  ].join('\n')
+}
+
+function turnLink(candidateId: string, { task, at, note }: Evidence, turnIndex: number): string {
+  return `${link('showSourceTurn', task || t('A turn'), { candidateId, turnIndex })} ${faded(facts(ago(at), note))}`
+}
+
+function firstOf(items: string[], count: number): string[] {
+  return items.length > count ? [...items.slice(0, count), faded(t('{0} more', items.length - count))] : items
+}
+
+function section(heading: string, items: string[]): string {
+  return items.length ? `<h2>${text(heading)}</h2><ul>${items.map((item) => `<li>${item}</li>`).join('')}</ul>` : ''
+}
+
+function link(command: string, label: string, argument: unknown): string {
+  return `<a href="command:skillDesk.${command}?${text(encodeURIComponent(JSON.stringify([argument])))}">${text(label)}</a>`
+}
+
+function faded(words: string): string {
+  return `<span class="faded">${text(words)}</span>`
+}
+
+function text(words: string): string {
+  return words.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`)
+}

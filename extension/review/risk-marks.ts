@@ -1,0 +1,40 @@
+import * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
+import { plainTooltip } from '../shell/plain-text.ts'
+import type { CandidateFacts } from './candidate-page.ts'
+
+/** Flags risks in the candidate's own text, where they are seen with the side bar closed: at its top, and on their lines. */
+export class RiskMarks {
+  private readonly diagnostics = vscode.languages.createDiagnosticCollection('skill-desk-risks')
+  private readonly banner = vscode.window.createTextEditorDecorationType({
+    after: { color: new vscode.ThemeColor('editorWarning.foreground'), margin: '0 0 0 2em' },
+  })
+
+  show(facts: CandidateFacts | undefined): void {
+    this.diagnostics.clear()
+    const banners = new Map<string, vscode.DecorationOptions>()
+    for (const { file, text } of facts?.plan.skills ?? []) {
+      const notes = facts?.notes.filter((note) => (note.file ?? file) === file) ?? []
+      const [first] = notes
+      if (!first) continue
+      const lines = text.split(/\r?\n/)
+      const rangeOf = (line: number): vscode.Range => new vscode.Range(line, 0, line, lines[line]?.length ?? 0)
+      const uri = vscode.Uri.file(file)
+      this.diagnostics.set(uri, notes.flatMap(({ line, message }) => (line === undefined ? [] : {
+        range: rangeOf(line), message, severity: vscode.DiagnosticSeverity.Warning, source: 'skill-desk', code: 'risk',
+      })))
+      const contentText = `⚠ ${first.message} ${notes.length > 1 ? t('(and {0} more)', notes.length - 1) : ''}`
+      const hoverMessage = plainTooltip(t('Before you accept'), ...notes.map(({ message }) => message))
+      banners.set(uri.toString(), { range: rangeOf(0), hoverMessage, renderOptions: { after: { contentText } } })
+    }
+    for (const editor of vscode.window.visibleTextEditors) {
+      const banner = banners.get(editor.document.uri.toString())
+      editor.setDecorations(this.banner, banner ? [banner] : [])
+    }
+  }
+
+  dispose(): void {
+    this.diagnostics.dispose()
+    this.banner.dispose()
+  }
+}

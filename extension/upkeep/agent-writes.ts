@@ -1,0 +1,51 @@
+import * as vscode from 'vscode'
+import { readSkillFile, type Skill } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { hashOf } from '../../core/state/hash.ts'
+import { markReviewed, readTextBeforeAgent, revertAgentWrite } from '../../core/upkeep/agent-writes.ts'
+import { offerUndo } from '../shell/changes.ts'
+import type { Context } from '../shell/context.ts'
+import { skillsFrom } from '../shell/subject.ts'
+import { closeTabs, saveIfEdited, urisOf } from '../shell/tabs.ts'
+import { requireTrust } from '../shell/workspace.ts'
+
+/** For skills that the agent wrote straight into a root: see the change, then keep or revert it. */
+export function registerAgentWrites(context: Context): void {
+  const before = context.documents.define('agent-write', ({ path }: { path: string }) => readTextBeforeAgent(context.desk, path) ?? '')
+  /** The hash of each text that was shown, by path. */
+  const shown = new Map<string, string>()
+  const leftSideOf = ({ name, path }: Skill): vscode.Uri => before.uri(`${name}.md`, { path })
+
+  const show = async (skill: Skill): Promise<void> => {
+    shown.set(skill.path, hashOf(readSkillFile(skill.path)))
+    before.refresh()
+    await vscode.commands.executeCommand('vscode.diff', leftSideOf(skill), vscode.Uri.file(skill.path), t('{0} (written by the agent)', skill.name))
+  }
+  const settle = async (skill: Skill): Promise<void> => {
+    shown.delete(skill.path)
+    await closeTabs((tab) => urisOf(tab).some((uri) => uri.toString() === leftSideOf(skill).toString()))
+    await context.model.refresh('library', 'records')
+  }
+  const command = (name: string, run: (skill: Skill) => Promise<void>): void => context.command(name, async (...args) =>
+    run((await skillsFrom(context, args, ({ path }) => context.model.records.get(path)?.unreviewedSince !== undefined))[0]))
+
+  command('reviewAgentWrite', show)
+  command('keepAgentWrite', async (skill) => {
+    requireTrust(skill)
+    if (shown.has(skill.path) && shown.get(skill.path) !== hashOf(readSkillFile(skill.path))) {
+      await show(skill)
+      throw new Refusal('changed', t('{0} changed after it was shown. Read it again.', skill.name))
+    }
+    await saveIfEdited(skill.path)
+    await markReviewed(context.desk, skill.path)
+    await settle(skill)
+  })
+  command('revertAgentWrite', async (skill) => {
+    await saveIfEdited(skill.path)
+    const entry = await revertAgentWrite(context.desk, skill.path)
+    await settle(skill)
+    offerUndo(t('Reverted what the agent wrote to {0}.', skill.name), [entry])
+  })
+  context.own(vscode.workspace.onDidSaveTextDocument(({ uri }) => shown.has(uri.fsPath) && shown.set(uri.fsPath, hashOf(readSkillFile(uri.fsPath)))))
+}

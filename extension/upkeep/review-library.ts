@@ -1,0 +1,89 @@
+import * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
+import { dismissOverlap } from '../../core/upkeep/dismissed.ts'
+import { type LibraryFinding, reviewLibrary } from '../../core/upkeep/review-library.ts'
+import type { Context } from '../shell/context.ts'
+import { answerTo, showInfo, withProgress } from '../shell/notify.ts'
+import { pickWithButtons, separator } from '../shell/pick.ts'
+import { plainLabel } from '../shell/plain-text.ts'
+import { ago } from '../shell/wording.ts'
+
+const LISTED_OF_EACH_KIND = 200
+
+interface Action extends vscode.QuickInputButton {
+  tooltip: string
+  run(): Thenable<unknown>
+  /** It opens no editor, so the list comes back. */
+  goesOn?: true
+}
+
+interface Item extends vscode.QuickPickItem {
+  buttons?: Action[]
+}
+
+/** Lists what deserves a look, each with its actions. Nothing changes unless the person picks one. */
+export async function showLibraryReview(context: Context): Promise<void> {
+  const findings = await withProgress(t('Reviewing the library…'), (signal) => reviewLibrary(context.desk, context.model.library, signal))
+  const remaining = new Set(findings)
+  while (remaining.size) {
+    const { item, button } = await pickWithButtons(listItems(context, [...remaining]), t('Choose a finding to see what you can do'))
+    const action = button ?? await chooseAction(item)
+    await action.run()
+    if (!action.goesOn) return
+    if (item.finding) remaining.delete(item.finding)
+  }
+  showInfo(t('No skill is broken, overlapping, costly or unused.'))
+}
+
+/** A row's buttons cannot be reached by every keyboard, so choosing the row lists them too. */
+async function chooseAction({ label, buttons = [] }: Item): Promise<Action> {
+  const [only, other] = buttons
+  if (only && !other) return only
+  const items = buttons.map((action) => ({ label: action.tooltip, iconPath: action.iconPath, action }))
+  return (await answerTo(vscode.window.showQuickPick(items, { title: label }))).action
+}
+
+function listItems(context: Context, findings: LibraryFinding[]): (Item & { finding?: LibraryFinding })[] {
+  const headings = { broken: t('Broken'), overlapping: t('Overlapping'), costly: t('Costly'), unused: t('Unused') }
+  return Object.entries(headings).flatMap(([kind, heading]) => {
+    const all = findings.filter((finding) => finding.kind === kind)
+    const listed = all.slice(0, LISTED_OF_EACH_KIND)
+    const count = listed.length < all.length ? t('{0} of {1}', listed.length, all.length) : all.length
+    return [separator(`${heading} (${count})`), ...listed.map((finding) => ({ ...itemOf(context, finding), finding }))]
+  })
+}
+
+function itemOf({ desk }: Context, finding: LibraryFinding): Item {
+  const { skill } = finding
+  const action = (icon: string, tooltip: string, run: Action['run'], goesOn?: true): Action => ({ iconPath: new vscode.ThemeIcon(icon), tooltip, run, goesOn })
+  const command = (name: string, ...args: unknown[]) => () => vscode.commands.executeCommand(`skillDesk.${name}`, skill, ...args)
+  const open = action('go-to-file', t('Open'), command('open'))
+  const disable = action('circle-slash', t('Disable'), command('disable'), true)
+  const label = plainLabel(skill.name)
+  switch (finding.kind) {
+    case 'broken':
+      return { label, description: plainLabel(skill.error?.message ?? ''), buttons: [action('wrench', t('Open and Fix'), command('open'))] }
+    case 'overlapping': {
+      const { other } = finding
+      const compare = (): Thenable<unknown> =>
+        vscode.commands.executeCommand('vscode.diff', vscode.Uri.file(skill.path), vscode.Uri.file(other.path), `${skill.name} ↔ ${other.name}`)
+      return {
+        label: plainLabel(`${skill.name} ↔ ${other.name}`),
+        description: t('{0}% alike', Math.round(finding.similarity * 100)),
+        buttons: [
+          action('diff', t('Compare'), compare),
+          action('merge', t('Ask DSH to Merge Them'), command('merge', [skill, other]), true),
+          action('close', t('Keep Both and Dismiss for Good'), () => dismissOverlap(desk, skill.path, other.path), true),
+        ],
+      }
+    }
+    case 'costly':
+      return finding.injected
+        ? { label, description: t('about {0} tokens in every request', finding.tokens), buttons: [action('circle-slash', t('Stop Injecting'), command('stopInjecting'), true), open] }
+        : { label, description: t('about {0} tokens each time it is loaded', finding.tokens), buttons: [action('split-horizontal', t('Ask DSH to Split It'), command('split'), true), open] }
+    case 'unused': {
+      const description = finding.lastUsedAt === undefined ? t('never used') : t('last used {0}', ago(finding.lastUsedAt))
+      return { label, description, buttons: [disable, action('pinned', t('Pin and Keep'), command('pin'), true), open] }
+    }
+  }
+}
