@@ -12,6 +12,7 @@ import { listSessionItems } from '../shell/sessions.ts'
 import { candidatesFrom, skillsFrom } from '../shell/subject.ts'
 import { shelfLabel } from '../shell/wording.ts'
 import { requireTrust } from '../shell/workspace.ts'
+import { followOutcomes } from './outcomes.ts'
 
 const EVOLUTIONS: EvolutionKind[] = ['merge', 'split', 'replace', 'compose']
 
@@ -30,6 +31,7 @@ export function registerRequests(context: Context): void {
     for (const { requestId } of (rows ?? [row]) as { requestId?: string }[]) if (requestId !== undefined) removeRequest(context.desk, requestId)
     await context.model.refresh('requests')
   })
+  followOutcomes(context)
 }
 
 async function revise(context: Context, { id }: Candidate): Promise<void> {

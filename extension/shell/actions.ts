@@ -20,7 +20,7 @@ export function skillActions(model: Model, skill: Skill): string[] {
     history: true,
     useSkill: skill.fields?.userInvocable === true,
     inspectTool: tool !== undefined,
-    ...Object.fromEntries(tool?.actions.map((action) => [`${action}Tool`, true]) ?? []),
+    ...Object.fromEntries(tool?.actions.map((action) => [action === 'reject' ? 'rejectCode' : `${action}Tool`, true]) ?? []),
     moveToUser: shelf !== 'user',
     moveToProject: shelf !== 'project',
     moveToSession: shelf !== 'session',
