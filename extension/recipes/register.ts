@@ -1,3 +1,5 @@
 import type { Context } from '../shell/context.ts'
 
-export function registerRecipes(_context: Context): void {}
+export function registerRecipes(context: Context): void {
+  context.command('useSkill', async (clicked) => (await import('./use-skill.ts')).useSkill(context, clicked))
+}

@@ -1,0 +1,79 @@
+import * as vscode from 'vscode'
+import { readRecord } from '../../core/library/records.ts'
+import { type CodeHashes, isSameCode, readSkillCode, type SkillCode } from '../../core/library/skill-code.ts'
+import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { proposalFolder, requireCandidate } from '../../core/review/candidate.ts'
+import { fingerprintOf, requireToolSkill, storedCode } from '../../core/tool-skills/approval.ts'
+import type { Context } from '../shell/context.ts'
+import { type DocumentKind, paramsOf } from '../shell/documents.ts'
+import type { Subject } from '../shell/subject.ts'
+
+/** The code of a skill, or of one skill of a candidate, beside the version that is approved now. */
+export interface Inspected {
+  name: string
+  code: SkillCode
+  approved: CodeHashes | undefined
+}
+
+export function readInspected({ desk }: Context, subject: Subject): Inspected[] {
+  if (subject.path !== undefined) {
+    const { skill, code } = requireToolSkill(desk, subject.path)
+    return [{ name: skill.name, code, approved: readRecord(desk, skill.path).approvedCode }]
+  }
+  const candidate = requireCandidate(desk, subject.candidateId)
+  const inspected = candidate.proposals.flatMap((proposal) => {
+    const code = readSkillCode(proposalFolder(desk, candidate, proposal))
+    return code ? { name: proposal.folder, code, approved: proposal.target && readRecord(desk, proposal.target.path).approvedCode } : []
+  })
+  if (inspected.length === 0) throw new Refusal('not-found', t('{0} has no plugin.js.', candidate.name))
+  return inspected
+}
+
+async function report(code: SkillCode | undefined): Promise<string> {
+  if (!code) return `// ${t('This version of the code is gone. Inspect it again.')}`
+  return (await import('../../core/tool-skills/code-report.ts')).codeReport(code)
+}
+
+/** Shows code read-only. A document is tied to one hash, so what a person has read cannot change under them. */
+export class Inspections {
+  private readonly context: Context
+  private readonly proposed: DocumentKind<Record<string, string>>
+  private readonly approved: DocumentKind<{ host: string; client: string }>
+  /** The hashes last shown for each subject. */
+  private readonly shown = new Map<string, string>()
+
+  constructor(context: Context) {
+    this.context = context
+    this.proposed = context.documents.define('code', ({ hash, ...subject }) =>
+      report(readInspected(context, subject as Subject).find(({ code }) => fingerprintOf(code.hashes) === hash)?.code))
+    this.approved = context.documents.define('approved', ({ host, client }) => report(storedCode(context.desk, { host, client: client || undefined })))
+  }
+
+  async show(subject: Subject, inspected: Inspected[]): Promise<void> {
+    for (const { name, code, approved } of inspected) {
+      const uri = this.proposed.uri(`${name}.plugin.js`, { ...subject as Record<string, string>, hash: fingerprintOf(code.hashes) })
+      const options = { preview: inspected.length === 1 }
+      if (!approved || isSameCode(approved, code.hashes)) await vscode.window.showTextDocument(uri, options)
+      else {
+        const before = this.approved.uri(`${name}.plugin.js`, { host: approved.host, client: approved.client ?? '' })
+        await vscode.commands.executeCommand('vscode.diff', before, uri, t('{0}: approved code ↔ new code', name), options)
+      }
+    }
+    this.shown.set(keyOf(subject), hashesOf(inspected))
+  }
+
+  /** Whether the person was last shown other code than this. `origin` is the document whose button they pressed, if any. */
+  differsFromShown(subject: Subject, inspected: Inspected[], origin: unknown): boolean {
+    const shown = (origin instanceof vscode.Uri ? paramsOf(origin).hash : undefined) ?? this.shown.get(keyOf(subject))
+    return shown !== undefined && !hashesOf(inspected).includes(shown)
+  }
+}
+
+function keyOf({ path, candidateId }: Subject): string {
+  return path ?? candidateId
+}
+
+function hashesOf(inspected: Inspected[]): string {
+  return inspected.map(({ code }) => fingerprintOf(code.hashes)).join()
+}

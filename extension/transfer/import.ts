@@ -1,0 +1,33 @@
+import * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
+import { importFrom, otherAgentsFolders } from '../../core/transfer/import-skills.ts'
+import type { Context } from '../shell/context.ts'
+import { answerTo } from '../shell/notify.ts'
+import { plainLabel } from '../shell/plain-text.ts'
+import { workspaceFolders } from '../shell/workspace.ts'
+import { showOutcome, withTransferProgress } from './progress.ts'
+
+async function chooseSource(): Promise<string> {
+  const items: (vscode.QuickPickItem & { source: string | vscode.OpenDialogOptions })[] = [
+    ...otherAgentsFolders(workspaceFolders()).map((folder) => ({ label: `$(hubot) ${plainLabel(folder)}`, description: t('another agent’s skills'), source: folder })),
+    { label: `$(folder) ${t('Folder…')}`, source: { canSelectFolders: true, canSelectFiles: false } },
+    { label: `$(file-zip) ${t('Zip or Markdown File…')}`, source: { filters: { [t('Skills')]: ['zip', 'skill', 'md'] } } },
+  ]
+  const { source } = await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Import skills from where?') }))
+  if (typeof source === 'string') return source
+  return (await answerTo(vscode.window.showOpenDialog({ ...source, openLabel: t('Import') })))[0]!.fsPath
+}
+
+export async function importSkills(context: Context, clicked: unknown): Promise<void> {
+  const source = clicked instanceof vscode.Uri ? clicked.fsPath : await chooseSource()
+  const results = await withTransferProgress(t('Importing skills'), (options) => importFrom(context.desk, source, options))
+  const filed = results.filter((result) => result.outcome === 'filed')
+  const present = results.filter(({ outcome }) => outcome === 'present').length
+  const problems = results.flatMap((result) => result.outcome === 'refused' ? t('{0} was not imported: {1}', result.path, result.message) : [])
+  const summary = [
+    filed.length === 0 ? t('Nothing was imported.') : filed.length === 1 ? t('{0} is waiting for review.', filed[0]!.name) : t('{0} skills are waiting for review.', filed.length),
+    ...present > 0 ? [t('Already here: {0}.', present)] : [],
+  ]
+  await context.model.refresh('pending')
+  showOutcome(context, summary.join(' '), problems, ...filed.slice(0, 1).map(({ id }) => ({ title: t('Review'), command: 'skillDesk.diff', arguments: [{ candidateId: id }] })))
+}

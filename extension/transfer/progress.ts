@@ -1,0 +1,25 @@
+import { t } from '../../core/messages.ts'
+import type { TransferOptions } from '../../core/transfer/source-file.ts'
+import type { Context } from '../shell/context.ts'
+import { type Offer, showInfo, showWarning, withProgress } from '../shell/notify.ts'
+
+export function withTransferProgress<T>(title: string, work: (options: TransferOptions) => Promise<T>): Promise<T> {
+  return withProgress(title, (signal, progress) => {
+    let shown = 0
+    const onProgress = (done: number, total: number): void => {
+      const percent = Math.floor(100 * done / total)
+      if (percent > shown) progress.report({ increment: percent - shown })
+      shown = percent
+    }
+    return work({ signal, onProgress })
+  })
+}
+
+/** One notification. Where there are several problems it gives the first, and the log has them all. */
+export function showOutcome({ log }: Context, summary: string, problems: string[], ...offers: Offer[]): void {
+  const [first, ...rest] = problems
+  if (first === undefined) return showInfo(summary, ...offers)
+  for (const problem of problems) log.warn(problem)
+  const more = rest.length > 0 ? [{ title: t('Show All {0} Problems', problems.length), command: 'skillDesk.showLog' }] : []
+  showWarning(`${summary} ${first}`, ...offers, ...more)
+}
