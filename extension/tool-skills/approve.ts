@@ -8,8 +8,9 @@ import { sessionDestination } from '../../core/review/plan.ts'
 import { approveCode } from '../../core/tool-skills/approval.ts'
 import { describeCode } from '../../core/tool-skills/code-report.ts'
 import { acceptOnScreen } from '../review/accept.ts'
+import { offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
-import { answerTo, showInfo } from '../shell/notify.ts'
+import { answerTo } from '../shell/notify.ts'
 import { plainMessage } from '../shell/plain-text.ts'
 import type { Subject } from '../shell/subject.ts'
 import { chooseFolder, requireTrust, workspaceFolders } from '../shell/workspace.ts'
@@ -49,5 +50,5 @@ export async function approve(context: Context, inspections: Inspections, subjec
   if (candidate) return approveCandidate(context, candidate, inspected)
   await ask(name, inspected)
   const entry = await approveCode(desk, subject.path!, code.hashes)
-  showInfo(t('Approved the code of {0}.', name), undoOffer(entry))
+  offerUndo(t('Approved the code of {0}.', name), [entry])
 }

@@ -4,8 +4,9 @@ import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { rejectCode } from '../../core/tool-skills/approval.ts'
 import { candidateHasCode, requestStart, requestStop, type ToolState, toolStateReader } from '../../core/tool-skills/tool-state.ts'
+import { offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
-import { answerTo, showInfo } from '../shell/notify.ts'
+import { answerTo } from '../shell/notify.ts'
 import { plainLabel } from '../shell/plain-text.ts'
 import { skillsFrom, type Subject, subjectsOf } from '../shell/subject.ts'
 import { requireTrust } from '../shell/workspace.ts'
@@ -43,9 +44,9 @@ export function registerToolSkills(context: Context): void {
   })
   context.command('approveTool', async (...args) =>
     (await import('./approve.ts')).approve(context, inspections, await codeSubject(context, args, 'approve'), args[0]))
-  context.command('rejectCode', async (clicked) => {
+  context.command('rejectTool', async (clicked) => {
     const [{ name, path }] = await skillsFrom(context, [clicked], allows(context, 'reject'))
-    showInfo(t('{0} has its approved code again.', name), undoOffer(await rejectCode(context.desk, path)))
+    offerUndo(t('{0} has its approved code again.', name), [await rejectCode(context.desk, path)])
   })
   context.command('startTool', async (...args) => {
     for (const skill of await skillsFrom(context, args, allows(context, 'start'))) {

@@ -104,7 +104,7 @@ describe('tool skills in DSH', () => {
     it('offers it in the first request when the picker chooses the skill', async () => {
       const path = await acceptTool(home, 'zebra-census', toolCode('picked'))
       await markSkill(desk, path, { loadWhenRelevant: true })
-      model.queue(PICK)
+      model.queue(JSON.stringify({ load: [{ id: 's1', reason: 'It is the task.' }] }))
       const [first] = await (await dsh.createSession()).prompt('Take the zebra census')
       await markSkill(desk, path, { loadWhenRelevant: false })
       assert.ok(first.toolNames.includes('picked'))
