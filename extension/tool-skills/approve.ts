@@ -8,6 +8,7 @@ import { sessionDestination } from '../../core/review/plan.ts'
 import { approveCode } from '../../core/tool-skills/approval.ts'
 import { describeCode } from '../../core/tool-skills/code-report.ts'
 import { acceptOnScreen } from '../review/accept.ts'
+import { isPrivateFirst } from '../review/private-first.ts'
 import { offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
 import { answerTo } from '../shell/notify.ts'
@@ -20,18 +21,18 @@ interface Choice extends vscode.MessageItem {
   shelf?: 'session' | 'project'
 }
 
-function ask(name: string, inspected: Inspected[], more: Choice[] = []): Promise<Choice> {
+function ask(name: string, inspected: Inspected[], choices: Choice[]): Promise<Choice> {
   const warning = t('It will run with DSH’s rights, outside the agent’s sandbox: it can read and change your files, use the network and start programs.')
   const detail = [warning, ...inspected.map(({ code }) => describeCode(code).join('\n'))].join('\n\n')
   return answerTo(vscode.window.showWarningMessage<Choice>(
-    plainMessage(t('Approve this exact code of {0}?', name)), { modal: true, detail: plainMessage(detail) }, { title: t('Approve') }, ...more))
+    plainMessage(t('Approve this exact code of {0}?', name)), { modal: true, detail: plainMessage(detail) }, ...choices))
 }
 
 async function approveCandidate(context: Context, candidate: Candidate, inspected: Inspected[]): Promise<void> {
-  const { shelf } = await ask(candidate.name, inspected, [
-    ...candidate.evidence.length > 0 && candidate.kind !== 'promote' ? [{ title: t('Approve for Session'), shelf: 'session' } as const] : [],
-    ...workspaceFolders().length > 0 ? [{ title: t('Approve for Project'), shelf: 'project' } as const] : [],
-  ])
+  const usual: Choice[] = [{ title: t('Approve') }]
+  const session: Choice[] = candidate.evidence.length > 0 && candidate.kind !== 'promote' ? [{ title: t('Approve for Session'), shelf: 'session' }] : []
+  const project: Choice[] = workspaceFolders().length > 0 ? [{ title: t('Approve for Project'), shelf: 'project' }] : []
+  const { shelf } = await ask(candidate.name, inspected, [...isPrivateFirst(candidate) ? [...session, ...usual] : [...usual, ...session], ...project])
   const destination = shelf === 'session' ? sessionDestination(candidate) : shelf && { shelf, cwd: await chooseFolder() }
   await acceptOnScreen(context, candidate, { destination, approveCode: inspected.map(({ code }) => code.hashes) })
 }
@@ -48,7 +49,7 @@ export async function approve(context: Context, inspections: Inspections, subjec
   await inspections.show(subject, inspected)
   if (hasChanged) throw new Refusal('changed', t('The code of {0} changed after it was shown. Inspect it again.', name))
   if (candidate) return approveCandidate(context, candidate, inspected)
-  await ask(name, inspected)
+  await ask(name, inspected, [{ title: t('Approve') }])
   const entry = await approveCode(desk, subject.path!, code.hashes)
   offerUndo(t('Approved the code of {0}.', name), [entry])
 }

@@ -38,7 +38,7 @@ async function report(code: SkillCode | undefined): Promise<string> {
 /** Shows code read-only. A document is tied to one hash, so what a person has read cannot change under them. */
 export class Inspections {
   private readonly context: Context
-  private readonly proposed: DocumentKind<Record<string, string>>
+  private readonly proposed: DocumentKind<{ hash: string } & ({ path: string } | { candidateId: string })>
   private readonly approved: DocumentKind<{ host: string; client: string }>
   /** The hashes last shown for each subject. */
   private readonly shown = new Map<string, string>()
@@ -46,13 +46,14 @@ export class Inspections {
   constructor(context: Context) {
     this.context = context
     this.proposed = context.documents.define('code', ({ hash, ...subject }) =>
-      report(readInspected(context, subject as Subject).find(({ code }) => fingerprintOf(code.hashes) === hash)?.code))
+      report(readInspected(context, subject).find(({ code }) => fingerprintOf(code.hashes) === hash)?.code))
     this.approved = context.documents.define('approved', ({ host, client }) => report(storedCode(context.desk, { host, client: client || undefined })))
   }
 
   async show(subject: Subject, inspected: Inspected[]): Promise<void> {
+    const about = subject.path === undefined ? { candidateId: subject.candidateId } : { path: subject.path }
     for (const { name, code, approved } of inspected) {
-      const uri = this.proposed.uri(`${name}.plugin.js`, { ...subject as Record<string, string>, hash: fingerprintOf(code.hashes) })
+      const uri = this.proposed.uri(`${name}.plugin.js`, { ...about, hash: fingerprintOf(code.hashes) })
       const options = { preview: inspected.length === 1 }
       if (!approved || isSameCode(approved, code.hashes)) await vscode.window.showTextDocument(uri, options)
       else {

@@ -44,7 +44,7 @@ export function registerToolSkills(context: Context): void {
   })
   context.command('approveTool', async (...args) =>
     (await import('./approve.ts')).approve(context, inspections, await codeSubject(context, args, 'approve'), args[0]))
-  context.command('rejectTool', async (clicked) => {
+  context.command('rejectCode', async (clicked) => {
     const [{ name, path }] = await skillsFrom(context, [clicked], allows(context, 'reject'))
     offerUndo(t('{0} has its approved code again.', name), [await rejectCode(context.desk, path)])
   })

@@ -57,7 +57,6 @@ describe('tool skills, recipes and transfer in the editor', () => {
     await statusItem(page).waitFor()
     await openSideBar(page)
   })
-  afterEach(async function () { await page.screenshot({ path: `/tmp/tools-shot-${this.currentTest.title.slice(0, 8).replace(/\W/g, '')}.png` }) })
   after(() => editor?.stop())
 
   it('refuses a plain accept, and approves the code that it shows after saying what rights it gets', async () => {
@@ -67,7 +66,6 @@ describe('tool skills, recipes and transfer in the editor', () => {
     const question = await page.locator('.monaco-dialog-box').innerText()
     for (const part of ['DSH’s rights', hashOf(toolCode('count_calls')), 'Tools it registers: count_calls']) assert.ok(question.includes(part), question)
     await page.locator('.view-line', { hasText: 'harness.registerTool' }).waitFor()
-    await page.screenshot({ path: '/tmp/tools-shot-modal.png' })
     assert.ok(!existsSync(path))
     await dialogButton(page, /^Approve$/).click()
     await treeItem(page, /counter.*cold/).waitFor()
@@ -96,7 +94,6 @@ describe('tool skills, recipes and transfer in the editor', () => {
     writeFile(codeFile, toolCode('count_calls', 'v3'))
     await rowAction(/counter/, 'Approve Code')
     await toast(page, 'changed after it was shown').waitFor()
-    await page.screenshot({ path: '/tmp/tools-shot-diff.png' })
     assert.equal(readRecord(desk, path).approvedCode.host, hashOf(toolCode('count_calls')))
     await pick('Reject Changed Code', 'counter')
     await treeItem(page, /counter.*cold/).waitFor()
