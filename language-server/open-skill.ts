@@ -1,3 +1,5 @@
+import { type FSWatcher, watch } from 'node:fs'
+import { basename, dirname } from 'node:path'
 import type { TextDocument } from 'vscode-languageserver-textdocument'
 import { readOrExplain } from '../core/checks/check-files.ts'
 import { checkInPlace, resourceFoldersOf } from '../core/checks/check-in-place.ts'
@@ -9,9 +11,9 @@ import { findResolved, type Reference, type Surroundings } from '../core/checks/
 import { encodingFault } from '../core/format/skill-source.ts'
 import type { Finding } from '../core/format/finding.ts'
 import type { Desk } from '../core/state/desk.ts'
-import { type Watcher, watchFolders, type WatchListener } from '../core/state/watch.ts'
+import { inBursts, type WatchListener } from '../core/state/watch.ts'
 
-const MAX_WATCHED_PATHS = 100
+const MAX_WATCHED_FOLDERS = 100
 
 interface Analysis {
   version: number
@@ -27,8 +29,8 @@ export class OpenSkill {
   readonly place: Place | undefined
   around: Surroundings
   readonly #listener: WatchListener<string>
-  #watcher: Watcher | undefined
-  #watched: string[] = []
+  readonly #watchers: FSWatcher[] = []
+  #bursts: ReturnType<typeof inBursts> | undefined
   #analysis: Analysis | undefined
   #savedBytes: Uint8Array | undefined
 
@@ -59,25 +61,34 @@ export class OpenSkill {
   }
 
   forgetDisk(): void {
-    this.around = { ...this.around, disk: new Disk() }
-    this.#analysis = undefined
-    const saved = this.place && readOrExplain(this.place.path)
-    this.#savedBytes = saved && 'code' in saved ? undefined : saved
-  }
-
-  /** Watches what the answers so far depended on. */
-  followDisk(): void {
-    const wanted = [...this.place ? [this.place.path] : [], ...this.around.disk.dependencies].slice(0, MAX_WATCHED_PATHS)
-    if (wanted.every((path) => this.#watched.includes(path))) return
     this.close()
-    this.#watched = wanted
-    const watcher = this.#watcher = watchFolders(wanted, { depth: 0, above: 1 }, this.#listener)
-    void watcher.ready.then(() => this.#watcher === watcher && this.#listener.onChange(wanted))
+    this.#analysis = undefined
+    this.around = { ...this.around, disk: new Disk((folder) => this.#watch(folder)) }
+    if (!this.place) return
+    const folder = dirname(this.place.path)
+    this.#watch(folder)
+    // A checkout can delete the skill's folder and make it again.
+    this.#watch(dirname(folder), basename(folder))
+    const saved = readOrExplain(this.place.path)
+    this.#savedBytes = 'code' in saved ? undefined : saved
   }
 
   close(): void {
-    void this.#watcher?.close()
-    this.#watcher = undefined
+    for (const watcher of this.#watchers.splice(0)) watcher.close()
+    this.#bursts?.stop()
+    this.#bursts = undefined
+  }
+
+  /** Not chokidar: it would list and stat the whole root around each folder, and it starts too late to see the next change. */
+  #watch(folder: string, onlyName?: string): void {
+    if (this.#watchers.length >= MAX_WATCHED_FOLDERS) return
+    const bursts = this.#bursts ??= inBursts(this.#listener)
+    try {
+      const watcher = watch(folder, (_event, name) => (onlyName === undefined || name === onlyName) && bursts.note(folder))
+      this.#watchers.push(watcher.on('error', () => bursts.note(folder)))
+    } catch {
+      // A missing folder is seen to appear from the one above it.
+    }
   }
 
   #analyse(): Analysis {

@@ -1,7 +1,8 @@
 import type { Root } from '../core/library/roots.ts'
 import { type RootFault, scanLibrary } from '../core/library/scan.ts'
 import type { Skill } from '../core/library/skill.ts'
-import { type WatchListener, watchRoots } from '../core/state/watch.ts'
+import { watchRoots } from '../core/library/watch-roots.ts'
+import type { WatchListener } from '../core/state/watch.ts'
 
 /** The skills that DSH loads from one root, by name, kept current in the background. A keystroke only ever looks one up. */
 export class RootIndex {

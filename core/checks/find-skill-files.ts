@@ -5,7 +5,7 @@ import type { Root } from '../library/roots.ts'
 import { errnoOf } from '../refusal.ts'
 import type { Desk } from '../state/desk.ts'
 import { isInside } from '../state/paths.ts'
-import { layoutOf, placeOfNamed, type Place } from './place.ts'
+import { placeOf, placeOfNamed, type Place } from './place.ts'
 import { type Disk, readSmallText } from './resources/disk.ts'
 
 /** A link that leads back to itself. */
@@ -17,12 +17,13 @@ const SKIPPED_FOLDERS = ['node_modules', '.git']
 const MAX_DEPTH = 32
 /** Enough for a linked `.dsh` to show its skills, and too little for a link to `/` to cost much. */
 const DEPTH_BEHIND_A_LINK = 2
-const HAS_SKILL_KEYS = /^\s*---[^]{0,4096}?^(?:name|description)\s*:/m
+const HAS_SKILL_KEYS = /^\s*---[^]{0,4096}?\n(?:name|description)[ \t]*:/
 
 /** The files below `top` that are meant as skills, with those that lie where DSH does not look. */
 export function* findSkillFiles(desk: Desk, disk: Disk, top: string): Generator<Place | Loop> {
   function* walk(folder: string, inherited: Root | undefined, depthLeft: number): Generator<Place | Loop> {
-    const root = inherited ?? (folder === top || folder.endsWith(`${sep}skills`) || folder === desk.bundledRoot ? rootContaining(desk, folder) : undefined)
+    const mayBeRoot = folder === top || folder.endsWith(`${sep}skills`) || folder === desk.bundledRoot
+    const root = inherited ?? (mayBeRoot ? rootContaining(desk, folder) : undefined)
     const listing = disk.list(folder)
     // Below a skill in a root lie only its resources, and a SKILL.md among them is an example or a template.
     const isSkill = root !== undefined && folder !== root.path && listing.has(SKILL_FILE)
@@ -30,7 +31,8 @@ export function* findSkillFiles(desk: Desk, disk: Disk, top: string): Generator<
       const path = folder.endsWith(sep) ? folder + entry.name : folder + sep + entry.name
       const kind = kindOf(entry, folder, path)
       if (kind === 'loop' && (root || folder === top || entry.name === SKILL_FILE)) yield { loop: path }
-      if (kind === 'file' && isMeantAsSkill(entry.name, path, folder, root)) yield placeOfNamed(desk, path)
+      const place = kind === 'file' ? placeIfSkill(entry.name, path, folder, root) : undefined
+      if (place) yield place
       const isSkipped = (SKIPPED_FOLDERS.includes(entry.name) && folder !== root?.path) || path === desk.stateDir
         || (entry.name === '.system' && root?.source === 'user-dsh')
       if (kind !== 'folder' || isSkipped || depthLeft === 0) continue
@@ -38,13 +40,13 @@ export function* findSkillFiles(desk: Desk, disk: Disk, top: string): Generator<
     }
   }
 
-  function isMeantAsSkill(name: string, path: string, folder: string, root: Root | undefined): boolean {
-    const hasSkillFile = disk.list(folder).has(SKILL_FILE)
-    if (name === SKILL_FILE || folder === root?.path) return layoutOf(path, root) !== undefined
-    if (hasSkillFile) return false
-    if ((root || name.toLowerCase() === 'skill.md') && layoutOf(path, root)) return true
+  function placeIfSkill(name: string, path: string, folder: string, root: Root | undefined): Place | undefined {
+    if (name === SKILL_FILE || folder === root?.path) return placeOf(desk, path, root)
+    if (disk.list(folder).has(SKILL_FILE)) return undefined
+    if (root || name.toLowerCase() === SKILL_FILE.toLowerCase()) return placeOf(desk, path, root)
     // A folder that is checked by name may be a root of the user's own making.
-    return !root && folder === top && name.endsWith('.md') && HAS_SKILL_KEYS.exec(readSmallText(path) ?? '')?.index === 0
+    const isFlatSkill = folder === top && name.endsWith('.md') && HAS_SKILL_KEYS.test(readSmallText(path) ?? '')
+    return isFlatSkill ? placeOfNamed(desk, path) : undefined
   }
 
   yield* walk(top, undefined, MAX_DEPTH)

@@ -20,8 +20,7 @@ const MARKDOWN_EXTENSION = /\.(?:md|markdown|mdx)(?:\.txt)?$/i
 const NEARLY_SKILL_FILE = /^skills?\.(?:md|markdown|mdx|txt)(?:\.txt|\.md)?$/i
 
 /** Undefined for a file that, by its path, is not meant as a skill. */
-export function placeOf(desk: Desk, path: string): Place | undefined {
-  const root = rootContaining(desk, path)
+export function placeOf(desk: Desk, path: string, root = rootContaining(desk, path)): Place | undefined {
   const layout = layoutOf(path, root)
   if (!layout) return undefined
   const folderName = dirname(path) === root?.path ? flatName(path) : basename(dirname(path))
@@ -30,13 +29,17 @@ export function placeOf(desk: Desk, path: string): Place | undefined {
 
 /** For a file that a person named themselves, which is a skill wherever it lies. */
 export function placeOfNamed(desk: Desk, path: string): Place {
-  const place = placeOf(desk, path)
-  if (place) return place
   const root = rootContaining(desk, path)
-  return { path, root, candidateId: undefined, layout: root || !path.endsWith('.md') ? 'wrong-name' : 'flat', folderName: flatName(path) }
+  const layout = root || !path.endsWith('.md') ? 'wrong-name' : 'flat'
+  return placeOf(desk, path, root) ?? { path, root, candidateId: undefined, layout, folderName: flatName(path) }
 }
 
-export function layoutOf(path: string, root: Root | undefined): Place['layout'] | undefined {
+/** Whether DSH looks at the file in one of its roots, which makes it a skill on a shelf. */
+export function isOnShelf({ root, layout }: Place): boolean {
+  return root !== undefined && (layout === 'folder' || layout === 'flat')
+}
+
+function layoutOf(path: string, root: Root | undefined): Place['layout'] | undefined {
   const [file, folder] = [basename(path), dirname(path)]
   if (folder === root?.path) return file.endsWith('.md') ? 'flat' : MARKDOWN_EXTENSION.test(file) ? 'wrong-name' : undefined
   const isInSkillFolder = dirname(folder) === root?.path

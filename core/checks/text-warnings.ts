@@ -37,6 +37,7 @@ export function invisibleWarnings(text: string): Finding[] {
 }
 
 export function machinePathWarnings(text: string): Finding[] {
+  if (!text.includes('/home/') && !text.includes('Users')) return []
   const findings: Finding[] = []
   for (const { 0: written, 1: account, index } of text.matchAll(HOME_FOLDER)) {
     const start = PATH_START.exec(text.slice(Math.max(0, index - 16), index))

@@ -1,4 +1,3 @@
-import { MAX_FRONT_MATTER_BYTES } from '../limits.ts'
 import { t } from '../messages.ts'
 import { excerpt, finding, replacing, type Finding } from './finding.ts'
 import { BOM, FENCE, forgivingLength, type Split } from './front-matter.ts'
@@ -54,7 +53,7 @@ function startsWithKey(line: Line | undefined): boolean {
 }
 
 function findClosing(text: string, start: number): Required<LooseSplit> {
-  const end = Math.min(text.length, start + forgivingLength(text, start) + 1, start + MAX_FRONT_MATTER_BYTES + FENCE.length)
+  const end = start + forgivingLength(text, start) + 1
   const lines = [...linesIn(text, { start, end })]
   const closing = lines.find(isClosing)
   const inside = (closing ? lines.slice(0, lines.indexOf(closing)) : lines).filter((line) => !BLANK.test(line.text))

@@ -1,5 +1,6 @@
 import matter from 'gray-matter'
 import { stringify } from 'yaml'
+import { MAX_FRONT_MATTER_BYTES } from '../limits.ts'
 import type { Span } from './text-edits.ts'
 
 /** Where the YAML lies between the fences, and where the body starts. */
@@ -36,10 +37,12 @@ const OPTIONS = {
 
 /**
  * The length of the YAML that starts at `start`, as other tools see it: up to the first line that begins with `---`,
- * or else to the end of the text.
+ * or else as far as front matter may reach.
  */
 export function forgivingLength(text: string, start: number): number {
-  return matter({ content: `${FENCE}\n${text.slice(start)}` }, OPTIONS).matter.length
+  // gray-matter takes quadratic time over a run of white space. Dots in its place keep every length.
+  const content = `${FENCE}\n${text.slice(start, start + MAX_FRONT_MATTER_BYTES + FENCE.length)}`.replace(/(?<=\s)\s(?=\s)/g, '.')
+  return matter({ content }, OPTIONS).matter.length
 }
 
 export function writeFrontMatter(data: object, body: string): string {

@@ -8,7 +8,7 @@ import { flagFaults } from './flags.ts'
 import { splitStrictly, type Split } from './front-matter.ts'
 import { descriptionFault, nameFault } from './required-fields.ts'
 import { lineAt, spanAt } from './text-edits.ts'
-import { isRecord, YamlBlock } from './yaml-block.ts'
+import { isRecord, MAX_YAML_DEPTH, YamlBlock } from './yaml-block.ts'
 import { yamlFaults } from './yaml-faults.ts'
 
 /** A skill file, read as far as it can be. DSH loads it exactly when there are no errors. */
@@ -69,14 +69,20 @@ function readFrontMatter(text: string, { start, end, bodyStart }: Split, folderN
   }
   // A copy, because a name sliced from the text would keep the whole file in memory.
   const yaml = new YamlBlock(bytes.toString(), start)
-  if (hasTooManyAliases(yaml)) {
-    const message = t('The front matter is over the limit of {0} YAML aliases. Write the values out.', MAX_YAML_ALIASES)
-    return { text, bodyStart, errors: [finding('limit.aliases', lineAt(text, 0), message)] }
-  }
+  const pastLimit = yamlLimitFault(text, yaml)
+  if (pastLimit) return { text, bodyStart, errors: [pastLimit] }
   const data = yaml.data === null && !/^[ \t]*[^\s#]/m.test(yaml.source) ? {} : yaml.data
   if (!isRecord(data)) return { text, bodyStart, yaml, errors: yamlFaults(text, yaml) }
   const errors = [nameFault(text, yaml, data.name, folderName), descriptionFault(text, yaml, data.description), ...flagFaults(yaml, data)]
   return { text, bodyStart, yaml, data, errors: errors.filter((error) => error !== undefined) }
+}
+
+function yamlLimitFault(text: string, yaml: YamlBlock): Finding | undefined {
+  if (yaml.errors[0]?.code === 'TOO_DEEP') {
+    return finding('limit.front-matter', lineAt(text, 0), t('The front matter is over the limit of {0} levels of nesting. Flatten it.', MAX_YAML_DEPTH))
+  }
+  if (!hasTooManyAliases(yaml)) return undefined
+  return finding('limit.aliases', lineAt(text, 0), t('The front matter is over the limit of {0} YAML aliases. Write the values out.', MAX_YAML_ALIASES))
 }
 
 function hasTooManyAliases(yaml: YamlBlock): boolean {

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, parseDocument, type Document, type Node, type Pair } from 'yaml'
+import { isMap, isNode, isScalar, isSeq, Lexer, parseDocument, Parser, type Document, type Node, type Pair } from 'yaml'
 import { MAX_YAML_ALIASES } from '../limits.ts'
 import { messageOf } from '../refusal.ts'
 import { plainEntries, readPlainYaml } from './plain-yaml.ts'
@@ -17,6 +17,8 @@ export interface YamlError extends Span {
   code: string
   message: string
 }
+
+export const MAX_YAML_DEPTH = 200
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
@@ -93,6 +95,7 @@ export class YamlBlock {
   }
 
   #readFully(): unknown {
+    if (isTooDeep(this.source)) return void this.errors.push({ ...this.span, code: 'TOO_DEEP', message: '' })
     try {
       for (const { code, message, pos } of this.document.errors) {
         this.errors.push({ code, message, start: this.offset + pos[0], end: this.offset + pos[1] })
@@ -104,6 +107,17 @@ export class YamlBlock {
       return undefined
     }
   }
+}
+
+/** Building the values recurses, and at the very end of the stack V8 may abort the process where it should throw. */
+function isTooDeep(source: string): boolean {
+  if ((source.match(/[[{:?]|-\s/g)?.length ?? 0) < MAX_YAML_DEPTH) return false
+  const parser = new Parser()
+  for (const lexeme of new Lexer().lex(source)) {
+    Array.from(parser.next(lexeme))
+    if (parser.stack.length > MAX_YAML_DEPTH) return true
+  }
+  return false
 }
 
 /** How a value is written, going by its first character. A list or a map on lines of its own counts as plain. */

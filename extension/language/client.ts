@@ -1,6 +1,6 @@
 import * as vscode from 'vscode'
 import { LanguageClient, type Middleware, TransportKind } from 'vscode-languageclient/node'
-import { placeOf } from '../../core/checks/place.ts'
+import { isOnShelf, placeOf } from '../../core/checks/place.ts'
 import { DIAGNOSTIC_SOURCE, type ServerOptions } from '../../core/checks/protocol.ts'
 import { nameEntryAt } from '../../core/format/edit-front-matter.ts'
 import { readSkillSource } from '../../core/format/skill-source.ts'
@@ -38,8 +38,8 @@ export async function startClient(context: Context): Promise<LanguageClient> {
 function renameThroughTheJournal(context: Context): Middleware['provideRenameEdits'] {
   return async (document, position, newName, token, next) => {
     const place = placeOf(context.desk, document.uri.fsPath)
-    const isInRoot = place?.root && (place.layout === 'folder' || place.layout === 'flat')
-    if (!isInRoot || !nameEntryAt(readSkillSource(document.getText()), document.offsetAt(position))) return next(document, position, newName, token)
+    const isOnName = nameEntryAt(readSkillSource(document.getText()), document.offsetAt(position))
+    if (!place || !isOnShelf(place) || !isOnName) return next(document, position, newName, token)
     await renameAndFollow(context, place.path, newName.trim())
     return new vscode.WorkspaceEdit()
   }

@@ -43,5 +43,5 @@ export async function renameAndFollow(context: Context, path: string, name: stri
   const stale = vscode.window.tabGroups.all.flatMap((group) => group.tabs)
     .filter(({ input }) => input instanceof vscode.TabInputText && tabs.some(({ file }) => file === input.uri.fsPath))
   await vscode.window.tabGroups.close(stale)
-  showInfo(t('Renamed {0} to {1}.', oldName, name), { title: t('Undo'), command: 'skillDesk.undo', arguments: [entry.id] })
+  showInfo(t('Renamed {0} to {1}.', oldName, name), { title: t('Undo'), command: 'skillDesk.undo', arguments: [{ entryIds: [entry.id] }] })
 }

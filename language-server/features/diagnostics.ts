@@ -17,7 +17,6 @@ export function serveDiagnostics(workspace: Workspace): void {
     try {
       const diagnostics = workspace.skillIn(document) ? findingsOf(workspace, skill).map((each) => diagnosticOf(document, each)) : []
       void workspace.connection.sendDiagnostics({ uri: document.uri, version: document.version, diagnostics })
-      skill.followDisk()
     } catch (error) {
       workspace.logError(error)
     }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve } from 'node:path'
 import { LSPErrorCodes, type Position, RenameFile, ResponseError, TextDocumentEdit, type WorkspaceEdit } from 'vscode-languageserver'
 import { TextDocument } from 'vscode-languageserver-textdocument'
-import { skillFolderAbove } from '../../core/checks/place.ts'
+import { isOnShelf, skillFolderAbove } from '../../core/checks/place.ts'
 import { readSmallText } from '../../core/checks/resources/disk.ts'
 import { editsForMoves, type Move } from '../../core/checks/resources/move-resource.ts'
 import type { Reference } from '../../core/checks/resources/references.ts'
@@ -80,7 +80,7 @@ function renameResource(workspace: Workspace, { place }: OpenSkill, { target }: 
 async function renameSkillAt(workspace: Workspace, skill: OpenSkill, entry: Entry, name: string): Promise<WorkspaceEdit> {
   requireSkillName(name)
   const { place, checked, document } = skill
-  if (place?.root && (place.layout === 'folder' || place.layout === 'flat')) return renameInRoot(workspace, place.path, checked.text, name)
+  if (place && isOnShelf(place)) return renameInRoot(workspace, place.path, checked.text, name)
   const nameEdit = documentEdit(document, [replaceValue(checked.yaml!, entry, writeScalar(name))], document.version)
   // Outside a root there is no selection or history to keep, and a folder of another name may be a whole repository.
   const folder = place && !place.candidateId && place.folderName === checked.name && name !== checked.name ? dirname(place.path) : undefined

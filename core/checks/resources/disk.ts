@@ -1,5 +1,5 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { dirname, join, sep } from 'node:path'
+import { dirname, sep } from 'node:path'
 import { splitStrictly } from '../../format/front-matter.ts'
 import { MAX_SKILL_BYTES } from '../../limits.ts'
 import { Markdown } from './markdown.ts'
@@ -12,25 +12,23 @@ export interface Resolved {
 
 type Listing = Map<string, Dirent>
 
-const LARGE_FOLDER = 100
-
 /** The disk as it was when first asked. Names are compared with listings, so that every system gives the same answer. */
 export class Disk {
   readonly #listings = new Map<string, Listing>()
-  readonly #asked = new Map<string, Set<string>>()
+  readonly #beforeListing: ((folder: string) => void) | undefined
   readonly #folded = new Map<string, Map<string, string>>()
   readonly #documents = new Map<string, Markdown | undefined>()
 
-  /** What the answers so far depended on: the folders that were listed or, in a large one such as a root, the names asked for. */
-  get dependencies(): string[] {
-    return [...this.#listings].flatMap(([folder, { size }]) =>
-      (size < LARGE_FOLDER ? folder : [...this.#asked.get(folder) ?? []].map((name) => join(folder, name))))
+  /** `beforeListing` hears of each folder that an answer is about to depend on. */
+  constructor(beforeListing?: (folder: string) => void) {
+    this.#beforeListing = beforeListing
   }
 
   /** Empty for what is missing, unreadable or not a folder. */
   list(folder: string): Listing {
     let listing = this.#listings.get(folder)
     if (!listing) {
+      this.#beforeListing?.(folder)
       listing = new Map()
       for (const entry of orNothing(() => readdirSync(folder, { withFileTypes: true })) ?? []) listing.set(entry.name, entry)
       this.#listings.set(folder, listing)
@@ -77,7 +75,6 @@ export class Disk {
 
   #nameIn(folder: string, segment: string): string | undefined {
     const listing = this.list(folder)
-    if (listing.size >= LARGE_FOLDER) this.#asked.set(folder, (this.#asked.get(folder) ?? new Set<string>()).add(segment))
     if (listing.has(segment)) return segment
     if (!this.#folded.has(folder)) this.#folded.set(folder, new Map([...listing.keys()].map((name) => [fold(name), name])))
     return this.#folded.get(folder)!.get(fold(segment))

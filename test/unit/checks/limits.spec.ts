@@ -29,12 +29,14 @@ describe('limits of the checks', () => {
     const reports = await checkUnderCap([
       '',
       withFences(`${KEYS}notes: ${'周'.repeat(MAX_FRONT_MATTER_BYTES / 3)}`),
+      withFences(`${KEYS}deep: ${'['.repeat(9000)}${']'.repeat(9000)}`),
       withFences(`${KEYS}l0: &l0 x\n${laughs}`),
       withFences(KEYS + Array.from({ length: 101 }, (_, index) => `k${index}: [&a${index} x, *a${index}]`).join('\n')),
     ], ([huge]) => truncateSync(huge!, 2 ** 32))
     assert.deepEqual(reports.map(({ loads, diagnostics }) => [loads, ...diagnostics.map(({ code, message }) => [code, /limit of \d+ \w+/.exec(message)?.[0]])]), [
       [false, ['limit.file-size', 'limit of 2 MB']],
       [false, ['limit.front-matter', 'limit of 64 KB']],
+      [false, ['limit.front-matter', 'limit of 200 levels']],
       [false, ['limit.aliases', 'limit of 100 YAML']],
       [false, ['limit.aliases', 'limit of 100 YAML']],
     ])
