@@ -23,7 +23,7 @@ export function offersFor(context: Context, entry: Entry): Offer[] {
   const { skill, card } = entry
   const names = skillActions(context.model, skill)
   if (card.states.includes('injected')) names.splice(1, 0, 'stopInjecting')
-  else if (skill.fields && !card.states.includes('disabled')) names.splice(1, 0, 'inject')
+  else if (skill.fields && card.section !== 'session' && !card.states.includes('disabled')) names.splice(1, 0, 'inject')
   return names.map((name) => offer(context, name, { path: skill.path }))
 }
 

@@ -1,15 +1,14 @@
 import { basename } from 'node:path'
 import { toLine } from '../../core/activity/activity.ts'
-import { rootOfSkill } from '../../core/library/locate.ts'
 import type { Root } from '../../core/library/roots.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { type Candidate, proposalFile } from '../../core/review/candidate.ts'
 import { readFoundSkill } from '../../core/search/discover.ts'
 import { estimateTokens } from '../../core/tokens/estimate.ts'
-import { injectionOf } from '../injection/state.ts'
 import type { Model } from '../model/model.ts'
-import type { Context } from '../shell/context.ts'
 import { kindLabel, sessionLabel } from '../shell/wording.ts'
+import { originOf } from '../tree/shelf-rows.ts'
+import { isInjected } from '../tree/skill-rows.ts'
 import { type Card, type State, STATES } from './protocol.ts'
 
 const SUMMARY_CHARS = 140
@@ -23,12 +22,11 @@ export interface CandidateEntry { card: Card; candidate: Candidate; description:
 const bodyTokens = new WeakMap<Skill, number>()
 
 /** Every candidate and skill, one a step. Without `measure` no skill's file is read, and costs not yet known are left out. */
-export function* listEntries(context: Context, measure: boolean): Generator<Entry> {
-  const { model } = context
+export function* listEntries(model: Model, measure: boolean): Generator<Entry> {
   for (const candidate of model.pending) yield candidateEntry(model, candidate)
   for (const skill of model.skills) {
     if (measure && skill.fields && !bodyTokens.has(skill)) bodyTokens.set(skill, estimateTokens(readFoundSkill(skill.path)?.body ?? ''))
-    yield { skill, card: skillCard(context, skill) }
+    yield { skill, card: skillCard(model, skill) }
   }
 }
 
@@ -43,19 +41,18 @@ function candidateEntry({ desk }: Model, candidate: Candidate): CandidateEntry {
   return { card, candidate, description }
 }
 
-function skillCard(context: Context, skill: Skill): Card {
-  const { model } = context
+function skillCard(model: Model, skill: Skill): Card {
   const record = model.recordOf(skill.path)
   const tool = model.tools.get(skill.path)
   const usage = model.usageOf(skill.path)
-  const root = record.disabledFrom ? rootOfSkill(model.desk, record.disabledFrom.path) : skill.root
+  const root = record.disabledFrom ? originOf(model, skill.path) : skill.root
   const has: Record<State, boolean> = {
     broken: skill.error !== undefined,
     unreviewed: record.unreviewedSince !== undefined,
     unapproved: tool?.actions.includes('approve') === true,
     hidden: model.library.hiddenBy.has(skill.path),
     disabled: record.disabledFrom !== undefined,
-    injected: injectionOf(context).skillAt(skill.path) !== undefined,
+    injected: isInjected(model, skill),
     pinned: record.pinned === true,
     tool: tool !== undefined,
   }

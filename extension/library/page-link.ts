@@ -112,7 +112,7 @@ export class PageLink {
   /** The first tickets do not wait for every file to be read for its cost. */
   private async sendCards(): Promise<void> {
     for (const measure of this.feed.entries.size === 0 ? [false, true] : [true]) {
-      await this.feed.send(listEntries(this.context, measure), this.closed.signal)
+      await this.feed.send(listEntries(this.context.model, measure), this.closed.signal)
       this.index = undefined
       for (const job of [this.jobs.detail, this.jobs.timeline, this.jobs.matches]) job.request()
     }

@@ -1,9 +1,10 @@
 import { type Activity, describeActivity } from '../../core/activity/activity.ts'
+import type { Outcome } from '../../core/activity/outcomes.ts'
 import { t } from '../../core/messages.ts'
 import type { Mention, Turn, TurnEvent } from './protocol.ts'
 
 const MAX_TURNS = 50
-const WITHOUT_DRAFT: string[] = [
+const WITHOUT_DRAFT: Outcome[] = [
   'too-few-calls', 'turn-unfinished', 'subagent-turn', 'recipe-turn', 'drafting-off', 'allowance-spent', 'queue-full',
   'model-skipped', 'nothing-new', 'rejected-before', 'draft-refused', 'draft-failed',
 ]
@@ -19,6 +20,7 @@ function kindAndReason(activity: Activity): Omit<TurnEvent, 'skills'> {
     case 'invoked': return { kind: 'loaded', why: t('The prompt named it.') }
     case 'picked': return { kind: 'picked', why: detail ?? '' }
     case 'drafted': return { kind: 'drafted', why: detail ?? '' }
+    case 'evidence-added': return { kind: 'drafted', why: describeActivity(activity) }
     default: return { kind: WITHOUT_DRAFT.includes(outcome) ? 'not-drafted' : 'note', why: describeActivity(activity) }
   }
 }

@@ -73,7 +73,7 @@ export class LibraryView {
     const { searchBox } = this.toolbar
     searchBox.addEventListener('input', (event) => {
       // Half-typed pinyin is no query.
-      if (!(event as InputEvent).isComposing) this.search()
+      if (!event.isComposing) this.search()
     })
     searchBox.addEventListener('compositionend', () => this.search())
     searchBox.addEventListener('keydown', (event) => {

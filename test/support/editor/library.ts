@@ -1,5 +1,5 @@
 import type { FrameLocator, Locator, Page } from 'playwright-core'
-import { runCommand, statusItem, webview } from './workbench.ts'
+import { quickInput, quickPickRow, runCommand, statusItem, webview } from './workbench.ts'
 
 /** Opens the Library and returns its page once the cards have arrived. */
 export async function openLibrary(page: Page, title = 'Skill Desk: Open Library'): Promise<FrameLocator> {
@@ -12,6 +12,14 @@ export async function openLibrary(page: Page, title = 'Skill Desk: Open Library'
 
 export function ticket(library: FrameLocator, name: string): Locator {
   return library.locator(`[role="option"][aria-label^=${JSON.stringify(`${name},`)}]`)
+}
+
+export async function chooseTheme(page: Page, name: string): Promise<void> {
+  await page.locator('.statusbar').click({ position: { x: 600, y: 8 } })
+  await runCommand(page, 'Preferences: Color Theme')
+  await page.getByPlaceholder('Select Color Theme').waitFor()
+  await quickInput(page).fill(name)
+  await quickPickRow(page, name).first().click()
 }
 
 /**

@@ -1,0 +1,58 @@
+// Takes the pictures in docs/images from the packaged extension in a real editor.
+import type { Page } from 'playwright-core'
+import { type EditorOptions, startEditor } from '../test/support/editor/editor.ts'
+import { openLibrary, speaking, ticket } from '../test/support/editor/library.ts'
+import { codeLens, openSideBar, statusItem, treeItem, webview } from '../test/support/editor/workbench.ts'
+import { runChecked } from '../test/support/process.ts'
+import { projectPath } from '../test/support/project.ts'
+import { createDemoHome } from './demo/demo-home.ts'
+import { addHistory } from './demo/history.ts'
+
+const PAPER = 'Skill Desk Paper'
+const INK = 'Skill Desk Ink'
+/** Breadcrumbs and the title would show the temporary home's path. */
+const SETTINGS = { 'breadcrumbs.enabled': false, 'window.title': 'shop', 'editor.minimap.enabled': false, 'editor.wordWrap': 'on' }
+
+async function shoot(name: string, theme: string, height: number, pose: (page: Page) => Promise<void>, more?: Partial<EditorOptions>): Promise<void> {
+  const { page, stop } = await startEditor({
+    home,
+    settings: { ...SETTINGS, 'workbench.colorTheme': theme },
+    browser: { viewport: { width: 1280, height }, deviceScaleFactor: 2, reducedMotion: 'reduce' },
+    ...more,
+  })
+  try {
+    await statusItem(page).waitFor()
+    await pose(page)
+    await page.mouse.move(0, 0)
+    await page.screenshot({ path: projectPath('docs/images', `${name}.png`) })
+    console.log(`docs/images/${name}.png`)
+  } finally {
+    await stop()
+  }
+}
+
+async function review(page: Page): Promise<void> {
+  await openSideBar(page)
+  await treeItem(page, /^release-notes/).first().click()
+  await page.locator('.monaco-diff-editor .line-insert').first().waitFor()
+  await codeLens(page, 'Reject').first().waitFor()
+}
+
+function library(chosen: string | undefined, title?: string): (page: Page) => Promise<void> {
+  return async (page) => {
+    await page.keyboard.press('ControlOrMeta+B')
+    await (await openLibrary(page, title)).locator('.cost-row').first().waitFor()
+    if (chosen === undefined) return
+    await ticket(webview(page), chosen).click()
+    await webview(page).locator('.lineage').waitFor()
+  }
+}
+
+await runChecked(process.execPath, [projectPath('esbuild.mjs')], { cwd: projectPath() })
+const home = await createDemoHome()
+await shoot('review-light', PAPER, 620, review)
+await shoot('review-dark', INK, 620, review)
+await addHistory(home)
+await shoot('library-light', PAPER, 900, library('safe-migration'))
+await shoot('library-dark', INK, 900, library(undefined))
+await shoot('library-zh', PAPER, 900, library('safe-migration', 'Skill Desk: 打开技能库'), { beforeLoad: speaking('zh-cn') })

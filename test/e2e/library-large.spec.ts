@@ -1,0 +1,41 @@
+import assert from 'node:assert/strict'
+import type { FrameLocator } from 'playwright-core'
+import { type Editor, startEditor } from '../support/editor/editor.ts'
+import { openLibrary, speaking, ticket } from '../support/editor/library.ts'
+import { createHome, writeSkill } from '../support/home.ts'
+
+const COUNT = 10_000
+
+describe('the Library with 10,000 skills, in Chinese', () => {
+  let editor: Editor
+  let library: FrameLocator
+
+  before(async () => {
+    const home = createHome()
+    for (let number = 0; number < COUNT; number++) writeSkill(home.userRoot, `skill-${String(number).padStart(4, '0')}`)
+    writeSkill(home.userRoot, 'skill-7000', { body: 'Feed the axolotl.' })
+    editor = await startEditor({ home, beforeLoad: speaking('zh-cn') })
+    library = await openLibrary(editor.page, 'Skill Desk: 打开技能库')
+  })
+  after(() => editor?.stop())
+
+  it('draws only the tickets in view, and reaches the last by one key', async () => {
+    await library.getByText('10,000 个技能').waitFor()
+    await library.getByRole('listbox').press('Home')
+    await library.getByRole('listbox').press('End')
+    assert.equal(await ticket(library, 'skill-9999').getAttribute('aria-posinset'), String(COUNT))
+    assert.ok(await library.locator('.ticket').count() < 100)
+  })
+
+  it('finds one skill by a word of its body', async () => {
+    await library.getByRole('searchbox', { name: '搜索技能' }).fill('axolotl')
+    await ticket(library, 'skill-7000').click()
+    assert.equal(await library.locator('.ticket').count(), 1)
+  })
+
+  it('speaks Chinese in what the page, the extension and the manifest each say', async () => {
+    await library.getByRole('heading', { name: '谱系' }).waitFor()
+    await library.getByText('我这里没有它的使用记录。').waitFor()
+    await library.getByRole('button', { name: '打开技能', exact: true }).waitFor()
+  })
+})
