@@ -22,7 +22,7 @@ function aboutState(state: State | undefined): string | undefined {
 }
 
 function aboutOrigin({ acceptedOn, parentCount }: Known): string {
-  if (acceptedOn === undefined) return t('This one did not come through review; I found it on the shelf.')
+  if (acceptedOn === undefined) return t('This one did not start as a candidate; I found it on the shelf.')
   if (parentCount > 1) return t('This one grew out of {0} other skills, and you accepted it {1}.', parentCount, acceptedOn)
   return t('You accepted this one {0}.', acceptedOn)
 }

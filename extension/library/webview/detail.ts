@@ -44,7 +44,7 @@ export function detailView(detail: Detail, act: (actionId: string) => void, goTo
       html('summary', { 'data-key': 'more' }, t('More actions')),
       html('div', { class: 'actions' }, ...buttons.slice(ACTIONS_IN_VIEW))),
     html('dl', {}, ...facts.flatMap(({ label, value }) => [html('dt', {}, label), html('dd', {}, value)])),
-    isSkill && part(t('Use'), usePlot(dailyUses)),
+    isSkill && part(t('Recent use'), usePlot(dailyUses)),
     (isSkill || detail.parents.length > 0) && part(t('Lineage'), lineageGraph(detail, goTo)),
     isSkill && part(t('Versions'), versionList(versions)),
   ]
