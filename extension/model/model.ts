@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as vscode from 'vscode'
 import type { Usage } from '../../core/activity/uses.ts'
-import { openDesk } from '../../core/journal/transaction.ts'
 import { recordReader, type SkillRecord } from '../../core/library/records.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { messageOf } from '../../core/refusal.ts'
@@ -13,7 +12,7 @@ import { Watchers } from './watchers.ts'
 export class Model {
   desk: Desk = deskFromSettings()
   /** Why a part could not be read, such as state of a newer format. */
-  readonly faults = new Map<Part | 'desk', string>()
+  readonly faults = new Map<Part, string>()
   /** Settles once every part has been read. Until then the parts are empty. */
   ready: Promise<void>
 
@@ -101,11 +100,9 @@ export class Model {
   }
 
   private async open(): Promise<void> {
-    this.faults.clear()
-    await openDesk(this.desk).catch((error: unknown) => this.noteFault('desk', error))
+    await this.refresh('format')
     this.watchers.watchState(this.desk)
     await this.refresh()
-    this.changed.fire('damaged')
   }
 
   private followState(areas: StateArea[]): void {
@@ -150,16 +147,14 @@ export class Model {
       if (!hadFault && (source.isSame ?? isDeepStrictEqual)(value, this.parts[part])) return
       this.parts[part] = value
     } catch (error) {
-      this.noteFault(part, error)
+      if (this.faults.get(part) === messageOf(error)) return
+      this.faults.set(part, messageOf(error))
+      this.log.error(`${part}: ${messageOf(error)}`)
+      this.parts[part] = emptyParts()[part]
     }
     if (part === 'library' || part === 'sessions' || part === 'disabled') this.byPath = undefined
     if (part === 'library') this.watchers.watchRoots(this.library.roots.map(({ path }) => path))
     this.changed.fire(part)
-  }
-
-  private noteFault(part: Part | 'desk', error: unknown): void {
-    this.faults.set(part, messageOf(error))
-    this.log.error(`${part}: ${messageOf(error)}`)
   }
 }
 

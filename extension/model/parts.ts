@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { readPlugins } from '../../core/activity/plugin-status.ts'
 import { listRequests, type Request } from '../../core/activity/requests.ts'
 import { readUsage, type Usage } from '../../core/activity/uses.ts'
+import { openDesk } from '../../core/journal/transaction.ts'
 import { listRecords, type SkillRecord } from '../../core/library/records.ts'
 import { listRoots, sessionRoots } from '../../core/library/roots.ts'
 import { type Library, scanLibrary } from '../../core/library/scan.ts'
@@ -28,6 +29,8 @@ export interface SessionShelf {
 
 /** All that the editor keeps in memory. Each part is read, and changes, on its own. */
 export interface Parts {
+  /** Holds nothing: reading it refuses a newer format and rolls back what a killed process left half done. */
+  format: void
   /** Oldest first. */
   pending: Candidate[]
   selection: Selection
@@ -65,6 +68,7 @@ interface Source<T> {
 }
 
 export const SOURCES: { [P in Part]: Source<Parts[P]> } = {
+  format: { read: openDesk, areas: ['format.json'] },
   pending: { read: listPending, areas: ['pending'] },
   selection: { read: readSelection, areas: ['selection.json'] },
   requests: { read: listRequests, areas: ['requests', 'running'] },
@@ -88,6 +92,7 @@ export const PARTS = Object.keys(SOURCES) as Part[]
 
 export function emptyParts(): Parts {
   return {
+    format: undefined,
     pending: [],
     selection: { mode: 'each-prompt', skills: [] },
     requests: [],

@@ -32,7 +32,7 @@ function body({ plan, notes, competitors }: CandidateFacts): string {
   const files = plan.skills.flatMap(({ file, resources }) => resources.map((path) => link('showCandidateFile', path, join(dirname(file), path))))
   const sources = plan.sources.map(({ base, skill }) => (skill ? link('open', skill.name, { path: skill.path }) : text(base.name)))
   const rivals = competitors?.map(({ skill, nearCopy }) =>
-    `${link('open', skill.name, { path: skill.path })} ${faded(nearCopy ? t('does the same task') : t('suits similar prompts'))}`)
+    `${link('open', skill.name, { path: skill.path })} ${faded(facts(nearCopy ? t('does the same task') : t('suits similar prompts'), skill.root.shelf !== 'user' && shelfLabel(skill.root)))}`)
   return [
     `<p><strong>${text(name)}</strong> ${faded(facts(kindLabel(kind), ...shelves))}</p>`,
     ...notes.map(({ severity, message, line }) =>

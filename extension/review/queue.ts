@@ -43,7 +43,7 @@ export async function settleAndAdvance<T>(context: Context, candidates: Candidat
     const settled = ids.filter((id) => !waiting.has(id))
     const next = later.map(({ id }) => waiting.get(id)).find(Boolean) ?? model.pending[0]
     const hasLeft = reading && settled.includes(reading.id) && candidateIdIn(context, activeTab()) === reading.id
-    if (hasLeft && next) await context.guard(() => showCandidate(context, next))
+    if (hasLeft && next) await context.guard(() => showCandidate(context, next, { preserveFocus: true }))
     await closeTabs((tab) => settled.includes(candidateIdIn(context, tab) ?? ''))
     return result
   } finally {

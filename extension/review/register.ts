@@ -3,7 +3,8 @@ import type { Candidate } from '../../core/review/candidate.ts'
 import { candidateHasCode } from '../../core/tool-skills/tool-state.ts'
 import type { Context } from '../shell/context.ts'
 import { DOCUMENT_SCHEME } from '../shell/documents.ts'
-import { candidatesFrom } from '../shell/subject.ts'
+import { isHeldKey } from '../shell/held-key.ts'
+import { candidatesFrom, openOptionsOf } from '../shell/subject.ts'
 import { activeTab, onDidChangeTabs, setContextKey, urisOf } from '../shell/tabs.ts'
 import { acceptAll, acceptForProject, keepForSession } from './accept.ts'
 import { BesideDiff } from './beside-diff.ts'
@@ -15,27 +16,16 @@ import { rejectAll, rejectWithReason, restore, showRejected } from './reject.ts'
 import { defineReviewDocuments, showCandidate, showSettled } from './show.ts'
 import { registerSourceTurn } from './source-turn.ts'
 
-/** Longer than the pause before a held key starts to repeat. */
-const KEY_REPEAT_MS = 700
-
 export function registerReview(context: Context): void {
-  let lastKeyAt = 0
-  /** A key that is held down must not decide on the candidates that open after the first. */
-  const isHeldKey = ([argument]: unknown[]): boolean => {
-    if ((argument as { byKey?: boolean } | undefined)?.byKey !== true) return false
-    const previous = lastKeyAt
-    lastKeyAt = Date.now()
-    return lastKeyAt - previous < KEY_REPEAT_MS
-  }
   const decisions: Record<string, (context: Context, candidates: Candidate[]) => Promise<void>> = {
     accept: acceptAll, keepForSession, acceptForProject, reject: rejectAll, rejectWithReason,
   }
   for (const [name, decide] of Object.entries(decisions)) {
-    context.command(name, async (...args) => isHeldKey(args) || decide(context, await candidatesFrom(context, args)))
+    context.command(name, async (...args) => isHeldKey(args[0]) || decide(context, await candidatesFrom(context, args)))
   }
   context.command('diff', async (...args) => {
     const [candidate] = await candidatesFrom(context, args)
-    await (candidate.settled ? showSettled(context, candidate) : showCandidate(context, candidate))
+    await (candidate.settled ? showSettled(context, candidate) : showCandidate(context, candidate, openOptionsOf(args)))
   })
   context.command('showCandidateFile', (path) =>
     vscode.commands.executeCommand('vscode.open', vscode.Uri.file(String(path)), { viewColumn: vscode.ViewColumn.Beside, preview: true }))

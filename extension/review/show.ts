@@ -64,7 +64,11 @@ async function openDiff({ candidate, skills, sources }: AcceptPlan, preserveFocu
     await vscode.commands.executeCommand('vscode.diff', today(only.name, only.today?.path), vscode.Uri.file(only.file), title, options)
     return
   }
-  const written = skills.map(({ name, file, today: old }) => [vscode.Uri.file(file), today(name, old?.path), vscode.Uri.file(file)])
+  // A tab names only the files that have both sides, and one whose sides differ in path is labelled as renamed.
+  const written = skills.map(({ name, file, today: old }) => {
+    const uri = vscode.Uri.file(file)
+    return [uri, today(name, old?.path).with({ path: uri.path }), uri]
+  })
   const removed = retired.filter(({ path }) => !skills.some((skill) => skill.today?.path === path))
     .map(({ name, path }) => [vscode.Uri.file(path), today(name, path), undefined])
   await vscode.commands.executeCommand('vscode.changes', title, [...written, ...removed])

@@ -14,7 +14,7 @@ export function registerSettings(context: Context): void {
     const values = readUserOptions()
     const hasValues = Object.keys(values).length > 0
     // An editor in which nothing was ever set must not wipe what another editor or profile saved.
-    if (model.faults.has('desk') || !(hasValues || globalState.get(HAS_SAVED))) return
+    if (model.faults.has('format') || !(hasValues || globalState.get(HAS_SAVED))) return
     await saveOptions(context.desk, 'editor', values)
     await globalState.update(HAS_SAVED, hasValues)
   })

@@ -42,6 +42,11 @@ export function subjectsOf(context: Context, [clicked, selected]: unknown[]): Su
   return active && (active.path === undefined || isSkill(active.path)) ? [active] : []
 }
 
+/** A click on a row leaves the focus in the tree, so that the keys go on working there. */
+export function openOptionsOf([argument]: unknown[]): { preserveFocus: boolean } {
+  return { preserveFocus: (argument as { preserveFocus?: boolean } | undefined)?.preserveFocus === true }
+}
+
 /** The skills that a command is to act on. Where nothing names one, the person picks among those that `offered` allows. */
 export async function skillsFrom(context: Context, args: unknown[], offered: (skill: Skill) => boolean = () => true): Promise<[Skill, ...Skill[]]> {
   const { desk, model } = context

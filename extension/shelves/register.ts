@@ -6,7 +6,7 @@ import { skillActions } from '../shell/actions.ts'
 import { changeEach } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
 import { chooseSession } from '../shell/sessions.ts'
-import { skillsFrom } from '../shell/subject.ts'
+import { openOptionsOf, skillsFrom } from '../shell/subject.ts'
 import { chooseFolder, requireTrust, workspaceFolders } from '../shell/workspace.ts'
 import { moveSkills } from './move.ts'
 import { deleteSkills, disableSkills, enableSkills } from './remove.ts'
@@ -24,7 +24,6 @@ function marking(marks: Parameters<typeof markSkill>[2]): SkillCommand {
 }
 
 const COMMANDS: Record<string, SkillCommand> = {
-  open: (_context, [{ path }]) => vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path), { preview: true }),
   moveToUser: (context, skills) => moveSkills(context, skills, { shelf: 'user' }),
   moveToProject: async (context, skills) =>
     moveSkills(context, skills, { shelf: 'project', cwd: await chooseFolder([...new Set(workspaceFolders().map(findProject))]) }),
@@ -39,6 +38,10 @@ const COMMANDS: Record<string, SkillCommand> = {
 }
 
 export function registerShelves(context: Context): void {
+  context.command('open', async (...args) => {
+    const [{ path }] = await skillsFrom(context, args)
+    await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path), { preview: true, ...openOptionsOf(args) })
+  })
   for (const [name, run] of Object.entries(COMMANDS)) {
     context.command(name, async (...args) => run(context, await skillsFrom(context, args, (skill) => skillActions(context.model, skill).includes(name))))
   }

@@ -47,7 +47,7 @@ function candidateRow(model: Model, candidate: Candidate): Row {
       description: facts(kindLabel(kind), ago(createdAt), task ?? reason),
       iconPath: severity ? icon(severity, severity === 'error' ? ERROR_COLOR : WARNING_COLOR) : icon(KIND_ICONS[kind]),
       accessibilityInformation: { label: facts(name, kindLabel(kind), ago(createdAt), task ?? reason, notes[0]?.message) },
-      command: onClick('diff', { candidateId }),
+      command: onClick('diff', { candidateId, preserveFocus: true }),
     }),
     tooltip: () => plainTooltip(
       facts(name, kindLabel(kind)),
@@ -68,8 +68,9 @@ function requestRow(model: Model, { id, at, ask, claimedBy }: Request): Row[] {
     requestId: id,
     actions: ['cancelRequest'],
     item: () => ({
-      label,
-      description: facts(isWaiting ? t('waiting for DSH') : t('DSH is drafting'), ago(at)),
+      label: isWaiting ? t('Waiting for DSH') : t('DSH is drafting'),
+      description: facts(label, ago(at)),
+      accessibilityInformation: { label: facts(isWaiting ? t('Waiting for DSH') : t('DSH is drafting'), label) },
       iconPath: icon(isWaiting ? 'watch' : 'loading~spin'),
     }),
     tooltip: () => plainTooltip(label, 'instruction' in ask && ask.instruction, isWaiting && t('Only DSH calls a model. This starts as soon as a DSH with the plugin runs.')),

@@ -68,7 +68,7 @@ export function projectGroup(context: Context, arrangement: Arrangement): Row {
   const rowsOf = (cwd: string): Row[] => {
     const [id, list, destination] = [`project/${cwd}`, listOf([cwd]), { shelf: 'project', cwd } as const]
     const explanation = t('Skills here are in the project’s .dsh/skills folder, and only sessions in this project use them.')
-    return list.all.length ? list.rows(id, destination) : [{ ...hintRow(id, t('Use Accept for Project, or drag a skill here.'), explanation), destination }]
+    return list.all.length ? list.rows(id, destination) : [{ ...hintRow(id, t('Accept for Project, or drag a skill in.'), explanation), destination }]
   }
   const projectRow = (cwd: string): Row => ({
     id: `project/${cwd}`,

@@ -45,7 +45,7 @@ export function skillRow(context: Context, skill: Skill, destination: Destinatio
         iconPath: marks.find((mark) => mark.icon)?.icon ?? icon('note'),
         checkboxState: checkboxOf(model, skill),
         accessibilityInformation: { label: facts(name, description) },
-        command: onClick(actions[0] ?? 'open', { path }),
+        command: onClick(actions[0] ?? 'open', { path, preserveFocus: true }),
       }
     },
     tooltip: () => plainTooltip(

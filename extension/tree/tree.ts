@@ -26,6 +26,7 @@ const SHOWN_IN: Record<Part, Group[]> = {
   records: SHELVES,
   usage: SHELVES,
   tools: SHELVES,
+  format: [],
   toolSkills: [],
   damaged: [],
 }
