@@ -1,6 +1,7 @@
-import { isCollection, isMap, isNode, isScalar, isSeq, type Node, parseDocument, visit, type YAMLMap, type YAMLSeq } from 'yaml'
+import { isCollection, isMap, isNode, isScalar, isSeq, type Node, visit, type YAMLMap, type YAMLSeq } from 'yaml'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
+import { parseYamlFile } from './yaml-file.ts'
 
 /** A `cordis.patch.yml`. It is edited as text, since printing it again would restyle what the user wrote. */
 export interface PatchList {
@@ -12,13 +13,7 @@ export interface PatchList {
 }
 
 export function parsePatchList(text: string, path: string): PatchList {
-  // `!!js` is left unresolved, so nothing is evaluated.
-  const document = parseDocument(text, { logLevel: 'error' })
-  const [error] = document.errors
-  if (error) {
-    throw new Refusal('invalid', t('{0} is not valid YAML, so DSH cannot read it either. Mend line {1} and try again.', path, error.linePos?.[0].line ?? 1))
-  }
-  const { contents, directives, range } = document
+  const { contents, directives, range } = parseYamlFile(text, path)
   const isBlank = contents === null || (isScalar(contents) && contents.source === '')
   if (!isBlank && !isSeq(contents)) throw new Refusal('invalid', t('{0} must be a YAML list of patches. Mend it and try again.', path))
   const start = directives.docStart ? lineEnd(text, range[0]) : 0

@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import { parseDocument } from 'yaml'
 import * as z from 'zod/mini'
 import { isSkillName } from '../format/skill-name.ts'
 import { userRoots } from '../library/roots.ts'
@@ -9,6 +8,7 @@ import { changeSelection } from '../selection/change-selection.ts'
 import { INJECTION_MODES, type InjectionMode, readSelection } from '../selection/selection.ts'
 import type { Desk } from '../state/desk.ts'
 import { readIfPresent } from '../state/files.ts'
+import { parseYamlFile } from './yaml-file.ts'
 
 const InjectorSettings = z.object({
   'skill-injector': z.object({ mode: z.catch(z.optional(z.enum(INJECTION_MODES)), undefined), selected: z.array(z.unknown()) }),
@@ -23,15 +23,26 @@ export interface TakeOver {
   leftOut: string[]
 }
 
-/** The offer to make, or `undefined` where skill-injector has selected nothing that could be added. */
+/** `undefined` where skill-injector has selected nothing that could be added. Refuses settings that cannot be read. */
 export function findTakeOver(desk: Desk): TakeOver | undefined {
-  const settings = parseDocument(new TextDecoder().decode(readIfPresent(join(desk.dshHome, 'settings.yaml'))), { logLevel: 'error' })
-  const injector = settings.errors.length === 0 && InjectorSettings.safeParse(settings.toJS()).data?.['skill-injector']
+  const path = join(desk.dshHome, 'settings.yaml')
+  const text = new TextDecoder().decode(readIfPresent(path))
+  if (!text.includes('skill-injector')) return undefined
+  const injector = InjectorSettings.safeParse(parseYamlFile(text, path).toJS()).data?.['skill-injector']
   if (!injector) return undefined
   const selected = readSelection(desk).skills.map(({ name }) => name)
   const wanted = [...new Set(injector.selected.map(String))].filter((name) => !selected.includes(name))
   const names = wanted.filter(isSkillName).slice(0, Math.max(0, MAX_INJECTED_SKILLS - selected.length))
   return names.length > 0 ? { mode: injector.mode, names, leftOut: wanted.filter((name) => !names.includes(name)) } : undefined
+}
+
+/** What Connect offers unasked. Unreadable settings are no reason for it to fail; Doctor reports them. */
+export function offerTakeOver(desk: Desk): TakeOver | undefined {
+  try {
+    return findTakeOver(desk)
+  } catch {
+    return undefined
+  }
 }
 
 /** Names are bound to user skills only: choosing a project's file approves its text, which nobody has been shown here. */

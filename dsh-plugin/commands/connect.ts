@@ -1,6 +1,6 @@
 import { dirname } from 'node:path'
 import { connect as connectHome, type ConnectOutcome } from '../../core/connect/connect.ts'
-import { findTakeOver, type TakeOver, takeOver } from '../../core/connect/take-over.ts'
+import { findTakeOver, offerTakeOver, type TakeOver, takeOver } from '../../core/connect/take-over.ts'
 import type { Invocation, Output } from './command.ts'
 
 const SAID: Record<ConnectOutcome, string> = {
@@ -10,10 +10,10 @@ const SAID: Record<ConnectOutcome, string> = {
 }
 
 export async function connect({ desk, switches }: Invocation): Promise<Output> {
+  const isWanted = switches.has('take-over')
+  const offer = isWanted ? findTakeOver(desk) : offerTakeOver(desk)
   // Only the CLI offers this verb, and it runs from the package's dist folder.
   const outcome = await connectHome(desk, dirname(__dirname))
-  const offer = findTakeOver(desk)
-  const isWanted = switches.has('take-over')
   if (offer && isWanted) await takeOver(desk, offer)
   return {
     text: [`${SAID[outcome]} DSH's home: ${desk.dshHome}`, ...describeOffer(offer, isWanted)].join('\n'),

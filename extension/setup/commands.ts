@@ -2,7 +2,7 @@ import * as vscode from 'vscode'
 import { connect as connectHome, disconnect as disconnectHome } from '../../core/connect/connect.ts'
 import { hasConnectRow, profilesWithOwnCopy } from '../../core/connect/connection.ts'
 import { isCopyOlder } from '../../core/connect/plugin-copy.ts'
-import { findTakeOver, takeOver } from '../../core/connect/take-over.ts'
+import { findTakeOver, offerTakeOver, takeOver } from '../../core/connect/take-over.ts'
 import { describeReport, diagnose } from '../../core/doctor/diagnose.ts'
 import { t } from '../../core/messages.ts'
 import type { Context } from '../shell/context.ts'
@@ -17,7 +17,7 @@ export async function connect({ desk, extension }: Context): Promise<void> {
     updated: t('The plugin in {0} is updated. Restart any DSH that is running.', desk.dshHome),
     unchanged: t('DSH in {0} is already connected.', desk.dshHome),
   }[outcome]
-  const offer = findTakeOver(desk)
+  const offer = offerTakeOver(desk)
   if (!offer) return showInfo(said)
   const question = t('Take over the skills that skill-injector has selected ({0})?', offer.names.join(', '))
   showInfo(`${said} ${question}`, { title: t('Take Over'), command: 'skillDesk.takeOverInjector' })

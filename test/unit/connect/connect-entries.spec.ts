@@ -98,6 +98,7 @@ describe("Connect's entries in a patch file", () => {
   const unreadable: [string, RegExp][] = [
     ['- id: a\n config: [\n', /not valid YAML.*line 2/],
     ['- id: a\n---\n- id: b\n', /not valid YAML/],
+    ['# mine\r- id: a\r', /end in CR alone/],
     ['plugins:\n  - a\n', /must be a YAML list/],
   ]
   for (const [text, message] of unreadable) {

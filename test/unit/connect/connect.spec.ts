@@ -122,6 +122,13 @@ describe('skill-desk connect and disconnect', () => {
       assert.deepEqual({ mode, selected }, { mode: 'each-prompt', selected: ['mine', ...names.slice(0, 15)] })
     })
 
+    it('names the faulty line when asked to take over from settings that cannot be read', async () => {
+      writeSettings('skill-injector:\n\tselected: [a]\n')
+      const { code, stderr } = await runCli(home, ['connect', '--take-over'])
+      assert.equal(code, 1)
+      assert.match(stderr, /settings\.yaml is not valid YAML\. Mend line 2/)
+    })
+
     for (const settings of ['skill-injector: [', 'skill-injector: { selected: [] }', 'skill-injector: off', '']) {
       it(`connects without an offer, given ${JSON.stringify(settings)}`, async () => {
         writeSettings(settings)
