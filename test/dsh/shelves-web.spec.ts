@@ -108,6 +108,7 @@ describe('session shelves and promotion in DSH Web, with two live sessions', () 
   describe('promotion', () => {
     before(() => markSkill(desk, join(home.stateDir, 'sessions', owner.id, 'skills/ledger/SKILL.md'), { loadWhenRelevant: true }))
 
+    const promotions = () => listPending(desk).filter(({ kind }) => kind === 'promote')
     const refusals: [string, () => WebSession | Promise<WebSession>, object, RegExp][] = [
       ['a skill that was not offered', () => other, { id: 's7' }, /not on the offered list/],
       ['the owner itself', () => owner, {}, /same session/],
@@ -120,7 +121,7 @@ describe('session shelves and promotion in DSH Web, with two live sessions', () 
         const { outcome, detail = '' } = await claimPromotion(await session(), claim)
         assert.equal(outcome, 'promotion-refused')
         assert.match(detail, reason)
-        assert.deepEqual(listPending(desk), [])
+        assert.deepEqual(promotions(), [])
       })
     }
 
@@ -132,8 +133,8 @@ describe('session shelves and promotion in DSH Web, with two live sessions', () 
 
     it('is proposed with both sessions as evidence, and reaches the other session only once accepted', async () => {
       const { outcome, request } = await claimPromotion(other, {})
-      const [candidate] = listPending(desk)
-      assert.deepEqual([outcome, candidate!.kind], ['promotion-proposed', 'promote'])
+      const [candidate] = promotions()
+      assert.equal(outcome, 'promotion-proposed')
       assert.deepEqual(candidate!.evidence.map(({ sessionId, task }) => [sessionId, task]), [[owner.id, 'The first task'], [other.id, NEED]])
       assert.ok(!request.text.includes(BODY))
       assert.deepEqual(await reach(other), NONE)

@@ -28,7 +28,7 @@ describe('what the plugin records of a turn', () => {
       const steps = [{ tool, args: { name: 'fetched' } }, { tool, args: { name: 'fetched' } }, { tool, args: { name: 'missing' } }]
       await runHeadless({ home, model, prompt, steps, config: { ...config, enabled: false } })
       const ids = paths.map((path) => readRecord(desk, path).id)
-      assert.deepEqual([...readUses(desk)].map(({ skillId, how, turn }) => [skillId, how, turn]), [
+      assert.deepEqual((await readUses(desk)).map(({ skillId, how, turn }) => [skillId, how, turn]), [
         [ids[1], 'invoked', 1], [ids[0], 'injected', 1], [ids[2], 'loaded', 1],
       ])
       assert.deepEqual(readActivity(desk).filter(({ skills }) => skills).map(({ outcome, skills, task }) => [outcome, skills, task]), [
@@ -59,7 +59,7 @@ describe('what the plugin records of a turn', () => {
       } finally {
         await dsh.stop()
       }
-      assert.deepEqual([...readUses(desk)].map(({ how }) => how), ['invoked', 'injected', 'picked', 'injected'])
+      assert.deepEqual((await readUses(desk)).map(({ how }) => how), ['invoked', 'injected', 'picked', 'injected'])
       assert.deepEqual(Object.entries(snapshot(home.stateDir)).filter(([, text]) => /quokka/i.test(text)), [])
     })
   }
