@@ -1,5 +1,6 @@
 import { listRoots } from '../library/roots.ts'
-import { scanLibrary } from '../library/scan.ts'
+import { loadedSkills, scanLibrary } from '../library/scan.ts'
+import type { Skill } from '../library/skill.ts'
 import { MAX_INJECTED_SKILLS } from '../limits.ts'
 import { t } from '../messages.ts'
 import type { InjectionMode } from '../selection/selection.ts'
@@ -30,11 +31,9 @@ export interface InjectionReport extends Injection {
 export async function reportInjection(desk: Desk, cwds: string[], resolver = new InjectionResolver(desk)): Promise<InjectionReport> {
   const injection = await resolver.resolve({ cwds })
   const projectRoots = injection.skills.length > 0 ? listRoots(desk, { cwds }).filter(({ shelf }) => shelf === 'project') : []
-  const { skills: inWorkspace, hiddenBy } = await scanLibrary(projectRoots)
+  const inWorkspace = loadedSkills(await scanLibrary(projectRoots))
   const skills = injection.skills.map((skill): SkillReport => {
-    const impostor = skill.cause === 'other-project' ? undefined : inWorkspace.find(({ name, path, fields, root }) =>
-      fields && name === skill.name && !hiddenBy.has(path) && !(skill.project && skill.path && isSamePath(path, skill.path))
-      && (skill.project === undefined || isSamePath(root.project ?? '', skill.project)))?.path
+    const impostor = inWorkspace.find((file) => standsInFor(skill, file))?.path
     return { ...skill, tokens: estimateTokens(skill.content ?? ''), impostor, reason: reasonsOf(skill, impostor).join(' ') }
   })
   const text = injectionText(injectedSkills(injection))
@@ -65,8 +64,14 @@ export function describeState({ state, content, tokens }: SkillReport): string {
 
 export function describeMode(mode: InjectionMode): string {
   return mode === 'each-prompt'
-    ? t('In every request. A change applies to open sessions at once.')
-    : t('In one message at the start of each new session.')
+    ? t('They are in every request, so a change applies to open sessions at once.')
+    : t('They are sent in one message at the start of each new session.')
+}
+
+/** Whether DSH's own loader would give this workspace file for the selected skill's name. */
+function standsInFor({ name, path = '', project }: ResolvedSkill, file: Skill): boolean {
+  if (file.name !== name) return false
+  return project === undefined || (isSamePath(file.root.project ?? '', project) && !isSamePath(file.path, path))
 }
 
 function shortList(names: string[]): string {
@@ -88,7 +93,7 @@ function reasonOf({ cause, detail = '' }: ResolvedSkill): string {
   switch (cause) {
     case 'current': return ''
     case 'changed': return t('Its file has changed since you approved it. The approved text stays in use.')
-    case 'gone': return t('No skill has this name any more.')
+    case 'gone': return t('No skill has this name.')
     case 'replaced': return t('The skill that you chose is gone. {0} has its name, and is not injected unless you choose it.', detail)
     case 'incomplete': return detail || t('DSH could not list all of its skills.')
     case 'over-limit': return t('Only the first {0} selected skills are injected.', MAX_INJECTED_SKILLS)

@@ -11,7 +11,7 @@ export async function previewModelView(desk: Desk, { cwd, prompt }: { cwd?: stri
   return [
     summaryOf(injection, catalog, cwd),
     part(t('Injected skills: about {0} tokens', injection.tokens), [
-      describeMode(injection.mode),
+      ...injection.text ? [describeMode(injection.mode)] : [],
       ...injection.skills.map((skill) => `${skill.name} · ${describeState(skill)}${skill.reason && ` · ${skill.reason}`}`),
     ], injection.text),
     part(t('Catalog: about {0} tokens', catalog.tokens), [describeCatalog(catalog, prompt)], catalog.text),

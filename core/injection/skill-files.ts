@@ -45,7 +45,7 @@ export class SkillFiles {
   search(name: string, roots: Root[]): Promise<NameSearch> {
     const stamp = roots.map(({ path }) => unlessMissing(() => statSync(path, { bigint: true, throwIfNoEntry: false }))?.ctimeNs).join()
     return this.remember(`search ${name} ${roots[0]?.path}`, stamp, async () => {
-      const library = await scanLibrary(roots)
+      const library = await this.remember(`scan ${roots[0]?.path}`, stamp, () => scanLibrary(roots))
       return { skill: findSkill(library, name), fault: library.faults[0] }
     })
   }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode'
-import { parseSkill } from '../../core/format/skill-file.ts'
+import { loadContent } from '../../core/injection/skill-files.ts'
 import { hasUnseenChange, linesOf } from '../../core/injection/unseen.ts'
 import { rootContaining } from '../../core/library/locate.ts'
 import { approveSelectedText } from '../../core/selection/change-selection.ts'
@@ -74,10 +74,9 @@ export class SaveApprovals {
     this.noteShown(document)
     const saved = document.getText()
     const bytes = bytesOf(document)
-    const { approved, name } = readSelection(desk).skills.find((skill) => skill.path === path) ?? {}
-    const parsed = parseSkill(bytes ?? '')
+    const { approved, name = '' } = readSelection(desk).skills.find((skill) => skill.path === path) ?? {}
     // Auto Save also writes what is half typed.
-    if (!bytes || approved === undefined || !parsed.loads || parsed.fields.name !== name) return
+    if (!bytes || approved === undefined || loadContent(name, path, bytes).content === undefined) return
     const texts = { approved: new TextDecoder().decode(findBlob(desk, approved)), loaded: reading.loaded, saved }
     // A document that was never shown was saved by some program, not by the person.
     if (reading.seen.size === 0 || await hasUnseenChange(texts, reading.seen)) return 'unseen'

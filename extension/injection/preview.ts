@@ -7,7 +7,7 @@ import { injectionOf } from './state.ts'
 
 type Params = { cwd: string; prompt: string }
 
-/** Preview What the Model Sees, as plain text that follows every change. */
+/** Preview What the Model Sees, as a read-only document that follows every change. */
 export function registerPreview(context: Context): void {
   const preview = context.documents.define<Params>('preview', async ({ cwd, prompt }) => {
     const { previewModelView } = await import('../../core/injection/preview.ts')
@@ -16,7 +16,8 @@ export function registerPreview(context: Context): void {
 
   async function open(prompt: string): Promise<void> {
     const cwd = workspaceFolders().length > 0 ? await chooseFolder() : ''
-    const uri = preview.uri(`${t('What the Model Sees')}.txt`, { cwd, prompt })
+    // As Markdown, its long lines wrap.
+    const uri = preview.uri(`${t('What the Model Sees')}.md`, { cwd, prompt })
     preview.refresh()
     // The first look at a large library builds the search index.
     await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: t('Preview What the Model Sees') },

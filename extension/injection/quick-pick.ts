@@ -1,6 +1,6 @@
 import * as vscode from 'vscode'
 import { toLine } from '../../core/activity/activity.ts'
-import { describeMode, describeState, type InjectionReport, type SkillReport } from '../../core/injection/describe.ts'
+import { describeState, type InjectionReport, type SkillReport } from '../../core/injection/describe.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { MAX_INJECTED_SKILLS } from '../../core/limits.ts'
 import { t } from '../../core/messages.ts'
@@ -73,10 +73,10 @@ function rowsOf(context: Context, { mode, skills }: InjectionReport): Row[] {
   const offered = context.model.library.skills.filter((skill) => skill.fields && !selected.has(skill.path) && isTrusted(skill))
   const modeRow: Row = {
     key: 'mode',
-    label: t('Repeat in every request'),
-    description: mode,
-    detail: t('Ticked (each-prompt): {0} Unticked (start-only): {1}', describeMode('each-prompt'), describeMode('start-only')),
-    picked: mode === 'each-prompt',
+    label: t('Only at the start of new sessions'),
+    description: 'start-only',
+    detail: t('Unticked is each-prompt: in every request, so open sessions follow at once.'),
+    picked: mode === 'start-only',
     change: { mode: mode === 'each-prompt' ? 'start-only' : 'each-prompt' },
   }
   return [

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode'
 import type { SkillReport } from '../../core/injection/describe.ts'
-import { readSkillFile, requireSkill } from '../../core/library/skill.ts'
+import { loadContent } from '../../core/injection/skill-files.ts'
+import { rootOfSkill } from '../../core/library/locate.ts'
+import { readSkillFile } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { approveSelectedText } from '../../core/selection/change-selection.ts'
@@ -36,7 +38,7 @@ export function registerChangeReview(context: Context): void {
     if (!(uri instanceof vscode.Uri)) throw new Refusal('invalid', t('Open the change with Review Change first.'))
     const shown = paramsOf(uri) as Shown
     const bytes = readShown(shown)
-    requireTrust(requireSkill(context.desk, shown.path))
+    requireTrust({ name: shown.path, root: rootOfSkill(context.desk, shown.path) })
     await work(shown, bytes)
     await injection.refresh()
     const { tabGroups } = vscode.window
@@ -49,15 +51,20 @@ export function registerChangeReview(context: Context): void {
     const bytes = unlessMissing(() => readSkillFile(path))
     const right = changedText.uri(`${name}.md`, { path, hash: hashOf(bytes ?? '') })
     await vscode.commands.executeCommand('vscode.diff', approvedText.uri(`${name}.md`, { hash: approved }), right, t('{0}: approved ↔ on disk', name))
-    if (!bytes) return showInfo(t('The file of {0} is gone. Its approved text is injected until you remove it from the selection.', name))
-    showInfo(
-      t('Inject {0} as it is on the right?', name),
-      { title: t('Approve Change'), command: 'skillDesk.approveInjectedChange', arguments: [right] },
-      { title: t('Restore Approved Text'), command: 'skillDesk.restoreApprovedText', arguments: [right] },
-    )
+    const approve = { title: t('Approve Change'), command: 'skillDesk.approveInjectedChange', arguments: [right] }
+    const restore = { title: t('Restore Approved Text'), command: 'skillDesk.restoreApprovedText', arguments: [right] }
+    if (bytes) showInfo(t('Inject {0} as it is on the right?', name), approve, restore)
+    else showInfo(t('The file of {0} is gone. Its approved text is injected until you remove it from the selection.', name), restore)
   })
-  context.command('approveInjectedChange', (uri) => settle(uri, ({ path }, bytes) => approveSelectedText(context.desk, path, bytes)))
-  context.command('restoreApprovedText', (uri) => settle(uri, async ({ path }) => restoreVersion(context.desk, path, (await changedSkill(path)).approved)))
+  context.command('approveInjectedChange', (uri) => settle(uri, async ({ path }, bytes) => {
+    const { name } = await changedSkill(path)
+    const { content, detail = '' } = loadContent(name, path, bytes)
+    if (content === undefined) throw new Refusal('invalid', t('This text cannot be injected as {0}: {1}', name, detail))
+    await approveSelectedText(context.desk, path, bytes)
+  }))
+  context.command('restoreApprovedText', (uri) => settle(uri, async ({ path }) => {
+    await restoreVersion(context.desk, path, (await changedSkill(path)).approved)
+  }))
 }
 
 function readShown({ path, hash }: Shown): Uint8Array {

@@ -1,4 +1,6 @@
 import type { Skill } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
 import { changeSelection, type SelectionChange } from '../../core/selection/change-selection.ts'
 import type { Context } from '../shell/context.ts'
 import { requireTrust } from '../shell/workspace.ts'
@@ -17,5 +19,8 @@ export async function setInjected(context: Context, skills: Skill[], isInjected:
   if (!isInjected) return applyChange(context, { remove: skills.flatMap(({ path }) => injection.skillAt(path)?.name ?? []) })
   const added = skills.filter(({ path }) => !injection.skillAt(path))
   added.forEach(requireTrust)
+  // Such a file would count as a user skill, and be injected everywhere as whoever last wrote it left it.
+  const stray = added.find(({ root }) => root.source === 'custom')
+  if (stray) throw new Refusal('invalid', t('{0} is not in a skill root. Import it first.', stray.name))
   await applyChange(context, { add: added.map(({ path }) => ({ path })) })
 }

@@ -128,7 +128,7 @@ describe('session shelves and promotion in DSH Web, with two live sessions', () 
     it('never loads another session’s skill, even where the picker says to', async () => {
       model.queue('{"load": [{"id": "s1", "reason": "It fits."}]}')
       assert.ok(!(await other.prompt(NEED))[0]!.text.includes(BODY))
-      assert.equal(readActivity(desk).at(-1)?.outcome, 'picker-failed')
+      assert.match(readActivity(desk).find(({ outcome }) => outcome === 'picker-failed')?.detail ?? '', /not offered for loading/)
     })
 
     it('is proposed with both sessions as evidence, and reaches the other session only once accepted', async () => {
@@ -160,7 +160,7 @@ describe('the picker in DSH Web', () => {
     model.queue(answer)
     session ??= await dsh.createSession()
     const requests = await session.prompt(prompt)
-    const lines = readActivity(desk).filter(({ sessionId }) => sessionId === session.id)
+    const lines = readActivity(desk).filter(({ sessionId, outcome }) => sessionId === session.id && outcome.startsWith('pick'))
     return { session, requests, lines, loaded: loadedIn(requests[0]!), calls: model.requestsOf('one-off') }
   }
 

@@ -37,11 +37,11 @@ describe('what the plugin records of a turn', () => {
     })
   }
 
-  for (const [title, prompt] of [
-    ['from the form', '/greet with these inputs:\n<recipe-inputs>\ncustomer: "Quokka Holdings"\n</recipe-inputs>'],
-    ['typed by hand', 'Quokka Holdings /greet'],
+  for (const [title, prompt, later] of [
+    ['from the form', '/greet with these inputs:\n<recipe-inputs>\ncustomer: "Quokka Holdings"\n</recipe-inputs>', 'Mail Quokka Holdings'],
+    ['typed by hand', 'Quokka Holdings /greet', 'Mail the customer'],
   ] as const) {
-    it(`keeps a recipe’s inputs ${title} out of every file, also where a later turn repeats them after a restart`, async () => {
+    it(`keeps a recipe’s inputs ${title} out of every file, also where the picker repeats them after a restart`, async () => {
       const { home, desk } = createDesk()
       writeFile(join(home.userRoot, 'greet/SKILL.md'), RECIPE)
       await changeSelection(desk, { add: [{ path: writeSkill(home.userRoot, 'chosen') }] })
@@ -55,7 +55,7 @@ describe('what the plugin records of a turn', () => {
         await session.prompt(prompt, toolSteps(1))
         assert.deepEqual(model.requestsOf('one-off'), [])
         await dsh.restart()
-        await session.prompt('Mail Quokka Holdings')
+        await session.prompt(later)
       } finally {
         await dsh.stop()
       }

@@ -30,8 +30,9 @@ describe('the line under DSH Web’s composer, with the plugin installed by Conn
     browser = await launchBrowser()
     page = await browser.newPage({ locale: 'en-US' })
     await page.goto(dsh.url)
-    await page.waitForTimeout(5000); await page.screenshot({ path: '/tmp/inj/web0.png' })
-    await page.getByText('Scripted session').first().click({ timeout: 5000 })
+    await page.getByRole('button', { name: 'Continue' }).click()
+    await page.getByText('Ungrouped').click()
+    await page.getByText('Scripted session').first().click()
   })
   after(async () => {
     await browser?.close()

@@ -67,9 +67,9 @@ describe('injection from the editor, with a real DSH', () => {
   })
 
   it('switches the mode in the quick pick', async () => {
-    await toggle('tidy-logs', 'Repeat in every request')
+    await toggle('tidy-logs', 'Only at the start')
     await shows('tidy-logs · start-only · 1 pending')
-    await toggle('Repeat in every request')
+    await toggle('Only at the start')
     await shows('tidy-logs · each-prompt · 1 pending')
   })
 
@@ -82,7 +82,7 @@ describe('injection from the editor, with a real DSH', () => {
     await page.locator('.monaco-hover', { hasText: /tidy-logs · ready, about \d+ tokens[^]*nowhere · unknown[^]*DSH is running with the plugin/ }).waitFor()
     await shot('hover')
     await statusItem(page).click()
-    const row = quickPickRow(page, 'No skill has this name any more.')
+    const row = quickPickRow(page, 'No skill has this name.')
     await row.hover()
     await shot('pick')
     await row.getByRole('button', { name: 'Retry' }).click()
