@@ -1,6 +1,6 @@
 import { describeState, needsAttention, reportInjection, statusLine } from '../../core/injection/describe.ts'
-import type { InjectionResolver } from '../../core/injection/resolver.ts'
-import { listRoots } from '../../core/library/roots.ts'
+import { InjectionResolver } from '../../core/injection/resolver.ts'
+import { listRoots, type Root, type Scope } from '../../core/library/roots.ts'
 import { loadedSkills, scanLibrary } from '../../core/library/scan.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { listPending } from '../../core/review/candidate.ts'
@@ -10,19 +10,48 @@ import { countToolSkills, hasCode } from '../../core/tool-skills/tool-state.ts'
 import type { ComposerLine } from './protocol.ts'
 
 /** The status bar's line as it holds for one session, with the counts of its tool skills. */
-export async function composerLine(desk: Desk, resolver: InjectionResolver, scope: { cwds: string[]; sessionIds: string[] }): Promise<ComposerLine> {
-  const report = await reportInjection(desk, scope.cwds, resolver)
-  const toolSkills = await collectInSlices(withCode(loadedSkills(await scanLibrary(listRoots(desk, scope)))))
-  const { running, awaitingApproval } = countToolSkills(desk, toolSkills.flat())
-  const tools = (count: number, state: string): string[] => (count > 0 ? [`${count} ${count === 1 ? 'tool' : 'tools'} ${state}`] : [])
-  return {
-    parts: [...statusLine(report, listPending(desk).length), ...tools(running, 'running'), ...tools(awaitingApproval, 'awaiting approval')],
-    needsAttention: needsAttention(report),
-    details: [
-      ...report.skills.map((skill) => `${skill.name}: ${describeState(skill)}. ${skill.reason}`.trim()),
-      'Choose skills and review candidates in VS Code, or with the skill-desk command.',
-    ].join('\n'),
+export class Lines {
+  private readonly desk: Desk
+  private readonly resolver: InjectionResolver
+  /** By root. Finding them looks into every skill's folder, which must not happen at every turn. */
+  private readonly toolSkills = new Map<string, Promise<Skill[]>>()
+
+  constructor(desk: Desk) {
+    this.desk = desk
+    this.resolver = new InjectionResolver(desk)
   }
+
+  async lineFor(scope: Required<Scope>): Promise<ComposerLine> {
+    const { desk } = this
+    const report = await reportInjection(desk, scope.cwds, this.resolver)
+    const toolSkills = await Promise.all(listRoots(desk, scope).map((root) => this.toolSkillsIn(root)))
+    const { running, awaitingApproval } = countToolSkills(desk, toolSkills.flat())
+    return {
+      parts: [...statusLine(report, listPending(desk).length), ...tools(running, 'running'), ...tools(awaitingApproval, 'awaiting approval')],
+      needsAttention: needsAttention(report),
+      details: [
+        ...report.skills.map((skill) => `${skill.name}: ${describeState(skill)}. ${skill.reason}`.trim()),
+        'Choose skills and review candidates in VS Code, or with the skill-desk command.',
+      ].join('\n'),
+    }
+  }
+
+  /** Call when a skill may have come or gone. */
+  forget(): void {
+    this.toolSkills.clear()
+    this.resolver.retry()
+  }
+
+  private toolSkillsIn(root: Root): Promise<Skill[]> {
+    const found = this.toolSkills.get(root.path)
+      ?? scanLibrary([root]).then(async (library) => (await collectInSlices(withCode(loadedSkills(library)))).flat())
+    this.toolSkills.set(root.path, found)
+    return found
+  }
+}
+
+function tools(count: number, state: string): string[] {
+  return count > 0 ? [`${count} ${count === 1 ? 'tool' : 'tools'} ${state}`] : []
 }
 
 /** Yields for every skill, so that a large library is looked through in slices. */

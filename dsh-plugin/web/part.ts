@@ -1,10 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { InjectionResolver } from '../../core/injection/resolver.ts'
 import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import { liveSession } from '../runtime/dsh-versions.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
 import { Feed } from './feed.ts'
-import { composerLine } from './line.ts'
+import { Lines } from './line.ts'
 import { type ComposerLine, LINE_ROUTE } from './protocol.ts'
 import { isTrustedRequest } from './trust.ts'
 
@@ -17,12 +16,12 @@ export const web: PluginPart = {
   needs: ['webServer'],
   mount(ctx, runtime) {
     const { desk } = runtime
-    const resolver = new InjectionResolver(desk)
+    const lines = new Lines(desk)
     const feed = new Feed(runtime)
 
     function lineOf(sessionId: string | undefined): Promise<ComposerLine> {
       const cwd = sessionId && (liveSession(ctx, sessionId)?.header.cwd ?? readSessionInfo(desk, sessionId)?.cwd)
-      return composerLine(desk, resolver, { cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] })
+      return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] })
     }
 
     async function serve({ headers, method, url = '' }: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -39,14 +38,19 @@ export const web: PluginPart = {
       response.writeHead(line ? 200 : 500, { ...HEADERS, 'content-type': 'application/json' }).end(JSON.stringify(line))
     }
 
-    const refresh = (): void => feed.refresh()
+    const reread = (): void => {
+      lines.forget()
+      feed.refresh()
+    }
     ctx.effect(() => ctx.webServer.register({ kind: 'exact', path: LINE_ROUTE, handler: serve }))
     ctx.effect(() => () => feed.close())
-    runtime.onStateChange(ctx, 'revision.json', refresh)
-    runtime.onStateChange(ctx, 'selection.json', refresh)
-    // A skill's file, a tool's state or what DSH's registry holds may have changed.
-    ctx.on('skills/change', refresh)
-    ctx.on('tools/change', refresh)
-    ctx.on('agent/status', refresh)
+    runtime.onStateChange(ctx, 'revision.json', reread)
+    ctx.on('skills/change', reread)
+    runtime.onStateChange(ctx, 'selection.json', () => feed.refresh())
+    ctx.on('tools/change', () => feed.refresh())
+    // A turn may have found a skill of DSH's registry in another state.
+    ctx.on('agent/status', ({ status }) => {
+      if (status === 'idle') feed.refresh()
+    })
   },
 }

@@ -45,12 +45,10 @@ describe('the line under DSH Web’s composer, with the plugin installed by Conn
     await changeSelection(desk, { add: [{ path: writeSkill(home.userRoot, 'tidy-logs') }, { path: writeSkill(home.projectRoot, 'house-style') }] })
     await propose(home, draftOf('waiting'))
     await shows('tidy-logs, house-style · each-prompt · 1 pending')
-    await page.screenshot({ path: '/tmp/inj/web1.png' })
     writeFile(join(dirname(writeSkill(home.userRoot, 'counter')), 'plugin.js'), 'return { apply() {} }')
     await changeSelection(desk, { add: [{ name: 'nowhere' }], mode: 'start-only' })
     await shows('tidy-logs, house-style, nowhere · start-only · 1 unresolved · 1 pending · 1 tool awaiting approval')
     assert.match(await line().getAttribute('title') ?? '', /tidy-logs: ready, about \d+ tokens[^]*nowhere: unknown/)
-    await page.emulateMedia({ colorScheme: 'dark' }); await page.waitForTimeout(500); await page.screenshot({ path: '/tmp/inj/web2.png' })
   })
 
   const cases: [string, string, (own: URL) => Record<string, string>, number][] = [

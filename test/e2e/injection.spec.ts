@@ -22,7 +22,6 @@ describe('injection from the editor, with a real DSH', () => {
   const nextSystem = async () => (await session.prompt(`Request ${++prompts}`))[0]!.system
   const shows = (text: string) => waitFor(text, async () => (assert.equal((await statusItem(editor.page).innerText()).trim(), text), true))
   const injected = async () => (await reportInjection(desk, [home.workspace])).text
-  const shot = (name: string) => editor.page.screenshot({ path: `/tmp/inj/${name}.png` })
 
   async function toggle(...rows: string[]) {
     await statusItem(editor.page).click()
@@ -80,11 +79,9 @@ describe('injection from the editor, with a real DSH', () => {
     await page.mouse.move(0, 0)
     await statusItem(page).hover()
     await page.locator('.monaco-hover', { hasText: /tidy-logs · ready, about \d+ tokens[^]*nowhere · unknown[^]*DSH is running with the plugin/ }).waitFor()
-    await shot('hover')
     await statusItem(page).click()
     const row = quickPickRow(page, 'No skill has this name.')
     await row.hover()
-    await shot('pick')
     await row.getByRole('button', { name: 'Retry' }).click()
     await row.getByRole('button', { name: 'Remove' }).click()
     await shows('tidy-logs · each-prompt · 1 pending')
@@ -104,7 +101,6 @@ describe('injection from the editor, with a real DSH', () => {
     await page.locator('.view-line', { hasText: /Total:\sabout\s\d+\stokens/ }).waitFor()
     writeFile(tidy, read(tidy).replace('Zip', 'Pack'))
     await page.locator('.view-line', { hasText: /Pack\sthe\s\{\{old\}\}\slogs/ }).waitFor()
-    await shot('preview')
   })
 
   it('injects by the lens, and approves what the person saves', async () => {
@@ -130,11 +126,9 @@ describe('injection from the editor, with a real DSH', () => {
     await offer.waitFor()
     await shows('tidy-logs, house-style · each-prompt · 1 changed · 1 pending')
     assert.doesNotMatch(await nextSystem(), /by the agent/)
-    await shot('changed')
 
     await offer.getByRole('button', { name: 'Review Change' }).click()
     await page.locator('.monaco-diff-editor .line-insert').first().waitFor()
-    await shot('diff')
     await page.locator('.editor-actions').getByRole('button', { name: 'Approve Change' }).click()
     await shows('tidy-logs, house-style · each-prompt · 1 pending')
     assert.match(await nextSystem(), /Rule by the agent\./)
