@@ -22,15 +22,19 @@ export function sectionSkills(injection: Injection, session: Session): InjectedS
 export function messageFor({ injection, inSection }: Delivery, session: Session): { message?: UserMessage; names: string[] } {
   const history = session.deriveMessages()
   const held = heldIn(history)
-  if (injection.mode === 'start-only' && (held.size > 0 || !isAtStart(history, session))) return { names: [...held.keys()] }
+  const isDue = injection.mode === 'each-prompt' || (held.size === 0 && isAtStart(history)) || hadSection(session)
+  if (!isDue) return { names: [...held.keys()] }
   const all = injectedSkills(injection)
   const names = all.map(({ name }) => name)
   return { message: changeMessage(held, all.filter(({ name }) => !inSection.some((skill) => skill.name === name)), names), names }
 }
 
-/** A session starts anew when compaction has replaced its beginning, or when the system prompt has just stopped carrying its skills. */
-function isAtStart(history: readonly Message[], session: Session): boolean {
-  return !history.some(({ role }) => role === 'assistant')
-    || history.some(({ source }) => 'compactionId' in source)
-    || session.requestHeader()?.system?.includes(INJECTION_HEADING) === true
+/** A session starts anew when compaction has replaced its beginning. */
+function isAtStart(history: readonly Message[]): boolean {
+  return !history.some(({ role }) => role === 'assistant') || history.some(({ source }) => 'compactionId' in source)
+}
+
+/** After a switch to `start-only`, a message takes over what the last request's system prompt carried. */
+function hadSection(session: Session): boolean {
+  return session.requestHeader()?.system?.includes(INJECTION_HEADING) === true
 }

@@ -3,10 +3,11 @@ import { dirname, join } from 'node:path'
 import { readActivity } from '../../core/activity/activity.ts'
 import { reportInjection } from '../../core/injection/describe.ts'
 import { changeSelection } from '../../core/selection/change-selection.ts'
-import { locateDesk } from '../../core/state/desk.ts'
+import { readSessionInfo } from '../../core/shelves/sessions.ts'
+import { createDesk } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
 import { ScriptedModel, toolSteps } from '../support/dsh/model.ts'
-import { createHome, writeFile, writeSkill } from '../support/home.ts'
+import { writeFile, writeSkill } from '../support/home.ts'
 
 const BODY = 'Run `docker ps --format \'{{.Names}}\'` and keep {{ cwd }}, $& and <b>标签</b>.\r\n\tSecond line.'
 
@@ -16,8 +17,7 @@ describe('injection in headless DSH', () => {
   after(() => model.stop())
 
   async function selected() {
-    const home = createHome()
-    const desk = locateDesk({}, home.env)
+    const { home, desk } = createDesk()
     const path = writeSkill(home.userRoot, 'containers', { body: BODY })
     await changeSelection(desk, { add: [{ path }] })
     return { home, desk, path }
@@ -33,6 +33,14 @@ describe('injection in headless DSH', () => {
     assert.ok(requests[0]!.system.endsWith((await reportInjection(desk, [home.workspace])).text))
     assert.equal(new Set(requests.map(({ system }) => system)).size, 1)
     assert.deepEqual(readActivity(desk).filter(({ outcome }) => outcome === 'fault'), [])
+  })
+
+  it('describes the session before it exits, so that a skill can be kept for it later', async () => {
+    const { home, desk } = await selected()
+    const [request] = (await runHeadless({ home, model, prompt: 'Say hello' })).requests
+    const { cwd, title } = readSessionInfo(desk, request!.sessionId!)!
+    assert.equal(cwd, home.workspace)
+    assert.match(title!, /Say hello|Scripted session/)
   })
 
   it('keeps the last good body for a new process while the file is broken', async () => {

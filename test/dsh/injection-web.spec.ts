@@ -131,7 +131,11 @@ describe('injection in DSH Web', () => {
       await change({ mode })
       counts.push(count(await next(session), ALPHA))
     }
-    assert.deepEqual(counts, [1, 1, 1, 1])
+    await change({ add: [{ path: beta }] })
+    counts.push(count(await next(session), BETA))
+    await change({ mode: 'start-only' })
+    const request = await next(session)
+    assert.deepEqual([...counts, count(request, ALPHA), count(request, BETA)], [1, 1, 1, 1, 1, 1, 1])
   })
 
   it('follows toggles by message under minimal, also in a blank session that was switched to it', async () => {
