@@ -14,8 +14,7 @@ export const FILE_START = Range.create(0, 0, 0, 0)
 /** Undefined for a document that is not a file. */
 export function pathOf(uri: string): string | undefined {
   try {
-    // VS Code writes a drive letter in lower case, and Windows in upper case.
-    return fileURLToPath(uri).replace(/^[a-z]:/, (drive) => drive.toUpperCase())
+    return fileURLToPath(uri)
   } catch {
     return undefined
   }

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import { dirname } from 'node:path'
+import { dirname, relative } from 'node:path'
 import type { Connection, TextDocumentIdentifier, TextDocuments } from 'vscode-languageserver'
 import type { TextDocument } from 'vscode-languageserver-textdocument'
 import { rootsAround, winnerAmong } from '../core/checks/namesakes.ts'
@@ -55,7 +55,7 @@ export class Workspace extends EventEmitter<Events> {
   }
 
   documentAt(path: string): TextDocument | undefined {
-    return this.documents.all().find(({ uri }) => pathOf(uri) === path)
+    return this.documents.all().find(({ uri }) => uri.startsWith('file:') && relative(pathOf(uri) ?? '', path) === '')
   }
 
   rootsOf(skill: OpenSkill): Root[] {

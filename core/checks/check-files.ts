@@ -15,7 +15,7 @@ import { collectInSlices } from '../state/slices.ts'
 import { checkInPlace, resourceFoldersOf } from './check-in-place.ts'
 import { withoutIgnored } from './check-skill.ts'
 import { findSkillFiles, type Loop } from './find-skill-files.ts'
-import { type Contender, hiddenWarning, rootsAround, winnerAmong } from './namesakes.ts'
+import { type Contender, hiddenWarning, isOtherFile, rootsAround, winnerAmong } from './namesakes.ts'
 import { isNote, placeOf, placeOfNamed, type Place } from './place.ts'
 import { type Report, toDiagnostics } from './report.ts'
 import { Disk } from './resources/disk.ts'
@@ -31,10 +31,15 @@ export interface CheckRequest {
   signal?: AbortSignal
 }
 
+interface Loaded extends Contender {
+  name: string
+  place: Place
+}
+
 interface Checked {
   report: Report
-  /** Where DSH loads it. */
-  contender?: Contender & { name: string; place: Place }
+  /** Absent where DSH drops it. */
+  contender?: Loaded
 }
 
 /** Checks skill files, and all the skills below folders. One report a file, sorted by path. */
@@ -99,7 +104,7 @@ function refused(path: string, error: Finding): Report {
 }
 
 /** Each checked skill that another hides, with the winner's path. Only the roots that were not checked whole are read for this. */
-async function findHidden(desk: Desk, { paths, cwds, signal }: CheckRequest, checked: NonNullable<Checked['contender']>[]): Promise<[Place, string][]> {
+async function findHidden(desk: Desk, { paths, cwds, signal }: CheckRequest, checked: Loaded[]): Promise<[Place, string][]> {
   const contests = new Map<string, Root[]>()
   for (const { root } of checked) {
     if (contests.has(root.path)) continue
@@ -119,6 +124,6 @@ async function findHidden(desk: Desk, { paths, cwds, signal }: CheckRequest, che
     const contest = `${name} ${root.path}`
     if (!winners.has(contest)) winners.set(contest, winnerAmong(namesakes.get(name)!, contests.get(root.path)!)!.path)
     const winner = winners.get(contest)!
-    return winner === path ? [] : [[place, winner]]
+    return isOtherFile(path, winner) ? [[place, winner]] : []
   })
 }

@@ -6,14 +6,13 @@ import { errnoOf } from '../refusal.ts'
 import type { Desk } from '../state/desk.ts'
 import { isInside } from '../state/paths.ts'
 import { placeOf, placeOfNamed, type Place } from './place.ts'
-import { type Disk, readSmallText } from './resources/disk.ts'
+import { type Disk, readSmallText, SKIPPED_FOLDERS } from './resources/disk.ts'
 
 /** A link that leads back to itself. */
 export interface Loop {
   loop: string
 }
 
-const SKIPPED_FOLDERS = ['node_modules', '.git']
 const MAX_DEPTH = 32
 /** Enough for a linked `.dsh` to show its skills, and too little for a link to `/` to cost much. */
 const DEPTH_BEHIND_A_LINK = 2

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { basename, dirname } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import { candidateIdOf, rootContaining, SKILL_FILE, skillFileIn } from '../library/locate.ts'
 import type { Root } from '../library/roots.ts'
 import type { Desk } from '../state/desk.ts'
@@ -20,7 +20,9 @@ const MARKDOWN_EXTENSION = /\.(?:md|markdown|mdx)(?:\.txt)?$/i
 const NEARLY_SKILL_FILE = /^skills?\.(?:md|markdown|mdx|txt)(?:\.txt|\.md)?$/i
 
 /** Undefined for a file that, by its path, is not meant as a skill. */
-export function placeOf(desk: Desk, path: string, root = rootContaining(desk, path)): Place | undefined {
+export function placeOf(desk: Desk, given: string, root = rootContaining(desk, given)): Place | undefined {
+  // On Windows an editor may write the root's path in another case.
+  const path = !root || given.startsWith(root.path) ? given : join(root.path, relative(root.path, given))
   const layout = layoutOf(path, root)
   if (!layout) return undefined
   const folderName = dirname(path) === root?.path ? flatName(path) : basename(dirname(path))

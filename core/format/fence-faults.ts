@@ -61,7 +61,9 @@ function findClosing(text: string, start: number): Required<LooseSplit> {
   const isSurelyClosed = closing && inside.at(-1)?.next === closing.start
   const body = isSurelyClosed ? -1 : bodyIndex(inside, closing !== undefined)
   if (closing && body < 0) return closedAt(start, closing)
-  return unclosed(text, start, inside.at(body < 0 ? -1 : body - 1))
+  // Without a key the --- is a rule, and there is nothing to close.
+  const keys = inside.slice(0, body < 0 ? undefined : body)
+  return unclosed(text, start, keys.some((line) => KEY_LINE.test(line.text)) ? keys.at(-1) : undefined)
 }
 
 function isClosing({ text }: Line): boolean {

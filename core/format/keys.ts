@@ -30,7 +30,7 @@ export function intendedKey(written: string): DshKey | undefined {
   return DSH_KEYS.find((key) => isSameWord(letters, lettersOf(key)))
 }
 
-export function isSameWord(written: string, word: string): boolean {
+function isSameWord(written: string, word: string): boolean {
   // One letter turns a short word into another real word: name, game.
   return written === word || (word.length >= 7 && isOneSlipApart(written, word))
 }

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
-import { basename, dirname, join, relative, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { LSPErrorCodes, type Position, RenameFile, ResponseError, TextDocumentEdit, type WorkspaceEdit } from 'vscode-languageserver'
 import { TextDocument } from 'vscode-languageserver-textdocument'
 import { isOnShelf, skillFolderAbove } from '../../core/checks/place.ts'
 import { readSmallText } from '../../core/checks/resources/disk.ts'
-import { editsForMoves, type Move } from '../../core/checks/resources/move-resource.ts'
+import { editsForMoves, markdownFilesIn, type Move } from '../../core/checks/resources/move-resource.ts'
 import type { Reference } from '../../core/checks/resources/references.ts'
 import { nameEntryAt } from '../../core/format/edit-front-matter.ts'
 import { replaceValue } from '../../core/format/entry-edits.ts'
@@ -13,9 +13,9 @@ import type { Edit } from '../../core/format/text-edits.ts'
 import type { Entry } from '../../core/format/yaml-block.ts'
 import { writeScalar } from '../../core/format/yaml-scalars.ts'
 import { SKILL_FILE } from '../../core/library/locate.ts'
-import { listResources } from '../../core/library/resources.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
+import { listFolder } from '../../core/state/files.ts'
 import { isInside, isPortablePath } from '../../core/state/paths.ts'
 import { pathOf, rangeOf, textEditOf, uriOf } from '../convert.ts'
 import type { OpenSkill } from '../open-skill.ts'
@@ -66,7 +66,10 @@ async function answering<T>(work: () => T | Promise<T>): Promise<T> {
 function ownResourceAt(skill: OpenSkill, position: Position): Reference | undefined {
   const reference = referenceAt(skill, position)
   const [own, target] = [skill.place?.path, reference?.target?.path]
-  return own && target && target !== own && isInside(dirname(own), target) && relative(dirname(own), target) !== '' ? reference : undefined
+  if (!own || !target || target === own || target === dirname(own) || !isInside(dirname(own), target)) return undefined
+  // A flat skill shares its folder with the other skills of the root.
+  const isAnotherSkill = skillFolderAbove(join(target, SKILL_FILE)) !== undefined || (dirname(target) === dirname(own) && target.endsWith('.md'))
+  return skill.place?.layout === 'flat' && isAnotherSkill ? undefined : reference
 }
 
 function renameResource(workspace: Workspace, { place }: OpenSkill, { target }: Reference, newPath: string): WorkspaceEdit {
@@ -101,16 +104,16 @@ function renameFile({ settings }: Workspace, { from, to }: Move): RenameFile {
   if (!settings.client.workspace?.workspaceEdit?.resourceOperations?.includes('rename')) {
     throw new Refusal('invalid', t('This editor cannot rename files for a language server.'))
   }
-  const isCaseOnly = from.toLowerCase() === to.toLowerCase()
-  if (existsSync(to) && !isCaseOnly) throw new Refusal('name-taken', t('{0} already exists. Nothing was moved.', to))
+  // On a disk that ignores case, a file is in the way of its own new spelling.
+  const isTaken = from.toLowerCase() === to.toLowerCase() ? listFolder(dirname(to)).includes(basename(to)) : existsSync(to)
+  if (isTaken) throw new Refusal('name-taken', t('{0} already exists. Nothing was moved.', to))
   return RenameFile.create(uriOf(from), uriOf(to))
 }
 
 /** Mends the skill file and, where it has a folder to itself, the Markdown files beside it. */
 function mentionEdits(workspace: Workspace, skillPath: string, moves: Move[]): TextDocumentEdit[] {
   const folder = dirname(skillPath)
-  const beside = basename(skillPath) === SKILL_FILE ? listResources(folder).filter((path) => /\.md$/i.test(path) && !/(?:^|\/)node_modules\//.test(path)) : []
-  return [skillPath, ...beside.map((path) => join(folder, path))].flatMap((path) => {
+  return (basename(skillPath) === SKILL_FILE ? markdownFilesIn(folder) : [skillPath]).flatMap((path) => {
     const open = workspace.documentAt(path)
     const document = open ?? TextDocument.create(uriOf(path), 'markdown', 0, readSmallText(path) ?? '')
     const edits = editsForMoves({ path, text: document.getText() }, folder, moves)

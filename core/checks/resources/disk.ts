@@ -10,6 +10,9 @@ export interface Resolved {
   spelling: string
 }
 
+/** Never worth a walk. */
+export const SKIPPED_FOLDERS = ['node_modules', '.git']
+
 type Listing = Map<string, Dirent>
 
 /** The disk as it was when first asked. Names are compared with listings, so that every system gives the same answer. */

@@ -1,13 +1,21 @@
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import type { Edit } from '../../format/text-edits.ts'
 import { isInside } from '../../state/paths.ts'
-import { Disk } from './disk.ts'
+import { Disk, SKIPPED_FOLDERS } from './disk.ts'
 import { Markdown } from './markdown.ts'
 import { findResolved, writePath } from './references.ts'
 
 export interface Move {
   from: string
   to: string
+}
+
+/** The Markdown files of a skill, which may be a whole repository. */
+export function markdownFilesIn(folder: string, disk = new Disk()): string[] {
+  return [...disk.list(folder).values()].flatMap((entry) => {
+    if (entry.isDirectory()) return SKIPPED_FOLDERS.includes(entry.name) ? [] : markdownFilesIn(join(folder, entry.name), disk)
+    return /\.md$/i.test(entry.name) ? join(folder, entry.name) : []
+  })
 }
 
 /** The edits that keep the paths in one of a skill's Markdown files right when files or folders of that skill move. */

@@ -76,6 +76,7 @@ describe('skill-desk check', () => {
   it('names the winner of a name: a nearer root, or a backup that sorts first', async () => {
     const backup = writeFile(join(home.userRoot, '.demo-backup/SKILL.md'), skillText('demo'))
     const [demo, review, winner] = [writeSkill(home.userRoot, 'demo'), writeSkill(home.userRoot, 'review'), writeSkill(home.projectRoot, 'review')]
+    symlinkSync(dirname(writeSkill(home.userRoot, 'shared')), join(home.projectRoot, 'shared'))
     for (const args of [[], [demo, review]]) {
       const hidden = (await check(home, ...args)).flatMap(({ path, diagnostics }) =>
         diagnostics.filter(({ code }) => code === 'name.hidden').map(({ relatedPath }) => [path, relatedPath]))

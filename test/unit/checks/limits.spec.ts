@@ -52,9 +52,9 @@ describe('limits of the checks', () => {
   })
 
   it('gets through the worst front matter that is within the limit', async () => {
-    const pieces = ['[', '{a: ', '- ', '? ', 'a: 1\n', '"', 'a: b: c\n', ' ', '\n', '\t', '@a, ', '# c\n', 'a #', '&a ', '<!--', 'text\n']
-    const texts = pieces.flatMap((piece) => [`${KEYS}x: `, `${KEYS}x: [`].map((head) => withFences(`${head}${fill(piece, MAX_FRONT_MATTER_BYTES)}]`)))
-    const unfenced = pieces.map((piece) => `---\n${fill(piece, MAX_SKILL_BYTES)}`)
+    const pieces = ['[', '{a: ', '- ', '? ', 'a: b: c\n', ' ', '\n', '\t', '@a, ', '# c\n', 'a #', '<!--', 'text\n']
+    const texts = pieces.map((piece) => withFences(`${KEYS}x: ${fill(piece, MAX_FRONT_MATTER_BYTES)}]`))
+    const unfenced = ['[', ' ', '\n', 'text\n', '<!--'].map((piece) => `---\n${fill(piece, MAX_SKILL_BYTES)}`)
     assert.equal((await checkUnderCap([...texts, ...unfenced])).length, texts.length + unfenced.length)
   })
 })

@@ -50,6 +50,8 @@ describe('language server: rename', () => {
     writeSkill(session.home.userRoot, 'neighbour')
     const document = await session.openSkill('modest', 'Prose and [x](../neighbour/SKILL.md)')
     for (const at of ['Pro', '../neigh']) assert.equal(await document.ask('prepareRename', { position: document.after(at) }), null)
+    const flat = await session.client.open(join(session.home.userRoot, 'flat.md'), skillText('flat', { body: '[x](neighbour/SKILL.md)' }))
+    assert.equal(await flat.ask('prepareRename', { position: flat.after('(neigh') }), null)
   })
 
   it('renames a skill in a root with its folder, selection and history, and Undo reverses it', async () => {
