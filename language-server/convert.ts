@@ -44,7 +44,9 @@ export function toLsp({ code, severity, message, range, relatedPath }: Reported)
     message,
     range,
     tags: code === 'description.too-long' ? [DiagnosticTag.Unnecessary] : undefined,
-    relatedInformation: relatedPath ? [{ location: { uri: uriOf(relatedPath), range: FILE_START }, message: t('DSH uses this one.') }] : undefined,
+    relatedInformation: relatedPath
+      ? [{ location: { uri: uriOf(relatedPath), range: FILE_START }, message: t('DSH uses this one.') }]
+      : undefined,
   }
 }
 

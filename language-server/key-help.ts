@@ -53,7 +53,8 @@ export function keyContext(text: string, yaml: { start: number; end: number }, o
   const own = lineAt(text, offset)
   const keys = [...linesIn(text, yaml)].flatMap((line) => {
     const [, indent, dash = '', name] = KEY_LINE.exec(line.text) ?? []
-    return name && line.start !== own.start ? { name, start: line.start, column: indent!.length + dash.length, startsItem: dash !== '' } : []
+    if (!name || line.start === own.start) return []
+    return { name, start: line.start, column: indent!.length + dash.length, startsItem: dash !== '' }
   })
   const column = offset - own.start
   const above = keys.filter(({ start }) => start < own.start).reverse()

@@ -22,7 +22,7 @@ export class RootIndex {
     this.#listener = listener
     this.ready = this.#rescan([])
     void this.ready.then(async () => {
-      const watcher = watchRoots([root.path], { onChange: (paths) => void this.#rescan(paths), onError: (error) => listener.onError(error) })
+      const watcher = watchRoots([root.path], { ...listener, onChange: (paths) => void this.#rescan(paths) })
       await watcher.ready
       await this.#rescan([])
     })

@@ -91,7 +91,8 @@ export function readOrExplain(path: string): Buffer | Finding {
   try {
     return statSync(path).size > MAX_SKILL_BYTES ? tooLarge() : readFileSync(path)
   } catch (error) {
-    return finding('file.unreadable', spanAt(0), t('DSH cannot read this file either, and then loads no skill from any root. {0}', messageOf(error)))
+    const message = t('DSH cannot read this file either, and then loads no skill from any root. {0}', messageOf(error))
+    return finding('file.unreadable', spanAt(0), message)
   }
 }
 

@@ -48,5 +48,6 @@ function layoutFault({ path, root, layout, folderName = '' }: Place, span: Span)
 function ignoredRoot({ root }: Place, span: Span): Finding[] {
   const project = root?.project === undefined ? undefined : findProject(root.project)
   if (project === root?.project) return []
-  return [finding('root.ignored', span, t('DSH reads project skills only at the top of the repository, {0}. Move the skill to a root there.', project!))]
+  const message = t('DSH reads project skills only at the top of the repository, {0}. Move the skill to a root there.', project!)
+  return [finding('root.ignored', span, message)]
 }

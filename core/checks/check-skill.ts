@@ -28,7 +28,8 @@ export interface CheckedSkill extends SkillSource {
 const MAX_FINDINGS_OF_A_KIND = 200
 
 /** All that a skill's text and the files beside it can show. `checkInPlace` adds what depends on where it lies. */
-export function checkSkill(source: string | Uint8Array, { folderName, resourceFolders = [], disk = new Disk() }: CheckOptions = {}): CheckedSkill {
+export function checkSkill(source: string | Uint8Array, options: CheckOptions = {}): CheckedSkill {
+  const { folderName, resourceFolders = [], disk = new Disk() } = options
   const skill = readSkillSource(source, folderName)
   const { text, yaml, data, errors } = skill
   const name = typeof data?.name === 'string' && isSkillName(data.name) ? data.name : undefined
@@ -44,7 +45,8 @@ export function checkSkill(source: string | Uint8Array, { folderName, resourceFo
   }
   if (resourceFolders.length > 0) kinds.push(resourceWarnings(new Markdown(text, skill.bodyStart), { disk, resourceFolders }))
   const warnings = kinds.flatMap((kind) => kind.slice(0, MAX_FINDINGS_OF_A_KIND)).sort((a, b) => a.start - b.start)
-  return { ...skill, name, findings: [...errors, ...warnings].map((each) => (secrets.includes(each) ? each : withoutSecrets(text, each, secrets))) }
+  const findings = [...errors, ...warnings].map((each) => (secrets.includes(each) ? each : withoutSecrets(text, each, secrets)))
+  return { ...skill, name, findings }
 }
 
 /** Errors cannot be switched off. */

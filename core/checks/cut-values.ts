@@ -1,8 +1,8 @@
 import { isScalar, visit, type Scalar } from 'yaml'
-import { excerpt, finding, replacing, type Finding } from '../format/finding.ts'
+import { excerpt, finding, replacing, type Finding, type Fix } from '../format/finding.ts'
 import { isProseKey } from '../format/keys.ts'
 import { readSkillSource } from '../format/skill-source.ts'
-import { applyEdits, lineAt } from '../format/text-edits.ts'
+import { applyEdits, lineAt, type Span } from '../format/text-edits.ts'
 import { styleOf, type Entry, type YamlBlock } from '../format/yaml-block.ts'
 import { quote } from '../format/yaml-scalars.ts'
 import { t } from '../messages.ts'
@@ -25,7 +25,8 @@ export function cutValues(text: string, yaml: YamlBlock): Finding[] {
 export function keepCutText(text: string): string {
   const { yaml, data } = readSkillSource(text)
   if (!yaml || !data) return text
-  const entries = yaml.entries().filter(({ name, value }) => isProseKey(name) && typeof data[name] === 'string' && styleOf(yaml.textOf(value)) === 'plain')
+  const entries = yaml.entries()
+    .filter(({ name, value }) => isProseKey(name) && typeof data[name] === 'string' && styleOf(yaml.textOf(value)) === 'plain')
   return applyEdits(text, entries.flatMap((entry) => cutAtHash(text, entry)?.choices?.[0]?.edits ?? []))
 }
 
@@ -36,7 +37,7 @@ function cutAtHash(text: string, { name, value }: Entry): Finding | undefined {
   const lost = { start: value.end + rest.indexOf('#'), end: value.end + rest.length }
   const whole = { start: value.end > value.start ? value.start : lost.start, end: lost.end }
   const message = t('YAML takes "{0}" for a comment, so DSH reads "{1}" without it. Put the value in quotes.', excerpt(rest.trimStart()), excerpt(name))
-  return finding('value.cut', lost, message, { choices: [replacing(t('Put the value in quotes'), whole, quote(text.slice(whole.start, whole.end)))] })
+  return finding('value.cut', lost, message, { choices: [quoting(text, whole)] })
 }
 
 function cutAtStart(text: string, { name, key, value }: Entry, node: Scalar): Finding | undefined {
@@ -46,5 +47,9 @@ function cutAtStart(text: string, { name, key, value }: Entry, node: Scalar): Fi
   const lost = { start: key.end + mark.index, end: key.end + mark.index + mark[0].length }
   const whole = { start: lost.start, end: value.end }
   const message = t('YAML takes "{0}" for a tag or an anchor, so DSH reads "{1}" without it. Put the value in quotes.', excerpt(mark[0]), name)
-  return finding('value.cut', lost, message, { choices: [replacing(t('Put the value in quotes'), whole, quote(text.slice(whole.start, whole.end)))] })
+  return finding('value.cut', lost, message, { choices: [quoting(text, whole)] })
+}
+
+function quoting(text: string, span: Span): Fix {
+  return replacing(t('Put the value in quotes'), span, quote(text.slice(span.start, span.end)))
 }

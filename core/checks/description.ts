@@ -56,7 +56,8 @@ function unseenTriggers(yaml: YamlBlock, description: string, whenToUse: unknown
   const [entry, target] = [yaml.entry('whenToUse'), yaml.entry('description')]
   if (!entry || !target) return undefined
   const joined = `${description.trim().replace(/(?<=[a-z\d)])$/i, '.')} ${whenToUse.trim()}`
-  const move = { title: t('Move it into the description'), edits: [replaceValue(yaml, target, writeScalar(joined)), removeEntry(yaml, entry)] }
+  const edits = [replaceValue(yaml, target, writeScalar(joined)), removeEntry(yaml, entry)]
+  const move = { title: t('Move it into the description'), edits }
   const message = t('DSH never shows "whenToUse" to the model, and the description does not say when to use this skill. Put the triggers in the description.')
   return finding('when-to-use.unseen', entry.key, message, { choices: [move] })
 }

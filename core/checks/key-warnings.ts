@@ -15,7 +15,8 @@ export function keyWarnings(yaml: YamlBlock, data: Record<string, unknown>): Fin
     findings.push(finding('key.wrong-type', yaml.locate(['whenToUse']), t('DSH ignores this "whenToUse", because it is not text.')))
   }
   if (metadata != null && !isRecord(metadata)) {
-    findings.push(finding('key.wrong-type', yaml.locate(['metadata']), t('DSH ignores this "metadata", because it is not a map of keys and values.')))
+    const message = t('DSH ignores this "metadata", because it is not a map of keys and values.')
+    findings.push(finding('key.wrong-type', yaml.locate(['metadata']), message))
   }
   for (const { path, message } of readInputs(isRecord(metadata) ? metadata : undefined).faults) {
     findings.push(finding('inputs.invalid', yaml.locate(['metadata', 'inputs', ...path]), message))
@@ -31,7 +32,8 @@ function nearMiss(yaml: YamlBlock, data: Record<string, unknown>, key: string): 
   const entry = intended === 'name' || intended === 'description' ? undefined : yaml.entry(key)
   if (!entry) return undefined
   const choices = isTaken ? undefined : [replacing(t('Change to "{0}"', intended), entry.key, intended)]
-  return finding('key.near-miss', entry.key, t('DSH ignores the key "{0}". The one that it reads is "{1}".', excerpt(key), intended), { choices })
+  const message = t('DSH ignores the key "{0}". The one that it reads is "{1}".', excerpt(key), intended)
+  return finding('key.near-miss', entry.key, message, { choices })
 }
 
 export function folderMismatch(yaml: YamlBlock, name: string, folderName: string): Finding | undefined {

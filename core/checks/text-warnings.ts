@@ -12,8 +12,8 @@ const ANYONE = /^(?:(?:your|my|some|app)?[-_]?(?:user)?[-_]?(?:name)?\d?|you|me|
 const SERVICE_ACCOUNT = /^(?:app|agent|claude|coder|ec2-user|jovyan|linuxbrew|node|nonroot|runner|sandbox|site|ubuntu|vscode)$/
 
 export function secretWarnings(text: string): Finding[] {
-  return findSecrets(text).map((span) =>
-    finding('text.secret', span, t('This looks like a secret, and DSH sends a skill to the model. Read it from an environment variable instead.')))
+  const message = t('This looks like a secret, and DSH sends a skill to the model. Read it from an environment variable instead.')
+  return findSecrets(text).map((span) => finding('text.secret', span, message))
 }
 
 /** Messages quote the text and end up in CI logs, so a secret in one, whole or cut short, is masked. */

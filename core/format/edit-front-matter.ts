@@ -25,7 +25,8 @@ export function setField(text: string, key: string, value: unknown): string {
   const edited = applyEdits(text, edit ? [edit] : [])
   const after = readSkillSource(edited).data
   // Anchors and merges can tie one key to another.
-  if (!after || !isDeepStrictEqual({ ...after, [key]: undefined }, { ...data, [key]: undefined }) || (key in after) !== (value !== undefined)) {
+  const keepsTheRest = after && isDeepStrictEqual({ ...after, [key]: undefined }, { ...data, [key]: undefined })
+  if (!keepsTheRest || Object.hasOwn(after, key) !== (value !== undefined)) {
     throw new Refusal('invalid', t('"{0}" cannot be changed without changing other keys. Edit the front matter by hand.', key))
   }
   return edited

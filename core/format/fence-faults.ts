@@ -114,7 +114,8 @@ function inexactOpening(top: number, opening: Line): Finding {
 function missingOpening(text: string, top: number, first: Line): Finding {
   const start = Math.max(top, first.start)
   const fix = replacing(t('Start the file with ---'), { start: top, end: start }, FENCE + lineEndOf(text))
-  return finding('fence.opening', { start, end: first.end }, t('DSH will not load this skill: a --- line must come before its keys.'), { fix })
+  const message = t('DSH will not load this skill: a --- line must come before its keys.')
+  return finding('fence.opening', { start, end: first.end }, message, { fix })
 }
 
 function textAbove(text: string, top: number, opening: Line, split: Split): Finding {

@@ -4,6 +4,7 @@
  * every error included, to that package. A property test holds the two to the same result.
  */
 
+import { spanAt } from './text-edits.ts'
 import type { Entry } from './yaml-block.ts'
 
 const UNSURE = Symbol('unsure')
@@ -35,7 +36,7 @@ export function plainEntries(source: string, offset: number): Entry[] {
     const from = index + head.length
     const written = source.slice(from, keys[position + 1]?.index).trimEnd()
     const start = offset + from + Math.max(0, written.search(/[^ \r\n]/))
-    return { name, key: { start: offset + index, end: offset + index + name.length }, value: { start, end: offset + from + written.length } }
+    return { name, key: spanAt(offset + index, name.length), value: { start, end: offset + from + written.length } }
   })
 }
 
@@ -71,7 +72,8 @@ function readValue(cursor: Cursor, written: string, indent: number, depth: numbe
 /** Plain text may go on in lines that are indented further. */
 function withFurtherLines(cursor: Cursor, first: string, indent: number): string {
   let text = first
-  while (PLAIN_START.test(first) && !text.endsWith(' ') && /^ +[^ #]/.test(cursor.lines[cursor.index] ?? '') && nextIndent(cursor) > indent) {
+  const goesOn = (): boolean => /^ +[^ #]/.test(cursor.lines[cursor.index] ?? '') && nextIndent(cursor) > indent
+  while (PLAIN_START.test(first) && !text.endsWith(' ') && goesOn()) {
     text += ` ${cursor.lines[cursor.index++]!.replace(/^ +/, '')}`
   }
   return text

@@ -79,10 +79,12 @@ function readFrontMatter(text: string, { start, end, bodyStart }: Split, folderN
 
 function yamlLimitFault(text: string, yaml: YamlBlock): Finding | undefined {
   if (yaml.errors[0]?.code === 'TOO_DEEP') {
-    return finding('limit.front-matter', lineAt(text, 0), t('The front matter is over the limit of {0} levels of nesting. Flatten it.', MAX_YAML_DEPTH))
+    const message = t('The front matter is over the limit of {0} levels of nesting. Flatten it.', MAX_YAML_DEPTH)
+    return finding('limit.front-matter', lineAt(text, 0), message)
   }
   if (!hasTooManyAliases(yaml)) return undefined
-  return finding('limit.aliases', lineAt(text, 0), t('The front matter is over the limit of {0} YAML aliases. Write the values out.', MAX_YAML_ALIASES))
+  const message = t('The front matter is over the limit of {0} YAML aliases. Write the values out.', MAX_YAML_ALIASES)
+  return finding('limit.aliases', lineAt(text, 0), message)
 }
 
 function hasTooManyAliases(yaml: YamlBlock): boolean {

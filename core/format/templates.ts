@@ -30,13 +30,15 @@ export function fromTemplate(kind: TemplateKind, name: string, description: stri
         { name: 'subject', description: t('What to work on'), type: 'string', required: true },
         { name: 'limit', description: t('The most items to report'), type: 'number', default: 10 },
       ]
-      return { name, text: skill([t('The prompt gives the inputs `subject` and `limit`. Ask for one that is missing.'), ...steps], { inputs }), resources: [] }
+      const usage = t('The prompt gives the inputs `subject` and `limit`. Ask for one that is missing.')
+      return { name, text: skill([usage, ...steps], { inputs }), resources: [] }
     }
     case 'tool': {
       // Two tools of one name cannot run together.
       const tool = name.replaceAll('-', '_').slice(0, 64)
       const usage = t('Call the tool `{0}`. Where it is absent, follow these steps by hand.', tool)
-      return { name, text: skill([usage, ...steps]), resources: [{ path: HOST_CODE_FILE, content: EXAMPLE_TOOL.replace('count_words', tool) }] }
+      const code = { path: HOST_CODE_FILE, content: EXAMPLE_TOOL.replace('count_words', tool) }
+      return { name, text: skill([usage, ...steps]), resources: [code] }
     }
   }
 }

@@ -118,5 +118,6 @@ function unquoted(written: string): string {
 function syntaxFault(text: string, yaml: YamlBlock, error: YamlError): Finding {
   const start = Math.min(error.start, yaml.span.end)
   const end = Math.max(start, Math.min(error.end, lineAt(text, start).end))
-  return finding('yaml.syntax', { start, end }, t('DSH will not load this skill: its front matter is not valid YAML. {0}', error.message.slice(0, 200)))
+  const message = t('DSH will not load this skill: its front matter is not valid YAML. {0}', error.message.slice(0, 200))
+  return finding('yaml.syntax', { start, end }, message)
 }

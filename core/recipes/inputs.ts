@@ -32,7 +32,9 @@ function buildSchema() {
     name: z.string(name).check(z.regex(/^[\p{L}_][\p{L}\p{M}\p{N}_-]{0,63}$/u, name)),
     description: z.optional(z.string({ error: () => t('The description of an input must be text.') })),
     type: z.optional(z.enum(INPUT_TYPES, { error: () => t('The type of an input must be string, number or boolean.') })),
-    default: z.optional(z.union([z.string(), z.number(), z.boolean()], { error: () => t('A default must be text, a number, true or false.') })),
+    default: z.optional(z.union([z.string(), z.number(), z.boolean()], {
+      error: () => t('A default must be text, a number, true or false.'),
+    })),
     required: z.optional(z.boolean({ error: () => t('"required" must be true or false.') })),
   }, { error: () => t('Each input must have keys of its own, starting with "name".') })
 }
@@ -45,7 +47,9 @@ export function readInputs(metadata: Record<string, unknown> | undefined): { inp
   const inputs: RecipeInput[] = []
   const faults: InputFault[] = []
   const declared = metadata?.inputs ?? []
-  if (!Array.isArray(declared)) return { inputs, faults: [{ path: [], message: t('"inputs" must be a list, with "- name:" starting each input.') }] }
+  if (!Array.isArray(declared)) {
+    return { inputs, faults: [{ path: [], message: t('"inputs" must be a list, with "- name:" starting each input.') }] }
+  }
   for (const [index, entry] of (declared as unknown[]).entries()) {
     const report = (path: YamlPath, message: string): void => void faults.push({ path: [index, ...path], message })
     const input = readInput(entry, report)
@@ -68,7 +72,8 @@ function readInput(entry: unknown, report: (path: YamlPath, message: string) => 
     return undefined
   }
   for (const key of Object.keys(entry as object)) {
-    if (!(INPUT_KEYS as readonly string[]).includes(key)) report([key], t('An input takes only name, description, type, default and required.'))
+    if ((INPUT_KEYS as readonly string[]).includes(key)) continue
+    report([key], t('An input takes only name, description, type, default and required.'))
   }
   const { default: value, required = false } = parsed.data
   const type = parsed.data.type ?? (value === undefined ? 'string' : typeof value as InputType)

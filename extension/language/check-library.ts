@@ -13,8 +13,10 @@ export async function checkLibrary(server: LanguageServer): Promise<LibrarySumma
       .finally(() => signal.throwIfAborted())
   })
   const { skills, broken, withWarnings } = summary
-  if (broken + withWarnings === 0) {
-    showInfo(skills === 0 ? t('There are no skills to check yet.') : t('Skills checked: {0}. DSH loads them all, and none has a warning.', skills))
+  if (skills === 0) {
+    showInfo(t('There are no skills to check yet.'))
+  } else if (broken + withWarnings === 0) {
+    showInfo(t('Skills checked: {0}. DSH loads them all, and none has a warning.', skills))
   } else {
     showInfo(t('Skills checked: {0}. Dropped by DSH: {1}. Loaded with warnings: {2}.', skills, broken, withWarnings))
     await vscode.commands.executeCommand('workbench.panel.markers.view.focus')

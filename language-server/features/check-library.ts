@@ -26,7 +26,8 @@ export class LibraryCheck {
     })
     workspace.on('library', (paths) => {
       if (this.#roots.length === 0 || paths?.length === 0) return
-      const work = paths ? this.#check([...new Set([...paths, ...this.#hidden()].flatMap((path) => this.#entryOf(path) ?? []))]) : this.#checkAll()
+      const entries = paths && new Set([...paths, ...this.#hidden()].flatMap((path) => this.#entryOf(path) ?? []))
+      const work = entries ? this.#check([...entries]) : this.#checkAll()
       work.catch((error: unknown) => workspace.logError(error))
     })
   }
@@ -87,7 +88,9 @@ export class LibraryCheck {
 
   /** A change elsewhere can bring these back into use. */
   #hidden(): string[] {
-    return [...this.#shown.values()].filter(({ diagnostics }) => diagnostics.some(({ code }) => code === 'name.hidden')).map(({ path }) => path)
+    return [...this.#shown.values()]
+      .filter(({ diagnostics }) => diagnostics.some(({ code }) => code === 'name.hidden'))
+      .map(({ path }) => path)
   }
 
   /** The folder or file, directly in a root, that `path` belongs to. */

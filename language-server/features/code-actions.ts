@@ -3,7 +3,7 @@ import type { TextDocument } from 'vscode-languageserver-textdocument'
 import { CHANGE_ENCODING_COMMAND, IGNORE_CHECK_COMMAND } from '../../core/checks/protocol.ts'
 import type { Finding } from '../../core/format/finding.ts'
 import { repairSkill } from '../../core/format/repair.ts'
-import { applyEdits, type Edit, smallestEdit, touches } from '../../core/format/text-edits.ts'
+import { applyEdits, type Edit, lineAt, smallestEdit, touches } from '../../core/format/text-edits.ts'
 import { t } from '../../core/messages.ts'
 import { diagnosticOf, textEditOf } from '../convert.ts'
 import type { OpenSkill } from '../open-skill.ts'
@@ -19,7 +19,7 @@ export function serveCodeActions(workspace: Workspace): void {
     const { document } = skill
     const span = { start: document.offsetAt(range.start), end: document.offsetAt(range.end) }
     // An error is often one character wide, so anywhere on its lines will do.
-    const lines = { start: span.start - range.start.character, end: document.offsetAt({ line: range.end.line, character: Number.MAX_SAFE_INTEGER }) }
+    const lines = { start: lineAt(document.getText(), span.start).start, end: lineAt(document.getText(), span.end).end }
     const findings = findingsOf(workspace, skill).filter((each) => touches(each, each.severity === 'error' ? lines : span))
     const actions = findings.flatMap((each) => actionsFor(document, each, workspace.settings.hasClientCommands))
     const isWanted = ({ kind }: CodeAction): boolean => context.only?.some((only) => `${kind}.`.startsWith(`${only}.`)) ?? true
@@ -34,7 +34,8 @@ function actionsFor(document: TextDocument, finding: Finding, hasClientCommands:
   const actions: CodeAction[] = [...fix ? [fix] : [], ...choices].map(({ title, edits }, index) =>
     ({ ...base, title, edit: editOf(document, edits), isPreferred: index === 0 && (fix !== undefined || choices.length === 1) }))
   if (!hasClientCommands) return actions
-  const command = (title: string, name: string, ...args: string[]): CodeAction => ({ ...base, title, command: { title, command: name, arguments: args } })
+  const command = (title: string, name: string, ...args: string[]): CodeAction =>
+    ({ ...base, title, command: { title, command: name, arguments: args } })
   if (code === 'file.not-utf8') actions.push(command(t('Save with another encoding…'), CHANGE_ENCODING_COMMAND))
   if (severity !== 'error') actions.push(command(t('Switch off the check {0}', code), IGNORE_CHECK_COMMAND, code))
   return actions
@@ -45,7 +46,8 @@ function fixAll({ document, checked, place }: OpenSkill, atHand: Finding[]): Cod
   if (!checked.errors.some(({ fix }) => fix)) return []
   const repaired = repairSkill(checked.text, place?.folderName)
   if (repaired === checked.text) return []
-  const action = { title: t('Fix all that keeps DSH from loading this skill'), edit: editOf(document, [smallestEdit(checked.text, repaired)]) }
+  const edit = editOf(document, [smallestEdit(checked.text, repaired)])
+  const action = { title: t('Fix all that keeps DSH from loading this skill'), edit }
   const single = atHand.find(({ fix }) => fix)?.fix
   const mendsMore = single && applyEdits(checked.text, single.edits) !== repaired
   return [{ ...action, kind: FIX_ALL }, ...mendsMore ? [{ ...action, kind: CodeActionKind.QuickFix }] : []]

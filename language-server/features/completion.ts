@@ -65,7 +65,8 @@ function anchors({ around, markdown }: OpenSkill, before: string): Offer[] | und
   if (typed === undefined) return undefined
   const target = path ? around.disk.resolve(around.resourceFolders, decodePath(path)) : undefined
   const linked = path ? target && around.disk.markdown(target.path) : markdown
-  return (linked?.headings ?? []).map(({ anchor, title }) => ({ label: anchor, detail: title, kind: CompletionItemKind.Reference, typed: typed.length }))
+  return (linked?.headings ?? [])
+    .map(({ anchor, title }) => ({ label: anchor, detail: title, kind: CompletionItemKind.Reference, typed: typed.length }))
 }
 
 async function skillNames(workspace: Workspace, skill: OpenSkill, before: string): Promise<Offer[] | undefined> {
@@ -86,7 +87,8 @@ function paths({ around: { disk, resourceFolders } }: OpenSkill, before: string)
     return found ? [...disk.list(found.path).values()] : []
   })
   return [...new Map(entries.map((entry) => [entry.name, entry])).values()]
-    .filter(({ name }) => !name.startsWith('.') && (folder !== '' || name !== SKILL_FILE) && name.toLowerCase().includes(typed.toLowerCase()))
+    .filter(({ name }) => !name.startsWith('.') && (folder !== '' || name !== SKILL_FILE))
+    .filter(({ name }) => name.toLowerCase().includes(typed.toLowerCase()))
     .map((entry) => {
       const label = entry.name + (entry.isDirectory() ? '/' : '')
       const kind = entry.isDirectory() ? CompletionItemKind.Folder : CompletionItemKind.File

@@ -44,7 +44,8 @@ function fromTheLibrary(workspace: Workspace, skill: OpenSkill): Finding[] {
   if (!place?.root) return []
   const roots = workspace.rootsOf(skill)
   const indexes = roots.map((root) => workspace.indexOf(root))
-  const findings = indexes.flatMap(({ faults }) => faults).map(({ message }) => finding('root.unreadable', firstLine(checked.text), message))
+  const findings = indexes.flatMap(({ faults }) => faults)
+    .map(({ message }) => finding('root.unreadable', firstLine(checked.text), message))
   if (checked.errors.length > 0) return findings
   const namesakes = indexes.flatMap(({ byName }) => byName.get(checked.name!) ?? [])
   const winner = winnerAmong([{ path: place.path, root: place.root }, ...namesakes], roots)

@@ -28,7 +28,8 @@ export function serveHover(workspace: Workspace): void {
     const offset = skill.document.offsetAt(position)
     const reference = referenceAt(skill, position)
     const card = reference ? resourceCard(skill, reference) : await skillCard(workspace, skill, offset) ?? frontMatterCard(skill, offset)
-    return card && { range: rangeOf(skill.document, card.span), contents: { kind: MarkupKind.Markdown, value: card.paragraphs.join('\n\n') } }
+    if (!card) return undefined
+    return { range: rangeOf(skill.document, card.span), contents: { kind: MarkupKind.Markdown, value: card.paragraphs.join('\n\n') } }
   })
 }
 
@@ -48,12 +49,15 @@ function frontMatterCard(skill: OpenSkill, offset: number): Card | undefined {
 
 function catalogParagraphs({ checked: { data = {}, name, text, bodyStart }, place }: OpenSkill): string[] {
   if (typeof data.description !== 'string') return []
-  if (readFlag(data['disable-model-invocation'])) return [t('The model never sees this: `disable-model-invocation` keeps the skill out of the catalog.')]
+  if (readFlag(data['disable-model-invocation'])) {
+    return [t('The model never sees this: `disable-model-invocation` keeps the skill out of the catalog.')]
+  }
   const line = catalogLine(name ?? place?.folderName ?? '', data.description)
+  const bodyTokens = estimateTokens(text.slice(bodyStart).trim())
   return [
     t('The model gets this line in the catalog:'),
     codeBlock(line),
-    t('About {0} tokens in every request. The body adds about {1} when the skill is loaded.', estimateTokens(line), estimateTokens(text.slice(bodyStart).trim())),
+    t('About {0} tokens in every request. The body adds about {1} when the skill is loaded.', estimateTokens(line), bodyTokens),
   ]
 }
 
@@ -73,5 +77,7 @@ function resourceCard({ around, markdown }: OpenSkill, reference: Reference): Ca
 
 async function skillCard(workspace: Workspace, skill: OpenSkill, offset: number): Promise<Card | undefined> {
   const mention = (await findSkillMentions(workspace, skill)).find((each) => touches(each, spanAt(offset)))
-  return mention && { span: mention, paragraphs: [codeBlock(catalogLine(mention.skill.name, mention.skill.description)), codeBlock(mention.skill.path)] }
+  if (!mention) return undefined
+  const { name, description, path } = mention.skill
+  return { span: mention, paragraphs: [codeBlock(catalogLine(name, description)), codeBlock(path)] }
 }

@@ -7,6 +7,8 @@ import { rangeOf } from '../convert.ts'
 import type { OpenSkill } from '../open-skill.ts'
 import type { Workspace } from '../workspace.ts'
 
+type Branch = DocumentSymbol & { children: DocumentSymbol[] }
+
 export function serveOutline(workspace: Workspace): void {
   workspace.connection.onDocumentSymbol(({ textDocument }) => {
     const skill = workspace.skillIn(textDocument)
@@ -16,9 +18,10 @@ export function serveOutline(workspace: Workspace): void {
   })
 }
 
-function symbol({ document }: OpenSkill, name: string, kind: SymbolKind, whole: Span, selection: Span): DocumentSymbol & { children: DocumentSymbol[] } {
+function symbol({ document }: OpenSkill, name: string, kind: SymbolKind, whole: Span, selection: Span): Branch {
   // VS Code refuses a symbol without a name.
-  return { name: excerpt(name).trim() || '…', kind, range: rangeOf(document, whole), selectionRange: rangeOf(document, selection), children: [] }
+  const label = excerpt(name).trim() || '…'
+  return { name: label, kind, range: rangeOf(document, whole), selectionRange: rangeOf(document, selection), children: [] }
 }
 
 function frontMatter(skill: OpenSkill, yaml: YamlBlock): DocumentSymbol {
@@ -31,9 +34,11 @@ function frontMatter(skill: OpenSkill, yaml: YamlBlock): DocumentSymbol {
 function sections(skill: OpenSkill): DocumentSymbol[] {
   const { headings, text } = skill.markdown
   const top: DocumentSymbol[] = []
-  const open: { level: number; section: ReturnType<typeof symbol> }[] = []
+  const open: { level: number; section: Branch }[] = []
   for (const heading of headings) {
-    while (open.length > 0 && open.at(-1)!.level >= heading.level) open.pop()!.section.range.end = skill.document.positionAt(heading.start - 1)
+    while (open.length > 0 && open.at(-1)!.level >= heading.level) {
+      open.pop()!.section.range.end = skill.document.positionAt(heading.start - 1)
+    }
     const section = symbol(skill, heading.title, SymbolKind.String, { start: heading.start, end: text.length }, heading)
     const siblings = open.at(-1)?.section.children ?? top
     siblings.push(section)

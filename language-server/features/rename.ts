@@ -29,7 +29,7 @@ export function serveRename(workspace: Workspace): void {
     const skill = workspace.skillIn(textDocument)
     if (!skill) return undefined
     const name = nameEntryAt(skill.checked, skill.document.offsetAt(position))
-    if (name) return { range: rangeOf(skill.document, name.value), placeholder: skill.checked.name ?? skill.checked.yaml!.textOf(name.value) }
+    if (name) return { range: rangeOf(skill.document, name.value), placeholder: String(skill.checked.data!.name) }
     const resource = ownResourceAt(skill, position)
     return resource && { range: rangeOf(skill.document, resource), placeholder: resource.path }
   })
@@ -68,7 +68,8 @@ function ownResourceAt(skill: OpenSkill, position: Position): Reference | undefi
   const [own, target] = [skill.place?.path, reference?.target?.path]
   if (!own || !target || target === own || target === dirname(own) || !isInside(dirname(own), target)) return undefined
   // A flat skill shares its folder with the other skills of the root.
-  const isAnotherSkill = skillFolderAbove(join(target, SKILL_FILE)) !== undefined || (dirname(target) === dirname(own) && target.endsWith('.md'))
+  const isAnotherSkill = skillFolderAbove(join(target, SKILL_FILE)) !== undefined
+    || (dirname(target) === dirname(own) && target.endsWith('.md'))
   return skill.place?.layout === 'flat' && isAnotherSkill ? undefined : reference
 }
 

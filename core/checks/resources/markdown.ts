@@ -1,7 +1,7 @@
 import GithubSlugger from 'github-slugger'
 import type { Nodes } from 'mdast'
 import { fromMarkdown } from 'mdast-util-from-markdown'
-import { type Line, lineAt, type Span } from '../../format/text-edits.ts'
+import { type Line, lineAt, type Span, spanAt, touches } from '../../format/text-edits.ts'
 
 export interface Heading extends Span {
   level: number
@@ -62,7 +62,8 @@ export class Markdown {
 
   isLink({ bracket, end }: Span & { bracket: number }): boolean {
     if (this.isLiteral(bracket)) return false
-    const line = this.#line && this.#line.start <= bracket && bracket < this.#line.end ? this.#line : this.#line = lineAt(this.text, bracket)
+    if (!this.#line || !touches(this.#line, spanAt(bracket))) this.#line = lineAt(this.text, bracket)
+    const line = this.#line
     if (bracket - line.start > MAX_PARSED_BLOCK) return false
     const isClosed = this.text[bracket + 1] === '(' && this.text[end] === ')'
     if (isClosed && PLAINLY_A_LINK.test(this.text.slice(line.start, bracket))) return true

@@ -19,13 +19,15 @@ export function resourceWarnings(markdown: Markdown, around: Surroundings): Find
 function linkFault(markdown: Markdown, { disk }: Surroundings, link: Reference): Finding | undefined {
   const { path, target, anchor } = link
   if (path !== '' && !target) {
-    return finding('link.missing', link, t('There is no "{0}", so the agent will fail to read it. Create it or correct the link.', excerpt(path)))
+    const message = t('There is no "{0}", so the agent will fail to read it. Create it or correct the link.', excerpt(path))
+    return finding('link.missing', link, message)
   }
   if (target && target.spelling !== path) return wrongCase(markdown, link, target.spelling)
   if (!anchor || BUILT_IN_ANCHOR.test(anchor.name)) return undefined
   const linked = target ? disk.markdown(target.path) : markdown
   if (!linked || linked.findAnchor(anchor.name) !== undefined) return undefined
-  return finding('link.no-anchor', anchor, t('No heading there has the anchor "#{0}". Correct the link or add the heading.', excerpt(anchor.name)))
+  const message = t('No heading there has the anchor "#{0}". Correct the link or add the heading.', excerpt(anchor.name))
+  return finding('link.no-anchor', anchor, message)
 }
 
 function mentionFault(markdown: Markdown, { disk, resourceFolders }: Surroundings, mention: Reference): Finding | undefined {
@@ -33,10 +35,12 @@ function mentionFault(markdown: Markdown, { disk, resourceFolders }: Surrounding
   // The text of a link is only its label.
   if (/^`?\]\(/.test(markdown.text.slice(mention.end, mention.end + 3))) return undefined
   // Every project has a README, and skills speak of other skills' SKILL.md.
-  if (target) return target.spelling === path || /^(?:skill|readme)\.md$/i.test(path) ? undefined : wrongCase(markdown, mention, target.spelling)
+  if (target?.spelling === path || /^(?:skill|readme)\.md$/i.test(path)) return undefined
+  if (target) return wrongCase(markdown, mention, target.spelling)
   const folder = RESOURCE_FOLDER.exec(path)?.[1]
   if (!folder || !disk.resolve(resourceFolders, folder)) return undefined
-  return finding('mention.missing', mention, t('This skill has no "{0}". If it is meant to be one of its files, create it or correct the path.', excerpt(path)))
+  const message = t('This skill has no "{0}". If it is meant to be one of its files, create it or correct the path.', excerpt(path))
+  return finding('mention.missing', mention, message)
 }
 
 function wrongCase({ text }: Markdown, reference: Reference, spelling: string): Finding {
