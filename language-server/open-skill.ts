@@ -2,14 +2,15 @@ import { type FSWatcher, watch } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import type { TextDocument } from 'vscode-languageserver-textdocument'
 import { readOrExplain } from '../core/checks/check-files.ts'
-import { checkInPlace, resourceFoldersOf } from '../core/checks/check-in-place.ts'
+import { checkInPlace, firstLine, resourceFoldersOf } from '../core/checks/check-in-place.ts'
 import { checkSkill, type CheckedSkill } from '../core/checks/check-skill.ts'
 import type { Place } from '../core/checks/place.ts'
 import { Disk } from '../core/checks/resources/disk.ts'
 import { Markdown } from '../core/checks/resources/markdown.ts'
 import { findResolved, type Reference, type Surroundings } from '../core/checks/resources/references.ts'
-import { encodingFault } from '../core/format/skill-source.ts'
-import type { Finding } from '../core/format/finding.ts'
+import { finding, type Finding } from '../core/format/finding.ts'
+import { readSkillSource } from '../core/format/skill-source.ts'
+import { spanAt } from '../core/format/text-edits.ts'
 import type { Desk } from '../core/state/desk.ts'
 import { inBursts, type WatchListener } from '../core/state/watch.ts'
 
@@ -32,7 +33,7 @@ export class OpenSkill {
   readonly #watchers: FSWatcher[] = []
   #bursts: ReturnType<typeof inBursts> | undefined
   #analysis: Analysis | undefined
-  #savedBytes: Uint8Array | undefined
+  #savedFault: Finding | undefined
 
   constructor(desk: Desk, document: TextDocument, place: Place | undefined, listener: WatchListener<string>) {
     this.document = document
@@ -55,9 +56,13 @@ export class OpenSkill {
     return analysis.references ??= findResolved(analysis.markdown, this.around)
   }
 
-  /** An editor shows text whatever the encoding, so this is asked of the saved file. */
-  get encodingFault(): Finding | undefined {
-    return this.#savedBytes && encodingFault(this.#savedBytes, this.checked.text)
+  /** What is wrong with the saved file that the editor hides, since it decodes the bytes and evens out the line ends. */
+  get savedFault(): Finding | undefined {
+    const { text, errors } = this.checked
+    const fault = this.#savedFault
+    if (!fault || (errors.length > 0 && fault.code !== 'file.not-utf8')) return undefined
+    const unreadable = text.indexOf('\ufffd')
+    return finding(fault.code, unreadable < 0 ? firstLine(text) : spanAt(unreadable, 1), fault.message)
   }
 
   forgetDisk(): void {
@@ -70,7 +75,7 @@ export class OpenSkill {
     // A checkout can delete the skill's folder and make it again.
     this.#watch(dirname(folder), basename(folder))
     const saved = readOrExplain(this.place.path)
-    this.#savedBytes = 'code' in saved ? undefined : saved
+    this.#savedFault = 'code' in saved ? undefined : faultOfBytes(saved)
   }
 
   close(): void {
@@ -98,4 +103,9 @@ export class OpenSkill {
     const checked = this.place ? checkInPlace(text, this.place, this.around) : checkSkill(text)
     return this.#analysis = { version, checked, markdown: new Markdown(checked.text, checked.bodyStart) }
   }
+}
+
+function faultOfBytes(bytes: Uint8Array): Finding | undefined {
+  const { text, errors: [error] } = readSkillSource(bytes)
+  return error?.code.startsWith('file.') || /\r(?!\n)|^\ufeff\ufeff/.test(text) ? error : undefined
 }

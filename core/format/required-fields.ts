@@ -50,8 +50,8 @@ function missingDescription(text: string, yaml: YamlBlock, entry: Entry | undefi
   if (entry.value.end > entry.value.start || !/^[ \t]+#[^\s#]/.test(rest)) return finding('description.missing', entry.key, message)
   const span = { start: entry.value.end + rest.indexOf('#'), end: entry.value.end + rest.length }
   const fix = replacing(t('Put the value in quotes'), span, quote(rest.trimStart()))
-  const message = t('DSH will not load this skill: YAML takes the whole description for a comment. Put it in quotes.')
-  return finding('description.missing', span, message, { fix })
+  const allComment = t('DSH will not load this skill: YAML takes the whole description for a comment. Put it in quotes.')
+  return finding('description.missing', span, allComment, { fix })
 }
 
 /** The fault where the key is there under another spelling, such as `Name`. */

@@ -47,7 +47,7 @@ export function tooLarge(): Finding {
   return finding('limit.file-size', spanAt(0), message)
 }
 
-export function encodingFault(bytes: Uint8Array, text: string): Finding | undefined {
+function encodingFault(bytes: Uint8Array, text: string): Finding | undefined {
   if (isUtf8(bytes)) return undefined
   const message = t('DSH will not load this skill: the file is not UTF-8. It may have been saved as UTF-16, GBK or ANSI. Save it as UTF-8.')
   return finding('file.not-utf8', spanAt(Math.max(0, text.indexOf('\ufffd')), Math.min(1, text.length)), message)

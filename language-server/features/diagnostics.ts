@@ -34,8 +34,8 @@ export function serveDiagnostics(workspace: Workspace): void {
 }
 
 export function findingsOf(workspace: Workspace, skill: OpenSkill): Finding[] {
-  const { encodingFault, checked } = skill
-  const findings = [...encodingFault ? [encodingFault] : [], ...checked.findings, ...fromTheLibrary(workspace, skill)]
+  const { savedFault, checked } = skill
+  const findings = [...savedFault ? [savedFault] : [], ...checked.findings, ...fromTheLibrary(workspace, skill)]
   return withoutIgnored(findings, workspace.settings.ignored)
 }
 

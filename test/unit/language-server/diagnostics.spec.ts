@@ -53,6 +53,10 @@ describe('language server: diagnostics', () => {
     await document.expect(['link.missing'])
     writeFile(guide, '# Set up\n')
     await document.expect([])
+    rmSync(join(session.home.userRoot, 'follows'), { recursive: true })
+    await document.expect(['link.missing'])
+    writeFile(guide, '# Set up\n')
+    await document.expect([])
   })
 
   it('names the skill that hides this one, for as long as it does', async () => {
@@ -66,15 +70,21 @@ describe('language server: diagnostics', () => {
     await document.expect([])
   })
 
-  it('reports a file that the editor shows well but that is not saved as UTF-8', async () => {
-    const text = skillText('wide')
-    const path = writeFile(join(session.home.userRoot, 'wide/SKILL.md'), Buffer.from(`\ufeff${text}`, 'utf16le'))
-    const document = await session.client.open(path, text)
-    await document.expect(['file.not-utf8'])
-    writeFile(path, text)
-    await document.notify('didSave')
-    await document.expect([])
-  })
+  for (const [name, code, saved] of [
+    ['utf-16', 'file.not-utf8', (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+    ['utf-16-unmarked', 'file.binary', (text: string) => Buffer.from(text, 'utf16le')],
+    ['carriage-returns', 'fence.opening', (text: string) => text.replaceAll('\n', '\r')],
+  ] as const) {
+    it(`reports a file that the editor shows well but that is saved with ${name}`, async () => {
+      const text = skillText(name)
+      const path = writeFile(join(session.home.userRoot, name, 'SKILL.md'), saved(text))
+      const document = await session.client.open(path, text)
+      await document.expect([code])
+      writeFile(path, text)
+      await document.notify('didSave')
+      await document.expect([])
+    })
+  }
 
   it('reports places where DSH does not look', async () => {
     const { client, home } = session
