@@ -9,6 +9,7 @@ import { requireSkill } from '../library/skill.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { stageSelection } from '../selection/change-selection.ts'
+import { readSelection } from '../selection/selection.ts'
 import { readBlob } from '../state/blobs.ts'
 import type { Desk } from '../state/desk.ts'
 import { isPortablePath } from '../state/paths.ts'
@@ -51,11 +52,12 @@ export function deleteSkill(desk: Desk, path: string): Promise<JournalEntry> {
   })
 }
 
-/** Gives a skill one of its earlier texts again. The text that it has now stays in its history. */
+/** Gives a skill an earlier text again, from its history or as last approved for injection. The text that it has now stays in its history. */
 export function restoreVersion(desk: Desk, path: string, hash: string): Promise<JournalEntry> {
   return transact(desk, () => {
     const record = readRecord(desk, path)
-    if (!listVersions(desk, record.id).some((version) => version.hash === hash)) {
+    const isApproved = readSelection(desk).skills.some((skill) => skill.path === path && skill.approved === hash)
+    if (!isApproved && !listVersions(desk, record.id).some((version) => version.hash === hash)) {
       throw new Refusal('not-found', t('The history of {0} has no such version.', path))
     }
     const text = readBlob(desk, hash)
