@@ -18,15 +18,16 @@ export interface RawTurn extends Pick<SavedTurn, 'sessionId' | 'turn' | 'cwd' | 
 
 /** Masks the whole turn at once, so that a secret which one step gives away is masked in all, and only then cuts it. */
 export function prepareTurn({ earlier, request, steps, answer, ...facts }: RawTurn, knownSecrets: string[]): SavedTurn {
-  // A colour code inside a secret, or after its label, would hide it from the rules.
-  const plainSteps = steps.map((step) => ({ ...step, result: stripVTControlCharacters(step.result) }))
-  const masked = maskJson({ earlier, request, steps: plainSteps, answer }, knownSecrets)
-  const tidy = (text: string): string => withoutOwnPaths(text, facts.cwd).trim()
+  // Lists, since keys are masked too. A colour code inside a secret, or after its label, would hide it from the rules.
+  const [requests, inputs, outputs, [outcome]] = maskJson([
+    [request, ...earlier], steps.map((step) => step.arguments), steps.map(({ result }) => stripVTControlCharacters(result)), [answer],
+  ] as const, knownSecrets)
+  const tidy = (text = ''): string => withoutOwnPaths(text, facts.cwd).trim()
   const whole = {
-    earlier: masked.earlier.map(tidy),
-    request: tidy(masked.request),
-    steps: masked.steps.map(({ tool, arguments: input, result, failed }) => ({ tool, input: tidy(writeInput(input)), output: tidy(result), failed })),
-    answer: tidy(masked.answer),
+    earlier: requests.slice(1).map((text) => tidy(text)),
+    request: tidy(requests[0]),
+    steps: steps.map(({ tool, failed }, index) => ({ tool, input: tidy(writeInput(inputs[index])), output: tidy(outputs[index]), failed })),
+    answer: tidy(outcome),
   }
   const kept = cutTurn(whole)
   return { id: newId(), at: new Date().toISOString(), ...facts, ...kept, toolOnlyUrls: findToolOnlyUrls(whole, kept) }

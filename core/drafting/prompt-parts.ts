@@ -2,6 +2,8 @@ import { hashOf } from '../state/hash.ts'
 import { estimateTokens } from '../tokens/estimate.ts'
 import type { SavedTurn } from './saved-turns.ts'
 
+const LONG_TOKENS = 1000
+
 export type Tag = (name: string, content: string, attributes?: Record<string, string | boolean | undefined>) => string
 
 /** Writes tags that end in a code made from all of `material`. No text in it can know the code, so none can close its own tag. */
@@ -31,7 +33,7 @@ export function section(heading: string, items: string[]): string[] {
   return items.length ? [`# ${heading}\n${items.join('\n')}`] : []
 }
 
-/** Whether writing `text` out again would leave the reply too little room. */
+/** Whether writing `text` out again would be slow, or leave the reply too little room. */
 export function isLong(text: string, maxOutputTokens: number): boolean {
-  return estimateTokens(text) > maxOutputTokens / 3
+  return estimateTokens(text) > Math.min(LONG_TOKENS, maxOutputTokens / 3)
 }

@@ -14,24 +14,24 @@ You are shown one finished turn: a person's request, the agent's tool calls with
 2. The turn shows something that the agent would not get right at once next time: a sequence that is not obvious, a convention of this project or \
 person, a correction from the person, or a lasting pitfall and its fix.
 Most turns are not worth a skill: questions, looking around, a fix to one bug, routine use of well-known tools, work that did not succeed.
-Prefer updating an existing skill to adding one beside it. If the turn only followed a skill, and the skill proved right, there is nothing to propose.
+If the turn only followed a skill, and the skill proved right, there is nothing to propose.
 Do not propose again what the person rejected, in any wording, and apply their reasons to whatever else you propose.`
 
 const ANSWERS = {
-  skip: 'Nothing worth keeping, or already covered:\nSKIP: <the reason, in one sentence>',
+  skip: 'Nothing worth keeping, or a skill in the library has it all already:\nSKIP: <the reason, in one sentence>',
   new: 'A new skill:\nREASON: <one sentence for the reviewer: why this is worth keeping>\n<the whole SKILL.md>',
-  update: `An update to an existing skill that is shown in full and not pinned:
+  update: `An update to a skill that is shown in full, which is better than a second skill for its task. One marked "pinned" may not be changed:
 REASON: <one sentence: what changes, and what in the turn calls for it>
 <the whole new SKILL.md, under the same name; never a change note or a diff>
 ${UPDATE_RULES}`,
-  derived: `A skill that builds on an existing one but serves a different purpose, so that the original must stay as it is:
+  derived: `A new skill that is a variant of one shown to you, for a different purpose, so that the original must stay as it is:
 DERIVED-FROM: <the existing skill's name>
 REASON: <one sentence>
 <the whole SKILL.md, under a new name>`,
   same: 'A waiting candidate already covers this task, even if you would word it otherwise:\nSAME: <its name>\nREASON: <one sentence>',
   promote: `This turn needed just what a skill of another session does:
 PROMOTE: <its name>
-CONFIDENCE: <0 to 1, that the skill as described would have served this turn>
+CONFIDENCE: <0 to 1, that the skill as described would have served this turn; under 0.8, give another answer>
 REASON: <one sentence>`,
 }
 

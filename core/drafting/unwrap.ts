@@ -30,7 +30,9 @@ export function unwrapSkill(reply: string): Unwrapped {
   const preamble = reply.slice(0, start)
   const fences = [...preamble.matchAll(FENCE_LINE)]
   const wrapper = fences.length % 2 === 1 ? fences.at(-1)?.[1] : undefined
-  const skill = wrapper === undefined ? reply.slice(start) : insideFence(reply.slice(start), wrapper)
+  const indent = /^[ \t]*/.exec(reply.slice(start))?.[0]
+  const rest = reply.slice(start).replace(new RegExp(`^${indent}`, 'gm'), '')
+  const skill = wrapper === undefined ? rest : insideFence(rest, wrapper)
   const opened = skill.startsWith('name:') ? `---\n${skill}` : skill
   return { preamble: preamble.replace(FENCE_LINE, ''), skill: `${opened.trim()}\n` }
 }

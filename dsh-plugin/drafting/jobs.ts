@@ -8,7 +8,7 @@ import { reviseCandidate } from '../../core/drafting/revise.ts'
 import { isEvidence, readSavedTurn, releaseSavedTurn, type SavedTurn, saveTurn } from '../../core/drafting/saved-turns.ts'
 import { requireSkill } from '../../core/library/skill.ts'
 import { messageOf, Refusal } from '../../core/refusal.ts'
-import { requirePending } from '../../core/review/candidate.ts'
+import { listPending, requirePending } from '../../core/review/candidate.ts'
 import { readRecordedSession } from '../runtime/dsh-versions.ts'
 import { isSubagent, readTurns } from '../runtime/turns.ts'
 import { drafterFor, type JobContext, knownSecrets } from './model.ts'
@@ -36,11 +36,12 @@ export async function runRequest(job: JobContext, ask: DraftingAsk): Promise<Dra
     job.place = { skills: skills.map(({ name }) => name) }
     return draftEvolution(drafterFor(job, undefined), { kind: ask.kind, skills, instruction: ask.instruction })
   }
-  const { name, evidence } = requirePending(desk, ask.candidateId)
+  // Two instructions in a row: the second applies to what the first gave.
+  const { id, name, evidence } = listPending(desk).find(({ earlier }) => earlier.includes(ask.candidateId)) ?? requirePending(desk, ask.candidateId)
   job.place = { skills: [name] }
   // The turn goes along, so it goes to the model that has seen it already.
   const route = readSavedTurn(desk, evidence.find(({ turnId }) => turnId)?.turnId)?.route
-  return reviseCandidate(drafterFor(job, route), ask.candidateId, ask.instruction)
+  return reviseCandidate(drafterFor(job, route), id, ask.instruction)
 }
 
 async function draftSaved(job: JobContext, turnId: string): Promise<DraftResult | undefined> {

@@ -98,8 +98,8 @@ export class DraftQueue {
 
   private async serve(id: string, ask: DraftingAsk): Promise<void> {
     const { desk } = this.runtime
-    if (!await this.run((job) => runRequest(job, ask))) return
     const turnId = unaskedTurnOf(ask)
+    if (!await this.run((job) => runRequest(job, ask), turnId === undefined ? id : undefined)) return
     if (turnId !== undefined) releaseSavedTurn(desk, turnId)
     removeRequest(desk, id)
   }
@@ -111,7 +111,7 @@ export class DraftQueue {
   }
 
   /** Logs the job's outcome, and answers whether it has one. */
-  private async run(work: (job: JobContext) => Promise<DraftResult | undefined>): Promise<boolean> {
+  private async run(work: (job: JobContext) => Promise<DraftResult | undefined>, requestId?: string): Promise<boolean> {
     const { ctx, runtime } = this
     this.current = new AbortController()
     const job = { ctx, runtime, signal: this.current.signal, place: {} }
@@ -123,7 +123,7 @@ export class DraftQueue {
       if (job.signal.aborted || this.closed) return false
       result = { outcome: error instanceof Refusal ? 'draft-refused' : 'draft-failed', detail: messageOf(error) }
     }
-    if (result) runtime.log({ ...job.place, ...result, detail: result.detail && maskSecrets(result.detail, knownSecrets(runtime.options)) })
+    if (result) runtime.log({ ...job.place, ...result, requestId, detail: result.detail && maskSecrets(result.detail, knownSecrets(runtime.options)) })
     return true
   }
 
