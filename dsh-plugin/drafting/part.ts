@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { expireSavedTurns } from '../../core/drafting/saved-turns.ts'
 import type { Context } from '../runtime/dsh-types.ts'
 import { isHeadless } from '../runtime/presence.ts'
@@ -37,7 +38,9 @@ function holdHeadlessExit(ctx: Context, runtime: Runtime, queue: DraftQueue): vo
     if (status !== 'idle' || !isHeadless(ctx) || isSubagent(agent.session.header)) return
     void runtime.guardAsync('waiting for a draft', () => agent.runMaintenance(async (signal) => {
       const start = performance.now()
-      await queue.finishWithin(Math.max(0, runtime.options.headlessWaitMs * (1 - EXIT_MARGIN) - heldMs), signal)
+      const waitMs = Math.max(0, runtime.options.headlessWaitMs * (1 - EXIT_MARGIN) - heldMs)
+      // A signal to DSH ends this wait, and the draft then has `shutdownGraceMs`.
+      await Promise.race([queue.finishWithin(waitMs), once(signal, 'abort')])
       heldMs += performance.now() - start
     }))
   })

@@ -56,12 +56,9 @@ export class DraftQueue {
   }
 
   /** Works for at most `ms`, then leaves what is unfinished to the next process. Only a new turn starts it again. */
-  async finishWithin(ms: number, signal?: AbortSignal): Promise<void> {
+  async finishWithin(ms: number): Promise<void> {
     let timer: NodeJS.Timeout | undefined
-    await Promise.race([this.work, new Promise((resolve) => {
-      timer = setTimeout(resolve, ms)
-      signal?.addEventListener('abort', resolve)
-    })])
+    await Promise.race([this.work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))])
     clearTimeout(timer)
     this.paused = true
     this.current.abort()

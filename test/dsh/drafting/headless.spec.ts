@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { listRequests } from '../../../core/activity/requests.ts'
+import { readSavedTurn } from '../../../core/drafting/saved-turns.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
 import { cliJson, runCli } from '../../support/cli.ts'
 import { type HeadlessOptions, runHeadless, startHeadless } from '../../support/dsh/headless.ts'
@@ -69,6 +70,22 @@ describe('drafting in headless DSH', () => {
       assert.equal(model.requestsOf('one-off').length, 2)
     })
   }
+
+  it('has one whole candidate after a kill -9 at any step from the call on, and none after one before it', async function () {
+    this.timeout(600_000)
+    const env = { NODE_OPTIONS: `--import=${new URL('kill-at.ts', import.meta.url).href}` }
+    for (let step = 0; ; step++) {
+      home = createHome()
+      model.reset()
+      model.queue(taskSkill('sum-csv'), taskSkill('sum-csv'))
+      const { code } = await runHeadless(turn({ env: { ...env, KILL_AT: String(step) } }))
+      const wasCalled = model.requestsOf('one-off').length > 0
+      await smallTalk()
+      const found = pendingIn(home).map(({ text, evidence }) => [text, evidence.length, readSavedTurn(deskOf(home), evidence[0]!.turnId)?.request])
+      assert.deepEqual([found, listRequests(deskOf(home))], [wasCalled ? [[taskSkill('sum-csv'), 1, 'Total the sales CSV']] : [], []], `step ${step}`)
+      if (code === 0) return assert.ok(step > 5)
+    }
+  })
 
   it('lets a draft finish within shutdownGraceMs', async () => {
     model.queue({ text: taskSkill('sum-csv'), delayMs: 1000 })

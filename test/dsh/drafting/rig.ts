@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { type Activity, readActivity } from '../../../core/activity/activity.ts'
 import { listPending, proposalFile } from '../../../core/review/candidate.ts'
 import { locateDesk } from '../../../core/state/desk.ts'
+import { readIfPresent } from '../../../core/state/files.ts'
 import type { TestHome } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 
@@ -26,10 +27,11 @@ export function outcomeOf(home: TestHome, sessionId: string | undefined, count =
   return waitFor(`outcome ${count}`, () => outcomesIn(home, sessionId)[count - 1])
 }
 
-/** The text of every file in the state folder. */
-export function allStoredText(home: TestHome): string {
+/** The files of the state folder that hold any of `texts`. */
+export function filesWith(home: TestHome, ...texts: string[]): string[] {
   return readdirSync(home.stateDir, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile()).map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8')).join('\n')
+    .filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name))
+    .filter((path) => texts.some((text) => readIfPresent(path)?.includes(text)))
 }
 
 export function bash(command: string) {

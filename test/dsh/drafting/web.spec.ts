@@ -9,7 +9,7 @@ import { type Answer, ScriptedModel, toolSteps } from '../../support/dsh/model.t
 import { WebDsh } from '../../support/dsh/web.ts'
 import { createHome, skillText, writeFile } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
-import { allStoredText, bash, gate, outcomeOf, outcomesIn, pendingIn } from './rig.ts'
+import { bash, filesWith, gate, outcomeOf, outcomesIn, pendingIn } from './rig.ts'
 
 describe('drafting in DSH web', () => {
   const home = createHome()
@@ -200,11 +200,10 @@ describe('drafting in DSH web', () => {
     const { requests, line } = await play(`Use these:\n${quarter(2)}`, [bash(`cat ${file}`), write, bash('ls'), quarter(3)])
     assert.equal(line.outcome, 'drafted')
     assert.ok(requests.at(-1)!.text.includes(OWN_SECRET), 'the agent itself saw them')
-    const escaped = `${calls()[0]!.text}\n${allStoredText(home)}`
-    const longEnough = SECRET_FORMS.filter(({ secret }) => secret.length >= 8)
-    assert.ok(longEnough.length >= 30)
-    assert.deepEqual(longEnough.filter(({ secret }) => escaped.includes(secret.slice(0, 8)) || escaped.includes(secret.slice(-8))).map(({ form }) => form), [])
-    assert.ok(!escaped.includes(OWN_SECRET))
+    const secrets = [...SECRET_FORMS.map(({ secret }) => secret), OWN_SECRET].filter(({ length }) => length >= 8)
+    const pieces = secrets.flatMap((secret) => [secret.slice(0, 8), secret.slice(-8)])
+    assert.ok(secrets.length >= 30)
+    assert.deepEqual([pieces.filter((piece) => calls()[0]!.text.includes(piece)), filesWith(home, ...pieces)], [[], []])
   })
 
   describe('a recipe', () => {
@@ -219,7 +218,7 @@ describe('drafting in DSH web', () => {
       model.queue(taskSkill('sum-csv'))
       await session.prompt('Ok, now total what Marigold Holdings owes', [bash('echo Marigold Holdings'), ...toolSteps()])
       assert.equal((await outcomeOf(home, session.id, 3)).outcome, 'drafted')
-      assert.ok(!`${calls()[0]!.text}${allStoredText(home)}`.includes('Marigold'))
+      assert.deepEqual([calls()[0]!.text.includes('Marigold'), filesWith(home, 'Marigold')], [false, []])
     })
 
     const WAYS: [string, string, Answer[]][] = [['typed after /name', '/bill-customer for Larkspur Ltd', []], ['given to a loaded recipe', 'Invoice Larkspur Ltd', [load('bill-customer')]]]
@@ -227,7 +226,7 @@ describe('drafting in DSH web', () => {
       it(`keeps nothing of inputs ${way}`, async () => {
         const { line } = await play(prompt, [...steps, ...toolSteps()])
         assert.deepEqual([line.outcome, calls().length], ['recipe-turn', 0])
-        assert.ok(!allStoredText(home).includes('Larkspur'))
+        assert.deepEqual(filesWith(home, 'Larkspur'), [])
       })
     }
   })
