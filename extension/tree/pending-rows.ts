@@ -93,8 +93,11 @@ function describeAsk(model: Model, ask: Ask): string | undefined {
 
 function emptyHint({ desk, plugins, options }: Model): Row {
   if (plugins.length === 0 && !isConnected(desk) && !readLastRun(desk)) {
-    const tooltip = t('Adds the plugin that drafts candidates to DeepSeek Harness.')
-    return { id: 'pending/connect', item: () => ({ label: t('Connect to DSH to get drafts'), tooltip, iconPath: icon('plug'), command: onClick('connect') }) }
+    return {
+      id: 'pending/connect',
+      item: () => ({ label: t('Connect to DSH to get drafts'), iconPath: icon('plug'), command: onClick('connect') }),
+      tooltip: () => plainTooltip(t('Connect to DSH'), t('Adds the plugin that drafts candidates to DeepSeek Harness.')),
+    }
   }
   if (!options.values.enabled || options.off.has('drafting')) {
     const settings = { title: '', command: 'workbench.action.openSettings', arguments: ['skillDesk.drafting'] }

@@ -6,6 +6,7 @@ import { t } from '../../core/messages.ts'
 import type { Destination } from '../../core/shelves/placement.ts'
 import type { Model } from '../model/model.ts'
 import type { Context } from '../shell/context.ts'
+import { plainTooltip } from '../shell/plain-text.ts'
 import { facts } from '../shell/wording.ts'
 import type { Arrangement } from './arrangement.ts'
 import { expandedIf, hintRow, icon, onClick, paged, type Row } from './row.ts'
@@ -73,7 +74,8 @@ export function projectGroup(context: Context, arrangement: Arrangement): Row {
   const projectRow = (cwd: string): Row => ({
     id: `project/${cwd}`,
     destination: { shelf: 'project', cwd },
-    item: () => ({ label: basename(cwd), description: listOf([cwd]).describe(), tooltip: cwd, iconPath: icon('folder'), collapsibleState: expandedIf(true) }),
+    item: () => ({ label: basename(cwd), description: listOf([cwd]).describe(), iconPath: icon('folder'), collapsibleState: expandedIf(true) }),
+    tooltip: () => plainTooltip(basename(cwd), cwd),
     children: () => rowsOf(cwd),
   })
   return {
