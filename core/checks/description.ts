@@ -9,6 +9,14 @@ import { t } from '../messages.ts'
 
 const SAYS_WHEN = /\b(?:when(?:ever)?|triggers?|use (?:it |this (?:skill )?)?(?:for|if|to|before|after|on))\b|时|用于|触发|场景/i
 
+/** The words and escapes of a value, for each way of writing one. */
+const PIECES = {
+  double: /(?<escape>\\(?:x..|u....|U.{8}|[^]))|[^\s\\]+/g,
+  single: /(?<escape>'')|[^\s']+/g,
+  block: /\S+/g,
+  plain: /\S+/g,
+}
+
 /** What the catalog, which is all that the model chooses a skill by, will not show. */
 export function descriptionWarnings(yaml: YamlBlock, data: Record<string, unknown>): Finding[] {
   const { description, whenToUse } = data
@@ -27,7 +35,8 @@ function tooLong(yaml: YamlBlock, description: string): Finding | undefined {
   const line = description.length > CATALOG_DESCRIPTION_CHARS ? description.replace(/\s+/g, ' ').trim() : ''
   const entry = line.length > CATALOG_DESCRIPTION_CHARS ? yaml.entry('description') : undefined
   if (!entry) return undefined
-  const shown = catalogDescription(description).slice(0, -'...'.length)
+  // Half an emoji at the cut is shown as U+FFFD, and counts as unseen.
+  const shown = catalogDescription(description).slice(0, -'...'.length).replace(/\ufffd$/, '')
   const message = t('DSH cuts a description at {0} characters and this one has {1}, so the model never sees this part. Shorten it, and put the triggers first.', CATALOG_DESCRIPTION_CHARS, line.length)
   return finding('description.too-long', spanAfter(yaml, entry, shown.replaceAll(' ', '').length), message)
 }
@@ -38,16 +47,23 @@ function spanAfter(yaml: YamlBlock, entry: Entry, count: number): Span {
   const style = styleOf(source)
   if (style === 'other') return entry.value
   const isQuoted = style === 'double' || style === 'single'
-  const characters = style === 'double' ? /\\(?:x..|u....|U.{8}|[^])|\S/g : style === 'single' ? /''|\S/g : /\S/g
-  characters.lastIndex = style === 'block' ? source.indexOf('\n') : Number(isQuoted)
-  let match = characters.exec(source)
-  for (let seen = 0; match && seen < count; match = characters.exec(source)) {
-    if (match[0].length === 1) seen++
-    else if (!/^\\[\sfnrtv_LP]/.test(match[0])) seen += match[0].startsWith('\\U') ? 2 : 1
+  const pieces = new RegExp(PIECES[style])
+  pieces.lastIndex = style === 'block' ? source.indexOf('\n') : Number(isQuoted)
+  let left = count
+  for (const { 0: piece, groups, index } of source.matchAll(pieces)) {
+    const length = groups?.escape === undefined ? piece.length : lengthOfEscape(piece)
+    if (length > left) {
+      const start = index + (groups?.escape === undefined ? left : 0)
+      return { start: entry.value.start + start, end: entry.value.end - Number(isQuoted) }
+    }
+    left -= length
   }
-  const index = match?.index ?? 0
-  const splitsPair = /[\udc00-\udfff]/.test(source[index]!)
-  return { start: entry.value.start + index - Number(splitsPair), end: entry.value.end - Number(isQuoted) }
+  return entry.value
+}
+
+function lengthOfEscape(escape: string): number {
+  if (/^\\[\sfnrtv_LP]/.test(escape)) return 0
+  return escape.startsWith('\\U') ? 2 : 1
 }
 
 function unseenTriggers(yaml: YamlBlock, description: string, whenToUse: unknown): Finding | undefined {

@@ -22,6 +22,8 @@ const FENCE_LINE = /^([ \t>]*(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)|^ {0,3}(=+|-+)[ \t]*$/gm
 /** From the start of a line, text in which a link's `]` can be nothing else. */
 const PLAINLY_A_LINK = /^(?! {4}|\t)(?:[^`<\\]|`[^`]+`)*\[(?:[^`<\\[\]]|`[^`]+`)*$/
+/** A whole line whose backticks pair up, one by one. */
+const PLAIN_CODE_SPANS = /^(?:[^`\\]|`[^`]+`(?!`))*$/
 /** The parser is slow, and more than linear on some input. */
 const MAX_PARSED_BLOCK = 2000
 const MAX_PARSED_IN_ALL = 30_000
@@ -66,7 +68,9 @@ export class Markdown {
     const line = this.#line
     if (bracket - line.start > MAX_PARSED_BLOCK) return false
     const isClosed = this.text[bracket + 1] === '(' && this.text[end] === ')'
-    if (isClosed && PLAINLY_A_LINK.test(this.text.slice(line.start, bracket))) return true
+    const before = this.text.slice(line.start, bracket)
+    if (isClosed && PLAINLY_A_LINK.test(before)) return true
+    if (line.text.length > MAX_PARSED_BLOCK || (before.split('`').length % 2 === 0 && PLAIN_CODE_SPANS.test(line.text))) return false
     if (this.#parsed > MAX_PARSED_IN_ALL) return false
     const block = this.#blockAround(line)
     const indent = /^[ \t]*(?=(?:[-*+]|\d+[.)]) )/.exec(this.text.slice(block.start, block.end))?.[0].length ?? 0
@@ -141,8 +145,8 @@ export class Markdown {
   }
 
   #plainText(written: string): string {
-    const tree = /\]\(|<\w|&\w+;|\\|\b_/.test(written) ? this.#parse(`# ${written}`) : undefined
-    return tree ? textOf(tree) : written.replace(/`|\*\*/g, '')
+    const tree = /\]\(|<\w|&\w+;|(?:^|\s)_/.test(written) ? this.#parse(`# ${written}`) : undefined
+    return tree ? textOf(tree) : written.replace(/`|\*\*|\\(?=[_*#[\]])/g, '')
   }
 
   /** The paragraph or list item that a line is in, up to the end of that line. */

@@ -30,6 +30,7 @@ const WARNINGS: [code: string, marked: string, mended?: string][] = [
   ['description.too-long', described(`"${x(490)} \\"a\\"\\n\\u4e2d «never seen»"`)],
   ['description.too-long', described(`>-\n  ${x(250)}\n\n  ${'周'.repeat(246)}«never\n  seen»`)],
   ['description.too-long', described(`'${x(495)}''s«never seen»'`)],
+  ['description.too-long', described(`${x(496)}«😀 never seen»`)],
   ['description.blank', described('«" "»')],
   ['when-to-use.unseen', withKeys('«whenToUse»: At month end.'), described('Does it. At month end.')],
   ['key.near-miss', withKeys('«when_to_use»: x'), withKeys('whenToUse: x')],
