@@ -1,13 +1,11 @@
-import { readFileSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { finding, type Finding } from '../format/finding.ts'
-import { tooLarge } from '../format/skill-source.ts'
 import { spanAt } from '../format/text-edits.ts'
 import { rootOfSkill } from '../library/locate.ts'
 import type { Root } from '../library/roots.ts'
 import { scanLibrary } from '../library/scan.ts'
-import { MAX_SKILL_BYTES } from '../limits.ts'
 import { t } from '../messages.ts'
-import { errnoOf, messageOf, Refusal } from '../refusal.ts'
+import { errnoOf, Refusal } from '../refusal.ts'
 import type { Desk } from '../state/desk.ts'
 import { unlessMissing } from '../state/files.ts'
 import { isInside } from '../state/paths.ts'
@@ -17,6 +15,7 @@ import { withoutIgnored } from './check-skill.ts'
 import { findSkillFiles, type Loop } from './find-skill-files.ts'
 import { type Contender, hiddenWarning, isOtherFile, rootsAround, winnerAmong } from './namesakes.ts'
 import { isNote, placeOf, placeOfNamed, type Place } from './place.ts'
+import { readOrExplain } from './read-bytes.ts'
 import { type Report, toDiagnostics } from './report.ts'
 import { Disk } from './resources/disk.ts'
 
@@ -83,16 +82,6 @@ export function* findAll(desk: Desk, disk: Disk, { paths, isScan }: CheckRequest
       if (errnoOf(error) !== 'ELOOP') throw error
       yield { loop: path }
     }
-  }
-}
-
-/** A file's bytes, or why they are not to be had. */
-export function readOrExplain(path: string): Buffer | Finding {
-  try {
-    return statSync(path).size > MAX_SKILL_BYTES ? tooLarge() : readFileSync(path)
-  } catch (error) {
-    const message = t('DSH cannot read this file either, and then loads no skill from any root. {0}', messageOf(error))
-    return finding('file.unreadable', spanAt(0), message)
   }
 }
 

@@ -19,13 +19,13 @@ export function resourceFoldersOf(desk: Desk, { path, candidateId }: Place): str
 /** Every check but those that need the other skills. */
 export function checkInPlace(source: string | Uint8Array, place: Place, around: Surroundings): CheckedSkill {
   const skill = checkSkill(source, { folderName: place.folderName, ...around })
-  const misplaced = layoutFault(place, firstLine(skill.text))
+  const misplaced = layoutFault(place, skill.text)
   // A candidate gets its folder, from its name, only when it is accepted.
   const findings = skill.findings.filter(({ code }) => code !== 'name.folder-mismatch' || place.candidateId === undefined)
   return {
     ...skill,
     errors: [...misplaced, ...skill.errors],
-    findings: [...misplaced, ...findings, ...ignoredRoot(place, firstLine(skill.text))],
+    findings: [...misplaced, ...findings, ...ignoredRoot(place, skill.text)],
   }
 }
 
@@ -33,21 +33,21 @@ export function firstLine(text: string): Span {
   return lineAt(text, 0)
 }
 
-function layoutFault({ path, root, layout, folderName = '' }: Place, span: Span): Finding[] {
+function layoutFault({ path, root, layout, folderName = '' }: Place, text: string): Finding[] {
   if (layout === 'too-deep') {
     const message = t('DSH will not load this skill: it looks only one folder deep. Move the folder to {0}.', join(root!.path, folderName))
-    return [finding('file.too-deep', span, message)]
+    return [finding('file.too-deep', firstLine(text), message)]
   }
   if (layout !== 'wrong-name') return []
   const message = basename(path) === SKILL_FILE
     ? t('DSH will not load this skill: it skips the folder .system. Rename the folder.')
     : t('DSH will not load this skill: it reads only <name>/SKILL.md and <name>.md, in exactly that spelling. Rename the file.')
-  return [finding('file.wrong-name', span, message)]
+  return [finding('file.wrong-name', firstLine(text), message)]
 }
 
-function ignoredRoot({ root }: Place, span: Span): Finding[] {
+function ignoredRoot({ root }: Place, text: string): Finding[] {
   const project = root?.project === undefined ? undefined : findProject(root.project)
   if (project === root?.project) return []
   const message = t('DSH reads project skills only at the top of the repository, {0}. Move the skill to a root there.', project!)
-  return [finding('root.ignored', span, message)]
+  return [finding('root.ignored', firstLine(text), message)]
 }

@@ -45,7 +45,7 @@ export function checkSkill(source: string | Uint8Array, options: CheckOptions = 
   }
   if (resourceFolders.length > 0) kinds.push(resourceWarnings(new Markdown(text, skill.bodyStart), { disk, resourceFolders }))
   const warnings = kinds.flatMap((kind) => kind.slice(0, MAX_FINDINGS_OF_A_KIND)).sort((a, b) => a.start - b.start)
-  const findings = [...errors, ...warnings].map((each) => (secrets.includes(each) ? each : withoutSecrets(text, each, secrets)))
+  const findings = [...errors, ...warnings].map((each) => withoutSecrets(text, each, secrets))
   return { ...skill, name, findings }
 }
 

@@ -32,11 +32,11 @@ function blank(yaml: YamlBlock, description: string): Finding | undefined {
 }
 
 function tooLong(yaml: YamlBlock, description: string): Finding | undefined {
-  const line = description.length > CATALOG_DESCRIPTION_CHARS ? description.replace(/\s+/g, ' ').trim() : ''
+  const line = description.length > CATALOG_DESCRIPTION_CHARS ? description.replace(/\s\s+|[^\S ]/g, ' ').trim() : ''
   const entry = line.length > CATALOG_DESCRIPTION_CHARS ? yaml.entry('description') : undefined
   if (!entry) return undefined
   // Half an emoji at the cut is shown as U+FFFD, and counts as unseen.
-  const shown = catalogDescription(description).slice(0, -'...'.length).replace(/\ufffd$/, '')
+  const shown = catalogDescription(line.slice(0, CATALOG_DESCRIPTION_CHARS + 2)).slice(0, -'...'.length).replace(/\ufffd$/, '')
   const message = t('DSH cuts a description at {0} characters and this one has {1}, so the model never sees this part. Shorten it, and put the triggers first.', CATALOG_DESCRIPTION_CHARS, line.length)
   return finding('description.too-long', spanAfter(yaml, entry, shown.replaceAll(' ', '').length), message)
 }

@@ -11,8 +11,9 @@ import { isEditable } from '../shelves/placement.ts'
 import { captureText, stageText } from '../shelves/skill-files.ts'
 import type { Desk } from '../state/desk.ts'
 import { writeAtomically } from '../state/files.ts'
-import { type CheckRequest, findAll, readOrExplain } from './check-files.ts'
+import { type CheckRequest, findAll } from './check-files.ts'
 import type { Place } from './place.ts'
+import { readOrExplain } from './read-bytes.ts'
 import { Disk } from './resources/disk.ts'
 
 export interface FixResult {

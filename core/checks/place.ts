@@ -66,7 +66,7 @@ export function skillFolderAbove(path: string): string | undefined {
 
 /** A README without front matter is a note to people, even in a root. */
 export function isNote({ path }: Place, errors: readonly { code: string }[]): boolean {
-  return /^readme\b/i.test(basename(path)) && errors[0]?.code === 'front-matter.missing'
+  return errors[0]?.code === 'front-matter.missing' && /^readme\b/i.test(basename(path))
 }
 
 function flatName(path: string): string | undefined {

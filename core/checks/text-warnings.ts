@@ -12,12 +12,15 @@ const ANYONE = /^(?:(?:your|my|some|app)?[-_]?(?:user)?[-_]?(?:name)?\d?|you|me|
 const SERVICE_ACCOUNT = /^(?:app|agent|claude|coder|ec2-user|jovyan|linuxbrew|node|nonroot|runner|sandbox|site|ubuntu|vscode)$/
 
 export function secretWarnings(text: string): Finding[] {
-  const message = t('This looks like a secret, and DSH sends a skill to the model. Read it from an environment variable instead.')
-  return findSecrets(text).map((span) => finding('text.secret', span, message))
+  return findSecrets(text).map((span) => {
+    const message = t('This looks like a secret, and DSH sends a skill to the model. Read it from an environment variable instead.')
+    return finding('text.secret', span, message)
+  })
 }
 
 /** Messages quote the text and end up in CI logs, so a secret in one, whole or cut short, is masked. */
 export function withoutSecrets(text: string, found: Finding, secrets: Span[]): Finding {
+  if (secrets.length === 0 || secrets.includes(found)) return found
   let { message } = found
   for (const { start, end } of secrets.filter((secret) => touches(secret, found))) {
     const index = message.indexOf(text.slice(start, Math.min(end, start + 4)))

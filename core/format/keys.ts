@@ -11,6 +11,7 @@ export const LEGACY_KEYS: Record<string, { successor: FlagKey; inverted: boolean
   userInvocable: { successor: 'user-invocable', inverted: false },
 }
 
+const DSH_KEY_LETTERS = DSH_KEYS.map(lettersOf)
 const OTHER_AGENTS_KEYS = ['allowed-tools', 'argument-hint', 'author', 'compatibility', 'license', 'model', 'tags', 'version']
 
 /** Tells a misplaced key from prose that happens to hold a colon. */
@@ -27,7 +28,7 @@ export function isProseKey(key: string | undefined): boolean {
 export function intendedKey(written: string): DshKey | undefined {
   if ((DSH_KEYS as readonly string[]).includes(written) || Object.hasOwn(LEGACY_KEYS, written)) return undefined
   const letters = lettersOf(written)
-  return DSH_KEYS.find((key) => isSameWord(letters, lettersOf(key)))
+  return DSH_KEYS[DSH_KEY_LETTERS.findIndex((word) => isSameWord(letters, word))]
 }
 
 function isSameWord(written: string, word: string): boolean {
@@ -36,7 +37,7 @@ function isSameWord(written: string, word: string): boolean {
 }
 
 function lettersOf(key: string): string {
-  return key.toLowerCase().replace(/[-_.\s\p{Cf}]/gu, '')
+  return key.toLowerCase().replace(/[-_.\s\u200b-\u200f\u2060]/g, '')
 }
 
 function isOneSlipApart(a: string, b: string): boolean {

@@ -9,7 +9,7 @@ import type { Entry } from './yaml-block.ts'
 
 const UNSURE = Symbol('unsure')
 // eslint-disable-next-line no-control-regex
-const UNUSUAL_CHARACTER = /[\0-\t\v\f\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff]|\r(?!\n)/
+const UNUSUAL_CHARACTER = /[\0-\t\v-\x1f\x7f-\x9f\u2028\u2029\ufeff](?<!\r(?=\n))/
 const PAIR = /^ *([A-Za-z][\w-]{0,99}):(?: +|$)/
 const TYPED_WORD = /^(?:true|false|null)$/i
 const PLAIN_START = /^[^-?:,[\]{}#&*!|>'"%@`~+. ]/
