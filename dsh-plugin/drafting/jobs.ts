@@ -12,7 +12,7 @@ import { listPending, requirePending } from '../../core/review/candidate.ts'
 import { readRecordedSession } from '../runtime/dsh-versions.ts'
 import { isSubagent, readTurns } from '../runtime/turns.ts'
 import { drafterFor, type JobContext, knownSecrets } from './model.ts'
-import { countToolCalls, NO_PAST, pastAfter, toRawTurn } from './turn-facts.ts'
+import { countToolCalls, SessionReader } from './session-reader.ts'
 
 export type DraftingAsk = Extract<Ask, { type: 'draft' | 'revise' | 'evolve' }>
 
@@ -66,10 +66,11 @@ async function draftRecorded(job: JobContext, sessionId: string, number: number 
   if (!turn) throw new Refusal('not-found', `The session has no completed turn${number === undefined ? '' : ` ${number}`}.`)
 
   job.place = { sessionId, turn: turn.number }
-  const past = turns.slice(0, turns.indexOf(turn)).reduce((sum, each) => pastAfter(sum, each, options), NO_PAST)
-  const raw = await toRawTurn(runtime, { header, route, turn, past, announced: new Map() })
+  const reader = new SessionReader(runtime, header)
+  await reader.catchUp(turns.slice(0, turns.indexOf(turn)))
+  const raw = await reader.read(turn, route)
   if (!raw) return { outcome: 'recipe-turn' }
-  const saved = prepareTurn(raw, [...knownSecrets(options), ...past.recipeValues])
+  const saved = prepareTurn(raw, [...knownSecrets(options), ...reader.recipeValues])
   job.place = placeOf(saved)
   saveTurn(desk, saved)
   try {

@@ -5,10 +5,11 @@ import { listRequests } from '../../../core/activity/requests.ts'
 import { readSavedTurn } from '../../../core/drafting/saved-turns.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
 import { cliJson, runCli } from '../../support/cli.ts'
+import { deskOf } from '../../support/desk.ts'
 import { type HeadlessOptions, runHeadless, startHeadless } from '../../support/dsh/headless.ts'
 import { ScriptedModel, toolSteps } from '../../support/dsh/model.ts'
 import { createHome, type TestHome } from '../../support/home.ts'
-import { deskOf, gate, outcomesIn, pendingIn } from './rig.ts'
+import { gate, outcomesIn, pendingIn } from './rig.ts'
 
 describe('drafting in headless DSH', () => {
   let model: ScriptedModel

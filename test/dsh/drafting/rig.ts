@@ -2,16 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Activity, readActivity } from '../../../core/activity/activity.ts'
 import { listPending, proposalFile } from '../../../core/review/candidate.ts'
-import { locateDesk } from '../../../core/state/desk.ts'
 import { readIfPresent } from '../../../core/state/files.ts'
+import { deskOf } from '../../support/desk.ts'
 import type { TestHome } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 
 const NOT_AN_END = ['injected', 'loaded', 'invoked', 'picked', 'picked-none', 'endpoint-used']
-
-export function deskOf(home: TestHome) {
-  return locateDesk({}, home.env)
-}
 
 export function pendingIn(home: TestHome) {
   const desk = deskOf(home)

@@ -7,11 +7,12 @@ import { sessionRoot } from '../../../core/library/roots.ts'
 import { fileCandidates } from '../../../core/review/file-candidate.ts'
 import { TASK_NAMES, taskSkill } from '../../fixtures/task-skills.ts'
 import { cliJson } from '../../support/cli.ts'
+import { deskOf } from '../../support/desk.ts'
 import { type Answer, ScriptedModel, toolSteps } from '../../support/dsh/model.ts'
 import { WebDsh, type WebSession } from '../../support/dsh/web.ts'
 import { createHome, skillText, writeFile } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
-import { deskOf, outcomeOf, outcomesIn, pendingIn } from './rig.ts'
+import { outcomeOf, outcomesIn, pendingIn } from './rig.ts'
 
 describe('the drafter and the shelves, in DSH web', () => {
   const home = createHome()

@@ -221,13 +221,17 @@ describe('drafting in DSH web', () => {
       assert.deepEqual([calls()[0]!.text.includes('Marigold'), filesWith(home, 'Marigold')], [false, []])
     })
 
-    const WAYS: [string, string, Answer[]][] = [['typed after /name', '/bill-customer for Larkspur Ltd', []], ['given to a loaded recipe', 'Invoice Larkspur Ltd', [load('bill-customer')]]]
-    for (const [way, prompt, steps] of WAYS) {
-      it(`keeps nothing of inputs ${way}`, async () => {
-        const { line } = await play(prompt, [...steps, ...toolSteps()])
-        assert.deepEqual([line.outcome, calls().length], ['recipe-turn', 0])
-        assert.deepEqual(filesWith(home, 'Larkspur'), [])
-      })
-    }
+    it('keeps nothing of inputs that were typed by hand, in that turn or a later one', async () => {
+      const { session, line } = await play('/bill-customer for Larkspur, region=upnorth')
+      model.queue(taskSkill('sum-csv'))
+      await session.prompt('Total what Larkspur owes in upnorth', toolSteps())
+      assert.deepEqual([line.outcome, (await outcomeOf(home, session.id, 2)).task], ['recipe-turn', 'Total what [REDACTED] owes in [REDACTED]'])
+      assert.deepEqual([calls().map(({ text }) => /Larkspur|upnorth/.test(text)), filesWith(home, 'Larkspur', 'upnorth')], [[false], []])
+    })
+
+    it('is not drafted from when the model loaded it', async () => {
+      const { line } = await play('Invoice Foxglove Ltd', [load('bill-customer'), ...toolSteps()])
+      assert.deepEqual([line.outcome, line.task, calls().length], ['recipe-turn', undefined, 0])
+    })
   })
 })
