@@ -5,7 +5,9 @@ import { checkNotPinned } from '../review/accept-checks.ts'
 import { addEvidence, type Draft, fileCandidate } from '../review/file-candidate.ts'
 import { nearCopies } from '../search/overlap.ts'
 import { checkAllowance } from './allowance.ts'
-import { baseOf, consult, type Drafter, type DraftResult, finishSkill, isSameText, reasonLine, renamed, resultOf, shownText } from './drafter.ts'
+import {
+  baseOf, consult, type Drafter, type DraftResult, finishSkill, isSameText, reasonLine, renamed, resultOf, shownText, withoutSameCode,
+} from './drafter.ts'
 import { findSameChange, findSameSkill, type PastDraft, readPastDrafts } from './past-drafts.ts'
 import { evidenceOf } from './prepare-turn.ts'
 import { type PromotionClaim, proposePromotion } from './promotion.ts'
@@ -28,7 +30,7 @@ interface Job {
 
 /** Gives a turn to the model and files what comes of it. A promotion logs itself, and gives no result. */
 export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: boolean): Promise<DraftResult | undefined> {
-  const job = { drafter, turn, asked, around: await gatherSurroundings(drafter.desk, drafter.options, turn) }
+  const job = { drafter, turn, asked, around: await gatherSurroundings(drafter, turn) }
   let reply = await ask(job)
   const unseen = reply.type === 'written' ? findTarget(job, reply) : undefined
   if (unseen && wholeView(job, unseen) === undefined) {
@@ -86,7 +88,8 @@ async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<Draf
   const view = wholeView(job, target)
   if (view?.text === undefined) throw new Refusal('conflict', t('The draft would have changed {0}, which the model was not shown.', name))
   const waiting = waitingUpdateOf(around, view)
-  const skill = finishSkill(drafter, renamed(reply.skills[0], name), [view.text, ...waiting ? [waiting.text] : []], turn.cwd)
+  const bases = [view.text, view.code, waiting?.text].filter((text) => text !== undefined)
+  const skill = finishSkill(drafter, withoutSameCode(drafter, renamed(reply.skills[0], name), view.code), bases, turn.cwd)
   const isTextOnly = !skill.resources?.length
   if (isTextOnly && isSameText(skill.text, view.text)) return { outcome: 'nothing-new', skills: [name] }
   if (isTextOnly && waiting && isSameText(skill.text, waiting.text)) return confirm(job, waiting, reply.reason)
@@ -104,7 +107,7 @@ async function fileNew(job: Job, reply: Written): Promise<DraftResult | undefine
     const reason = reply.reason || t('This session arrived at the same procedure on its own.')
     return promote(job, { id: twin.skill.name, reason, confidence: Math.min(1, twin.similarity), offered: new Map([[twin.skill.name, twin.skill]]) })
   }
-  const parent = named ?? twin?.skill ?? around.otherSessions.get(written.name)
+  const parent = named ?? twin?.skill ?? around.otherSessionsIndex.skills.find(({ name }) => name === written.name)
   const own = withFreeName(job, written, parent)
   const rejected = job.asked ? undefined : findSameSkill(around.rejected, own)
   if (rejected) return rejectedBefore(rejected)

@@ -27,6 +27,7 @@ export interface Drafter {
   desk: Desk
   options: Options
   knownSecrets: string[]
+  signal?: AbortSignal
   /** Throws where the model cannot be reached. */
   ask(prompt: Prompt): Promise<{ text: string; cutOff: boolean }>
   ancestryOf(sessionId: string): Promise<string[]>
@@ -73,6 +74,11 @@ export function finishSkill({ knownSecrets }: Drafter, skill: WrittenSkill, base
   const parsed = parseSkill(text)
   if (!parsed.loads) throw new BadReply(`With its secrets masked, the SKILL.md would not load. ${parsed.error.message}`)
   return { name: parsed.fields.name, text, resources: skill.code === undefined ? [] : [{ path: HOST_CODE_FILE, content: finish(skill.code) }] }
+}
+
+/** Code that the model only repeated is no change, and must not ask for a new approval. */
+export function withoutSameCode(drafter: Drafter, skill: WrittenSkill, code: string | undefined): WrittenSkill {
+  return code !== undefined && isSameText(skill.code ?? '', shownText(drafter, code)) ? { ...skill, code: undefined } : skill
 }
 
 export function renamed(skill: WrittenSkill, name: string): WrittenSkill {

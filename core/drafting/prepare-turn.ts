@@ -40,5 +40,5 @@ function writeInput(input: unknown): string {
 }
 
 export function evidenceOf({ id, at, sessionId, turn, cwd, earlier, request }: SavedTurn): Evidence {
-  return { at, sessionId, turn, task: toLine([...earlier, request].join(' → '), MAX_TASK_CHARS), cwd, turnId: id }
+  return { at, sessionId, turn, task: toLine([...earlier, request].filter(Boolean).join(' → '), MAX_TASK_CHARS), cwd, turnId: id }
 }

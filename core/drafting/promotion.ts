@@ -1,3 +1,4 @@
+import * as z from 'zod/mini'
 import { logActivity, toLine } from '../activity/activity.ts'
 import { readRecord } from '../library/records.ts'
 import { readSkillFile, type Skill } from '../library/skill.ts'
@@ -10,6 +11,8 @@ import type { Desk } from '../state/desk.ts'
 
 const LEAST_CONFIDENCE = 0.8
 const MAX_REASON_CHARS = 500
+const Reason = z.string().check(z.regex(/\S/))
+const Confidence = z.number().check(z.gte(LEAST_CONFIDENCE), z.lte(1))
 
 /** A model's word that this session needs what another session's skill does. Nothing in it is checked yet. */
 export interface PromotionClaim {
@@ -62,7 +65,6 @@ async function promote(desk: Desk, claim: PromotionClaim): Promise<Candidate> {
 }
 
 async function check(claim: PromotionClaim): Promise<{ skill: Skill; owner: string; reason: string }> {
-  const { reason, confidence } = claim
   const skill = claim.offered.get(claim.id)
   const owner = skill?.root.sessionId
   if (!skill || owner === undefined) throw new Refusal('invalid', t('The model named a skill that was not on the offered list.'))
@@ -70,8 +72,9 @@ async function check(claim: PromotionClaim): Promise<{ skill: Skill; owner: stri
   if (ours.some((session) => theirs.includes(session))) {
     throw new Refusal('invalid', t('This is the same session, or a fork or a subagent of it, so the need is not independent.'))
   }
-  if (typeof reason !== 'string' || !reason.trim()) throw new Refusal('invalid', t('The model gave no reason.'))
-  if (typeof confidence !== 'number' || !(confidence >= LEAST_CONFIDENCE && confidence <= 1)) {
+  const reason = Reason.safeParse(claim.reason).data
+  if (reason === undefined) throw new Refusal('invalid', t('The model gave no reason.'))
+  if (!Confidence.safeParse(claim.confidence).success) {
     throw new Refusal('invalid', t('The model’s confidence was not between {0} and 1.', LEAST_CONFIDENCE))
   }
   return { skill, owner, reason: toLine(maskSecrets(reason), MAX_REASON_CHARS) }

@@ -28,6 +28,10 @@ export function turnPart(tag: Tag, { earlier, request, steps, omitted, answer }:
   ].join('\n'))
 }
 
+export function codePart(tag: Tag, code: string): string {
+  return `Its plugin.js. Give that again, whole, only if it must change:\n${tag('code', code)}`
+}
+
 /** A heading and its items, or nothing where there are none. */
 export function section(heading: string, items: string[]): string[] {
   return items.length ? [`# ${heading}\n${items.join('\n')}`] : []

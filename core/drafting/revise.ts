@@ -6,11 +6,13 @@ import { Refusal } from '../refusal.ts'
 import { requirePending } from '../review/candidate.ts'
 import { type DraftedSkill, fileCandidate } from '../review/file-candidate.ts'
 import { planAccept, type PlannedSkill } from '../review/plan.ts'
-import { baseOf, consult, type Drafter, type DraftResult, finishSkill, isSameText, reasonLine, resultOf, shownText } from './drafter.ts'
+import { TOOL_RULES } from '../tool-skills/drafted-tool.ts'
+import { baseOf, consult, type Drafter, type DraftResult, finishSkill, isSameText, reasonLine, resultOf, shownText, withoutSameCode } from './drafter.ts'
 import { checkEvolution, checkShowable, roomFor } from './evolve.ts'
-import { isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
+import { codePart, isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
 import { DATA_RULES, EDIT_RULES, ROLE, SEVERAL_RULES, UPDATE_RULES, writingRules } from './prompt-rules.ts'
 import { readSavedTurn } from './saved-turns.ts'
+import { showableCode } from './surroundings.ts'
 import { toolOnlyUrlsIn } from './urls.ts'
 
 const TASK = `# Your task
@@ -33,18 +35,22 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
   const targets = drafts.map(({ target }) => target && baseOf(target))
   // A new skill's source is only its parent, and may be another session's.
   const originals = [...kind === 'new' ? [] : sources, ...targets.flatMap((target) => target ?? [])]
-  const bases = [...drafts, ...originals].map(({ text }) => text)
+  const codes = drafts.map(({ file, target }) => showableCode(dirname(file)) ?? showableCode(target?.folder))
+  const bases = [...[...drafts, ...originals].map(({ text }) => text), ...codes.filter((code) => code !== undefined)]
   checkShowable(bases)
 
   const turn = readSavedTurn(desk, candidate.evidence.find(({ turnId }) => turnId)?.turnId)
   const tag = tagsFor([bases, turn])
   const several = kind === 'split'
   const long = !several && drafts.some(({ text }) => isLong(text, options.maxOutputTokens))
-  const system = [ROLE, TASK, DATA_RULES, writingRules(options.language), ANSWER, ...several ? [SEVERAL_RULES] : long ? [EDIT_RULES] : []]
+  const system = [ROLE, TASK, DATA_RULES, writingRules(options.language), TOOL_RULES.trimEnd(), ANSWER, ...several ? [SEVERAL_RULES] : long ? [EDIT_RULES] : []]
   const user = [
     ...section('The turn that it was drafted from', turn ? [turnPart(tag, turn)] : []),
     ...section('What the library has today', originals.map(({ name, text }) => tag('skill', shownText(drafter, text), { name }))),
-    ...section(`The draft (${kind})`, drafts.map(({ name, text }) => tag('draft', shownText(drafter, text), { name, long }))),
+    ...section(`The draft (${kind})`, drafts.flatMap(({ name, text }, index) => [
+      tag('draft', shownText(drafter, text), { name, long }),
+      ...codes[index] === undefined ? [] : [codePart(tag, shownText(drafter, codes[index]))],
+    ])),
     `# The person's instruction\n${instruction}`,
   ]
   const maxTokens = several ? roomFor(drafts, options.maxOutputTokens) : options.maxOutputTokens
@@ -53,14 +59,15 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
     (each) => checkEvolution(kind, sources, each))
   if (reply.type !== 'written') return { outcome: 'model-skipped', detail: reply.reason, skills: [candidate.name], candidateId }
 
-  const skills = reply.skills.map((written, index): DraftedSkill & { text: string } => {
+  const changed = reply.skills.map((written, index) => withoutSameCode(drafter, written, codes[index]))
+  const skills = changed.map((written, index): DraftedSkill & { text: string } => {
     const skill = finishSkill(drafter, written, bases, turn?.cwd)
     const earlier = drafts.find(({ name }) => name === skill.name) ?? drafts[index]
     const kept = resourcesOf(earlier).filter(({ path }) => written.code === undefined || path !== HOST_CODE_FILE)
     return { ...skill, resources: [...skill.resources ?? [], ...kept], target: targets[index] }
   })
   const isAsBefore = ({ text }: { text: string }, index: number): boolean => isSameText(text, drafts[index]?.text ?? '')
-  const isCurrent = planned.every(({ changed }) => !changed)
+  const isCurrent = planned.every((source) => !source.changed) && changed.every(({ code }) => code === undefined)
   if (isCurrent && skills.length === drafts.length && skills.every(isAsBefore)) return { outcome: 'nothing-new', skills: [candidate.name], candidateId }
   if (kind === 'promote' && !targets[0]) throw new Refusal('not-found', t('There is no skill at {0}.', candidate.proposals[0]?.target?.path ?? ''))
 

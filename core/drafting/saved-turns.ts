@@ -1,11 +1,12 @@
-import { rmSync, statSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import * as z from 'zod/mini'
 import { t } from '../messages.ts'
-import { type Candidate, type Evidence, listPending, listSettled } from '../review/candidate.ts'
+import type { Evidence } from '../review/candidate.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
 import { Id, isId } from '../state/ids.ts'
 import { readState, writeState } from '../state/state-file.ts'
+import { listCandidatesSince, modifiedAt } from './recent-candidates.ts'
 
 const KEPT_MS = 30 * 24 * 60 * 60_000
 
@@ -45,8 +46,8 @@ export function readSavedTurn(desk: Desk, turnId: string | undefined): SavedTurn
 }
 
 export function isEvidence(desk: Desk, turnId: string): boolean {
-  const cites = ({ evidence }: Candidate): boolean => evidence.some((item) => item.turnId === turnId)
-  return listPending(desk).some(cites) || listSettled(desk).some(cites)
+  const savedAt = modifiedAt(turnPath(desk, turnId))
+  return savedAt !== undefined && listCandidatesSince(desk, savedAt).some(({ evidence }) => evidence.some((item) => item.turnId === turnId))
 }
 
 /** Erases a turn whose drafting is over, unless a candidate came of it. */
@@ -68,16 +69,13 @@ export function describeSourceTurn(desk: Desk, evidence: Evidence): string {
 
 /** Erases each turn 30 days after its last candidate was settled, or after it was saved where it has none. */
 export function expireSavedTurns(desk: Desk, now = Date.now()): void {
-  const isOld = (time: number): boolean => now - time > KEPT_MS
-  const old = listFolder(statePath(desk, 'turns'))
-    .filter((name) => isOld(statSync(statePath(desk, 'turns', name), { throwIfNoEntry: false })?.mtimeMs ?? now))
-  const candidates = listFolder(statePath(desk, 'turns')).length ? [...listPending(desk), ...listSettled(desk)] : []
-  const filesOf = (expired: boolean): string[] => candidates
-    // A superseded draft hands its evidence on to the one that took its place.
-    .filter(({ settled }) => expired === (settled !== undefined && isOld(Date.parse(settled.at))))
-    .flatMap(({ evidence }) => evidence.flatMap(({ turnId }) => (turnId === undefined ? [] : `${turnId}.json`)))
-  const needed = new Set(filesOf(false))
-  for (const name of [...old, ...filesOf(true)]) if (!needed.has(name)) rmSync(statePath(desk, 'turns', name), { force: true })
+  const cutoff = now - KEPT_MS
+  const old = listFolder(statePath(desk, 'turns')).map((name) => statePath(desk, 'turns', name)).filter((path) => (modifiedAt(path) ?? now) < cutoff)
+  if (old.length === 0) return
+  const needed = new Set(listCandidatesSince(desk, cutoff)
+    .filter(({ settled }) => !settled || Date.parse(settled.at) >= cutoff)
+    .flatMap(({ evidence }) => evidence.flatMap(({ turnId }) => (turnId === undefined ? [] : turnPath(desk, turnId)))))
+  for (const path of old) if (!needed.has(path)) rmSync(path, { force: true })
 }
 
 function turnPath(desk: Desk, turnId: string): string {

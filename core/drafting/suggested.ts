@@ -18,7 +18,7 @@ const Considered = z.strictObject({ keys: z.array(z.string()) })
 /** Drafts the first evolution that the use of these roots' skills calls for. The model is asked about each only once. */
 export async function draftSuggested(drafter: Drafter, roots: Root[]): Promise<DraftResult | undefined> {
   const { desk, options } = drafter
-  const suggestions = await suggestEvolutions(desk, loadedSkills(await scanLibrary(roots)))
+  const suggestions = await suggestEvolutions(desk, loadedSkills(await scanLibrary(roots, drafter.signal)))
   const considered = readConsidered(desk)
   const suggestion = suggestions.find((each) => !considered.includes(keyOf(desk, each)))
   if (!suggestion || findHold(desk, options.maxProposalsPerDay)) return undefined

@@ -3,6 +3,7 @@ import { readRecord } from '../library/records.ts'
 import { customRoot, listRoots, type Root, sessionRoots } from '../library/roots.ts'
 import { loadedSkills, scanLibrary } from '../library/scan.ts'
 import { readSkillFile, type Skill, skillAt } from '../library/skill.ts'
+import { readSkillCode } from '../library/skill-code.ts'
 import type { Options } from '../options/options.ts'
 import { listPending, listSettled } from '../review/candidate.ts'
 import { indexLibrary } from '../search/library-index.ts'
@@ -10,6 +11,7 @@ import { searchSkills } from '../search/search.ts'
 import { buildIndex, type SkillIndex } from '../search/skill-index.ts'
 import { termIds } from '../search/terms.ts'
 import { type Desk, expandFolder } from '../state/desk.ts'
+import type { Drafter } from './drafter.ts'
 import { type PastDraft, readPastDrafts } from './past-drafts.ts'
 import type { SavedTurn } from './saved-turns.ts'
 
@@ -28,6 +30,8 @@ export interface KnownSkill {
   pinned: boolean
   /** Its whole text, where the model is shown it. It is never shown a part. */
   text: string | undefined
+  /** Its plugin.js, shown with the text. */
+  code: string | undefined
 }
 
 /** What the library and the queue already hold that bears on a turn. */
@@ -49,8 +53,9 @@ export function rootsOfSession(desk: Desk, { dirs = [] }: Pick<Options, 'dirs'>,
   return [...roots, ...dirs.map((dir) => customRoot(expandFolder(dir))).filter(({ path }) => !roots.some((root) => root.path === path))]
 }
 
-export async function gatherSurroundings(desk: Desk, options: Options, turn: SavedTurn): Promise<Surroundings> {
-  const indexOf = async (roots: Root[]): Promise<SkillIndex<Skill>> => indexLibrary(desk, loadedSkills(await scanLibrary(roots)), options)
+export async function gatherSurroundings({ desk, options, signal }: Drafter, turn: SavedTurn): Promise<Surroundings> {
+  const indexOf = async (roots: Root[]): Promise<SkillIndex<Skill>> =>
+    indexLibrary(desk, loadedSkills(await scanLibrary(roots, signal)), { bodyIndexChars: options.bodyIndexChars, signal })
   const otherSessionsIndex = await indexOf(sessionRoots(desk).filter(({ sessionId }) => sessionId !== turn.sessionId))
   const library = await indexOf(rootsOfSession(desk, options, turn.sessionId, turn.cwd))
   const query = queryOf(turn)
@@ -74,7 +79,13 @@ export function shownDrafts(drafts: PastDraft[]): PastDraft[] {
 
 export function knownSkill(desk: Desk, skill: Skill, { loaded = false, whole = true } = {}): KnownSkill {
   const { id, pinned = false } = readRecord(desk, skill.path)
-  return { skill, id, loaded, pinned, text: whole ? readSkillFile(skill.path).toString() : undefined }
+  if (!whole) return { skill, id, loaded, pinned, text: undefined, code: undefined }
+  return { skill, id, loaded, pinned, text: readSkillFile(skill.path).toString(), code: showableCode(skill.folder) }
+}
+
+export function showableCode(folder: string | undefined): string | undefined {
+  const host = readSkillCode(folder)?.host
+  return host && host.length <= NEAREST_BYTES ? host.toString() : undefined
 }
 
 function queryOf({ earlier, request, steps, answer }: SavedTurn): string {

@@ -3,7 +3,7 @@ import { maskSecrets } from '../secrets/mask.ts'
 import { TOOL_RULES } from '../tool-skills/drafted-tool.ts'
 import { type Drafter, type Prompt, shownText } from './drafter.ts'
 import type { PastDraft } from './past-drafts.ts'
-import { isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
+import { codePart, isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
 import { DATA_RULES, EDIT_RULES, ROLE, UPDATE_RULES, writingRules } from './prompt-rules.ts'
 import type { SavedTurn } from './saved-turns.ts'
 import { type KnownSkill, shownDrafts, type Surroundings } from './surroundings.ts'
@@ -43,14 +43,15 @@ export function waitingUpdateOf({ pending }: Surroundings, { id, text }: KnownSk
 export function turnPrompt(drafter: Drafter, turn: SavedTurn, around: Surroundings, { asked = false, note = '' } = {}): Prompt {
   const { language, maxOutputTokens } = drafter.options
   const { known, otherSessions, pending, rejected } = around
-  const tag = tagsFor([turn.request, turn.steps, turn.answer, known.map(({ text }) => text)])
+  const tag = tagsFor([turn.request, turn.steps, turn.answer, known.map(({ text, code }) => [text, code])])
   const line = (text: string, maxChars = 500): string => toLine(maskSecrets(text, drafter.knownSecrets), maxChars)
   const long = ({ text }: KnownSkill): boolean => text !== undefined && isLong(text, maxOutputTokens)
   const skillPart = (each: KnownSkill): string[] => {
-    const { skill: { name, description }, pinned, text } = each
+    const { skill: { name, description }, pinned, text, code } = each
     const waiting = waitingUpdateOf(around, each)
     return [
       text === undefined ? tag('summary', line(description), { name, pinned }) : tag('skill', shownText(drafter, text), { name, pinned, long: long(each) }),
+      ...code === undefined ? [] : [codePart(tag, shownText(drafter, code))],
       ...waiting ? ['This update of it is waiting for review. Yours would take its place, so keep what it adds:', tag('update', shownText(drafter, waiting.text))] : [],
     ]
   }

@@ -43,6 +43,7 @@ export function drafterFor({ ctx, runtime, signal, place }: JobContext, sessionR
     desk,
     options,
     knownSecrets: secrets,
+    signal,
     ancestryOf: (sessionId) => ancestryOf(ctx, sessionId),
     async ask({ system, user, maxTokens }) {
       const reply = await call({ system, prompt: user, maxTokens, timeoutMs: options.timeoutMs, signal })

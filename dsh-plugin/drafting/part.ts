@@ -17,7 +17,10 @@ export const drafting: PluginPart = {
   mount(ctx, runtime) {
     const queue = new DraftQueue(ctx, runtime)
     takeInTurns(ctx, runtime, queue)
-    runtime.onStateChange(ctx, 'requests', () => queue.wake())
+    runtime.onStateChange(ctx, 'requests', () => {
+      queue.dropCancelled()
+      queue.wake()
+    })
     runtime.onStateChange(ctx, 'options.json', () => queue.wake())
     holdHeadlessExit(ctx, runtime, queue)
     ctx.effect(() => () => queue.close(runtime.options.shutdownGraceMs))

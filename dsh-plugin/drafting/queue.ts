@@ -28,6 +28,7 @@ export class DraftQueue {
   private intake: Promise<unknown> = Promise.resolve()
   private work: Promise<unknown>
   private current = new AbortController()
+  private serving: string | undefined
   private paused = false
   private closed = false
 
@@ -53,6 +54,11 @@ export class DraftQueue {
   wake(): void {
     const { intake } = this
     this.work = this.work.then(() => intake).then(() => this.runtime.guardAsync('drafting', () => this.drain()))
+  }
+
+  /** Stops the call for a request that the person has cancelled, or Purge has erased. */
+  dropCancelled(): void {
+    if (this.serving !== undefined && !this.isOnDisk(this.serving)) this.current.abort()
   }
 
   /** Works for at most `ms`, then leaves what is unfinished to the next process. Only a new turn starts it again. */
@@ -96,9 +102,16 @@ export class DraftQueue {
   private async serve(id: string, ask: DraftingAsk): Promise<void> {
     const { desk } = this.runtime
     const turnId = unaskedTurnOf(ask)
-    if (!await this.run((job) => runRequest(job, ask), turnId === undefined ? id : undefined)) return
+    this.serving = id
+    const isDone = await this.run((job) => runRequest(job, ask), turnId === undefined ? id : undefined)
+    this.serving = undefined
+    if (!isDone && this.isOnDisk(id)) return
     if (turnId !== undefined) releaseSavedTurn(desk, turnId)
     removeRequest(desk, id)
+  }
+
+  private isOnDisk(id: string): boolean {
+    return listRequests(this.runtime.desk).some((request) => request.id === id)
   }
 
   private async suggest({ sessionId, cwd, route }: SkillUser): Promise<void> {

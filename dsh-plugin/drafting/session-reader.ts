@@ -83,12 +83,14 @@ export class SessionReader {
     const byHand = ranRecipe && !hasRecipeInputs(request) && request.search(NAMED) >= 0 ? request.match(TYPED_VALUE) ?? [] : []
     this.past = {
       recipeValues: [...this.past.recipeValues, ...recipeValues(request), ...byHand.slice(0, MAX_TYPED_VALUES).map((value) => value.replace(/[.!?;)]+$/, ''))],
-      lastRequests: ending === 'completed' && !ranRecipe ? [...this.earlierRequests(turn), request].slice(-EARLIER_REQUESTS) : [],
+      lastRequests: ending === 'completed' && !ranRecipe ? [...this.earlierRequests(turn), request].filter(Boolean).slice(-EARLIER_REQUESTS) : [],
     }
   }
 
+  /** A turn that DSH started by itself, for a goal or a finished job, has no request of its own. */
   private earlierRequests({ request }: Turn): string[] {
-    return request.length <= SHORT_REPLY_CHARS && FOLLOW_UP.test(request.trim()) ? this.past.lastRequests : []
+    const followsUp = request === '' || (request.length <= SHORT_REPLY_CHARS && FOLLOW_UP.test(request.trim()))
+    return followsUp ? this.past.lastRequests : []
   }
 
   /** It scans the roots at most once, and only for a name that was not announced. */

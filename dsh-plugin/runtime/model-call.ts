@@ -31,8 +31,8 @@ export function askModel(ctx: Context, route: Route, call: ModelCall): Promise<M
   return withinLimits(call, async (signal) => {
     const llm = ctx.get('llm')
     if (!llm) return { finish: 'error', message: 'DSH has no model service.' }
-    // A route refuses an effort that it does not list.
-    const efforts = (await llm.resolveModelInfo(route.provider, route.model)).reasoning?.efforts ?? []
+    // A route refuses an effort that it does not list. Where it has no list, the call itself says what is wrong.
+    const efforts = (await llm.resolveModelInfo(route.provider, route.model).catch(() => undefined))?.reasoning?.efforts ?? []
     const [least] = LEAST_EFFORTS.flatMap((wanted) => efforts.filter(({ id }) => id === wanted))
     const messages = [userMessage(call.prompt, { kind: 'skill-desk' })]
     const options: GenerateOptions = {

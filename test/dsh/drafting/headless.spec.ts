@@ -8,7 +8,7 @@ import { cliJson, runCli } from '../../support/cli.ts'
 import { deskOf } from '../../support/desk.ts'
 import { type HeadlessOptions, runHeadless, startHeadless } from '../../support/dsh/headless.ts'
 import { ScriptedModel, toolSteps } from '../../support/dsh/model.ts'
-import { createHome, type TestHome } from '../../support/home.ts'
+import { createHome, type TestHome, writeFile } from '../../support/home.ts'
 import { gate, outcomesIn, pendingIn } from './rig.ts'
 
 describe('drafting in headless DSH', () => {
@@ -123,6 +123,14 @@ describe('drafting in headless DSH', () => {
     assert.match(model.requestsOf('one-off')[0]!.text, /Total the sales CSV[^]*echo step 1/)
     assert.match(outcomesIn(home).find(({ outcome }) => outcome === 'draft-refused')!.detail!, /cannot read the session/)
     assert.deepEqual(listRequests(deskOf(home)), [])
+  })
+
+  it('updates a project skill that DSH’s own skill tool loaded', async () => {
+    const path = writeFile(join(home.projectRoot, 'cut-release/SKILL.md'), taskSkill('cut-release'))
+    model.queue(taskSkill('cut-release', { extra: '4. Announce it.' }))
+    await runHeadless(turn({ config: { replaceTools: [] }, steps: [{ tool: 'skill', args: { name: 'cut-release' } }, ...toolSteps()] }))
+    assert.deepEqual(pendingIn(home).map(({ kind, proposals }) => [kind, proposals[0]!.target?.path]), [['update', path]])
+    assert.equal(model.requestsOf('one-off').length, 1)
   })
 
   it('keeps no turn that gave no candidate', async () => {

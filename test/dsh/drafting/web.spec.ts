@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { listRequests, removeRequest } from '../../../core/activity/requests.ts'
 import { recipePrompt } from '../../../core/recipes/prompt.ts'
 import { SECRET_FORMS } from '../../fixtures/secret-forms.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
 import { cliJson } from '../../support/cli.ts'
+import { deskOf } from '../../support/desk.ts'
 import { type Answer, ScriptedModel, toolSteps } from '../../support/dsh/model.ts'
 import { WebDsh } from '../../support/dsh/web.ts'
 import { createHome, skillText, writeFile } from '../../support/home.ts'
@@ -180,6 +182,16 @@ describe('drafting in DSH web', () => {
     const revised = await waitFor('the revision', () => pendingIn(home).find(({ origin }) => origin === 'revised'))
     assert.match(calls()[1]!.text, /Total the invoices[^]*thousands separators[^]*mention currencies/)
     assert.deepEqual([revised.earlier, pendingIn(home).length, readFileSync(join(home.stateDir, 'candidates', first!.id, 'sum-csv/SKILL.md'), 'utf8')], [[first!.id], 1, first!.text])
+  })
+
+  it('drops a draft whose request is cancelled, with its saved turn, and goes on to the next', async () => {
+    model.queue({ after: gate().opened })
+    const session = await dsh.createSession()
+    await session.prompt('Second thoughts', toolSteps())
+    await model.waitForRequest('one-off')
+    removeRequest(deskOf(home), listRequests(deskOf(home))[0]!.id)
+    assert.equal((await play('The next task')).line.outcome, 'model-skipped')
+    assert.deepEqual(filesWith(home, '"request": "Second thoughts"'), [])
   })
 
   it('gives one candidate for twenty similar turns', async () => {

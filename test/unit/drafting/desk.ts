@@ -32,8 +32,6 @@ export class DraftingDesk {
   readonly home = createHome()
   readonly desk = locateDesk({}, this.home.env)
   readonly prompts: Prompt[] = []
-  /** For each session, those that it descends from. */
-  readonly ancestors: Record<string, string[]> = {}
   private readonly options
   private turns = 0
 
@@ -47,7 +45,7 @@ export class DraftingDesk {
       desk: this.desk,
       options: this.options,
       knownSecrets: [],
-      ancestryOf: async (id) => [id, ...this.ancestors[id] ?? []],
+      ancestryOf: async (id) => [id],
       ask: async (prompt) => {
         this.prompts.push(prompt)
         const answer = answers.shift()

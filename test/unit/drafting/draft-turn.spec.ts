@@ -11,7 +11,7 @@ import { publishOpenCandidates } from '../../../core/review/shown.ts'
 import { EXAMPLE_TOOL } from '../../../core/tool-skills/drafted-tool.ts'
 import { madeUp } from '../../fixtures/secret-forms.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
-import { skillText } from '../../support/home.ts'
+import { skillText, writeFile } from '../../support/home.ts'
 import { DraftingDesk } from './desk.ts'
 
 const CSV = taskSkill('sum-csv')
@@ -177,6 +177,28 @@ describe('drafting from a turn', () => {
     await desk.draft(`${CSV}=== plugin.js ===\n${EXAMPLE_TOOL}`)
     assert.equal(readFileSync(desk.pending[0]!.file.replace('SKILL.md', 'plugin.js'), 'utf8'), EXAMPLE_TOOL)
     await assert.rejects(acceptCandidate(desk.desk, desk.pending[0]!.id), { code: 'needs-approval' })
+  })
+
+  it('shows a tool skill’s code, and leaves it out of an update that only repeats it', async () => {
+    const skill = desk.addSkill(CSV)
+    writeFile(skill.path.replace('SKILL.md', 'plugin.js'), EXAMPLE_TOOL.replace('count_words', 'add_up'))
+    await desk.draft(`${MORE}=== plugin.js ===\n${EXAMPLE_TOOL.replace('count_words', 'add_up')}`, { loaded: [skill] })
+    assert.match(desk.prompts[0]!.user, /add_up/)
+    assert.deepEqual(planAccept(desk.desk, desk.pending[0]!).skills[0]!.resources, [])
+  })
+
+  it('derives from another session’s skill when the reply has its name and another meaning', async () => {
+    const { path } = desk.addSkill(CSV, 'session-b')
+    await desk.draft(taskSkill('rotate-logs', { name: 'sum-csv' }))
+    assert.deepEqual([kinds(), desk.pending[0]!.sources.map((source) => source.path)], [['new sum-csv-2'], [path]])
+  })
+
+  it('does not propose a promotion again once it was rejected', async () => {
+    desk.addSkill(CSV, 'session-b')
+    await desk.draft(CSV)
+    await rejectCandidate(desk.desk, desk.pending[0]!.id)
+    await desk.draft(CSV)
+    assert.deepEqual(kinds(), [])
   })
 
   it('gives tool output no way to close its own tag', async () => {

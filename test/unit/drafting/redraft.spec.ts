@@ -60,6 +60,13 @@ describe('drafts that the person asks for', () => {
       assert.match(readFileSync(first.file, 'utf8'), /My own line/)
     })
 
+    it('can change the tool alone', async () => {
+      await desk.draft(`${CSV}=== plugin.js ===\n${EXAMPLE_TOOL.replace('count_words', 'first_name')}`)
+      await reviseCandidate(desk.answering(`${CSV}=== plugin.js ===\n${EXAMPLE_TOOL}`), desk.pending[0]!.id, 'Rename the tool')
+      assert.match(desk.prompts[1]!.user, /first_name/)
+      assert.equal(readFileSync(desk.pending[0]!.file.replace('SKILL.md', 'plugin.js'), 'utf8'), EXAMPLE_TOOL)
+    })
+
     it('brings a merge up to date with a source that has changed', async () => {
       const skills = install(CSV, LOGS)
       const merged = skillText('chores')
