@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { isConnected } from '../../../core/connect/connection.ts'
+import { readSelection } from '../../../core/selection/selection.ts'
 import { locateDesk } from '../../../core/state/desk.ts'
 import { cliJson, runCli } from '../../support/cli.ts'
 import { createHome, type TestHome, writeFile, writeSkill } from '../../support/home.ts'
@@ -94,7 +95,7 @@ describe('skill-desk connect and disconnect', () => {
   }
 
   describe("with skill-injector's selection in DSH's settings", () => {
-    const selection = () => cliJson<{ mode: string; skills: object[]; selected: string[] }>(home, ['inject', 'list'])
+    const selection = () => cliJson<{ mode: string; selected: string[] }>(home, ['inject', 'list'])
     const writeSettings = (text: string) => writeFile(join(home.dshHome, 'settings.yaml'), text)
 
     it('offers it, and takes it over only when asked', async () => {
@@ -107,8 +108,7 @@ describe('skill-desk connect and disconnect', () => {
       assert.deepEqual((await selection()).selected, [])
 
       assert.match((await runCli(home, ['connect', '--take-over'])).stdout, /Took over[^]*Left out.*: \.\.\/x/)
-      const { mode, skills } = await selection()
-      assert.deepEqual({ mode, skills }, { mode: 'start-only', skills: [{ name: 'house-style', path }, { name: 'from-a-clone' }] })
+      assert.deepEqual(readSelection(locateDesk(home)), { mode: 'start-only', skills: [{ name: 'house-style', path }, { name: 'from-a-clone' }] })
       assert.equal(readFileSync(settingsPath, 'utf8'), settings)
       assert.doesNotMatch((await runCli(home, ['connect'])).stdout, /skill-injector/)
     })
