@@ -2,7 +2,6 @@ import { findInvisibleText } from '../checks/invisible-text.ts'
 import { parseSkill } from '../format/skill-file.ts'
 import { t } from '../messages.ts'
 import { retiresSources } from './candidate.ts'
-import { linesOf } from './merge.ts'
 import type { AcceptPlan, PlannedSkill } from './plan.ts'
 
 /** Something to look at before accepting. A risk never blocks: a harmless skill may trip any of them. */
@@ -75,12 +74,16 @@ function risksInText(text: string, existing: string, toolOnlyUrls: string[]): Fi
   ]
 }
 
-/** The share of the old text, by length, in lines that the new text lacks. */
+/** The share of the old text's runs of three words that the new text lacks. Renumbering and rewrapping remove none. */
 function removedShare(before: string, after: string): number {
-  const kept = new Set(linesOf(after).map((line) => line.trim()))
-  const lengthOf = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length, 0)
-  const lines = linesOf(before).map((line) => line.trim())
-  return lengthOf(lines.filter((line) => !kept.has(line))) / (lengthOf(lines) || 1)
+  const kept = new Set(runsOf(after))
+  const runs = runsOf(before)
+  return runs.filter((run) => !kept.has(run)).length / (runs.length || 1)
+}
+
+function runsOf(text: string): string[] {
+  const words = text.replace(/^[ \t#]*(?:step )?\d+[.)、:]/gim, '').match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}])+/gu) ?? []
+  return words.length < 3 ? words : words.slice(2).map((word, index) => `${words[index]} ${words[index + 1]} ${word}`)
 }
 
 function lineAt(text: string, offset: number): number | undefined {

@@ -7,12 +7,17 @@ import { skillText, writeFile } from '../../support/home.ts'
 
 const LONG = Array.from({ length: 100 }, (_, line) => `Step ${line} of the deployment.`).join('\n')
 const adding = (line) => skillText('deploy', { body: `${LONG}\n${line}` })
+const STEPS = ['Tag the commit with its version.', 'Push the tag and watch the job.']
+const numbered = (steps) => skillText('deploy', { body: steps.map((step, index) => `${index + 1}. ${step}`).join('\n') })
 const SKILL = adding('')
 const withKey = (line) => SKILL.replace('\n---', `\n${line}\n---`)
 
 describe('the risks of an update', () => {
   for (const [what, text, codes, before = SKILL] of [
     ['an added step', adding('Retry once.'), []],
+    ['a step inserted into a numbered list', numbered(['Build it all.', 'Run the new check.', ...STEPS]), [], numbered(['Build it all.', ...STEPS])],
+    ['a rewrapped paragraph', skillText('deploy', { body: LONG.replaceAll('\n', ' ') }), []],
+    ['most of a Chinese skill gone', numbered(['先备份数据库。']), ['removes-much'], numbered(['先备份数据库。', '再执行迁移脚本并核对行数。'])],
     ['a change note in place of the skill', skillText('deploy', { body: 'Add a retry step' }), ['removes-much']],
     ['a summary in place of the description', skillText('deploy', { body: LONG, description: 'Fix the output path' }), ['changes-description']],
     ['another name', SKILL.replace('name: deploy', 'name: ship'), ['changes-name']],
