@@ -20,6 +20,7 @@ export function checkAllowance(desk: Desk, maxPerDay: number): void {
 /** The candidates themselves are the count, so a draft that was never filed costs nothing. A day is the user's own. */
 function isSpent(desk: Desk, maxPerDay: number): boolean {
   const midnight = new Date().setHours(0, 0, 0, 0)
-  const counts = ({ origin, kind, createdAt }: Candidate): boolean => origin === 'drafted' && kind !== 'promote' && Date.parse(createdAt) >= midnight
+  const counts = ({ origin, kind, createdAt }: Candidate): boolean =>
+    origin === 'drafted' && kind !== 'promote' && Date.parse(createdAt) >= midnight
   return listCandidatesSince(desk, midnight).filter(counts).length >= maxPerDay
 }

@@ -49,6 +49,7 @@ function cleanInstruction(instruction: string): string {
 /** A second click does not pay for a second model call. */
 async function leaveOnce(desk: Desk, ask: Ask): Promise<Request> {
   // A session may have had another turn since its draft began.
-  const repeats = (request: Request): boolean => isDeepStrictEqual(request.ask, ask) && (ask.type !== 'draft' || request.claimedBy === undefined)
+  const repeats = (request: Request): boolean =>
+    isDeepStrictEqual(request.ask, ask) && (ask.type !== 'draft' || request.claimedBy === undefined)
   return listRequests(desk).find(repeats) ?? leaveRequest(desk, ask)
 }

@@ -20,8 +20,9 @@ export function cutTurn({ earlier, request, steps, answer }: TurnText): TurnText
   return {
     earlier: earlier.map((text) => cutMiddle(text, EARLIER_CHARS)),
     request: cutMiddle(request, REQUEST_CHARS),
-    steps: kept.map(({ tool, input, output, failed }) =>
-      ({ tool: cutMiddle(tool, 100), input: cutMiddle(input, LONGEST.input * share), output: cutMiddle(output, LONGEST.output * share), failed })),
+    steps: kept.map((step) => ({
+      ...step, input: cutMiddle(step.input, LONGEST.input * share), output: cutMiddle(step.output, LONGEST.output * share),
+    })),
     omitted: omitted ? { count: omitted, at: FIRST_STEPS } : undefined,
     answer: cutMiddle(answer, ANSWER_CHARS),
   }

@@ -10,7 +10,7 @@ import {
 } from './drafter.ts'
 import { findSameChange, findSameSkill, type PastDraft, readPastDrafts } from './past-drafts.ts'
 import { evidenceOf } from './prepare-turn.ts'
-import { type PromotionClaim, proposePromotion } from './promotion.ts'
+import { filePromotion, type PromotionClaim } from './promotion.ts'
 import type { Reply, Written, WrittenSkill } from './reply.ts'
 import type { SavedTurn } from './saved-turns.ts'
 import { gatherSurroundings, type KnownSkill, knownSkill, MAX_SHOWN_BYTES, type Surroundings } from './surroundings.ts'
@@ -28,8 +28,8 @@ interface Job {
   asked: boolean
 }
 
-/** Gives a turn to the model and files what comes of it. A promotion logs itself, and gives no result. */
-export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: boolean): Promise<DraftResult | undefined> {
+/** Gives a turn to the model and files what comes of it. */
+export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: boolean): Promise<DraftResult> {
   const job = { drafter, turn, asked, around: await gatherSurroundings(drafter, turn) }
   let reply = await ask(job)
   const unseen = reply.type === 'written' ? findTarget(job, reply) : undefined
@@ -52,7 +52,8 @@ export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: bo
 }
 
 function ask({ drafter, turn, around, asked }: Job, note?: string): Promise<Reply> {
-  const editable = new Map(around.known.flatMap(({ skill, text }) => (text === undefined ? [] : [[skill.name, shownText(drafter, text)] as const])))
+  const editable = new Map(around.known.flatMap(({ skill, text }) =>
+    (text === undefined ? [] : [[skill.name, shownText(drafter, text)] as const])))
   return consult(drafter, turnPrompt(drafter, turn, around, { asked, note }), { editable })
 }
 
@@ -78,7 +79,9 @@ function wholeView({ around }: Job, { path }: Skill): KnownSkill | undefined {
 
 function showWhole({ drafter, around }: Job, skill: Skill): void {
   checkNotPinned(drafter.desk, skill)
-  if (skill.bytes > MAX_SHOWN_BYTES) throw new Refusal('limit', t('{0} is too long for the model to be shown whole, so it is not updated.', skill.name))
+  if (skill.bytes > MAX_SHOWN_BYTES) {
+    throw new Refusal('limit', t('{0} is too long for the model to be shown whole, so it is not updated.', skill.name))
+  }
   around.known = [knownSkill(drafter.desk, skill), ...around.known.filter((known) => known.skill.path !== skill.path)]
 }
 
@@ -98,14 +101,15 @@ async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<Draf
   return file(job, reply, { kind: 'update', skills: [{ ...skill, target: { name, path, text: view.text } }] }, waiting?.candidate.toolOnlyUrls)
 }
 
-async function fileNew(job: Job, reply: Written): Promise<DraftResult | undefined> {
+async function fileNew(job: Job, reply: Written): Promise<DraftResult> {
   const { drafter, around, turn } = job
   const [written] = reply.skills
   const named = findParent(job, reply)
   const twin = named ? undefined : nearCopies(around.otherSessionsIndex, written).find(({ nearCopy }) => nearCopy)
   if (twin && twin.similarity >= SAME_PROCEDURE && !job.asked) {
     const reason = reply.reason || t('This session arrived at the same procedure on its own.')
-    return promote(job, { id: twin.skill.name, reason, confidence: Math.min(1, twin.similarity), offered: new Map([[twin.skill.name, twin.skill]]) })
+    const id = twin.skill.name
+    return promote(job, { id, reason, confidence: Math.min(1, twin.similarity), offered: new Map([[id, twin.skill]]) })
   }
   const parent = named ?? twin?.skill ?? around.otherSessionsIndex.skills.find(({ name }) => name === written.name)
   const own = withFreeName(job, written, parent)
@@ -128,7 +132,8 @@ function withFreeName(job: Job, skill: WrittenSkill, parent: Skill | undefined):
 }
 
 async function file(
-  { drafter, turn, asked }: Job, reply: Written, draft: Pick<Draft, 'kind' | 'skills' | 'sources' | 'findNearCopy'>, flaggedBefore: string[] = [],
+  { drafter, turn, asked }: Job, reply: Written,
+  draft: Pick<Draft, 'kind' | 'skills' | 'sources' | 'findNearCopy'>, flaggedBefore: string[] = [],
 ): Promise<DraftResult> {
   const { desk, options } = drafter
   return resultOf(await fileCandidate(desk, {
@@ -146,8 +151,8 @@ async function confirm({ drafter, turn }: Job, { candidate }: PastDraft, reason:
   return resultOf({ outcome: 'evidence', candidate: await addEvidence(drafter.desk, candidate.id, [evidence]) })
 }
 
-async function promote({ drafter, turn }: Job, claim: Omit<PromotionClaim, 'evidence' | 'ancestryOf'>): Promise<undefined> {
-  await proposePromotion(drafter.desk, { ...claim, evidence: evidenceOf(turn), ancestryOf: (id) => drafter.ancestryOf(id) })
+function promote({ drafter, turn }: Job, claim: Omit<PromotionClaim, 'evidence' | 'ancestryOf'>): Promise<DraftResult> {
+  return filePromotion(drafter.desk, { ...claim, evidence: evidenceOf(turn), ancestryOf: (id) => drafter.ancestryOf(id) })
 }
 
 function rejectedBefore({ name, candidate }: PastDraft): DraftResult {

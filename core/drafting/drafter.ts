@@ -53,7 +53,8 @@ export async function consult(drafter: Drafter, prompt: Prompt, rules: ReplyRule
     if (!(error instanceof BadReply)) throw error
     const mask = (text: string): string => maskSecrets(text, drafter.knownSecrets)
     const quoted = last.trim() ? `Your last reply was:\n${cutMiddle(mask(last), MAX_QUOTED_CHARS)}\n\n` : ''
-    return attempt(`${prompt.user}\n\n${quoted}Your last reply could not be used. ${mask(error.message)}\nGive the whole answer again, corrected.`)
+    const fault = `Your last reply could not be used. ${mask(error.message)}`
+    return attempt(`${prompt.user}\n\n${quoted}${fault}\nGive the whole answer again, corrected.`)
   }
 }
 
@@ -97,5 +98,6 @@ export function isSameText(a: string, b: string): boolean {
 
 export function resultOf({ outcome, candidate }: Filing): DraftResult {
   const found = { skills: candidate.proposals.map(({ folder }) => folder), candidateId: candidate.id }
-  return outcome === 'evidence' ? { ...found, outcome: 'evidence-added' } : { ...found, outcome: 'drafted', detail: candidate.reason || undefined }
+  if (outcome === 'evidence') return { ...found, outcome: 'evidence-added' }
+  return { ...found, outcome: 'drafted', detail: candidate.reason || undefined }
 }

@@ -16,7 +16,8 @@ export const EDIT_FORM = `EDIT: <skill name>
 
 /** `undefined` where a block is left open. */
 export function readEdits(reply: string): Edit[] | undefined {
-  const edits = [...reply.matchAll(EDIT)].map(([, find = '', replacement = '']) => ({ find: find.replace(/\n$/, ''), replacement: replacement.replace(/\n$/, '') }))
+  const edits = [...reply.matchAll(EDIT)]
+    .map(([, find = '', replacement = '']) => ({ find: find.replace(/\n$/, ''), replacement: replacement.replace(/\n$/, '') }))
   return edits.length === (reply.match(EDIT_START)?.length ?? 0) ? edits : undefined
 }
 
@@ -24,7 +25,9 @@ export function readEdits(reply: string): Edit[] | undefined {
 export function applyModelEdits(text: string, edits: Edit[]): { text: string } | { fault: string } {
   for (const { find, replacement } of edits) {
     const pieces = find.trim() ? text.split(find) : []
-    if (pieces.length !== 2) return { fault: `These FIND lines must occur exactly once in the skill, and do not: ${JSON.stringify(find.slice(0, 200))}` }
+    if (pieces.length !== 2) {
+      return { fault: `These FIND lines must occur exactly once in the skill, and do not: ${JSON.stringify(find.slice(0, 200))}` }
+    }
     text = pieces.join(replacement)
   }
   return { text }

@@ -18,18 +18,19 @@ const SHOWN_TASKS = 12
 const SHOWN_FILES = 40
 
 const TASKS: Record<EvolutionKind, string> = {
-  merge: `Merge the skills that you are shown into one, which takes their place. Say once what they share, and lose no step, pitfall or trigger \
-of any. Keep the name of the one that fits best, so that its slash command goes on working.`,
-  split: `Split the skill that you are shown into two or more, one for each kind of task, which take its place. Every step goes to the part that \
-needs it, and no part depends on another. Their descriptions must not match the same requests. The main part keeps the name if that still fits.`,
-  replace: `Write one skill that takes the place of what you are shown: the same purpose, done better, or as the person's instruction says. \
-Keep every fact that still holds, and the name unless it no longer fits.`,
-  compose: `Write one new skill, under a new name, for the larger task that uses the skills that you are shown together. They stay as they are: \
-do not copy their steps, but say which to load by name, in what order, and what passes from one to the next.`,
+  merge: `Merge the skills that you are shown into one, which takes their place. Say once what they share, and lose no step, \
+pitfall or trigger of any. Keep the name of the one that fits best, so that its slash command goes on working.`,
+  split: `Split the skill that you are shown into two or more, one for each kind of task, which take its place. Every step goes \
+to the part that needs it, and no part depends on another. Their descriptions must not match the same requests. The main part \
+keeps the name if that still fits.`,
+  replace: `Write one skill that takes the place of what you are shown: the same purpose, done better, or as the person's \
+instruction says. Keep every fact that still holds, and the name unless it no longer fits.`,
+  compose: `Write one new skill, under a new name, for the larger task that uses the skills that you are shown together. They \
+stay as they are: do not copy their steps, but say which to load by name, in what order, and what passes from one to the next.`,
 }
 
-const KEEPING = `Carry over front matter keys such as disable-model-invocation, user-invocable and metadata, taking the stricter where they differ. \
-Keep the skills' language, and every mention of their files, which move with them.`
+const KEEPING = `Carry over front matter keys such as disable-model-invocation, user-invocable and metadata, taking the stricter \
+where they differ. Keep the skills' language, and every mention of their files, which move with them.`
 
 const ANSWER = `# Your answer
 With no code fence around it and nothing before or after it:
@@ -57,7 +58,8 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
   const tag = tagsFor([bases, grounds])
   const tasks = [...new Set(grounds?.evidence.map(({ task }) => task))].filter(Boolean).slice(-SHOWN_TASKS)
   const several = kind === 'split'
-  const system = [ROLE, `# Your task\n${TASKS[kind]} ${KEEPING}`, DATA_RULES, writingRules(options.language), ANSWER, ...several ? [SEVERAL_RULES] : []]
+  const task = `# Your task\n${TASKS[kind]} ${KEEPING}`
+  const system = [ROLE, task, DATA_RULES, writingRules(options.language), ANSWER, ...several ? [SEVERAL_RULES] : []]
   const user = [
     ...section(`The skills to ${kind}`, skills.map(({ name, folder }, index) =>
       tag('skill', shownText(drafter, bases[index] ?? ''), { name, files: listResources(folder).slice(0, SHOWN_FILES).join(', ') }))),
@@ -73,7 +75,9 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
 
   // What a skill that stays holds is no text of the new one's, so its secrets are not put back there.
   const written = reply.skills.map((skill) => finishSkill(drafter, skill, retiresSources(kind) ? bases : []))
-  if (kind === 'replace' && bases.length === 1 && isSameText(written[0]?.text ?? '', bases.join())) return { outcome: 'nothing-new', skills: names }
+  if (kind === 'replace' && bases.length === 1 && isSameText(written[0]?.text ?? '', bases.join())) {
+    return { outcome: 'nothing-new', skills: names }
+  }
   return resultOf(await fileCandidate(desk, {
     kind,
     origin: grounds ? 'drafted' : 'requested',
@@ -98,7 +102,8 @@ export function checkEvolution(kind: CandidateKind, sources: { name: string }[],
 
 export function checkShowable(texts: string[]): void {
   if (texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0) > 2 * MAX_SHOWN_BYTES) {
-    throw new Refusal('limit', t('The limit for the text that the model is shown is {0} KB, and it is never shown a part of a skill.', MAX_SHOWN_BYTES / 500))
+    const kilobytes = 2 * MAX_SHOWN_BYTES / 1000
+    throw new Refusal('limit', t('The limit for the text that the model is shown is {0} KB, and it is never shown a part of a skill.', kilobytes))
   }
 }
 

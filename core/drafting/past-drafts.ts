@@ -34,7 +34,8 @@ export function readPastDrafts(desk: Desk, candidates: Candidate[]): PastDraft[]
 /** The draft that proposes the same skill as `skill`: under its name, or as a near-copy. */
 export function findSameSkill(drafts: PastDraft[], skill: Searchable): PastDraft | undefined {
   const wholeSkills = drafts.filter(({ change }) => !change)
-  return wholeSkills.find(({ name }) => name === skill.name) ?? nearCopies(buildIndex(wholeSkills), skill).find(({ nearCopy }) => nearCopy)?.skill
+  return wholeSkills.find(({ name }) => name === skill.name)
+    ?? nearCopies(buildIndex(wholeSkills), skill).find(({ nearCopy }) => nearCopy)?.skill
 }
 
 /** The draft that made the same change to the same skill, in these words or nearly. */

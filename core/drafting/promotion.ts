@@ -8,6 +8,7 @@ import { type Candidate, type Evidence, findCandidate, listPending, listSettled,
 import { addEvidence, fileCandidate } from '../review/file-candidate.ts'
 import { maskSecrets } from '../secrets/mask.ts'
 import type { Desk } from '../state/desk.ts'
+import type { DraftResult } from './drafter.ts'
 
 const LEAST_CONFIDENCE = 0.8
 const MAX_REASON_CHARS = 500
@@ -28,19 +29,22 @@ export interface PromotionClaim {
   ancestryOf(sessionId: string): Promise<string[]>
 }
 
-/** Checks the claim and files a `promote` candidate, or adds evidence to the waiting one. It logs the outcome, a refusal too. */
-export async function proposePromotion(desk: Desk, claim: PromotionClaim): Promise<Candidate | undefined> {
-  const { sessionId, turn, task } = claim.evidence
-  const line = { sessionId, turn, task, skills: [claim.offered.get(claim.id)?.name ?? toLine(maskSecrets(claim.id), 64)] }
+/** Checks the claim and files a `promote` candidate, or adds evidence to the waiting one. A refusal is an outcome too. */
+export async function filePromotion(desk: Desk, claim: PromotionClaim): Promise<DraftResult> {
+  const skills = [claim.offered.get(claim.id)?.name ?? toLine(maskSecrets(claim.id), 64)]
   try {
-    const candidate = await promote(desk, claim)
-    logActivity(desk, { ...line, outcome: 'promotion-proposed', detail: candidate.reason, candidateId: candidate.id })
-    return candidate
+    const { id, reason } = await promote(desk, claim)
+    return { outcome: 'promotion-proposed', skills, detail: reason, candidateId: id }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
-    logActivity(desk, { ...line, outcome: 'promotion-refused', detail: error.message })
-    return undefined
+    return { outcome: 'promotion-refused', skills, detail: error.message }
   }
+}
+
+/** `filePromotion`, with its outcome logged. */
+export async function proposePromotion(desk: Desk, claim: PromotionClaim): Promise<void> {
+  const { sessionId, turn, task } = claim.evidence
+  logActivity(desk, { sessionId, turn, task, ...await filePromotion(desk, claim) })
 }
 
 async function promote(desk: Desk, claim: PromotionClaim): Promise<Candidate> {
@@ -55,7 +59,11 @@ async function promote(desk: Desk, claim: PromotionClaim): Promise<Candidate> {
   if (waiting) return addEvidence(desk, waiting.id, [needed])
 
   const first = findCandidate(desk, origin?.candidateId ?? '')?.evidence.find(({ sessionId }) => sessionId === owner)
-    ?? { at: origin?.at ?? new Date(skill.modifiedAt).toISOString(), sessionId: owner, task: origin?.task ?? toLine(maskSecrets(skill.description), 200) }
+    ?? {
+      at: origin?.at ?? new Date(skill.modifiedAt).toISOString(),
+      sessionId: owner,
+      task: origin?.task ?? toLine(maskSecrets(skill.description), 200),
+    }
   const text = readSkillFile(skill.path).toString()
   const { name, path } = skill
   const skills = [{ name, text, target: { name, path, text } }]

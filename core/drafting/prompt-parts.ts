@@ -10,7 +10,8 @@ export type Tag = (name: string, content: string, attributes?: Record<string, st
 export function tagsFor(material: unknown): Tag {
   const code = hashOf(JSON.stringify(material)).slice(0, 6)
   return (name, content, attributes = {}) => {
-    const written = Object.entries(attributes).map(([key, value]) => (!value ? '' : value === true ? ` ${key}` : ` ${key}=${JSON.stringify(value)}`))
+    const written = Object.entries(attributes).filter(([, value]) => value)
+      .map(([key, value]) => (value === true ? ` ${key}` : ` ${key}=${JSON.stringify(value)}`))
     return `<${name}-${code}${written.join('')}>\n${content.trimEnd()}\n</${name}-${code}>`
   }
 }

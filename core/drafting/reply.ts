@@ -68,7 +68,8 @@ function readVerdict(text: string, reason: string | undefined): Reply | undefine
   const promoted = nameIn(lineOf('PROMOTE', text))
   if (promoted !== undefined) {
     const [, number, percent] = /(\d*\.?\d+) ?(%)?/.exec(lineOf('CONFIDENCE', text)?.replace(',', '.') ?? '') ?? []
-    return { type: 'promote', name: promoted, reason: reason ?? '', confidence: number === undefined ? undefined : Number(number) / (percent ? 100 : 1) }
+    const confidence = number === undefined ? undefined : Number(number) / (percent ? 100 : 1)
+    return { type: 'promote', name: promoted, reason: reason ?? '', confidence }
   }
   const same = nameIn(lineOf('SAME', text))
   if (same !== undefined) return { type: 'same', name: same, reason: reason ?? '' }

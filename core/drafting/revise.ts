@@ -7,7 +7,9 @@ import { requirePending } from '../review/candidate.ts'
 import { type DraftedSkill, fileCandidate } from '../review/file-candidate.ts'
 import { planAccept, type PlannedSkill } from '../review/plan.ts'
 import { TOOL_RULES } from '../tool-skills/drafted-tool.ts'
-import { baseOf, consult, type Drafter, type DraftResult, finishSkill, isSameText, reasonLine, resultOf, shownText, withoutSameCode } from './drafter.ts'
+import {
+  baseOf, consult, type Drafter, type DraftResult, finishSkill, isSameText, reasonLine, resultOf, shownText, withoutSameCode,
+} from './drafter.ts'
 import { checkEvolution, checkShowable, roomFor } from './evolve.ts'
 import { codePart, isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
 import { DATA_RULES, EDIT_RULES, ROLE, SEVERAL_RULES, UPDATE_RULES, writingRules } from './prompt-rules.ts'
@@ -16,8 +18,9 @@ import { showableCode } from './surroundings.ts'
 import { toolOnlyUrlsIn } from './urls.ts'
 
 const TASK = `# Your task
-The person has read a draft and asks for a change. Redraft it as they say; where their instruction and the rules below differ, follow the instruction. \
-Keep its name and language unless they ask otherwise. ${UPDATE_RULES} Resolve any merge conflict markers, keeping both sides' meaning.`
+The person has read a draft and asks for a change. Redraft it as they say; where their instruction and the rules below differ, \
+follow the instruction. Keep its name and language unless they ask otherwise. ${UPDATE_RULES} Resolve any merge conflict \
+markers, keeping both sides' meaning.`
 
 const ANSWER = `# Your answer
 With no code fence around it and nothing before or after it:
@@ -43,7 +46,8 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
   const tag = tagsFor([bases, turn])
   const several = kind === 'split'
   const long = !several && drafts.some(({ text }) => isLong(text, options.maxOutputTokens))
-  const system = [ROLE, TASK, DATA_RULES, writingRules(options.language), TOOL_RULES.trimEnd(), ANSWER, ...several ? [SEVERAL_RULES] : long ? [EDIT_RULES] : []]
+  const forms = [ANSWER, ...several ? [SEVERAL_RULES] : [], ...long ? [EDIT_RULES] : []]
+  const system = [ROLE, TASK, DATA_RULES, writingRules(options.language), TOOL_RULES.trimEnd(), ...forms]
   const user = [
     ...section('The turn that it was drafted from', turn ? [turnPart(tag, turn)] : []),
     ...section('What the library has today', originals.map(({ name, text }) => tag('skill', shownText(drafter, text), { name }))),
@@ -68,8 +72,12 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
   })
   const isAsBefore = ({ text }: { text: string }, index: number): boolean => isSameText(text, drafts[index]?.text ?? '')
   const isCurrent = planned.every((source) => !source.changed) && changed.every(({ code }) => code === undefined)
-  if (isCurrent && skills.length === drafts.length && skills.every(isAsBefore)) return { outcome: 'nothing-new', skills: [candidate.name], candidateId }
-  if (kind === 'promote' && !targets[0]) throw new Refusal('not-found', t('There is no skill at {0}.', candidate.proposals[0]?.target?.path ?? ''))
+  if (isCurrent && skills.length === drafts.length && skills.every(isAsBefore)) {
+    return { outcome: 'nothing-new', skills: [candidate.name], candidateId }
+  }
+  if (kind === 'promote' && !targets[0]) {
+    throw new Refusal('not-found', t('There is no skill at {0}.', candidate.proposals[0]?.target?.path ?? ''))
+  }
 
   const flagged = [...candidate.toolOnlyUrls, ...turn?.toolOnlyUrls ?? []]
   return resultOf(await fileCandidate(desk, {

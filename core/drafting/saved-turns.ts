@@ -70,7 +70,8 @@ export function describeSourceTurn(desk: Desk, evidence: Evidence): string {
 /** Erases each turn 30 days after its last candidate was settled, or after it was saved where it has none. */
 export function expireSavedTurns(desk: Desk, now = Date.now()): void {
   const cutoff = now - KEPT_MS
-  const old = listFolder(statePath(desk, 'turns')).map((name) => statePath(desk, 'turns', name)).filter((path) => (modifiedAt(path) ?? now) < cutoff)
+  const old = listFolder(statePath(desk, 'turns')).map((name) => statePath(desk, 'turns', name))
+    .filter((path) => (modifiedAt(path) ?? now) < cutoff)
   if (old.length === 0) return
   const needed = new Set(listCandidatesSince(desk, cutoff)
     .filter(({ settled }) => !settled || Date.parse(settled.at) >= cutoff)

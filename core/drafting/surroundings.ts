@@ -61,7 +61,8 @@ export async function gatherSurroundings({ desk, options, signal }: Drafter, tur
   const query = queryOf(turn)
   const others = searchSkills(otherSessionsIndex, query, { maxResults: OTHER_SESSIONS_SKILLS }).map(({ skill }) => skill)
   // Two sessions may each keep a skill of one name.
-  const idOf = ({ name }: Skill, index: number): string => (others.findIndex((other) => other.name === name) < index ? `${name}@${index + 1}` : name)
+  const idOf = ({ name }: Skill, index: number): string =>
+    (others.findIndex((other) => other.name === name) < index ? `${name}@${index + 1}` : name)
   const rejections = listSettled(desk).filter(({ kind, settled }) => settled?.as === 'rejected' && (kind === 'new' || kind === 'update'))
   return {
     library,
@@ -89,7 +90,8 @@ export function showableCode(folder: string | undefined): string | undefined {
 }
 
 function queryOf({ earlier, request, steps, answer }: SavedTurn): string {
-  return [...earlier, request.slice(0, 1000), answer.slice(0, 300), ...steps.slice(0, 12).map(({ input }) => input.replace(/^\w+: /gm, '').slice(0, 80))].join('\n')
+  const inputs = steps.slice(0, 12).map(({ input }) => input.replace(/^\w+: /gm, '').slice(0, 80))
+  return [...earlier, request.slice(0, 1000), answer.slice(0, 300), ...inputs].join('\n')
 }
 
 function findKnown(desk: Desk, library: SkillIndex<Skill>, turn: SavedTurn, query: string): KnownSkill[] {

@@ -9,10 +9,11 @@ import type { SavedTurn } from './saved-turns.ts'
 import { type KnownSkill, shownDrafts, type Surroundings } from './surroundings.ts'
 
 const JUDGING_RULES = `# What is worth keeping
-You are shown one finished turn: a person's request, the agent's tool calls with their output, and its answer. Propose something only if both hold:
+You are shown one finished turn: a person's request, the agent's tool calls with their output, and its answer. Propose something \
+only if both hold:
 1. This kind of task is likely to come again.
-2. The turn shows something that the agent would not get right at once next time: a sequence that is not obvious, a convention of this project or \
-person, a correction from the person, or a lasting pitfall and its fix.
+2. The turn shows something that the agent would not get right at once next time: a sequence that is not obvious, a convention \
+of this project or person, a correction from the person, or a lasting pitfall and its fix.
 Most turns are not worth a skill: questions, looking around, a fix to one bug, routine use of well-known tools, work that did not succeed.
 If the turn only followed a skill, and the skill proved right, there is nothing to propose.
 Do not propose again what the person rejected, in any wording, and apply their reasons to whatever else you propose.`
@@ -35,6 +36,9 @@ CONFIDENCE: <0 to 1, that the skill as described would have served this turn; un
 REASON: <one sentence>`,
 }
 
+const WAITING_UPDATE = 'This update of it is waiting for review. Yours would take its place, so keep what it adds:'
+const ASKED = 'The person has asked for a skill from this turn. Skip it only if it holds no procedure at all, or a skill covers it already.'
+
 /** The pending update of a skill. A newer one takes its place, so the model must see it to keep what it adds. */
 export function waitingUpdateOf({ pending }: Surroundings, { id, text }: KnownSkill): PastDraft | undefined {
   return text === undefined ? undefined : pending.find(({ change }) => change?.skillId === id)
@@ -50,9 +54,11 @@ export function turnPrompt(drafter: Drafter, turn: SavedTurn, around: Surroundin
     const { skill: { name, description }, pinned, text, code } = each
     const waiting = waitingUpdateOf(around, each)
     return [
-      text === undefined ? tag('summary', line(description), { name, pinned }) : tag('skill', shownText(drafter, text), { name, pinned, long: long(each) }),
+      text === undefined
+        ? tag('summary', line(description), { name, pinned })
+        : tag('skill', shownText(drafter, text), { name, pinned, long: long(each) }),
       ...code === undefined ? [] : [codePart(tag, shownText(drafter, code))],
-      ...waiting ? ['This update of it is waiting for review. Yours would take its place, so keep what it adds:', tag('update', shownText(drafter, waiting.text))] : [],
+      ...waiting ? [WAITING_UPDATE, tag('update', shownText(drafter, waiting.text))] : [],
     ]
   }
   const draftPart = ({ name, description, change, candidate }: PastDraft): string => tag('candidate', [
@@ -75,11 +81,12 @@ export function turnPrompt(drafter: Drafter, turn: SavedTurn, around: Surroundin
   const user = [
     ...section('Skills that the turn loaded', known.filter(({ loaded }) => loaded).flatMap(skillPart)),
     ...section('The nearest other skills in the library', known.filter(({ loaded }) => !loaded).flatMap(skillPart)),
-    ...section('Skills of other sessions, which this one cannot use', [...otherSessions].map(([name, skill]) => tag('summary', line(skill.description), { name }))),
+    ...section('Skills of other sessions, which this one cannot use',
+      [...otherSessions].map(([name, skill]) => tag('summary', line(skill.description), { name }))),
     ...section('Candidates waiting for review', shownDrafts(pending).map(draftPart)),
     ...section('Candidates that the person rejected', shownDrafts(rejected).map(draftPart)),
     ...section('The turn', [turnPart(tag, turn)]),
-    ...asked ? ['The person has asked for a skill from this turn. Skip it only if it holds no procedure at all, or a skill covers it already.'] : [],
+    ...asked ? [ASKED] : [],
     ...note ? [note] : [],
     'Now give your answer, in one of the forms listed.',
   ]

@@ -24,7 +24,8 @@ export async function revise(invocation: Invocation): Promise<Output> {
 function asked(desk: Desk, what: string, { id, ask }: Request): Output {
   const waitingForDsh = readPlugins(desk).length === 0
   const state = waitingForDsh ? 'It is waiting for DSH, which drafts it when it next runs.' : 'DSH is running and takes it next.'
-  return { text: `Asked for ${what}. ${state} "list" will show the candidate, or "skill-desk activity" why there is none.`, data: { id, ...ask, waitingForDsh } }
+  const text = `Asked for ${what}. ${state} "list" will show the candidate, or "skill-desk activity" why there is none.`
+  return { text, data: { id, ...ask, waitingForDsh } }
 }
 
 function recentSessions(desk: Desk): string {

@@ -133,7 +133,8 @@ export class DraftQueue {
       if (job.signal.aborted || this.closed) return false
       result = { outcome: error instanceof Refusal ? 'draft-refused' : 'draft-failed', detail: messageOf(error) }
     }
-    if (result) runtime.log({ ...job.place, ...result, requestId, detail: result.detail && maskSecrets(result.detail, knownSecrets(runtime.options)) })
+    const detail = result?.detail && maskSecrets(result.detail, knownSecrets(runtime.options))
+    if (result) runtime.log({ ...job.place, ...result, requestId, detail })
     return true
   }
 

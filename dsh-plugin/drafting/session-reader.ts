@@ -80,10 +80,12 @@ export class SessionReader {
 
   private remember(turn: Turn, ranRecipe: boolean): void {
     const { request, ending } = turn
-    const byHand = ranRecipe && !hasRecipeInputs(request) && request.search(NAMED) >= 0 ? request.match(TYPED_VALUE) ?? [] : []
+    const byHand = ranRecipe ? valuesTypedByHand(request) : []
     this.past = {
-      recipeValues: [...this.past.recipeValues, ...recipeValues(request), ...byHand.slice(0, MAX_TYPED_VALUES).map((value) => value.replace(/[.!?;)]+$/, ''))],
-      lastRequests: ending === 'completed' && !ranRecipe ? [...this.earlierRequests(turn), request].filter(Boolean).slice(-EARLIER_REQUESTS) : [],
+      recipeValues: [...this.past.recipeValues, ...recipeValues(request), ...byHand],
+      lastRequests: ending === 'completed' && !ranRecipe
+        ? [...this.earlierRequests(turn), request].filter(Boolean).slice(-EARLIER_REQUESTS)
+        : [],
     }
   }
 
@@ -110,6 +112,11 @@ export class SessionReader {
 export function countToolCalls({ steps }: Turn, options: Options): number {
   return steps.filter((step, index) =>
     !isSkillLoad(step, options) && step.tool !== options.searchToolName && (step.inCode || !steps[index + 1]?.inCode)).length
+}
+
+function valuesTypedByHand(request: string): string[] {
+  if (hasRecipeInputs(request) || request.search(NAMED) < 0) return []
+  return (request.match(TYPED_VALUE) ?? []).slice(0, MAX_TYPED_VALUES).map((value) => value.replace(/[.!?;)]+$/, ''))
 }
 
 function isSkillLoad({ tool }: Step, { loadToolName }: Options): boolean {

@@ -29,7 +29,13 @@ export type TurnEvent =
   | { type: 'end'; reason: string }
 
 interface Block { type: string; text?: string; content?: Block[]; isError?: boolean }
-interface Message { role?: string; content?: Block[]; isError?: boolean; toolCallId?: string; source?: { kind: string; name?: string; callId?: string } }
+interface Message {
+  role?: string
+  content?: Block[]
+  isError?: boolean
+  toolCallId?: string
+  source?: { kind: string; name?: string; callId?: string }
+}
 interface EventData extends Message {
   turn: number
   callId: string
@@ -68,7 +74,8 @@ function readUserMessage({ source, content }: Message): TurnEvent | undefined {
 /** 0.1 wraps the result in a block of a user message; 0.2 has a message of the role `tool`. */
 function readToolResult(message: Message): TurnEvent {
   const result = message.role === 'tool' ? message : message.content?.[0]
-  return { type: 'result', callId: message.toolCallId ?? message.source?.callId ?? '', text: textOf(result?.content), failed: result?.isError === true }
+  const callId = message.toolCallId ?? message.source?.callId ?? ''
+  return { type: 'result', callId, text: textOf(result?.content), failed: result?.isError === true }
 }
 
 /** The text blocks of a message's content. */
@@ -92,7 +99,9 @@ export async function workingDirectoryOf(ctx: Context, agent: Agent, signal?: Ab
 }
 
 /** The options for `ctx.skills.list`, `.snapshot` and `.get`. Without them web finds nothing and calls that complete. */
-export async function skillLookup(ctx: Context, agent: Agent, signal?: AbortSignal): Promise<{ scope: Agent; cwd?: string; signal?: AbortSignal }> {
+export async function skillLookup(
+  ctx: Context, agent: Agent, signal?: AbortSignal,
+): Promise<{ scope: Agent; cwd?: string; signal?: AbortSignal }> {
   return { scope: agent, cwd: await workingDirectoryOf(ctx, agent, signal), signal }
 }
 

@@ -116,7 +116,8 @@ export async function ancestryOf(ctx: Context, sessionId: string): Promise<strin
   for (let id: string | undefined = sessionId; id !== undefined && !ancestry.includes(id);) {
     ancestry.push(id)
     // A session whose log was deleted ends the line.
-    const header: SessionHeader | undefined = liveSession(ctx, id)?.header ?? (await readRecordedSession(ctx, id).catch(() => undefined))?.header
+    const header: SessionHeader | undefined = liveSession(ctx, id)?.header
+      ?? (await readRecordedSession(ctx, id).catch(() => undefined))?.header
     id = header?.parentSession
   }
   return ancestry
