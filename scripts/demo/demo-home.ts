@@ -11,10 +11,10 @@ const PATIENT = [{ id: 'skill-desk', config: { headlessWaitMs: 180_000 } }]
 
 export type PlayTurn = (home: TestHome, turn: SampleTurn) => Promise<void>
 
-export async function playScripted(home: TestHome, { title, prompt, steps, draft }: SampleTurn): Promise<void> {
+export async function playScripted(home: TestHome, { title, prompt, steps, draft, reason }: SampleTurn): Promise<void> {
   const model = await ScriptedModel.start()
   model.title = title
-  model.oneOff = draft
+  model.oneOff = reason ? `REASON: ${reason}\n${draft}` : draft
   try {
     await runHeadless({ home, model, prompt, steps, mount: 'none' })
   } finally {

@@ -3,12 +3,13 @@ import { join } from 'node:path'
 import type { Reply } from '../../test/support/dsh/model.ts'
 import type { TestHome } from '../../test/support/home.ts'
 
-/** A task for DSH. A scripted model plays `steps` and then drafts `draft`; a real one gets only the prompt. */
+/** A task for DSH. A scripted model plays `steps` and then drafts `draft` for `reason`; a real one gets only the prompt. */
 export interface SampleTurn {
   title: string
   prompt: string
   steps: Reply[]
   draft: string
+  reason?: string
 }
 
 const samplePath = (...segments: string[]): string => join(import.meta.dirname, 'files', ...segments)
@@ -26,6 +27,7 @@ export const NEW_SKILL_TURN: SampleTurn = {
     { text: 'The totals are in revenue.md. Two refunded orders were left out.' },
   ],
   draft: readFileSync(samplePath('drafts/csv-group-totals.md'), 'utf8'),
+  reason: 'Totals by group come up for any export, and forgetting the status column gives wrong sums.',
 }
 
 export const UPDATE_TURN: SampleTurn = {
@@ -39,6 +41,7 @@ export const UPDATE_TURN: SampleTurn = {
     { text: 'NOTES.md is written, with the renamed flag first.' },
   ],
   draft: readFileSync(samplePath('drafts/release-notes.md'), 'utf8'),
+  reason: 'You asked for breaking changes to always come first, and the skill did not mention them.',
 }
 
 /** A few user skills, one of which DSH drops, and a small project with a skill of its own. */

@@ -28,7 +28,6 @@ export interface ProfileOptions {
 
 export interface EditorProfile {
   dir: string
-  settingsPath: string
   /** Select this profile, in code-server and in desktop VS Code alike. */
   args: string[]
   installArgs: string[]
@@ -37,9 +36,9 @@ export interface EditorProfile {
 /** A throwaway editor profile. */
 export function createProfile({ extensions = [], settings }: ProfileOptions): EditorProfile {
   const dir = tempDir('editor-')
+  writeFile(join(dir, 'data/User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }, null, 2))
   return {
     dir,
-    settingsPath: writeFile(join(dir, 'data/User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }, null, 2)),
     args: ['--user-data-dir', join(dir, 'data'), '--extensions-dir', join(dir, 'extensions')],
     installArgs: extensions.flatMap((vsix) => ['--install-extension', vsix]),
   }
