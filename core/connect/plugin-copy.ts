@@ -2,9 +2,12 @@ import { lstatSync, readdirSync, readFileSync, rmdirSync, rmSync, unlinkSync } f
 import { dirname, join } from 'node:path'
 import * as z from 'zod/mini'
 import type { Desk } from '../state/desk.ts'
-import { listFolder, readIfPresent, writeAtomically } from '../state/files.ts'
+import { readIfPresent, writeAtomically } from '../state/files.ts'
 import { VERSION } from '../version.ts'
 import { PACKAGE_NAME } from './names.ts'
+
+/** The manifest comes last: DSH takes it as the sign that the copy is whole. */
+const PLUGIN_FILES = ['dist/plugin.js', 'dist/web-client.js', 'dist/third-party-licences.txt', 'cordis.patch.yml', 'package.json']
 
 const Manifest = z.object({ version: z.string() })
 
@@ -30,21 +33,14 @@ export function isCopyOlder(desk: Desk): boolean {
   return versionIn(copyFolder(desk))?.localeCompare(VERSION, 'en', { numeric: true }) === -1
 }
 
-/** Makes the copy equal to the package in `source`, and says whether anything changed. */
+/** Copies the plugin from the package in `source`, and says whether anything changed. */
 export function writeCopy(desk: Desk, source: string): boolean {
   const folder = copyFolder(desk)
-  const built = readdirSync(join(source, 'dist'), { withFileTypes: true })
-    .filter((entry) => entry.isFile() && !entry.name.startsWith('.')).map(({ name }) => name)
-  // The manifest comes last: DSH takes it as the sign that the copy is whole.
-  const files = [...built.map((name) => join('dist', name)), 'cordis.patch.yml', 'package.json']
-    .map((file) => ({ path: join(folder, file), bytes: readFileSync(join(source, file)) }))
+  const files = PLUGIN_FILES.map((file) => ({ path: join(folder, file), bytes: readFileSync(join(source, file)) }))
   // Writing through a link would change someone's checkout.
   if (lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(folder)
   const outdated = files.filter(({ path, bytes }) => !readIfPresent(path)?.equals(bytes))
   for (const { path, bytes } of outdated) writeAtomically(path, bytes)
-  for (const name of listFolder(join(folder, 'dist'))) {
-    if (!built.includes(name)) rmSync(join(folder, 'dist', name), { recursive: true })
-  }
   return outdated.length > 0
 }
 

@@ -1,4 +1,5 @@
-import { dirname } from 'node:path'
+import { realpathSync } from 'node:fs'
+import { join } from 'node:path'
 import { connect as connectHome, type ConnectOutcome } from '../../core/connect/connect.ts'
 import { findTakeOver, offerTakeOver, type TakeOver, takeOver } from '../../core/connect/take-over.ts'
 import type { Invocation, Output } from './command.ts'
@@ -12,8 +13,8 @@ const SAID: Record<ConnectOutcome, string> = {
 export async function connect({ desk, switches }: Invocation): Promise<Output> {
   const isWanted = switches.has('take-over')
   const offer = isWanted ? findTakeOver(desk) : offerTakeOver(desk)
-  // Only the CLI offers this verb, and it runs from the package's dist folder.
-  const outcome = await connectHome(desk, dirname(__dirname))
+  // Only the CLI offers this verb, so the running script is the package's dist/cli.cjs.
+  const outcome = await connectHome(desk, join(realpathSync(process.argv[1] ?? ''), '../..'))
   if (offer && isWanted) await takeOver(desk, offer)
   return {
     text: [`${SAID[outcome]} DSH's home: ${desk.dshHome}`, ...describeOffer(offer, isWanted)].join('\n'),

@@ -46,13 +46,11 @@ describe('skill-desk connect and disconnect', () => {
     assert.deepEqual(outcomes.sort(), ['connected', 'unchanged', 'unchanged'])
   })
 
-  it('replaces an older copy, and drops files that the release no longer has', async () => {
+  it('replaces an older copy', async () => {
     await connect()
     writeFile(join(copy, 'dist/plugin.js'), 'old')
-    const stale = writeFile(join(copy, 'dist/gone.js'), 'old')
     assert.equal(await connect(), 'updated')
     assert.deepEqual(readFileSync(join(copy, 'dist/plugin.js')), readFileSync(projectPath('dist/plugin.js')))
-    assert.ok(!existsSync(stale))
   })
 
   it("keeps a patch file's link, mode, byte-order mark and line ends", async () => {

@@ -1,0 +1,25 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { build, transform } from 'esbuild'
+
+/**
+ * Builds `dist/<name>.cjs` with its lazy imports as files in `dist/<name>/`, so that a run compiles only what it uses.
+ * esbuild splits only ES modules, which Node is slower to load, so each file is then turned into CommonJS.
+ */
+export async function buildSplitCommonJs({ outfile, banner, ...options }) {
+  const [outdir, name] = [dirname(outfile), basename(outfile, '.cjs')]
+  const result = await build({
+    ...options, outdir, format: 'esm', splitting: true, write: false,
+    entryNames: name, chunkNames: `${name}/[name]-[hash]`, outExtension: { '.js': '.cjs' },
+  })
+  rmSync(join(outdir, name), { recursive: true, force: true })
+  mkdirSync(join(outdir, name), { recursive: true })
+  await Promise.all(result.outputFiles.map(async ({ path, text }) => {
+    const isEntry = basename(path) === basename(outfile)
+    const { code } = await transform(text, {
+      format: 'cjs', platform: 'node', minify: true, supported: { 'dynamic-import': false }, banner: isEntry ? banner.js : undefined,
+    })
+    writeFileSync(path, code, { mode: isEntry ? 0o755 : 0o644 })
+  }))
+  return result
+}
