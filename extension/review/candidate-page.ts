@@ -47,7 +47,8 @@ function body({ plan, notes, competitors }: CandidateFacts): string {
 }
 
 function turnLink(candidateId: string, { task, at, note }: Evidence, turnIndex: number): string {
-  return `${link('showSourceTurn', task || t('A turn'), { candidateId, turnIndex })} ${faded(facts(ago(at), note))}`
+  const when = `<span class="whole">${faded(ago(at))} ${link('showSourceTurn', t('Show turn'), { candidateId, turnIndex })}</span>`
+  return `${text(task)} ${note ? faded(note) : ''} ${when}`
 }
 
 function firstOf(items: string[], count: number): string[] {

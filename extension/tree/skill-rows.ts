@@ -62,11 +62,14 @@ export function isInjected({ selection }: Model, { path }: Skill): boolean {
   return selection.skills.some((selected) => selected.path === path)
 }
 
+export function canBeInjected({ records }: Model, { fields, root, path }: Skill): boolean {
+  return fields !== undefined && root.shelf !== 'session' && !records.get(path)?.disabledFrom
+}
+
 function checkboxOf(model: Model, skill: Skill): vscode.TreeItem['checkboxState'] {
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState
   if (isInjected(model, skill)) return { state: Checked, tooltip: t('Stop injecting') }
-  const canBeInjected = skill.fields && skill.root.shelf !== 'session' && !model.records.get(skill.path)?.disabledFrom
-  return canBeInjected ? { state: Unchecked, tooltip: t('Inject into every DSH session') } : undefined
+  return canBeInjected(model, skill) ? { state: Unchecked, tooltip: t('Inject into every DSH session') } : undefined
 }
 
 function marksOf(context: Context, { path, error }: Skill): Mark[] {

@@ -72,9 +72,9 @@ describe('curating skills by mouse and keyboard', () => {
     await row('invoice-ledger').click()
     for (const words of [reason, 'It runs a download as code.']) await webview(page).getByText(words).waitFor()
     await webview(page).getByRole('link', { name: 'ledger', exact: true }).waitFor()
-    assert.deepEqual(await webview(page).getByRole('link').allInnerTexts(), ['Do invoice-ledger', 'ledger'])
+    assert.deepEqual(await webview(page).getByRole('link').allInnerTexts(), ['Show turn', 'ledger'])
     assert.equal((await row('invoice-ledger').boundingBox())?.y, before?.y)
-    await webview(page).getByRole('link', { name: 'Do invoice-ledger' }).click()
+    await webview(page).getByRole('link', { name: 'Show turn' }).click()
     await tab('Source turn of invoice-ledger').waitFor()
   })
 
