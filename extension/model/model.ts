@@ -17,6 +17,7 @@ export class Model {
   ready: Promise<void>
 
   private parts = emptyParts()
+  private isFocused = true
   private byPath: Map<string, Skill> | undefined
   private readBlank: ((path: string) => SkillRecord) | undefined
   private readonly blanks = new Map<string, SkillRecord>()
@@ -46,8 +47,7 @@ export class Model {
     this.subscriptions = [
       vscode.workspace.onDidChangeWorkspaceFolders(() => void this.refresh('library')),
       vscode.workspace.onDidChangeConfiguration(() => this.followSettings()),
-      // A DSH that was killed leaves no change on disk to notice.
-      vscode.window.onDidChangeWindowState(({ focused }) => focused && this.followState(['running'])),
+      vscode.window.onDidChangeWindowState(({ focused }) => this.followFocus(focused)),
     ]
     this.ready = this.open()
   }
@@ -108,6 +108,15 @@ export class Model {
   private followState(areas: StateArea[]): void {
     for (const part of PARTS) if (SOURCES[part].areas.some((area) => areas.includes(area))) void this.schedule(part)
     this.stateChanged.fire(areas)
+  }
+
+  /** A DSH that was killed leaves no change to notice, and neither does a network drive or a system that is out of watches. */
+  private followFocus(isFocused: boolean): void {
+    const isBack = isFocused && !this.isFocused
+    this.isFocused = isFocused
+    if (!isBack) return
+    this.followState(['running'])
+    void this.refresh('pending', 'library')
   }
 
   private followSettings(): void {

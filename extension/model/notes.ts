@@ -60,6 +60,7 @@ function notesOnSkill({ name, merge, error, holder, target, proposal, code }: Pl
   ]
   const replacesAnother = holder && holder.path !== target?.path && !sources.some(({ skill }) => skill?.path === holder.path)
   const warnings = [
+    merge === 'clean' && t('{0} was edited since this was drafted. Read the merged text, then accept.', name),
     replacesAnother && t('The name {0} is taken. Accepting replaces that skill, which stays in the history.', name),
     proposal.target && !target && t('{0} was deleted or disabled since this was drafted. Accepting adds it anew.', name),
     code && t('{0} carries code that would run with DSH’s rights. Inspect it, then approve it.', name),

@@ -5,6 +5,8 @@ import { type Watcher, watchState } from '../../core/state/watch.ts'
 import { SOURCES } from './parts.ts'
 
 const AREAS = [...new Set<StateArea>(['activity', 'plugin', ...Object.values(SOURCES).flatMap(({ areas }) => areas)])]
+/** Setting up a watcher on every skill would hold up the drawing of the tree. */
+const DRAW_FIRST_MS = 300
 
 export interface WatchHandlers {
   onState: (areas: StateArea[]) => void
@@ -17,6 +19,7 @@ export class Watchers {
   private readonly handlers: WatchHandlers
   private state: Watcher | undefined
   private roots: Watcher | undefined
+  private rootsTimer: NodeJS.Timeout | undefined
   private rootPaths: string[] = []
 
   constructor(handlers: WatchHandlers) {
@@ -33,13 +36,17 @@ export class Watchers {
   watchRoots(paths: string[]): void {
     if (isDeepStrictEqual(paths, this.rootPaths)) return
     const { onRoots, onError } = this.handlers
-    void this.roots?.close()
     this.rootPaths = paths
-    this.roots = watchRoots(paths, { onChange: onRoots, onError })
-    void this.roots.ready.then(onRoots)
+    clearTimeout(this.rootsTimer)
+    this.rootsTimer = setTimeout(() => {
+      void this.roots?.close()
+      this.roots = watchRoots(paths, { onChange: onRoots, onError })
+      void this.roots.ready.then(onRoots)
+    }, DRAW_FIRST_MS)
   }
 
   close(): void {
+    clearTimeout(this.rootsTimer)
     void this.state?.close()
     void this.roots?.close()
   }

@@ -24,7 +24,11 @@ export function registerRequests(context: Context): void {
     if (context.model.plugins.length === 0) showInfo(t('The request is waiting for DSH. It starts as soon as a DSH with the plugin runs.'))
   })
   asking('revise', async (args) => revise(context, (await candidatesFrom(context, args))[0]))
-  asking('draft', async ([row]) => requestDraft(context.desk, (row as { sessionId?: string } | undefined)?.sessionId ?? await chooseSessionToDraft(context)))
+  asking('draft', async ([row, selection]) => {
+    // The view's own menu passes the focused row and the selection, though the person pointed at neither.
+    const clicked = selection === undefined ? (row as { sessionId?: string } | undefined)?.sessionId : undefined
+    return requestDraft(context.desk, clicked ?? await chooseSessionToDraft(context))
+  })
   for (const kind of EVOLUTIONS) asking(kind, async (args) => evolve(context, kind, await skillsFrom(context, args, ({ error }) => !error)))
 
   context.command('cancelRequest', async (row, rows) => {

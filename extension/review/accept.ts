@@ -10,7 +10,7 @@ import type { Destination } from '../../core/shelves/placement.ts'
 import { changeEach, namesOf, offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
 import { showWarning } from '../shell/notify.ts'
-import { chooseFolder, workspaceFolders } from '../shell/workspace.ts'
+import { chooseFolder, openProjects } from '../shell/workspace.ts'
 import { changedSinceShown, saveEdits, staleDocuments, unsavedTexts } from './on-screen.ts'
 import { settleAndAdvance } from './queue.ts'
 import { showCandidate } from './show.ts'
@@ -50,7 +50,7 @@ export function keepForSession(context: Context, candidates: Candidate[]): Promi
 
 /** The project is the open one that the candidates came from; else the only open one; else the person is asked. */
 export async function acceptForProject(context: Context, candidates: Candidate[]): Promise<void> {
-  const open = [...new Set(workspaceFolders().map(findProject))]
+  const open = openProjects()
   const origins = new Set(candidates.map(({ evidence }) => evidence[0]?.cwd).map((cwd) => cwd && findProject(cwd)))
   const [origin] = origins.size === 1 ? origins : []
   const cwd = origin && (open.includes(origin) || open.length === 0) ? origin : await chooseFolder(open)

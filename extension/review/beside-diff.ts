@@ -1,8 +1,11 @@
 import * as vscode from 'vscode'
 import { messageOf } from '../../core/refusal.ts'
+import type { Candidate } from '../../core/review/candidate.ts'
+import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import { notesOn } from '../model/notes.ts'
 import type { Context } from '../shell/context.ts'
 import { onDidChangeTabs } from '../shell/tabs.ts'
+import { sessionLabel } from '../shell/wording.ts'
 import { type CandidateFacts, candidatePage, PAGE_COMMANDS } from './candidate-page.ts'
 import { planOnScreen } from './on-screen.ts'
 import { activeCandidate } from './queue.ts'
@@ -56,11 +59,16 @@ export class BesideDiff implements vscode.WebviewViewProvider {
     if (!candidate) return this.show(undefined)
     const plan = planOnScreen(this.context, candidate)
     const known = this.facts?.plan.candidate.id === candidate.id ? this.facts.competitors : undefined
-    const facts = { plan, notes: notesOn(plan), competitors: known }
+    const facts = { plan, notes: notesOn(plan), sessionLabels: this.sessionLabelsOf(candidate), competitors: known }
     this.show(facts)
     if (!this.webview) return
     const competitors = await (await import('./competitors.ts')).findCompetitors(this.context, plan)
     if (this.facts === facts) this.show({ ...facts, competitors })
+  }
+
+  private sessionLabelsOf({ evidence }: Candidate): Map<string, string> {
+    const ids = [...new Set(evidence.map(({ sessionId }) => sessionId))]
+    return new Map(ids.length > 1 ? ids.map((id) => [id, sessionLabel(id, readSessionInfo(this.context.desk, id))]) : [])
   }
 
   private show(facts: CandidateFacts | undefined): void {

@@ -15,6 +15,8 @@ const LISTED_FILES = 200
 export interface CandidateFacts {
   plan: AcceptPlan
   notes: Note[]
+  /** By session id, where several sessions called for the candidate. */
+  sessionLabels: Map<string, string>
   /** Absent while they are being looked for. */
   competitors: Overlap<Skill>[] | undefined
 }
@@ -26,19 +28,20 @@ export function candidatePage(styleUrl: string, cspSource: string, candidate: Ca
 <link rel="stylesheet" href="${text(styleUrl)}"></head><body>${candidate ? body(candidate) : ''}</body></html>`
 }
 
-function body({ plan, notes, competitors }: CandidateFacts): string {
+function body({ plan, notes, sessionLabels, competitors }: CandidateFacts): string {
   const { id: candidateId, name, kind, reason, evidence, earlier } = plan.candidate
   const shelves = new Set(plan.skills.map(({ root }) => shelfLabel(root)))
   const files = plan.skills.flatMap(({ file, resources }) => resources.map((path) => link('showCandidateFile', path, join(dirname(file), path))))
   const sources = plan.sources.map(({ base, skill }) => (skill ? link('open', skill.name, { path: skill.path }) : text(base.name)))
   const rivals = competitors?.map(({ skill, nearCopy }) =>
     `${link('open', skill.name, { path: skill.path })} ${faded(facts(nearCopy ? t('does the same task') : t('suits similar prompts'), skill.root.shelf !== 'user' && shelfLabel(skill.root)))}`)
+  const turns = evidence.map((turn, index) => turnLine(candidateId, turn, index, sessionLabels.get(turn.sessionId)))
   return [
     `<p><strong>${text(name)}</strong> ${faded(facts(kindLabel(kind), ...shelves))}</p>`,
     ...notes.map(({ severity, message, line }) =>
       `<p class="note ${severity}">${text(message)} ${line === undefined ? '' : faded(t('Line {0}', line + 1))}</p>`),
     section(t('Why'), reason ? [text(reason)] : []),
-    section(t('Source turn'), firstOf(evidence.map((turn, index) => turnLink(candidateId, turn, index)), LISTED_TURNS)),
+    section(t('Source turn'), firstOf(turns, LISTED_TURNS)),
     section(retiresSources(kind) ? t('Retires') : t('Builds on'), sources),
     section(t('Competes with'), rivals?.length ? rivals : [faded(rivals ? t('No other skill.') : t('Looking…'))]),
     section(t('Files'), firstOf(files, LISTED_FILES)),
@@ -46,9 +49,9 @@ function body({ plan, notes, competitors }: CandidateFacts): string {
   ].join('\n')
 }
 
-function turnLink(candidateId: string, { task, at, note }: Evidence, turnIndex: number): string {
+function turnLine(candidateId: string, { task, at, note }: Evidence, turnIndex: number, session: string | undefined): string {
   const when = `<span class="whole">${faded(ago(at))} ${link('showSourceTurn', t('Show turn'), { candidateId, turnIndex })}</span>`
-  return `${text(task)} ${note ? faded(note) : ''} ${when}`
+  return `${text(task)} ${faded(facts(session, note))} ${when}`
 }
 
 function firstOf(items: string[], count: number): string[] {

@@ -21,9 +21,11 @@ export function unsavedTexts(context: Context, candidate: Candidate): Record<str
   return Object.fromEntries(documentsOf(context, candidate).filter(([, { isDirty }]) => isDirty).map(([file, document]) => [file, document.getText()]))
 }
 
-/** Saves the person's edits, so that they stay with the candidate whatever becomes of it. */
-export async function saveEdits(context: Context, candidate: Candidate): Promise<void> {
-  for (const [, document] of documentsOf(context, candidate)) if (document.isDirty) await document.save()
+/** Saves the person's edits to any of its files, so that they stay with the candidate whatever becomes of it. */
+export async function saveEdits({ desk }: Context, { id }: Candidate): Promise<void> {
+  for (const document of vscode.workspace.textDocuments) {
+    if (document.isDirty && document.uri.scheme === 'file' && candidateIdOf(desk, document.uri.fsPath) === id) await document.save()
+  }
 }
 
 /** Whether anything but the person's own saves has changed the candidate's files since they were shown. */

@@ -1,4 +1,4 @@
-import type * as vscode from 'vscode'
+import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
 import type { Candidate } from '../../core/review/candidate.ts'
 import { publishOpenCandidates } from '../../core/review/shown.ts'
@@ -25,8 +25,10 @@ export async function stepThroughQueue(context: Context, step: 1 | -1): Promise<
   const { pending } = context.model
   const current = activeCandidate(context)
   const next = current ? pending.at((pending.indexOf(current) + step) % pending.length) : pending.at(step === 1 ? 0 : -1)
-  if (next) await showCandidate(context, next)
-  else showInfo(t('No candidate is waiting.'))
+  if (!next) return showInfo(t('No candidate is waiting.'))
+  // The reasons and the rest of the queue are in the side bar.
+  if (!current) await vscode.commands.executeCommand('skillDesk.skills.focus', { preserveFocus: true })
+  await showCandidate(context, next)
 }
 
 /** Runs `decide`, then closes what it settled. Where the person was reading one of those, the next candidate opens. */

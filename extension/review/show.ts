@@ -10,6 +10,7 @@ import { unlessMissing } from '../../core/state/files.ts'
 import type { Context } from '../shell/context.ts'
 import { documentUri } from '../shell/documents.ts'
 import { showInfo } from '../shell/notify.ts'
+import { closeTabs, isSameUri } from '../shell/tabs.ts'
 import { kindLabel } from '../shell/wording.ts'
 import { planOnScreen, saveEdits, staleDocuments } from './on-screen.ts'
 
@@ -61,7 +62,10 @@ async function openDiff({ candidate, skills, sources }: AcceptPlan, preserveFocu
     const line = only.merge === 'conflict' ? only.text.split('\n').findIndex((each) => CONFLICT_START.test(each)) : 0
     const selection = new vscode.Range(Math.max(line, 0), 0, Math.max(line, 0), 0)
     const options: vscode.TextDocumentShowOptions = { preview: true, preserveFocus, selection }
-    await vscode.commands.executeCommand('vscode.diff', today(only.name, only.today?.path), vscode.Uri.file(only.file), title, options)
+    const [left, right] = [today(only.name, only.today?.path), vscode.Uri.file(only.file)]
+    await vscode.commands.executeCommand('vscode.diff', left, right, title, options)
+    // The same candidate beside another shelf's skill would only mislead.
+    await closeTabs(({ input }) => input instanceof vscode.TabInputTextDiff && isSameUri(input.modified, right) && !isSameUri(input.original, left))
     return
   }
   // A tab names only the files that have both sides, and one whose sides differ in path is labelled as renamed.

@@ -19,6 +19,10 @@ export function urisOf(tab: vscode.Tab | undefined): vscode.Uri[] {
   return diffs?.flatMap(({ modified, original }) => [modified, original]) ?? []
 }
 
+export function isSameUri(a: vscode.Uri, b: vscode.Uri): boolean {
+  return a.toString() === b.toString()
+}
+
 export function onDidChangeTabs(listener: () => void): vscode.Disposable {
   return vscode.Disposable.from(vscode.window.tabGroups.onDidChangeTabs(listener), vscode.window.tabGroups.onDidChangeTabGroups(listener))
 }
@@ -32,9 +36,9 @@ export async function closeTabs(matches: (tab: vscode.Tab) => boolean): Promise<
 
 /** The document of a file, where a tab shows it or it has unsaved edits. */
 export function documentOnScreen(path: string): vscode.TextDocument | undefined {
-  const wanted = vscode.Uri.file(path).toString()
-  const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === wanted)
-  return document?.isDirty || allTabs().flatMap(urisOf).some((uri) => uri.toString() === wanted) ? document : undefined
+  const wanted = vscode.Uri.file(path)
+  const document = vscode.workspace.textDocuments.find(({ uri }) => isSameUri(uri, wanted))
+  return document?.isDirty || allTabs().flatMap(urisOf).some((uri) => isSameUri(uri, wanted)) ? document : undefined
 }
 
 /** Call before changing a file, so that unsaved edits reach its history and are not lost. */

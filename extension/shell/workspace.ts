@@ -1,4 +1,5 @@
 import * as vscode from 'vscode'
+import { findProject } from '../../core/library/roots.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
@@ -10,8 +11,13 @@ export function workspaceFolders(): string[] {
   return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : []))
 }
 
+/** The projects that DSH takes the open folders to be in. */
+export function openProjects(): string[] {
+  return [...new Set(workspaceFolders().map(findProject))]
+}
+
 /** Asks only where there are several to choose from. */
-export async function chooseFolder(folders: string[] = workspaceFolders()): Promise<string> {
+export async function chooseFolder(folders: string[] = openProjects()): Promise<string> {
   const [first, second] = folders
   if (first === undefined) throw new Refusal('invalid', t('Open the project’s folder first.'))
   if (second === undefined) return first

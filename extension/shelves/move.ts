@@ -6,7 +6,7 @@ import { moveSkill } from '../../core/shelves/move.ts'
 import type { Destination } from '../../core/shelves/placement.ts'
 import { changeEach, namesOf, offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
-import { closeTabs, saveIfEdited, urisOf } from '../shell/tabs.ts'
+import { closeTabs, isSameUri, saveIfEdited, urisOf } from '../shell/tabs.ts'
 import { requireTrust } from '../shell/workspace.ts'
 
 export async function moveSkills(context: Context, skills: Skill[], destination: Destination): Promise<void> {
@@ -24,7 +24,7 @@ export async function relocateEach({ model }: Context, skills: Skill[], change: 
   const entries = await changeEach(skills, async (skill) => {
     await saveIfEdited(skill.path)
     const entry = await change(skill)
-    await closeTabs((tab) => urisOf(tab).some((uri) => uri.toString() === vscode.Uri.file(skill.path).toString()))
+    await closeTabs((tab) => urisOf(tab).some((uri) => isSameUri(uri, vscode.Uri.file(skill.path))))
     return entry
   })
   await model.refresh()

@@ -1,13 +1,12 @@
 import * as vscode from 'vscode'
 import { markSkill } from '../../core/library/records.ts'
-import { findProject } from '../../core/library/roots.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { skillActions } from '../shell/actions.ts'
 import { changeEach } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
 import { chooseSession } from '../shell/sessions.ts'
 import { openOptionsOf, skillsFrom } from '../shell/subject.ts'
-import { chooseFolder, requireTrust, workspaceFolders } from '../shell/workspace.ts'
+import { chooseFolder, requireTrust } from '../shell/workspace.ts'
 import { moveSkills } from './move.ts'
 import { deleteSkills, disableSkills, enableSkills } from './remove.ts'
 
@@ -25,8 +24,7 @@ function marking(marks: Parameters<typeof markSkill>[2]): SkillCommand {
 
 const COMMANDS: Record<string, SkillCommand> = {
   moveToUser: (context, skills) => moveSkills(context, skills, { shelf: 'user' }),
-  moveToProject: async (context, skills) =>
-    moveSkills(context, skills, { shelf: 'project', cwd: await chooseFolder([...new Set(workspaceFolders().map(findProject))]) }),
+  moveToProject: async (context, skills) => moveSkills(context, skills, { shelf: 'project', cwd: await chooseFolder() }),
   moveToSession: async (context, skills) => moveSkills(context, skills, { shelf: 'session', sessionId: await chooseSession(context) }),
   pin: marking({ pinned: true }),
   unpin: marking({ pinned: undefined }),

@@ -5,7 +5,7 @@ import { isInside } from '../../core/state/paths.ts'
 import type { Context } from '../shell/context.ts'
 import { plainTooltip } from '../shell/plain-text.ts'
 import { ago, facts, sessionLabel } from '../shell/wording.ts'
-import { workspaceFolders } from '../shell/workspace.ts'
+import { openProjects } from '../shell/workspace.ts'
 import type { Arrangement } from './arrangement.ts'
 import { expandedIf, hintRow, icon, type Row } from './row.ts'
 import { originOf, ShelfList } from './shelf-rows.ts'
@@ -45,7 +45,7 @@ export function sessionGroup(context: Context, arrangement: Arrangement): Row {
 function listSessions(context: Context, arrangement: Arrangement): Session[] {
   const { model } = context
   const live = new Set(model.plugins.flatMap(({ liveSessions }) => liveSessions))
-  const folders = workspaceFolders()
+  const projects = openProjects()
   const shelves = new Map(model.sessions.map((shelf) => [shelf.sessionId, shelf]))
   for (const { sessionId } of model.disabled.map(({ path }) => originOf(model, path))) {
     if (sessionId !== undefined && !shelves.has(sessionId)) shelves.set(sessionId, { sessionId, info: readSessionInfo(model.desk, sessionId), skills: [] })
@@ -58,7 +58,7 @@ function listSessions(context: Context, arrangement: Arrangement): Session[] {
       info,
       list,
       isLive: live.has(sessionId),
-      isHere: cwd !== undefined && folders.some((folder) => isInside(folder, cwd) || isInside(cwd, folder)),
+      isHere: cwd !== undefined && projects.some((project) => isInside(project, cwd)),
       activeAt: info ? Date.parse(info.lastActiveAt) : Math.max(...list.all.map(({ modifiedAt }) => modifiedAt)),
     }
   }).sort((a, b) => Number(b.isHere) - Number(a.isHere) || Number(b.isLive) - Number(a.isLive) || b.activeAt - a.activeAt)

@@ -6,8 +6,8 @@ import { hashOf } from '../../core/state/hash.ts'
 import { markReviewed, readTextBeforeAgent, revertAgentWrite } from '../../core/upkeep/agent-writes.ts'
 import { offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
-import { skillsFrom } from '../shell/subject.ts'
-import { closeTabs, saveIfEdited, urisOf } from '../shell/tabs.ts'
+import { openOptionsOf, skillsFrom } from '../shell/subject.ts'
+import { closeTabs, isSameUri, saveIfEdited, urisOf } from '../shell/tabs.ts'
 import { requireTrust } from '../shell/workspace.ts'
 
 /** For skills that the agent wrote straight into a root: see the change, then keep or revert it. */
@@ -17,20 +17,25 @@ export function registerAgentWrites(context: Context): void {
   const shown = new Map<string, string>()
   const leftSideOf = ({ name, path }: Skill): vscode.Uri => before.uri(`${name}.md`, { path })
 
-  const show = async (skill: Skill): Promise<void> => {
+  const show = async (skill: Skill, options: vscode.TextDocumentShowOptions = {}): Promise<void> => {
     shown.set(skill.path, hashOf(readSkillFile(skill.path)))
     before.refresh()
-    await vscode.commands.executeCommand('vscode.diff', leftSideOf(skill), vscode.Uri.file(skill.path), t('{0} (written by the agent)', skill.name))
+    await vscode.commands.executeCommand('vscode.diff', leftSideOf(skill), vscode.Uri.file(skill.path), t('{0} (written by the agent)', skill.name), options)
   }
   const settle = async (skill: Skill): Promise<void> => {
     shown.delete(skill.path)
-    await closeTabs((tab) => urisOf(tab).some((uri) => uri.toString() === leftSideOf(skill).toString()))
+    await closeTabs((tab) => urisOf(tab).some((uri) => isSameUri(uri, leftSideOf(skill))))
     await context.model.refresh('library', 'records')
   }
-  const command = (name: string, run: (skill: Skill) => Promise<void>): void => context.command(name, async (...args) =>
-    run((await skillsFrom(context, args, ({ path }) => context.model.records.get(path)?.unreviewedSince !== undefined))[0]))
+  const isUnreviewed = ({ path }: Skill): boolean => context.model.records.get(path)?.unreviewedSince !== undefined
+  const command = (name: string, run: (skill: Skill, args: unknown[]) => Promise<void>): void => context.command(name, async (...args) => {
+    const [skill] = await skillsFrom(context, args, isUnreviewed)
+    await context.model.refresh('records')
+    if (!isUnreviewed(skill)) throw new Refusal('not-found', t('No write by the agent is on record for {0}.', skill.name))
+    await run(skill, args)
+  })
 
-  command('reviewAgentWrite', show)
+  command('reviewAgentWrite', (skill, args) => show(skill, openOptionsOf(args)))
   command('keepAgentWrite', async (skill) => {
     requireTrust(skill)
     if (shown.has(skill.path) && shown.get(skill.path) !== hashOf(readSkillFile(skill.path))) {

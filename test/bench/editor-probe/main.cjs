@@ -8,7 +8,9 @@ const vscode = require('vscode')
 
 // Extensions that wait for the end of start-up also wait for this, so Skill Desk starts alone, in a calm host.
 exports.activate = async () => {
-  await sleep(4000)
+  // It would otherwise load, and block the host, when the first candidate opens.
+  await vscode.extensions.getExtension('vscode.markdown-language-features').activate()
+  await sleep(3000)
   const rssBefore = process.memoryUsage.rss()
   const startedAt = Date.now()
   await vscode.extensions.getExtension('skill-desk.dsh-skill-desk').activate()

@@ -8,7 +8,7 @@ import { findCandidate, listPending } from '../../../core/review/candidate.ts'
 import { rejectCandidate } from '../../../core/review/settle.ts'
 import { isOpen } from '../../../core/review/shown.ts'
 import { baseAt, draftOf, propose, read, updateOf } from '../../support/desk.ts'
-import { skillText, writeSkill } from '../../support/home.ts'
+import { skillText, writeFile, writeSkill } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 import { activeTab, rowAt, run, setSetting, sidesOfDiff, tabLabels, typeOver, useFreshHome } from './rig.ts'
 
@@ -87,6 +87,24 @@ describe('reviewing a candidate', () => {
     assert.match(read(userFile('sum-csv')), /Saved steps of/)
   })
 
+  it('accepts unsaved edits to a file beside the candidate', async () => {
+    const resources = [{ path: 'notes.txt', content: 'Drafted.' }]
+    const { file, subject } = await open(draftOf('sum-csv', { skills: [{ name: 'sum-csv', text: skillText('sum-csv'), resources }] }))
+    await run('showCandidateFile', join(dirname(file), 'notes.txt'))
+    await typeOver(await vscode.workspace.openTextDocument(join(dirname(file), 'notes.txt')), 'Drafted', 'Edited')
+    await run('accept', subject)
+    assert.equal(read(join(rig.home.userRoot, 'sum-csv', 'notes.txt')), 'Edited.')
+  })
+
+  it('keeps the line ends and the byte-order mark of the skill that an edited update goes to', async () => {
+    const path = writeFile(userFile('deploy'), `\uFEFF${skillText('deploy', { body: STEPS }).replaceAll('\n', '\r\n')}`)
+    const before = read(path)
+    const { right } = await open(updateOf(path, skillText('deploy', { body: STEPS.replace('One.', 'First.') })))
+    await typeOver(right, 'Two.', 'Second.')
+    await run('accept')
+    assert.equal(read(path), before.replace('One.', 'First.').replace('Two.', 'Second.'))
+  })
+
   it('refuses text that something else wrote after it was shown, until it has been shown', async () => {
     const { file, right } = await open(draftOf('sum-csv'))
     writeFileSync(file, skillText('sum-csv', { body: 'Swapped in.' }))
@@ -146,6 +164,7 @@ describe('reviewing a candidate', () => {
     await run('acceptForProject')
     assert.match(read(path), /The old way/)
     assert.match((await sidesOfDiff()).left, /The old way/)
+    assert.equal(tabLabels().length, 1)
     await run('acceptForProject')
     assert.equal(read(path), skillText('sum-csv'))
   })

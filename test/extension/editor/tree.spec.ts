@@ -46,6 +46,17 @@ describe('the Skills tree', () => {
     await rowAt(rig, ['User', ''])
   })
 
+  it('outlives the deletion of the home', async () => {
+    writeSkill(rig.home.userRoot, 'deploy')
+    await propose(rig.home, draftOf('before'))
+    await Promise.all([rowAt(rig, ['Pending', 'before']), rowAt(rig, ['User', 'deploy'])])
+    rmSync(rig.home.dshHome, { recursive: true })
+    await Promise.all([rowAt(rig, ['Pending', 'Connect to DSH to get drafts']), rowAt(rig, ['User', ''])])
+    await run('accept', { candidateId: (await propose(rig.home, draftOf('after'))).id })
+    await propose(rig.home, draftOf('later'))
+    await Promise.all([rowAt(rig, ['Pending', 'later']), rowAt(rig, ['User', 'after'])])
+  })
+
   it('marks a skill that another hides, but not for a session’s private one', async () => {
     for (const name of ['review', 'notes']) writeSkill(rig.home.userRoot, name)
     writeSkill(sessionRoot(rig.desk, 's').path, 'notes')
