@@ -6,6 +6,7 @@ import { type AcceptPlan, planAccept, type PlannedSkill } from '../../core/revie
 import { findRisks } from '../../core/review/risks.ts'
 import { holderOf } from '../../core/shelves/placement.ts'
 import type { Desk } from '../../core/state/desk.ts'
+import { causeOf } from '../shell/wording.ts'
 import { flatMapInSlices } from './slices.ts'
 
 /** An import can file thousands. The later ones get their notes when they are opened. */
@@ -56,7 +57,7 @@ export function notesOn(plan: AcceptPlan): Note[] {
 function notesOnSkill({ name, merge, error, holder, target, proposal, code }: PlannedSkill, { sources }: AcceptPlan): Note[] {
   const errors = [
     merge === 'conflict' && t('The skill was edited since this was drafted, and the two changes conflict. Resolve them on the right side.'),
-    merge !== 'conflict' && error !== undefined && t('DSH would not load {0}: {1}', name, error),
+    merge !== 'conflict' && error !== undefined && t('DSH would not load {0}: {1}', name, causeOf(error)),
   ]
   const replacesAnother = holder && holder.path !== target?.path && !sources.some(({ skill }) => skill?.path === holder.path)
   const warnings = [

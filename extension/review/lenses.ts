@@ -21,8 +21,10 @@ export function registerLenses(context: Context): void {
       new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command: `skillDesk.${name}`, arguments: [{ candidateId }] })
     const main = [lens('accept', t('Accept')), lens('keepForSession', t('Keep for Session'))]
     if (isPrivateFirst(candidate)) main.reverse()
-    const code = candidateHasCode(desk, candidate) ? [lens('inspectTool', t('Inspect Code')), lens('approveTool', t('Approve Code…'))] : []
-    return [...code, ...main, lens('acceptForProject', t('Accept for Project')), lens('reject', t('Reject')), lens('diff', t('Diff'))]
+    const ways = candidateHasCode(desk, candidate)
+      ? [lens('inspectTool', t('Inspect Code')), lens('approveTool', t('Approve Code…'))]
+      : [...main, lens('acceptForProject', t('Accept for Project'))]
+    return [...ways, lens('reject', t('Reject')), lens('diff', t('Diff'))]
   }
   context.own(
     changed,

@@ -9,12 +9,16 @@ export interface Offer {
   arguments?: unknown[]
 }
 
+type Button = Pick<Offer, 'title'> & Partial<Offer>
+
+const ONE_LINE_BYTES = 50
+
 export function showInfo(message: string, ...offers: Offer[]): void {
-  void vscode.window.showInformationMessage(plainMessage(message), ...offers).then(take)
+  void vscode.window.showInformationMessage(plainMessage(message), ...buttonsFor(message, offers)).then(take)
 }
 
 export function showWarning(message: string, ...offers: Offer[]): void {
-  void vscode.window.showWarningMessage(plainMessage(message), ...offers).then(take)
+  void vscode.window.showWarningMessage(plainMessage(message), ...buttonsFor(message, offers)).then(take)
 }
 
 export function showFault(message: string, log: vscode.LogOutputChannel): void {
@@ -47,6 +51,11 @@ export async function answerTo<T>(prompt: Thenable<T | undefined>): Promise<T> {
   return answer
 }
 
-function take(offer: Offer | undefined): void {
-  if (offer) void vscode.commands.executeCommand(offer.command, ...offer.arguments ?? [])
+/** VS Code cuts a notification to one line unless it has a button. */
+function buttonsFor(message: string, offers: Offer[]): Button[] {
+  return offers.length === 0 && Buffer.byteLength(message) > ONE_LINE_BYTES ? [{ title: t('OK') }] : offers
+}
+
+function take(offer: Button | undefined): void {
+  if (offer?.command !== undefined) void vscode.commands.executeCommand(offer.command, ...offer.arguments ?? [])
 }

@@ -37,11 +37,12 @@ function candidateRow(model: Model, candidate: Candidate): Row {
   const { id: candidateId, name, kind, createdAt, evidence, reason } = candidate
   const notes = model.notes.get(candidateId) ?? []
   const severity = notes[0]?.severity
+  const actions = candidateActions(model.desk, candidate)
   const task = evidence[0]?.task
   return {
     id: `candidate/${candidateId}`,
     candidateId,
-    actions: [...candidateActions(model.desk, candidate), ...isPrivateFirst(candidate) ? ['privateFirst'] : []],
+    actions: [...actions, ...actions.includes('keepForSession') && isPrivateFirst(candidate) ? ['privateFirst'] : []],
     item: () => ({
       label: name,
       description: facts(kindLabel(kind), ago(createdAt), task ?? reason),

@@ -1,4 +1,3 @@
-import { basename } from 'node:path'
 import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
 import type { Model } from '../model/model.ts'
@@ -17,7 +16,7 @@ export function listProblems({ faults, library, damaged, options }: Model): Prob
   return [
     ...[...new Set(faults.values()), ...library.faults.map(({ message }) => message)].map((message): Problem => ({ message, severity: 'error', command: doctor })),
     ...damaged.map((path): Problem => ({
-      message: t('A damaged state file was set aside as {0}. Delete it once you have looked at it.', basename(path)),
+      message: t('A damaged state file was set aside as {0}. Delete it once you have looked at it.', path),
       severity: 'warning',
       command: { title: '', command: 'vscode.open', arguments: [vscode.Uri.file(path)] },
     })),

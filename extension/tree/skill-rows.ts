@@ -10,7 +10,7 @@ import type { Model } from '../model/model.ts'
 import { skillActions } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
 import { plainTooltip } from '../shell/plain-text.ts'
-import { ago, facts, useLabel } from '../shell/wording.ts'
+import { ago, causeOf, facts, useLabel } from '../shell/wording.ts'
 import { ERROR_COLOR, FADED_COLOR, icon, onClick, type Row, WARNING_COLOR } from './row.ts'
 
 const TROUBLED_TOOLS: ToolPhase[] = ['unapproved', 'changed', 'failed', 'rolled-back', 'no-runner']
@@ -79,7 +79,7 @@ function marksOf(context: Context, { path, error }: Skill): Mark[] {
   const winner = model.library.hiddenBy.get(path)
   const tool = model.tools.get(path)
   const marks: (Mark | false | undefined)[] = [
-    error && { label: t('broken: {0}', error.message), explanation: t('DSH does not load it: {0}', error.message), icon: icon('error', ERROR_COLOR) },
+    error && { label: t('broken: {0}', causeOf(error.message)), explanation: t('DSH does not load it: {0}', causeOf(error.message)), icon: icon('error', ERROR_COLOR) },
     record?.unreviewedSince !== undefined
     && { label: t('unreviewed'), explanation: t('The agent wrote this itself, and you have not reviewed it.'), icon: icon('warning', WARNING_COLOR) },
     winner && {

@@ -6,7 +6,7 @@ import type { Context } from '../shell/context.ts'
 import { answerTo, showInfo, withProgress } from '../shell/notify.ts'
 import { pickWithButtons, separator } from '../shell/pick.ts'
 import { plainLabel } from '../shell/plain-text.ts'
-import { ago } from '../shell/wording.ts'
+import { ago, causeOf } from '../shell/wording.ts'
 
 const LISTED_OF_EACH_KIND = 200
 
@@ -62,7 +62,7 @@ function itemOf({ desk }: Context, finding: LibraryFinding): Item {
   const label = plainLabel(skill.name)
   switch (finding.kind) {
     case 'broken':
-      return { label, description: plainLabel(skill.error?.message ?? ''), buttons: [action('wrench', t('Open and Fix'), command('open'))] }
+      return { label, description: plainLabel(causeOf(skill.error?.message ?? '')), buttons: [action('wrench', t('Open and Fix'), command('open'))] }
     case 'overlapping': {
       const { other } = finding
       const compare = (): Thenable<unknown> =>

@@ -39,7 +39,7 @@ describe('the Skills tree', () => {
     const path = writeSkill(rig.home.userRoot, 'deploy')
     await rowAt(rig, ['User', 'deploy'], /^$/)
     writeFile(path, '---\nname: deploy\ndescription: Tidy logs: rotate\n---\n')
-    const { item } = await rowAt(rig, ['User', 'deploy'], /^broken: .+/)
+    const { item } = await rowAt(rig, ['User', 'deploy'], /^broken: YAML takes this colon/)
     assert.equal(item.checkboxState, undefined)
     await rowAt(rig, ['User'], /1 broken/)
     rmSync(dirname(path), { recursive: true })
