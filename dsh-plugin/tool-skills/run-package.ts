@@ -42,7 +42,7 @@ export class Package {
 
   /** Whether DSH Web still has to allow the browser half. The host half waits for that too. */
   get isAwaited(): boolean {
-    return this.code.client !== undefined && this.row?.latestRun?.status === 'awaiting-approval'
+    return this.code.client !== undefined && ['awaiting-approval', 'starting-host'].includes(this.row?.latestRun?.status ?? '')
   }
 
   get isRunning(): boolean {

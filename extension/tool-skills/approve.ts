@@ -11,7 +11,7 @@ import { acceptOnScreen } from '../review/accept.ts'
 import { isPrivateFirst } from '../review/private-first.ts'
 import { offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
-import { answerTo } from '../shell/notify.ts'
+import { answerTo, showInfo } from '../shell/notify.ts'
 import { plainMessage } from '../shell/plain-text.ts'
 import type { Subject } from '../shell/subject.ts'
 import { chooseFolder, requireTrust, workspaceFolders } from '../shell/workspace.ts'
@@ -45,9 +45,13 @@ export async function approve(context: Context, inspections: Inspections, subjec
   const inspected = readInspected(context, subject)
   const { name, code, approved } = inspected[0]!
   if (!candidate && isSameCode(approved, code.hashes)) throw new Refusal('settled', t('The code of {0} is already approved.', name))
-  const hasChanged = inspections.differsFromShown(subject, inspected, origin)
+  const seen = inspections.compareWithShown(subject, inspected, origin)
   await inspections.show(subject, inspected)
-  if (hasChanged) throw new Refusal('changed', t('The code of {0} changed after it was shown. Inspect it again.', name))
+  // The question would cover code that the person has had no chance to read.
+  if (seen === 'unseen') {
+    return showInfo(t('Read the code of {0}, then approve it.', name), { title: t('Approve Code…'), command: 'skillDesk.approveTool', arguments: [subject] })
+  }
+  if (seen === 'changed') throw new Refusal('changed', t('The code of {0} changed after it was shown. Inspect it again.', name))
   if (candidate) return approveCandidate(context, candidate, inspected)
   await ask(name, inspected, [{ title: t('Approve') }])
   const entry = await approveCode(desk, subject.path!, code.hashes)

@@ -64,10 +64,10 @@ export class Inspections {
     this.shown.set(keyOf(subject), hashesOf(inspected))
   }
 
-  /** Whether the person was last shown other code than this. `origin` is the document whose button they pressed, if any. */
-  differsFromShown(subject: Subject, inspected: Inspected[], origin: unknown): boolean {
+  /** Whether this is the code that the person was last shown. `origin` is the document whose button they pressed, if any. */
+  compareWithShown(subject: Subject, inspected: Inspected[], origin: unknown): 'unseen' | 'same' | 'changed' {
     const shown = (origin instanceof vscode.Uri ? paramsOf(origin).hash : undefined) ?? this.shown.get(keyOf(subject))
-    return shown !== undefined && !hashesOf(inspected).includes(shown)
+    return shown === undefined ? 'unseen' : hashesOf(inspected).includes(shown) ? 'same' : 'changed'
   }
 }
 
