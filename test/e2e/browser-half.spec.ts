@@ -1,0 +1,63 @@
+import assert from 'node:assert/strict'
+import { dirname } from 'node:path'
+import { toolStateReader } from '../../core/tool-skills/tool-state.ts'
+import { acceptTool, toolCode } from '../fixtures/tool-code.ts'
+import { createDesk } from '../support/desk.ts'
+import { ScriptedModel } from '../support/dsh/model.ts'
+import { WebDsh } from '../support/dsh/web.ts'
+import { launchBrowser } from '../support/editor/browser.ts'
+import { waitFor } from '../support/wait.ts'
+
+describe("a tool skill's browser half in DSH Web", () => {
+  const { home, desk } = createDesk()
+  let model, dsh, browser, page
+  const reaches = (path: string, phase: string) =>
+    waitFor(`the state ${phase}`, () => toolStateReader(desk)({ path, folder: dirname(path) })?.phase === phase)
+  const press = (name: string) => page.getByRole('region', { name: 'Cordis plugins' }).getByRole('button', { name }).click()
+
+  before(async () => {
+    model = await ScriptedModel.start()
+    dsh = await WebDsh.start({ home, model })
+    browser = await launchBrowser()
+    page = await browser.newPage({ locale: 'en-US' })
+    await page.goto(dsh.url)
+    await page.getByRole('button', { name: 'Continue' }).click()
+  })
+  after(async () => {
+    await browser?.close()
+    await dsh?.stop()
+    model.stop()
+  })
+
+  it('runs nothing when it is declined', async () => {
+    const path = await acceptTool(home, 'declined', toolCode('declined'), 'return () => {}')
+    await (await dsh.createSession()).prompt('/declined now')
+    await press('Decline')
+    await reaches(path, 'cold')
+    assert.ok(!dsh.process.output().includes('ran declined'))
+  })
+
+  it('runs once allowed, for its own session only, and gives way to the old version when it fails', async () => {
+    await acceptTool(home, 'panel', toolCode('panel'))
+    const path = await acceptTool(home, 'panel', toolCode('panel', 'v2'), 'return () => {}')
+    const session = await dsh.createSession()
+    const call = async (prompt: string) => {
+      await session.idle()
+      return (await session.prompt(prompt, [{ tool: 'panel' }])).at(-1).toolResults.at(-1)
+    }
+    await session.prompt('/panel now')
+    await press('Allow this version only')
+    await reaches(path, 'running')
+    assert.equal(await call('Call it'), 'v2 call 1')
+    assert.ok(!(await (await dsh.createSession()).prompt('Other work'))[0].toolNames.includes('panel'))
+
+    await acceptTool(home, 'panel', toolCode('panel', 'v3'), 'throw new Error("boom")')
+    await press('Allow this version only')
+    // The old version has a browser half too, and DSH asks about it again.
+    await waitFor('the new version', () => dsh.process.output().includes('ran panel v3'))
+    await reaches(path, 'awaiting-browser')
+    await press('Allow this version only')
+    await reaches(path, 'rolled-back')
+    assert.equal(await call('Call it again'), 'v2 call 1')
+  })
+})
