@@ -54,7 +54,8 @@ function isInOwnFolder(file: string): boolean {
 }
 
 async function importFiles(desk: Desk, source: string, files: SourceFile[], { signal, onProgress }: TransferOptions): Promise<Imported[]> {
-  const skills = groupSkills(files)
+  // A file that the person names is meant as a skill, whatever it looks like.
+  const skills = groupSkills(files).map((skill) => skill.file.path === basename(source) ? { ...skill, isFlat: false } : skill)
   checkTotalSize(source, skills.flatMap(({ file, resources }) => [file, ...resources]).reduce((sum, { bytes }) => sum + bytes, 0))
   const copies = await copiesByName(desk, signal)
   const results: Imported[] = []

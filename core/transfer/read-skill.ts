@@ -16,6 +16,12 @@ export interface ReadSkill {
   error: string | undefined
 }
 
+/** Judged loosely, so that a broken flat skill is reported and not passed over. */
+function looksLikeSkill(bytes: Buffer): boolean {
+  const head = bytes.subarray(0, 4096).toString()
+  return head.slice(0, 40).includes('---') && /^name ?:/m.test(head) && /^description ?:/m.test(head)
+}
+
 /** Reads a skill and repairs what DSH would drop it for. Gives the reason where it cannot be taken, and nothing for a flat file that is no skill. */
 export async function readSourceSkill(found: SourceSkill, sourceName: string): Promise<ReadSkill | string | undefined> {
   const { file, isFlat } = found
@@ -24,7 +30,7 @@ export async function readSourceSkill(found: SourceSkill, sourceName: string): P
   if (fault) return fault
   const bytes = await file.read()
   const asFound = parseSkill(bytes)
-  if (!asFound.loads && isFlat && (asFound.name === undefined || asFound.description === undefined)) return undefined
+  if (!asFound.loads && isFlat && !looksLikeSkill(bytes)) return undefined
   // Such a file cannot be shown as it is, so it could not be reviewed.
   if (!asFound.loads && asFound.error.code.startsWith('file.')) return asFound.error.message
 

@@ -75,6 +75,12 @@ describe('importing skills', () => {
     await assert.rejects(acceptCandidate(desk, bare.id), refusal('invalid'))
   })
 
+  it('does not pass over a broken flat skill, nor a file that was named', async () => {
+    const source = folderOf({ 'nul.md': skillText('nul', { body: '\0' }), 'notes.md': '# Notes' })
+    assert.match((await importFrom(desk, source))[0].message, /NUL/)
+    assert.match((await importFrom(desk, join(source, 'notes.md')))[0].error, /front matter/)
+  })
+
   it('does not file again what is waiting or accepted, and takes one of two namesakes', async () => {
     writeSkill(home.userRoot, 'had')
     const source = folderOf({ 'had/SKILL.md': skillText('had'), 'a/SKILL.md': skillText('twin'), 'b/SKILL.md': skillText('twin', { body: 'Other.' }) })
