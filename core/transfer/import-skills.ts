@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join, parse } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { parseSkill } from '../format/skill-file.ts'
 import { slugify } from '../format/skill-name.ts'
 import { SKILL_FILE } from '../library/locate.ts'
@@ -24,8 +25,8 @@ export type Imported =
   | { outcome: 'present'; path: string; name: string }
   | { outcome: 'refused'; path: string; message: string }
 
-/** Each batch holds the lock once, and briefly. */
-const BATCH = 100
+/** A batch holds the lock and the thread, but each one reads the whole queue: so small imports take small ones. */
+const BATCHES = 40
 
 /** The folders in which other agents keep skills, where they exist. */
 export function otherAgentsFolders(projects: string[], env: NodeJS.ProcessEnv = process.env): string[] {
@@ -79,10 +80,12 @@ async function importFiles(desk: Desk, source: string, files: SourceFile[], { si
   }
   if (results.length + fresh.size === 0) throw new Refusal('not-found', t('{0} holds no skill: no SKILL.md, and no Markdown file with front matter.', source))
   const waiting = [...fresh.values()]
-  for (let start = 0; start < waiting.length; start += BATCH) {
+  const batch = Math.ceil(waiting.length / BATCHES)
+  for (let start = 0; start < waiting.length; start += batch) {
+    await nextTurn()
     signal?.throwIfAborted()
     onProgress?.(skills.length + start, skills.length * 2)
-    results.push(...await file(desk, source, waiting.slice(start, start + BATCH)))
+    results.push(...await file(desk, source, waiting.slice(start, start + batch)))
   }
   return results.sort((a, b) => a.path < b.path ? -1 : 1)
 }

@@ -16,6 +16,7 @@ export class Instance implements Audience {
   skill: { id: string; name: string; path: string }
   private readonly visibility: Visibility
   private fallbacks: SkillCode[] = []
+  private wasAwaited = false
   private agent: Agent | undefined
 
   constructor(skill: Instance['skill'], visibility: Visibility) {
@@ -31,14 +32,17 @@ export class Instance implements Audience {
     await this.runFirstOf(runner, [code, ...earlier])
   }
 
-  /** A start with a browser half ends long after `switchTo`, and DSH's own panel can stop it. */
-  async followRunner(runner: Runner): Promise<void> {
-    const { current } = this
-    if (!current || current.isRunning || current.isAwaited) return
+  /** A start with a browser half ends long after `switchTo`, and DSH's own panel can stop it. Answers whether a start has just ended. */
+  async followRunner(runner: Runner): Promise<boolean> {
+    const { current, wasAwaited } = this
+    if (!current || current.isAwaited) return false
+    this.wasAwaited = false
+    if (current.isRunning) return wasAwaited
     const { error } = current
     this.error ??= error
     await this.remove()
     if (error !== undefined) await this.runFirstOf(runner, this.fallbacks)
+    return error !== undefined
   }
 
   async remove(): Promise<void> {
@@ -59,6 +63,7 @@ export class Instance implements Audience {
         this.declared = code.client ? inspectCode(code.host.toString()).tools.map(({ name }) => name) : []
         await this.visibility.during(this, () => staged.run())
         this.current = staged
+        this.wasAwaited = staged.isAwaited
         return
       } catch (error) {
         this.error ??= messageOf(error)

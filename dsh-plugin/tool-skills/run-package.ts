@@ -40,9 +40,9 @@ export class Package {
     this.owner = owner
   }
 
-  /** Whether DSH Web still has to allow the browser half. The host half waits for that too. */
+  /** Whether DSH Web still has to allow or to load the browser half. The host half waits for the allowing too. */
   get isAwaited(): boolean {
-    return this.code.client !== undefined && ['awaiting-approval', 'starting-host'].includes(this.row?.latestRun?.status ?? '')
+    return this.code.client !== undefined && ['awaiting-approval', 'starting-host', 'client-pending'].includes(this.row?.latestRun?.status ?? '')
   }
 
   get isRunning(): boolean {

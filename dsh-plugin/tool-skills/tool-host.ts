@@ -16,6 +16,7 @@ import { retireOriginal, type Runner } from './run-package.ts'
 import type { Visibility } from './visibility.ts'
 
 const UNAPPROVED = 'Its code is not approved as it is now.'
+const AWAITED = 'It starts once the user allows its browser half in DSH Web.'
 const NO_RUNNER = 'This DSH profile has no runner for dynamic plugins.'
 
 /** Starts, shares, updates and stops the code of tool skills in this process, one change at a time. */
@@ -64,7 +65,7 @@ export class ToolHost {
       if (!isSameCode(instance.wanted?.hashes, code.hashes)) await this.switchTo(runner, instance, record, code, agent)
       else if (isNewcomer) this.log('tool-reused', name, agent)
       if (!instance.current) return 'Its code failed to start.'
-      return instance.current.isAwaited ? 'It starts once the user allows its browser half in DSH Web.' : undefined
+      return instance.current.isAwaited ? AWAITED : undefined
     })
   }
 
@@ -94,9 +95,7 @@ export class ToolHost {
       const code = readSkillCode(skill.folder)
       return code && isSameCode(record.approvedCode, code.hashes) ? this.switchTo(runner, instance, record, code) : this.drop(instance)
     }
-    const { error } = instance
-    await instance.followRunner(runner)
-    if (instance.error !== error) this.settle(instance)
+    if (await instance.followRunner(runner)) this.settle(instance)
     else if (!instance.current) await this.drop(instance)
   }
 
@@ -115,7 +114,8 @@ export class ToolHost {
     if (current) this.instances.set(skill.id, instance)
     else this.instances.delete(skill.id)
     saveStartFailure(this.runtime.desk, skill.id, wanted && error !== undefined ? { code: wanted.hashes, cause: 'error', detail: error } : undefined)
-    this.log(!current ? 'tool-not-started' : error === undefined ? 'tool-started' : 'tool-rolled-back', skill.name, agent, error)
+    if (current?.isAwaited) this.log('tool-not-started', skill.name, agent, AWAITED)
+    else this.log(!current ? 'tool-not-started' : error === undefined ? 'tool-started' : 'tool-rolled-back', skill.name, agent, error)
   }
 
   private async drop(instance: Instance): Promise<void> {

@@ -14,12 +14,15 @@ import { approveCode } from '../../core/tool-skills/approval.ts'
 import { EXAMPLE_TOOL } from '../../core/tool-skills/drafted-tool.ts'
 import { requestStart, requestStop, toolStateReader } from '../../core/tool-skills/tool-state.ts'
 import { acceptTool, proposeTool, toolCode } from '../fixtures/tool-code.ts'
+import { cliJson, runCli } from '../support/cli.ts'
 import { createDesk, read } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
-import { ScriptedModel } from '../support/dsh/model.ts'
+import { ScriptedModel, toolSteps } from '../support/dsh/model.ts'
 import { WebDsh, type WebSession } from '../support/dsh/web.ts'
-import { writeFile, writeSkill } from '../support/home.ts'
+import { skillText, writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
+
+const WITH_RUNNER = [{ insert: [{ id: 'runner', name: '@deepseek-ai/dsh-cordis-host-runner' }] }]
 
 describe('tool skills in DSH', () => {
   const { home, desk } = createDesk()
@@ -110,6 +113,26 @@ describe('tool skills in DSH', () => {
       assert.ok(first.toolNames.includes('picked'))
     })
 
+    it('runs a tool that was drafted, once it is approved for its session', async () => {
+      const session = await dsh.createSession()
+      model.queue(`${skillText('letter-tally')}\n=== plugin.js ===\n\`\`\`js\n${toolCode('drafted')}\`\`\``)
+      await turn(session, ...toolSteps())
+      const { id } = await waitFor('the draft', () => listPending(desk).find(({ name }) => name === 'letter-tally'))
+      assert.equal((await runCli(home, ['accept', id, '--session'])).code, 1)
+      assert.ok(!hasRun('drafted'))
+      await cliJson(home, ['accept', id, '--session', '--approve-code'])
+      await waitFor('the session shelf', async () => (await session.skillNames()).includes('letter-tally'))
+      assert.equal((await turn(session, load('letter-tally'), { tool: 'drafted' })).toolResults.at(-1), 'v1 call 1')
+      assert.ok(!(await turn(await dsh.createSession(), load('letter-tally'))).toolNames.includes('drafted'))
+    })
+
+    it("starts from DSH's own skill tool too", async () => {
+      await acceptTool(home, 'stock', toolCode('stock'))
+      const steps = [{ tool: 'skill', args: { name: 'stock' } }, { tool: 'stock' }]
+      const { requests } = await runHeadless({ home, model, patches: WITH_RUNNER, config: { replaceTools: [] }, prompt: 'The stock tool', steps })
+      assert.equal(requests[2].toolResults.at(-1), 'v1 call 1')
+    })
+
     it('can be called inside run_code', async () => {
       await acceptTool(home, 'coded', toolCode('coded'))
       const code = (text: string) => ({ tool: 'run_code', args: { code: text, description: 'Run it' } })
@@ -154,8 +177,7 @@ describe('tool skills in DSH', () => {
     })
 
     it('runs in a headless profile that was given the runner', async () => {
-      const patches = [{ insert: [{ id: 'runner', name: '@deepseek-ai/dsh-cordis-host-runner' }] }]
-      const { requests } = await runHeadless({ home, model, patches, prompt: 'With a runner', steps: [load('headless'), { tool: 'headless' }] })
+      const { requests } = await runHeadless({ home, model, patches: WITH_RUNNER, prompt: 'With a runner', steps: [load('headless'), { tool: 'headless' }] })
       assert.equal(requests[2].toolResults.at(-1), 'v1 call 1')
     })
   })

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict'
 import { dirname } from 'node:path'
+import { readRecord } from '../../core/library/records.ts'
 import { toolStateReader } from '../../core/tool-skills/tool-state.ts'
+import { readStartFailure } from '../../core/tool-skills/tool-status.ts'
 import { acceptTool, toolCode } from '../fixtures/tool-code.ts'
 import { createDesk } from '../support/desk.ts'
 import { ScriptedModel } from '../support/dsh/model.ts'
@@ -13,7 +15,13 @@ describe("a tool skill's browser half in DSH Web", () => {
   let model, dsh, browser, page
   const reaches = (path: string, phase: string) =>
     waitFor(`the state ${phase}`, () => toolStateReader(desk)({ path, folder: dirname(path) })?.phase === phase)
-  const press = (name: string) => page.getByRole('region', { name: 'Cordis plugins' }).getByRole('button', { name }).click()
+  /** DSH opens and closes its panel by itself as requests come and go. */
+  const press = (name: string) => waitFor(`the button ${name}`, async () => {
+    const panel = page.getByRole('region', { name: 'Cordis plugins' })
+    if (!await panel.isVisible()) await page.getByRole('button', { name: 'Cordis plugins' }).click({ timeout: 3000 })
+    await panel.getByRole('button', { name, disabled: false }).click({ timeout: 3000 })
+    return true
+  })
 
   before(async () => {
     model = await ScriptedModel.start()
@@ -54,8 +62,7 @@ describe("a tool skill's browser half in DSH Web", () => {
     await acceptTool(home, 'panel', toolCode('panel', 'v3'), 'throw new Error("boom")')
     await press('Allow this version only')
     // The old version has a browser half too, and DSH asks about it again.
-    await waitFor('the new version', () => dsh.process.output().includes('ran panel v3'))
-    await reaches(path, 'awaiting-browser')
+    await waitFor('the failure', () => readStartFailure(desk, readRecord(desk, path).id))
     await press('Allow this version only')
     await reaches(path, 'rolled-back')
     assert.equal(await call('Call it again'), 'v2 call 1')
