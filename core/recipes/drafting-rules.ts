@@ -1,6 +1,6 @@
 /** The part of the drafting prompt that asks for inputs. */
-export const INPUT_RULES = `Where the person would have to supply a few values each time (a file, a version, a date range), declare them in the front matter \
-and refer to them by name in the steps:
+export const INPUT_RULES = `Where the person would have to supply a few values each time (a file, a version, a date range), \
+declare them in the front matter and refer to them by name in the steps:
 metadata:
   inputs:
     - name: version

@@ -1,9 +1,8 @@
-import { atEachCue, matchAt, type Secret } from './span.ts'
+import { atEachCue, LINE_END, matchAt, type Secret } from './span.ts'
 
 /* eslint-disable no-control-regex -- terminal colour codes come between a name and its value */
 const CUES = /\\["nu/t]|%(?:3[AD]|2[02])|\x1b\[|&quot;/g
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/nrt])|%[2-7][\dA-F]|\x1b\[[\d;]{0,20}[mK]|&quot;/g
-const LINE_END = /\n|$/g
 
 function decode(escape: string): string {
   if (escape.startsWith('\\')) return JSON.parse(`"${escape}"`) as string

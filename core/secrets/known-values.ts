@@ -1,3 +1,4 @@
+import { findInAddresses } from './addresses.ts'
 import { strengthOfName } from './secret-name.ts'
 import type { Span } from './span.ts'
 import { isPlaceholder, looksChosen, looksRandom } from './value-shape.ts'
@@ -7,6 +8,8 @@ const MIN_LENGTH = 6
 /** A generated value is also known by any piece this long, so that a cut or wrapped copy does not survive. */
 const PIECE = 8
 const MAX_PIECES = 32
+/** What development set-ups use as a password, and every second command as a word. */
+const STOCK_PASSWORD = /^(?:postgres(?:ql)?|mariadb|mongodb|elastic|minioadmin|wordpress|docker|default|example|development|testing)$/i
 
 /** Whether a secret is unlike ordinary text, so that it can be masked wherever else it stands. `postgres` is not. */
 export function isDistinctive(value: string): boolean {
@@ -14,13 +17,17 @@ export function isDistinctive(value: string): boolean {
   return value.length >= MIN_LENGTH && (looksChosen(value) || value.length >= 12)
 }
 
-/** The values of this process's secret variables. */
+function secretsOfVariable(name: string, value: string): string[] {
+  const strength = name === 'PWD' ? undefined : strengthOfName(name) ?? (/SECRET|PASSWORD|TOKEN|API_?KEY/.test(name) ? 'vague' : undefined)
+  const inAddress = findInAddresses(value).map(({ start, end }) => value.slice(start, end))
+  const isSecret = strength === 'vague' ? value.length >= 16 && looksRandom(value) : strength !== undefined
+  return isSecret && !isPlaceholder(value) ? [value, ...inAddress] : inAddress
+}
+
+/** The values of this process's secret variables, and the passwords in its addresses. */
 export function environmentSecrets(): string[] {
-  return Object.entries(process.env).flatMap(([name, value = '']) => {
-    const strength = name === 'PWD' ? undefined : strengthOfName(name) ?? strengthOfName(/SECRET|PASSWORD|TOKEN|API_?KEY/.exec(name) ? 'key' : '')
-    if (!strength || isPlaceholder(value)) return []
-    return (strength === 'vague' ? value.length >= 16 && looksRandom(value) : isDistinctive(value.trim())) ? [value.trim()] : []
-  })
+  return Object.entries(process.env).flatMap(([name, value = '']) => secretsOfVariable(name, value.trim()))
+    .filter((value) => value.length >= MIN_LENGTH && !STOCK_PASSWORD.test(value))
 }
 
 function spellings(value: string): Set<string> {

@@ -2,30 +2,34 @@ import { readHeader } from './headers.ts'
 import { isSecret, isSentence, type Label } from './judge-label.ts'
 import { readValue, secretAt, type Value } from './read-value.ts'
 import { strengthOfName } from './secret-name.ts'
-import { atEachCue, matchAt, type Secret } from './span.ts'
+import { anyOf, atEachCue, matchAt, type Secret } from './span.ts'
 
-const CUES = /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|sig|sid|mnemonic|phrase|_(?:pat|pw|sk)\b|密[码碼钥鑰]|[秘私]钥|金鑰|口令|令牌|授权码|助记词|凭[证据]/gi
+const CUES = anyOf([
+  /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|sig|sid|mnemonic|phrase|_(?:pat|pw|sk)\b/,
+  /密[码碼钥鑰]|[秘私]钥|金鑰|口令|令牌|授权码|助记词|凭[证据]/,
+], 'gi')
 const HEADER_CUE = /auth|bearer|cookie/i
 const NAME_TAIL = /[\w-]{0,40}/y
 const NAME_HEAD = /(?<=((?:(?:api|access|secret|private|license|seed) )?[\w.-]{0,60}))/iy
 
 /** What ties a name to its value beyond doubt. */
-const ASSIGNS = new RegExp([
+const ASSIGNS = anyOf([
   /(?<=\$\{\w{1,60}):[-=]/, // ${DB_PASSWORD:-default}
   /["']?[\s,]{1,40}["']?(?:value|default)["']? ?[:=] ?/, // name: DB_PASSWORD, value: ...
   /["'`*\]]{0,3}[ \t]{0,40}(?:: ?(?:str|string) ?=|=>|[:?]=|=(?!=)|[:：](?![:+?]))(?:\*\*(?= ))?[ \t]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40})?/,
   /[ \t]{0,2}(?:[(（][^\n)）]{1,20}[)）][:：]|(?:就?是|(?:设置?|修?改|重置)?[为為成])[:：]?)[ \t]{0,2}/,
   />(?=[^\n<]{1,300}<\/)/,
-].map((part) => part.source).join('|'), 'iy')
+], 'iy')
 /** What may tie them, as in prose, a table or a call; the value must then speak for itself. */
-const SUGGESTS = new RegExp(`["'\`*]{0,2}(?:${[
+const SUGGESTS = new RegExp(`["'\`*]{0,2}(?:${anyOf([
   /(?: (?:for|of|on)(?: \S{1,40}){1,4}?)?(?: (?:is|was|to|as|now)){1,2}:? /,
   /(?:, ?|\(|[)\]]? (?:\|\||\?\?|or|===?) )(?=["'])/,
   /[ \t]{1,40}(?:\|[ \t]{1,40})?|(?<=[^ -~])/,
-].map((part) => part.source).join('|')})`, 'y')
+]).source})`, 'y')
 const VALUE_ON_NEXT_LINE = /\r?\n[ \t]{1,40}(?=\S{6,200}?,?(?:[\r\n]|$))(?!\S{0,200}:\s)/y
 
 const MORE_WORDS = /(?: [a-z]{2,12}){2,23}(?=[ \t]{0,9}(?:[\r\n]|$))/y
+/** How much is read of a value that lies inside another. */
 const REREAD_WINDOW = 100
 
 function readLabel(text: string, cueStart: number, nameEnd: number): Label | undefined {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { MASK, replaceSpans, spansToMask } from './mask.ts'
+import { LINE_END, matchAt } from './span.ts'
 
 const NUMBERED_MASK = /\[REDACTED-[\da-f]{4}-\d+\]/g
 
@@ -53,7 +54,7 @@ export function maskDraft(draft: string, bases: string[], known?: string[]): str
   })
   const masked = replaceSpans(renumbered, spansToMask([renumbered], known)[0]!, (secret, { start, end }) => {
     if (start > lineEnd) {
-      lineEnd = `${renumbered}\n`.indexOf('\n', start)
+      lineEnd = matchAt(LINE_END, renumbered, start)!.index
       isOwnLine = ownLines.has(renumbered.slice(renumbered.lastIndexOf('\n', start) + 1, lineEnd).trim())
     }
     return isOwnLine && end <= lineEnd || ownSecrets.has(secret.replaceAll('\r\n', '\n')) ? secret : MASK

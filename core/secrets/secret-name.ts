@@ -1,13 +1,25 @@
+import { anyOf } from './span.ts'
+
 /**
  * What a name says of its value. Under a `password` name any value is secret, under a `credential` name anything but words,
  * and under a `vague` name, such as `key`, only what looks generated and is no hash or UUID.
  */
 export type NameStrength = 'password' | 'credential' | 'vague'
 
-const PASSWORD = /(?:pass(?:word|wd|phrase|code)|(?:^|_|db|require|store|key|ssh)pass|(?:^|_)(?:pwd|psk|mnemonic|seed_phrase)|_pw|masterauth)$|密码|密碼|口令|授权码|助记词/
-const CREDENTIAL = /(?:secret|token|credentials?|_pat|(?:api|app|access|secret|private|account|auth|master|license|signing|encryption|subscription|client|admin|service|role)_?key(?:_data|_base)?|(?:^|_)auth)$|密钥|秘钥|密鑰|金鑰|私钥|令牌|凭证|凭据/
+const PASSWORD = anyOf([
+  /pass(?:word|wd|phrase|code)$/, /(?:^|_|db|require|store|key|ssh)pass$/, /(?:^|_)(?:pwd|psk|mnemonic|seed_phrase)$/, /(?:_pw|masterauth)$/,
+  /密码|密碼|口令|授权码|助记词/,
+])
+const CREDENTIAL = anyOf([
+  /(?:secret|token|credentials?|_pat|(?:^|_)auth)$/,
+  /(?:api|app|access|secret|private|account|auth|master|license|signing|encryption|subscription|client|admin|service|role)_?key(?:_data|_base)?$/,
+  /密钥|秘钥|密鑰|金鑰|私钥|令牌|凭证|凭据/,
+])
 const VAGUE = /(?:^|_)(?:keys?|sig|signature|sk|session(?:_?id)?|sid)$|sessid$|sessionid$/
-const HARMLESS = /(?:^|_)(?:public|pub|publishable|cache|primary|foreign|partition|sort|idempotency|object|s3|gpg|host)_key$|(?:page|next|continuation|public_key)_token$|^oldpwd$/
+const HARMLESS = anyOf([
+  /(?:^|_)(?:public|pub|publishable|cache|primary|foreign|partition|sort|idempotency|object|s3|gpg|host)_key$/,
+  /(?:page|next|continuation|public_key)_token$/, /^oldpwd$/,
+])
 /** A numbered or per-stage copy of a name: `API_KEY_2`, `DB_PASSWORD_PROD`. */
 const VARIANT = /(?:_?\d{1,2}|_(?:prod|production|dev|test|staging|live|old|new|backup|value|b64|base64|confirm|confirmation))$/
 

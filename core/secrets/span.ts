@@ -8,6 +8,8 @@ export interface Secret extends Span {
   doubtful: boolean
 }
 
+export const LINE_END = /\n|$/g
+
 /** Sorts the spans and joins those that overlap. */
 export function mergeSpans<T extends Span>(spans: T[]): T[] {
   const merged: T[] = []
@@ -17,6 +19,11 @@ export function mergeSpans<T extends Span>(spans: T[]): T[] {
     else merged.push({ ...span })
   }
   return merged
+}
+
+/** One pattern that matches where any of these does. */
+export function anyOf(patterns: RegExp[], flags = ''): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), flags)
 }
 
 /** Matches a sticky pattern at `index`. */

@@ -1,13 +1,15 @@
+import { anyOf } from './span.ts'
+
 /** A value's shape shows in its first characters; looking no further keeps the patterns below cheap. */
 const SAMPLE = 200
 
-const REFERENCE = new RegExp([
+const REFERENCE = anyOf([
   /^\\?\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+\$?|\d|env:\w+)(?:$|[/:.\s])/, /^\\?\$[{(]/,
   /^%\w+%$/, /^%(?:\(\w+\))?[sv]$/, /^[#%]?\{.*\}$/, /^\{\{|^\}\}/,
   /^<.*>$/, /^\[[^\d]*\]$/, /^\[REDACTED/, /^__\w+__$/, /^!(?:Ref|Sub|GetAtt|vault|secret|env)$/,
   /^(?:op|vault|env|file|arn|keychain|secretref):/, /^(?:~|\.\.?)\//, /^@?(?:\/[a-z_.][a-z\d_.-]*){2,}$/, /^[A-Z]:\\/,
   /^(?:process\.env|import\.meta|os\.environ)\b/,
-].map((part) => part.source).join('|'))
+])
 const FILL_IN = /(?:^|[^a-z])(?:your|insert|replace|paste|enter)[-_ ]|[-_ ]here$|placeholder|redacted|你的|您的|^change[-_ ]?(?:me|it|this)/i
 const BLANKED = /^(?:[\w-]{0,16}[-_])?(?:[x*•.…_#-]+|0{8}[0-]*)$|^[\w-]{0,14}(?:\.{3}|…|\*{3,})[\w*]{0,4}$|x{8}/i
 const VARIABLE_NAME = /^[A-Z]+\d?(?:_[A-Z]+\d?)+$/

@@ -55,7 +55,9 @@ export function rejectCode(desk: Desk, path: string): Promise<JournalEntry> {
   return transact(desk, () => {
     const { skill, folder, code } = requireToolSkill(desk, path)
     const { id, approvedCode } = readRecord(desk, path)
-    if (!approvedCode) throw new Refusal('not-found', t('No code of {0} was ever approved, so there is none to go back to. It does not run.', skill.name))
+    if (!approvedCode) {
+      throw new Refusal('not-found', t('No code of {0} was ever approved, so there is none to go back to. It does not run.', skill.name))
+    }
     if (isSameCode(approvedCode, code.hashes)) throw new Refusal('settled', t('The code of {0} is already approved.', skill.name))
     const changes = new ChangeSet(desk)
     changes.write(join(folder, HOST_CODE_FILE), readBlob(desk, approvedCode.host), id)

@@ -62,15 +62,19 @@ export async function capturePackage(desk: Desk, unmasked: DefinedPackage, evide
     candidate.proposals.some((proposal) => isSameCode(codeIn(proposalFolder(desk, candidate, proposal))?.hashes, hashes)))
   if (seen) return seen.settled ? undefined : { outcome: 'evidence', candidate: await addEvidence(desk, seen.id, [evidence]) }
 
-  const owner = toolSkills.find(({ code }) => inspectCode(code.host.toString()).tools.some(({ name }) => tools.some((tool) => tool.name === name)))?.skill
+  const isRedefined = ({ name }: ToolSummary): boolean => tools.some((tool) => tool.name === name)
+  const owner = toolSkills.find(({ code }) => inspectCode(code.host.toString()).tools.some(isRedefined))?.skill
   const target = owner && { name: owner.name, path: owner.path, text: readSkillFile(owner.path).toString() }
   const name = target?.name ?? freeName(defined, tools, skills)
-  const resources = [{ path: HOST_CODE_FILE, content: defined.host }, ...defined.client === undefined ? [] : [{ path: CLIENT_CODE_FILE, content: defined.client }]]
+  const resources = [{ path: HOST_CODE_FILE, content: defined.host }]
+  if (defined.client !== undefined) resources.push({ path: CLIENT_CODE_FILE, content: defined.client })
   const wasMasked = defined.host !== unmasked.host || defined.client !== unmasked.client
   return fileCandidate(desk, {
     kind: target ? 'update' : 'new',
     origin: 'captured',
-    reason: wasMasked ? t('The agent defined and ran this code. A secret in it was masked, so it may need an edit to work.') : t('The agent defined and ran this code.'),
+    reason: wasMasked
+      ? t('The agent defined and ran this code. A secret in it was masked, so it may need an edit to work.')
+      : t('The agent defined and ran this code.'),
     evidence: [evidence],
     skills: [{ name, text: target?.text ?? skillText(name, defined, tools), resources, target }],
   })

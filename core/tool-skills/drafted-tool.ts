@@ -20,7 +20,8 @@ export const EXAMPLE_TOOL = `return {
 `
 
 /** The part of the drafting prompt that offers a tool. */
-export const TOOL_RULES = `Only if the work was a deterministic function of its inputs (a calculation, a conversion, a format check) that needs no judgement, \
+export const TOOL_RULES = `Only if the work was a deterministic function of its inputs \
+(a calculation, a conversion, a format check) that needs no judgement, \
 files, network or commands, add a tool: after the SKILL.md, a line "${CODE_MARK}" and then plain JavaScript in exactly this shape. \
 It is a function body with no import, require, fetch, Buffer or timers, and it returns JSON values. \
 The SKILL.md then says when to call the tool, and how to do the work by hand where the tool is absent.
@@ -55,6 +56,7 @@ export async function faultsOfDraftedTool(code: string): Promise<string[]> {
   return [
     ...returnsPlugin ? [] : ['plugin.js must end by returning the plugin object.'],
     ...tools.length > 0 ? [] : ['plugin.js must register a tool with harness.defineTool and a literal name.'],
-    ...tools.filter(({ name }) => !/^[\w-]{1,64}$/.test(name)).map(({ name }) => `The tool name "${name}" may hold only letters, digits and underscores.`),
+    ...tools.filter(({ name }) => !/^[\w-]{1,64}$/.test(name))
+      .map(({ name }) => `The tool name "${name}" may hold only letters, digits and underscores.`),
   ]
 }

@@ -44,7 +44,8 @@ function wordsFor(phase: ToolPhase, { running, failure }: Facts): [label: string
     case 'cold': return [t('cold'), t('Its code is approved, and starts when a session loads the skill.')]
     case 'starting': return [t('waiting for DSH'), t('Its code starts as soon as DSH Web is running.')]
     case 'awaiting-browser': return [t('waiting for DSH Web'), t('Allow its browser half in DSH Web to start it.')]
-    case 'rolled-back': return [t('old version running'), t('The new version failed to start, so an earlier one is running: {0}', failure?.detail ?? '')]
+    case 'rolled-back':
+      return [t('old version running'), t('The new version failed to start, so an earlier one is running: {0}', failure?.detail ?? '')]
     case 'failed': return [t('failed to start'), t('Its code failed to start: {0}', failure?.detail ?? '')]
     case 'no-runner':
       return [t('no runner'), t('Its text was loaded but its tool was not: that DSH profile has no runner for dynamic plugins. DSH Web has one.')]
@@ -53,6 +54,12 @@ function wordsFor(phase: ToolPhase, { running, failure }: Facts): [label: string
       if (sessions === 1) return [t('running'), t('Its code is running for one session, and is hidden from the rest.')]
       return [t('running, shared'), t('Its code is running, shared by {0} sessions and hidden from the rest.', sessions)]
   }
+}
+
+function actionsFor(phase: ToolPhase, { running, isRequested }: Facts): ToolState['actions'] {
+  const decisions: ToolState['actions'] = phase === 'changed' ? ['approve', 'reject'] : phase === 'unapproved' ? ['approve'] : []
+  if (running.length > 0 || isRequested) return [...decisions, 'stop']
+  return decisions.length > 0 ? decisions : ['start']
 }
 
 export function hasCode(folder: string | undefined): boolean {
@@ -79,12 +86,11 @@ export function toolStateReader(desk: Desk): (skill: Pick<Skill, 'path' | 'folde
     const { id, approvedCode } = readRecord(desk, path)
     const failure = readStartFailure(desk, id)
     const running = shared.tools.filter(({ skillId }) => skillId === id)
-    const facts = { running, failure: isSameCode(failure?.code, hashes) ? failure : undefined, isRequested: startRequestsFor(shared.requests, path).length > 0 }
+    const isRequested = startRequestsFor(shared.requests, path).length > 0
+    const facts = { running, failure: isSameCode(failure?.code, hashes) ? failure : undefined, isRequested }
     const phase = isSameCode(approvedCode, hashes) ? phaseOfApproved(facts) : approvedCode ? 'changed' : 'unapproved'
     const [label, explanation] = wordsFor(phase, facts)
-    const isActive = running.length > 0 || facts.isRequested
-    const actions: ToolState['actions'] = phase === 'changed' ? ['approve', 'reject'] : phase === 'unapproved' ? ['approve'] : isActive ? [] : ['start']
-    return { phase, label, explanation, actions: isActive ? [...actions, 'stop'] : actions }
+    return { phase, label, explanation, actions: actionsFor(phase, facts) }
   }
 }
 

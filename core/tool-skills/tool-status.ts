@@ -12,9 +12,6 @@ const MAX_DETAIL_CHARS = 500
 
 const RunningTool = z.strictObject({
   skillId: Id,
-  /** The version that runs. After a failed update it is an earlier one. */
-  code: CodeHashes,
-  tools: z.array(z.string()),
   /** The sessions that share it. It is hidden from all others. */
   sessions: z.array(z.string()),
   /** DSH Web has yet to allow its browser half, and nothing runs until it does. */

@@ -61,7 +61,8 @@ export async function listFolderSource(source: string, signal?: AbortSignal): Pr
       signal?.throwIfAborted()
       if (isClutter(entry.name)) continue
       const path = place.prefix + entry.name
-      const found = await follow({ ...place, inSkill }, entry).catch((error: unknown) => faulty(path, t('{0} cannot be read: {1}', path, messageOf(error))))
+      const found = await follow({ ...place, inSkill }, entry)
+        .catch((error: unknown) => faulty(path, t('{0} cannot be read: {1}', path, messageOf(error))))
       if ('folder' in found) await visit(found)
       else files.push(found)
       checkFileCount(source, files.length, ++entries)

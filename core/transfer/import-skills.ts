@@ -75,10 +75,12 @@ async function importFiles(desk: Desk, source: string, files: SourceFile[], { si
     const namesake = fresh.get(skill.name)
     const isPresent = namesake?.text.equals(skill.text) || copies.get(skill.name)?.some((copy) => isCopyAt(copy, skill))
     if (isPresent) results.push({ outcome: 'present', path, name: skill.name })
-    else if (namesake) results.push({ outcome: 'refused', path, message: t('{0} is also named {1}, and was taken instead.', namesake.path, skill.name) })
-    else fresh.set(skill.name, skill)
+    else if (!namesake) fresh.set(skill.name, skill)
+    else results.push({ outcome: 'refused', path, message: t('{0} is also named {1}, and was taken instead.', namesake.path, skill.name) })
   }
-  if (results.length + fresh.size === 0) throw new Refusal('not-found', t('{0} holds no skill: no SKILL.md, and no Markdown file with front matter.', source))
+  if (results.length + fresh.size === 0) {
+    throw new Refusal('not-found', t('{0} holds no skill: no SKILL.md, and no Markdown file with front matter.', source))
+  }
   const waiting = [...fresh.values()]
   const batch = Math.ceil(waiting.length / BATCHES)
   for (let start = 0; start < waiting.length; start += batch) {
@@ -94,7 +96,8 @@ async function importFiles(desk: Desk, source: string, files: SourceFile[], { si
 async function copiesByName(desk: Desk, signal: AbortSignal | undefined): Promise<Map<string, string[]>> {
   const waiting = listPending(desk).map((candidate) => ({ name: candidate.name, path: proposalFile(desk, candidate, candidate.proposals[0]!) }))
   const copies = new Map<string, string[]>()
-  for (const { name, path } of [...(await scanLibrary(userRoots(desk), signal)).skills, ...waiting]) copies.set(name, [...copies.get(name) ?? [], path])
+  const { skills } = await scanLibrary(userRoots(desk), signal)
+  for (const { name, path } of [...skills, ...waiting]) copies.set(name, [...copies.get(name) ?? [], path])
   return copies
 }
 
@@ -113,7 +116,9 @@ async function file(desk: Desk, source: string, skills: ReadSkill[]): Promise<Im
   return (await fileCandidates(desk, drafts)).map((filing, index) => {
     const { path, name, repaired, error, resources } = skills[index]!
     if (filing instanceof Refusal) return { outcome: 'refused', path, message: filing.message }
-    if (filing.outcome === 'evidence') return { outcome: 'refused', path, message: t('Another candidate named {0} is waiting. Review it first.', name) }
+    if (filing.outcome === 'evidence') {
+      return { outcome: 'refused', path, message: t('Another candidate named {0} is waiting. Review it first.', name) }
+    }
     return { outcome: 'filed', path, name, id: filing.candidate.id, repaired, error, resources: resources.map((resource) => resource.path) }
   })
 }

@@ -27,7 +27,9 @@ export function isClutter(name: string): boolean {
 
 /** `entries` counts folders and clutter too, so that neither can keep a listing going for long. */
 export function checkFileCount(source: string, files: number, entries: number): void {
-  if (files > MAX_IMPORT_FILES || entries > 5 * MAX_IMPORT_FILES) throw new Refusal('limit', t('{0} holds more than the limit of 10,000 files.', source))
+  if (files > MAX_IMPORT_FILES || entries > 5 * MAX_IMPORT_FILES) {
+    throw new Refusal('limit', t('{0} holds more than the limit of 10,000 files.', source))
+  }
 }
 
 export function checkTotalSize(source: string, bytes: number): void {

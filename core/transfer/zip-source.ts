@@ -10,7 +10,8 @@ const FILE_TYPE = 0o170000
 const LINK = 0o120000
 
 function damaged(archive: string, error: unknown): Refusal {
-  return error instanceof Refusal ? error : new Refusal('invalid', t('{0} cannot be read as a zip archive: {1}', archive, messageOf(error)), { cause: error })
+  if (error instanceof Refusal) return error
+  return new Refusal('invalid', t('{0} cannot be read as a zip archive: {1}', archive, messageOf(error)), { cause: error })
 }
 
 async function readEntry(zip: yauzl.ZipFile, entry: yauzl.Entry, path: string): Promise<Buffer> {

@@ -16,6 +16,7 @@ export async function importSkills({ desk, cwd, args: [source = ''] }: Invocatio
   if (source === '') throw new UsageError('The path is empty.')
   const results = await importFrom(desk, folderFrom(cwd, source))
   const filed = results.filter(({ outcome }) => outcome === 'filed').length
-  const advice = filed > 0 ? [`${filed === 1 ? '1 candidate is' : `${filed} candidates are`} waiting for review. Nothing is a skill until you accept it.`] : []
+  const waiting = filed === 1 ? '1 candidate is' : `${filed} candidates are`
+  const advice = filed > 0 ? [`${waiting} waiting for review. Nothing is a skill until you accept it.`] : []
   return { text: [...results.flatMap(linesFor), ...advice].join('\n'), data: results, failed: results.some(({ outcome }) => outcome === 'refused') }
 }

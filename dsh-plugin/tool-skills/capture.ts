@@ -14,7 +14,8 @@ const RunArguments = z.object({ pluginId: z.string() })
 
 /** The last version that ran of each plugin that the turn started. One that the agent removed again was a probe. */
 function packagesRun(runner: Runner, session: Session, { steps }: Turn): DefinedPackage[] {
-  const started = new Set(steps.filter(({ tool, failed }) => tool === 'cordis_run' && !failed).map((step) => RunArguments.safeParse(step.arguments).data?.pluginId))
+  const started = new Set(steps.filter(({ tool, failed }) => tool === 'cordis_run' && !failed)
+    .map((step) => RunArguments.safeParse(step.arguments).data?.pluginId))
   return runner.inventory().flatMap(({ pluginId, agentId, currentPackageId, latestRun }) => {
     const packageId = latestRun?.status === 'awaiting-approval' ? latestRun.packageId : currentPackageId
     if (!started.has(pluginId) || agentId !== session.id || packageId === undefined) return []
@@ -26,7 +27,9 @@ function packagesRun(runner: Runner, session: Session, { steps }: Turn): Defined
 async function capture(ctx: Context, runtime: Runtime, session: Session, turn: Turn, defined: DefinedPackage): Promise<Omit<Activity, 'at'>> {
   const agent = ctx.agents.get(session.id)
   // The code may have the inputs written into it.
-  if (!agent || await isPrivate(ctx, agent)) return { outcome: 'tool-not-captured', detail: 'The session ran a recipe, whose inputs are never stored.' }
+  if (!agent || await isPrivate(ctx, agent)) {
+    return { outcome: 'tool-not-captured', detail: 'The session ran a recipe, whose inputs are never stored.' }
+  }
   const task = toLine(maskSecrets(turn.request), MAX_TASK_CHARS)
   const evidence = { at: new Date().toISOString(), sessionId: session.id, turn: turn.number, task, cwd: session.header.cwd }
   try {

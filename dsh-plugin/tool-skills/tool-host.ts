@@ -139,7 +139,7 @@ export class ToolHost {
     const running = [...this.instances.values()].flatMap((instance) => {
       const { skill, current, sessions } = instance
       if (!current) return []
-      return { skillId: skill.id, code: current.code.hashes, tools: this.visibility.toolsOf(instance), sessions: [...sessions], awaitsBrowser: current.isAwaited }
+      return { skillId: skill.id, sessions: [...sessions], awaitsBrowser: current.isAwaited }
     })
     if (!isDeepStrictEqual(running, this.published)) publishRunningTools(this.runtime.desk, running)
     this.published = running

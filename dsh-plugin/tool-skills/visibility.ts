@@ -39,11 +39,7 @@ export class Visibility {
     this.audiences.delete(audience)
   }
 
-  toolsOf(audience: Audience): string[] {
-    return [...this.owners].filter(([, owner]) => owner === audience).map(([name]) => name)
-  }
-
-  /** Names the skills' tools that the agent sees, such that any change to them, a new version included, can be noticed. */
+  /** The definitions of the skills' tools that the agent sees. A new version of a tool is another object. */
   seenBy(agent: Agent): unknown[] {
     return [...this.owners].filter(([, audience]) => this.admits(audience, agent)).map(([name]) => this.ctx.tools.get(name))
   }

@@ -22,7 +22,8 @@ interface Choice extends vscode.MessageItem {
 }
 
 function ask(name: string, inspected: Inspected[], choices: Choice[]): Promise<Choice> {
-  const warning = t('It will run with DSH’s rights, outside the agent’s sandbox: it can read and change your files, use the network and start programs.')
+  const warning =
+    t('It will run with DSH’s rights, outside the agent’s sandbox: it can read and change your files, use the network and start programs.')
   const detail = [warning, ...inspected.map(({ code }) => describeCode(code).join('\n'))].join('\n\n')
   return answerTo(vscode.window.showWarningMessage<Choice>(
     plainMessage(t('Approve this exact code of {0}?', name)), { modal: true, detail: plainMessage(detail) }, ...choices))
@@ -30,7 +31,8 @@ function ask(name: string, inspected: Inspected[], choices: Choice[]): Promise<C
 
 async function approveCandidate(context: Context, candidate: Candidate, inspected: Inspected[]): Promise<void> {
   const usual: Choice[] = [{ title: t('Approve') }]
-  const session: Choice[] = candidate.evidence.length > 0 && candidate.kind !== 'promote' ? [{ title: t('Approve for Session'), shelf: 'session' }] : []
+  const hasSession = candidate.evidence.length > 0 && candidate.kind !== 'promote'
+  const session: Choice[] = hasSession ? [{ title: t('Approve for Session'), shelf: 'session' }] : []
   const project: Choice[] = workspaceFolders().length > 0 ? [{ title: t('Approve for Project'), shelf: 'project' }] : []
   const { shelf } = await ask(candidate.name, inspected, [...isPrivateFirst(candidate) ? [...session, ...usual] : [...usual, ...session], ...project])
   const destination = shelf === 'session' ? sessionDestination(candidate) : shelf && { shelf, cwd: await chooseFolder() }
@@ -49,7 +51,8 @@ export async function approve(context: Context, inspections: Inspections, subjec
   await inspections.show(subject, inspected)
   // The question would cover code that the person has had no chance to read.
   if (seen === 'unseen') {
-    return showInfo(t('Read the code of {0}, then approve it.', name), { title: t('Approve Code…'), command: 'skillDesk.approveTool', arguments: [subject] })
+    const offer = { title: t('Approve Code…'), command: 'skillDesk.approveTool', arguments: [subject] }
+    return showInfo(t('Read the code of {0}, then approve it.', name), offer)
   }
   if (seen === 'changed') throw new Refusal('changed', t('The code of {0} changed after it was shown. Inspect it again.', name))
   if (candidate) return approveCandidate(context, candidate, inspected)

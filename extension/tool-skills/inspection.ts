@@ -47,7 +47,8 @@ export class Inspections {
     this.context = context
     this.proposed = context.documents.define('code', ({ hash, ...subject }) =>
       report(readInspected(context, subject).find(({ code }) => fingerprintOf(code.hashes) === hash)?.code))
-    this.approved = context.documents.define('approved', ({ host, client }) => report(storedCode(context.desk, { host, client: client || undefined })))
+    this.approved = context.documents.define('approved', ({ host, client }) =>
+      report(storedCode(context.desk, { host, client: client || undefined })))
   }
 
   async show(subject: Subject, inspected: Inspected[]): Promise<void> {

@@ -30,7 +30,8 @@ async function codeSubject(context: Context, [clicked]: unknown[], action?: Acti
   const items: (vscode.QuickPickItem & { subject: Subject })[] = [
     ...model.pending.filter((candidate) => candidateHasCode(desk, candidate))
       .map(({ id, name }) => ({ label: plainLabel(name), description: t('candidate'), subject: { candidateId: id } })),
-    ...model.skills.filter(allows(context, action)).map(({ path, name }) => ({ label: plainLabel(name), description: plainLabel(path), subject: { path } })),
+    ...model.skills.filter(allows(context, action))
+      .map(({ path, name }) => ({ label: plainLabel(name), description: plainLabel(path), subject: { path } })),
   ]
   if (items.length === 0) throw new Refusal('not-found', t('There is no skill that this applies to.'))
   return (await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which skill?') }))).subject

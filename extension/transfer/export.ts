@@ -18,7 +18,8 @@ async function chooseSkills(context: Context, args: unknown[]): Promise<Skill[]>
   const items = context.model.skills.filter(({ root }) => root.source !== 'bundled')
     .map((skill) => ({ label: plainLabel(skill.name), description: plainLabel(skill.description), picked: named.includes(skill.path), skill }))
   if (items.length === 0) throw new Refusal('not-found', t('There is no skill to export.'))
-  const chosen = await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Export which skills?'), canPickMany: true, matchOnDescription: true }))
+  const options = { placeHolder: t('Export which skills?'), canPickMany: true, matchOnDescription: true } as const
+  const chosen = await answerTo(vscode.window.showQuickPick(items, options))
   return chosen.map(({ skill }) => skill)
 }
 
@@ -28,7 +29,8 @@ export async function exportSkills(context: Context, args: unknown[]): Promise<v
   const defaultUri = vscode.Uri.file(join(homedir(), `${skills.length === 1 ? folderNameFor(skills[0]!.name) : 'skills'}.zip`))
   const { fsPath } = await answerTo(vscode.window.showSaveDialog({ defaultUri, filters: { Zip: ['zip'] }, saveLabel: t('Export') }))
   // The dialog has already asked about replacing a file.
-  const { leftOut, withSecrets } = await withTransferProgress(t('Exporting skills'), (options) => exportTo(fsPath, skills, { ...options, overwrite: true }))
+  const { leftOut, withSecrets } = await withTransferProgress(t('Exporting skills'), (options) =>
+    exportTo(fsPath, skills, { ...options, overwrite: true }))
   showOutcome(context, t('Exported to {0}.', fsPath), [
     ...withSecrets.map((path) => t('{0} seems to hold a secret. Look before you share the archive.', path)),
     ...leftOut.map(({ path, message }) => t('{0} was left out: {1}', path, message)),

@@ -43,13 +43,18 @@ describe('masking secrets', () => {
 
   describe('of the process itself', () => {
     const value = `${madeUp('own', 20)}/${madeUp('own2', 19)}`
-    before(() => Object.assign(process.env, { ACME_DEPLOY_TOKEN: value, ACME_REGION: 'eu-central-1', ACME_TOKEN_FILE: '/run/acme/t0ken' }))
-    after(() => ['ACME_DEPLOY_TOKEN', 'ACME_REGION', 'ACME_TOKEN_FILE'].forEach((name) => delete process.env[name]))
+    const variables = {
+      ACME_DEPLOY_TOKEN: value, ACME_PASSWORD: 'kingfisher', ACME_URL: 'redis://:wq9zx7k@cache',
+      ACME_REGION: 'eu-central-1', ACME_TOKEN_FILE: '/run/acme/t0ken', ACME_DB_PASSWORD: 'postgres',
+    }
+    before(() => Object.assign(process.env, variables))
+    after(() => Object.keys(variables).forEach((name) => delete process.env[name]))
 
     for (const [how, spelling] of Object.entries({ bare: value, 'URL-encoded': encodeURIComponent(value), 'in base64': btoa(value).replace(/=+$/, ''), cut: value.slice(3, 24) })) {
       it(`masks a variable's value ${how}`, () => assert.equal(maskSecrets(`saw ${spelling} there`), `saw ${MASK} there`))
     }
-    it('keeps the values of other variables', () => assert.equal(maskSecrets('eu-central-1 /run/acme/t0ken'), 'eu-central-1 /run/acme/t0ken'))
+    it('masks a plain word, and the password of an address', () => assert.equal(maskSecrets('kingfisher wq9zx7k'), `${MASK} ${MASK}`))
+    it('keeps the values of other variables', () => assert.equal(maskSecrets('eu-central-1 /run/acme/t0ken postgres'), 'eu-central-1 /run/acme/t0ken postgres'))
     it('masks a value that the caller knows', () => assert.equal(maskSecrets('say walrus', ['walrus']), `say ${MASK}`))
   })
 
