@@ -17,7 +17,7 @@ async function shoot(name: string, theme: string, height: number, pose: (page: P
   const { page, stop } = await startEditor({
     home,
     settings: { ...SETTINGS, 'workbench.colorTheme': theme },
-    browser: { viewport: { width: 1280, height }, deviceScaleFactor: 2, reducedMotion: 'reduce' },
+    browser: { viewport: { width: 1440, height }, deviceScaleFactor: 2, reducedMotion: 'reduce' },
     ...more,
   })
   try {
@@ -50,8 +50,8 @@ function library(chosen: string | undefined, title?: string): (page: Page) => Pr
 
 await runChecked(process.execPath, [projectPath('esbuild.mjs')], { cwd: projectPath() })
 const home = await createDemoHome()
-await shoot('review-light', PAPER, 620, review)
-await shoot('review-dark', INK, 620, review)
+await shoot('review-light', PAPER, 740, review)
+await shoot('review-dark', INK, 740, review)
 await addHistory(home)
 await shoot('library-light', PAPER, 900, library('safe-migration'))
 await shoot('library-dark', INK, 900, library(undefined))

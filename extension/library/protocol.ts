@@ -52,8 +52,8 @@ const Detail = z.object({
   dailyUses: z.array(z.int()),
   /** The first is the main one. */
   actions: z.array(Action),
-  /** What Mira says of it. */
-  remark: z.string(),
+  /** What Mira says of it, a sentence each. */
+  remark: z.array(z.string()),
 })
 export type Detail = z.infer<typeof Detail>
 

@@ -32,11 +32,11 @@ function aboutUse(uses: number, lastUsedOn: string | undefined): string {
   return uses === 1 ? t('It was used once, {0}.', lastUsedOn) : t('It has been used {0} times, most recently {1}.', uses, lastUsedOn)
 }
 
-export function remarkOnSkill({ states, uses }: Card, known: Known): string {
-  return `${aboutState(states[0]) ?? aboutOrigin(known)} ${aboutUse(uses, known.lastUsedOn)}`
+export function remarkOnSkill({ states, uses }: Card, known: Known): string[] {
+  return [aboutState(states[0]) ?? aboutOrigin(known), aboutUse(uses, known.lastUsedOn)]
 }
 
-export function remarkOnCandidate(arrivedOn: string, turns: number): string {
+export function remarkOnCandidate(arrivedOn: string, turns: number): string[] {
   const arrival = turns > 1 ? t('This arrived {0}, and {1} turns have called for it.', arrivedOn, turns) : t('This arrived {0}.', arrivedOn)
-  return `${arrival} ${t('The agent will not see it unless you accept it.')}`
+  return [arrival, t('The agent will not see it unless you accept it.')]
 }

@@ -34,7 +34,7 @@ describe('the Library, in the packaged extension', () => {
   }
 
   before(async () => {
-    editor = await startEditor({ home, browser: { viewport: WIDE } })
+    editor = await startEditor({ home, settings: { 'workbench.editor.useModal': 'off' }, browser: { viewport: WIDE } })
     library = await openLibrary(editor.page)
   })
   after(() => editor?.stop())

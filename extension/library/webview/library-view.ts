@@ -58,7 +58,7 @@ export class LibraryView {
         if (cardId !== this.chosenId) return
         const act = (actionId: string): void => this.send({ type: 'act', cardId, actionId })
         this.side.showDetail(cardId, detailView(message.detail, act, (id) => this.goTo(id)))
-        return this.mira.say(remark)
+        return this.mira.say(...remark)
       }
       case 'cost': return redraw(this.cost, ...costBar(message.cost))
       case 'timeline': return this.side.showTimeline(timelineView(message.turns, (id) => this.goTo(id)))

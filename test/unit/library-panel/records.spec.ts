@@ -73,7 +73,7 @@ describe('the Library’s lineage', () => {
 
 describe('what Mira says', () => {
   const nothing = { acceptedOn: undefined, lastUsedOn: undefined, parentCount: 0 }
-  const rows: [string, string][] = [
+  const rows: [string[], string][] = [
     [remarkOnSkill(card('a'), nothing), 'This one did not start as a candidate; I found it on the shelf. I have no record of its use.'],
     [
       remarkOnSkill(card('a', { uses: 4, states: ['pinned'] }), { ...nothing, acceptedOn: '3 days ago', lastUsedOn: 'today' }),
@@ -85,5 +85,5 @@ describe('what Mira says', () => {
     ],
     [remarkOnCandidate('today', 3), 'This arrived today, and 3 turns have called for it. The agent will not see it unless you accept it.'],
   ]
-  for (const [said, expected] of rows) it(expected, () => assert.equal(said, expected))
+  for (const [said, expected] of rows) it(expected, () => assert.equal(said.join(' '), expected))
 })
