@@ -1,5 +1,5 @@
 // Takes the pictures in docs/images from the packaged extension in a real editor.
-import type { Page } from 'playwright-core'
+import type { Page, ViewportSize } from 'playwright-core'
 import { type EditorOptions, startEditor } from '../test/support/editor/editor.ts'
 import { openLibrary, speaking, ticket } from '../test/support/editor/library.ts'
 import { codeLens, openSideBar, statusItem, treeItem, webview } from '../test/support/editor/workbench.ts'
@@ -10,14 +10,18 @@ import { addHistory } from './demo/history.ts'
 
 const PAPER = 'Skill Desk Paper'
 const INK = 'Skill Desk Ink'
+const SMALL = { width: 1280, height: 720 }
+const LARGE = { width: 1440, height: 900 }
 /** Breadcrumbs and the title would show the temporary home's path. */
-const SETTINGS = { 'breadcrumbs.enabled': false, 'window.title': 'shop', 'editor.minimap.enabled': false, 'editor.wordWrap': 'on' }
+const SETTINGS = { 'breadcrumbs.enabled': false, 'window.title': 'Skill Desk', 'editor.wordWrap': 'on', 'editor.scrollBeyondLastLine': false }
 
-async function shoot(name: string, theme: string, height: number, pose: (page: Page) => Promise<void>, more?: Partial<EditorOptions>): Promise<void> {
+type Pose = (page: Page) => Promise<void>
+
+async function shoot(name: string, theme: string, viewport: ViewportSize, pose: Pose, more?: Partial<EditorOptions>): Promise<void> {
   const { page, stop } = await startEditor({
     home,
     settings: { ...SETTINGS, 'workbench.colorTheme': theme },
-    browser: { viewport: { width: 1440, height }, deviceScaleFactor: 2, reducedMotion: 'reduce' },
+    browser: { viewport, deviceScaleFactor: 2, reducedMotion: 'reduce' },
     ...more,
   })
   try {
@@ -38,7 +42,7 @@ async function review(page: Page): Promise<void> {
   await codeLens(page, 'Reject').first().waitFor()
 }
 
-function library(chosen: string | undefined, title?: string): (page: Page) => Promise<void> {
+function library(chosen: string | undefined, title?: string): Pose {
   return async (page) => {
     await page.keyboard.press('ControlOrMeta+B')
     await (await openLibrary(page, title)).locator('.cost-row').first().waitFor()
@@ -50,9 +54,9 @@ function library(chosen: string | undefined, title?: string): (page: Page) => Pr
 
 await runChecked(process.execPath, [projectPath('esbuild.mjs')], { cwd: projectPath() })
 const home = await createDemoHome()
-await shoot('review-light', PAPER, 740, review)
-await shoot('review-dark', INK, 740, review)
+await shoot('review-light', PAPER, SMALL, review)
+await shoot('review-dark', INK, SMALL, review)
 await addHistory(home)
-await shoot('library-light', PAPER, 900, library('safe-migration'))
-await shoot('library-dark', INK, 900, library(undefined))
-await shoot('library-zh', PAPER, 900, library('safe-migration', 'Skill Desk: 打开技能库'), { beforeLoad: speaking('zh-cn') })
+await shoot('library-light', PAPER, LARGE, library('safe-migration'))
+await shoot('library-dark', INK, LARGE, library(undefined))
+await shoot('library-zh', PAPER, LARGE, library('safe-migration', 'Skill Desk: 打开技能库'), { beforeLoad: speaking('zh-cn') })

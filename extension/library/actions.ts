@@ -1,6 +1,7 @@
 import { isConnected } from '../../core/connect/connection.ts'
 import { candidateActions, skillActions, titleOf } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
+import { canBeInjected } from '../tree/skill-rows.ts'
 import type { Entry } from './cards.ts'
 import type { Action } from './protocol.ts'
 
@@ -23,7 +24,7 @@ export function offersFor(context: Context, entry: Entry): Offer[] {
   const { skill, card } = entry
   const names = skillActions(context.model, skill)
   if (card.states.includes('injected')) names.splice(1, 0, 'stopInjecting')
-  else if (skill.fields && card.section !== 'session' && !card.states.includes('disabled')) names.splice(1, 0, 'inject')
+  else if (canBeInjected(context.model, skill)) names.splice(1, 0, 'inject')
   return names.map((name) => offer(context, name, { path: skill.path }))
 }
 

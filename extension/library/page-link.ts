@@ -5,6 +5,7 @@ import { findSkill } from '../../core/library/scan.ts'
 import { injectionOf } from '../injection/state.ts'
 import type { Part } from '../model/parts.ts'
 import type { Context } from '../shell/context.ts'
+import { listProblems } from '../tree/problem-rows.ts'
 import { firstSteps, offersFor } from './actions.ts'
 import { CardFeed } from './card-feed.ts'
 import { listEntries } from './cards.ts'
@@ -31,6 +32,7 @@ export class PageLink {
     cost: this.job(async () => this.postNews({ type: 'cost', cost: await measureCost(this.context) })),
     timeline: this.job(() => this.sendTimeline()),
     detail: this.job(() => this.sendDetail()),
+    index: this.job(() => this.reindex()),
     matches: this.job(() => this.sendMatches()),
   }
 
@@ -49,7 +51,7 @@ export class PageLink {
       panel.onDidChangeViewState(refresh),
       injectionOf(context).onDidChange(refresh),
       vscode.workspace.onDidChangeConfiguration(() => setup.request()),
-      model.onDidChange((part) => (COST_PARTS.includes(part) ? refresh() : cards.request())),
+      model.onDidChange((part) => [setup, cards, ...COST_PARTS.includes(part) ? [cost] : []].forEach((job) => job.request())),
       model.onDidChangeState((areas) => {
         if (areas.includes('activity')) timeline.request()
         if (areas.includes('plugin')) refresh()
@@ -92,7 +94,7 @@ export class PageLink {
       try {
         if (!signal.aborted && this.panel.visible) await work()
       } catch (error) {
-        // Nobody asked for this work, so its faults go to the log; the tree shows what is wrong with the state.
+        // Nobody asked for this work, so its faults go to the log. What is wrong with the state shows as a problem.
         if (!signal.aborted) this.context.log.error(error instanceof Error ? error : String(error))
       }
     })
@@ -106,15 +108,15 @@ export class PageLink {
 
   private sendSetup(): void {
     const showsMira = vscode.workspace.getConfiguration('skillDesk').get('library.showMira') !== false
-    this.postNews({ type: 'setup', showsMira, firstSteps: firstSteps(this.context).map(({ id, title }) => ({ id, title })) })
+    const problems = listProblems(this.context.model).filter(({ severity }) => severity === 'error').map(({ message }) => message)
+    this.postNews({ type: 'setup', showsMira, problems, firstSteps: firstSteps(this.context).map(({ id, title }) => ({ id, title })) })
   }
 
   /** The first tickets do not wait for every file to be read for its cost. */
   private async sendCards(): Promise<void> {
     for (const measure of this.feed.entries.size === 0 ? [false, true] : [true]) {
       await this.feed.send(listEntries(this.context.model, measure), this.closed.signal)
-      this.index = undefined
-      for (const job of [this.jobs.detail, this.jobs.timeline, this.jobs.matches]) job.request()
+      for (const job of [this.jobs.detail, this.jobs.timeline, this.jobs.index]) job.request()
     }
   }
 
@@ -135,12 +137,17 @@ export class PageLink {
     this.postNews({ type: 'timeline', turns: recentTurns(readActivity(desk), mentionOf) })
   }
 
-  private async sendMatches(): Promise<void> {
-    const { query, feed: { entries }, context: { desk, model } } = this
+  private async reindex(): Promise<void> {
+    const { desk, model } = this.context
+    this.index = await indexCards(desk, this.feed.entries.values(), model.options.values, this.closed.signal)
+    this.jobs.matches.request()
+  }
+
+  private sendMatches(): void {
+    const { query, index } = this
     if (query === '') return
-    const options = model.options.values
-    const index = this.index ?? await indexCards(desk, entries.values(), options, this.closed.signal)
-    if (entries === this.feed.entries) this.index = index
-    this.postNews({ type: 'matches', query, ids: findCards(index, query, matchNames(entries.values(), query), options) })
+    const named = matchNames(this.feed.entries.values(), query)
+    const ids = index ? findCards(index, query, named, this.context.model.options.values) : named
+    this.postNews({ type: 'matches', query, ids, namesOnly: !index })
   }
 }

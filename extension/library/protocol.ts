@@ -76,11 +76,11 @@ export const ToPage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('cards'), changed: z.array(Card), removed: z.array(z.string()) }),
   z.object({ type: z.literal('cost'), cost: Cost }),
   z.object({ type: z.literal('timeline'), turns: z.array(Turn) }),
-  z.object({ type: z.literal('setup'), showsMira: z.boolean(), firstSteps: z.array(Action) }),
+  z.object({ type: z.literal('setup'), showsMira: z.boolean(), firstSteps: z.array(Action), problems: z.array(z.string()) }),
   /** Answers `choose`, and follows any change to the chosen card. */
   z.object({ type: z.literal('detail'), detail: Detail }),
-  /** Answers `search`, best first. */
-  z.object({ type: z.literal('matches'), query: z.string(), ids: z.array(z.string()) }),
+  /** Answers `search`, best first. Until the library has been indexed, only names are searched. */
+  z.object({ type: z.literal('matches'), query: z.string(), ids: z.array(z.string()), namesOnly: z.boolean() }),
 ])
 export type ToPage = z.infer<typeof ToPage>
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import type { FrameLocator, Locator } from 'playwright-core'
 import { previewCatalog } from '../../core/catalog/preview.ts'
@@ -11,7 +11,7 @@ import { runHeadless } from '../support/dsh/headless.ts'
 import { ScriptedModel } from '../support/dsh/model.ts'
 import { type Editor, startEditor } from '../support/editor/editor.ts'
 import { chooseTheme, openLibrary, ticket } from '../support/editor/library.ts'
-import { runCommand } from '../support/editor/workbench.ts'
+import { runCommand, toast } from '../support/editor/workbench.ts'
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
@@ -148,7 +148,8 @@ describe('the Library, in the packaged extension', () => {
   it('accepts a candidate through the tree’s command', async () => {
     await choose('sum-csv')
     await details().getByRole('button', { name: 'Accept', exact: true }).click()
-    await waitFor('the skill', () => existsSync(join(home.userRoot, 'sum-csv/SKILL.md')))
+    await toast(editor.page, 'Accepted sum-csv').waitFor()
+    assert.ok(existsSync(join(home.userRoot, 'sum-csv/SKILL.md')))
     await runCommand(editor.page, 'Notifications: Clear All Notifications')
     await openLibrary(editor.page)
     await labelled(ticket(library, 'sum-csv'), /^sum-csv, User/)
@@ -170,19 +171,27 @@ describe('the Library, in the packaged extension', () => {
     await openLibrary(editor.page)
   })
 
+  it('says so when a looping link keeps every skill from DSH', async () => {
+    const loop = join(home.userRoot, 'loop')
+    symlinkSync(loop, loop)
+    writeSkill(home.userRoot, 'commit-style')
+    await library.getByRole('alert').getByText('is a link that loops').waitFor()
+    rmSync(loop)
+  })
+
   it('moves Mira through eight frames, and stills her under reduced motion', async () => {
     const mira = library.locator('.mira')
     const frames = await mira.evaluate((element) => {
-      const [loop] = element.getAnimations()
+      const [loop] = element.getAnimations({ subtree: true })
       const duration = Number(loop.effect!.getComputedTiming().duration)
       return new Set(Array.from({ length: 200 }, (_, step) => {
         loop.currentTime = duration * step / 200
-        return getComputedStyle(element).backgroundPositionX
+        return getComputedStyle(element, '::before').translate
       })).size
     })
     assert.equal(frames, 8)
     await editor.page.emulateMedia({ reducedMotion: 'reduce' })
-    await waitFor('her to stand still', () => mira.evaluate((element) => element.getAnimations().length === 0))
+    await waitFor('her to stand still', () => mira.evaluate((element) => element.getAnimations({ subtree: true }).length === 0))
   })
 
   it('has Mira step aside in a narrow panel, and leave when she is turned off', async () => {

@@ -8,8 +8,9 @@ export interface Filters {
   order: Order
 }
 
+const NAMES = new Intl.Collator('en', { numeric: true })
 const COMPARE: Record<Order, (a: Card, b: Card) => number> = {
-  name: (a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)),
+  name: (a, b) => NAMES.compare(a.name, b.name),
   uses: (a, b) => b.uses - a.uses,
   recent: (a, b) => (b.lastUsedAt ?? 0) - (a.lastUsedAt ?? 0),
   tokens: (a, b) => (b.tokens ?? 0) - (a.tokens ?? 0),

@@ -3,12 +3,15 @@ import type { Cost } from '../protocol.ts'
 import { html } from './dom.ts'
 import { formatNumber } from './wording.ts'
 
+/** In tokens. A handful should not look like a full bar. */
+const SMALLEST_SCALE = 1000
+
 /** What skills add to each request now, above what stock DSH would add, on one scale. */
 export function costBar({ catalog, injected, stock, connected }: Cost): HTMLElement[] {
   const now = catalog + injected
   const segment = (kind: string, tokens: number): HTMLElement | false => {
     const element = html('span', { class: `segment ${kind}` })
-    element.style.width = `${100 * tokens / Math.max(now, stock)}%`
+    element.style.width = `${100 * tokens / Math.max(now, stock, SMALLEST_SCALE)}%`
     return tokens > 0 && element
   }
   const row = (label: string, tokens: number, ...segments: (HTMLElement | false)[]): HTMLElement =>

@@ -6,8 +6,8 @@ import type { GoTo } from './mention.ts'
 import { usePlot } from './use-plot.ts'
 import { formatMoment, sectionName, stampsOf } from './wording.ts'
 
-/** The rest fold away, so that the facts stay in view. */
-const ACTIONS_IN_VIEW = 4
+/** The rest fold away, so that the facts stay in view. A candidate has few facts, and shows every action. */
+const SKILL_ACTIONS_IN_VIEW = 3
 const VERSIONS_IN_VIEW = 5
 
 export function actionButtons(actions: Action[], act: (actionId: string) => void): HTMLElement[] {
@@ -32,6 +32,7 @@ export function detailView(detail: Detail, act: (actionId: string) => void, goTo
   const { card, purpose, warnings, facts, versions, dailyUses } = detail
   const buttons = actionButtons(detail.actions, act)
   const isSkill = card.section !== 'pending'
+  const inView = isSkill ? SKILL_ACTIONS_IN_VIEW : buttons.length
   return [
     html('header', { 'data-section': card.section, 'data-state': card.states[0] },
       html('h2', {}, card.name),
@@ -39,10 +40,10 @@ export function detailView(detail: Detail, act: (actionId: string) => void, goTo
       ...stampsOf(card).map((stamp) => html('span', { class: 'stamp' }, stamp))),
     ...warnings.map((warning) => html('p', { class: 'warning' }, warning)),
     html('p', { class: 'purpose' }, purpose),
-    html('div', { class: 'actions' }, ...buttons.slice(0, ACTIONS_IN_VIEW)),
-    buttons.length > ACTIONS_IN_VIEW && html('details', {},
+    html('div', { class: 'actions' }, ...buttons.slice(0, inView)),
+    buttons.length > inView && html('details', {},
       html('summary', { 'data-key': 'more' }, t('More actions')),
-      html('div', { class: 'actions' }, ...buttons.slice(ACTIONS_IN_VIEW))),
+      html('div', { class: 'actions' }, ...buttons.slice(inView))),
     html('dl', {}, ...facts.flatMap(({ label, value }) => [html('dt', {}, label), html('dd', {}, value)])),
     isSkill && part(t('Recent use'), usePlot(dailyUses)),
     (isSkill || detail.parents.length > 0) && part(t('Lineage'), lineageGraph(detail, goTo)),

@@ -11,11 +11,14 @@ import { timelineView } from './timeline.ts'
 import { Toolbar } from './toolbar.ts'
 import { formatNumber, skillsText } from './wording.ts'
 
+type Matches = Extract<ToPage, { type: 'matches' }>
+
 /** The whole page: it keeps what the extension sent and what the person chose, and hands each part its share. */
 export class LibraryView {
   private readonly send: (message: FromPage) => void
   private readonly tally = html('p', { class: 'tally', role: 'status' }, t('Reading the shelves…'))
   private readonly cost = html('section', { class: 'cost', 'aria-label': t('Tokens per request') })
+  private readonly problems = html('div', { class: 'problems', role: 'alert' })
   private readonly notice = html('div', { class: 'notice', hidden: '' })
   private readonly toolbar = new Toolbar(() => this.refilter())
   private readonly side = new SidePane()
@@ -27,8 +30,7 @@ export class LibraryView {
 
   private readonly cards = new Map<string, Card>()
   private firstSteps: Action[] = []
-  private matches: string[] | undefined
-  private matchedQuery = ''
+  private matches: Matches | undefined
   private chosenId: string | undefined
 
   constructor(page: HTMLElement, send: (message: FromPage) => void) {
@@ -37,7 +39,7 @@ export class LibraryView {
     page.append(
       html('header', { class: 'masthead' }, title, this.cost),
       this.mira.element,
-      html('main', {}, this.toolbar.element, this.grid.element, this.notice),
+      html('main', {}, this.problems, this.toolbar.element, this.grid.element, this.notice),
       this.side.element,
     )
     this.listen(page)
@@ -52,7 +54,7 @@ export class LibraryView {
         if (this.chosenId === undefined || !this.cards.has(this.chosenId)) this.showNoDetail()
         return this.showCards()
       case 'matches':
-        return message.query === this.toolbar.query ? this.showMatches(message.query, message.ids) : undefined
+        return message.query === this.toolbar.query ? this.showMatches(message) : undefined
       case 'detail': {
         const { card: { id: cardId }, remark } = message.detail
         if (cardId !== this.chosenId) return
@@ -65,6 +67,7 @@ export class LibraryView {
       case 'setup':
         this.mira.element.hidden = !message.showsMira
         this.firstSteps = message.firstSteps
+        redraw(this.problems, ...message.problems.map((problem) => html('p', { class: 'warning' }, problem)))
         if (!this.notice.hidden) this.showCards()
     }
   }
@@ -92,13 +95,12 @@ export class LibraryView {
   private search(): void {
     const { query } = this.toolbar
     this.send({ type: 'search', query })
-    if (query === '') this.showMatches(query, undefined)
+    if (query === '') this.showMatches(undefined)
   }
 
-  private showMatches(query: string, ids: string[] | undefined): void {
-    if (query !== this.matchedQuery) this.grid.element.scrollTop = 0
-    this.matchedQuery = query
-    this.matches = ids
+  private showMatches(matches: Matches | undefined): void {
+    if (matches?.query !== this.matches?.query) this.grid.element.scrollTop = 0
+    this.matches = matches
     this.showCards()
   }
 
@@ -114,23 +116,27 @@ export class LibraryView {
 
   private showCards(): void {
     const { filters } = this.toolbar
-    const found = arrange(this.cards, this.matches, filters)
+    const found = arrange(this.cards, this.matches?.ids, filters)
     const shown = filters.section === 'all' ? found : found.filter(({ section }) => section === filters.section)
-    const skills = [...this.cards.values()].filter(({ section }) => section !== 'pending').length
-    this.toolbar.count(found)
+    this.toolbar.update(found)
     this.toolbar.element.hidden = this.cards.size === 0
     this.grid.element.hidden = shown.length === 0
     this.grid.show(shelve(shown))
     this.notice.hidden = shown.length > 0
     if (shown.length === 0) redraw(this.notice, html('div', { class: 'blank-ticket' }), ...this.noticeContent())
-    const tally = shown.length === this.cards.size
-      ? skillsText(skills)
-      : t('Showing {0} of {1}', formatNumber(shown.length), formatNumber(this.cards.size))
+    const tally = this.tallyOf(shown.length)
     // A screen reader would announce even an unchanged text.
     if (this.tally.textContent !== tally) this.tally.textContent = tally
   }
 
+  private tallyOf(shown: number): string {
+    if (this.matches?.namesOnly) return t('Searching names while the skills are read…')
+    if (shown < this.cards.size) return t('Showing {0} of {1}', formatNumber(shown), formatNumber(this.cards.size))
+    return skillsText([...this.cards.values()].filter(({ section }) => section !== 'pending').length)
+  }
+
   private noticeContent(): Child[] {
+    if (this.matches?.namesOnly) return [html('h2', {}, t('Reading the skills…'))]
     if (this.cards.size > 0) {
       return [html('h2', {}, t('No skill matches')), button({ class: 'action', 'data-key': 'clear' }, () => {
         this.showEverything()

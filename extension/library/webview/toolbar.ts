@@ -40,8 +40,9 @@ export class Toolbar {
     this.section = 'all'
   }
 
-  /** Shows how many of `cards` each shelf holds. */
-  count(cards: Card[]): void {
+  /** Shows how many of the cards that were found each shelf holds. */
+  update(cards: Card[]): void {
+    this.orderMenu.options[0]!.text = this.query === '' ? t('By name') : t('Best match')
     redraw(this.chips, ...(['all', ...SECTIONS] as const).map((section) => {
       const count = section === 'all' ? cards.length : cards.filter((card) => card.section === section).length
       const attributes = { class: 'chip', 'data-key': section, 'data-section': section, 'aria-pressed': String(section === this.section) }
