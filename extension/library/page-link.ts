@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as vscode from 'vscode'
 import { readActivity } from '../../core/activity/activity.ts'
-import { findSkill } from '../../core/library/scan.ts'
 import { injectionOf } from '../injection/state.ts'
 import type { Part } from '../model/parts.ts'
 import type { Context } from '../shell/context.ts'
@@ -13,7 +12,7 @@ import { measureCost } from './cost.ts'
 import { detailOf } from './detail.ts'
 import { type CardIndex, findCards, indexCards, matchNames } from './find-cards.ts'
 import { Job } from './job.ts'
-import type { FromPage, Mention, ToPage } from './protocol.ts'
+import type { FromPage, ToPage } from './protocol.ts'
 import { recentTurns } from './timeline.ts'
 
 const COST_PARTS: Part[] = ['library', 'options', 'plugins']
@@ -128,13 +127,8 @@ export class PageLink {
   }
 
   private sendTimeline(): void {
-    const { desk, model } = this.context
-    const mentionOf = (name: string, candidateId = ''): Mention => {
-      if (this.feed.entries.has(candidateId)) return { name, cardId: candidateId }
-      const skill = findSkill(model.library, name) ?? model.sessions.flatMap(({ skills }) => skills).find((each) => each.name === name)
-      return { name, cardId: skill && model.recordOf(skill.path).id }
-    }
-    this.postNews({ type: 'timeline', turns: recentTurns(readActivity(desk), mentionOf) })
+    const cards = [...this.feed.entries.values()].map(({ card }) => card)
+    this.postNews({ type: 'timeline', turns: recentTurns(readActivity(this.context.desk), cards) })
   }
 
   private async reindex(): Promise<void> {

@@ -1,7 +1,7 @@
 import { type Activity, describeActivity } from '../../core/activity/activity.ts'
 import type { Outcome } from '../../core/activity/outcomes.ts'
 import { t } from '../../core/messages.ts'
-import type { Mention, Turn, TurnEvent } from './protocol.ts'
+import type { Card, Turn, TurnEvent } from './protocol.ts'
 
 const MAX_TURNS = 50
 const WITHOUT_DRAFT: Outcome[] = [
@@ -9,8 +9,17 @@ const WITHOUT_DRAFT: Outcome[] = [
   'model-skipped', 'nothing-new', 'rejected-before', 'draft-refused', 'draft-failed',
 ]
 
-/** Finds the card for a name in the log: the candidate's own while it waits, else the skill's. */
-export type MentionOf = (name: string, candidateId: string | undefined) => Mention
+/** Gives the card for a name in the log: the candidate's own while it waits, else that of the skill that DSH would load. */
+function cardFinder(cards: Card[]): (name: string, activity: Activity) => string | undefined {
+  const namesakes = new Map<string, Card[]>()
+  for (const card of cards) namesakes.set(card.name, [...namesakes.get(card.name) ?? [], card])
+  return (name, { candidateId, sessionId }) => {
+    const named = namesakes.get(name) ?? []
+    const inReach = named.filter(({ section, owner }) => section !== 'pending' && (section !== 'session' || owner?.id === sessionId))
+    const loaded = inReach.find(({ states }) => !states.includes('broken') && !states.includes('disabled'))
+    return (named.find(({ id }) => id === candidateId) ?? loaded ?? inReach[0])?.id
+  }
+}
 
 function kindAndReason(activity: Activity): Omit<TurnEvent, 'skills'> {
   const { outcome, detail } = activity
@@ -26,7 +35,8 @@ function kindAndReason(activity: Activity): Omit<TurnEvent, 'skills'> {
 }
 
 /** The recent turns, newest first. What belongs to no turn stays in the activity log. */
-export function recentTurns(log: Activity[], mentionOf: MentionOf): Turn[] {
+export function recentTurns(log: Activity[], cards: Card[]): Turn[] {
+  const cardIdOf = cardFinder(cards)
   const byTurn = new Map<string, Activity[]>()
   for (const activity of log) {
     if (activity.turn === undefined) continue
@@ -36,6 +46,8 @@ export function recentTurns(log: Activity[], mentionOf: MentionOf): Turn[] {
   return [...byTurn.values()].slice(-MAX_TURNS).reverse().map((lines) => ({
     at: Date.parse(lines[0]!.at),
     title: lines.find(({ task }) => task)?.task ?? t('Turn {0}', lines[0]!.turn!),
-    events: lines.map((line) => ({ ...kindAndReason(line), skills: (line.skills ?? []).map((name) => mentionOf(name, line.candidateId)) })),
+    events: lines.map((line) => ({
+      ...kindAndReason(line), skills: (line.skills ?? []).map((name) => ({ name, cardId: cardIdOf(name, line) })),
+    })),
   }))
 }

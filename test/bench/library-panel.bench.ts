@@ -14,7 +14,7 @@ function timeSearch(library: FrameLocator, query: string): Promise<number> {
   return library.getByRole('searchbox').evaluate((box: HTMLInputElement, text) => new Promise<number>((resolve) => {
     const start = performance.now()
     window.addEventListener('message', ({ data }) => {
-      if (data.type === 'matches' && data.query === text) requestAnimationFrame(() => resolve(performance.now() - start))
+      if (data.type === 'matches' && data.query === text && !data.namesOnly) requestAnimationFrame(() => resolve(performance.now() - start))
     })
     box.value = text
     box.dispatchEvent(new InputEvent('input'))
@@ -57,7 +57,7 @@ async function measureSize(size: number): Promise<Table['rows'][number]> {
     return {
       'Skills': size,
       'Palette to tickets': ms(open),
-      'First search': ms(firstSearch),
+      'First full search': ms(firstSearch),
       'Search, median': ms(summarize(searches).median),
       'Key to details, median': ms(choose.median),
       'Scroll frame, p95': ms(summarize(await timeScrolling(library)).p95),

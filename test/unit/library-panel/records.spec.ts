@@ -9,7 +9,7 @@ import { card } from './cards.ts'
 describe('the Library’s timeline', () => {
   const line = (sessionId: string, turn: number | undefined, outcome: Activity['outcome'], more: Partial<Activity> = {}): Activity =>
     ({ at: '2026-03-01T10:00:00.000Z', sessionId, turn, outcome, ...more })
-  const turnsOf = (...log: Activity[]) => recentTurns(log, (name, cardId) => ({ name, cardId }))
+  const turnsOf = (...log: Activity[]) => recentTurns(log, [card('sum'), card('sum', { id: 'c1', section: 'pending' })])
 
   it('gathers each turn’s lines, though sessions interleave and a draft lands late', () => {
     const turns = turnsOf(
@@ -38,6 +38,17 @@ describe('the Library’s timeline', () => {
       assert.match(event.why, /\. Because\.$/)
     })
   }
+
+  it('leads from a name to the card that the turn’s session had', () => {
+    const cards = [
+      card('deploy', { id: 'update', section: 'pending' }),
+      card('deploy', { id: 'private', section: 'session', owner: { id: 'a', title: 'A' } }),
+      card('deploy', { id: 'broken', section: 'project', states: ['broken'] }),
+      card('deploy', { id: 'shared' }),
+    ]
+    const log = ['b', 'a'].map((sessionId) => line(sessionId, 1, 'loaded', { skills: ['deploy'] }))
+    assert.deepEqual(recentTurns(log, cards).map(({ events }) => events[0].skills[0].cardId), ['private', 'shared'])
+  })
 
   it('keeps the 50 latest turns, and numbers one whose request was not stored', () => {
     const titles = turnsOf(...Array.from({ length: 60 }, (_, turn) => line('a', turn + 1, 'recipe-turn'))).map(({ title }) => title)
