@@ -3,7 +3,7 @@ import * as z from 'zod/mini'
 import { transact } from '../journal/transaction.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder, unlessMissing } from '../state/files.ts'
-import { Id, newId } from '../state/ids.ts'
+import { Id, ID_NAME, newId } from '../state/ids.ts'
 import { isAlive } from '../state/processes.ts'
 import { readState, writeState } from '../state/state-file.ts'
 
@@ -40,7 +40,7 @@ export function leaveRequest(desk: Desk, ask: Ask, { claimed = false } = {}): Pr
 
 /** Oldest first. */
 export function listRequests(desk: Desk): Request[] {
-  return listFolder(statePath(desk, 'requests')).flatMap((name) => {
+  return listFolder(statePath(desk, 'requests'), ID_NAME).flatMap((name) => {
     const request = readState(desk, statePath(desk, 'requests', name), StoredRequest)
     return request ? { ...request, claimedBy: ownerOf(name) } : []
   }).sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
@@ -68,7 +68,7 @@ function claimedName(id: string): string {
 }
 
 function fileNameOf(desk: Desk, id: string): string | undefined {
-  return listFolder(statePath(desk, 'requests')).find((name) => name.split('.')[0] === id)
+  return listFolder(statePath(desk, 'requests'), ID_NAME).find((name) => name.split('.')[0] === id)
 }
 
 function ownerOf(name: string): number | undefined {

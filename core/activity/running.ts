@@ -21,7 +21,7 @@ export function readStatuses<T>(desk: Desk, topic: string, schema: z.ZodMiniType
 
 /** Removes what this process, and any dead one, has published. Call at start and at exit. */
 export function withdrawStatuses(desk: Desk): void {
-  for (const name of listFolder(statePath(desk, 'running'))) {
+  for (const name of listFolder(statePath(desk, 'running'), /^\d+\./)) {
     const pid = parseInt(name, 10)
     if (pid === process.pid || !isAlive(pid)) rmSync(statePath(desk, 'running', name), { force: true })
   }

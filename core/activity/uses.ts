@@ -30,7 +30,7 @@ export function recordUse(desk: Desk, use: Omit<Use, 'at'>): void {
 
 /** One log a month, oldest first. */
 export function listUseLogs(desk: Desk): string[] {
-  return listFolder(statePath(desk, 'uses')).map((name) => statePath(desk, 'uses', name))
+  return listFolder(statePath(desk, 'uses'), /^[\d-]+\.jsonl$/).map((name) => statePath(desk, 'uses', name))
 }
 
 const parsedLogs = new Map<string, { text: string; uses: Use[] }>()

@@ -1,11 +1,11 @@
-import { rmSync } from 'node:fs'
+import { rmSync, utimesSync } from 'node:fs'
 import * as z from 'zod/mini'
 import { t } from '../messages.ts'
 import type { Evidence } from '../review/candidate.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
-import { Id, isId } from '../state/ids.ts'
-import { readState, writeState } from '../state/state-file.ts'
+import { Id, ID_NAME, isId } from '../state/ids.ts'
+import { readState, readStates, writeState } from '../state/state-file.ts'
 import { listCandidatesSince, modifiedAt } from './recent-candidates.ts'
 
 const KEPT_MS = 30 * 24 * 60 * 60_000
@@ -70,13 +70,26 @@ export function describeSourceTurn(desk: Desk, evidence: Evidence): string {
 /** Erases each turn 30 days after its last candidate was settled, or after it was saved where it has none. */
 export function expireSavedTurns(desk: Desk, now = Date.now()): void {
   const cutoff = now - KEPT_MS
-  const old = listFolder(statePath(desk, 'turns')).map((name) => statePath(desk, 'turns', name))
+  const old = listFolder(statePath(desk, 'turns'), ID_NAME).map((name) => statePath(desk, 'turns', name))
     .filter((path) => (modifiedAt(path) ?? now) < cutoff)
   if (old.length === 0) return
   const needed = new Set(listCandidatesSince(desk, cutoff)
     .filter(({ settled }) => !settled || Date.parse(settled.at) >= cutoff)
     .flatMap(({ evidence }) => evidence.flatMap(({ turnId }) => (turnId === undefined ? [] : turnPath(desk, turnId)))))
   for (const path of old) if (!needed.has(path)) rmSync(path, { force: true })
+}
+
+/** For Purge: other turns quote the earlier requests of their session, and the text of the skills that they loaded. */
+export function eraseQuotesInTurns(desk: Desk, sessionIds: Set<string>, skillNames: Set<string>): void {
+  for (const turn of readStates(desk, statePath(desk, 'turns'), SavedTurn)) {
+    const path = turnPath(desk, turn.id)
+    if (turn.loaded.some(({ name }) => skillNames.has(name))) rmSync(path, { force: true })
+    else if (sessionIds.has(turn.sessionId) && turn.earlier.length > 0) {
+      const savedAt = new Date(modifiedAt(path) ?? Date.now())
+      saveTurn(desk, { ...turn, earlier: [] })
+      utimesSync(path, savedAt, savedAt)
+    }
+  }
 }
 
 function turnPath(desk: Desk, turnId: string): string {

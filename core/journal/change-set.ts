@@ -2,7 +2,7 @@ import { storeBlob } from '../state/blobs.ts'
 import type { Desk } from '../state/desk.ts'
 import { PRIVATE_FILE } from '../state/files.ts'
 import { encodeState } from '../state/state-file.ts'
-import type { FileChange, FileState, JournalEntry, SkillChange } from './entry.ts'
+import type { FileChange, FileState, JournalEntry, KeptFolder, SkillChange } from './entry.ts'
 import { readFileState } from './file-state.ts'
 import { applyEntry, type EntryDraft } from './transaction.ts'
 
@@ -12,7 +12,7 @@ export type EntryHeading = Omit<EntryDraft, 'skills' | 'files' | 'folders'>
 export class ChangeSet {
   readonly desk: Desk
   private readonly files = new Map<string, FileChange>()
-  private readonly folders = new Set<string>()
+  private readonly folders = new Map<string, KeptFolder[] | undefined>()
   private readonly skills: SkillChange[] = []
 
   constructor(desk: Desk) {
@@ -44,9 +44,9 @@ export class ChangeSet {
     this.put(path, { hash: storeBlob(this.desk, encodeState(this.desk, value)), mode: PRIVATE_FILE }, tags)
   }
 
-  /** Has `folder` removed whenever this change, or its undo, leaves no file in it. */
-  pruneWhenEmpty(folder: string): void {
-    this.folders.add(folder)
+  /** Has `folder` removed whenever this change, or its undo, leaves no file in it. While it has files, it also has the `kept` folders. */
+  pruneWhenEmpty(folder: string, kept?: KeptFolder[]): void {
+    this.folders.set(folder, kept?.length ? kept : this.folders.get(folder))
   }
 
   /** Adds a line to a skill's history. */
@@ -65,6 +65,6 @@ export class ChangeSet {
   }
 
   private draft(heading: EntryHeading): EntryDraft {
-    return { ...heading, skills: this.skills, files: [...this.files.values()], folders: [...this.folders].map((path) => ({ path })) }
+    return { ...heading, skills: this.skills, files: [...this.files.values()], folders: [...this.folders].map(([path, kept]) => ({ path, kept })) }
   }
 }

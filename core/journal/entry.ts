@@ -3,7 +3,7 @@ import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
 import { Hash } from '../state/hash.ts'
 import { Id } from '../state/ids.ts'
-import { readState } from '../state/state-file.ts'
+import { listDamagedFiles, readState } from '../state/state-file.ts'
 
 /** What stands at a path: a file, a link, or nothing. A file without `mode` gets the user's defaults. */
 const FileState = z.union([z.strictObject({ hash: Hash, mode: z.optional(z.int()) }), z.strictObject({ link: z.string() }), z.null()])
@@ -31,6 +31,10 @@ const SkillChange = z.strictObject({
 })
 export type SkillChange = z.infer<typeof SkillChange>
 
+/** A folder that writing files alone would not bring about: an empty or a private one. `name` is relative to the skill's folder. */
+const KeptFolder = z.strictObject({ name: z.string(), mode: z.int() })
+export type KeptFolder = z.infer<typeof KeptFolder>
+
 export const JournalEntry = z.strictObject({
   id: z.int(),
   at: z.iso.datetime(),
@@ -45,8 +49,8 @@ export const JournalEntry = z.strictObject({
   undoes: z.optional(z.int()),
   skills: z.array(SkillChange),
   files: z.array(FileChange),
-  /** Folders to remove once they hold no file. */
-  folders: z.array(z.strictObject({ path: z.string() })),
+  /** Folders to remove once they hold no file, and to complete with `kept` while they hold one. */
+  folders: z.array(z.strictObject({ path: z.string(), kept: z.optional(z.array(KeptFolder)) })),
 })
 export type JournalEntry = z.infer<typeof JournalEntry>
 
@@ -56,7 +60,13 @@ export function entryPath(desk: Desk, id: number): string {
 
 /** Oldest first. */
 export function listEntryIds(desk: Desk): number[] {
-  return listFolder(statePath(desk, 'journal')).filter((name) => /^\d+\.json$/.test(name)).map((name) => parseInt(name, 10))
+  return listFolder(statePath(desk, 'journal'), /^\d{8}\.json$/).map((name) => parseInt(name, 10))
+}
+
+/** An entry that was set aside keeps its number, since records may name it and the person may put it back. */
+export function nextEntryId(desk: Desk): number {
+  const setAside = listDamagedFiles(desk).map((path) => Number(/-journal-(\d+)\.json$/.exec(path)?.[1] ?? 0))
+  return setAside.reduce((a, b) => Math.max(a, b), listEntryIds(desk).at(-1) ?? 0) + 1
 }
 
 export function readEntry(desk: Desk, id: number): JournalEntry | undefined {

@@ -1,12 +1,12 @@
-import { lstatSync, mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs'
+import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync, rmdirSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { readBlob } from '../state/blobs.ts'
 import type { Desk } from '../state/desk.ts'
-import { listFolder, unlessMissing, writeAtomically } from '../state/files.ts'
+import { temporaryFileIn, unlessMissing, writeAtomically } from '../state/files.ts'
 import { hashOf } from '../state/hash.ts'
-import type { FileState } from './entry.ts'
+import type { FileState, JournalEntry, KeptFolder } from './entry.ts'
 
 /** What stands at `path` now. `digest` turns a file's content into its hash, and may store it on the way. */
 export function readFileState(path: string, digest: (content: Buffer) => string = hashOf): FileState {
@@ -24,19 +24,45 @@ export function hasSameContent(a: FileState, b: FileState): boolean {
 
 export function putFileState(desk: Desk, path: string, state: FileState): void {
   if (state && 'hash' in state) return writeAtomically(path, readBlob(desk, state.hash), { mode: state.mode })
-  rmSync(path, { force: true })
-  if (!state) return
+  if (!state) return rmSync(path, { force: true })
+  const temporary = temporaryFileIn(dirname(path), process.pid)
   mkdirSync(dirname(path), { recursive: true })
-  symlinkSync(state.link, path)
+  rmSync(temporary, { force: true })
+  symlinkSync(state.link, temporary)
+  renameSync(temporary, path)
 }
 
-/** Removes `folder` and the folders in it, where they hold no file. */
-export function pruneFolder(folder: string): void {
-  if (!unlessMissing(() => lstatSync(folder))?.isDirectory()) return
-  for (const name of listFolder(folder)) pruneFolder(join(folder, name))
+/** The empty and private folders of `folder`, itself included. Git, for one, knows no repository without its empty `refs`. */
+export function listKeptFolders(folder: string, name = ''): KeptFolder[] {
+  const entries = readdirSync(join(folder, name), { withFileTypes: true })
+  const mode = lstatSync(join(folder, name)).mode & 0o777
+  const below = entries.filter((entry) => entry.isDirectory()).flatMap((entry) => listKeptFolders(folder, `${name}${entry.name}/`))
+  return entries.length === 0 || (mode & 0o077) === 0 ? [{ name, mode }, ...below] : below
+}
+
+/** Brings an entry's folders in line with their files. It never throws: the files are what counts. */
+export function tidyFolders(folders: JournalEntry['folders']): void {
+  for (const { path } of folders) ifAllowed(() => prune(path))
+  for (const { path, kept = [] } of folders) {
+    ifAllowed(() => {
+      for (const { name, mode } of lstatSync(path).isDirectory() ? kept : []) {
+        mkdirSync(join(path, name), { recursive: true })
+        chmodSync(join(path, name), mode | 0o700)
+      }
+    })
+  }
+}
+
+function prune(folder: string): void {
+  if (!lstatSync(folder).isDirectory()) return
+  for (const entry of readdirSync(folder, { withFileTypes: true })) if (entry.isDirectory()) ifAllowed(() => prune(join(folder, entry.name)))
+  rmdirSync(folder)
+}
+
+function ifAllowed(work: () => void): void {
   try {
-    rmdirSync(folder)
+    work()
   } catch {
-    // It holds a file, or is not ours to remove: an empty folder does no harm.
+    // The folder is gone, holds a file, or is not ours to change.
   }
 }

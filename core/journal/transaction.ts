@@ -7,13 +7,16 @@ import { type Desk, statePath } from '../state/desk.ts'
 import { temporaryFileIn, unlessMissing } from '../state/files.ts'
 import { newId } from '../state/ids.ts'
 import { withLock } from '../state/lock.ts'
-import { readState, writeState } from '../state/state-file.ts'
-import { entryPath, type FileChange, JournalEntry, listEntryIds } from './entry.ts'
-import { hasSameContent, pruneFolder, putFileState, readFileState } from './file-state.ts'
+import { readState, setAside, writeState } from '../state/state-file.ts'
+import { entryPath, type FileChange, JournalEntry, nextEntryId } from './entry.ts'
+import { hasSameContent, putFileState, readFileState, tidyFolders } from './file-state.ts'
 
 /** Written before the first file changes. While it stands without its journal entry, the change is unfinished. */
 const Intent = z.strictObject({ pid: z.int(), journaled: z.boolean(), entry: JournalEntry })
 type Intent = z.infer<typeof Intent>
+
+/** Something else stands where a file should go back, which waiting does not cure. */
+const OBSTRUCTED = ['EEXIST', 'ENOTDIR', 'EISDIR', 'ELOOP']
 
 const Format = z.strictObject({})
 
@@ -26,7 +29,7 @@ export async function transact<T>(desk: Desk, work: () => T): Promise<T> {
     return await withLock(desk, () => {
       if (!hasFormat) writeState(desk, statePath(desk, 'format.json'), {})
       const unfinished = readState(desk, statePath(desk, 'intent.json'), Intent)
-      if (unfinished) settle(desk, unfinished)
+      if (unfinished) rollBack(desk, unfinished)
       const result = work()
       announceChange(desk)
       return result
@@ -46,7 +49,7 @@ export async function openDesk(desk: Desk): Promise<void> {
 
 /** Applies all of the draft's files or none. Call inside `transact`. With `journaled` off it is atomic but leaves no entry. */
 export function applyEntry(desk: Desk, draft: EntryDraft, journaled: boolean): JournalEntry {
-  const entry = { id: (listEntryIds(desk).at(-1) ?? 0) + 1, at: new Date().toISOString(), ...draft, files: inSafeOrder(draft.files) }
+  const entry = { id: nextEntryId(desk), at: new Date().toISOString(), ...draft, files: inSafeOrder(draft.files) }
   const intent = { pid: process.pid, journaled, entry }
   writeState(desk, statePath(desk, 'intent.json'), intent)
   try {
@@ -86,18 +89,28 @@ function rollBack(desk: Desk, intent: Intent): void {
   }
 }
 
-/** Leaves the new state if the entry was journaled, else brings back the old one. */
+/**
+ * Leaves the new state if the entry was journaled, else brings back the old one. Where a file can never go back, the intent
+ * is set aside: that reports it, keeps the file's stored content, and holds up no later change.
+ */
 function settle(desk: Desk, { pid, journaled, entry }: Intent): void {
   const committed = journaled && existsSync(entryPath(desk, entry.id))
+  let isStuck = false
   for (const { path, before, after } of committed ? [] : entry.files.toReversed()) {
-    unlessMissing(() => rmSync(temporaryFileIn(dirname(path), pid)))
-    if (!hasSameContent(before, after) && hasSameContent(readFileState(path), after)) putFileState(desk, path, before)
+    try {
+      unlessMissing(() => rmSync(temporaryFileIn(dirname(path), pid)))
+      if (!hasSameContent(before, after) && hasSameContent(readFileState(path), after)) putFileState(desk, path, before)
+    } catch (error) {
+      if (!(error instanceof Refusal) && !OBSTRUCTED.includes(errnoOf(error) ?? '')) throw error
+      isStuck ||= before !== null
+    }
   }
+  if (isStuck) setAside(desk, statePath(desk, 'intent.json'))
   finish(desk, entry)
 }
 
 function finish(desk: Desk, entry: JournalEntry): void {
-  for (const { path } of entry.folders) pruneFolder(path)
+  tidyFolders(entry.folders)
   rmSync(statePath(desk, 'intent.json'), { force: true })
 }
 

@@ -1,9 +1,10 @@
+import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { readBlob } from '../state/blobs.ts'
-import type { Desk } from '../state/desk.ts'
+import { type Desk, statePath } from '../state/desk.ts'
 import { decodeState, readState } from '../state/state-file.ts'
 import { ChangeSet } from './change-set.ts'
 import { type FileChange, type FileState, type JournalEntry, type PastEntry, readJournal } from './entry.ts'
@@ -20,9 +21,9 @@ export function undo(desk: Desk, entryId?: number): Promise<JournalEntry> {
     const changes = new ChangeSet(desk)
     for (const file of entry.files) {
       if (file.shared) revertFields(changes, file)
-      else revertFile(changes, file)
+      else revertFile(changes, file, entry.subject)
     }
-    for (const { path } of entry.folders) changes.pruneWhenEmpty(path)
+    for (const { path, kept } of entry.folders) changes.pruneWhenEmpty(path, kept)
     for (const skill of entry.skills) {
       const place = skill.from ? { path: skill.from.path, from: { path: skill.path } } : {}
       changes.noteSkill({ ...skill, ...place, before: skill.after, after: skill.before })
@@ -45,8 +46,11 @@ function findUndoable(desk: Desk, entryId: number | undefined): JournalEntry {
   throw new Refusal('not-found', entryId === undefined ? t('There is nothing to undo.') : t('Change {0} is not in the journal, or is already undone.', entryId))
 }
 
-function revertFile(changes: ChangeSet, { path, before, after, owner }: FileChange): void {
+function revertFile(changes: ChangeSet, { path, before, after, owner }: FileChange, subject: string): void {
   if (!hasSameContent(readFileState(path), after)) {
+    if ([statePath(changes.desk, 'pending'), statePath(changes.desk, 'settled')].includes(dirname(path))) {
+      throw new Refusal('changed', t('The candidate {0} has changed since, so this can no longer be undone.', subject))
+    }
     throw new Refusal('changed', t('{0} has changed since, and Undo would overwrite that. Restore a version from the history instead.', path))
   }
   changes.put(path, before, { owner })

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, sep } from 'node:path'
 import { type Desk, statePath } from '../state/desk.ts'
 import { isId } from '../state/ids.ts'
-import { isInside } from '../state/paths.ts'
+import { isInside, isSamePlace } from '../state/paths.ts'
 import { customRoot, projectRoots, type Root, sessionRoot, userRoots } from './roots.ts'
 
 export const SKILL_FILE = 'SKILL.md'
@@ -18,6 +18,17 @@ export function rootContaining(desk: Desk, path: string): Root | undefined {
     if (root) return root
   }
   return undefined
+}
+
+/** `path` as DSH spells it, where it reaches a user root by another way, as when the home is behind a link. */
+export function throughUserRoot(desk: Desk, path: string): string {
+  const roots = userRoots(desk)
+  if (roots.some((root) => isInside(root.path, path))) return path
+  for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) {
+    const same = roots.find((root) => isSamePlace(root.path, folder))
+    if (same) return join(same.path, relative(folder, path))
+  }
+  return path
 }
 
 /** The root of a skill file. Outside DSH's roots that is the folder around it. */

@@ -4,7 +4,7 @@ import { transact } from '../journal/transaction.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
 import { hashOf } from '../state/hash.ts'
-import { Id } from '../state/ids.ts'
+import { Id, ID_NAME } from '../state/ids.ts'
 import { toStoredPath } from '../state/paths.ts'
 import { readState, writeState } from '../state/state-file.ts'
 import { CodeHashes, isSameCode } from './skill-code.ts'
@@ -54,7 +54,7 @@ export function recordReader(desk: Desk): (path: string) => SkillRecord {
 }
 
 export function* listRecords(desk: Desk): Generator<SkillRecord> {
-  for (const name of listFolder(statePath(desk, 'records'))) {
+  for (const name of listFolder(statePath(desk, 'records'), ID_NAME)) {
     const record = readState(desk, statePath(desk, 'records', name), SkillRecord)
     if (record) yield record
   }
@@ -85,6 +85,11 @@ export function stageRecord(changes: ChangeSet, record: SkillRecord): void {
 export function withApprovedCode(record: SkillRecord, code: CodeHashes): SkillRecord {
   const earlier = [record.approvedCode ?? [], record.earlierCode ?? []].flat().filter((other) => !isSameCode(other, code))
   return { ...record, approvedCode: code, earlierCode: earlier.length ? earlier.slice(0, EARLIER_CODE_KEPT) : undefined }
+}
+
+/** What outlives a skill's files. Its marks and approvals must not pass to the next skill at its path. */
+export function withoutMarks({ path, id, lineage, parents, origin }: SkillRecord): SkillRecord {
+  return { path, id, lineage, parents, origin }
 }
 
 export function blankRecord(path: string, id: string): SkillRecord {

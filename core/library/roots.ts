@@ -47,7 +47,7 @@ export function sessionRoot(desk: Desk, sessionId: string): Root {
 
 /** The root of every session that has a shelf. */
 export function sessionRoots(desk: Desk): Root[] {
-  return listFolder(statePath(desk, 'sessions'))
+  return listFolder(statePath(desk, 'sessions'), /^(?:[^%.]|%[0-9a-f]{2})+$/i)
     .filter((name) => existsSync(statePath(desk, 'sessions', name, 'skills')))
     .map((name) => sessionRoot(desk, decodeURIComponent(name)))
 }

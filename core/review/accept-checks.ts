@@ -27,7 +27,7 @@ export function checkAcceptable(desk: Desk, plan: AcceptPlan, options: AcceptOpt
     checkPlace(desk, plan, skill, shown?.places ?? [], options)
     checkCode(skill, options)
   }
-  if (new Set(plan.skills.map(({ name }) => name)).size < plan.skills.length) {
+  if ((['name', 'path'] as const).some((key) => new Set(plan.skills.map((skill) => skill[key])).size < plan.skills.length)) {
     throw new Refusal('invalid', t('A candidate needs at least one skill, each with a name of its own.'))
   }
   for (const { base, skill, changed } of retiresSources(plan.candidate.kind) ? plan.sources : []) {
@@ -62,6 +62,7 @@ function checkPlace(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, places: S
   if (proposal.target && !target && !isAsSeen && !destination) {
     throw new Refusal('changed', t('{0} was deleted or disabled since this was drafted. Read the diff; accepting then adds it anew.', name))
   }
+  if (target && plan.candidate.kind === 'promote') checkNotPinned(desk, target)
   if (!holder) return
   checkNotPinned(desk, holder)
   if (!isEditable(holder)) throw new Refusal('read-only', t('{0} is read-only.', holder.path))

@@ -1,19 +1,19 @@
-import { readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { ChangeSet } from '../journal/change-set.ts'
 import type { JournalEntry, SkillChange } from '../journal/entry.ts'
+import { listKeptFolders } from '../journal/file-state.ts'
 import { transact } from '../journal/transaction.ts'
-import { type Parent, readRecord, type SkillRecord, stageRecord, withApprovedCode } from '../library/records.ts'
+import { type Parent, readRecord, type SkillRecord, stageRecord, withApprovedCode, withoutMarks } from '../library/records.ts'
 import type { Skill } from '../library/skill.ts'
-import { CLIENT_CODE_FILE, HOST_CODE_FILE } from '../library/skill-code.ts'
+import { CLIENT_CODE_FILE } from '../library/skill-code.ts'
 import { stageSelection } from '../selection/change-selection.ts'
-import {
-  captureText, type Resource, resourcesOf, stageCopy, stageRemoval, stageRetirement, stageText, stageVacancy,
-} from '../shelves/skill-files.ts'
+import { captureText, stageCopy, stageRemoval, stageRetirement, stageText, stageVacancy } from '../shelves/skill-files.ts'
 import type { Desk } from '../state/desk.ts'
 import { PRIVATE_FILE, writeAtomically } from '../state/files.ts'
 import { type AcceptOptions, checkAcceptable } from './accept-checks.ts'
 import { requirePending, retiresSources } from './candidate.ts'
+import { gatherResources } from './gather-resources.ts'
 import { type AcceptPlan, planAccept, type PlannedSkill } from './plan.ts'
 import { stageSettling } from './settle.ts'
 import { markShown } from './shown.ts'
@@ -42,7 +42,8 @@ export function acceptCandidate(desk: Desk, id: string, options: AcceptOptions =
       if (!successors.has(skill.path)) stageRetirement(changes, skill)
       successors.set(skill.path, written)
     }
-    stageSelection(changes, successors, { reviewed: true })
+    // A merge brings in text that the person may never have read, and that the agent may have written.
+    stageSelection(changes, successors, { reviewed: plan.skills.every(({ merge }) => merge === 'unchanged') })
     stageSettling(changes, plan.candidate, 'accepted')
     const subject = written.map(({ name }) => name).join(', ')
     return { plan, entry: changes.commit({ action: 'accept', subject, candidateId: id, sessionId: plan.candidate.evidence[0]?.sessionId }) }
@@ -69,8 +70,8 @@ function stageSkill(changes: ChangeSet, plan: AcceptPlan, skill: PlannedSkill): 
   const folder = dirname(path)
   for (const resource of gatherResources(plan, skill)) stageCopy(changes, resource, folder, record.id)
   if (code && !code.client) changes.remove(join(folder, CLIENT_CODE_FILE), record.id)
-  if (path !== holder?.path) changes.pruneWhenEmpty(folder)
   const from = predecessor && predecessor.path !== path ? predecessor : undefined
+  if (!existsSync(folder)) changes.pruneWhenEmpty(folder, from?.folder === undefined ? [] : listKeptFolders(from.folder))
   if (from) {
     stageRemoval(changes, from, record.id)
     stageVacancy(changes, from.path)
@@ -82,12 +83,12 @@ function stageSkill(changes: ChangeSet, plan: AcceptPlan, skill: PlannedSkill): 
 
 function nextRecord(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, predecessor: Skill | undefined): SkillRecord {
   const { id: candidateId, kind, evidence } = plan.candidate
-  const record = readRecord(desk, predecessor?.path ?? skill.path)
+  const record = predecessor ? readRecord(desk, predecessor.path) : withoutMarks(readRecord(desk, skill.path))
   const relation: Parent['relation'] = kind === 'new' ? 'derived' : kind === 'update' || kind === 'promote' ? 'copy' : kind
   const ancestors = [skill.target, ...plan.sources.map((source) => source.skill)]
     .flatMap((ancestor) => (ancestor && ancestor.path !== predecessor?.path ? { ...readRecord(desk, ancestor.path), name: ancestor.name } : []))
   const parents = [...record.parents ?? [], ...ancestors.map(({ id, name }) => ({ id, name, relation }))]
-  const inheritedCode = donorsOf(plan, skill).map((donor) => readRecord(desk, donor.path).approvedCode).find(Boolean)
+  const inheritedCode = skill.donors.map((donor) => readRecord(desk, donor.path).approvedCode).find(Boolean)
   return {
     approvedCode: inheritedCode,
     ...skill.code ? withApprovedCode(record, skill.code) : record,
@@ -95,33 +96,6 @@ function nextRecord(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, predecess
     lineage: predecessor ? record.lineage : ancestors[0]?.lineage ?? record.lineage,
     parents: parents.length ? [...new Map(parents.map((parent) => [parent.id, parent])).values()] : undefined,
     origin: predecessor ? record.origin : { candidateId, at: new Date().toISOString(), sessionId: evidence[0]?.sessionId, task: evidence[0]?.task },
-    unreviewedSince: undefined,
+    unreviewedSince: skill.merge === 'unchanged' ? undefined : record.unreviewedSince,
   }
-}
-
-/** The skills whose files go with the new text, since it may still refer to them. */
-function donorsOf(plan: AcceptPlan, { target, path }: PlannedSkill): Skill[] {
-  return (target ? [target] : retiredBy(plan)).filter((donor) => donor.path !== path)
-}
-
-/** The candidate's own files, then its donors'. Where two donors differ at one path, the later file goes under its donor's name. */
-function gatherResources(plan: AcceptPlan, skill: PlannedSkill): Resource[] {
-  const own = resourcesOf(dirname(skill.file))
-  const staysInPlace = retiredBy(plan).find(({ path }) => path === skill.path)
-  const taken = new Map(resourcesOf(staysInPlace?.folder).map((resource) => [resource.path, resource]))
-  // One tool cannot be registered by two skills, so in a split only the first part inherits code.
-  const takesCode = !skill.code && skill === plan.skills[0]
-  const inherited = donorsOf(plan, skill).flatMap((donor) => resourcesOf(donor.folder).flatMap((resource): Resource[] => {
-    if (own.some(({ path }) => path === resource.path)) return []
-    if (!takesCode && [HOST_CODE_FILE, CLIENT_CODE_FILE].includes(resource.path)) return []
-    const rival = taken.get(resource.path)
-    if (rival) return isSameFile(rival, resource) ? [] : [{ ...resource, renamed: `${donor.name}/${resource.path}` }]
-    taken.set(resource.path, resource)
-    return [resource]
-  }))
-  return [...own, ...inherited]
-}
-
-function isSameFile(a: Resource, b: Resource): boolean {
-  return readFileSync(join(a.from, a.path)).equals(readFileSync(join(b.from, b.path)))
 }

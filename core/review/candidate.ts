@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { listResources } from '../library/resources.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { type Desk, statePath } from '../state/desk.ts'
@@ -33,6 +34,8 @@ const Proposal = z.strictObject({
   folder: z.string().check(z.refine(isPortableName)),
   /** The hash of its SKILL.md before any edit by the person. */
   drafted: Hash,
+  /** The same for the files beside it, as one hash. */
+  draftedResources: z.optional(Hash),
   /** The skill that it updates or promotes. */
   target: z.optional(SkillBase),
 })
@@ -75,6 +78,11 @@ export function proposalFolder(desk: Desk, { id }: Pick<Candidate, 'id'>, propos
 
 export function proposalFile(desk: Desk, { id }: Pick<Candidate, 'id'>, proposal: Pick<Proposal, 'folder'>): string {
   return statePath(desk, 'candidates', id, proposal.folder, 'SKILL.md')
+}
+
+/** The files beside a candidate's SKILL.md, without what a file manager or an editor leaves there while the person looks. */
+export function listProposalResources(folder: string): string[] {
+  return listResources(folder).filter((path) => !/(?:^|\/)(?:\.DS_Store|Thumbs\.db|desktop\.ini|\.[_#][^/]*|\.[^/]+\.sw[a-p]|[^/]+~)$/.test(path))
 }
 
 /** Oldest first. */

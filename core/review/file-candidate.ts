@@ -1,6 +1,7 @@
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { ChangeSet } from '../journal/change-set.ts'
+import { readFileState } from '../journal/file-state.ts'
 import { transact } from '../journal/transaction.ts'
 import { SKILL_FILE, skillFileIn } from '../library/locate.ts'
 import { readRecord } from '../library/records.ts'
@@ -19,7 +20,8 @@ import { isPortablePath } from '../state/paths.ts'
 import { writeState } from '../state/state-file.ts'
 import { checkNotPinned } from './accept-checks.ts'
 import {
-  type Candidate, candidatePath, type Evidence, listPending, proposalFile, proposalFolder, requirePending, type SkillBase, targetsOf,
+  type Candidate, candidatePath, type Evidence, listPending, listProposalResources, type Proposal, proposalFolder, requirePending,
+  type SkillBase, targetsOf,
 } from './candidate.ts'
 import { stageSettling } from './settle.ts'
 import { isOpen } from './shown.ts'
@@ -102,6 +104,7 @@ function file(desk: Desk, draft: Draft, pending: Candidate[]): Filing {
   try {
     writeFiles(desk, candidate, draft)
     const changes = new ChangeSet(desk)
+    for (const proposal of candidate.proposals) proposal.draftedResources = hashResources(proposalFolder(desk, candidate, proposal))
     changes.writeState(candidatePath(desk, 'pending', candidate.id), candidate, {})
     if (rival) stageSettling(changes, rival, 'superseded')
     changes.applyUnjournaled()
@@ -137,9 +140,10 @@ function writeFiles(desk: Desk, candidate: Candidate, { skills, sources = [] }: 
   }
 }
 
-/** The user skills that the candidate's new skills would replace, should they exist. */
+/** The user skills that the candidate's new skills would replace. */
 function namesakesOf(desk: Desk, { proposals }: Candidate): { name: string; path: string }[] {
   return proposals.filter(({ target }) => !target).map(({ folder }) => ({ name: folder, path: skillFileIn(join(userRoot(desk).path, folder)) }))
+    .filter(({ path }) => existsSync(path))
 }
 
 function sharesTarget(a: Candidate, b: Candidate): boolean {
@@ -153,8 +157,17 @@ function mayReplace(desk: Desk, draft: Draft, waiting: Candidate): boolean {
   if (draft.revises !== undefined) return true
   // A second unasked draft of the same new skill only confirms the first.
   const isNews = draft.origin !== 'drafted' || (draft.kind === 'update' && waiting.kind === 'update')
-  const isUntouched = waiting.proposals.every((proposal) => hashOf(readIfPresent(proposalFile(desk, waiting, proposal)) ?? '') === proposal.drafted)
+  const isUntouched = waiting.proposals.every((proposal) => isAsDrafted(proposalFolder(desk, waiting, proposal), proposal))
   return isNews && isUntouched && waiting.origin !== 'imported' && waiting.origin !== 'revised' && !isOpen(desk, waiting.id)
+}
+
+function isAsDrafted(folder: string, { drafted, draftedResources }: Proposal): boolean {
+  return hashOf(readIfPresent(skillFileIn(folder)) ?? '') === drafted && hashResources(folder) === draftedResources
+}
+
+function hashResources(folder: string): string | undefined {
+  const files = listProposalResources(folder).map((path) => [path, readFileState(join(folder, path))] as const)
+  return files.length ? hashOf(JSON.stringify(files.map(([path, state]) => [path, state && 'hash' in state ? state.hash : state]))) : undefined
 }
 
 function saveEvidence(desk: Desk, waiting: Candidate, evidence: Evidence[]): Candidate {

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { dirname } from 'node:path'
 import { parseSkill } from '../format/skill-file.ts'
 import { rootOfSkill } from '../library/locate.ts'
@@ -12,8 +13,8 @@ import { type Destination, freePathIn, holderOf, isEditable, rootFor } from '../
 import { readBlob } from '../state/blobs.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { unlessMissing } from '../state/files.ts'
-import { isInside } from '../state/paths.ts'
-import { type Candidate, type Proposal, proposalFile, type SkillBase } from './candidate.ts'
+import { isInside, isSamePlace } from '../state/paths.ts'
+import { type Candidate, listProposalResources, type Proposal, proposalFile, retiresSources, type SkillBase } from './candidate.ts'
 import { hasConflictMarkers, type Merge, mergeDraft } from './merge.ts'
 
 export interface PlanOptions {
@@ -44,6 +45,8 @@ export interface PlannedSkill {
   target: Skill | undefined
   /** The skill that has this name in `root` and would give way. For an update in place that is the target. */
   holder: Skill | undefined
+  /** The skills whose files go with the new text, since it may still refer to them. */
+  donors: Skill[]
   /** The left side of the diff. */
   today: { path: string; text: string } | undefined
 }
@@ -74,12 +77,16 @@ export function planAccept(desk: Desk, candidate: Candidate, { destination, text
     const file = proposalFile(desk, candidate, proposal)
     const target = proposal.target && findNow(desk, proposal.target)
     const content = readContent(desk, proposal, file, texts[file], target)
-    const root = destination ? rootFor(desk, destination) : defaultRoot(desk, candidate, target, sources)
+    const donors = target ? [target] : retiresSources(candidate.kind) ? sources.flatMap(({ skill }) => skill ?? []) : []
+    const chosen = destination ? rootFor(desk, destination) : defaultRoot(desk, candidate, target, sources)
+    // Through a link, the chosen root may be the very one that these skills are in.
+    const root = donors.find((donor) => isSamePlace(donor.root.path, chosen.path))?.root ?? chosen
     const holder = target?.root.path === root.path ? target : findHolder(root, content.name)
-    const fitsInPlace = holder && (holder.folder !== undefined || content.resources.length === 0)
+    const needsFolder = (): boolean => content.resources.length > 0 || donors.some(({ folder }) => listResources(folder).length > 0)
+    const fitsInPlace = holder && (holder.folder !== undefined || !needsFolder())
     const today = holder ?? target
     const path = fitsInPlace ? holder.path : freePathIn(root, content.name)
-    return { proposal, file, ...content, root, path, target, holder, today: today && { path: today.path, text: readText(today.path) } }
+    return { proposal, file, ...content, root, path, target, holder, donors, today: today && { path: today.path, text: readText(today.path) } }
   })
   return { candidate, skills, sources }
 }
@@ -97,17 +104,19 @@ function readContent(desk: Desk, proposal: Proposal, file: string, onScreen: str
   const source = onScreen ?? unlessMissing(() => readSkillFile(file))
   if (source === undefined) throw new Refusal('not-found', t('The candidate’s file {0} is missing.', file))
   const draft = source.toString()
-  const { text, outcome }: Merge = target && proposal.target
-    ? mergeDraft(readBlob(desk, proposal.target.hash).toString(), readText(target.path), draft)
+  const today = target && readSkillFile(target.path)
+  const { text, outcome }: Merge = today && proposal.target
+    ? mergeDraft(readBlob(desk, proposal.target.hash).toString(), today.toString(), draft)
     : { text: draft, outcome: 'unchanged' }
   // Decoding hides bytes that are not UTF-8, so a draft that has them is judged undecoded.
   const parsed = parseSkill(draft.includes('\uFFFD') && !parseSkill(source).loads ? source : text)
+  const garbles = today && !isUtf8(today) && text.includes('\uFFFD')
   return {
     name: (parsed.loads ? parsed.fields.name : parsed.name) ?? proposal.folder,
     text,
     merge: hasConflictMarkers(text) ? 'conflict' : outcome,
-    error: parsed.loads ? undefined : parsed.error.message,
-    resources: listResources(dirname(file)),
+    error: garbles ? t('{0} is not UTF-8 text. Save it as UTF-8 first.', target.path) : parsed.loads ? undefined : parsed.error.message,
+    resources: listProposalResources(dirname(file)),
     code: readSkillCode(dirname(file))?.hashes,
   }
 }

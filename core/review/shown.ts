@@ -1,13 +1,12 @@
 import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { publishStatus, readStatuses } from '../activity/running.ts'
-import { listResources } from '../library/resources.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { readIfPresent } from '../state/files.ts'
 import { Hash, hashOf } from '../state/hash.ts'
 import { Id } from '../state/ids.ts'
 import { readState, writeState } from '../state/state-file.ts'
-import { type Candidate, proposalFile, proposalFolder } from './candidate.ts'
+import { type Candidate, listProposalResources, proposalFile, proposalFolder } from './candidate.ts'
 import type { AcceptPlan } from './plan.ts'
 
 const SeenFile = z.strictObject({ path: z.string(), hash: z.nullable(Hash) })
@@ -37,7 +36,7 @@ export function readShown(desk: Desk, id: string): Shown | undefined {
 export function seeCandidate(desk: Desk, candidate: Candidate): SeenFile[] {
   return candidate.proposals.flatMap((proposal) => {
     const folder = proposalFolder(desk, candidate, proposal)
-    return [proposalFile(desk, candidate, proposal), ...listResources(folder).map((path) => join(folder, path))].map(seeFile)
+    return [proposalFile(desk, candidate, proposal), ...listProposalResources(folder).map((path) => join(folder, path))].map(seeFile)
   })
 }
 

@@ -1,10 +1,11 @@
+import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { parseSkill } from '../format/skill-file.ts'
 import { ChangeSet } from '../journal/change-set.ts'
 import type { JournalEntry } from '../journal/entry.ts'
 import { listVersions } from '../journal/history.ts'
 import { transact } from '../journal/transaction.ts'
-import { readRecord, stageRecord } from '../library/records.ts'
+import { readRecord, stageRecord, withoutMarks } from '../library/records.ts'
 import { requireSkill } from '../library/skill.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
@@ -29,13 +30,15 @@ export function createSkill(desk: Desk, destination: Destination, { name, text, 
     const holder = holderOf(root, name)
     if (holder) throw new Refusal('name-taken', t('There is already a skill named {0}, at {1}.', name, holder.path))
     const path = freePathIn(root, name)
-    const { id } = readRecord(desk, path)
+    const record = readRecord(desk, path)
+    const { id } = record
     const changes = new ChangeSet(desk)
+    stageRecord(changes, withoutMarks(record))
     for (const resource of resources) {
       if (!isPortablePath(resource.path)) throw new Refusal('invalid', t('"{0}" cannot be the path of a file in a skill.', resource.path))
       changes.write(join(dirname(path), resource.path), resource.content, id)
     }
-    changes.pruneWhenEmpty(dirname(path))
+    if (!existsSync(dirname(path))) changes.pruneWhenEmpty(dirname(path))
     changes.noteSkill({ id, name, path, before: null, after: changes.write(path, text, id) })
     return changes.commit({ action: 'create', subject: name })
   })

@@ -1,9 +1,11 @@
+import { isUtf8 } from 'node:buffer'
 import { lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { setField } from '../format/edit-front-matter.ts'
 import { isSkillName } from '../format/skill-name.ts'
 import { ChangeSet } from '../journal/change-set.ts'
 import type { JournalEntry, SkillChange } from '../journal/entry.ts'
+import { listKeptFolders } from '../journal/file-state.ts'
 import { transact } from '../journal/transaction.ts'
 import { rootOfSkill, skillFileIn } from '../library/locate.ts'
 import { readRecord, type SkillRecord, stageRecord } from '../library/records.ts'
@@ -14,8 +16,10 @@ import { Refusal } from '../refusal.ts'
 import { stageSelection } from '../selection/change-selection.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder, unlessMissing } from '../state/files.ts'
+import { ID_NAME } from '../state/ids.ts'
+import { isInside } from '../state/paths.ts'
 import { type Destination, folderNameFor, holderOf, rootFor } from './placement.ts'
-import { captureText, isLink, resourcesOf, stageCopy, stageRemoval, stageText, stageVacancy } from './skill-files.ts'
+import { captureText, isLink, resourcesOf, stageCopy, stageRemoval, stageVacancy } from './skill-files.ts'
 
 /** Moves a skill to another shelf with its files, history and selection. */
 export function moveSkill(desk: Desk, path: string, destination: Destination): Promise<JournalEntry> {
@@ -33,7 +37,9 @@ export function renameSkill(desk: Desk, path: string, name: string, text?: strin
     if (!isSkillName(name)) throw new Refusal('invalid', t('"{0}" is not a skill name: use lowercase letters, digits and single hyphens.', name))
     if (name !== skill.name) checkNameIsFree(skill.root, name)
     const entry = join(dirname(skill.folder ?? path), folderNameFor(name))
-    const renamed = setField(text ?? readSkillFile(path).toString(), 'name', name)
+    const saved = readSkillFile(path)
+    if (!isUtf8(saved)) throw new Refusal('invalid', t('{0} is not UTF-8 text. Save it as UTF-8 first.', path))
+    const renamed = setField(text ?? saved.toString(), 'name', name)
     return { path: skill.folder === undefined ? `${entry}.md` : skillFileIn(entry), name, text: renamed }
   })
 }
@@ -56,7 +62,7 @@ export function enableSkill(desk: Desk, path: string): Promise<JournalEntry> {
 
 /** Scan these to list the disabled skills. Each one's record says where it came from. */
 export function disabledRoots(desk: Desk): Root[] {
-  return listFolder(statePath(desk, 'disabled')).map((id) => customRoot(statePath(desk, 'disabled', id)))
+  return listFolder(statePath(desk, 'disabled'), ID_NAME).map((id) => customRoot(statePath(desk, 'disabled', id)))
 }
 
 interface NewPlace extends Pick<SkillRecord, 'path' | 'disabledFrom'> {
@@ -73,9 +79,7 @@ function relocate(desk: Desk, path: string, action: JournalEntry['action'], choo
     const before = captureText(changes, path)
     const moves = place.path !== path
     if (moves) stageTransfer(changes, skill, place.path, record.id)
-    // A moved link still leads to the file it led to.
-    const textPath = isLink(path) || isLink(skill.folder ?? path) ? path : place.path
-    const after = text === undefined ? before : rewrite(changes, path, textPath, text, record.id)
+    const after = text === undefined ? before : rewrite(changes, skill, place.path, text, record.id)
     if (moves) stageVacancy(changes, path)
     stageRecord(changes, { ...record, disabledFrom: undefined, ...place })
     for (const disabled of [record.disabledFrom && skill.root.path, place.disabledFrom && statePath(desk, 'disabled', record.id)]) {
@@ -87,8 +91,12 @@ function relocate(desk: Desk, path: string, action: JournalEntry['action'], choo
   })
 }
 
-function rewrite(changes: ChangeSet, oldPath: string, path: string, text: string, owner: string): string {
-  return path === oldPath ? stageText(changes, realpathSync(path), text, owner) : changes.write(path, text, owner, lstatSync(oldPath).mode & 0o777)
+/** Writes the file that holds the skill's text. One that a link leads to outside the skill stays where it is. */
+function rewrite(changes: ChangeSet, { path, folder }: Skill, newPath: string, text: string, owner: string): string {
+  const [from, to] = folder === undefined ? [path, newPath] : [folder, dirname(newPath)]
+  const file = realpathSync(path)
+  const movesAlong = !isLink(from) && isInside(realpathSync(from), file)
+  return changes.write(movesAlong ? join(to, relative(realpathSync(from), file)) : file, text, owner, lstatSync(file).mode & 0o777)
 }
 
 function stageTransfer(changes: ChangeSet, skill: Skill, path: string, owner: string): void {
@@ -98,7 +106,7 @@ function stageTransfer(changes: ChangeSet, skill: Skill, path: string, owner: st
   else if (skill.folder === undefined) changes.put(to, changes.capture(from), { owner })
   else {
     for (const file of [{ from, path: basename(path) }, ...resourcesOf(from)]) stageCopy(changes, file, to, owner)
-    changes.pruneWhenEmpty(to)
+    changes.pruneWhenEmpty(to, listKeptFolders(from))
   }
   stageRemoval(changes, skill, owner)
 }

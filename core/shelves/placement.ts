@@ -1,13 +1,15 @@
 import { accessSync, constants, lstatSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { isSkillName, slugify } from '../format/skill-name.ts'
-import { rootContaining, skillFileIn } from '../library/locate.ts'
+import { rootContaining, skillFileIn, throughUserRoot } from '../library/locate.ts'
 import { customRoot, findProject, projectRoots, type Root, sessionRoot, userRoot } from '../library/roots.ts'
 import { findSkill, scanLibrarySync } from '../library/scan.ts'
 import type { Skill } from '../library/skill.ts'
+import { t } from '../messages.ts'
+import { Refusal } from '../refusal.ts'
 import type { Desk } from '../state/desk.ts'
 import { unlessMissing } from '../state/files.ts'
-import { isPortableName } from '../state/paths.ts'
+import { isInside, isPortableName } from '../state/paths.ts'
 
 /** Where a person asks for a skill to go. */
 export type Destination =
@@ -20,8 +22,11 @@ export function rootFor(desk: Desk, destination: Destination): Root {
   if (destination.shelf === 'user') return userRoot(desk)
   if (destination.shelf === 'session') return sessionRoot(desk, destination.sessionId)
   const folder = destination.shelf === 'project' ? projectRoots(findProject(destination.cwd))[0] : customRoot(destination.path)
-  const known = rootContaining(desk, folder.path)
-  return known?.path === folder.path ? known : folder
+  const path = throughUserRoot(desk, folder.path)
+  const known = rootContaining(desk, path)
+  if (known?.path === path) return known
+  if (isInside(desk.stateDir, path)) throw new Refusal('invalid', t('{0} is inside Skill Desk’s own state. Choose another folder.', path))
+  return folder
 }
 
 /** A folder name for a skill name that no system refuses, such as Windows does `con`. */
@@ -30,10 +35,16 @@ export function folderNameFor(name: string): string {
   return isPortableName(slug) ? slug : [slug, 'skill'].filter(Boolean).join('-')
 }
 
-/** The skill that has `name` in a root. A broken one counts, unless it is a link, which could lead to any file. */
+/** The skill that has `name` in a root. */
 export function holderOf(root: Root, name: string): Skill | undefined {
   const skill = findSkill(scanLibrarySync([root]), name)
-  return skill && (skill.fields || !lstatSync(skill.path).isSymbolicLink()) ? skill : undefined
+  return skill && holdsItsName(skill) ? skill : undefined
+}
+
+/** A broken skill does, unless it may be no skill at all: a link could lead to any file, and a flat file without a description could be a note. */
+function holdsItsName({ fields, description, folder, path }: Skill): boolean {
+  const isNote = folder === undefined && description === ''
+  return fields !== undefined || !(isNote || lstatSync(path).isSymbolicLink())
 }
 
 /** A SKILL.md path in `root` that no file has: `<name>/`, else `<name>-2/` and so on. */

@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, join, relative, resolve } from 'node:path'
 import type { ChangeSet } from '../journal/change-set.ts'
 import type { SkillChange } from '../journal/entry.ts'
-import { blankRecord, readRecord, stageRecord } from '../library/records.ts'
+import { listKeptFolders } from '../journal/file-state.ts'
+import { blankRecord, readRecord, stageRecord, withoutMarks } from '../library/records.ts'
 import { listResources } from '../library/resources.ts'
 import { readSkillFile, type Skill } from '../library/skill.ts'
 import { t } from '../messages.ts'
@@ -44,9 +45,15 @@ export function stageCopy(changes: ChangeSet, { from, path, renamed = path }: Re
   const target = join(folder, renamed)
   checkStaysInside(folder, target)
   const state = changes.capture(join(from, path))
-  // A relative link out of the folder would lead elsewhere from the new place.
-  const leadsTo = state && 'link' in state ? resolve(realpathSync(from), dirname(path), state.link) : undefined
-  changes.put(target, leadsTo !== undefined && !isInside(realpathSync(from), leadsTo) ? { link: leadsTo } : state, { owner })
+  if (!state) throw new Refusal('invalid', t('{0} cannot be copied: it has gone, or its name is not UTF-8.', join(from, path)))
+  changes.put(target, 'link' in state ? { link: portableLink(from, path, state.link) } : state, { owner })
+}
+
+/** A link that leads to the same file from any new place of its folder: relative within the folder, absolute out of it. */
+function portableLink(folder: string, path: string, link: string): string {
+  const leadsTo = resolve(realpathSync(folder), dirname(path), link)
+  const base = [realpathSync(folder), folder].find((each) => isInside(each, leadsTo))
+  return base === undefined ? leadsTo : relative(join(base, dirname(path)), leadsTo) || '.'
 }
 
 /** Takes a skill's files out of its root. Of a linked skill only the link goes. */
@@ -54,14 +61,15 @@ export function stageRemoval(changes: ChangeSet, { path, folder, name, root }: S
   if (root.source === 'bundled') throw new Refusal('read-only', t('{0} ships with DSH and cannot be changed.', name))
   if (folder !== undefined && isLink(folder)) return changes.remove(folder, owner)
   for (const file of [path, ...resourcesOf(folder).map((resource) => join(resource.from, resource.path))]) changes.remove(file, owner)
-  if (folder !== undefined) changes.pruneWhenEmpty(folder)
+  if (folder !== undefined) changes.pruneWhenEmpty(folder, listKeptFolders(folder))
 }
 
 /** Ends a skill: its files go to the journal, and its marks and approvals lapse. Its history stays with the path. */
 export function stageRetirement(changes: ChangeSet, skill: Skill): SkillChange {
-  const { id, lineage, parents, origin, path } = readRecord(changes.desk, skill.path)
+  const record = readRecord(changes.desk, skill.path)
+  const { id, path } = record
   stageRemoval(changes, skill, id)
-  stageRecord(changes, { path, id, lineage, parents, origin })
+  stageRecord(changes, withoutMarks(record))
   return changes.noteSkill({ id, name: skill.name, path, before: captureText(changes, path), after: null })
 }
 

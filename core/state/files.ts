@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync 
 import { dirname, join } from 'node:path'
 import stubborn from 'stubborn-fs'
 import { errnoOf } from '../refusal.ts'
+import { isAlive } from './processes.ts'
 
 export const PRIVATE_FILE = 0o600
 export const PRIVATE_FOLDER = 0o700
@@ -51,7 +52,19 @@ export function readIfPresent(path: string): Buffer | undefined {
   return unlessMissing(() => readFileSync(path))
 }
 
-/** The sorted names in a folder, without writes in progress. A missing folder is empty. */
-export function listFolder(folder: string): string[] {
-  return (unlessMissing(() => readdirSync(folder)) ?? []).filter((name) => !name.startsWith(TEMPORARY_PREFIX)).sort()
+/**
+ * The sorted names in a folder, without writes in progress. A missing folder is empty. In a folder of ours, give the
+ * `pattern` of our names: file managers and sync tools leave their own files everywhere.
+ */
+export function listFolder(folder: string, pattern = /^/): string[] {
+  return (unlessMissing(() => readdirSync(folder)) ?? []).filter((name) => pattern.test(name) && !name.startsWith(TEMPORARY_PREFIX)).sort()
+}
+
+/** Removes the half-written files that dead processes left below `folder`. */
+export function removeAbandonedWrites(folder: string): void {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name)
+    if (entry.isDirectory()) unlessMissing(() => removeAbandonedWrites(path))
+    else if (entry.name.startsWith(TEMPORARY_PREFIX) && !isAlive(Number(entry.name.slice(TEMPORARY_PREFIX.length)))) rmSync(path, { force: true })
+  }
 }

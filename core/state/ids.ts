@@ -4,6 +4,9 @@ import * as z from 'zod/mini'
 /** An id that we made. It is safe as a file name. */
 export const Id = z.string().check(z.regex(/^[0-9a-f]{8,32}$/))
 
+/** The name of a file or folder that is called after an id, a number or a hash. */
+export const ID_NAME = /^[0-9a-f]+(?:\.\d+)?(?:\.json)?$/
+
 export function newId(): string {
   return randomBytes(5).toString('hex')
 }

@@ -26,7 +26,7 @@ export async function withLock<T>(desk: Desk, work: () => T): Promise<T> {
     writeFileSync(join(folder, ticket), '')
     let holder: string | undefined
     try {
-      holder = listFolder(folder).find((other) => other !== ticket && keepIfLive(folder, other))
+      holder = listFolder(folder, /^\d+-/).find((other) => other !== ticket && keepIfLive(folder, other))
       if (holder === undefined) return work()
     } finally {
       rmSync(join(folder, ticket), { force: true })

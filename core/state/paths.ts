@@ -1,4 +1,5 @@
-import { isAbsolute, join, relative, sep } from 'node:path'
+import { realpathSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import type { Desk } from './desk.ts'
 
 const HOME_PREFIX = '$DSH_HOME/'
@@ -7,6 +8,19 @@ const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i
 export function isInside(folder: string, path: string): boolean {
   const rest = relative(folder, path)
   return rest !== '..' && !rest.startsWith(`..${sep}`) && !isAbsolute(rest)
+}
+
+/** Whether two paths lead to one place, through whatever links. Neither need exist yet. */
+export function isSamePlace(a: string, b: string): boolean {
+  return a === b || realPlaceOf(a) === realPlaceOf(b)
+}
+
+function realPlaceOf(path: string): string {
+  try {
+    return realpathSync.native(path)
+  } catch {
+    return path === dirname(path) ? path : join(realPlaceOf(dirname(path)), basename(path))
+  }
 }
 
 /** Whether `name` can be one file or folder name on Linux, macOS and Windows alike. */

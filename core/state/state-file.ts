@@ -5,6 +5,7 @@ import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { type Desk, statePath } from './desk.ts'
 import { listFolder, PRIVATE_FILE, PRIVATE_FOLDER, readIfPresent, unlessMissing, writeAtomically } from './files.ts'
+import { ID_NAME } from './ids.ts'
 import { fromStoredPath, toStoredPath } from './paths.ts'
 
 export const FORMAT_VERSION = 1
@@ -42,10 +43,9 @@ export function readState<T>(desk: Desk, path: string, schema: z.ZodMiniType<T>)
   return value
 }
 
-/** Every `.json` state file of a folder, in name order. */
+/** Every state file of a folder that is named by an id, in name order. */
 export function readStates<T>(desk: Desk, folder: string, schema: z.ZodMiniType<T>): T[] {
-  return listFolder(folder).filter((name) => name.endsWith('.json'))
-    .flatMap((name) => readState(desk, join(folder, name), schema) ?? [])
+  return listFolder(folder, ID_NAME).flatMap((name) => readState(desk, join(folder, name), schema) ?? [])
 }
 
 export function writeState(desk: Desk, path: string, value: object, { durable = true } = {}): void {
@@ -54,10 +54,10 @@ export function writeState(desk: Desk, path: string, value: object, { durable = 
 
 /** State files that were set aside. They are reported until the person removes them. */
 export function listDamagedFiles(desk: Desk): string[] {
-  return listFolder(statePath(desk, 'damaged')).map((name) => statePath(desk, 'damaged', name))
+  return listFolder(statePath(desk, 'damaged'), /^\d+-/).map((name) => statePath(desk, 'damaged', name))
 }
 
-function setAside(desk: Desk, path: string): void {
+export function setAside(desk: Desk, path: string): void {
   const name = `${Date.now()}-${relative(desk.stateDir, path).replaceAll(sep, '-')}`
   mkdirSync(statePath(desk, 'damaged'), { recursive: true, mode: PRIVATE_FOLDER })
   unlessMissing(() => renameSync(path, statePath(desk, 'damaged', name)))

@@ -104,5 +104,3 @@ function canList(folder: string): boolean {
     return false // Missing or forbidden.
   }
 }
-
-export { watchRoots } from '../library/watch-roots.ts'

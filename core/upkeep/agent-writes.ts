@@ -50,8 +50,9 @@ export function markReviewed(desk: Desk, path: string): Promise<void> {
 }
 
 function hashBeforeAgent(desk: Desk, path: string): string | null {
-  const { unreviewedSince } = readRecord(desk, path)
-  const change = unreviewedSince === undefined ? undefined : readEntry(desk, unreviewedSince)?.skills[0]
+  const { id, unreviewedSince } = readRecord(desk, path)
+  const entry = unreviewedSince === undefined ? undefined : readEntry(desk, unreviewedSince)
+  const change = entry?.action === 'agent-write' ? entry.skills.find((skill) => skill.id === id) : undefined
   if (!change) throw new Refusal('not-found', t('No write by the agent is on record for {0}.', path))
   return change.before
 }

@@ -1,36 +1,52 @@
-import { readFileSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { activityPath } from '../activity/activity.ts'
 import { listRequests, removeRequest } from '../activity/requests.ts'
 import { listUseLogs } from '../activity/uses.ts'
+import { eraseQuotesInTurns } from '../drafting/saved-turns.ts'
 import { entryPath, type PastEntry, readJournal } from '../journal/entry.ts'
 import { transact } from '../journal/transaction.ts'
-import { listRecords, readRecord, writeRecord } from '../library/records.ts'
+import { rootOfSkill } from '../library/locate.ts'
+import { listRecords, readRecord, type SkillRecord, writeRecord } from '../library/records.ts'
+import { type Skill, skillAt } from '../library/skill.ts'
+import { isSameCode, readSkillCode } from '../library/skill-code.ts'
 import { type Candidate, candidatePath, listPending, listSettled, requireCandidate } from '../review/candidate.ts'
-import { shownPath } from '../review/shown.ts'
-import { type Desk, type StateArea, statePath } from '../state/desk.ts'
-import { listFolder, readIfPresent } from '../state/files.ts'
+import { seeFile, shownPath } from '../review/shown.ts'
+import { readSelection, selectionPath, toStoredSelection } from '../selection/selection.ts'
+import { readSessionInfo, saveSessionInfo } from '../shelves/sessions.ts'
+import { type Desk, statePath } from '../state/desk.ts'
 import { writeState } from '../state/state-file.ts'
 import { eraseFromLog } from '../state/state-log.ts'
+import { saveStartFailure } from '../tool-skills/tool-status.ts'
+import { blankTasks, sweep } from './purge-traces.ts'
 
 export interface Purged {
   candidates: number
   versions: number
 }
 
+interface PurgedSkills {
+  ids: Set<string>
+  names: Set<string>
+}
+
 /** Erases all that we keep of a skill: versions, candidates, saved turns, activity and uses. A file still in a root stays; delete it first. */
 export function purgeSkill(desk: Desk, path: string): Promise<Purged> {
   return transact(desk, () => {
     const record = readRecord(desk, path)
+    const skill = skillAt(path, rootOfSkill(desk, path))
     const journal = [...readJournal(desk)]
-    const entries = journal.filter(({ skills }) => skills.some(({ id }) => id === record.id))
-    const names = new Set(entries.flatMap(({ skills }) => skills.filter(({ id }) => id === record.id).map(({ name }) => name)))
-    const concerns = ({ id, name, proposals, sources }: Candidate): boolean => names.has(name)
-      || entries.some(({ candidateId }) => candidateId === id)
-      || [...sources, ...proposals.map(({ target }) => target)].some((base) => base?.id === record.id)
-    writeRecord(desk, { ...record, origin: undefined, unreviewedSince: undefined })
-    for (const log of listUseLogs(desk)) eraseFromLog(log, (line) => line.includes(`"${record.id}"`))
+    const ids = withForerunners(desk, record, journal)
+    const changes = journal.flatMap(({ candidateId, skills }) => skills.filter(({ id }) => ids.has(id)).map(({ name }) => ({ candidateId, name })))
+    const names = new Set([...changes, ...skill ? [skill] : []].map(({ name }) => name))
+    const concerns = ({ id, kind, name, proposals, sources, settled }: Candidate): boolean =>
+      (kind === 'new' && settled?.as !== 'accepted' && names.has(name))
+      || changes.some(({ candidateId }) => candidateId === id)
+      || [...sources, ...proposals.map(({ target }) => target)].some((base) => base && ids.has(base.id))
+    dropOldApprovals(desk, record, skill)
+    for (const id of ids) saveStartFailure(desk, id, undefined)
+    for (const log of listUseLogs(desk)) eraseFromLog(log, (line) => [...ids].some((id) => line.includes(`"${id}"`)))
     eraseFromLog(activityPath(desk), (line) => [...names].some((name) => line.includes(JSON.stringify(name))))
-    return erase(desk, journal, concerns, record.id)
+    return erase(desk, journal, concerns, { ids, names })
   })
 }
 
@@ -38,52 +54,76 @@ export function purgeSkill(desk: Desk, path: string): Promise<Purged> {
 export function purgeCandidate(desk: Desk, id: string): Promise<Purged> {
   return transact(desk, () => {
     requireCandidate(desk, id)
-    return erase(desk, [...readJournal(desk)], (candidate) => candidate.id === id || candidate.earlier.includes(id))
+    const concerns = (candidate: Candidate): boolean => candidate.id === id || candidate.earlier.includes(id)
+    return erase(desk, [...readJournal(desk)], concerns, { ids: new Set(), names: new Set() })
   })
 }
 
+/** A skill's id, with those of the skills that are gone and make up its past: those whose path it took, and those that it retired. */
+function withForerunners(desk: Desk, record: SkillRecord, journal: PastEntry[]): Set<string> {
+  const records = new Map([...listRecords(desk)].map((each) => [each.id, each]))
+  const lastPaths = new Map(journal.toReversed().flatMap(({ skills }) => skills.map(({ id, path }) => [id, path] as const)))
+  const ids = new Set([record.id, ...[...lastPaths].filter(([id, path]) => path === record.path && !records.has(id)).map(([id]) => id)])
+  for (const id of ids) {
+    for (const parent of records.get(id)?.parents ?? []) {
+      const wasRetired = ['merge', 'split', 'replace'].includes(parent.relation)
+      if (wasRetired && !existsSync(records.get(parent.id)?.path ?? '')) ids.add(parent.id)
+    }
+  }
+  return ids
+}
+
+/** An approval keeps the text or code that it was given for, so only those of what the skill holds now stay. */
+function dropOldApprovals(desk: Desk, record: SkillRecord, skill: Skill | undefined): void {
+  const approvedCode = isSameCode(record.approvedCode, readSkillCode(skill?.folder)?.hashes) ? record.approvedCode : undefined
+  writeRecord(desk, { ...record, origin: undefined, unreviewedSince: undefined, approvedCode, earlierCode: undefined })
+  const { mode, skills } = readSelection(desk)
+  const kept = skills.filter(({ path, approved }) => path !== record.path || approved === undefined || approved === seeFile(path).hash)
+  if (kept.length < skills.length) writeState(desk, selectionPath(desk), toStoredSelection({ mode, skills: kept }))
+}
+
 /** The candidates' own records go late, so that a purge that was cut short can be run again. */
-function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate) => boolean, skillId?: string): Purged {
+function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate) => boolean, skills: PurgedSkills): Purged {
   const all = [...listPending(desk), ...listSettled(desk)]
   const ids = new Set(all.filter(concerns).flatMap(({ id, earlier }) => [id, ...earlier]))
   const evidence = all.filter(({ id }) => ids.has(id)).flatMap((candidate) => candidate.evidence)
+  const tasks = [...new Set(evidence.flatMap(({ task }) => task || []))]
+  const sessionIds = new Set(evidence.map(({ sessionId }) => sessionId))
   const remove = (path: string): void => rmSync(path, { recursive: true, force: true })
 
   for (const { turnId } of evidence) if (turnId !== undefined) remove(statePath(desk, 'turns', `${turnId}.json`))
-  const marks = [...ids, ...evidence.map(({ sessionId, turn }) => JSON.stringify({ sessionId, turn }).slice(1, -1) + ',')]
+  eraseQuotesInTurns(desk, sessionIds, skills.names)
+  for (const sessionId of sessionIds) {
+    // DSH makes a session's title from its first request.
+    const info = readSessionInfo(desk, sessionId)
+    if (info) saveSessionInfo(desk, sessionId, { ...info, title: undefined })
+  }
+  const fields = [...evidence.map(({ sessionId, turn }) => ({ sessionId, turn })), ...tasks.map((task) => ({ task }))]
+  const marks = [...ids, ...fields.map((field) => `${JSON.stringify(field).slice(1, -1)},`)]
   eraseFromLog(activityPath(desk), (line) => marks.some((mark) => line.replace(/}$/, ',').includes(mark)))
   for (const { id, ask } of listRequests(desk)) if (ask.type === 'revise' && ids.has(ask.candidateId)) removeRequest(desk, id)
-  for (const record of listRecords(desk)) if (ids.has(record.origin?.candidateId ?? '')) writeRecord(desk, { ...record, origin: undefined })
-  const versions = eraseFromJournal(desk, journal, ids, skillId)
+  const versions = eraseFromJournal(desk, journal, ids, skills.ids)
+  blankTasks(desk, tasks)
   for (const id of ids) {
     for (const path of [statePath(desk, 'candidates', id), shownPath(desk, id), candidatePath(desk, 'pending', id), candidatePath(desk, 'settled', id)]) remove(path)
   }
-  remove(statePath(desk, 'cache'))
-  eraseUnnamedBlobs(desk)
+  sweep(desk)
   return { candidates: ids.size, versions }
 }
 
-function eraseFromJournal(desk: Desk, journal: PastEntry[], candidateIds: Set<string>, skillId: string | undefined): number {
+function eraseFromJournal(desk: Desk, journal: PastEntry[], candidateIds: Set<string>, skillIds: Set<string>): number {
   const versions = new Set<string | null>()
   for (const { undone: _undone, ...entry } of journal) {
-    const skills = entry.skills.filter(({ id }) => id !== skillId)
-    const fromCandidate = candidateIds.has(entry.candidateId ?? '')
-    if (skills.length === entry.skills.length && !fromCandidate) continue
-    for (const { id, before, after } of entry.skills) if (id === skillId) versions.add(before).add(after)
-    // A stored record quotes the task that its candidate came from.
-    const files = entry.files.filter(({ owner = '', shared }) => owner !== skillId && !candidateIds.has(owner) && !shared)
+    const skills = entry.skills.filter(({ id }) => !skillIds.has(id))
+    // Approving and rejecting code leave no line in a skill's history.
+    const ofSkill = entry.skills.length ? skills.length < entry.skills.length : entry.files.some(({ owner = '' }) => skillIds.has(owner))
+    if (!ofSkill && !candidateIds.has(entry.candidateId ?? '')) continue
+    for (const { id, before, after } of entry.skills) if (skillIds.has(id)) versions.add(before).add(after)
+    const files = entry.files.filter(({ owner = '', shared }) => !skillIds.has(owner) && !candidateIds.has(owner) && !(shared && ofSkill))
+    const subject = skills.map(({ name }) => name).join(', ')
     // The emptied entry stays, so that its number is never given to another.
-    writeState(desk, entryPath(desk, entry.id), { ...entry, subject: skills.map(({ name }) => name).join(', '), candidateId: undefined, skills, files })
+    writeState(desk, entryPath(desk, entry.id), { ...entry, subject, candidateId: undefined, skills, files })
   }
   versions.delete(null)
   return versions.size
-}
-
-/** Any mention of a hash keeps its blob, even in a file that was set aside as damaged. */
-function eraseUnnamedBlobs(desk: Desk): void {
-  const areas: StateArea[] = ['journal', 'pending', 'settled', 'records', 'damaged']
-  const texts = areas.flatMap((area) => listFolder(statePath(desk, area)).map((name) => readFileSync(statePath(desk, area, name), 'utf8')))
-  texts.push(readIfPresent(statePath(desk, 'selection.json'))?.toString() ?? '')
-  const named = new Set(texts.flatMap((text) => text.replaceAll(/"drafted": "\w+"/g, '').match(/[0-9a-f]{64}/g) ?? []))
-  for (const hash of listFolder(statePath(desk, 'blobs'))) if (!named.has(hash)) rmSync(statePath(desk, 'blobs', hash))
 }

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { readJournal } from '../../core/journal/entry.ts'
-import { skillFileIn } from '../../core/library/locate.ts'
+import { skillFileIn, throughUserRoot } from '../../core/library/locate.ts'
+import { currentPathOf } from '../../core/library/records.ts'
 import { listRoots } from '../../core/library/roots.ts'
 import { findSkill, scanLibrarySync } from '../../core/library/scan.ts'
 import { Refusal } from '../../core/refusal.ts'
@@ -9,6 +10,7 @@ import { type Candidate, findCandidate, listPending, listSettled } from '../../c
 import { sessionDestination } from '../../core/review/plan.ts'
 import type { Destination } from '../../core/shelves/placement.ts'
 import { type Desk, expandFolder } from '../../core/state/desk.ts'
+import { unlessMissing } from '../../core/state/files.ts'
 import { type Invocation, UsageError } from './command.ts'
 
 const SHORTEST_PREFIX = 4
@@ -35,25 +37,47 @@ export function destinationFrom(invocation: Invocation): Destination | undefined
   }
   if (project === '' || dest === '') throw new UsageError('The folder is empty.')
   if (switches.has('session')) return sessionDestination(candidateFrom(invocation))
+  if (dest !== undefined && isFolder(folderFrom(cwd, dest)) === false) throw new Refusal('invalid', `${dest} is not a folder.`)
   if (dest !== undefined) return { shelf: 'folder', path: folderFrom(cwd, dest) }
   if (project === undefined) return undefined
-  if (!existsSync(folderFrom(cwd, project))) throw new Refusal('not-found', `There is no folder ${project}.`)
+  if (!isFolder(folderFrom(cwd, project))) throw new Refusal('not-found', `There is no folder ${project}.`)
   return { shelf: 'project', cwd: folderFrom(cwd, project) }
 }
 
 /** The path of a skill given by name or by path. A deleted skill is found in the journal. */
-export function skillPathFrom({ desk, cwd, args: [word = ''] }: Invocation): string {
-  if (/[\\/]|\.md$/.test(word)) {
-    const path = resolve(cwd, word)
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? skillFileIn(path) : path
-  }
+export function skillPathFrom(invocation: Invocation): string {
+  for (const path of skillPathsFrom(invocation)) return path
+  throw new Refusal('not-found', `There is no skill "${invocation.args[0]}", now or in the history.`)
+}
+
+/** Every skill that the word can mean, the one that DSH loads first. A path may come more than once. */
+export function* skillPathsFrom({ desk, cwd, args: [word = ''] }: Invocation): Generator<string> {
+  if (/[\\/]|\.md$/.test(word)) return yield* skillAtTyped(desk, folderFrom(cwd, word))
   const live = findSkill(scanLibrarySync(listRoots(desk, { cwds: [cwd] })), word)
-  if (live) return live.path
+  if (live) yield live.path
+  const lastPaths = new Map<string, string>()
   for (const { skills } of readJournal(desk)) {
-    const past = skills.find(({ name }) => name === word)
-    if (past) return past.path
+    for (const { id, name, path } of skills) {
+      const lastPath = lastPaths.get(id) ?? path
+      lastPaths.set(id, lastPath)
+      if (name === word) yield lastPath
+    }
   }
-  throw new Refusal('not-found', `There is no skill "${word}", now or in the history.`)
+}
+
+function* skillAtTyped(desk: Desk, typed: string): Generator<string> {
+  const file = typed.endsWith('.md') && !isFolder(typed) ? typed : skillFileIn(typed)
+  const spellings = [file, throughUserRoot(desk, file)]
+  for (const { skills } of readJournal(desk)) {
+    const past = skills.find(({ path }) => spellings.includes(path))
+    if (past) return yield existsSync(file) ? past.path : currentPathOf(desk, past) ?? past.path
+  }
+  if (existsSync(file)) yield throughUserRoot(desk, file)
+}
+
+/** `undefined` where nothing is there. */
+function isFolder(path: string): boolean | undefined {
+  return unlessMissing(() => statSync(path))?.isDirectory()
 }
 
 export function folderFrom(cwd: string, typed: string): string {

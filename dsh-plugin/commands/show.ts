@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { CLIENT_CODE_FILE, HOST_CODE_FILE } from '../../core/library/skill-code.ts'
+import { Refusal } from '../../core/refusal.ts'
 import { retiresSources } from '../../core/review/candidate.ts'
 import { type AcceptPlan, planAccept, type PlannedSkill } from '../../core/review/plan.ts'
 import { findRisks } from '../../core/review/risks.ts'
@@ -33,6 +34,9 @@ export function show(invocation: Invocation): Output {
 
 export function diff(invocation: Invocation): Output {
   const plan = planToShow(invocation)
+  if (plan.candidate.settled?.as === 'accepted') {
+    throw new Refusal('settled', `${plan.candidate.name} is already accepted. "skill-desk history" has the skill’s versions and their diffs.`)
+  }
   const patch = diffOf(plan)
   const skills = plan.skills.map(({ name, path, merge, error }) => ({ name, path, merge, error }))
   return { text: [...notesOn(plan), patch].join('\n'), data: { id: plan.candidate.id, skills, diff: patch, risks: findRisks(plan) } }
@@ -61,6 +65,7 @@ function planToShow(invocation: Invocation): AcceptPlan {
 }
 
 function notesOn(plan: AcceptPlan): string[] {
+  if (plan.candidate.settled?.as === 'accepted') return []
   const notes = plan.skills.flatMap(({ name, merge, error, holder, target, code }) => [
     merge === 'clean' && `Note: ${name} was edited since the draft; this is the merge of both changes.`,
     merge === 'conflict' && `Conflict: ${name} was edited since the draft. Open the candidate in the editor to resolve it.`,

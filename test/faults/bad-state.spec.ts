@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { execFileSync, spawnSync } from 'node:child_process'
-import { chmodSync, copyFileSync, mkdirSync, rmSync, statSync, truncateSync } from 'node:fs'
-import { join } from 'node:path'
+import { chmodSync, copyFileSync, cpSync, mkdirSync, rmSync, statSync, truncateSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { acceptCandidate } from '../../core/review/accept.ts'
 import { listPending } from '../../core/review/candidate.ts'
 import { changeSelection } from '../../core/selection/change-selection.ts'
@@ -75,9 +75,9 @@ describe('state in a bad condition', () => {
   it('refuses to accept into a read-only root, and keeps the candidate', () => {
     // Nothing is read-only to the superuser, so the CLI then runs as nobody, from copies that nobody may read.
     const nobody = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined
-    const [node, cli] = [join(home.dir, 'node'), join(home.dir, 'cli.cjs')]
+    const [node, cli] = [join(home.dir, 'node'), join(home.dir, 'dist/cli.cjs')]
     copyFileSync(process.execPath, node)
-    copyFileSync(CLI_PATH, cli)
+    cpSync(dirname(CLI_PATH), dirname(cli), { recursive: true })
     mkdirSync(home.projectRoot, { recursive: true })
     if (nobody) execFileSync('chown', ['-R', '65534:65534', home.dir])
     chmodSync(home.projectRoot, 0o555)

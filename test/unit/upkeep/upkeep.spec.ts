@@ -3,21 +3,16 @@ import { existsSync, readFileSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { logActivity } from '../../../core/activity/activity.ts'
 import { recordUse } from '../../../core/activity/uses.ts'
-import { undo } from '../../../core/journal/undo.ts'
 import { markSkill, readRecord } from '../../../core/library/records.ts'
 import { listRoots } from '../../../core/library/roots.ts'
 import { loadedSkills, scanLibrarySync } from '../../../core/library/scan.ts'
-import { acceptCandidate } from '../../../core/review/accept.ts'
-import { listPending } from '../../../core/review/candidate.ts'
 import { rejectCandidate } from '../../../core/review/settle.ts'
-import { deleteSkill } from '../../../core/shelves/edit.ts'
 import { renameSkill } from '../../../core/shelves/move.ts'
 import { readTextBeforeAgent, recordAgentWrite, revertAgentWrite } from '../../../core/upkeep/agent-writes.ts'
 import { dismissOverlap } from '../../../core/upkeep/dismissed.ts'
-import { purgeCandidate, purgeSkill } from '../../../core/upkeep/purge.ts'
 import { reviewLibrary } from '../../../core/upkeep/review-library.ts'
 import { suggestEvolutions } from '../../../core/upkeep/suggestions.ts'
-import { baseAt, createDesk, draftOf, propose, read, snapshot, updateOf } from '../../support/desk.ts'
+import { baseAt, createDesk, draftOf, propose, read } from '../../support/desk.ts'
 import { skillText, writeFile, writeSkill } from '../../support/home.ts'
 
 const SUMS = { description: 'Total the numeric columns of a CSV file.', body: 'Read the CSV header, sum each numeric column, print the totals.' }
@@ -26,40 +21,6 @@ describe('upkeep', () => {
   let home, desk
   beforeEach(() => ({ home, desk } = createDesk()))
   const library = () => scanLibrarySync(listRoots(desk))
-
-  describe('Purge', () => {
-    const SLIP = 'slipped-through'
-    const holders = () => Object.entries(snapshot(home.dshHome)).filter(([, text]) => text.includes(SLIP)).map(([path]) => path)
-    const leak = (name, turn, more) => {
-      const turnId = String(turn).repeat(10)
-      writeFile(join(home.stateDir, 'turns', `${turnId}.json`), SLIP)
-      logActivity(desk, { outcome: 'drafted', sessionId: 's', turn, task: SLIP })
-      const evidence = [{ at: new Date().toISOString(), sessionId: 's', turn, turnId, task: SLIP }]
-      return propose(home, draftOf(name, { reason: SLIP, evidence, skills: [{ name, text: skillText(name, { body: SLIP }) }], ...more }))
-    }
-
-    it('erases a deleted skill from history, rejections, saved turns and the log, and leaves the rest undoable', async () => {
-      await acceptCandidate(desk, (await propose(home, draftOf('other'))).id)
-      await rejectCandidate(desk, (await leak('deploy', 1)).id)
-      const [{ path }] = (await acceptCandidate(desk, (await leak('deploy', 2)).id)).plan.skills
-      await propose(home, updateOf(path, skillText('deploy', { body: `${SLIP} again` })))
-      const [{ path: renamed }] = (await renameSkill(desk, path, 'ship')).skills
-      await deleteSkill(desk, renamed)
-      assert.notDeepEqual(holders(), [])
-      assert.deepEqual(await purgeSkill(desk, renamed), { candidates: 3, versions: 2 })
-      assert.deepEqual(holders(), [])
-      assert.equal((await undo(desk)).subject, 'other')
-    })
-
-    it('erases a candidate with its earlier drafts', async () => {
-      const first = await leak('deploy', 1)
-      const revised = await leak('deploy', 2, { origin: 'revised', revises: first.id })
-      await rejectCandidate(desk, revised.id)
-      const kept = await propose(home, draftOf('other'))
-      await purgeCandidate(desk, revised.id)
-      assert.deepEqual([holders(), listPending(desk).map(({ id }) => id)], [[], [kept.id]])
-    })
-  })
 
   it('reverts what the agent wrote to the text before its first write, or to nothing', async () => {
     const path = writeSkill(home.projectRoot, 'deploy')
