@@ -1,4 +1,4 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
+import { createTwoFilesPatch, OMIT_HEADERS } from 'diff'
 
 export interface DiffSide {
   label: string
@@ -10,8 +10,10 @@ const DIFF_BUDGET_MS = 1000
 /** A unified diff; an absent side is an empty file. */
 export function unifiedDiff(before: DiffSide | undefined, after: DiffSide | undefined): string {
   const [from, to] = [before?.label ?? '/dev/null', after?.label ?? '/dev/null']
-  const options = { headerOptions: FILE_HEADERS_ONLY, timeout: DIFF_BUDGET_MS }
+  const options = { headerOptions: OMIT_HEADERS, timeout: DIFF_BUDGET_MS }
+  const hunks = createTwoFilesPatch(from, to, before?.text ?? '', after?.text ?? '', undefined, undefined, options)
   // Two long texts with little in common are shown as one removed and one added.
-  return createTwoFilesPatch(from, to, before?.text ?? '', after?.text ?? '', undefined, undefined, options)
-    ?? unifiedDiff(before, undefined) + unifiedDiff(undefined, after)
+  if (hunks === undefined) return unifiedDiff(before, undefined) + unifiedDiff(undefined, after)
+  // The library's own header spells a Chinese path in octal.
+  return `--- ${from}\n+++ ${to}\n${hunks.trimStart()}`
 }

@@ -59,15 +59,20 @@ export function purgeCandidate(desk: Desk, id: string): Promise<Purged> {
   })
 }
 
-/** A skill's id, with those of the skills that are gone and make up its past: those whose path it took, and those that it retired. */
+/**
+ * A skill's id, with those of the skills that are gone and make up its past: those whose path it took, those that it retired,
+ * and those that its candidates made in accepts that were undone.
+ */
 function withForerunners(desk: Desk, record: SkillRecord, journal: PastEntry[]): Set<string> {
   const records = new Map([...listRecords(desk)].map((each) => [each.id, each]))
   const lastPaths = new Map(journal.toReversed().flatMap(({ skills }) => skills.map(({ id, path }) => [id, path] as const)))
   const ids = new Set([record.id, ...[...lastPaths].filter(([id, path]) => path === record.path && !records.has(id)).map(([id]) => id)])
   for (const id of ids) {
-    for (const parent of records.get(id)?.parents ?? []) {
-      const wasRetired = ['merge', 'split', 'replace'].includes(parent.relation)
-      if (wasRetired && !existsSync(records.get(parent.id)?.path ?? '')) ids.add(parent.id)
+    const retired = records.get(id)?.parents?.filter(({ relation }) => ['merge', 'split', 'replace'].includes(relation)) ?? []
+    const candidateIds = journal.flatMap(({ candidateId, skills }) => (candidateId && skills.some((skill) => skill.id === id) ? candidateId : []))
+    const undone = journal.filter((entry) => entry.undone && candidateIds.includes(entry.candidateId ?? '')).flatMap(({ skills }) => skills)
+    for (const other of [...retired, ...undone.filter(({ before }) => before === null)]) {
+      if (!existsSync(records.get(other.id)?.path ?? '')) ids.add(other.id)
     }
   }
   return ids

@@ -51,8 +51,11 @@ export function skillPathFrom(invocation: Invocation): string {
 }
 
 /** Every skill that the word can mean, the one that DSH loads first. A path may come more than once. */
-export function* skillPathsFrom({ desk, cwd, args: [word = ''] }: Invocation): Generator<string> {
-  if (/[\\/]|\.md$/.test(word)) return yield* skillAtTyped(desk, folderFrom(cwd, word))
+export function* skillPathsFrom({ desk, cwd, args: [word = ''] }: Invocation): Generator<string, void> {
+  if (/[\\/]|\.md$/.test(word)) {
+    yield* skillAtTyped(desk, folderFrom(cwd, word))
+    return
+  }
   const live = findSkill(scanLibrarySync(listRoots(desk, { cwds: [cwd] })), word)
   if (live) yield live.path
   const lastPaths = new Map<string, string>()
@@ -65,14 +68,14 @@ export function* skillPathsFrom({ desk, cwd, args: [word = ''] }: Invocation): G
   }
 }
 
-function* skillAtTyped(desk: Desk, typed: string): Generator<string> {
+function skillAtTyped(desk: Desk, typed: string): string[] {
   const file = typed.endsWith('.md') && !isFolder(typed) ? typed : skillFileIn(typed)
   const spellings = [file, throughUserRoot(desk, file)]
   for (const { skills } of readJournal(desk)) {
     const past = skills.find(({ path }) => spellings.includes(path))
-    if (past) return yield existsSync(file) ? past.path : currentPathOf(desk, past) ?? past.path
+    if (past) return [existsSync(file) ? past.path : currentPathOf(desk, past) ?? past.path]
   }
-  if (existsSync(file)) yield throughUserRoot(desk, file)
+  return existsSync(file) ? [throughUserRoot(desk, file)] : []
 }
 
 /** `undefined` where nothing is there. */

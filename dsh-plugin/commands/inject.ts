@@ -1,5 +1,5 @@
 import { describeState, reportInjection } from '../../core/injection/describe.ts'
-import { listRoots } from '../../core/library/roots.ts'
+import { listRoots, sessionRoots } from '../../core/library/roots.ts'
 import { findSkill, scanLibrarySync } from '../../core/library/scan.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { changeSelection, type SelectionChange } from '../../core/selection/change-selection.ts'
@@ -33,6 +33,9 @@ function choose({ desk, cwd, switches }: Invocation, names: string[]): Selection
     const skill = findSkill(library, name)
     if (skill) return { path: skill.path }
     if (switches.has('unlisted')) return { name }
+    // The selection refuses a session's skill, and says why.
+    const kept = findSkill(scanLibrarySync(sessionRoots(desk)), name)
+    if (kept) return { path: kept.path }
     throw new Refusal('not-found', `There is no skill "${name}" in any root. If another DSH plugin provides it, add --unlisted.`)
   })
 }

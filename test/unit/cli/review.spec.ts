@@ -25,6 +25,22 @@ describe('the CLI', () => {
     assert.deepEqual([snapshot(home.userRoot), (await cliJson(home, ['list'])).length], [{}, 1])
   })
 
+  it('prints a Chinese path as it is, and says what is so of an accepted candidate', async () => {
+    const { id } = await propose(home, draftOf('deploy'))
+    assert.ok((await cli('diff', id)).includes(`+++ ${join(home.userRoot, 'deploy', 'SKILL.md')}\n`))
+    await cli('accept', id)
+    assert.doesNotMatch(await cli('show', id), /name is taken/)
+    assert.match((await runCli(home, ['diff', id])).stderr, /already accepted/)
+  })
+
+  it('says why a file is no place for a skill, and why a session’s skill is not injected', async () => {
+    const { id } = await propose(home, draftOf('deploy'))
+    writeFile(join(home.workspace, 'notes.txt'), '')
+    for (const flag of ['--dest', '--project']) assert.match((await runCli(home, ['accept', id, flag, 'notes.txt'])).stderr, /(no|not a) folder/)
+    await cli('accept', id, '--session')
+    assert.match((await runCli(home, ['inject', 'add', 'deploy'])).stderr, /private to one session/)
+  })
+
   it('rejects with a reason, lists the rejected, restores and purges', async () => {
     const { id } = await propose(home, draftOf('deploy'))
     await cli('reject', id, '--reason', 'Too narrow')

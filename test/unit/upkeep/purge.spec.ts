@@ -16,7 +16,7 @@ import { saveSessionInfo } from '../../../core/shelves/sessions.ts'
 import { approveCode, rejectCode } from '../../../core/tool-skills/approval.ts'
 import { purgeCandidate, purgeSkill } from '../../../core/upkeep/purge.ts'
 import { runCli } from '../../support/cli.ts'
-import { createDesk, draftOf, propose, read, snapshot, updateOf } from '../../support/desk.ts'
+import { baseAt, createDesk, draftOf, propose, read, snapshot, updateOf } from '../../support/desk.ts'
 import { skillText, writeFile, writeSkill } from '../../support/home.ts'
 
 const SLIP = 'slipped-through'
@@ -95,6 +95,25 @@ describe('Purge', () => {
     assert.deepEqual(holders(), [])
   })
 
+  it('erases the skills that a merge retired, and an accept elsewhere that was undone', async () => {
+    const first = await leak('deploy', 1)
+    await accept(first, { destination: { shelf: 'project', cwd: home.workspace } })
+    await undo(desk)
+    const sources = [await accept(first), writeSkill(home.userRoot, 'other')].map(baseAt)
+    await purgeSkill(desk, await accept(await propose(home, draftOf('both', { kind: 'merge', sources }))))
+    assert.deepEqual(holders(), [])
+  })
+
+  it('leaves undoable the move of a skill that once had its path', async () => {
+    const path = writeSkill(home.userRoot, 'deploy')
+    const { id } = readRecord(desk, path)
+    await renameSkill(desk, path, 'ship')
+    await deleteSkill(desk, await accept(await leak('deploy', 1)))
+    await purgeSkill(desk, path)
+    await undo(desk)
+    assert.deepEqual([read(path), readRecord(desk, path).id], [skillText('deploy'), id])
+  })
+
   it('erases what a killed process left half written', async () => {
     const { id } = await leak('deploy', 1)
     for (const path of ['blobs/.skill-desk-tmp-99999999', '.skill-desk-tmp-99999999', 'candidates/0123456789/deploy/SKILL.md']) {
@@ -126,6 +145,12 @@ describe('Purge', () => {
         assert.deepEqual([(await purge(word())).code, holders()], [0, []])
       })
     }
+
+    it('names the copy that still holds the text', async () => {
+      const path = await accept(await leak('deploy', 1))
+      const copy = await accept(await propose(home, updateOf(path, read(path))), { destination: { shelf: 'project', cwd: home.workspace } })
+      assert.ok((await purge(path)).stdout.includes(`is not purged: ${copy}`))
+    })
 
     it('refuses a mistyped path, and a name that two skills have had', async () => {
       const path = await accept(await leak('deploy', 1))
