@@ -36,11 +36,6 @@ export function hasRecipeInputs(prompt: string): boolean {
   return prompt.includes(OPEN)
 }
 
-/** The prompt up to its inputs, for whatever stores or shows a prompt. */
-export function withoutRecipeInputs(prompt: string): string {
-  return prompt.split(OPEN, 1)[0]!.replace(/ with these inputs:\s*$/, '')
-}
-
 /** The values typed into a prompt. Later turns of the session may repeat them, so they are masked there. */
 export function recipeValues(prompt: string): string[] {
   return prompt.split(OPEN).slice(1).flatMap((block) => [...block.split(CLOSE, 1)[0]!.matchAll(VALUE_LINE)])

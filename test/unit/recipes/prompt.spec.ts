@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import type { RecipeInput } from '../../../core/recipes/inputs.ts'
-import { faultOfInput, hasRecipeInputs, recipePrompt, recipeValues, withoutRecipeInputs } from '../../../core/recipes/prompt.ts'
+import { faultOfInput, hasRecipeInputs, recipePrompt, recipeValues } from '../../../core/recipes/prompt.ts'
 
 const client: RecipeInput = { name: '客户', type: 'string', required: true }
 const days: RecipeInput = { name: 'days', type: 'number', required: false, default: 30 }
@@ -23,10 +23,9 @@ describe("a recipe's prompt", () => {
     assert.deepEqual(recipeValues(prompt), [value, '30'])
   })
 
-  it('is known again after pasting, and can be shown without its values', () => {
+  it('is known again after pasting', () => {
     const pasted = `Please ${promptFor({ 客户: 'Acme' })} thanks`.replaceAll('\n', '\r\n')
     assert.ok(hasRecipeInputs(pasted) && !hasRecipeInputs('/invoice'))
-    assert.equal(withoutRecipeInputs(pasted), 'Please /invoice')
     assert.deepEqual(recipeValues(pasted), ['Acme', '30'])
   })
 
