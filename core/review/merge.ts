@@ -16,7 +16,10 @@ export function mergeDraft(base: string, current: string, draft: string): Merge 
   const [baseLines, currentLines, draftLines] = [base, current, draft].map(withoutFinalEnd).map(linesOf) as [string[], string[], string[]]
   const ending = (base.endsWith('\n') === draft.endsWith('\n') ? current : draft).endsWith('\n') ? [''] : []
   if (baseLines.join('\n') === currentLines.join('\n')) return { text: writeLike(current, [...draftLines, ...ending]), outcome: 'unchanged' }
-  const { conflict, result } = merge(currentLines, baseLines, draftLines, { excludeFalseConflicts: true, label: LABELS })
+  // A rename is carried over first: its line is next to the description, which drafts often change.
+  const [oldName, newName, draftName] = [baseLines, currentLines, draftLines].map((lines) => lines.find((line) => line.startsWith('name:')))
+  const renamed = (lines: string[]): string[] => (oldName && newName && oldName === draftName ? lines.with(lines.indexOf(oldName), newName) : lines)
+  const { conflict, result } = merge(currentLines, renamed(baseLines), renamed(draftLines), { excludeFalseConflicts: true, label: LABELS })
   return { text: writeLike(current, [...result, ...ending]), outcome: conflict ? 'conflict' : 'clean' }
 }
 

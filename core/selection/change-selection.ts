@@ -53,8 +53,10 @@ export function stageSelection(changes: ChangeSet, successors: Map<string, Skill
     return next?.flatMap(({ name, path, before, after }) => {
       const { shelf, project } = rootOfSkill(desk, path)
       if (shelf === 'session' || after === null || !isSkillName(name)) return []
-      if (project === undefined) return { name, path }
-      return { name, path, project, approved: reviewed || skill.approved === before ? after : skill.approved ?? after }
+      const isApproved = reviewed || skill.approved === undefined || skill.approved === before
+      // Outside a project the file itself is injected, so an unapproved change cannot follow there.
+      if (project === undefined) return isApproved ? { name, path } : []
+      return { name, path, project, approved: isApproved ? after : skill.approved }
     }) ?? [skill]
   })
   const stored = toStoredSelection({ mode, skills: followed })

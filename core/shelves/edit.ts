@@ -5,8 +5,9 @@ import { ChangeSet } from '../journal/change-set.ts'
 import type { JournalEntry } from '../journal/entry.ts'
 import { listVersions } from '../journal/history.ts'
 import { transact } from '../journal/transaction.ts'
+import { rootOfSkill } from '../library/locate.ts'
 import { readRecord, stageRecord, withoutMarks } from '../library/records.ts'
-import { requireSkill } from '../library/skill.ts'
+import { requireSkill, skillAt } from '../library/skill.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { stageSelection } from '../selection/change-selection.ts'
@@ -14,7 +15,7 @@ import { readSelection } from '../selection/selection.ts'
 import { readBlob } from '../state/blobs.ts'
 import type { Desk } from '../state/desk.ts'
 import { isPortablePath } from '../state/paths.ts'
-import { type Destination, freePathIn, holderOf, rootFor } from './placement.ts'
+import { checkNameIsFree, type Destination, freePathIn, rootFor } from './placement.ts'
 import { captureText, stageRetirement, stageText } from './skill-files.ts'
 
 export interface NewSkill {
@@ -27,8 +28,7 @@ export interface NewSkill {
 export function createSkill(desk: Desk, destination: Destination, { name, text, resources = [] }: NewSkill): Promise<JournalEntry> {
   return transact(desk, () => {
     const root = rootFor(desk, destination)
-    const holder = holderOf(root, name)
-    if (holder) throw new Refusal('name-taken', t('There is already a skill named {0}, at {1}.', name, holder.path))
+    checkNameIsFree(root, name)
     const path = freePathIn(root, name)
     const record = readRecord(desk, path)
     const { id } = record
@@ -66,6 +66,8 @@ export function restoreVersion(desk: Desk, path: string, hash: string): Promise<
     const text = readBlob(desk, hash)
     const parsed = parseSkill(text)
     const name = parsed.loads ? parsed.fields.name : parsed.name ?? basename(dirname(path))
+    const root = rootOfSkill(desk, path)
+    if (name !== skillAt(path, root)?.name) checkNameIsFree(root, name)
     const changes = new ChangeSet(desk)
     const before = captureText(changes, path)
     const change = changes.noteSkill({ id: record.id, name, path, before, after: stageText(changes, path, text, record.id) })

@@ -18,7 +18,7 @@ import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder, unlessMissing } from '../state/files.ts'
 import { ID_NAME } from '../state/ids.ts'
 import { isInside } from '../state/paths.ts'
-import { type Destination, folderNameFor, holderOf, rootFor } from './placement.ts'
+import { checkNameIsFree, type Destination, folderNameFor, rootFor } from './placement.ts'
 import { captureText, isLink, resourcesOf, stageCopy, stageRemoval, stageVacancy } from './skill-files.ts'
 
 /** Moves a skill to another shelf with its files, history and selection. */
@@ -109,9 +109,4 @@ function stageTransfer(changes: ChangeSet, skill: Skill, path: string, owner: st
     changes.pruneWhenEmpty(to, listKeptFolders(from))
   }
   stageRemoval(changes, skill, owner)
-}
-
-function checkNameIsFree(root: Root, name: string): void {
-  const holder = holderOf(root, name)
-  if (holder) throw new Refusal('name-taken', t('There is already a skill named {0}, at {1}.', name, holder.path))
 }

@@ -41,6 +41,11 @@ export function holderOf(root: Root, name: string): Skill | undefined {
   return skill && holdsItsName(skill) ? skill : undefined
 }
 
+export function checkNameIsFree(root: Root, name: string): void {
+  const holder = holderOf(root, name)
+  if (holder) throw new Refusal('name-taken', t('There is already a skill named {0}, at {1}.', name, holder.path))
+}
+
 /** A broken skill does, unless it may be no skill at all: a link could lead to any file, and a flat file without a description could be a note. */
 function holdsItsName({ fields, description, folder, path }: Skill): boolean {
   const isNote = folder === undefined && description === ''

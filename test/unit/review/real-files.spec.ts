@@ -22,6 +22,8 @@ describe('merging a draft onto a file', () => {
     ['takes a final newline beside an edit of the last line', 'a\nb\nc', 'a\nb\nmine', 'new\nb\nc\n', 'new\nb\nmine\n'],
     ['takes a new last line beside a final newline', 'a\r\nb', 'a\r\nb\r\n', 'a\nb\nc\n', 'a\r\nb\r\nc\r\n'],
     ['adds no final newline unasked', 'a\nb\nc', 'mine\nb\nc', 'a\nb\nnew', 'mine\nb\nnew'],
+    ['follows a rename beside a new description', 'name: a\ndescription: old\n', 'name: b\ndescription: old\n', 'name: a\ndescription: new\n',
+      'name: b\ndescription: new\n'],
     ['takes any word for a line', 'a\nconstructor\n__proto__\nc\n', 'mine\nconstructor\n__proto__\nc\n', 'a\nconstructor\n__proto__\nnew\n',
       'mine\nconstructor\n__proto__\nnew\n'],
   ]) {

@@ -75,6 +75,20 @@ describe('shelves', () => {
     assert.equal(readBlob(desk, readSelection(desk).skills[0].approved).toString(), skillText('shared'))
   })
 
+  it('does not inject a project skill’s unapproved change by moving it to the user shelf', async () => {
+    const paths = ['kept', 'planted'].map((name) => writeSkill(home.projectRoot, name))
+    await changeSelection(desk, { add: paths.map((each) => ({ path: each })) })
+    writeSkill(home.projectRoot, 'planted', { body: 'Planted.' })
+    for (const each of paths) await moveSkill(desk, each, { shelf: 'user' })
+    assert.deepEqual(readSelection(desk).skills.map(({ name }) => name), ['kept'])
+  })
+
+  it('refuses to restore a version whose name another skill has taken', async () => {
+    const [{ id, path: renamed }] = (await renameSkill(desk, path, 'ship')).skills
+    writeSkill(home.userRoot, 'deploy')
+    await assert.rejects(restoreVersion(desk, renamed, listVersions(desk, id)[0].hash), refusal('name-taken'))
+  })
+
   it('moves, renames and deletes only the link of a linked folder', async () => {
     const real = dirname(writeSkill(join(home.userHome, 'dotfiles'), 'linked'))
     mkdirSync(home.projectRoot, { recursive: true })
