@@ -3,6 +3,7 @@ import type { Page, ViewportSize } from 'playwright-core'
 import { type EditorOptions, startEditor } from '../test/support/editor/editor.ts'
 import { openLibrary, speaking, ticket } from '../test/support/editor/library.ts'
 import { codeLens, openSideBar, statusItem, treeItem, webview } from '../test/support/editor/workbench.ts'
+import { createHome } from '../test/support/home.ts'
 import { runChecked } from '../test/support/process.ts'
 import { projectPath } from '../test/support/project.ts'
 import { createDemoHome } from './demo/demo-home.ts'
@@ -10,8 +11,9 @@ import { addHistory } from './demo/history.ts'
 
 const PAPER = 'Skill Desk Paper'
 const INK = 'Skill Desk Ink'
-const SMALL = { width: 1280, height: 720 }
+const SMALL = { width: 1280, height: 690 }
 const LARGE = { width: 1440, height: 900 }
+const NARROW = { width: 580, height: 900 }
 /** Breadcrumbs and the title would show the temporary home's path. */
 const SETTINGS = { 'breadcrumbs.enabled': false, 'window.title': 'Skill Desk', 'editor.wordWrap': 'on', 'editor.scrollBeyondLastLine': false }
 
@@ -40,6 +42,7 @@ async function review(page: Page): Promise<void> {
   await treeItem(page, /^release-notes/).first().click()
   await page.locator('.monaco-diff-editor .line-insert').first().waitFor()
   await codeLens(page, 'Reject').first().waitFor()
+  await webview(page).getByText('No other skill.').waitFor()
 }
 
 function library(chosen: string | undefined, title?: string): Pose {
@@ -56,6 +59,8 @@ await runChecked(process.execPath, [projectPath('esbuild.mjs')], { cwd: projectP
 const home = await createDemoHome()
 await shoot('review-light', PAPER, SMALL, review)
 await shoot('review-dark', INK, SMALL, review)
+await shoot('library-empty', PAPER, SMALL, library(undefined), { home: createHome() })
+await shoot('library-narrow', INK, NARROW, library('refresh-sample-data'))
 await addHistory(home)
 await shoot('library-light', PAPER, LARGE, library('safe-migration'))
 await shoot('library-dark', INK, LARGE, library(undefined))

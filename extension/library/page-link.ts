@@ -46,8 +46,12 @@ export class PageLink {
     const { model } = context
     const { setup, cards, cost, timeline } = this.jobs
     const refresh = (): void => [setup, cards, cost].forEach((job) => job.request())
+    let wasVisible = panel.visible
     this.subscriptions = [
-      panel.onDidChangeViewState(refresh),
+      panel.onDidChangeViewState(() => {
+        if (panel.visible && !wasVisible) refresh()
+        wasVisible = panel.visible
+      }),
       injectionOf(context).onDidChange(refresh),
       vscode.workspace.onDidChangeConfiguration(() => setup.request()),
       model.onDidChange((part) => [setup, cards, ...COST_PARTS.includes(part) ? [cost] : []].forEach((job) => job.request())),
