@@ -22,7 +22,8 @@ import { registerUpkeep } from './upkeep/register.ts'
 
 const FEATURES = [
   registerReview, registerHistory, registerShelves, registerRequests, registerUpkeep, registerSettings,
-  registerInjection, registerLanguage, registerSearch, registerSetup, registerLibrary, registerToolSkills, registerRecipes, registerTransfer,
+  registerInjection, registerLanguage, registerSearch, registerSetup, registerLibrary,
+  registerToolSkills, registerRecipes, registerTransfer,
 ]
 
 /** What the tests inside the extension host look at. */

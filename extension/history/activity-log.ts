@@ -15,7 +15,9 @@ export function registerActivityLog(context: Context): void {
 
 /** One paragraph for each turn, the latest first. */
 function renderActivity(lines: Activity[]): string {
-  if (lines.length === 0) return `${t('Nothing has happened yet. Once DSH runs with the plugin, the outcome of every turn is listed here.')}\n`
+  if (lines.length === 0) {
+    return `${t('Nothing has happened yet. Once DSH runs with the plugin, the outcome of every turn is listed here.')}\n`
+  }
   const turns = new Map<string, Activity[]>()
   for (const [index, line] of lines.entries()) {
     const key = line.turn === undefined ? String(index) : `${line.sessionId} ${line.turn}`
@@ -28,6 +30,7 @@ function renderTurn(lines: Activity[]): string {
   const { at, sessionId, turn } = lines[0]!
   const task = lines.find((line) => line.task)?.task
   const heading = facts(timeLabel(at), sessionId, turn !== undefined && t('turn {0}', turn))
-  const outcomes = lines.map((line) => (line.skills?.length ? `${line.skills.join(', ')}: ${describeActivity(line)}` : describeActivity(line)))
+  const outcomes = lines.map((line) =>
+    (line.skills?.length ? `${line.skills.join(', ')}: ${describeActivity(line)}` : describeActivity(line)))
   return `${[heading, ...task ? [`> ${task}`] : [], ...outcomes].join('\n    ')}\n`
 }

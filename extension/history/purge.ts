@@ -42,7 +42,8 @@ async function eraseSkill(context: Context, path: string): Promise<string> {
   const [withFiles, pastOnly] = [t('Delete and Purge'), t('Purge History Only')]
   const detail = t('This erases the skill’s versions, candidates, saved turns and uses. It cannot be undone.')
   const choices = skill ? [pastOnly, withFiles] : [t('Purge')]
-  const choice = await answerTo(vscode.window.showWarningMessage(plainMessage(t('Purge {0}?', name)), { modal: true, detail }, ...choices))
+  const question = plainMessage(t('Purge {0}?', name))
+  const choice = await answerTo(vscode.window.showWarningMessage(question, { modal: true, detail }, ...choices))
   if (choice === withFiles) await deleteSkill(desk, path)
   await purgeSkill(desk, path)
   return name
@@ -51,11 +52,12 @@ async function eraseSkill(context: Context, path: string): Promise<string> {
 async function chooseSubject(context: Context): Promise<Subject> {
   const { desk, model } = context
   const skillItem = (path: string, name: string): Item => ({ label: plainLabel(name), description: plainLabel(path), subject: { path } })
+  const candidates = [...listSettled(desk).filter(({ settled }) => settled?.as !== 'accepted'), ...model.pending].reverse()
   const items: Item[] = [
     separator(t('Deleted skills')),
     ...[...deletedSkills(context)].map(([path, name]) => skillItem(path, name)),
     separator(t('Candidates')),
-    ...[...listSettled(desk).filter(({ settled }) => settled?.as !== 'accepted'), ...model.pending].reverse().map(({ id, name, kind, createdAt }) =>
+    ...candidates.map(({ id, name, kind, createdAt }) =>
       ({ label: plainLabel(name), description: facts(kindLabel(kind), ago(createdAt)), subject: { candidateId: id } })),
     separator(t('Skills')),
     ...model.skills.map(({ path, name }) => skillItem(path, name)),

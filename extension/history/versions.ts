@@ -26,7 +26,9 @@ interface VersionItem extends vscode.QuickPickItem {
 }
 
 export function defineVersionDocuments(context: Context): void {
-  for (const kind of VERSION_KINDS) context.documents.define(kind, ({ hash }: { hash: string }) => readBlob(context.desk, hash).toString())
+  for (const kind of VERSION_KINDS) {
+    context.documents.define(kind, ({ hash }: { hash: string }) => readBlob(context.desk, hash).toString())
+  }
 }
 
 /** Lists a skill's versions. Choosing one compares it with today's text; its buttons compare it with another, or restore it. */
@@ -40,10 +42,16 @@ export async function showHistory(context: Context, { name, path }: Skill): Prom
     ...itemOf(context, version, index + 1, version.hash === current),
     buttons: [...versions.length > 1 ? [compare] : [], ...version.hash === current ? [] : [restore]],
   })).reverse()
-  const { item, button } = await pickWithButtons(items, plainLabel(t('History of {0}: choose a version to compare with today’s text', name)))
+  const { item, button } = await pickWithButtons(
+    items,
+    plainLabel(t('History of {0}: choose a version to compare with today’s text', name)),
+  )
   const uriOf = (kind: string, { number, hash }: VersionItem): vscode.Uri => documentUri(kind, `${name}.v${number}.md`, { path, hash })
   if (button === restore) return restoreText(context, path, item.hash)
-  if (!button) return vscode.commands.executeCommand('vscode.diff', uriOf('version', item), vscode.Uri.file(path), t('{0}: version {1} ↔ today', name, item.number))
+  if (!button) {
+    const title = t('{0}: version {1} ↔ today', name, item.number)
+    return vscode.commands.executeCommand('vscode.diff', uriOf('version', item), vscode.Uri.file(path), title)
+  }
 
   const others = items.filter((each) => each !== item).map((each) => ({ ...each, buttons: [] }))
   const other = await answerTo(vscode.window.showQuickPick(others, { placeHolder: t('Compare version {0} with', item.number) }))

@@ -47,7 +47,10 @@ export async function readNotes(desk: Desk, pending: Candidate[], library: Libra
 export function notesOn(plan: AcceptPlan): Note[] {
   const stale = retiresSources(plan.candidate.kind) ? plan.sources.filter(({ changed }) => changed) : []
   const notes: Note[] = [
-    ...stale.map(({ base }): Note => ({ severity: 'error', message: t('{0} has changed since this was drafted. Revise the candidate, or reject it.', base.name) })),
+    ...stale.map(({ base }): Note => ({
+      severity: 'error',
+      message: t('{0} has changed since this was drafted. Revise the candidate, or reject it.', base.name),
+    })),
     ...plan.skills.flatMap((skill) => notesOnSkill(skill, plan)),
     ...findRisks(plan).map(({ message, file, line }): Note => ({ severity: 'warning', message, file, line })),
   ]
@@ -56,7 +59,8 @@ export function notesOn(plan: AcceptPlan): Note[] {
 
 function notesOnSkill({ name, merge, error, holder, target, proposal, code }: PlannedSkill, { sources }: AcceptPlan): Note[] {
   const errors = [
-    merge === 'conflict' && t('The skill was edited since this was drafted, and the two changes conflict. Resolve them on the right side.'),
+    merge === 'conflict'
+      && t('The skill was edited since this was drafted, and the two changes conflict. Resolve them on the right side.'),
     merge !== 'conflict' && error !== undefined && t('DSH would not load {0}: {1}', name, causeOf(error)),
   ]
   const replacesAnother = holder && holder.path !== target?.path && !sources.some(({ skill }) => skill?.path === holder.path)

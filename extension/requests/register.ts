@@ -21,7 +21,9 @@ export function registerRequests(context: Context): void {
   const asking = (name: string, ask: (args: unknown[]) => Promise<unknown>): void => context.command(name, async (...args) => {
     await ask(args)
     await context.model.refresh('requests', 'plugins')
-    if (context.model.plugins.length === 0) showInfo(t('The request is waiting for DSH. It starts as soon as a DSH with the plugin runs.'))
+    if (context.model.plugins.length === 0) {
+      showInfo(t('The request is waiting for DSH. It starts as soon as a DSH with the plugin runs.'))
+    }
   })
   asking('revise', async (args) => revise(context, (await candidatesFrom(context, args))[0]))
   asking('draft', async ([row, selection]) => {
@@ -29,10 +31,14 @@ export function registerRequests(context: Context): void {
     const clicked = selection === undefined ? (row as { sessionId?: string } | undefined)?.sessionId : undefined
     return requestDraft(context.desk, clicked ?? await chooseSessionToDraft(context))
   })
-  for (const kind of EVOLUTIONS) asking(kind, async (args) => evolve(context, kind, await skillsFrom(context, args, ({ error }) => !error)))
+  for (const kind of EVOLUTIONS) {
+    asking(kind, async (args) => evolve(context, kind, await skillsFrom(context, args, ({ error }) => !error)))
+  }
 
   context.command('cancelRequest', async (row, rows) => {
-    for (const { requestId } of (rows ?? [row]) as { requestId?: string }[]) if (requestId !== undefined) removeRequest(context.desk, requestId)
+    for (const { requestId } of (rows ?? [row]) as { requestId?: string }[]) {
+      if (requestId !== undefined) removeRequest(context.desk, requestId)
+    }
     await context.model.refresh('requests')
   })
   followOutcomes(context)
@@ -55,7 +61,10 @@ async function chooseSessionToDraft(context: Context): Promise<string> {
   const other = { label: t('Another session…'), sessionId: undefined, alwaysShow: true }
   const options = { placeHolder: t('Draft a skill from which session’s last task?'), matchOnDescription: true }
   const { sessionId } = known.length ? await answerTo(vscode.window.showQuickPick([...known, other], options)) : other
-  return sessionId ?? answerTo(vscode.window.showInputBox({ prompt: t('The id of a DSH session, live or recorded.'), ignoreFocusOut: true }))
+  return sessionId ?? answerTo(vscode.window.showInputBox({
+    prompt: t('The id of a DSH session, live or recorded.'),
+    ignoreFocusOut: true,
+  }))
 }
 
 async function evolve(context: Context, kind: EvolutionKind, chosen: [Skill, ...Skill[]]): Promise<void> {
@@ -73,7 +82,12 @@ async function evolve(context: Context, kind: EvolutionKind, chosen: [Skill, ...
 
 async function choosePartners({ model }: Context, first: Skill): Promise<Skill[]> {
   const items = model.skills.filter(({ path, error }) => path !== first.path && !error && !model.records.get(path)?.disabledFrom)
-    .map((skill) => ({ label: plainLabel(skill.name), description: plainLabel(shelfLabel(skill.root)), detail: plainLabel(skill.description), skill }))
+    .map((skill) => ({
+      label: plainLabel(skill.name),
+      description: plainLabel(shelfLabel(skill.root)),
+      detail: plainLabel(skill.description),
+      skill,
+    }))
   const options = { canPickMany: true, matchOnDetail: true, placeHolder: t('Which skills go with {0}?', first.name) } as const
   return (await answerTo(vscode.window.showQuickPick(items, options))).map(({ skill }) => skill)
 }

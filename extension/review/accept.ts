@@ -12,7 +12,7 @@ import type { Context } from '../shell/context.ts'
 import { showWarning } from '../shell/notify.ts'
 import { chooseFolder, openProjects } from '../shell/workspace.ts'
 import { changedSinceShown, saveEdits, staleDocuments, unsavedTexts } from './on-screen.ts'
-import { settleAndAdvance } from './queue.ts'
+import { settleAndAdvance, wasJustSwappedIn } from './queue.ts'
 import { showCandidate } from './show.ts'
 
 export interface AcceptChoice {
@@ -29,7 +29,11 @@ export async function acceptOnScreen(context: Context, candidate: Candidate, cho
   await acceptAll(context, [candidate], () => choice)
 }
 
-export async function acceptAll(context: Context, candidates: Candidate[], choose: (candidate: Candidate) => AcceptChoice = () => ({})): Promise<void> {
+export async function acceptAll(
+  context: Context,
+  candidates: Candidate[],
+  choose: (candidate: Candidate) => AcceptChoice = () => ({}),
+): Promise<void> {
   const accepted = await settleAndAdvance(context, candidates, () => changeEach(candidates, async (candidate) => {
     const choice = choose(candidate)
     try {
@@ -59,7 +63,7 @@ export async function acceptForProject(context: Context, candidates: Candidate[]
 
 async function accept(context: Context, { id }: Candidate, choice: AcceptChoice): Promise<Acceptance> {
   const candidate = requirePending(context.desk, id)
-  if (changedSinceShown(context, candidate) || staleDocuments(context, candidate).length) {
+  if (wasJustSwappedIn(candidate) || changedSinceShown(context, candidate) || staleDocuments(context, candidate).length) {
     throw new Refusal('changed', t('{0} changed after it was shown. Read it again, then accept.', candidate.name))
   }
   // Taken before the save, in which a formatter may rewrite the text.
@@ -86,7 +90,9 @@ function describeAcceptance({ model }: Context, { entry, plan }: Acceptance): st
   if (root.shelf === 'session') return t('Kept {0} for its session.', entry.subject)
   const winner = model.library.hiddenBy.get(path)
   if (winner) return t('Accepted {0}, but here DSH will use the skill of that name at {1}.', entry.subject, winner.path)
-  const accepted = root.project === undefined ? t('Accepted {0}.', entry.subject) : t('Accepted {0} for {1}.', entry.subject, root.project)
+  const accepted = root.project === undefined
+    ? t('Accepted {0}.', entry.subject)
+    : t('Accepted {0} for {1}.', entry.subject, root.project)
   const hasOriginal = plan.candidate.kind === 'update' && target && target.path !== path
   return hasOriginal ? `${accepted} ${t('DSH will use this copy; the original stays at {0}.', target.path)}` : accepted
 }

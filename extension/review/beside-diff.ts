@@ -75,7 +75,9 @@ export class BesideDiff implements vscode.WebviewViewProvider {
     const { webview } = this
     this.facts = facts
     this.marks.show(facts)
-    if (webview) webview.html = candidatePage(webview.asWebviewUri(vscode.Uri.joinPath(this.media(), 'candidate.css')).toString(), webview.cspSource, facts)
+    if (!webview) return
+    const style = webview.asWebviewUri(vscode.Uri.joinPath(this.media(), 'candidate.css'))
+    webview.html = candidatePage(style.toString(), webview.cspSource, facts)
   }
 
   private media(): vscode.Uri {

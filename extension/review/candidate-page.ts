@@ -31,10 +31,10 @@ export function candidatePage(styleUrl: string, cspSource: string, candidate: Ca
 function body({ plan, notes, sessionLabels, competitors }: CandidateFacts): string {
   const { id: candidateId, name, kind, reason, evidence, earlier } = plan.candidate
   const shelves = new Set(plan.skills.map(({ root }) => shelfLabel(root)))
-  const files = plan.skills.flatMap(({ file, resources }) => resources.map((path) => link('showCandidateFile', path, join(dirname(file), path))))
+  const files = plan.skills.flatMap(({ file, resources }) =>
+    resources.map((path) => link('showCandidateFile', path, join(dirname(file), path))))
   const sources = plan.sources.map(({ base, skill }) => (skill ? link('open', skill.name, { path: skill.path }) : text(base.name)))
-  const rivals = competitors?.map(({ skill, nearCopy }) =>
-    `${link('open', skill.name, { path: skill.path })} ${faded(facts(nearCopy ? t('does the same task') : t('suits similar prompts'), skill.root.shelf !== 'user' && shelfLabel(skill.root)))}`)
+  const rivals = competitors?.map(competitorLine)
   const turns = evidence.map((turn, index) => turnLine(candidateId, turn, index, sessionLabels.get(turn.sessionId)))
   return [
     `<p><strong>${text(name)}</strong> ${faded(facts(kindLabel(kind), ...shelves))}</p>`,
@@ -52,6 +52,11 @@ function body({ plan, notes, sessionLabels, competitors }: CandidateFacts): stri
 function turnLine(candidateId: string, { task, at, note }: Evidence, turnIndex: number, session: string | undefined): string {
   const when = `<span class="whole">${faded(ago(at))} ${link('showSourceTurn', t('Show turn'), { candidateId, turnIndex })}</span>`
   return `${text(task)} ${faded(facts(session, note))} ${when}`
+}
+
+function competitorLine({ skill: { name, path, root }, nearCopy }: Overlap<Skill>): string {
+  const likeness = nearCopy ? t('does the same task') : t('suits similar prompts')
+  return `${link('open', name, { path })} ${faded(facts(likeness, root.shelf !== 'user' && shelfLabel(root)))}`
 }
 
 function firstOf(items: string[], count: number): string[] {

@@ -10,7 +10,8 @@ const MAX_COMPETITORS = 5
 
 /** The skills that would answer the same prompts as the candidate, but for those that it changes or builds on. */
 export async function findCompetitors({ desk, model }: Context, { skills, sources }: AcceptPlan): Promise<Overlap<Skill>[]> {
-  const own = new Set([...skills.flatMap(({ target, holder }) => [target, holder]), ...sources.map(({ skill }) => skill)].map((skill) => skill?.path))
+  const involved = [...skills.flatMap(({ target, holder }) => [target, holder]), ...sources.map(({ skill }) => skill)]
+  const own = new Set(involved.map((skill) => skill?.path))
   const index = await indexLibrary(desk, loadedSkills(model.library), { bodyIndexChars: model.options.values.bodyIndexChars })
   const overlaps = skills.flatMap(({ text }) => {
     const parsed = parseSkill(text)

@@ -14,11 +14,16 @@ const saving = new Set<string>()
 
 /** What accepting would do with the text on screen. For display: it asks the model, and not the disk, who has a name. */
 export function planOnScreen(context: Context, candidate: Candidate, destination?: PlanOptions['destination']): AcceptPlan {
-  return planAccept(context.desk, candidate, { destination, texts: unsavedTexts(context, candidate), findHolder: holderIn(context.model.library) })
+  return planAccept(context.desk, candidate, {
+    destination,
+    texts: unsavedTexts(context, candidate),
+    findHolder: holderIn(context.model.library),
+  })
 }
 
 export function unsavedTexts(context: Context, candidate: Candidate): Record<string, string> {
-  return Object.fromEntries(documentsOf(context, candidate).filter(([, { isDirty }]) => isDirty).map(([file, document]) => [file, document.getText()]))
+  const edited = documentsOf(context, candidate).filter(([, { isDirty }]) => isDirty)
+  return Object.fromEntries(edited.map(([file, document]) => [file, document.getText()]))
 }
 
 /** Saves the person's edits to any of its files, so that they stay with the candidate whatever becomes of it. */
@@ -37,7 +42,7 @@ export function changedSinceShown({ desk }: Context, candidate: Candidate): bool
 
 /** The editors that still show an older text than the file has, as they do for a moment after any write. */
 export function staleDocuments(context: Context, candidate: Candidate): vscode.TextDocument[] {
-  return documentsOf(context, candidate).filter(([file, document]) => !document.isDirty && !isOnDisk(file, document)).map(([, document]) => document)
+  return documentsOf(context, candidate).flatMap(([file, document]) => (document.isDirty || isOnDisk(file, document) ? [] : document))
 }
 
 /** The person has seen what they save. */

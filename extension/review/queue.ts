@@ -11,6 +11,14 @@ import { showCandidate } from './show.ts'
 /** Candidates that a command of this window is settling. It closes their tabs itself, once the next one is open. */
 const deciding = new Set<string>()
 
+/** A click that comes this soon after a revision took the place of the open draft was meant for that draft. */
+const REACTION_MS = 1000
+let swapped: { id: string; at: number } | undefined
+
+export function wasJustSwappedIn({ id }: Candidate): boolean {
+  return swapped?.id === id && Date.now() - swapped.at < REACTION_MS
+}
+
 export function candidateIdIn(context: Context, tab: vscode.Tab | undefined): string | undefined {
   return subjectOfTab(context, tab)?.candidateId
 }
@@ -73,7 +81,10 @@ export function followQueue(context: Context): void {
     const reading = candidateIdIn(context, activeTab()) ?? ''
     const revision = gone.has(reading) ? pending.find(({ earlier }) => earlier.includes(reading)) : undefined
     publish()
-    if (revision) await showCandidate(context, revision, { preserveFocus: true })
+    if (revision) {
+      swapped = { id: revision.id, at: Infinity }
+      await showCandidate(context, revision, { preserveFocus: true }).finally(() => (swapped = { id: revision.id, at: Date.now() }))
+    }
     if (gone.size) await closeTabs((tab) => gone.has(candidateIdIn(context, tab) ?? ''))
   }
   context.own(onDidChangeTabs(publish), context.model.onDidChange((part) => part === 'pending' && context.guard(follow)))

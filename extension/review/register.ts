@@ -28,7 +28,10 @@ export function registerReview(context: Context): void {
     await (candidate.settled ? showSettled(context, candidate) : showCandidate(context, candidate, openOptionsOf(args)))
   })
   context.command('showCandidateFile', (path) =>
-    vscode.commands.executeCommand('vscode.open', vscode.Uri.file(String(path)), { viewColumn: vscode.ViewColumn.Beside, preview: true }))
+    vscode.commands.executeCommand('vscode.open', vscode.Uri.file(String(path)), {
+      viewColumn: vscode.ViewColumn.Beside,
+      preview: true,
+    }))
   context.command('reviewNext', () => stepThroughQueue(context, 1))
   context.command('reviewPrevious', () => stepThroughQueue(context, -1))
   context.command('showRejected', () => showRejected(context))
@@ -52,6 +55,10 @@ function followActiveTab(context: Context): void {
     setContextKey('hasCode', candidate !== undefined && candidateHasCode(context.desk, candidate))
     setContextKey('privateFirst', candidate !== undefined && isPrivateFirst(candidate))
   }
-  context.own(onDidChangeTabs(update), context.model.onDidChange((part) => part === 'pending' && update()), vscode.workspace.onDidChangeConfiguration(update))
+  context.own(
+    onDidChangeTabs(update),
+    context.model.onDidChange((part) => part === 'pending' && update()),
+    vscode.workspace.onDidChangeConfiguration(update),
+  )
   update()
 }

@@ -35,7 +35,8 @@ export async function restore(context: Context, { id }: Candidate): Promise<void
 
 /** Lists what was rejected, and the earlier drafts that newer ones replaced. */
 export async function showRejected(context: Context): Promise<void> {
-  const items = listSettled(context.desk).flatMap(({ id, name, kind, settled, evidence }) => (!settled || settled.as === 'accepted' ? [] : {
+  const candidates = listSettled(context.desk)
+  const items = candidates.flatMap(({ id, name, kind, settled, evidence }) => (!settled || settled.as === 'accepted' ? [] : {
     label: plainLabel(name),
     description: facts(kindLabel(kind), settled.as === 'rejected' ? t('rejected') : t('replaced by a newer draft'), ago(settled.at)),
     detail: plainLabel(settled.reason ?? evidence[0]?.task ?? ''),
@@ -47,6 +48,9 @@ export async function showRejected(context: Context): Promise<void> {
     { iconPath: new vscode.ThemeIcon('discard'), tooltip: t('Restore to Pending'), command: 'restoreCandidate' },
     { iconPath: new vscode.ThemeIcon('trash'), tooltip: t('Purge'), command: 'purge' },
   ]
-  const { item, button } = await pickWithButtons(items.map((each) => ({ ...each, buttons })), t('Choose a rejected candidate to read it'))
+  const { item, button } = await pickWithButtons(
+    items.map((each) => ({ ...each, buttons })),
+    t('Choose a rejected candidate to read it'),
+  )
   await vscode.commands.executeCommand(`skillDesk.${button?.command ?? 'diff'}`, { candidateId: item.candidateId })
 }

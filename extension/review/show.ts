@@ -25,7 +25,8 @@ export interface ShowOptions {
 const CONFLICT_START = /^<{7} /
 
 /** Puts a pending candidate before the person: today's skill on the left, its own editable file on the right. */
-export async function showCandidate(context: Context, candidate: Candidate, { destination, preserveFocus = false, quiet = false }: ShowOptions = {}): Promise<void> {
+export async function showCandidate(context: Context, candidate: Candidate, options: ShowOptions = {}): Promise<void> {
+  const { destination, preserveFocus = false, quiet = false } = options
   const { desk } = context
   let plan = planOnScreen(context, candidate, destination)
   if (plan.skills.some(({ merge, target, today }) => merge !== 'unchanged' && target && today)) {
@@ -42,12 +43,17 @@ export async function showCandidate(context: Context, candidate: Candidate, { de
 /** A rejected or superseded candidate, read-only. */
 export async function showSettled({ desk }: Context, candidate: Candidate): Promise<void> {
   const file = proposalFile(desk, candidate, candidate.proposals[0]!)
-  const uri = documentUri(candidate.settled?.as === 'accepted' ? 'today' : 'rejected', `${candidate.name}.md`, { candidateId: candidate.id, file })
+  const uri = documentUri(
+    candidate.settled?.as === 'accepted' ? 'today' : 'rejected',
+    `${candidate.name}.md`,
+    { candidateId: candidate.id, file },
+  )
   await vscode.window.showTextDocument(uri, { preview: true })
 }
 
 export function defineReviewDocuments(context: Context): void {
-  const render = ({ file }: { file: string }): string => (file ? unlessMissing(() => readSkillFile(file))?.toString().replace(/^\uFEFF/, '') ?? '' : '')
+  const render = ({ file }: { file: string }): string =>
+    (file ? unlessMissing(() => readSkillFile(file))?.toString().replace(/^\uFEFF/, '') ?? '' : '')
   const today = context.documents.define('today', render)
   context.documents.define('rejected', render)
   context.own(context.model.onDidChange((part) => (part === 'library' || part === 'sessions') && today.refresh()))
@@ -65,7 +71,8 @@ async function openDiff({ candidate, skills, sources }: AcceptPlan, preserveFocu
     const [left, right] = [today(only.name, only.today?.path), vscode.Uri.file(only.file)]
     await vscode.commands.executeCommand('vscode.diff', left, right, title, options)
     // The same candidate beside another shelf's skill would only mislead.
-    await closeTabs(({ input }) => input instanceof vscode.TabInputTextDiff && isSameUri(input.modified, right) && !isSameUri(input.original, left))
+    await closeTabs(({ input }) =>
+      input instanceof vscode.TabInputTextDiff && isSameUri(input.modified, right) && !isSameUri(input.original, left))
     return
   }
   // A tab names only the files that have both sides, and one whose sides differ in path is labelled as renamed.

@@ -5,6 +5,10 @@ import { candidateHasCode } from '../../core/tool-skills/tool-state.ts'
 import type { Model } from '../model/model.ts'
 import type { Context } from './context.ts'
 
+interface Manifest {
+  contributes: { commands: { command: string; title: string | { value: string } }[] }
+}
+
 /**
  * The names of the commands that apply to a skill, the main one first. A tree row's `contextValue` lists them,
  * and the menus in package.json test for them.
@@ -53,7 +57,7 @@ export function candidateActions(desk: Desk, candidate: Candidate): string[] {
 
 /** The title of `skillDesk.<name>` in the manifest, in the editor's language. */
 export function titleOf({ extension }: Context, name: string): string {
-  const { contributes } = extension.extension.packageJSON as { contributes: { commands: { command: string; title: string | { value: string } }[] } }
+  const { contributes } = extension.extension.packageJSON as Manifest
   const title = contributes.commands.find(({ command }) => command === `skillDesk.${name}`)?.title ?? name
   return typeof title === 'string' ? title : title.value
 }

@@ -24,13 +24,17 @@ export async function changeEach<Item, Result>(items: Item[], change: (item: Ite
       await nextTurn()
     }
   })
-  if (refusals.length) showWarning([t('{0} of {1} were left as they are.', refusals.length, items.length), ...refusals.slice(0, REFUSALS_SHOWN)].join(' '))
+  if (refusals.length) {
+    showWarning([t('{0} of {1} were left as they are.', refusals.length, items.length), ...refusals.slice(0, REFUSALS_SHOWN)].join(' '))
+  }
   return results
 }
 
 /** Announces changes that are already written, with one Undo for them all. */
 export function offerUndo(message: string, entries: JournalEntry[]): void {
-  if (entries.length) showInfo(message, { title: t('Undo'), command: 'skillDesk.undo', arguments: [{ entryIds: entries.map(({ id }) => id) }] })
+  if (entries.length) {
+    showInfo(message, { title: t('Undo'), command: 'skillDesk.undo', arguments: [{ entryIds: entries.map(({ id }) => id) }] })
+  }
 }
 
 /** The subjects of some changes, for a message. */

@@ -40,7 +40,9 @@ export async function withProgress<T>(
   return vscode.window.withProgress(options, (progress, token) => {
     const controller = new AbortController()
     token.onCancellationRequested(() => controller.abort())
-    return work(controller.signal, { report: (step) => progress.report({ ...step, message: step.message && plainMessage(step.message) }) })
+    return work(controller.signal, {
+      report: (step) => progress.report({ ...step, message: step.message && plainMessage(step.message) }),
+    })
   })
 }
 

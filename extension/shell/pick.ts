@@ -10,7 +10,12 @@ export interface Picked<Item extends vscode.QuickPickItem> {
 
 /** A quick pick whose rows have buttons, which `showQuickPick` does not report. Dismissing it ends the command quietly. */
 export function pickWithButtons<Item extends vscode.QuickPickItem>(items: Item[], placeholder: string): Promise<Picked<Item>> {
-  const pick = Object.assign(vscode.window.createQuickPick<Item>(), { items, placeholder, matchOnDescription: true, matchOnDetail: true })
+  const pick = Object.assign(vscode.window.createQuickPick<Item>(), {
+    items,
+    placeholder,
+    matchOnDescription: true,
+    matchOnDetail: true,
+  })
   return new Promise<Picked<Item>>((resolve, reject) => {
     pick.onDidAccept(() => pick.selectedItems[0] && resolve({ item: pick.selectedItems[0], button: undefined }))
     pick.onDidTriggerItemButton(resolve)

@@ -17,7 +17,11 @@ export interface SessionItem extends vscode.QuickPickItem {
 export function listSessionItems({ desk, model }: Context): SessionItem[] {
   const live = model.plugins.flatMap(({ liveSessions }) => liveSessions)
   const turns = readActivity(desk).filter(({ sessionId }) => sessionId !== undefined).reverse()
-  const ids = new Set([...turns.flatMap(({ sessionId }) => sessionId ?? []), ...live, ...model.sessions.map(({ sessionId }) => sessionId)])
+  const ids = new Set([
+    ...turns.flatMap(({ sessionId }) => sessionId ?? []),
+    ...live,
+    ...model.sessions.map(({ sessionId }) => sessionId),
+  ])
   return [...ids].map((sessionId) => {
     const info = readSessionInfo(desk, sessionId)
     const last = turns.find((turn) => turn.sessionId === sessionId && turn.task)

@@ -48,11 +48,19 @@ export function openOptionsOf([argument]: unknown[]): { preserveFocus: boolean }
 }
 
 /** The skills that a command is to act on. Where nothing names one, the person picks among those that `offered` allows. */
-export async function skillsFrom(context: Context, args: unknown[], offered: (skill: Skill) => boolean = () => true): Promise<[Skill, ...Skill[]]> {
+export async function skillsFrom(
+  context: Context,
+  args: unknown[],
+  offered: (skill: Skill) => boolean = () => true,
+): Promise<[Skill, ...Skill[]]> {
   const { desk, model } = context
   const [first, ...rest] = subjectsOf(context, args).flatMap(({ path }) => (path === undefined ? [] : requireSkill(desk, path)))
   if (first) return [first, ...rest]
-  const items = model.skills.filter(offered).map((skill) => ({ label: plainLabel(skill.name), description: plainLabel(skill.description), skill }))
+  const items = model.skills.filter(offered).map((skill) => ({
+    label: plainLabel(skill.name),
+    description: plainLabel(skill.description),
+    skill,
+  }))
   if (items.length === 0) throw new Refusal('not-found', t('There is no skill that this applies to.'))
   return [(await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which skill?'), matchOnDescription: true }))).skill]
 }

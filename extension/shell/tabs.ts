@@ -15,7 +15,9 @@ export function urisOf(tab: vscode.Tab | undefined): vscode.Uri[] {
   const input = tab?.input
   if (input instanceof vscode.TabInputText) return [input.uri]
   // The input of a multi-file diff has no class in the stable API.
-  const diffs = input instanceof vscode.TabInputTextDiff ? [input] : (input as { textDiffs?: vscode.TabInputTextDiff[] } | undefined)?.textDiffs
+  const diffs = input instanceof vscode.TabInputTextDiff
+    ? [input]
+    : (input as { textDiffs?: vscode.TabInputTextDiff[] } | undefined)?.textDiffs
   return diffs?.flatMap(({ modified, original }) => [modified, original]) ?? []
 }
 
@@ -24,7 +26,10 @@ export function isSameUri(a: vscode.Uri, b: vscode.Uri): boolean {
 }
 
 export function onDidChangeTabs(listener: () => void): vscode.Disposable {
-  return vscode.Disposable.from(vscode.window.tabGroups.onDidChangeTabs(listener), vscode.window.tabGroups.onDidChangeTabGroups(listener))
+  return vscode.Disposable.from(
+    vscode.window.tabGroups.onDidChangeTabs(listener),
+    vscode.window.tabGroups.onDidChangeTabGroups(listener),
+  )
 }
 
 /** Closes the tabs that match and hold no unsaved edit. */

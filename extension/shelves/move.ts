@@ -15,12 +15,20 @@ export async function moveSkills(context: Context, skills: Skill[], destination:
     return moveSkill(context.desk, skill.path, destination)
   })
   const names = namesOf(entries)
-  const messages = { user: t('Moved {0} to the user shelf.', names), project: t('Moved {0} to the project shelf.', names), session: t('Moved {0} to the session’s shelf.', names) }
+  const messages = {
+    user: t('Moved {0} to the user shelf.', names),
+    project: t('Moved {0} to the project shelf.', names),
+    session: t('Moved {0} to the session’s shelf.', names),
+  }
   offerUndo(messages[destination.shelf === 'folder' ? 'user' : destination.shelf], entries)
 }
 
 /** For a change that takes skills from where they are: unsaved edits go with them, and their tabs close. */
-export async function relocateEach({ model }: Context, skills: Skill[], change: (skill: Skill) => Promise<JournalEntry>): Promise<JournalEntry[]> {
+export async function relocateEach(
+  { model }: Context,
+  skills: Skill[],
+  change: (skill: Skill) => Promise<JournalEntry>,
+): Promise<JournalEntry[]> {
   const entries = await changeEach(skills, async (skill) => {
     await saveIfEdited(skill.path)
     const entry = await change(skill)

@@ -41,6 +41,7 @@ export function registerShelves(context: Context): void {
     await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path), { preview: true, ...openOptionsOf(args) })
   })
   for (const [name, run] of Object.entries(COMMANDS)) {
-    context.command(name, async (...args) => run(context, await skillsFrom(context, args, (skill) => skillActions(context.model, skill).includes(name))))
+    context.command(name, async (...args) =>
+      run(context, await skillsFrom(context, args, (skill) => skillActions(context.model, skill).includes(name))))
   }
 }

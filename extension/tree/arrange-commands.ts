@@ -18,8 +18,14 @@ export function registerArranging(context: Context, arrangement: Arrangement): v
 }
 
 function askForFilter(): Promise<Filter | undefined> {
-  const states = (Object.keys(FILTERS) as (keyof typeof FILTERS)[]).map((state): FilterItem => ({ label: FILTERS[state].label(), filter: { state } }))
-  const pick = Object.assign(vscode.window.createQuickPick<FilterItem>(), { items: states, placeholder: t('Type words to look for, or choose a state') })
+  const states = (Object.keys(FILTERS) as (keyof typeof FILTERS)[]).map((state): FilterItem => ({
+    label: FILTERS[state].label(),
+    filter: { state },
+  }))
+  const pick = Object.assign(vscode.window.createQuickPick<FilterItem>(), {
+    items: states,
+    placeholder: t('Type words to look for, or choose a state'),
+  })
   pick.onDidChangeValue((typed) => {
     const text = typed.trim()
     pick.items = text ? [...states, { label: plainLabel(t('Containing "{0}"', text)), alwaysShow: true, filter: { text } }] : states

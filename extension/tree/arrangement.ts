@@ -34,13 +34,19 @@ export const ORDERS = {
 
 export const FILTERS = {
   injected: { label: () => t('Injected'), of: isInjected },
-  broken: { label: () => t('Broken or hidden'), of: ({ library }, { error, path }) => error !== undefined || library.hiddenBy.has(path) },
+  broken: {
+    label: () => t('Broken or hidden'),
+    of: ({ library }, { error, path }) => error !== undefined || library.hiddenBy.has(path),
+  },
   unreviewed: { label: () => t('Unreviewed'), of: ({ records }, { path }) => records.get(path)?.unreviewedSince !== undefined },
   tool: { label: () => t('Tool skills'), of: ({ tools }, { path }) => tools.has(path) },
   pinned: { label: () => t('Pinned'), of: ({ records }, { path }) => records.get(path)?.pinned === true },
   disabled: { label: () => t('Disabled'), of: ({ records }, { path }) => records.get(path)?.disabledFrom !== undefined },
   neverUsed: { label: () => t('Never used'), of: (model, { path }) => !model.usageOf(path) },
-  idle: { label: () => t('Not used for {0} days', UNUSED_AFTER_DAYS), of: (model, skill) => lastUse(model, skill) < Date.now() - UNUSED_AFTER_DAYS * DAY_MS },
+  idle: {
+    label: () => t('Not used for {0} days', UNUSED_AFTER_DAYS),
+    of: (model, skill) => lastUse(model, skill) < Date.now() - UNUSED_AFTER_DAYS * DAY_MS,
+  },
   recent: { label: () => t('Used this week'), of: (model, skill) => lastUse(model, skill) > Date.now() - 7 * DAY_MS },
   loaded: usedBy('loaded'),
   invoked: usedBy('invoked'),
@@ -84,7 +90,10 @@ export class Arrangement {
 
   describe(): string {
     const filter = this.chosenFilter
-    return facts(filter && ('text' in filter ? `"${filter.text}"` : FILTERS[filter.state].label()), this.order !== 'name' && ORDERS[this.order].label())
+    return facts(
+      filter && ('text' in filter ? `"${filter.text}"` : FILTERS[filter.state].label()),
+      this.order !== 'name' && ORDERS[this.order].label(),
+    )
   }
 
   filter(skills: Skill[]): Skill[] {
@@ -101,8 +110,13 @@ export class Arrangement {
   /** What the agent wrote unasked comes first in any order, so that it is not lost on a later page. */
   sort(skills: Skill[]): Skill[] {
     const { of }: Choice<number> = ORDERS[this.order]
-    const keyed = skills.map((skill) => ({ skill, urgent: Number(FILTERS.unreviewed.of(this.model, skill)), key: of(this.model, skill) }))
-    keyed.sort((a, b) => b.urgent - a.urgent || b.key - a.key || Number(a.skill.name > b.skill.name) - Number(a.skill.name < b.skill.name))
+    const keyed = skills.map((skill) => ({
+      skill,
+      urgent: Number(FILTERS.unreviewed.of(this.model, skill)),
+      key: of(this.model, skill),
+    }))
+    keyed.sort((a, b) =>
+      b.urgent - a.urgent || b.key - a.key || Number(a.skill.name > b.skill.name) - Number(a.skill.name < b.skill.name))
     return keyed.map(({ skill }) => skill)
   }
 }

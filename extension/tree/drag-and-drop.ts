@@ -28,7 +28,11 @@ async function drop(context: Context, rows: Row[], { id, destination }: Row): Pr
   // A skill's row has its own shelf as its destination.
   const skills = rows.filter((row) => JSON.stringify(row.destination) !== JSON.stringify(destination))
     .flatMap(({ path }) => (path === undefined ? [] : requireSkill(context.desk, path)))
-  if (candidates.length) await (destination ? acceptAll(context, candidates, () => ({ destination })) : keepForSession(context, candidates))
+  if (candidates.length) {
+    await (destination ? acceptAll(context, candidates, () => ({ destination })) : keepForSession(context, candidates))
+  }
   if (skills.length === 0) return
-  await (destination ? moveSkills(context, skills, destination) : vscode.commands.executeCommand('skillDesk.moveToSession', skills[0], skills))
+  await (destination
+    ? moveSkills(context, skills, destination)
+    : vscode.commands.executeCommand('skillDesk.moveToSession', skills[0], skills))
 }

@@ -23,11 +23,17 @@ export function pendingGroup(model: Model): Row {
     id: 'pending',
     item: () => {
       const count = model.pending.length
-      const description = facts(count > 0 && String(count), count >= MAX_PENDING_CANDIDATES && t('drafting is paused until some are reviewed'))
+      const description = facts(
+        count > 0 && String(count),
+        count >= MAX_PENDING_CANDIDATES && t('drafting is paused until some are reviewed'),
+      )
       return { label: t('Pending'), description, iconPath: icon('inbox'), collapsibleState: expandedIf(true) }
     },
     children: () => {
-      const rows = [...paged('pending', model.pending, (each) => candidateRow(model, each)), ...model.requests.flatMap((each) => requestRow(model, each))]
+      const rows = [
+        ...paged('pending', model.pending, (each) => candidateRow(model, each)),
+        ...model.requests.flatMap((each) => requestRow(model, each)),
+      ]
       return rows.length ? rows : [emptyHint(model)]
     },
   }
@@ -74,7 +80,11 @@ function requestRow(model: Model, { id, at, ask, claimedBy }: Request): Row[] {
       accessibilityInformation: { label: facts(isWaiting ? t('Waiting for DSH') : t('DSH is drafting'), label) },
       iconPath: icon(isWaiting ? 'watch' : 'loading~spin'),
     }),
-    tooltip: () => plainTooltip(label, 'instruction' in ask && ask.instruction, isWaiting && t('Only DSH calls a model. This starts as soon as a DSH with the plugin runs.')),
+    tooltip: () => plainTooltip(
+      label,
+      'instruction' in ask && ask.instruction,
+      isWaiting && t('Only DSH calls a model. This starts as soon as a DSH with the plugin runs.'),
+    ),
   }]
 }
 
@@ -83,7 +93,8 @@ function describeAsk(model: Model, ask: Ask): string | undefined {
   if (ask.type === 'draft') return t('Draft from {0}', sessionLabel(ask.sessionId, readSessionInfo(model.desk, ask.sessionId)))
   if (ask.type === 'revise') return t('Revise {0}', model.pending.find(({ id }) => id === ask.candidateId)?.name ?? ask.candidateId)
   if (ask.type !== 'evolve') return undefined
-  const names = ask.skills.map(({ path }) => model.skillAt(path)?.name ?? basename(basename(path) === SKILL_FILE ? dirname(path) : path)).join(', ')
+  const nameOnDisk = (path: string): string => basename(basename(path) === SKILL_FILE ? dirname(path) : path)
+  const names = ask.skills.map(({ path }) => model.skillAt(path)?.name ?? nameOnDisk(path)).join(', ')
   switch (ask.kind) {
     case 'merge': return t('Merge {0}', names)
     case 'split': return t('Split {0}', names)
@@ -102,7 +113,12 @@ function emptyHint({ desk, plugins, options }: Model): Row {
   }
   if (!options.values.enabled || options.off.has('drafting')) {
     const settings = { title: '', command: 'workbench.action.openSettings', arguments: ['skillDesk.drafting'] }
-    return hintRow('pending', t('Drafting is off. Open its settings.'), t('No candidate is drafted while drafting is off or one of its options is wrong.'), settings)
+    return hintRow(
+      'pending',
+      t('Drafting is off. Open its settings.'),
+      t('No candidate is drafted while drafting is off or one of its options is wrong.'),
+      settings,
+    )
   }
   const explanation = t('A task of a few steps may leave a candidate here. Click to see what became of each turn.')
   return hintRow('pending', t('All clear. Give DSH a task.'), explanation, onClick('showActivity'))

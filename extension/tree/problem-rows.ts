@@ -13,8 +13,9 @@ export interface Problem {
 /** What is wrong beyond any one skill. */
 export function listProblems({ faults, library, damaged, options }: Model): Problem[] {
   const doctor = onClick('doctor')
+  const errors = [...new Set(faults.values()), ...library.faults.map(({ message }) => message)]
   return [
-    ...[...new Set(faults.values()), ...library.faults.map(({ message }) => message)].map((message): Problem => ({ message, severity: 'error', command: doctor })),
+    ...errors.map((message): Problem => ({ message, severity: 'error', command: doctor })),
     ...damaged.map((path): Problem => ({
       message: t('A damaged state file was set aside as {0}. Delete it once you have looked at it.', path),
       severity: 'warning',

@@ -53,7 +53,8 @@ export function registerTree(context: Context): Tree {
   showArrangement()
   registerArranging(context, arrangement)
   context.command('refresh', () => model.refresh().then(() => tree.redraw()))
-  context.command('runOnSelection', (argument) => isHeldKey(argument) || runOnSelection(view.selection, (argument as { actions: string[] }).actions))
+  context.command('runOnSelection', (argument) =>
+    isHeldKey(argument) || runOnSelection(view.selection, (argument as { actions: string[] }).actions))
   selectActiveCandidate(context, tree, view)
   announceProblems(context)
   void vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => model.ready)
@@ -72,7 +73,9 @@ async function setInjected(tree: Tree, items: readonly [Row, vscode.TreeItemChec
 async function runOnSelection(selection: readonly Row[], actions: string[]): Promise<void> {
   for (const action of actions) {
     const rows = selection.filter((row) => actions.find((each) => row.actions?.includes(each)) === action)
-    if (rows.length) await vscode.commands.executeCommand(`skillDesk.${action === 'privateFirst' ? 'keepForSession' : action}`, rows[0], rows)
+    if (rows.length) {
+      await vscode.commands.executeCommand(`skillDesk.${action === 'privateFirst' ? 'keepForSession' : action}`, rows[0], rows)
+    }
   }
 }
 

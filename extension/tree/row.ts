@@ -42,7 +42,10 @@ export function onClick(name: string, ...args: unknown[]): vscode.Command {
 
 /** Says what to do about an empty group, in the faded style of a description. */
 export function hintRow(parentId: string, text: string, explanation: string, command?: vscode.Command): Row {
-  return { id: `${parentId}/hint`, item: () => ({ label: '', description: text, tooltip: explanation, command, accessibilityInformation: { label: text } }) }
+  return {
+    id: `${parentId}/hint`,
+    item: () => ({ label: '', description: text, tooltip: explanation, command, accessibilityInformation: { label: text } }),
+  }
 }
 
 /** The first page of rows, then a folded row for each later page. */
@@ -52,7 +55,11 @@ export function paged<Item extends { name: string }>(parentId: string, items: It
     const page = items.slice(start, start + LATER_PAGE)
     rows.push({
       id: `${parentId}/page/${start}`,
-      item: () => ({ label: t('{0} more', page.length), description: `${page[0]?.name} – ${page.at(-1)?.name}`, collapsibleState: expandedIf(false) }),
+      item: () => ({
+        label: t('{0} more', page.length),
+        description: `${page[0]?.name} – ${page.at(-1)?.name}`,
+        collapsibleState: expandedIf(false),
+      }),
       children: () => page.map(toRow),
     })
   }

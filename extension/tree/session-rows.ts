@@ -27,7 +27,8 @@ export function sessionGroup(context: Context, arrangement: Arrangement): Row {
   return {
     id: 'session',
     item: () => {
-      const description = new ShelfList(context, arrangement, model.sessions.flatMap(({ skills }) => skills), ({ shelf }) => shelf === 'session').describe()
+      const skills = model.sessions.flatMap((shelf) => shelf.skills)
+      const description = new ShelfList(context, arrangement, skills, ({ shelf }) => shelf === 'session').describe()
       return { label: t('Session'), description, iconPath: icon('comment-discussion'), collapsibleState: expandedIf(true) }
     },
     children: () => {
@@ -48,7 +49,9 @@ function listSessions(context: Context, arrangement: Arrangement): Session[] {
   const projects = openProjects()
   const shelves = new Map(model.sessions.map((shelf) => [shelf.sessionId, shelf]))
   for (const { sessionId } of model.disabled.map(({ path }) => originOf(model, path))) {
-    if (sessionId !== undefined && !shelves.has(sessionId)) shelves.set(sessionId, { sessionId, info: readSessionInfo(model.desk, sessionId), skills: [] })
+    if (sessionId !== undefined && !shelves.has(sessionId)) {
+      shelves.set(sessionId, { sessionId, info: readSessionInfo(model.desk, sessionId), skills: [] })
+    }
   }
   return [...shelves.values()].map(({ sessionId, info, skills }): Session => {
     const list = new ShelfList(context, arrangement, skills, (root) => root.sessionId === sessionId)
@@ -85,7 +88,12 @@ function sessionRow({ sessionId, info, list, isLive, isHere, activeAt }: Session
 function olderRow(sessions: Session[]): Row {
   return {
     id: 'session/older',
-    item: () => ({ label: t('Older sessions'), description: String(sessions.length), iconPath: icon('archive'), collapsibleState: expandedIf(false) }),
+    item: () => ({
+      label: t('Older sessions'),
+      description: String(sessions.length),
+      iconPath: icon('archive'),
+      collapsibleState: expandedIf(false),
+    }),
     children: () => sessions.map(sessionRow),
   }
 }

@@ -51,8 +51,14 @@ export function originOf(model: Model, path: string): Root {
 export function userGroup(context: Context, arrangement: Arrangement): Row {
   const { model } = context
   const destination: Destination = { shelf: 'user' }
-  const list = (): ShelfList => new ShelfList(context, arrangement, model.library.skills, ({ shelf, source }) => shelf === 'user' && source !== 'custom')
-  const hint = (): Row => hintRow('user', t('Accept a candidate, or write a skill.'), t('Every DSH session can use these skills. Click to write one.'), onClick('newSkill'))
+  const list = (): ShelfList =>
+    new ShelfList(context, arrangement, model.library.skills, ({ shelf, source }) => shelf === 'user' && source !== 'custom')
+  const hint = (): Row => hintRow(
+    'user',
+    t('Accept a candidate, or write a skill.'),
+    t('Every DSH session can use these skills. Click to write one.'),
+    onClick('newSkill'),
+  )
   return {
     id: 'user',
     destination,
@@ -69,12 +75,19 @@ export function projectGroup(context: Context, arrangement: Arrangement): Row {
   const rowsOf = (cwd: string): Row[] => {
     const [id, list, destination] = [`project/${cwd}`, listOf([cwd]), { shelf: 'project', cwd } as const]
     const explanation = t('Skills here are in the project’s .dsh/skills folder, and only sessions in this project use them.')
-    return list.all.length ? list.rows(id, destination) : [{ ...hintRow(id, t('Accept for Project, or drag a skill in.'), explanation), destination }]
+    return list.all.length
+      ? list.rows(id, destination)
+      : [{ ...hintRow(id, t('Accept for Project, or drag a skill in.'), explanation), destination }]
   }
   const projectRow = (cwd: string): Row => ({
     id: `project/${cwd}`,
     destination: { shelf: 'project', cwd },
-    item: () => ({ label: basename(cwd), description: listOf([cwd]).describe(), iconPath: icon('folder'), collapsibleState: expandedIf(true) }),
+    item: () => ({
+      label: basename(cwd),
+      description: listOf([cwd]).describe(),
+      iconPath: icon('folder'),
+      collapsibleState: expandedIf(true),
+    }),
     tooltip: () => plainTooltip(basename(cwd), cwd),
     children: () => rowsOf(cwd),
   })
@@ -84,11 +97,21 @@ export function projectGroup(context: Context, arrangement: Arrangement): Row {
       const [cwd, other] = projects()
       return cwd === undefined || other !== undefined ? undefined : { shelf: 'project', cwd } as const
     },
-    item: () => ({ label: t('Project'), description: listOf(projects()).describe(), iconPath: icon('root-folder'), collapsibleState: expandedIf(true) }),
+    item: () => ({
+      label: t('Project'),
+      description: listOf(projects()).describe(),
+      iconPath: icon('root-folder'),
+      collapsibleState: expandedIf(true),
+    }),
     children: () => {
       const [only, other] = projects()
       if (only !== undefined) return other === undefined ? rowsOf(only) : projects().map(projectRow)
-      return [hintRow('project', t('Open a folder to see its skills.'), t('A project keeps its skills in .dsh/skills.'), { title: '', command: 'vscode.openFolder' })]
+      return [hintRow(
+        'project',
+        t('Open a folder to see its skills.'),
+        t('A project keeps its skills in .dsh/skills.'),
+        { title: '', command: 'vscode.openFolder' },
+      )]
     },
   }
 }

@@ -75,24 +75,40 @@ function checkboxOf(model: Model, skill: Skill): vscode.TreeItem['checkboxState'
 function marksOf(context: Context, { path, error }: Skill): Mark[] {
   const { model } = context
   const record = model.records.get(path)
-  if (record?.disabledFrom) return [{ label: t('disabled'), explanation: t('DSH does not see it until you enable it.'), icon: icon('circle-slash', FADED_COLOR) }]
+  if (record?.disabledFrom) return [{
+    label: t('disabled'),
+    explanation: t('DSH does not see it until you enable it.'),
+    icon: icon('circle-slash', FADED_COLOR),
+  }]
   const winner = model.library.hiddenBy.get(path)
   const tool = model.tools.get(path)
   const marks: (Mark | false | undefined)[] = [
-    error && { label: t('broken: {0}', causeOf(error.message)), explanation: t('DSH does not load it: {0}', causeOf(error.message)), icon: icon('error', ERROR_COLOR) },
-    record?.unreviewedSince !== undefined
-    && { label: t('unreviewed'), explanation: t('The agent wrote this itself, and you have not reviewed it.'), icon: icon('warning', WARNING_COLOR) },
+    error && {
+      label: t('broken: {0}', causeOf(error.message)),
+      explanation: t('DSH does not load it: {0}', causeOf(error.message)),
+      icon: icon('error', ERROR_COLOR),
+    },
+    record?.unreviewedSince !== undefined && {
+      label: t('unreviewed'),
+      explanation: t('The agent wrote this itself, and you have not reviewed it.'),
+      icon: icon('warning', WARNING_COLOR),
+    },
     winner && {
       label: t('hidden by {0}', vscode.workspace.asRelativePath(winner.folder ?? winner.path)),
       explanation: t('DSH uses the skill of the same name at {0} instead.', winner.path),
       icon: icon('eye-closed', FADED_COLOR),
     },
     injectionMarkOf(context, path),
-    tool && { ...tool, icon: icon('tools', TROUBLED_TOOLS.includes(tool.phase) ? WARNING_COLOR : tool.phase === 'running' ? 'charts.green' : undefined) },
+    tool && { ...tool, icon: icon('tools', colorOfTool(tool.phase)) },
     record?.pinned && { label: t('pinned'), explanation: t('It is pinned, so no candidate may change it.'), icon: icon('pinned') },
     record?.loadWhenRelevant && { label: t('when relevant'), explanation: t('The picker may load it ahead of a turn that it suits.') },
   ]
   return marks.flatMap((mark) => mark || [])
+}
+
+function colorOfTool(phase: ToolPhase): string | undefined {
+  if (TROUBLED_TOOLS.includes(phase)) return WARNING_COLOR
+  return phase === 'running' ? 'charts.green' : undefined
 }
 
 function injectionMarkOf(context: Context, path: string): Mark | undefined {
@@ -117,5 +133,8 @@ function explainUses(model: Model, { path }: Skill): string {
   const usage = model.usageOf(path)
   if (!usage) return t('Never used.')
   const ways = [...new Set(usage.uses.map(({ how }) => how))]
-  return facts(...ways.map((way) => `${useLabel(way)} ×${usage.uses.filter(({ how }) => how === way).length}`), t('last used {0}', ago(usage.last.at)))
+  return facts(
+    ...ways.map((way) => `${useLabel(way)} ×${usage.uses.filter(({ how }) => how === way).length}`),
+    t('last used {0}', ago(usage.last.at)),
+  )
 }

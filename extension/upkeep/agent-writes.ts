@@ -20,7 +20,13 @@ export function registerAgentWrites(context: Context): void {
   const show = async (skill: Skill, options: vscode.TextDocumentShowOptions = {}): Promise<void> => {
     shown.set(skill.path, hashOf(readSkillFile(skill.path)))
     before.refresh()
-    await vscode.commands.executeCommand('vscode.diff', leftSideOf(skill), vscode.Uri.file(skill.path), t('{0} (written by the agent)', skill.name), options)
+    await vscode.commands.executeCommand(
+      'vscode.diff',
+      leftSideOf(skill),
+      vscode.Uri.file(skill.path),
+      t('{0} (written by the agent)', skill.name),
+      options,
+    )
   }
   const settle = async (skill: Skill): Promise<void> => {
     shown.delete(skill.path)
@@ -52,5 +58,6 @@ export function registerAgentWrites(context: Context): void {
     await settle(skill)
     offerUndo(t('Reverted what the agent wrote to {0}.', skill.name), [entry])
   })
-  context.own(vscode.workspace.onDidSaveTextDocument(({ uri }) => shown.has(uri.fsPath) && shown.set(uri.fsPath, hashOf(readSkillFile(uri.fsPath)))))
+  context.own(vscode.workspace.onDidSaveTextDocument(({ uri }) =>
+    shown.has(uri.fsPath) && shown.set(uri.fsPath, hashOf(readSkillFile(uri.fsPath)))))
 }

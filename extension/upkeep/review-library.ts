@@ -23,7 +23,8 @@ interface Item extends vscode.QuickPickItem {
 
 /** Lists what deserves a look, each with its actions. Nothing changes unless the person picks one. */
 export async function showLibraryReview(context: Context): Promise<void> {
-  const findings = await withProgress(t('Reviewing the library…'), (signal) => reviewLibrary(context.desk, context.model.library, signal))
+  const findings = await withProgress(t('Reviewing the library…'), (signal) =>
+    reviewLibrary(context.desk, context.model.library, signal))
   const remaining = new Set(findings)
   while (remaining.size) {
     const { item, button } = await pickWithButtons(listItems(context, [...remaining]), t('Choose a finding to see what you can do'))
@@ -55,18 +56,32 @@ function listItems(context: Context, findings: LibraryFinding[]): (Item & { find
 
 function itemOf({ desk }: Context, finding: LibraryFinding): Item {
   const { skill } = finding
-  const action = (icon: string, tooltip: string, run: Action['run'], goesOn?: true): Action => ({ iconPath: new vscode.ThemeIcon(icon), tooltip, run, goesOn })
+  const action = (icon: string, tooltip: string, run: Action['run'], goesOn?: true): Action => ({
+    iconPath: new vscode.ThemeIcon(icon),
+    tooltip,
+    run,
+    goesOn,
+  })
   const command = (name: string, ...args: unknown[]) => () => vscode.commands.executeCommand(`skillDesk.${name}`, skill, ...args)
   const open = action('go-to-file', t('Open'), command('open'))
   const disable = action('circle-slash', t('Disable'), command('disable'), true)
   const label = plainLabel(skill.name)
   switch (finding.kind) {
     case 'broken':
-      return { label, description: plainLabel(causeOf(skill.error?.message ?? '')), buttons: [action('wrench', t('Open and Fix'), command('open'))] }
+      return {
+        label,
+        description: plainLabel(causeOf(skill.error?.message ?? '')),
+        buttons: [action('wrench', t('Open and Fix'), command('open'))],
+      }
     case 'overlapping': {
       const { other } = finding
       const compare = (): Thenable<unknown> =>
-        vscode.commands.executeCommand('vscode.diff', vscode.Uri.file(skill.path), vscode.Uri.file(other.path), `${skill.name} ↔ ${other.name}`)
+        vscode.commands.executeCommand(
+          'vscode.diff',
+          vscode.Uri.file(skill.path),
+          vscode.Uri.file(other.path),
+          `${skill.name} ↔ ${other.name}`,
+        )
       return {
         label: plainLabel(`${skill.name} ↔ ${other.name}`),
         description: t('{0}% alike', Math.round(finding.similarity * 100)),
@@ -79,8 +94,16 @@ function itemOf({ desk }: Context, finding: LibraryFinding): Item {
     }
     case 'costly':
       return finding.injected
-        ? { label, description: t('about {0} tokens in every request', finding.tokens), buttons: [action('circle-slash', t('Stop Injecting'), command('stopInjecting'), true), open] }
-        : { label, description: t('about {0} tokens each time it is loaded', finding.tokens), buttons: [action('split-horizontal', t('Ask DSH to Split It'), command('split'), true), open] }
+        ? {
+          label,
+          description: t('about {0} tokens in every request', finding.tokens),
+          buttons: [action('circle-slash', t('Stop Injecting'), command('stopInjecting'), true), open],
+        }
+        : {
+          label,
+          description: t('about {0} tokens each time it is loaded', finding.tokens),
+          buttons: [action('split-horizontal', t('Ask DSH to Split It'), command('split'), true), open],
+        }
     case 'unused': {
       const description = finding.lastUsedAt === undefined ? t('never used') : t('last used {0}', ago(finding.lastUsedAt))
       return { label, description, buttons: [disable, action('pinned', t('Pin and Keep'), command('pin'), true), open] }

@@ -230,6 +230,20 @@ describe('reviewing a candidate', () => {
     await waitFor('the revision', async () => (await sidesOfDiff()).right.getText().includes('Revised.') && tabLabels().length === 1)
   })
 
+  it('does not let a click that was meant for a draft accept the revision that has just replaced it', async () => {
+    const { id } = await open(draftOf('sum-csv'))
+    const clicked = new Promise((resolve) => {
+      const listener = vscode.window.tabGroups.onDidChangeTabs(({ opened }) => {
+        if (opened.length === 0) return
+        listener.dispose()
+        resolve(run('accept', listPending(rig.desk)[0].id))
+      })
+    })
+    await propose(rig.home, draftOf('sum-csv', { origin: 'revised', revises: id }))
+    await clicked
+    assert.deepEqual(pendingNames(), ['sum-csv'])
+  })
+
   it('closes a candidate that was settled elsewhere', async () => {
     const { id } = await open(draftOf('sum-csv'))
     await rejectCandidate(rig.desk, id)
