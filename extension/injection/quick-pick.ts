@@ -1,5 +1,4 @@
 import * as vscode from 'vscode'
-import { toLine } from '../../core/activity/activity.ts'
 import { describeState, type InjectionReport, type SkillReport } from '../../core/injection/describe.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { MAX_INJECTED_SKILLS } from '../../core/limits.ts'
@@ -51,13 +50,18 @@ export async function chooseInjected(context: Context): Promise<void> {
     const changes = toggled().flatMap(({ change }) => change ?? [])
     const add = changes.flatMap((change) => change.add ?? [])
     const remove = changes.flatMap((change) => change.remove ?? [])
-    // After a refusal the list stays open, with the person's ticks.
-    if (changes.length > 0) await applyChange(context, { add, remove, mode: changes.find(({ mode }) => mode)?.mode })
-    pick.hide()
+    pick.busy = true
+    try {
+      if (changes.length > 0) await applyChange(context, { add, remove, mode: changes.find(({ mode }) => mode)?.mode })
+      pick.hide()
+    } finally {
+      // After a refusal the list stays open, with the person's ticks.
+      pick.busy = false
+    }
   }
 
   fill()
-  const following = injection.onDidChange(fill)
+  const following = injection.onDidChange(() => pick.busy || fill())
   pick.onDidAccept(() => context.guard(accept))
   pick.onDidTriggerButton((pressed) => context.guard(() => (pressed as Button).run()))
   pick.onDidTriggerItemButton(({ button: pressed }) => context.guard(() => (pressed as Button).run()))
@@ -106,7 +110,8 @@ function selectedRow(context: Context, skill: SkillReport): Row {
 }
 
 function offeredRow({ name, description, path }: Skill): Row {
-  return { key: path, label: name, description: plainLabel(toLine(description, MAX_DESCRIPTION_CHARS)), change: { add: [{ path }] } }
+  const start = plainLabel(description.slice(0, MAX_DESCRIPTION_CHARS).toWellFormed())
+  return { key: path, label: name, description: start, change: { add: [{ path }] } }
 }
 
 function group(label: string, rows: Row[]): Row[] {

@@ -11,6 +11,7 @@ import type { ModelRequest } from '../support/dsh/model-request.ts'
 import { type Answer, ScriptedModel } from '../support/dsh/model.ts'
 import { WebDsh, type WebSession } from '../support/dsh/web.ts'
 import { skillText, writeSkill } from '../support/home.ts'
+import { projectPath } from '../support/project.ts'
 import { waitFor } from '../support/wait.ts'
 
 const BODY = 'Private steps for the ledger.'
@@ -143,6 +144,15 @@ describe('session shelves and promotion in DSH Web, with two live sessions', () 
       await waitFor('the promoted skill', async () => (await other.skillNames()).includes('ledger'))
       assert.deepEqual([await reach(other), await reach(owner)], [ALL, ALL])
     })
+  })
+
+  it('withdraws the shelves when the plugin is unloaded', async () => {
+    await dsh.restart({ patches: [{ insert: [{ id: 'other', name: projectPath('test/fixtures/search/other-plugin.mjs') }] }] })
+    const session = await dsh.createSession()
+    await keep('passing', session)
+    await waitFor('the skill', async () => (await session.skillNames()).includes('passing'))
+    await session.command('/unload')
+    assert.ok(!(await session.skillNames()).includes('passing'))
   })
 })
 

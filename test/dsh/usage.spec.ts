@@ -87,4 +87,19 @@ describe('what the plugin records of a turn', () => {
     await revertAgentWrite(desk, edited)
     assert.deepEqual([existsSync(created), read(edited)], [false, original])
   })
+
+  it('also notices a write from inside run_code, and by the editor tool of the minimal preset', async () => {
+    const { home, desk } = createDesk()
+    const [inCode, inMinimal] = [join(home.projectRoot, 'in-code/SKILL.md'), join(home.projectRoot, 'in-minimal.md')]
+    const dsh = await WebDsh.start({ home, model, config: { enabled: false } })
+    try {
+      const code = `await tools.write(${JSON.stringify({ file_path: inCode, content: skillText('in-code') })})`
+      await (await dsh.createSession({ preset: 'code' })).prompt('Write in code', [{ tool: 'run_code', args: { code, description: 'Write' } }])
+      const args = { command: 'create', path: inMinimal, file_text: skillText('in-minimal') }
+      await (await dsh.createSession({ preset: 'minimal' })).prompt('Write in minimal', [{ tool: 'str_replace_editor', args }])
+    } finally {
+      await dsh.stop()
+    }
+    assert.deepEqual([inCode, inMinimal].map((path) => readRecord(desk, path).unreviewedSince !== undefined), [true, true])
+  })
 })

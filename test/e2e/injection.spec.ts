@@ -83,9 +83,15 @@ describe('injection from the editor, with a real DSH', () => {
     const row = quickPickRow(page, 'No skill has this name.')
     await row.hover()
     await row.getByRole('button', { name: 'Retry' }).click()
+    await quickPickRow(page, 'Only at the start').click()
+    await row.hover()
     await row.getByRole('button', { name: 'Remove' }).click()
     await shows('tidy-logs · each-prompt · 1 pending')
-    await page.keyboard.press('Escape')
+    // The list was built anew, and has kept every tick.
+    await row.waitFor({ state: 'detached' })
+    await quickInput(page).press('Enter')
+    await shows('tidy-logs · start-only · 1 pending')
+    await changeSelection(desk, { mode: 'each-prompt' })
   })
 
   it('says that a workspace file tried to take a skill’s place', async () => {

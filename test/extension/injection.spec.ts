@@ -31,7 +31,8 @@ describe('injection in the extension host', () => {
     const edit = new vscode.WorkspaceEdit()
     edit.insert(document.uri, at, text)
     await vscode.workspace.applyEdit(edit)
-    assert.ok(await document.save())
+    await document.save()
+    await waitFor('the save', () => read(document.uri.fsPath).includes(text))
   }
 
   /** Saves are handled in order, so once a later one has approved, an earlier one never will. */
