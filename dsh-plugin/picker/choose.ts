@@ -26,13 +26,13 @@ export interface Choice {
 /** Asks the session's own model which of the offered skills the turn needs. A bad or late answer picks nothing, and is logged. */
 export async function choose(ctx: Context, runtime: Runtime, choice: Choice): Promise<Pick[]> {
   const { agent, turn, prompt, offered } = choice
-  const task = prompt.isPrivate ? undefined : toLine(maskSecrets(prompt.text), MAX_TASK_CHARS)
-  const line = { sessionId: agent.id, turn, task }
+  const line = { sessionId: agent.id, turn }
   try {
     const { picks, claims } = await ask(ctx, runtime, choice)
     // The turn gains nothing from a promotion, so it does not wait for one.
     void runtime.guardAsync('proposing a promotion', async () => {
-      const evidence = { ...line, at: new Date().toISOString(), task: task ?? '', cwd: choice.cwd }
+      if (prompt.isPrivate) return
+      const evidence = { ...line, at: new Date().toISOString(), task: toLine(maskSecrets(prompt.text), MAX_TASK_CHARS), cwd: choice.cwd }
       const skills = new Map([...offered].map(([id, { skill }]) => [id, skill]))
       for (const { id, reason, confidence } of claims) {
         await proposePromotion(runtime.desk, { id, reason, confidence, offered: skills, evidence, ancestryOf: (session) => ancestryOf(ctx, session) })

@@ -6,7 +6,7 @@ import { unlessMissing } from '../../core/state/files.ts'
 import { isSkillPath, recordAgentWrite } from '../../core/upkeep/agent-writes.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { currentTurn, taskOf } from './prompt.ts'
+import { currentTurn } from './prompt.ts'
 
 interface Write {
   path: string
@@ -28,9 +28,8 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
 
   async function record(agent: Agent, { path, before }: Write): Promise<void> {
     if (!statSync(path, { throwIfNoEntry: false }) || !await recordAgentWrite(runtime.desk, path, before, agent.id)) return
-    const turn = currentTurn(agent)
     const skills = [requireSkill(runtime.desk, path).name]
-    runtime.log({ outcome: 'agent-write', sessionId: agent.id, turn: turn?.number, task: await taskOf(turn), skills })
+    runtime.log({ outcome: 'agent-write', sessionId: agent.id, turn: currentTurn(agent)?.number, skills })
   }
 
   // DSH's own listener answers without passing the event on.

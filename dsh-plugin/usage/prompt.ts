@@ -29,12 +29,6 @@ export function currentTurn(agent: Agent): CurrentTurn | undefined {
   return turns.get(agent)
 }
 
-/** The turn's request, where it may be stored. */
-export async function taskOf(turn: CurrentTurn | undefined): Promise<string | undefined> {
-  const prompt = await turn?.prompt
-  return prompt?.isPrivate ? undefined : prompt?.text
-}
-
 /** Whether the session has run a recipe, also before it was resumed. A subagent may be handed its parent's inputs. */
 export function isPrivate(ctx: Context, agent: Agent): Promise<boolean> {
   const { parentSession } = agent.session.header

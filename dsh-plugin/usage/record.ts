@@ -4,7 +4,7 @@ import { readRecord } from '../../core/library/records.ts'
 import type { Agent } from '../runtime/dsh-types.ts'
 import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
 import { isSubagent } from '../runtime/turns.ts'
-import { type CurrentTurn, currentTurn, taskOf } from './prompt.ts'
+import { type CurrentTurn, currentTurn } from './prompt.ts'
 
 interface UsedSkill {
   name: string
@@ -22,7 +22,10 @@ export function noteLoad(runtime: Runtime, { agent, name, path, how, reason }: S
   note(runtime, agent, how, [{ name, path }], reason)
 }
 
-/** Records each skill once a turn for each way of loading it. The request does not wait for the writes. */
+/**
+ * Records each skill once a turn for each way of loading it. The request does not wait for the writes. The prompt is left to the
+ * line that drafting logs at the turn's end: only then is it known that no recipe ran.
+ */
 function note(runtime: Runtime, agent: Agent, how: Use['how'], skills: UsedSkill[], detail?: string): void {
   const turn = currentTurn(agent) ?? { number: 0, prompt: undefined }
   const seen = recorded.get(turn) ?? new Set()
@@ -32,9 +35,9 @@ function note(runtime: Runtime, agent: Agent, how: Use['how'], skills: UsedSkill
   for (const { name } of fresh) seen.add(`${how} ${name}`)
 
   void runtime.guardAsync('recording a use', async () => {
-    const [task] = await Promise.all([taskOf(turn), nextTick()])
+    await nextTick()
     const where = { sessionId: agent.id, turn: turn.number }
-    runtime.log({ outcome: how, ...where, task, detail, skills: fresh.map(({ name }) => name) })
+    runtime.log({ outcome: how, ...where, detail, skills: fresh.map(({ name }) => name) })
     for (const { path } of fresh) if (path !== undefined) recordUse(runtime.desk, { skillId: readRecord(runtime.desk, path).id, how, ...where })
   })
 }

@@ -31,8 +31,8 @@ describe('what the plugin records of a turn', () => {
       assert.deepEqual((await readUses(desk)).map(({ skillId, how, turn }) => [skillId, how, turn]), [
         [ids[1], 'invoked', 1], [ids[0], 'injected', 1], [ids[2], 'loaded', 1],
       ])
-      assert.deepEqual(readActivity(desk).filter(({ skills }) => skills).map(({ outcome, skills, task }) => [outcome, skills, task]), [
-        ['invoked', ['named'], prompt], ['injected', ['chosen'], prompt], ['loaded', ['fetched'], prompt],
+      assert.deepEqual(readActivity(desk).filter(({ skills }) => skills).map(({ outcome, skills, turn }) => [outcome, skills, turn]), [
+        ['invoked', ['named'], 1], ['injected', ['chosen'], 1], ['loaded', ['fetched'], 1],
       ])
     })
   }

@@ -10,7 +10,9 @@ import { codeLens, quickInput, quickPickRow, runCommand, statusItem, toast } fro
 import { writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
-describe('injection from the editor, with a real DSH', () => {
+describe('injection from the editor, with a real DSH', function () {
+  // Each test goes on from where the last one ended.
+  this.bail(true)
   const { home, desk } = createDesk()
   const tidy = writeSkill(home.userRoot, 'tidy-logs', { description: 'Rotate and zip logs $(zap).', body: 'Zip the {{old}} logs.' })
   const style = writeSkill(home.projectRoot, 'house-style', { body: Array.from({ length: 200 }, (_, index) => `Rule ${index}.`).join('\n') })
