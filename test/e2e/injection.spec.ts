@@ -90,7 +90,7 @@ describe('injection from the editor, with a real DSH', function () {
     await row.getByRole('button', { name: 'Remove' }).click()
     await shows('tidy-logs · each-prompt · 1 pending')
     // The list was built anew, and has kept every tick.
-    await row.waitFor({ state: 'detached' })
+    await page.getByRole('checkbox', { name: /^nowhere/ }).waitFor({ state: 'detached' })
     await quickInput(page).press('Enter')
     await shows('tidy-logs · start-only · 1 pending')
     await changeSelection(desk, { mode: 'each-prompt' })
