@@ -25,8 +25,15 @@ describe('injection from the editor, with a real DSH', function () {
   const shows = (text: string) => waitFor(text, async () => (assert.equal((await statusItem(editor.page).innerText()).trim(), text), true))
   const injected = async () => (await reportInjection(desk, [home.workspace])).text
 
-  async function toggle(...rows: string[]) {
+  /** A closed quick pick keeps its rows and reuses them for other items, so none is looked for until it is open again. */
+  async function openPick() {
+    await quickInput(editor.page).waitFor({ state: 'hidden' })
     await statusItem(editor.page).click()
+    await quickInput(editor.page).waitFor()
+  }
+
+  async function toggle(...rows: string[]) {
+    await openPick()
     for (const row of rows) await quickPickRow(editor.page, row).click()
     await quickInput(editor.page).press('Enter')
   }
@@ -81,7 +88,7 @@ describe('injection from the editor, with a real DSH', function () {
     await page.mouse.move(0, 0)
     await statusItem(page).hover()
     await page.locator('.monaco-hover', { hasText: /tidy-logs · ready, about \d+ tokens[^]*nowhere · unknown[^]*DSH is running with the plugin/ }).waitFor()
-    await statusItem(page).click()
+    await openPick()
     const row = quickPickRow(page, 'No skill has this name.')
     await row.hover()
     await row.getByRole('button', { name: 'Retry' }).click()
