@@ -146,13 +146,15 @@ describe('session shelves and promotion in DSH Web, with two live sessions', () 
     })
   })
 
-  it('withdraws the shelves when the plugin is unloaded', async () => {
-    await dsh.restart({ patches: [{ insert: [{ id: 'other', name: projectPath('test/fixtures/search/other-plugin.mjs') }] }] })
-    const session = await dsh.createSession()
-    await keep('passing', session)
-    await waitFor('the skill', async () => (await session.skillNames()).includes('passing'))
-    await session.command('/unload')
-    assert.ok(!(await session.skillNames()).includes('passing'))
+  describe('when the plugin is unloaded', () => {
+    it('withdraws the shelves', async () => {
+      await dsh.restart({ patches: [{ insert: [{ id: 'other', name: projectPath('test/fixtures/search/other-plugin.mjs') }] }] })
+      const session = await dsh.createSession()
+      await keep('passing', session)
+      await waitFor('the skill', async () => (await session.skillNames()).includes('passing'))
+      await session.command('/unload')
+      assert.ok(!(await session.skillNames()).includes('passing'))
+    })
   })
 })
 
