@@ -7,7 +7,7 @@ import type { InjectionMode } from '../selection/selection.ts'
 import type { Desk } from '../state/desk.ts'
 import { estimateTokens } from '../tokens/estimate.ts'
 import { type Injection, injectedSkills, type ResolvedSkill, unresolvedSkills } from './resolved.ts'
-import { InjectionResolver, isSamePath } from './resolver.ts'
+import { InjectionResolver, isSamePath, type Place } from './resolver.ts'
 import { injectionText } from './text.ts'
 
 const MAX_NAME_CHARS = 40
@@ -28,8 +28,10 @@ export interface InjectionReport extends Injection {
   tokens: number
 }
 
-export async function reportInjection(desk: Desk, cwds: string[], resolver = new InjectionResolver(desk)): Promise<InjectionReport> {
-  const injection = await resolver.resolve({ cwds })
+export async function reportInjection(
+  desk: Desk, cwds: string[], resolver = new InjectionResolver(desk), askRegistry?: Place['askRegistry'],
+): Promise<InjectionReport> {
+  const injection = await resolver.resolve({ cwds, askRegistry })
   const projectRoots = injection.skills.length > 0 ? listRoots(desk, { cwds }).filter(({ shelf }) => shelf === 'project') : []
   const inWorkspace = loadedSkills(await scanLibrary(projectRoots))
   const skills = injection.skills.map((skill): SkillReport => {

@@ -17,7 +17,7 @@ export interface Place {
   /** A session's working folder, or an editor's folders. */
   cwds: string[]
   /** Asks DSH for a skill that no root has. Outside DSH, a running plugin's last answer stands in. */
-  askRegistry?(name: string): Promise<Lookup>
+  askRegistry?: (name: string) => Promise<Lookup>
 }
 
 /** Turns the selection into states and exact text, for the plugin, the editor and the CLI alike. Keep one: it remembers. */

@@ -1,5 +1,5 @@
 import { describeState, needsAttention, reportInjection, statusLine } from '../../core/injection/describe.ts'
-import { InjectionResolver } from '../../core/injection/resolver.ts'
+import { InjectionResolver, type Place } from '../../core/injection/resolver.ts'
 import { listRoots, type Root, type Scope } from '../../core/library/roots.ts'
 import { loadedSkills, scanLibrary } from '../../core/library/scan.ts'
 import type { Skill } from '../../core/library/skill.ts'
@@ -21,9 +21,9 @@ export class Lines {
     this.resolver = new InjectionResolver(desk)
   }
 
-  async lineFor(scope: Required<Scope>): Promise<ComposerLine> {
+  async lineFor(scope: Required<Scope>, askRegistry: Place['askRegistry']): Promise<ComposerLine> {
     const { desk } = this
-    const report = await reportInjection(desk, scope.cwds, this.resolver)
+    const report = await reportInjection(desk, scope.cwds, this.resolver, askRegistry)
     const toolSkills = await Promise.all(listRoots(desk, scope).map((root) => this.toolSkillsIn(root)))
     const { running, awaitingApproval } = countToolSkills(desk, toolSkills.flat())
     return {

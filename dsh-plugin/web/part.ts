@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { readSessionInfo } from '../../core/shelves/sessions.ts'
+import { Registry } from '../injection/registry.ts'
 import { liveSession } from '../runtime/dsh-versions.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
 import { Feed } from './feed.ts'
@@ -13,15 +14,17 @@ const MAX_SESSION_ID_CHARS = 80
 /** Serves the line under DSH Web's composer. */
 export const web: PluginPart = {
   name: 'web',
-  needs: ['webServer'],
+  needs: ['agents', 'webServer'],
   mount(ctx, runtime) {
     const { desk } = runtime
     const lines = new Lines(desk)
+    const registry = new Registry(ctx)
     const feed = new Feed(runtime)
 
     function lineOf(sessionId: string | undefined): Promise<ComposerLine> {
       const cwd = sessionId && (liveSession(ctx, sessionId)?.header.cwd ?? readSessionInfo(desk, sessionId)?.cwd)
-      return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] })
+      const agent = ctx.agents.list().find(({ id }) => id === sessionId) ?? ctx.agents.list().at(-1)
+      return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] }, (name) => registry.ask(name, agent))
     }
 
     async function serve({ headers, method, url = '' }: IncomingMessage, response: ServerResponse): Promise<void> {

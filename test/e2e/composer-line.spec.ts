@@ -48,7 +48,8 @@ describe('the line under DSH Web’s composer, with the plugin installed by Conn
     writeFile(join(dirname(writeSkill(home.userRoot, 'counter')), 'plugin.js'), 'return { apply() {} }')
     await changeSelection(desk, { add: [{ name: 'nowhere' }], mode: 'start-only' })
     await shows('tidy-logs, house-style, nowhere · start-only · 1 unresolved · 1 pending · 1 tool awaiting approval')
-    assert.match(await line().getAttribute('title') ?? '', /tidy-logs: ready, about \d+ tokens[^]*nowhere: unknown/)
+    const details = /tidy-logs: ready, about \d+ tokens[^]*nowhere: unknown/
+    await waitFor('the details', async () => (assert.match(await line().getAttribute('title') ?? '', details), true))
   })
 
   const cases: [string, string, (own: URL) => Record<string, string>, number][] = [
