@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
+import { join } from 'node:path'
 import type { FrameLocator } from 'playwright-core'
 import { type Editor, startEditor } from '../support/editor/editor.ts'
 import { openLibrary, speaking, ticket } from '../support/editor/library.ts'
-import { createHome, writeSkill } from '../support/home.ts'
+import { createHome, writeFile, writeSkill } from '../support/home.ts'
 
 const COUNT = 10_000
 
@@ -14,16 +15,17 @@ describe('the Library with 10,000 skills, in Chinese', () => {
     const home = createHome()
     for (let number = 0; number < COUNT; number++) writeSkill(home.userRoot, `skill-${String(number).padStart(4, '0')}`)
     writeSkill(home.userRoot, 'skill-7000', { body: 'Feed the axolotl.' })
+    writeFile(join(home.projectRoot, 'nameless/SKILL.md'), '---\ndescription: It has no name.\n---\n')
     editor = await startEditor({ home, beforeLoad: speaking('zh-cn') })
     library = await openLibrary(editor.page, 'Skill Desk: 打开技能库')
   })
   after(() => editor?.stop())
 
   it('draws only the tickets in view, and reaches the last by one key', async () => {
-    await library.getByText('10,000 个技能').waitFor()
+    await library.getByText('10,001 个技能').waitFor()
     await library.getByRole('listbox').press('Home')
     await library.getByRole('listbox').press('End')
-    assert.equal(await ticket(library, 'skill-9999').getAttribute('aria-posinset'), String(COUNT))
+    assert.equal(await ticket(library, 'skill-9999').getAttribute('aria-posinset'), String(COUNT + 1))
     assert.ok(await library.locator('.ticket').count() < 100)
   })
 
@@ -37,5 +39,13 @@ describe('the Library with 10,000 skills, in Chinese', () => {
     await library.getByRole('heading', { name: '谱系' }).waitFor()
     await library.getByText('我这里没有它的使用记录。').waitFor()
     await library.getByRole('button', { name: '打开技能', exact: true }).waitFor()
+  })
+
+  it('has the language server speak Chinese too, about a broken skill opened from its ticket', async () => {
+    await library.getByRole('searchbox').fill('nameless')
+    await ticket(library, 'nameless').dblclick()
+    await editor.page.locator('.monaco-editor .squiggly-error').first().waitFor({ state: 'attached' })
+    await editor.page.locator('[id="status.problems"]').click()
+    await editor.page.locator('.markers-panel .monaco-list-row', { hasText: 'DSH 不会加载此技能：它没有名称' }).waitFor()
   })
 })
