@@ -103,16 +103,21 @@ function file(desk: Desk, draft: Draft, pending: Candidate[]): Filing {
   const candidate = rival ? { ...fresh, evidence: joinEvidence(rival.evidence, fresh.evidence), earlier: [...rival.earlier, rival.id] } : fresh
   try {
     writeFiles(desk, candidate, draft)
-    const changes = new ChangeSet(desk)
     for (const proposal of candidate.proposals) proposal.draftedResources = hashResources(proposalFolder(desk, candidate, proposal))
-    changes.writeState(candidatePath(desk, 'pending', candidate.id), candidate, {})
-    if (rival) stageSettling(changes, rival, 'superseded')
-    changes.applyUnjournaled()
+    if (rival) supersede(desk, rival, candidate)
+    else writeState(desk, candidatePath(desk, 'pending', candidate.id), candidate)
   } catch (error) {
     rmSync(statePath(desk, 'candidates', candidate.id), { recursive: true, force: true })
     throw error
   }
   return { outcome: rival ? 'superseded' : 'filed', candidate }
+}
+
+function supersede(desk: Desk, rival: Candidate, candidate: Candidate): void {
+  const changes = new ChangeSet(desk)
+  changes.writeState(candidatePath(desk, 'pending', candidate.id), candidate, {})
+  stageSettling(changes, rival, 'superseded')
+  changes.applyUnjournaled()
 }
 
 function describe(desk: Desk, { kind, origin, reason, evidence, skills, sources = [], toolOnlyUrls = [] }: Draft): Candidate {

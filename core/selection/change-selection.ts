@@ -1,4 +1,4 @@
-import { isSkillName } from '../format/skill-name.ts'
+import { isSkillName, requireSkillName } from '../format/skill-name.ts'
 import type { ChangeSet } from '../journal/change-set.ts'
 import type { SkillChange } from '../journal/entry.ts'
 import { transact } from '../journal/transaction.ts'
@@ -80,7 +80,7 @@ function chooseFile(desk: Desk, path: string): SelectedSkill {
 }
 
 function chooseName(name: string): SelectedSkill {
-  if (!isSkillName(name)) throw new Refusal('invalid', t('"{0}" is not a skill name: use lowercase letters, digits and single hyphens.', name))
+  requireSkillName(name)
   return { name }
 }
 

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { setField } from '../format/edit-front-matter.ts'
-import { isSkillName } from '../format/skill-name.ts'
+import { requireSkillName } from '../format/skill-name.ts'
 import { ChangeSet } from '../journal/change-set.ts'
 import type { JournalEntry, SkillChange } from '../journal/entry.ts'
 import { listKeptFolders } from '../journal/file-state.ts'
@@ -34,7 +34,7 @@ export function moveSkill(desk: Desk, path: string, destination: Destination): P
 /** Changes a skill's name and its folder's. `text` is the file as the person has it open, where that differs from the disk. */
 export function renameSkill(desk: Desk, path: string, name: string, text?: string): Promise<JournalEntry> {
   return relocate(desk, path, 'rename', (skill) => {
-    if (!isSkillName(name)) throw new Refusal('invalid', t('"{0}" is not a skill name: use lowercase letters, digits and single hyphens.', name))
+    requireSkillName(name)
     if (name !== skill.name) checkNameIsFree(skill.root, name)
     const entry = join(dirname(skill.folder ?? path), folderNameFor(name))
     const saved = readSkillFile(path)

@@ -84,7 +84,7 @@ describe('drafting in headless DSH', () => {
       await smallTalk()
       const found = pendingIn(home).map(({ text, evidence }) => [text, evidence.length, readSavedTurn(deskOf(home), evidence[0]!.turnId)?.request])
       assert.deepEqual([found, listRequests(deskOf(home))], [wasCalled ? [[taskSkill('sum-csv'), 1, 'Total the sales CSV']] : [], []], `step ${step}`)
-      if (code === 0) return assert.ok(step > 5)
+      if (code === 0) return assert.ok(step >= 5)
     }
   })
 
