@@ -1,0 +1,72 @@
+import assert from 'node:assert/strict'
+import { cpSync } from 'node:fs'
+import { join } from 'node:path'
+import { readActivity } from '../../core/activity/activity.ts'
+import { readLastRun } from '../../core/activity/plugin-status.ts'
+import { listRequests } from '../../core/activity/requests.ts'
+import { readUsage } from '../../core/activity/uses.ts'
+import { readSavedTurn } from '../../core/drafting/saved-turns.ts'
+import { readJournal } from '../../core/journal/entry.ts'
+import { openDesk } from '../../core/journal/transaction.ts'
+import { undo } from '../../core/journal/undo.ts'
+import { readRecord } from '../../core/library/records.ts'
+import { sessionRoots } from '../../core/library/roots.ts'
+import { scanLibrarySync } from '../../core/library/scan.ts'
+import { isSameCode, readSkillCode } from '../../core/library/skill-code.ts'
+import { readOptions } from '../../core/options/saved-options.ts'
+import { acceptCandidate } from '../../core/review/accept.ts'
+import { listPending, listSettled } from '../../core/review/candidate.ts'
+import { readSelection } from '../../core/selection/selection.ts'
+import { disabledRoots } from '../../core/shelves/move.ts'
+import { readSessionInfo } from '../../core/shelves/sessions.ts'
+import { listDamagedFiles } from '../../core/state/state-file.ts'
+import { readTextBeforeAgent } from '../../core/upkeep/agent-writes.ts'
+import { readDismissedOverlaps } from '../../core/upkeep/dismissed.ts'
+import { createDesk, read, snapshot } from '../support/desk.ts'
+import { projectPath } from '../support/project.ts'
+
+// The fixture is what that release wrote. Never edit it: a new format gets a migration, and a fixture of its own.
+describe('a home written by release 0.1.0', () => {
+  let home, desk
+  const at = (name) => join(home.userRoot, name, 'SKILL.md')
+  const namesIn = (roots) => scanLibrarySync(roots).skills.map(({ name }) => name)
+  beforeEach(async () => {
+    ({ home, desk } = createDesk())
+    cpSync(projectPath('test/fixtures/released-homes/0.1.0'), home.dshHome, { recursive: true })
+    await openDesk(desk)
+  })
+  afterEach(() => assert.deepEqual(listDamagedFiles(desk), []))
+
+  it('has its queue, with the saved turn and the waiting request', async () => {
+    const [pending] = listPending(desk)
+    assert.equal(readSavedTurn(desk, pending.evidence[0].turnId).request, 'Deploy with a retry')
+    assert.deepEqual(listRequests(desk).map(({ ask }) => ask), [{ type: 'revise', candidateId: pending.id, instruction: 'Shorter, please' }])
+    assert.deepEqual(listSettled(desk).map(({ name, settled }) => `${name} ${settled.reason ?? settled.as}`),
+      ['deploy accepted', 'migrate accepted', 'shout accepted', 'private-notes accepted', 'narrow Too narrow'])
+    await acceptCandidate(desk, pending.id)
+    assert.match(read(at('deploy')), /Third version/)
+  })
+
+  it('has its selection, options, shelves, marks, approvals and logs', async () => {
+    const { mode, skills } = readSelection(desk)
+    assert.deepEqual([mode, skills.map(({ path }) => path)], ['start-only', [at('deploy'), at('migrate')]])
+    const { minToolCalls, language } = readOptions(desk).values
+    assert.deepEqual([minToolCalls, language], [5, 'Chinese'])
+    assert.deepEqual([namesIn(sessionRoots(desk)), namesIn(disabledRoots(desk))], [['private-notes'], ['paused']])
+    assert.equal(readSessionInfo(desk, 'session-1').title, '周报')
+    const { pinned, loadWhenRelevant, parents } = readRecord(desk, at('migrate'))
+    assert.deepEqual([pinned, loadWhenRelevant, parents.map(({ name }) => name)], [true, true, ['dump', 'load']])
+    assert.ok(isSameCode(readRecord(desk, at('shout')).approvedCode, readSkillCode(join(home.userRoot, 'shout')).hashes))
+    assert.ok(readDismissedOverlaps(desk)(at('migrate'), at('deploy')))
+    assert.match(readTextBeforeAgent(desk, at('scratch')), /Steps of scratch/)
+    assert.equal((await readUsage(desk)).get(readRecord(desk, at('deploy')).id).count, 1)
+    assert.deepEqual([readActivity(desk).map(({ outcome }) => outcome), readLastRun(desk).version], [['drafted'], '0.1.0'])
+  })
+
+  it('can have every change undone', async () => {
+    for (const { id, action } of [...readJournal(desk)]) if (action !== 'agent-write') await undo(desk, id)
+    assert.deepEqual(Object.keys(snapshot(home.userRoot)),
+      ['deploy/SKILL.md', 'dump/SKILL.md', 'load/SKILL.md', 'old/SKILL.md', 'old/notes.txt', 'paused/SKILL.md', 'scratch/SKILL.md'])
+    assert.match(read(at('deploy')), /Steps of deploy/)
+  })
+})
