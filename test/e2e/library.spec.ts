@@ -225,7 +225,8 @@ describe('the Library, in the packaged extension', () => {
   }
 
   it('comes back after the window is reloaded', async () => {
-    await editor.page.reload()
+    // The browser's own reload may come before the workbench has saved which editors are open.
+    await Promise.all([editor.page.waitForEvent('load'), runCommand(editor.page, 'Developer: Reload Window')])
     await ticket(library, 'deploy').waitFor()
   })
 })
