@@ -6,7 +6,7 @@ import { notesOn } from '../model/notes.ts'
 import type { Context } from '../shell/context.ts'
 import { onDidChangeTabs } from '../shell/tabs.ts'
 import { sessionLabel } from '../shell/wording.ts'
-import { type CandidateFacts, candidatePage, PAGE_COMMANDS } from './candidate-page.ts'
+import { type CandidateFacts, emptyPage, PAGE_COMMANDS, pageBody } from './candidate-page.ts'
 import { planOnScreen } from './on-screen.ts'
 import { activeCandidate } from './queue.ts'
 import { RiskMarks } from './risk-marks.ts'
@@ -19,6 +19,7 @@ export class BesideDiff implements vscode.WebviewViewProvider {
   private readonly marks = new RiskMarks()
   private webview: vscode.Webview | undefined
   private facts: CandidateFacts | undefined
+  private sentBody = ''
   private timer: NodeJS.Timeout | undefined
 
   constructor(context: Context) {
@@ -35,10 +36,17 @@ export class BesideDiff implements vscode.WebviewViewProvider {
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
-    this.webview = view.webview
-    view.webview.options = { enableCommandUris: PAGE_COMMANDS, localResourceRoots: [this.media()] }
-    view.onDidDispose(() => (this.webview = this.webview === view.webview ? undefined : this.webview))
-    this.update()
+    const { webview } = view
+    const media = vscode.Uri.joinPath(this.context.extension.extensionUri, 'media')
+    webview.options = { enableScripts: true, enableCommandUris: PAGE_COMMANDS, localResourceRoots: [media] }
+    webview.html = emptyPage(webview.asWebviewUri(media).toString(), webview.cspSource)
+    // The page says that it is ready each time it loads, which is each time the view comes into sight.
+    webview.onDidReceiveMessage(() => {
+      this.webview = webview
+      this.sentBody = ''
+      this.update()
+    })
+    view.onDidDispose(() => (this.webview = this.webview === webview ? undefined : this.webview))
   }
 
   private updateSoon(): void {
@@ -72,15 +80,11 @@ export class BesideDiff implements vscode.WebviewViewProvider {
   }
 
   private show(facts: CandidateFacts | undefined): void {
-    const { webview } = this
     this.facts = facts
     this.marks.show(facts)
-    if (!webview) return
-    const style = webview.asWebviewUri(vscode.Uri.joinPath(this.media(), 'candidate.css'))
-    webview.html = candidatePage(style.toString(), webview.cspSource, facts)
-  }
-
-  private media(): vscode.Uri {
-    return vscode.Uri.joinPath(this.context.extension.extensionUri, 'media')
+    const body = facts ? pageBody(facts) : ''
+    if (!this.webview || body === this.sentBody) return
+    this.sentBody = body
+    void this.webview.postMessage(body)
   }
 }

@@ -21,14 +21,16 @@ export interface CandidateFacts {
   competitors: Overlap<Skill>[] | undefined
 }
 
-/** The page has no script, and all text from a candidate goes through `text`. */
-export function candidatePage(styleUrl: string, cspSource: string, candidate: CandidateFacts | undefined): string {
+/** Loaded once. Its body comes by message, which keeps the scroll position and cannot be lost to a page that is still loading. */
+export function emptyPage(mediaUrl: string, cspSource: string): string {
   return `<!DOCTYPE html><html><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${cspSource}">
-<link rel="stylesheet" href="${text(styleUrl)}"></head><body>${candidate ? body(candidate) : ''}</body></html>`
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${cspSource}; script-src ${cspSource}">
+<link rel="stylesheet" href="${text(mediaUrl)}/candidate.css">
+<script defer src="${text(mediaUrl)}/candidate.js"></script></head><body></body></html>`
 }
 
-function body({ plan, notes, sessionLabels, competitors }: CandidateFacts): string {
+/** All that comes from a candidate goes through `text`. */
+export function pageBody({ plan, notes, sessionLabels, competitors }: CandidateFacts): string {
   const { id: candidateId, name, kind, reason, evidence, earlier } = plan.candidate
   const shelves = new Set(plan.skills.map(({ root }) => shelfLabel(root)))
   const files = plan.skills.flatMap(({ file, resources }) =>

@@ -8,7 +8,7 @@ import { runCli } from '../support/cli.ts'
 import { writeCorpusSkills } from '../support/corpus.ts'
 import { draftOf, propose } from '../support/desk.ts'
 import { startEditor } from '../support/editor/editor.ts'
-import { codeLens, treeItem } from '../support/editor/workbench.ts'
+import { codeLens, treeItem, webview } from '../support/editor/workbench.ts'
 import { createHome } from '../support/home.ts'
 import { projectPath } from '../support/project.ts'
 import { waitFor } from '../support/wait.ts'
@@ -65,7 +65,8 @@ async function measureEditor(size: number): Promise<Table['rows'][number]> {
     }
     await treeItem(page, /^draft-0/).click()
     await codeLens(page, 'Diff').waitFor()
-    await page.frameLocator('iframe.webview.ready').frameLocator('#active-frame').getByText('Looking…').waitFor({ state: 'detached', timeout: 300_000 })
+    await webview(page).getByText('Competes with').waitFor()
+    await webview(page).getByText('Looking…').waitFor({ state: 'detached' })
     const clickedAt = Date.now()
     await codeLens(page, /^Accept$/).click()
     await page.locator('.tab.active', { hasText: 'draft-1 (new)' }).waitFor()
