@@ -5,9 +5,9 @@ export interface Searchable { name: string; description: string; whenToUse?: str
 
 /** All that the index keeps of one skill. It depends on no other skill, so an edit leaves the rest as they are. */
 export interface Analysis {
-  ids: number[]
+  ids: Int32Array
   /** For each id, how much the skill is about that term: 1 to `FULL_WEIGHT`. */
-  weights: number[]
+  weights: Uint8Array
   signature: Int32Array
   /** The name's and description's words as spelled, for completing and correcting a query. */
   words: string[]
@@ -33,6 +33,19 @@ const FENCE = /^\s*(?:```|~~~)/
 interface Tally { id: number; kind: TermKind; name: number; description: number; body: number }
 type Part = keyof typeof LENGTH
 
+/** Used again for each skill. V8 would move millions of fresh ones to the old heap, which it lets grow to hundreds of megabytes. */
+const spareTallies: Tally[] = []
+const MAX_SPARE_TALLIES = 20_000
+
+function blankTally(index: number, id: number, kind: TermKind): Tally {
+  const tally = spareTallies[index] ?? { id, kind, name: 0, description: 0, body: 0 }
+  if (index < MAX_SPARE_TALLIES) spareTallies[index] = tally
+  tally.id = id
+  tally.kind = kind
+  tally.name = tally.description = tally.body = 0
+  return tally
+}
+
 function saturate(mentions: number): number {
   return mentions / (mentions + SATURATION)
 }
@@ -50,7 +63,7 @@ export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
       if (kind === 'phrase' && !withPhrases) return
       if (kind === 'word' || kind === 'bigram') length++
       let tally = tallies.get(id)
-      if (!tally) tallies.set(id, tally = { id, kind, name: 0, description: 0, body: 0 })
+      if (!tally) tallies.set(id, tally = blankTally(tallies.size, id, kind))
       if (part === 'body') tally.body += mention
       else {
         tally[part] += mention
@@ -87,5 +100,5 @@ export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
     ids.push(UNSPACED_SCRIPT)
     weights.push(FULL_WEIGHT)
   }
-  return { ids, weights, signature: signatureOf(terms), words: [...words] }
+  return { ids: new Int32Array(ids), weights: new Uint8Array(weights), signature: signatureOf(terms), words: [...words] }
 }
