@@ -4,7 +4,6 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import type { Page } from 'playwright-core'
 import { LIBRARY_SIZES, megabytes, ms, summarize, type Table, withCorpus } from '../support/bench.ts'
-import { runCli } from '../support/cli.ts'
 import { writeCorpusSkills } from '../support/corpus.ts'
 import { draftOf, propose } from '../support/desk.ts'
 import { startEditor } from '../support/editor/editor.ts'
@@ -36,8 +35,6 @@ function drawnAt(page: Page, label: string): Promise<number> {
 async function measureEditor(size: number): Promise<Table['rows'][number]> {
   const home = createHome()
   const [firstName] = writeCorpusSkills(home.userRoot, size).map(({ name }) => name).sort()
-  // A DSH that drafts has indexed the library already.
-  await runCli(home, ['search', 'deploy'])
   const reportPath = join(home.dir, 'probe.json')
   const report = (since: number): Promise<Report> => waitFor('the probe', () => {
     const latest = JSON.parse(readFileSync(reportPath, 'utf8')) as Report
@@ -92,6 +89,6 @@ export default withCorpus(TITLE, async () => {
   const rows = []
   for (const size of LIBRARY_SIZES) rows.push(await measureEditor(size))
   const note = 'Activation includes loading the code. "Tree filled" runs from then until the first skill is drawn, opening the side bar included. '
-    + 'Blocks and memory are those of the whole extension host, with the built-in extensions. The search index is cached, as after any DSH turn.'
+    + 'Blocks and memory are those of the whole extension host, with the built-in extensions. The search index is built during the run.'
   return [{ title: TITLE, rows, note }]
 })
