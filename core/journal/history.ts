@@ -1,6 +1,7 @@
 import { t } from '../messages.ts'
 import type { Desk } from '../state/desk.ts'
-import { type JournalEntry, readJournal } from './entry.ts'
+import { readIfPresent } from '../state/files.ts'
+import { entryPath, type JournalEntry, listEntryIds, readEntry } from './entry.ts'
 
 /** One text that a skill's SKILL.md has had. Read it with `readBlob(desk, hash)`. */
 export interface SkillVersion {
@@ -19,9 +20,13 @@ export function listVersions(desk: Desk, skillId: string): SkillVersion[] {
   const add = (hash: string | null, details: Omit<SkillVersion, 'hash'>): void => {
     if (hash && hash !== versions.at(-1)?.hash) versions.push({ hash, ...details })
   }
-  for (const { id: entryId, at, action, candidateId, sessionId, change } of changesOf(desk, skillId).reverse()) {
-    add(change.before, { at, origin: 'found', entryId })
-    add(change.after, { at, origin: action, entryId, candidateId, sessionId })
+  // Most entries are of other skills, and parsing costs several times as much as reading.
+  const mentioning = listEntryIds(desk).filter((id) => readIfPresent(entryPath(desk, id))?.includes(skillId))
+  for (const { id: entryId, at, action, candidateId, sessionId, skills } of mentioning.flatMap((id) => readEntry(desk, id) ?? [])) {
+    for (const { before, after } of skills.filter(({ id }) => id === skillId)) {
+      add(before, { at, origin: 'found', entryId })
+      add(after, { at, origin: action, entryId, candidateId, sessionId })
+    }
   }
   return versions
 }
@@ -45,14 +50,4 @@ export function describeOrigin(origin: SkillVersion['origin']): string {
     case 'agent-write': return t('Written by the agent')
     case 'undo': return t('Undone')
   }
-}
-
-type EntryOfSkill = Omit<JournalEntry, 'files'> & { change: JournalEntry['skills'][number] }
-
-function changesOf(desk: Desk, skillId: string): EntryOfSkill[] {
-  const found: EntryOfSkill[] = []
-  for (const entry of readJournal(desk)) {
-    for (const change of entry.skills) if (change.id === skillId) found.push({ ...entry, change })
-  }
-  return found
 }

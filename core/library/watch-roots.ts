@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path'
 import { errnoOf } from '../refusal.ts'
 import { listFolder } from '../state/files.ts'
 import { collectInSlices } from '../state/slices.ts'
-import { inBursts, type Watcher, watchFolders, type WatchListener } from '../state/watch.ts'
+import { inBursts, type Watcher, watchEntries, type WatchListener } from '../state/watch.ts'
 import { skillFileIn } from './locate.ts'
 
 /** An entry that is gone, loops or is forbidden has nothing to watch; the scan is what reports it. */
@@ -71,19 +71,19 @@ export function watchRoots(roots: string[], listener: WatchListener<string>): Wa
     await collectInSlices(watchRoot(root), closing.signal).then(() => bursts.note(root), () => undefined)
   }
 
-  const outer = watchFolders(roots, { depth: -1 }, {
-    onChange: (paths) => roots.filter((root) => paths.some((path) => root.startsWith(path))).forEach((root) => void rewatch(root)),
+  const outer = roots.map((root) => watchEntries(dirname(root), [basename(root)], { depth: -1, above: 1 }, {
+    onChange: () => void rewatch(root),
     onError: (error) => listener.onError(error),
-  })
+  }))
   return {
-    ready: outer.ready.then(async () => {
+    ready: Promise.all(outer.map(({ ready }) => ready)).then(async () => {
       for (const root of roots) await collectInSlices(watchRoot(root), closing.signal).catch(() => undefined)
     }),
-    close() {
+    async close() {
       closing.abort()
       bursts.stop()
       for (const path of watchers.keys()) unwatch(path)
-      return outer.close()
+      await Promise.all(outer.map((watcher) => watcher.close()))
     },
   }
 }

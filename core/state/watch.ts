@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs'
-import { dirname, normalize, relative, sep } from 'node:path'
+import { dirname, join, relative, sep } from 'node:path'
 import { watch } from 'chokidar'
-import { type Desk, type StateArea, statePath } from './desk.ts'
+import type { Desk, StateArea } from './desk.ts'
 import { isInside } from './paths.ts'
 
 const SETTLE_MS = 8
@@ -45,7 +45,7 @@ export function inBursts(listener: WatchListener<string>): { note(path: string):
 /** Watches parts of the state folder, and says which of them changed. */
 export function watchState(desk: Desk, areas: StateArea[], listener: WatchListener<StateArea>): Watcher {
   const areaOf = (path: string): string | undefined => relative(desk.stateDir, path).split(sep)[0]
-  return watchFolders(areas.map((area) => statePath(desk, area)), { depth: 3, above: 3 }, {
+  return watchEntries(desk.stateDir, areas, { depth: 3, above: 2 }, {
     onChange: (paths) => listener.onChange(areas.filter((area) =>
       paths.some((path) => areaOf(path) === area || isInside(path, desk.stateDir)))),
     onError: (error) => listener.onError(error),
@@ -53,22 +53,21 @@ export function watchState(desk: Desk, areas: StateArea[], listener: WatchListen
 }
 
 interface Reach {
-  /** How many levels of folders below are watched: 0 for a folder's own entries, -1 for the folder alone. */
+  /** How many levels of folders below are watched: 0 for what is directly in an entry, -1 for the entry alone. */
   depth: number
-  /** How many levels above the watch starts, so that it outlives the deletion of a home or of a project's `.dsh`. */
-  above?: number
+  /** How many levels above `parent` the watch starts, so that it outlives the deletion of a home or of a project's `.dsh`. */
+  above: number
 }
 
-/** Watches files and folders that may not exist yet, or may be deleted and made again. */
-export function watchFolders(folders: string[], { depth, above = 2 }: Reach, listener: WatchListener<string>): Watcher {
-  const isWanted = (path: string): boolean => folders.some((folder) => (path.startsWith(folder + sep)
-    ? path.slice(folder.length + 1).split(sep).length <= depth + 1
-    : folder === path || folder.startsWith(path.endsWith(sep) ? path : path + sep)))
+/** Watches the named entries of `parent`. They and `parent` may not exist yet, or may be deleted and made again. */
+export function watchEntries(parent: string, names: string[], { depth, above }: Reach, listener: WatchListener<string>): Watcher {
+  const wanted = names.map((name) => join(parent, name))
   const bursts = inBursts(listener)
-  const anchors = [...new Set(folders.map((folder) => anchorOf(folder, above)))]
-  const watcher = watch(anchors.filter((anchor) => !anchors.some((other) => other !== anchor && isInside(other, anchor))), {
-    // chokidar counts its own `depth` from the anchor, so the filter does the counting.
-    ignored: (path) => !isWanted(normalize(path)),
+  const anchor = anchorOf(parent, above)
+  const watcher = watch(anchor, {
+    // chokidar counts from the anchor.
+    depth: relative(anchor, parent).split(sep).filter(Boolean).length + 1 + depth,
+    ignored: (path) => !isInside(path, parent) && !wanted.some((entry) => isInside(entry, path)),
     backend: 'native',
     ignoreInitial: true,
     ignorePermissionErrors: true,
@@ -78,7 +77,7 @@ export function watchFolders(folders: string[], { depth, above = 2 }: Reach, lis
   watcher.on('error', (error) => listener.onError(error))
   watcher.on('all', (_event, path) => bursts.note(path))
   return {
-    ready: folders.length ? new Promise((done) => watcher.once('ready', () => done())) : Promise.resolve(),
+    ready: new Promise((done) => watcher.once('ready', () => done())),
     close: () => {
       bursts.stop()
       return watcher.close()
@@ -89,7 +88,7 @@ export function watchFolders(folders: string[], { depth, above = 2 }: Reach, lis
 /** The highest folder that can be listed, at most `levels` above `path`; where none exists yet, the nearest above them. */
 function anchorOf(path: string, levels: number): string {
   let anchor: string | undefined
-  for (let folder = dirname(path), level = 1; level <= levels || anchor === undefined; folder = dirname(folder), level++) {
+  for (let folder = path, level = 0; level <= levels || anchor === undefined; folder = dirname(folder), level++) {
     if (canList(folder) || folder === dirname(folder)) anchor = folder
     else if (anchor !== undefined) break
   }
