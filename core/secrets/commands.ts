@@ -17,7 +17,10 @@ const FORMS: Form[] = [
   { cue: 'mysql|mariadb|7za? |unrar ', before: /\s-p(?=\S)/g },
   { cue: 'sshpass', before: /^ -p ?/g },
   { cue: ' login |mongo(?:sh|dump|restore|export|import)? ', before: /(?:^|\s)-p[ =]/g },
-  { cue: 'redis-cli', before: /\s-a /g },
+  { cue: 'redis-cli', before: /\s(?:-a|AUTH|auth) /g },
+  { cue: 'lftp', before: /\s-u ?/g, separator: ',' },
+  { cue: 'openssl ', before: /\s-k /g },
+  { cue: 'machine ', before: /^\S+\s+login\s+\S+\s+password\s+/g }, // .netrc
   { cue: 'sqlcmd|zip |mosquitto_[ps]ub|ipmitool', before: /(?:^|\s)-P ?/g },
   { cue: 'ldap(?:search|add|modify|delete)', before: /\s-w ?/g },
   { cue: 'smbclient', before: /\s-U ?/g, separator: '%' },

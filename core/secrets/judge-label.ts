@@ -18,6 +18,9 @@ const VARIABLE = /^(?!my|super)[a-z_][A-Za-z_.-]{0,40}?(?:[Pp]ass|[Pp]wd|[Ss]ecr
 const SENTENCE_WORD = /\b(?:the|an?|of|for|to|is|in|or|and|with|from|if|be|not|must|use|your|npm|npx|node|python|docker|make)\b/i
 const SAID_OF_A_PASSWORD = /(?:ed|ing|ble|ive|ent|ry|al)$|^(?:wrong|(?:in)?correct|(?:in)?valid|weak|strong|blank|secure|safe|long|short|fine|known|unknown|shown)$/
 
+/** Longer than the words of prose and settings. */
+const WORDS_RUN_TOGETHER = /^[a-z]{17,}$/i
+
 export function isSentence(value: string): boolean {
   return value.includes(' ') && !/\d/.test(value) && (SENTENCE_WORD.test(value) || /^[A-Z].*\.$/.test(value))
 }
@@ -26,17 +29,22 @@ function isGenerated(value: string): boolean {
   return value.length >= 16 && looksRandom(value) && /^[\w+/=%.:~-]+$/.test(value) && !/\.[a-z]{2,4}$/.test(value)
 }
 
-/** Whether a string that was assigned to a name of this strength is secret. */
-export function isSecretUnder(strength: Label['strength'], value: string): boolean {
+/** Whether a string that was assigned to a name of this strength is secret. Quoted words are a passphrase, unless written as a message is. */
+export function isSecretUnder(strength: Label['strength'], value: string, quoted = false): boolean {
+  if (quoted && (strength === 'password' || strength === 'credential') && /^[a-z]+(?: [a-z]+)+$/.test(value.slice(0, 200).trimEnd())) return true
   if (strength === 'password') return value.length >= 3 && !isSentence(value)
+  if (strength === 'qualified') {
+    return isGenerated(value) || WORDS_RUN_TOGETHER.test(value) || (looksChosen(value) && /^[A-Za-z][^\s:/]{7,}$/.test(value))
+  }
   if (strength === 'credential') return /^[!-~]{6}/.test(value) && !isSentence(value) && !/^https?:|^[\d.,_]{1,11}$/.test(value)
   return isGenerated(value) && (strength === 'pointed' || !isHashOrUuid(value))
 }
 
 function isSecretByHint({ name, strength, link }: Label, value: Value, following: string): boolean {
   if (strength !== 'password') return isGenerated(value.text) && isSecretUnder(strength, value.text)
+  if (WORDS_RUN_TOGETHER.test(value.text) && !VARIABLE.test(value.text)) return true
   if (looksChosen(value.text)) return !/^[\d.-]{1,5}\D|^https?:/.test(value.text) || looksRandom(value.text)
-  if (!link.endsWith(' is ')) return value.quoted && name === 'PASSWORD' && link === ' '
+  if (!link.endsWith(' is ')) return value.quoted && /^password$/i.test(name) && link === ' '
   return value.quoted || /^[a-z]{6,}$/.test(value.text) && !SAID_OF_A_PASSWORD.test(value.text) && !CODE_GOES_ON.test(following.replace(',', ''))
 }
 
@@ -50,8 +58,9 @@ export function isSecret(label: Label, value: Value, following: string): boolean
   if (!label.certain) return isSecretByHint(label, value, following)
   if (/^signature$/i.test(name) && link === '=') return isGenerated(value.text)
   if (!value.quoted && !isSetting && !looksChosen(value.text)) {
-    if (VARIABLE.test(value.text) || CODE_GOES_ON.test(following)) return false
+    // In `password=word dbname=app` it is a connection string or a command that goes on.
+    if (VARIABLE.test(value.text) || (CODE_GOES_ON.test(following) && !(link === '=' && /^ [\w-]/.test(following)))) return false
     if (strength === 'credential' && link !== '=' && value.text.length < 12) return false
   }
-  return isSecretUnder(strength, value.text)
+  return isSecretUnder(strength, value.text, value.quoted)
 }

@@ -1,4 +1,5 @@
 import { findInAddresses } from './addresses.ts'
+import { isSecretUnder } from './judge-label.ts'
 import { strengthOfName } from './secret-name.ts'
 import type { Span } from './span.ts'
 import { isPlaceholder, looksChosen, looksRandom } from './value-shape.ts'
@@ -20,7 +21,9 @@ export function isDistinctive(value: string): boolean {
 function secretsOfVariable(name: string, value: string): string[] {
   const strength = name === 'PWD' ? undefined : strengthOfName(name) ?? (/SECRET|PASSWORD|TOKEN|API_?KEY/.test(name) ? 'vague' : undefined)
   const inAddress = findInAddresses(value).map(({ start, end }) => value.slice(start, end))
-  const isSecret = strength === 'vague' ? value.length >= 16 && looksRandom(value) : strength !== undefined
+  const isGenerated = value.length >= 16 && looksRandom(value)
+  const isSecret = strength === 'vague' ? isGenerated
+    : strength === 'qualified' ? isGenerated || isSecretUnder(strength, value) : strength !== undefined
   return isSecret && !isPlaceholder(value) ? [value, ...inAddress] : inAddress
 }
 

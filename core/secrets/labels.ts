@@ -5,7 +5,7 @@ import { strengthOfName } from './secret-name.ts'
 import { anyOf, atEachCue, matchAt, type Secret } from './span.ts'
 
 const CUES = anyOf([
-  /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|sig|sid|mnemonic|phrase|_(?:pat|pw|sk)\b/,
+  /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|salt|sig|sid|mnemonic|phrase|_(?:pat|pw|sk)\b/,
   /密[码碼钥鑰]|[秘私]钥|金鑰|口令|令牌|授权码|助记词|凭[证据]/,
 ], 'gi')
 const HEADER_CUE = /auth|bearer|cookie/i
@@ -16,17 +16,24 @@ const NAME_HEAD = /(?<=((?:(?:api|access|secret|private|license|seed) )?[\w.-]{0
 const ASSIGNS = anyOf([
   /(?<=\$\{\w{1,60}):[-=]/, // ${DB_PASSWORD:-default}
   /["']?[\s,]{1,40}["']?(?:value|default)["']? ?[:=] ?/, // name: DB_PASSWORD, value: ...
-  /["'`*\]]{0,3}[ \t]{0,40}(?:: ?(?:str|string) ?=|=>|[:?]=|=(?!=)|[:：](?![:+?]))(?:\*\*(?= ))?[ \t]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40})?/,
+  /["'`*\]】]{0,3}[ \t]{0,40}(?:: ?(?:str|string) ?=|=>|[:?]=|[=＝](?!=)|[:：](?![:+?]))(?:\*\*(?= ))?[ \t\u3000]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40})?/,
+  /】[ \t\u3000]{0,2}/,
   /[ \t]{0,2}(?:[(（][^\n)）]{1,20}[)）][:：]|(?:就?是|(?:设置?|修?改|重置)?[为為成])[:：]?)[ \t]{0,2}/,
   />(?=[^\n<]{1,300}<\/)/,
 ], 'iy')
 /** What may tie them, as in prose, a table or a call; the value must then speak for itself. */
 const SUGGESTS = new RegExp(`["'\`*]{0,2}(?:${anyOf([
   /(?: (?:for|of|on)(?: \S{1,40}){1,4}?)?(?: (?:is|was|to|as|now)){1,2}:? /,
+  / (?:\S{1,40} ){0,3}?(?:for|of)(?: \S{1,40}){1,3}?: /, // Password for admin: ...
   /(?:, ?|\(|[)\]]? (?:\|\||\?\?|or|===?) )(?=["'])/,
-  /[ \t]{1,40}(?:\|[ \t]{1,40})?|(?<=[^ -~])/,
+  /[ \t\u3000]{1,40}(?:(?:\||\\\r?\n)[ \t]{0,40})?|(?<=[^ -~])/,
 ]).source})`, 'y')
 const VALUE_ON_NEXT_LINE = /\r?\n[ \t]{1,40}(?=\S{6,200}?,?(?:[\r\n]|$))(?!\S{0,200}:\s)/y
+
+/** After a prompt's or a message's colon, the value is not indented. */
+const VALUE_BELOW = /(?<=[:：] ?)(?:\r?\n){1,2}(?=[^\s:=]{6,200}(?:[\r\n]|$))/y
+const LIST_START = /\[\s{0,40}(?=["'])/y
+const NEXT_IN_LIST = /["'],\s{0,40}(?=["'])/y
 
 const MORE_WORDS = /(?: [a-z]{2,12}){2,23}(?=[ \t]{0,9}(?:[\r\n]|$))/y
 /** How much is read of a value that lies inside another. */
@@ -34,7 +41,8 @@ const REREAD_WINDOW = 100
 
 function readLabel(text: string, cueStart: number, nameEnd: number): Label | undefined {
   const assignment = matchAt(ASSIGNS, text, nameEnd)?.[0]
-  const lineBreak = assignment && matchAt(VALUE_ON_NEXT_LINE, text, nameEnd + assignment.length)?.[0]
+  const lineBreak = assignment
+    && (matchAt(VALUE_ON_NEXT_LINE, text, nameEnd + assignment.length) ?? matchAt(VALUE_BELOW, text, nameEnd + assignment.length))?.[0]
   const link = lineBreak ? assignment + lineBreak : assignment ?? matchAt(SUGGESTS, text, nameEnd)?.[0]
   if (link === undefined) return undefined
   const nameStart = cueStart - matchAt(NAME_HEAD, text, cueStart)![1]!.length
@@ -42,7 +50,7 @@ function readLabel(text: string, cueStart: number, nameEnd: number): Label | und
   const strength = strengthOfName(name)
   // Alone, "pass" is mostly a verb or a test's result.
   if (!strength || /^pass$/i.test(name) && (assignment === undefined || name === 'PASS' && link !== '=')) return undefined
-  const isFlag = /^--?[a-z]/i.test(name) && link === ' ' && text[nameEnd + 1] !== '-'
+  const isFlag = /^--?[a-z]/i.test(name) && /^[\s\\]+$/.test(link) && text[nameEnd + link.length] !== '-'
   const isConstant = /^[A-Z]+_[A-Z_]+$/.test(name) && /^["'],/.test(link)
   // A vague name means a credential in a query, and when a person speaks of "my key".
   const isPointed = strength === 'vague' && /(?:[?&]|\b(?:my|our) |[\u4e00-\u9fff] ?)$/i.test(text.slice(Math.max(0, nameStart - 4), nameStart))
@@ -56,6 +64,17 @@ function withMoreWords(text: string, value: Value): Value {
   return { ...value, end: value.end + words.length, text: value.text + words }
 }
 
+/** Reads the quoted items of a list into `found`, and returns where they end. */
+function readList(text: string, index: number, label: Label, found: Secret[]): number {
+  for (let start = index; ;) {
+    const item = readValue(text, start)
+    if (isSecret(label, item, '')) found.push(...secretAt(text, item, 'token'))
+    const next = matchAt(NEXT_IN_LIST, text, item.end)
+    if (!next) return item.end
+    start = item.end + next[0].length
+  }
+}
+
 /** Values that a name gives away: in `.env` lines, flags, headers, JSON, YAML, XML, code and prose, in English and Chinese. */
 export function findLabelled(text: string): Secret[] {
   const found: Secret[] = []
@@ -67,6 +86,11 @@ export function findLabelled(text: string): Secret[] {
     const label = readLabel(text, cue.index, nameEnd)
     if (!label) return nameEnd
     const valueStart = nameEnd + label.link.length
+    const list = label.strength === 'qualified' && valueStart >= readUpTo && matchAt(LIST_START, text, valueStart)
+    if (list) {
+      readUpTo = readList(text, valueStart + list[0].length, label, found)
+      return nameEnd
+    }
     // A name may stand inside a value that proved harmless; reading only a window there keeps the scan linear.
     let value = readValue(valueStart < readUpTo ? text.slice(0, valueStart + REREAD_WINDOW) : text, valueStart)
     readUpTo = Math.max(readUpTo, value.end)
@@ -74,7 +98,7 @@ export function findLabelled(text: string): Secret[] {
     if (!isSecret(label, value, text.slice(value.end, value.end + 2))) return nameEnd
     if (value.end === valueStart + REREAD_WINDOW) value.end = readUpTo
     const secrets = secretAt(text, value, label.strength === 'password' ? 'password' : 'token')
-    found.push(...secrets.map((secret) => ({ ...secret, doubtful: secret.doubtful || label.strength === 'vague' || !label.certain })))
+    found.push(...secrets.map((secret) => ({ ...secret, doubtful: secret.doubtful || label.strength === 'vague' || label.strength === 'qualified' || !label.certain })))
     return secrets.length > 0 ? value.end : nameEnd
   })
   return found

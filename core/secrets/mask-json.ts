@@ -1,3 +1,4 @@
+import { findSuspects } from './find.ts'
 import { isSecretUnder } from './judge-label.ts'
 import { MASK, replaceSpans, spansToMask } from './mask.ts'
 import { strengthOfName } from './secret-name.ts'
@@ -24,11 +25,11 @@ function flagBefore(items: unknown[], index: number): string | undefined {
 
 function isNamedSecret(value: string, name = ''): boolean {
   const strength = name.length <= 100 && strengthOfName(name)
-  return !!strength && !isPlaceholder(value) && isSecretUnder(strength, value)
+  return !!strength && !isPlaceholder(value) && isSecretUnder(strength, value, true)
 }
 
-/** A copy of a JSON value with every string masked. Keys count as labels, and a secret given away in one string is masked in all. */
-export function maskJson<T>(value: T, known?: string[]): T {
+/** Every key and string of a JSON value, and the length of the label that was put before each. */
+function labelledTexts(value: unknown): { texts: string[]; prefixes: number[] } {
   const texts: string[] = []
   const prefixes: number[] = []
   rewriteJson(value, (text, name = '') => {
@@ -38,6 +39,18 @@ export function maskJson<T>(value: T, known?: string[]): T {
     texts.push(prefix + text)
     return text
   })
+  return { texts, prefixes }
+}
+
+/** The secrets that a JSON value gives away, so that they can be masked where they later stand without a label. Never store them. */
+export function secretsIn(value: unknown): string[] {
+  const found = labelledTexts(value).texts.flatMap((text) => findSuspects(text).map(({ start, end }) => text.slice(start, end)))
+  return [...new Set(found)]
+}
+
+/** A copy of a JSON value with every string masked. Keys count as labels, and a secret given away in one string is masked in all. */
+export function maskJson<T>(value: T, known?: string[]): T {
+  const { texts, prefixes } = labelledTexts(value)
   const spans = spansToMask(texts, known)
   let index = -1
   return rewriteJson(value, (text, name) => {

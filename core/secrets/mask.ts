@@ -7,6 +7,11 @@ export const MASK = '[REDACTED]'
 /** Each repeated value costs a pass over the text, so their number is bounded. */
 const MAX_REPEATED_VALUES = 200
 
+/** Those of `secrets` that can be masked wherever they stand, the latest if there are very many. */
+export function worthRemembering(secrets: string[]): string[] {
+  return [...new Set(secrets)].filter(isDistinctive).slice(-MAX_REPEATED_VALUES)
+}
+
 /**
  * What to mask in each of several texts that belong together: a secret that one of them gives away
  * is masked in all, with or without its label. `known` are values that the caller knows to be secret.
@@ -40,6 +45,13 @@ export function replaceSpans(text: string, spans: Span[], replacement: (secret: 
     copied = span.end
   }
   return result + text.slice(copied)
+}
+
+/** Masks a text that someone else has cut short, so that it may end in the start of one of `known`. */
+export function maskExcerpt(excerpt: string, known: string[]): string {
+  const text = excerpt.replace(/(?:…|\.{3})$/, '')
+  const cut = [...text.matchAll(/(?<![\p{sc=Latin}\d])\S/gu)].find(({ index }) => known.some((secret) => secret.startsWith(text.slice(index))))
+  return maskSecrets(cut ? text.slice(0, cut.index) + MASK : excerpt, known)
 }
 
 /** Replaces all that could be a secret, and the values of this process's secret variables, with `MASK`. Mask first, cut afterwards. */

@@ -26,6 +26,8 @@ const CUE_HERE = new RegExp(FORMS.map(({ cue, anywhere }) => `${anywhere ? '' : 
 /** Keys that are known by their middle: a Telegram bot's, and Zhipu's `id.secret`. */
 const INFIXED_CUES = /:AA[\w-]{30}|\.[A-Za-z\d]{16}\b/g
 const INFIXED_HEAD = /(?<=(\d{8,12})):|(?<=\b([\da-f]{32}))\./y
+/** An AWS secret has no prefix, but stands right after its key's id in the downloaded file. */
+const AWS_SECRET = /(?<=A[KS]IA[A-Z\d]{16})[\s,:"']{1,6}[A-Za-z\d/+]{40}(?![\w/+])/y
 const KEY_TAIL = /[\w-]*/y
 
 function isKey(kind: SecretKind, prefix: string, rest: string): boolean {
@@ -49,6 +51,8 @@ export function findProviderKeys(text: string): Secret[] {
     const end = cueEnd + rest.length
     const doubtful = /example/i.test(rest) || text.startsWith('...', end)
     if (isKey(kind, cue[0], rest)) found.push({ start: kind === 'webhook' ? cueEnd : index, end, kind, doubtful })
+    const paired = matchAt(AWS_SECRET, text, end)?.[0]
+    if (paired) found.push({ start: end + paired.length - 40, end: end + paired.length, kind, doubtful })
     return end
   })
   atEachCue(INFIXED_CUES, text, ({ index }, cueEnd) => {

@@ -14,7 +14,7 @@ const TEMPLATE = /\$?\{\{[^\n}]{0,200}\}\}|\$\{[^\n}]{0,200}\}|\$\([^\n)]{0,200}
 const BARE_END = /[^!-~\u00a1-\u1fff]|\\[nrt"]|["'`](?![\w!@#$%^&*+=-])|[&;,](?=[A-Za-z][\w .-]{0,30}=|["'&\s]|$)|<\/|$/g
 /** Chinese after a label is a password only when it is short and no instruction such as 至少八位 or 请联系管理员. */
 const CHINESE_VALUE =
-  /(?<=(?:密码|口令)[:：] ?)(?![!-~]|.{0,11}[请位的见需须不应可无由从用在和与或空必])[\p{Script=Han}!-~]{2,12}(?=[，。；\s"]|\\n|$)/uy
+  /(?<=(?:密码|口令)[:：] ?|PASSWORD=)(?![!-~]|.{0,11}[请位的见需须不应可无由从用在和与或空必])[\p{Script=Han}!-~]{2,12}?(?=[，。；\s"]|\\n|$)/uy
 const OPENERS: Record<string, string> = { ')': '(', ']': '[', '}': '{' }
 
 /** Reads the quoted or bare value that starts at `index`. A quote that is never closed runs to the end of its line. */

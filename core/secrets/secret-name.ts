@@ -3,8 +3,9 @@ import { anyOf } from './span.ts'
 /**
  * What a name says of its value. Under a `password` name any value is secret, under a `credential` name anything but words,
  * and under a `vague` name, such as `key`, only what looks generated and is no hash or UUID.
+ * A `qualified` name says more after its secret word, as `TOKEN_GITHUB` does, and its value must be unlike an ordinary setting.
  */
-export type NameStrength = 'password' | 'credential' | 'vague'
+export type NameStrength = 'password' | 'credential' | 'qualified' | 'vague'
 
 const PASSWORD = anyOf([
   /pass(?:word|wd|phrase|code)$/, /(?:^|_|db|require|store|key|ssh)pass$/, /(?:^|_)(?:pwd|psk|mnemonic|seed_phrase)$/, /(?:_pw|masterauth)$/,
@@ -15,11 +16,15 @@ const CREDENTIAL = anyOf([
   /(?:api|app|access|secret|private|account|auth|master|license|signing|encryption|subscription|client|admin|service|role)_?key(?:_data|_base)?$/,
   /密钥|秘钥|密鑰|金鑰|私钥|令牌|凭证|凭据/,
 ])
-const VAGUE = /(?:^|_)(?:keys?|sig|signature|sk|session(?:_?id)?|sid)$|sessid$|sessionid$/
+const VAGUE = /(?:^|_)(?:keys?|salt|sig|signature|sk|session(?:_?id)?|sid)$|sessid$|sessionid$/
 const HARMLESS = anyOf([
   /(?:^|_)(?:public|pub|publishable|cache|primary|foreign|partition|sort|idempotency|object|s3|gpg|host)_key$/,
   /(?:page|next|continuation|public_key)_token$/, /^oldpwd$/,
 ])
+const QUALIFIED = /(?:^|_)(?:PASSWORD|PASSWD|SECRET|TOKEN|API_?KEY|(?:ACCESS|PRIVATE)_KEY)(?:_[A-Z\d]+)+$/
+/** What a setting about a secret is called. */
+const ABOUT = /_(?:ID|NAME|FILE|PATH|DIR|UR[LI]|ENDPOINT|ARN|ADDRESS|HASH|SHA\d*|TYPE|HEADER|ALGORITHM|VERSION|AT|DATE|EXPIR\w+)$/
+const PLURAL = /(?:password|secret|token|(?:api|access)_?key)s$/
 /** A numbered or per-stage copy of a name: `API_KEY_2`, `DB_PASSWORD_PROD`. */
 const VARIANT = /(?:_?\d{1,2}|_(?:prod|production|dev|test|staging|live|old|new|backup|value|b64|base64|confirm|confirmation))$/
 
@@ -28,5 +33,6 @@ export function strengthOfName(name: string): NameStrength | undefined {
   if (HARMLESS.test(words)) return undefined
   if (PASSWORD.test(words)) return 'password'
   if (CREDENTIAL.test(words) || /^[A-Z\d_]+_(?:KEYS?|SK)(?:_\d+)?$/.test(name)) return 'credential'
+  if (PLURAL.test(words) || (QUALIFIED.test(name) && !ABOUT.test(name))) return 'qualified'
   return VAGUE.test(words) ? 'vague' : undefined
 }

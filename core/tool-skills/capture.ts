@@ -48,8 +48,10 @@ function codeIn(folder: string | undefined): SkillCode | undefined {
  * Files a package as a candidate: an update where a skill already has one of its tools, else a new skill.
  * Answers nothing where the person already has this code, or has rejected it.
  */
-export async function capturePackage(desk: Desk, unmasked: DefinedPackage, evidence: Evidence): Promise<Filing | undefined> {
-  const defined = maskJson(unmasked)
+export async function capturePackage(
+  desk: Desk, unmasked: DefinedPackage, evidence: Evidence, knownSecrets?: string[],
+): Promise<Filing | undefined> {
+  const defined = maskJson(unmasked, knownSecrets)
   const hashes = { host: hashOf(defined.host), client: defined.client === undefined ? undefined : hashOf(defined.client) }
   const { tools } = inspectCode(defined.host)
   const skills = loadedSkills(await scanLibrary(listRoots(desk, { cwds: evidence.cwd ? [evidence.cwd] : [], sessionIds: [evidence.sessionId] })))

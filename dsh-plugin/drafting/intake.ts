@@ -1,14 +1,13 @@
 import { setImmediate as nextTick } from 'node:timers/promises'
-import { leaveRequest } from '../../core/activity/requests.ts'
 import { findHold } from '../../core/drafting/allowance.ts'
 import type { DraftResult } from '../../core/drafting/drafter.ts'
 import { prepareTurn } from '../../core/drafting/prepare-turn.ts'
-import { type SavedTurn, saveTurn } from '../../core/drafting/saved-turns.ts'
 import type { Context, Session } from '../runtime/dsh-types.ts'
 import { readRecordedSession } from '../runtime/dsh-versions.ts'
 import { routeOf } from '../runtime/model-call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { isSubagent, readTurns, type Turn, watchTurns } from '../runtime/turns.ts'
+import { packagesToCapture } from '../tool-skills/capture.ts'
 import { knownSecrets } from './model.ts'
 import type { DraftQueue } from './queue.ts'
 import { type Announced, countToolCalls, SessionReader } from './session-reader.ts'
@@ -36,27 +35,23 @@ export function takeInTurns(ctx: Context, runtime: Runtime, queue: DraftQueue): 
       // A subagent's prompt may repeat a recipe's inputs, so it is not logged.
       if (isSubagent(session.header)) return runtime.log({ ...place, outcome: 'subagent-turn' })
       const route = routeOf(ctx, session)
+      const isCaptured = packagesToCapture(ctx, runtime, session, turn).length > 0
       queue.admit(async () => {
         await nextTick()
         const reader = readers.get(session) ?? await startReader(session, turn)
         const raw = await reader.read(turn, route, announced)
         if (!raw) return runtime.log({ ...place, outcome: 'recipe-turn' })
         if (raw.loaded.length && turn.ending === 'completed') queue.lookForEvolutions({ sessionId: raw.sessionId, cwd: raw.cwd, route })
+        // The tool that such a turn defined and ran is captured as it is, which needs no model.
+        if (isCaptured) return
         // Even a turn that is only logged is masked whole: what a step gives away as a secret may stand bare in the request.
-        await takeIn(runtime, turn, prepareTurn(raw, [...knownSecrets(runtime.options), ...reader.recipeValues]))
+        const saved = prepareTurn(raw, [...knownSecrets(runtime.options), ...reader.secrets, ...reader.recipeValues])
+        const obstacle = findObstacle(runtime, turn)
+        if (obstacle) runtime.log({ ...place, ...obstacle, task: saved.request })
+        else await queue.add(saved, reader.secrets)
       })
     },
   })
-}
-
-async function takeIn(runtime: Runtime, turn: Turn, saved: SavedTurn): Promise<void> {
-  // The tool that such a turn defined and ran is captured as it is, which needs no model.
-  if (turn.ending === 'completed' && turn.steps.some(({ tool, failed }) => tool === 'cordis_run' && !failed)) return
-  const place = { sessionId: saved.sessionId, turn: saved.turn }
-  const obstacle = findObstacle(runtime, turn)
-  if (obstacle) return runtime.log({ ...place, ...obstacle, task: saved.request })
-  saveTurn(runtime.desk, saved)
-  await leaveRequest(runtime.desk, { type: 'draft', ...place, turnId: saved.id }, { claimed: true })
 }
 
 function findObstacle(runtime: Runtime, turn: Turn): DraftResult | undefined {

@@ -71,7 +71,8 @@ async function draftRecorded(job: JobContext, sessionId: string, number: number 
   await reader.catchUp(turns.slice(0, turns.indexOf(turn)))
   const raw = await reader.read(turn, route)
   if (!raw) return { outcome: 'recipe-turn' }
-  const saved = prepareTurn(raw, [...knownSecrets(options), ...reader.recipeValues])
+  job.secrets = reader.secrets
+  const saved = prepareTurn(raw, [...knownSecrets(options), ...reader.secrets, ...reader.recipeValues])
   job.place = placeOf(saved)
   saveTurn(desk, saved)
   try {

@@ -16,6 +16,8 @@ export interface JobContext {
   signal: AbortSignal
   /** Goes on each of its lines in the activity log. */
   place: Pick<Activity, 'sessionId' | 'turn' | 'task' | 'skills'>
+  /** What the session gave away as secret, where this process has read it. The model's reply is masked with them too. */
+  secrets: string[]
 }
 
 /** The endpoint's key is a secret whatever its variable is called. */
@@ -25,10 +27,10 @@ export function knownSecrets({ endpoint }: Options): string[] {
 }
 
 /** Asks the `model` option's route, else the session's, else DSH's default; and the endpoint, where one is set, once that has failed. */
-export function drafterFor({ ctx, runtime, signal, place }: JobContext, sessionRoute: Route | undefined): Drafter {
+export function drafterFor({ ctx, runtime, signal, place, secrets: ofSession }: JobContext, sessionRoute: Route | undefined): Drafter {
   const { desk, options } = runtime
   const route = options.model ?? sessionRoute ?? routeOf(ctx)
-  const secrets = knownSecrets(options)
+  const secrets = [...knownSecrets(options), ...ofSession]
   let fallback: Options['endpoint']
 
   const call = async (request: ModelCall): Promise<ModelReply> => {

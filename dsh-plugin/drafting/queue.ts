@@ -1,6 +1,6 @@
-import { claimRequest, listRequests, releaseRequest, removeRequest, type Request } from '../../core/activity/requests.ts'
+import { claimRequest, leaveRequest, listRequests, releaseRequest, removeRequest, type Request } from '../../core/activity/requests.ts'
 import type { DraftResult } from '../../core/drafting/drafter.ts'
-import { releaseSavedTurn } from '../../core/drafting/saved-turns.ts'
+import { releaseSavedTurn, type SavedTurn, saveTurn } from '../../core/drafting/saved-turns.ts'
 import { draftSuggested } from '../../core/drafting/suggested.ts'
 import { rootsOfSession } from '../../core/drafting/surroundings.ts'
 import { messageOf, Refusal } from '../../core/refusal.ts'
@@ -25,6 +25,8 @@ export class DraftQueue {
   private readonly ctx: Context
   private readonly runtime: Runtime
   private readonly skillUsers = new Map<string, SkillUser>()
+  /** By saved turn. They are never written, so a draft that another process finishes does without. */
+  private readonly turnSecrets = new Map<string, string[]>()
   private intake: Promise<unknown> = Promise.resolve()
   private work: Promise<unknown>
   private current = new AbortController()
@@ -44,6 +46,14 @@ export class DraftQueue {
     this.paused = this.closed
     this.intake = this.intake.then(() => this.runtime.guardAsync('saving a turn', takeIn))
     this.wake()
+  }
+
+  /** Queues the draft of a turn that is masked already. */
+  async add(turn: SavedTurn, secrets: string[]): Promise<void> {
+    const { desk } = this.runtime
+    this.turnSecrets.set(turn.id, secrets)
+    saveTurn(desk, turn)
+    await leaveRequest(desk, { type: 'draft', sessionId: turn.sessionId, turn: turn.turn, turnId: turn.id }, { claimed: true })
   }
 
   /** Once the requests are done, sees whether the skills of this session call for an evolution. */
@@ -103,10 +113,14 @@ export class DraftQueue {
     const { desk } = this.runtime
     const turnId = unaskedTurnOf(ask)
     this.serving = id
-    const isDone = await this.run((job) => runRequest(job, ask), turnId === undefined ? id : undefined)
+    const secrets = this.turnSecrets.get(turnId ?? '')
+    const isDone = await this.run((job) => runRequest(job, ask), turnId === undefined ? id : undefined, secrets)
     this.serving = undefined
     if (!isDone && this.isOnDisk(id)) return
-    if (turnId !== undefined) releaseSavedTurn(desk, turnId)
+    if (turnId !== undefined) {
+      this.turnSecrets.delete(turnId)
+      releaseSavedTurn(desk, turnId)
+    }
     removeRequest(desk, id)
   }
 
@@ -121,10 +135,12 @@ export class DraftQueue {
   }
 
   /** Logs the job's outcome, and answers whether it has one. */
-  private async run(work: (job: JobContext) => Promise<DraftResult | undefined>, requestId?: string): Promise<boolean> {
+  private async run(
+    work: (job: JobContext) => Promise<DraftResult | undefined>, requestId?: string, secrets: string[] = [],
+  ): Promise<boolean> {
     const { ctx, runtime } = this
     this.current = new AbortController()
-    const job = { ctx, runtime, signal: this.current.signal, place: {} }
+    const job = { ctx, runtime, signal: this.current.signal, place: {}, secrets }
     let result: DraftResult | undefined
     try {
       result = await work(job)
@@ -133,7 +149,7 @@ export class DraftQueue {
       if (job.signal.aborted || this.closed) return false
       result = { outcome: error instanceof Refusal ? 'draft-refused' : 'draft-failed', detail: messageOf(error) }
     }
-    const detail = result?.detail && maskSecrets(result.detail, knownSecrets(runtime.options))
+    const detail = result?.detail && maskSecrets(result.detail, [...knownSecrets(runtime.options), ...job.secrets])
     if (result) runtime.log({ ...job.place, ...result, requestId, detail })
     return true
   }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTick } from 'node:timers/promises'
 import type { RawTurn } from '../../core/drafting/prepare-turn.ts'
 import { rootsOfSession } from '../../core/drafting/surroundings.ts'
 import { SKILL_NAME_PATTERN } from '../../core/format/skill-name.ts'
@@ -8,6 +9,8 @@ import { type Skill, skillAt } from '../../core/library/skill.ts'
 import type { Options } from '../../core/options/options.ts'
 import { isRecipe } from '../../core/recipes/inputs.ts'
 import { hasRecipeInputs, recipeValues } from '../../core/recipes/prompt.ts'
+import { worthRemembering } from '../../core/secrets/mask.ts'
+import { secretsIn } from '../../core/secrets/mask-json.ts'
 import type { Route, SessionHeader } from '../runtime/dsh-versions.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import type { Step, Turn } from '../runtime/turns.ts'
@@ -25,6 +28,8 @@ const TYPED_VALUE = /(?<=["“])[^"“”\n]+(?=["”])|(?<=[=:：] ?)[^\s"“,�
 interface SessionPast {
   /** Values given to recipes. A later turn may repeat them. */
   recipeValues: string[]
+  /** Secrets that a label gave away. A later turn may use them without it. */
+  secrets: string[]
   lastRequests: string[]
 }
 
@@ -35,7 +40,7 @@ export type Announced = ReadonlyMap<string, string | undefined>
 export class SessionReader {
   private readonly runtime: Runtime
   private readonly header: SessionHeader
-  private past: SessionPast = { recipeValues: [], lastRequests: [] }
+  private past: SessionPast = { recipeValues: [], secrets: [], lastRequests: [] }
 
   constructor(runtime: Runtime, header: SessionHeader) {
     this.runtime = runtime
@@ -47,10 +52,18 @@ export class SessionReader {
     return this.past.recipeValues
   }
 
+  /** Of all the turns read so far. */
+  get secrets(): string[] {
+    return this.past.secrets
+  }
+
   /** Takes note of turns that are not drafted from. */
   async catchUp(turns: Turn[]): Promise<void> {
     const find = this.skillFinder(new Map())
-    for (const turn of turns) this.remember(turn, await this.runsRecipe(turn, [], find))
+    for (const turn of turns) {
+      this.remember(turn, await this.runsRecipe(turn, [], find))
+      await nextTick()
+    }
   }
 
   /** Answers `undefined` where the turn ran a recipe: nothing of such a turn may be stored or sent. */
@@ -83,6 +96,7 @@ export class SessionReader {
     const byHand = ranRecipe ? valuesTypedByHand(request) : []
     this.past = {
       recipeValues: [...this.past.recipeValues, ...recipeValues(request), ...byHand],
+      secrets: worthRemembering([...this.past.secrets, ...secretsIn(turn)]),
       lastRequests: ending === 'completed' && !ranRecipe
         ? [...this.earlierRequests(turn), request].filter(Boolean).slice(-EARLIER_REQUESTS)
         : [],

@@ -5,7 +5,7 @@ import { maskSecrets } from '../../core/secrets/mask.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import { askModel, routeOf } from '../runtime/model-call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { ancestryOf } from '../runtime/turns.ts'
+import { ancestryOf, secretsOfSession } from '../runtime/turns.ts'
 import type { Prompt } from '../usage/prompt.ts'
 import { type Answer, type Pick, readAnswer } from './answer.ts'
 import { PICKER_INSTRUCTIONS, pickerQuestion } from './question.ts'
@@ -31,8 +31,9 @@ export async function choose(ctx: Context, runtime: Runtime, choice: Choice): Pr
     const { picks, claims } = await ask(ctx, runtime, choice)
     // The turn gains nothing from a promotion, so it does not wait for one.
     void runtime.guardAsync('proposing a promotion', async () => {
-      if (prompt.isPrivate) return
-      const evidence = { ...line, at: new Date().toISOString(), task: toLine(maskSecrets(prompt.text), MAX_TASK_CHARS), cwd: choice.cwd }
+      if (prompt.isPrivate || claims.length === 0) return
+      const task = toLine(maskSecrets(prompt.text, secretsOfSession(agent.session)), MAX_TASK_CHARS)
+      const evidence = { ...line, at: new Date().toISOString(), task, cwd: choice.cwd }
       const skills = new Map([...offered].map(([id, { skill }]) => [id, skill]))
       for (const { id, reason, confidence } of claims) {
         await proposePromotion(runtime.desk, { id, reason, confidence, offered: skills, evidence, ancestryOf: (session) => ancestryOf(ctx, session) })

@@ -144,6 +144,11 @@ export async function readRecordedSession(ctx: Context, sessionId: string): Prom
   return { header: meta, events }
 }
 
+/** The events of a live session so far. */
+export function eventsOf(session: Session): readonly RawEvent[] {
+  return (session as { snapshotEvents?(): readonly RawEvent[] }).snapshotEvents?.() ?? session.events
+}
+
 export function liveSession(ctx: Context, sessionId: string): Session | undefined {
   return ctx.get('sessions')?.get(sessionId as Session['id'])
 }

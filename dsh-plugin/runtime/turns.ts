@@ -1,5 +1,9 @@
+import { worthRemembering } from '../../core/secrets/mask.ts'
+import { secretsIn } from '../../core/secrets/mask-json.ts'
 import type { Context, Session } from './dsh-types.ts'
-import { liveSession, type RawEvent, readEvent, readRecordedSession, type Route, type SessionHeader, type TurnEvent } from './dsh-versions.ts'
+import {
+  eventsOf, liveSession, type RawEvent, readEvent, readRecordedSession, type Route, type SessionHeader, type TurnEvent,
+} from './dsh-versions.ts'
 import type { Runtime } from './runtime.ts'
 
 export interface Step {
@@ -77,6 +81,13 @@ export function watchTurns(ctx: Context, runtime: Runtime, listener: TurnListene
     running.delete(session)
     if (turn) void runtime.guardAsync('ending a turn', () => listener.onEnd?.(session, turn))
   }
+  // DSH starts the plugin anew whenever its row changes, also in the middle of a turn.
+  runtime.guard('following a turn', () => {
+    for (const { session, status } of ctx.get('agents')?.list() ?? []) {
+      const last = status === 'running' ? gather(eventsOf(session)).turns.at(-1) : undefined
+      if (last && last.turn.ending === undefined) running.set(session, last)
+    }
+  })
   ctx.on('session/event', (session, raw) => runtime.guard('following a turn', () => {
     const event = readEvent(raw)
     if (event?.type === 'start') {
@@ -95,6 +106,11 @@ export function watchTurns(ctx: Context, runtime: Runtime, listener: TurnListene
 
 /** The turns of a log, oldest first, and the route that it last used. */
 export function readTurns(events: readonly RawEvent[]): { turns: Turn[]; route: Route | undefined } {
+  const { turns, route } = gather(events)
+  return { turns: turns.map(({ turn }) => turn), route }
+}
+
+function gather(events: readonly RawEvent[]): { turns: TurnInProgress[]; route: Route | undefined } {
   const turns: TurnInProgress[] = []
   let route: Route | undefined
   for (const raw of events) {
@@ -103,7 +119,12 @@ export function readTurns(events: readonly RawEvent[]): { turns: Turn[]; route: 
     else if (event?.type === 'route') route = event.route
     else if (event && turns.at(-1)?.turn.ending === undefined) turns.at(-1)?.add(event)
   }
-  return { turns: turns.map(({ turn }) => turn), route }
+  return { turns, route }
+}
+
+/** What a live session's turns have given away as secret. It reads them all, so it is for what happens seldom. */
+export function secretsOfSession(session: Session): string[] {
+  return worthRemembering(secretsIn(readTurns(eventsOf(session)).turns))
 }
 
 export function isSubagent({ origin }: SessionHeader): boolean {

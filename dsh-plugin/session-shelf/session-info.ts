@@ -1,12 +1,15 @@
 import { existsSync, rmSync, statSync } from 'node:fs'
 import { listPending } from '../../core/review/candidate.ts'
 import { sessionFolder } from '../../core/library/roots.ts'
+import { maskExcerpt } from '../../core/secrets/mask.ts'
+import { secretsIn } from '../../core/secrets/mask-json.ts'
 import { readSessionInfo, saveSessionInfo } from '../../core/shelves/sessions.ts'
 import { type Desk, statePath } from '../../core/state/desk.ts'
 import { listFolder } from '../../core/state/files.ts'
 import type { Context, Session } from '../runtime/dsh-types.ts'
+import { eventsOf } from '../runtime/dsh-versions.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { isSubagent } from '../runtime/turns.ts'
+import { isSubagent, readTurns } from '../runtime/turns.ts'
 import { isPrivate } from '../usage/prompt.ts'
 
 /** A skill may be kept for a session long after its end, so the newest sessions are described even without a shelf. */
@@ -18,8 +21,10 @@ export function keepSessionInfo(ctx: Context, runtime: Runtime): void {
 
   async function save(session: Session, newTitle: string | undefined): Promise<void> {
     const agent = ctx.agents.get(session.id)
-    // DSH makes a title from the first prompt, which may hold a recipe's inputs.
-    const title = newTitle !== undefined && agent && !await isPrivate(ctx, agent) ? newTitle : undefined
+    // DSH makes a title from the first prompt, which may hold a recipe's inputs, or a secret that the title cuts or parts from its label.
+    const title = newTitle !== undefined && agent && !await isPrivate(ctx, agent)
+      ? maskExcerpt(newTitle, secretsIn(readTurns(eventsOf(session)).turns.map(({ request }) => request)))
+      : undefined
     const known = readSessionInfo(desk, session.id)
     saveSessionInfo(desk, session.id, { title: title ?? known?.title, cwd: session.header.cwd, lastActiveAt: new Date().toISOString() })
     if (!known) forgetOldSessions(desk)

@@ -5,7 +5,7 @@ import { maskSecrets } from '../../core/secrets/mask.ts'
 import type { DefinedPackage } from '../../core/tool-skills/capture.ts'
 import type { Context, Session } from '../runtime/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { isSubagent, type Turn, watchTurns } from '../runtime/turns.ts'
+import { isSubagent, secretsOfSession, type Turn, watchTurns } from '../runtime/turns.ts'
 import { isPrivate } from '../usage/prompt.ts'
 import { ownerWithId, type Runner } from './run-package.ts'
 
@@ -30,10 +30,11 @@ async function capture(ctx: Context, runtime: Runtime, session: Session, turn: T
   if (!agent || await isPrivate(ctx, agent)) {
     return { outcome: 'tool-not-captured', detail: 'The session ran a recipe, whose inputs are never stored.' }
   }
-  const task = toLine(maskSecrets(turn.request), MAX_TASK_CHARS)
+  const secrets = secretsOfSession(session)
+  const task = toLine(maskSecrets(turn.request, secrets), MAX_TASK_CHARS)
   const evidence = { at: new Date().toISOString(), sessionId: session.id, turn: turn.number, task, cwd: session.header.cwd }
   try {
-    const filing = await (await import('../../core/tool-skills/capture.ts')).capturePackage(runtime.desk, defined, evidence)
+    const filing = await (await import('../../core/tool-skills/capture.ts')).capturePackage(runtime.desk, defined, evidence, secrets)
     if (!filing) return { task, outcome: 'tool-not-captured', detail: 'That code is already a skill, or was rejected.' }
     return { task, outcome: 'tool-captured', skills: [filing.candidate.name], candidateId: filing.candidate.id }
   } catch (error) {
@@ -42,13 +43,18 @@ async function capture(ctx: Context, runtime: Runtime, session: Session, turn: T
   }
 }
 
+/** What is captured from a turn that has just ended. */
+export function packagesToCapture(ctx: Context, runtime: Runtime, session: Session, turn: Turn): DefinedPackage[] {
+  const runner = ctx.get('dynamicCordisRunner')
+  const isWanted = runtime.options.enabled && runtime.isOn('drafting') && turn.ending === 'completed' && !isSubagent(session.header)
+  return runner && isWanted ? packagesRun(runner, session, turn) : []
+}
+
 /** Keeps, as candidates, the dynamic packages that the agent defined and ran. It calls no model. */
 export function captureTools(ctx: Context, runtime: Runtime): void {
   watchTurns(ctx, runtime, {
     async onEnd(session, turn) {
-      const runner = ctx.get('dynamicCordisRunner')
-      const isWanted = runtime.options.enabled && runtime.isOn('drafting') && turn.ending === 'completed' && !isSubagent(session.header)
-      for (const defined of runner && isWanted ? packagesRun(runner, session, turn) : []) {
+      for (const defined of packagesToCapture(ctx, runtime, session, turn)) {
         runtime.log({ sessionId: session.id, turn: turn.number, ...await capture(ctx, runtime, session, turn, defined) })
       }
     },

@@ -6,9 +6,9 @@ import { readOptions } from '../../core/options/saved-options.ts'
 import { locateDesk } from '../../core/state/desk.ts'
 import { cliJson } from '../support/cli.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
-import { ScriptedModel } from '../support/dsh/model.ts'
+import { ScriptedModel, toolSteps } from '../support/dsh/model.ts'
 import { WebDsh } from '../support/dsh/web.ts'
-import { createHome, type TestHome, writeFile } from '../support/home.ts'
+import { createHome, skillText, type TestHome, writeFile } from '../support/home.ts'
 import { runChecked } from '../support/process.ts'
 import { projectPath } from '../support/project.ts'
 import { waitFor } from '../support/wait.ts'
@@ -55,10 +55,12 @@ describe('a connected home in real DSH', () => {
     assert.ok(!hasRun())
   })
 
-  it('still starts beside a row of the same id that the user wrote', async () => {
+  it('starts and drafts beside a row of the same id that the user wrote, though DSH restarts the plugin during the turn', async () => {
     await cliJson(home, ['connect'])
-    assert.equal((await runHeadless({ home, model, mount: 'file', prompt: 'Say hello.' })).code, 0)
-    assert.ok(hasRun())
+    model.queue(skillText('greet'))
+    const run = await runHeadless({ home, model, mount: 'file', config: { minToolCalls: 2 }, prompt: 'Say hello.', steps: toolSteps() })
+    assert.equal(run.code, 0)
+    assert.deepEqual((await cliJson<{ name: string }[]>(home, ['list'])).map(({ name }) => name), ['greet'])
   })
 
   it('starts and stops the plugin, browser half included, in a DSH Web that is already running', async () => {

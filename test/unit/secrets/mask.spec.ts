@@ -17,6 +17,8 @@ const HARMLESS = [
   'mysql -u root -p shop', 'docker run -p 8080:80 -u 1000:1000 mysql', 'mkdir -p out && ssh -p 22 git@example.com', 'http://localhost:3000/@vite/client',
   'git@example.com:a/b.git', 'pip install sk-learn-extras-for-everyone', 'task-0123456789abcdef0123', 'npm_config_cache_directory', '--- PASS: TestV2/empty',
   '-----BEGIN PRIVATE' + ' KEY----- starts the file.', 'docker login --password-stdin example.com', 'Use basic authorization for bearer instruments.',
+  'TOKEN_LIMIT=128000', 'PASSWORD_POLICY=strict', 'SECRET_ID=7c9e6679-7425-40de-944b-e07fc1f90ae7', 'TOKEN_URL=https://example.com/oauth2',
+  '{"tokens": ["hello", "world"]}', '"password": "Choose a password"', 'Enter the password:\nPermission denied', 'PASSWORD=\nPORT=8080',
 ]
 
 describe('masking secrets', () => {

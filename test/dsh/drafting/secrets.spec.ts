@@ -1,0 +1,76 @@
+import assert from 'node:assert/strict'
+import { readSessionInfo } from '../../../core/shelves/sessions.ts'
+import { madeUp } from '../../fixtures/secret-forms.ts'
+import { createDesk } from '../../support/desk.ts'
+import { ScriptedModel, toolSteps } from '../../support/dsh/model.ts'
+import { WebDsh, type WebSession } from '../../support/dsh/web.ts'
+import { skillText } from '../../support/home.ts'
+import { waitFor } from '../../support/wait.ts'
+import { bash, filesWith, outcomeOf, outcomesIn, pendingIn } from './rig.ts'
+
+describe('a secret that a session has once given away', () => {
+  const { home, desk } = createDesk()
+  let model: ScriptedModel
+  let dsh: WebDsh
+  let session: WebSession
+  let secret: string
+
+  before(async () => {
+    model = await ScriptedModel.start()
+    dsh = await WebDsh.start({ home, model })
+  })
+  after(async () => {
+    await dsh.stop()
+    model.stop()
+  })
+  beforeEach(async function () {
+    secret = `Qz7${madeUp(this.currentTest!.title, 17)}`
+    model.title = 'A task'
+    session = await dsh.createSession()
+  })
+
+  async function turn(prompt: string, steps = toolSteps()) {
+    const earlier = outcomesIn(home, session.id).length
+    await session.prompt(prompt, steps)
+    return (await outcomeOf(home, session.id, earlier + 1)).outcome
+  }
+
+  function assertNowhere() {
+    const start = secret.slice(0, 6)
+    assert.deepEqual(filesWith(home, start), [])
+    assert.deepEqual(model.requestsOf('one-off').filter(({ raw }) => raw.includes(start)), [])
+  }
+
+  const titleStarts = (start: string) => waitFor('the title', () => readSessionInfo(desk, session.id)?.title?.startsWith(start))
+
+  it('is masked where a later turn uses it without a label, after a restart too', async () => {
+    const logIn = [bash(`echo admin ${secret}`), ...toolSteps(2, `Logged in with ${secret}.`)]
+    await turn(`For later, the password is ${secret}`, [])
+    assert.equal(await turn('Log in', logIn), 'model-skipped')
+    await dsh.restart()
+    assert.equal(await turn('Log in again', logIn), 'model-skipped')
+    assertNowhere()
+  })
+
+  it("is masked in the model's draft and in its reason for a skip", async () => {
+    model.queue(skillText('log-in', { body: `Type ${secret} and wait.` }), `SKIP: it only typed ${secret}`)
+    await turn(`Log in, password: ${secret}`)
+    await turn('Once more')
+    assert.match(pendingIn(home)[0]!.text, /Type \[REDACTED\] and wait/)
+    assertNowhere()
+  })
+
+  it('is masked in a title that repeats it', async () => {
+    model.title = `Signing in with ${secret} today`
+    await turn(`Sign in, password: ${secret}`, [])
+    await titleStarts('Signing in with [REDACTED] today')
+    assertNowhere()
+  })
+
+  it('is masked in a title that DSH has cut from the prompt', async () => {
+    model.title = { status: 400 }
+    await turn(`connect postgres://admin:${secret}@db.example.com/app`, [])
+    await titleStarts('connect postgres://admin:[REDACTED]')
+    assertNowhere()
+  })
+})
