@@ -48,7 +48,7 @@ export async function consult(drafter: Drafter, prompt: Prompt, rules: ReplyRule
     return reply
   }
   try {
-    return await attempt(prompt.user)
+    return withOwnNames(await attempt(prompt.user), last)
   } catch (error) {
     if (!(error instanceof BadReply)) throw error
     const mask = (text: string): string => maskSecrets(text, drafter.knownSecrets)
@@ -56,6 +56,13 @@ export async function consult(drafter: Drafter, prompt: Prompt, rules: ReplyRule
     const fault = `Your last reply could not be used. ${mask(error.message)}`
     return attempt(`${prompt.user}\n\n${quoted}${fault}\nGive the whole answer again, corrected.`)
   }
+}
+
+/** A name without a Latin letter is repaired into `skill-` and a digest, which says nothing. It is worth the one retry. */
+function withOwnNames(reply: Reply, text: string): Reply {
+  const isDigest = ({ name }: WrittenSkill): boolean => /^skill-[a-z\d]+$/.test(name) && !text.toLowerCase().includes(name.slice('skill-'.length))
+  if (reply.type === 'written' && reply.skills.some(isDigest)) throw new BadReply('The name must be lowercase ASCII letters, digits and hyphens.')
+  return reply
 }
 
 export function baseOf({ name, path }: Skill): DraftBase {

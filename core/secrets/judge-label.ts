@@ -34,7 +34,7 @@ export function isSecretUnder(strength: Label['strength'], value: string, quoted
   if (quoted && (strength === 'password' || strength === 'credential') && /^[a-z]+(?: [a-z]+)+$/.test(value.slice(0, 200).trimEnd())) return true
   if (strength === 'password') return value.length >= 3 && !isSentence(value)
   if (strength === 'qualified') {
-    return isGenerated(value) || WORDS_RUN_TOGETHER.test(value) || (looksChosen(value) && /^[A-Za-z][^\s:/]{7,}$/.test(value))
+    return isGenerated(value) || WORDS_RUN_TOGETHER.test(value) || (looksChosen(value) && /^[A-Za-z][^\s:/.]{7,}$/.test(value))
   }
   if (strength === 'credential') return /^[!-~]{6}/.test(value) && !isSentence(value) && !/^https?:|^[\d.,_]{1,11}$/.test(value)
   return isGenerated(value) && (strength === 'pointed' || !isHashOrUuid(value))

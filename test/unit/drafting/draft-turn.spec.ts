@@ -30,6 +30,14 @@ describe('drafting from a turn', () => {
       assert.deepEqual(kinds(), ['new sum-csv'])
     })
 
+    it('is retried for a name in Chinese, and is not lost where the model keeps to it', async () => {
+      const inChinese = skillText('周报', { description: '汇总本周的提交。', body: '运行 git log。' })
+      await desk.draft([inChinese, CSV])
+      await desk.draft([inChinese, inChinese])
+      assert.match(desk.prompts[1]!.user, /could not be used.*lowercase ASCII/)
+      assert.match(kinds().join(), /^new sum-csv,new skill-\w+$/)
+    })
+
     it('is never filed when cut off, however whole it looks', async () => {
       const cut = { text: CSV, cutOff: true }
       await assert.rejects(desk.draft([cut, cut]), /cut off/)
