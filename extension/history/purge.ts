@@ -4,11 +4,12 @@ import { rootOfSkill } from '../../core/library/locate.ts'
 import { skillAt } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { listSettled, requireCandidate } from '../../core/review/candidate.ts'
+import { readSelection } from '../../core/selection/selection.ts'
 import { deleteSkill } from '../../core/shelves/edit.ts'
 import { purgeCandidate, purgeSkill } from '../../core/upkeep/purge.ts'
 import type { Context } from '../shell/context.ts'
 import { DOCUMENT_SCHEME } from '../shell/documents.ts'
-import { answerTo, confirm, showInfo } from '../shell/notify.ts'
+import { answerTo, confirm, showInfo, showWarning } from '../shell/notify.ts'
 import { separator } from '../shell/pick.ts'
 import { plainLabel, plainMessage } from '../shell/plain-text.ts'
 import { type Subject, subjectOf } from '../shell/subject.ts'
@@ -45,7 +46,13 @@ async function eraseSkill(context: Context, path: string): Promise<string> {
   const question = plainMessage(t('Purge {0}?', name))
   const choice = await answerTo(vscode.window.showWarningMessage(question, { modal: true, detail }, ...choices))
   if (choice === withFiles) await deleteSkill(desk, path)
+  const isInjected = (): boolean => readSelection(desk).skills.some((each) => each.path === path)
+  const wasInjected = isInjected()
   await purgeSkill(desk, path)
+  if (choice === pastOnly && wasInjected && !isInjected()) {
+    const offer = { title: t('Open File'), command: 'skillDesk.open', arguments: [{ path }] }
+    showWarning(t('{0} is no longer injected, because the text that you approved was erased. Read it, then inject it again.', name), offer)
+  }
   return name
 }
 

@@ -5,11 +5,11 @@ import { requireSkill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { renameSkill } from '../../core/shelves/move.ts'
-import { isInside } from '../../core/state/paths.ts'
 import type { Context } from '../shell/context.ts'
 import { answerTo, showInfo } from '../shell/notify.ts'
 import { plainLabel, plainMessage } from '../shell/plain-text.ts'
 import { skillsFrom } from '../shell/subject.ts'
+import { isAt, saveIfEdited } from '../shell/tabs.ts'
 
 export async function askAndRename(context: Context, args: unknown[]): Promise<void> {
   const [skill] = await skillsFrom(context, args)
@@ -27,10 +27,8 @@ export async function askAndRename(context: Context, args: unknown[]): Promise<v
 export async function renameAndFollow(context: Context, path: string, name: string): Promise<void> {
   requireSkillName(name)
   const { folder, name: oldName } = requireSkill(context.desk, path)
-  const isOwn = ({ scheme, fsPath }: vscode.Uri): boolean => scheme === 'file' && isInside(folder ?? path, fsPath)
-  for (const document of vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && isOwn(uri))) {
-    if (!await document.save()) throw new Refusal('changed', t('Save the skill before you rename it.'))
-  }
+  const isOwn = (uri: vscode.Uri): boolean => isAt(folder ?? path, uri)
+  await saveIfEdited(folder ?? path)
   const entry = await renameSkill(context.desk, path, name)
   const newPath = entry.skills[0]!.path
   const tabs = newPath === path ? [] : vscode.window.tabGroups.all.flatMap((group) => group.tabs)

@@ -17,8 +17,9 @@ export function registerLenses(context: Context): void {
     if (!candidate) return []
     // The file may have been opened without the diff.
     if (!readShown(desk, candidateId)) markShown(desk, { candidate, skills: [], sources: [] })
+    const subject = { candidateId, byLens: true }
     const lens = (name: string, title: string): vscode.CodeLens =>
-      new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command: `skillDesk.${name}`, arguments: [{ candidateId }] })
+      new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command: `skillDesk.${name}`, arguments: [subject] })
     const main = [lens('accept', t('Accept')), lens('keepForSession', t('Keep for Session'))]
     if (isPrivateFirst(candidate)) main.reverse()
     const ways = candidateHasCode(desk, candidate)

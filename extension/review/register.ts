@@ -3,7 +3,7 @@ import type { Candidate } from '../../core/review/candidate.ts'
 import { candidateHasCode } from '../../core/tool-skills/tool-state.ts'
 import type { Context } from '../shell/context.ts'
 import { DOCUMENT_SCHEME } from '../shell/documents.ts'
-import { isHeldKey } from '../shell/held-key.ts'
+import { isRepeat } from '../shell/repeats.ts'
 import { candidatesFrom, openOptionsOf } from '../shell/subject.ts'
 import { activeTab, onDidChangeTabs, setContextKey, urisOf } from '../shell/tabs.ts'
 import { acceptAll, acceptForProject, keepForSession } from './accept.ts'
@@ -21,7 +21,7 @@ export function registerReview(context: Context): void {
     accept: acceptAll, keepForSession, acceptForProject, reject: rejectAll, rejectWithReason,
   }
   for (const [name, decide] of Object.entries(decisions)) {
-    context.command(name, async (...args) => isHeldKey(args[0]) || decide(context, await candidatesFrom(context, args)))
+    context.command(name, async (...args) => isRepeat(args) || decide(context, await candidatesFrom(context, args)))
   }
   context.command('diff', async (...args) => {
     const [candidate] = await candidatesFrom(context, args)

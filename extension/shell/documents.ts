@@ -24,6 +24,7 @@ export class Documents implements vscode.TextDocumentContentProvider {
 
   /** `kind` is a lowercase word. */
   define<P extends Params>(kind: string, render: (params: P) => string | Promise<string>): DocumentKind<P> {
+    if (this.renderers.has(kind)) throw new Error(`Documents of the kind ${kind} are already defined.`)
     this.renderers.set(kind, (params) => render(params as P))
     return {
       uri: (fileName, params) => documentUri(kind, fileName, params),

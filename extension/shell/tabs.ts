@@ -1,6 +1,7 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
+import { isInside } from '../../core/state/paths.ts'
 
 export function activeTab(): vscode.Tab | undefined {
   return vscode.window.tabGroups.activeTabGroup.activeTab
@@ -46,10 +47,16 @@ export function documentOnScreen(path: string): vscode.TextDocument | undefined 
   return document?.isDirty || allTabs().flatMap(urisOf).some((uri) => isSameUri(uri, wanted)) ? document : undefined
 }
 
-/** Call before changing a file, so that unsaved edits reach its history and are not lost. */
+/** Whether `uri` is the file at `path`, or one in the folder there. */
+export function isAt(path: string, { scheme, fsPath }: vscode.Uri): boolean {
+  return scheme === 'file' && isInside(path, fsPath)
+}
+
+/** Call before changing a file or a folder, so that unsaved edits reach its history and are not lost. */
 export async function saveIfEdited(path: string): Promise<void> {
-  const document = documentOnScreen(path)
-  if (document?.isDirty && !await document.save()) throw new Refusal('changed', t('{0} has edits that could not be saved.', path))
+  for (const document of vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && isAt(path, uri))) {
+    if (!await document.save()) throw new Refusal('changed', t('{0} has edits that could not be saved.', document.uri.fsPath))
+  }
 }
 
 /** Sets `skillDesk.<key>` for the manifest's `when` clauses. */

@@ -1,4 +1,3 @@
-import * as vscode from 'vscode'
 import type { JournalEntry } from '../../core/journal/entry.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
@@ -6,7 +5,7 @@ import { moveSkill } from '../../core/shelves/move.ts'
 import type { Destination } from '../../core/shelves/placement.ts'
 import { changeEach, namesOf, offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
-import { closeTabs, isSameUri, saveIfEdited, urisOf } from '../shell/tabs.ts'
+import { closeTabs, isAt, saveIfEdited, urisOf } from '../shell/tabs.ts'
 import { requireTrust } from '../shell/workspace.ts'
 
 export async function moveSkills(context: Context, skills: Skill[], destination: Destination): Promise<void> {
@@ -30,9 +29,10 @@ export async function relocateEach(
   change: (skill: Skill) => Promise<JournalEntry>,
 ): Promise<JournalEntry[]> {
   const entries = await changeEach(skills, async (skill) => {
-    await saveIfEdited(skill.path)
+    const own = skill.folder ?? skill.path
+    await saveIfEdited(own)
     const entry = await change(skill)
-    await closeTabs((tab) => urisOf(tab).some((uri) => isSameUri(uri, vscode.Uri.file(skill.path))))
+    await closeTabs((tab) => urisOf(tab).some((uri) => isAt(own, uri)))
     return entry
   })
   await model.refresh()

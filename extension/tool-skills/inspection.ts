@@ -47,7 +47,7 @@ export class Inspections {
     this.context = context
     this.proposed = context.documents.define('code', ({ hash, ...subject }) =>
       report(readInspected(context, subject).find(({ code }) => fingerprintOf(code.hashes) === hash)?.code))
-    this.approved = context.documents.define('approved', ({ host, client }) =>
+    this.approved = context.documents.define('approved-code', ({ host, client }) =>
       report(storedCode(context.desk, { host, client: client || undefined })))
   }
 

@@ -4,8 +4,8 @@ import { injectionOf } from '../injection/state.ts'
 import { PRIVATE_FIRST_SETTING } from '../review/private-first.ts'
 import { activeCandidate } from '../review/queue.ts'
 import type { Context } from '../shell/context.ts'
-import { isHeldKey } from '../shell/held-key.ts'
 import { showWarning } from '../shell/notify.ts'
+import { isRepeat } from '../shell/repeats.ts'
 import { onDidChangeTabs, setContextKey } from '../shell/tabs.ts'
 import { registerArranging } from './arrange-commands.ts'
 import { Arrangement } from './arrangement.ts'
@@ -54,7 +54,7 @@ export function registerTree(context: Context): Tree {
   registerArranging(context, arrangement)
   context.command('refresh', () => model.refresh().then(() => tree.redraw()))
   context.command('runOnSelection', (argument) =>
-    isHeldKey(argument) || runOnSelection(view.selection, (argument as { actions: string[] }).actions))
+    isRepeat([argument]) || runOnSelection(view.selection, (argument as { actions: string[] }).actions))
   selectActiveCandidate(context, tree, view)
   announceProblems(context)
   void vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => model.ready)

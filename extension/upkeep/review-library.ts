@@ -25,6 +25,7 @@ interface Item extends vscode.QuickPickItem {
 export async function showLibraryReview(context: Context): Promise<void> {
   const findings = await withProgress(t('Reviewing the library…'), (signal) =>
     reviewLibrary(context.desk, context.model.library, signal))
+  if (findings.length === 0) return showInfo(t('No skill is broken, overlapping, costly or unused.'))
   const remaining = new Set(findings)
   while (remaining.size) {
     const { item, button } = await pickWithButtons(listItems(context, [...remaining]), t('Choose a finding to see what you can do'))
@@ -33,7 +34,6 @@ export async function showLibraryReview(context: Context): Promise<void> {
     if (!action.goesOn) return
     if (item.finding) remaining.delete(item.finding)
   }
-  showInfo(t('No skill is broken, overlapping, costly or unused.'))
 }
 
 /** A row's buttons cannot be reached by every keyboard, so choosing the row lists them too. */

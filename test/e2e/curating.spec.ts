@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { existsSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
 import { logActivity } from '../../core/activity/activity.ts'
@@ -9,12 +9,14 @@ import { readRecord } from '../../core/library/records.ts'
 import { acceptCandidate } from '../../core/review/accept.ts'
 import { findCandidate, listPending } from '../../core/review/candidate.ts'
 import { rejectCandidate } from '../../core/review/settle.ts'
+import { changeSelection } from '../../core/selection/change-selection.ts'
 import { readSelection } from '../../core/selection/selection.ts'
+import { statePath } from '../../core/state/desk.ts'
 import { readDismissedOverlaps } from '../../core/upkeep/dismissed.ts'
 import { createDesk, draftOf, propose, read, snapshot, updateOf } from '../support/desk.ts'
 import { type Editor, startEditor } from '../support/editor/editor.ts'
 import { codeLens, dialogButton, openSideBar, quickInput, quickPickRow, runCommand, statusItem, toast, treeItem, webview } from '../support/editor/workbench.ts'
-import { skillText, writeSkill } from '../support/home.ts'
+import { skillText, writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
 describe('curating skills by mouse and keyboard', () => {
@@ -164,6 +166,14 @@ describe('curating skills by mouse and keyboard', () => {
     assert.doesNotMatch(JSON.stringify(snapshot(home.dshHome)), /Edition-/)
   })
 
+  it('says that a purge has erased the approved text of an injected skill', async () => {
+    await changeSelection(desk, { add: [{ path: writeSkill(home.projectRoot, 'drifted') }] })
+    writeSkill(home.projectRoot, 'drifted', { body: 'Changed since.' })
+    await chooseFromMenu('drifted', 'Purge')
+    await dialogButton(page, 'Purge History Only').click()
+    await toast(page, 'drifted is no longer injected').waitFor()
+  })
+
   it('asks for a merge from the menu, and dismisses an overlap from Review Library', async () => {
     const parts = { description: 'Rotate and compress the nginx access logs.', body: 'Stop nginx, rotate the access logs, compress them, start nginx.' }
     const [a, b] = ['nginx-logs', 'rotate-logs'].map((name) => writeSkill(home.userRoot, name, parts))
@@ -198,5 +208,24 @@ describe('curating skills by mouse and keyboard', () => {
     await runCommand(page, 'Skill Desk: Filter Skills')
     await quickPickRow(page, 'Picked').click()
     await shows('zebra-used')
+  })
+
+  it('stops bulk work at Cancel, and offers to undo what was done', async () => {
+    for (const name of ['bulk-a', 'bulk-b', 'bulk-c']) await propose(home, draftOf(name))
+    await row('bulk-c').waitFor()
+    await row('bulk-a').click()
+    await tab('bulk-a (new)').waitFor()
+    await row('bulk-c').click({ modifiers: ['Shift'] })
+    // The first item waits for the lock until Cancel has been pressed.
+    const ticket = writeFile(statePath(desk, 'lock', `${process.pid}-${Date.now()}-test`), '')
+    try {
+      await page.keyboard.press('Delete')
+      await toast(page, 'Working through 3 items').getByRole('button', { name: 'Cancel' }).click()
+      await toast(page, 'Working through 3 items').waitFor({ state: 'detached' })
+    } finally {
+      rmSync(ticket)
+    }
+    await toast(page, 'Rejected bulk-a.').getByRole('button', { name: 'Undo' }).waitFor()
+    assert.deepEqual(listPending(desk).map(({ name }) => name), ['bulk-b', 'bulk-c'])
   })
 })

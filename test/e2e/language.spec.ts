@@ -54,9 +54,8 @@ describe('writing a skill in the editor', () => {
     await runCommand(page, 'Auto Fix')
     await page.locator('.view-line', { hasText: 'description: "Tidy logs: rotate and zip"' }).waitFor()
 
-    await page.locator('.view-line', { hasText: 'name: tidy-logs' }).click()
-    await page.keyboard.press('End')
-    await page.keyboard.press('F2')
+    // By key, since a lens that comes or a hover that opens would get in the way of a click.
+    for (const key of ['ArrowUp', 'End', 'F2']) await page.keyboard.press(key)
     await page.locator('.rename-box input').fill('rotate-logs')
     await page.keyboard.press('Enter')
     await page.locator('.view-line', { hasText: 'name: rotate-logs' }).waitFor()

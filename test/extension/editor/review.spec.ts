@@ -209,6 +209,27 @@ describe('reviewing a candidate', () => {
     assert.deepEqual([pendingNames(), [...readJournal(rig.desk)].length], [['two'], 1])
   })
 
+  const controls = {
+    'the title bar': (_name: string, path: string) => Promise.resolve(vscode.Uri.file(path)),
+    'a row': async (name: string) => (await rowAt(rig, ['Pending', name])).row,
+  }
+  for (const [control, argumentFor] of Object.entries(controls)) {
+    it(`decides on one candidate at a double click on ${control}`, async () => {
+      const files = [(await open(draftOf('one'))).file, (await file(draftOf('two'))).file]
+      const clicks = await Promise.all(['one', 'two'].map((name, index) => argumentFor(name, files[index])))
+      await Promise.all(clicks.map((argument) => run('accept', argument)))
+      assert.deepEqual(pendingNames(), ['two'])
+    })
+  }
+
+  it('ignores the second half of a double click on a lens, where the first was refused', async () => {
+    const { file } = await open(draftOf('sum-csv'))
+    const [lens] = await lensesOf(file)
+    writeFileSync(file, skillText('sum-csv', { body: 'Swapped in.' }))
+    await Promise.all([run('accept', ...lens.arguments!), run('reject', ...lens.arguments!)])
+    assert.deepEqual(pendingNames(), ['sum-csv'])
+  })
+
   it('keeps a rejected candidate on record with its edits, shows it read-only and restores it', async () => {
     const { right, id, subject } = await open(draftOf('sum-csv'))
     await typeOver(right, 'Steps of', 'My steps of')

@@ -15,7 +15,7 @@ import { recordAgentWrite } from '../../../core/upkeep/agent-writes.ts'
 import { draftOf, propose, read } from '../../support/desk.ts'
 import { skillText, writeFile, writeSkill } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
-import { rowAt, rowsAt, run, setSetting, sidesOfDiff, useFreshHome } from './rig.ts'
+import { rowAt, rowsAt, run, setSetting, sidesOfDiff, typeOver, useFreshHome } from './rig.ts'
 
 describe('the Skills tree', () => {
   const rig = useFreshHome()
@@ -33,6 +33,34 @@ describe('the Skills tree', () => {
   it('shows a new candidate with its kind, age and task', async () => {
     await propose(rig.home, draftOf('sum-csv'))
     assert.equal((await rowAt(rig, ['Pending', 'sum-csv'])).description, 'new · just now · Do sum-csv')
+  })
+
+  it('finds the skills of the agents home that the setting names', async () => {
+    const path = writeSkill(join(rig.home.agentsHome, 'skills'), 'shared')
+    await setSetting('agentsHome', rig.home.agentsHome)
+    try {
+      assert.equal((await rowAt(rig, ['User', 'shared'])).row.path, path)
+    } finally {
+      await setSetting('agentsHome', undefined)
+    }
+    await waitFor('the row to go', async () => !(await labelsAt('User')).includes('shared'))
+  })
+
+  it('moves a skill with the unsaved edits to the files beside it', async () => {
+    const path = writeSkill(rig.home.userRoot, 'deploy')
+    const { document } = await vscode.window.showTextDocument(vscode.Uri.file(writeFile(join(dirname(path), 'notes.txt'), 'Old.')))
+    await typeOver(document, 'Old', 'Typed')
+    await run('moveToProject', { path })
+    assert.equal(read(join(rig.home.projectRoot, 'deploy/notes.txt')), 'Typed.')
+  })
+
+  it('shows the approved text of an injected skill beside its change', async () => {
+    const path = writeSkill(rig.home.projectRoot, 'style', { body: 'Approved.' })
+    await changeSelection(rig.desk, { add: [{ path }] })
+    writeSkill(rig.home.projectRoot, 'style', { body: 'Changed.' })
+    await run('reviewInjectedChange', { path })
+    const { left, right } = await sidesOfDiff()
+    assert.deepEqual([left, right.getText()], [skillText('style', { body: 'Approved.' }), read(path)])
   })
 
   it('follows skills as they come, break and go', async () => {
