@@ -8,27 +8,30 @@ export class LanguageServer {
   readonly #context: Context
   readonly #subscriptions: vscode.Disposable[]
   #client: Promise<LanguageClient> | undefined
+  /** Equal to `#client` once that has started. */
+  #started: Promise<LanguageClient> | undefined
+  #stopped: Promise<unknown> = Promise.resolve()
 
   constructor(context: Context) {
     this.#context = context
     this.#subscriptions = [
       vscode.workspace.onDidOpenTextDocument((document) => this.#startFor([document])),
       vscode.workspace.onWillRenameFiles((event) => this.#mendMentions(event)),
-      context.model.onDidChangeDesk(() => void context.guard(() => this.#restart())),
+      context.model.onDidChangeDesk(() => this.#restart()),
     ]
     this.#startFor(vscode.workspace.textDocuments)
   }
 
   client(): Promise<LanguageClient> {
-    return this.#client ??= import('./client.ts').then(({ startClient }) => startClient(this.#context)).catch((error: unknown) => {
-      this.#client = undefined
-      throw error
-    })
+    if (this.#client) return this.#client
+    const client = this.#stopped.then(async () => (await import('./client.ts')).startClient(this.#context))
+    void client.then(() => (this.#started = client), () => this.#client === client && (this.#client = undefined))
+    return this.#client = client
   }
 
   dispose(): void {
     for (const subscription of this.#subscriptions) subscription.dispose()
-    void this.#stop()
+    this.#stop()
   }
 
   #startFor(documents: readonly vscode.TextDocument[]): void {
@@ -36,9 +39,10 @@ export class LanguageServer {
     void this.#context.guard(() => this.client())
   }
 
-  /** A running client asks the server by itself. */
+  /** A running client asks the server by itself. One that is still starting does not. */
   #mendMentions(event: vscode.FileWillRenameEvent): void {
-    if (this.#client || !event.files.some(({ oldUri }) => oldUri.scheme === 'file' && skillFolderAbove(oldUri.fsPath))) return
+    const isRunning = this.#client !== undefined && this.#client === this.#started
+    if (isRunning || !event.files.some(({ oldUri }) => oldUri.scheme === 'file' && skillFolderAbove(oldUri.fsPath))) return
     event.waitUntil(this.#context.guard(async () => {
       const client = await this.client()
       const params = client.code2ProtocolConverter.asWillRenameFilesParams(event)
@@ -46,14 +50,14 @@ export class LanguageServer {
     }))
   }
 
-  async #restart(): Promise<void> {
-    await this.#stop()
+  #restart(): void {
+    this.#stop()
     this.#startFor(vscode.workspace.textDocuments)
   }
 
-  async #stop(): Promise<void> {
-    const client = await this.#client?.catch(() => undefined)
-    await client?.dispose().catch((error: unknown) => this.#context.log.warn(String(error)))
+  #stop(): void {
+    if (!this.#client) return
+    this.#stopped = this.#client.then((client) => client.dispose()).catch((error: unknown) => this.#context.log.warn(String(error)))
     this.#client = undefined
   }
 }

@@ -8,6 +8,7 @@ import { locateDesk } from '../../../core/state/desk.ts'
 import { skillText, writeFile, writeSkill } from '../../support/home.ts'
 import { hostHome } from '../../support/runner/host-job.ts'
 import { waitFor } from '../../support/wait.ts'
+import { setSetting } from '../editor/rig.ts'
 
 const { executeCommand } = vscode.commands
 
@@ -47,6 +48,20 @@ describe('SKILL.md in the editor', () => {
     edit.renameFile(vscode.Uri.file(writeFile(join(skill, 'scripts/a.py'), '')), vscode.Uri.file(join(skill, 'scripts/b.py')))
     assert.ok(await vscode.workspace.applyEdit(edit))
     await waitFor('the mention', async () => (await vscode.workspace.openTextDocument(path)).getText().includes('`scripts/b.py`'), 20_000)
+  })
+
+  it('mends them too while the server restarts for another home', async () => {
+    const skill = folder(home.projectRoot, 'lang-restart')
+    const document = await open(writeFile(join(skill, 'SKILL.md'), skillText('lang-restart', { body: 'Run `scripts/a.py`.' })))
+    const edit = new vscode.WorkspaceEdit()
+    edit.renameFile(vscode.Uri.file(writeFile(join(skill, 'scripts/a.py'), '')), vscode.Uri.file(join(skill, 'scripts/b.py')))
+    await setSetting('agentsHome', join(home.dir, 'other-agents'))
+    try {
+      assert.ok(await vscode.workspace.applyEdit(edit))
+      await waitFor('the mention', () => document.getText().includes('`scripts/b.py`'), 20_000)
+    } finally {
+      await setSetting('agentsHome', undefined)
+    }
   })
 
   it('shows our findings alone: VS Code\'s own checks do not double or contradict them', async () => {
