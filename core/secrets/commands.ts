@@ -16,6 +16,9 @@ const FORMS: Form[] = [
   { cue: 'https? (?=-a |--auth)', before: /(?:-a|--auth)[ =]/g, separator: ':' },
   { cue: 'mysql|mariadb|7za? |unrar ', before: /\s-p(?=\S)/g },
   { cue: 'sshpass', before: /^ -p ?/g },
+  { cue: 'vault login', before: /^ (?:-\S+ ){0,4}(?=[\w.-]{8,100}(?:\s|$))/g },
+  { cue: 'password is generated for', before: /^ \S+: /g }, // MySQL's first start
+  { cue: '[?&]code(?==[\\w%./-]{16})', before: /^=/g }, // OAuth
   { cue: ' login |mongo(?:sh|dump|restore|export|import)? ', before: /(?:^|\s)-p[ =]/g },
   { cue: 'redis-cli', before: /\s(?:-a|AUTH|auth) /g },
   { cue: 'lftp', before: /\s-u ?/g, separator: ',' },

@@ -2,7 +2,7 @@ import { findInAddresses } from './addresses.ts'
 import { isSecretUnder } from './judge-label.ts'
 import { strengthOfName } from './secret-name.ts'
 import type { Span } from './span.ts'
-import { isPlaceholder, looksChosen, looksRandom } from './value-shape.ts'
+import { isPlaceholder, looksRandom } from './value-shape.ts'
 
 /** Shorter values would match by chance. */
 const MIN_LENGTH = 6
@@ -12,10 +12,9 @@ const MAX_PIECES = 32
 /** What development set-ups use as a password, and every second command as a word. */
 const STOCK_PASSWORD = /^(?:postgres(?:ql)?|mariadb|mongodb|elastic|minioadmin|wordpress|docker|default|example|development|testing)$/i
 
-/** Whether a secret is unlike ordinary text, so that it can be masked wherever else it stands. `postgres` is not. */
+/** Whether a secret can be masked wherever else it stands. `postgres` cannot. */
 export function isDistinctive(value: string): boolean {
-  if (/^\d+$/.test(value)) return value.length >= 8
-  return value.length >= MIN_LENGTH && (looksChosen(value) || value.length >= 12)
+  return /^\d+$/.test(value) ? value.length >= 8 : value.length >= MIN_LENGTH && !STOCK_PASSWORD.test(value)
 }
 
 function secretsOfVariable(name: string, value: string): string[] {

@@ -5,7 +5,7 @@ import { strengthOfName } from './secret-name.ts'
 import { anyOf, atEachCue, matchAt, type Secret } from './span.ts'
 
 const CUES = anyOf([
-  /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|salt|sig|sid|mnemonic|phrase|_(?:pat|pw|sk)\b/,
+  /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|salt|sig|sid|mnemonic|phrase|_(?:pat|pw|sk|code|pin)\b|\bpin(?=[=:])/,
   /密[码碼钥鑰]|[秘私]钥|金鑰|口令|令牌|授权码|助记词|凭[证据]/,
 ], 'gi')
 const HEADER_CUE = /auth|bearer|cookie/i
@@ -37,6 +37,8 @@ const LIST_START = /\[\s{0,40}(?=["'])/y
 const NEXT_IN_LIST = /["'],\s{0,40}(?=["'])/y
 
 const MORE_WORDS = /(?: [a-z]{2,12}){2,23}(?=[ \t]{0,9}(?:[\r\n]|$))/y
+/** The rest of an unquoted `.env` value. A lower-case word there is a command that the setting is for. */
+const MORE_OF_A_SETTING = /(?: [A-Z\d][^\s=]{0,40}){1,4}(?=[ \t]{0,9}(?:[\r\n]|$))/y
 /** How much is read of a value that lies inside another. */
 const REREAD_WINDOW = 100
 
@@ -60,7 +62,9 @@ function readLabel(text: string, cueStart: number, nameEnd: number): Label | und
 
 /** A passphrase may be several bare words. */
 function withMoreWords(text: string, value: Value): Value {
-  const words = !value.quoted && /^[a-z]+$/.test(value.text) && matchAt(MORE_WORDS, text, value.end)?.[0]
+  if (value.quoted) return value
+  const words = (/^[a-z]+$/.test(value.text) && matchAt(MORE_WORDS, text, value.end)?.[0])
+    || (text[value.start - 1] === '=' && matchAt(MORE_OF_A_SETTING, text, value.end)?.[0])
   if (!words || isSentence(value.text + words)) return value
   return { ...value, end: value.end + words.length, text: value.text + words }
 }

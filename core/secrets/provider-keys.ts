@@ -28,6 +28,8 @@ const INFIXED_CUES = /:AA[\w-]{30}|\.[A-Za-z\d]{16}\b/g
 const INFIXED_HEAD = /(?<=(\d{8,12})):|(?<=\b([\da-f]{32}))\./y
 /** An AWS secret has no prefix, but stands right after its key's id in the downloaded file. */
 const AWS_SECRET = /(?<=A[KS]IA[A-Z\d]{16})[\s,:"']{1,6}[A-Za-z\d/+]{40}(?![\w/+])/y
+/** What a terminal or a mail program wrapped onto the next line. A whole hash or UUID there is no part of the key. */
+const WRAPPED_REST = /\r?\n[ \t]{0,8}(?![\da-f]{40}\b|[\da-f]{64}\b|[\da-f]{8}-)([\w-]{8,200})(?=["']?(?:[\r\n]|$))/y
 const KEY_TAIL = /[\w-]*/y
 
 function isKey(kind: SecretKind, prefix: string, rest: string): boolean {
@@ -50,7 +52,12 @@ export function findProviderKeys(text: string): Secret[] {
     const rest = matchAt(restPattern, text, cueEnd)![0]
     const end = cueEnd + rest.length
     const doubtful = /example/i.test(rest) || text.startsWith('...', end)
-    if (isKey(kind, cue[0], rest)) found.push({ start: kind === 'webhook' ? cueEnd : index, end, kind, doubtful })
+    const [wrapping = '', wrapped = ''] = matchAt(WRAPPED_REST, text, end) ?? []
+    const goesOn = looksRandom(wrapped) && !matchAt(CUE_HERE, wrapped, 0)
+    if (isKey(kind, cue[0], goesOn ? rest + wrapped : rest)) {
+      found.push({ start: kind === 'webhook' ? cueEnd : index, end, kind, doubtful })
+      if (goesOn) found.push({ start: end + wrapping.length - wrapped.length, end: end + wrapping.length, kind, doubtful: true })
+    }
     const paired = matchAt(AWS_SECRET, text, end)?.[0]
     if (paired) found.push({ start: end + paired.length - 40, end: end + paired.length, kind, doubtful })
     return end

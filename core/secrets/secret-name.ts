@@ -9,6 +9,7 @@ export type NameStrength = 'password' | 'credential' | 'qualified' | 'vague'
 
 const PASSWORD = anyOf([
   /pass(?:word|wd|phrase|code)$/, /(?:^|_|db|require|store|key|ssh)pass$/, /(?:^|_)(?:pwd|psk|mnemonic|seed_phrase)$/, /(?:_pw|masterauth)$/,
+  /(?:access|authorization|auth|recovery|pin)_code$/, /(?:card|sim|user|admin|unlock|token)_pin$/,
   /密码|密碼|口令|授权码|助记词/,
 ])
 const CREDENTIAL = anyOf([
@@ -16,7 +17,7 @@ const CREDENTIAL = anyOf([
   /(?:api|app|access|secret|private|account|auth|master|license|signing|encryption|subscription|client|admin|service|role)_?key(?:_data|_base)?$/,
   /密钥|秘钥|密鑰|金鑰|私钥|令牌|凭证|凭据/,
 ])
-const VAGUE = /(?:^|_)(?:keys?|salt|sig|signature|sk|session(?:_?id)?|sid)$|sessid$|sessionid$/
+const VAGUE = /(?:^|_)(?:keys?|salt|sig|signature|sk|secret_id|session(?:_?id)?|sid)$|sessid$|sessionid$/
 const HARMLESS = anyOf([
   /(?:^|_)(?:public|pub|publishable|cache|primary|foreign|partition|sort|idempotency|object|s3|gpg|host)_key$/,
   /(?:page|next|continuation|public_key)_token$/, /^oldpwd$/,
@@ -31,7 +32,8 @@ const VARIANT = /(?:_?\d{1,2}|_(?:prod|production|dev|test|staging|live|old|new|
 export function strengthOfName(name: string): NameStrength | undefined {
   const words = name.replace(/([a-z\d])([A-Z])/g, '$1_$2').toLowerCase().replace(/[-. ]/g, '_').replace(VARIANT, '')
   if (HARMLESS.test(words)) return undefined
-  if (PASSWORD.test(words)) return 'password'
+  // In lower case, "pin" is mostly a verb.
+  if (PASSWORD.test(words) || name === 'PIN') return 'password'
   if (CREDENTIAL.test(words) || /^[A-Z\d_]+_(?:KEYS?|SK)(?:_\d+)?$/.test(name)) return 'credential'
   if (PLURAL.test(words) || (QUALIFIED.test(name) && !ABOUT.test(name))) return 'qualified'
   return VAGUE.test(words) ? 'vague' : undefined

@@ -19,6 +19,8 @@ const HARMLESS = [
   '-----BEGIN PRIVATE' + ' KEY----- starts the file.', 'docker login --password-stdin example.com', 'Use basic authorization for bearer instruments.',
   'TOKEN_LIMIT=128000', 'PASSWORD_POLICY=strict', 'SECRET_ID=7c9e6679-7425-40de-944b-e07fc1f90ae7', 'TOKEN_URL=https://example.com/oauth2',
   '{"tokens": ["hello", "world"]}', '"password": "Choose a password"', 'Enter the password:\nPermission denied', 'PASSWORD=\nPORT=8080',
+  'LED_PIN=GPIO14', 'status_code=404', 'aws secretsmanager get-secret-value --secret-id prod/db', 'mailto:ops2024@example.com', '/list?code=US',
+  'node:20.11.1@sha256:0a1b', 'scp notes.txt deploy@example.com:/srv', 'vault login -method=oidc', 'postgres://db:5432/app',
   'docker run -e HF_TOKEN="$HF_TOKEN" \\\n  example.io/a/sglang:26.01-py3', "PASSWORD_HASHERS = ['django.contrib.auth.hashers.Argon2PasswordHasher']",
 ]
 
