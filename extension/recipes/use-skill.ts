@@ -8,10 +8,10 @@ import { showInfo } from '../shell/notify.ts'
 import { skillsFrom } from '../shell/subject.ts'
 import { askForInputs } from './form.ts'
 
-export async function useSkill(context: Context, clicked: unknown): Promise<void> {
+export async function useSkill(context: Context, args: unknown[]): Promise<void> {
   const { model } = context
   const isDisabled = (path: string): boolean => model.records.get(path)?.disabledFrom !== undefined
-  const [{ name, path, fields, error }] = await skillsFrom(context, [clicked], (skill) =>
+  const [{ name, path, fields, error }] = await skillsFrom(context, args.slice(0, 1), (skill) =>
     skill.fields?.userInvocable === true && !isDisabled(skill.path) && !model.library.hiddenBy.has(skill.path))
   if (!fields) throw new Refusal('invalid', t('DSH would not load {0}: {1}', name, error?.message ?? ''))
   if (!fields.userInvocable) throw new Refusal('invalid', t('{0} has "user-invocable: false", so a prompt cannot name it.', name))

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode'
+import { isGoneRow } from './subject.ts'
 
 /** Longer than the pause before a held key starts to repeat. */
 const KEY_REPEAT_MS = 700
@@ -18,10 +19,11 @@ export function isRepeat(args: unknown[]): boolean {
 }
 
 /** A title bar's button passes its document, and a row's button the row without a selection. */
-function controlOf([argument, selection]: unknown[]): string | undefined {
+function controlOf(args: unknown[]): string | undefined {
+  const [argument, selection] = args
   if (argument instanceof vscode.Uri) return 'title'
   const { byKey, byLens, candidateId, actions } = (argument ?? {}) as Record<string, unknown>
   if (byKey === true) return 'key'
   if (byLens === true) return `lens ${String(candidateId)}`
-  return actions !== undefined && selection === undefined ? 'row' : undefined
+  return isGoneRow(args) || (actions !== undefined && selection === undefined) ? 'row' : undefined
 }

@@ -33,8 +33,15 @@ export function subjectOfTab(context: Context, tab: vscode.Tab | undefined): Sub
   return urisOf(tab).map((uri) => subjectOf(context, uri)).find(Boolean)
 }
 
+/** VS Code passes nothing in the place of a row that the tree has dropped, or is drawing anew. The palette passes no argument at all. */
+export function isGoneRow(args: unknown[]): boolean {
+  return args.length > 0 && args.flat().every((each) => each === undefined || each === null)
+}
+
 /** The subjects that a command's arguments name, else that of the active tab. */
-export function subjectsOf(context: Context, [clicked, selected]: unknown[]): Subject[] {
+export function subjectsOf(context: Context, args: unknown[]): Subject[] {
+  if (isGoneRow(args)) throw new Refusal('changed', t('The row changed just as you clicked it. Try again.'))
+  const [clicked, selected] = args
   const given = (Array.isArray(selected) && selected.length ? selected : [clicked]).flatMap((each) => subjectOf(context, each) ?? [])
   if (given.length) return given
   const active = subjectOfTab(context, activeTab())

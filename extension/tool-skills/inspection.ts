@@ -67,8 +67,10 @@ export class Inspections {
 
   /** Whether this is the code that the person was last shown. `origin` is the document whose button they pressed, if any. */
   compareWithShown(subject: Subject, inspected: Inspected[], origin: unknown): 'unseen' | 'same' | 'changed' {
-    const shown = (origin instanceof vscode.Uri ? paramsOf(origin).hash : undefined) ?? this.shown.get(keyOf(subject))
-    return shown === undefined ? 'unseen' : hashesOf(inspected).includes(shown) ? 'same' : 'changed'
+    // A document holds one skill's code, so it cannot answer for several.
+    const inDocument = origin instanceof vscode.Uri && inspected.length === 1 ? paramsOf(origin).hash : undefined
+    const shown = inDocument ?? this.shown.get(keyOf(subject))
+    return shown === undefined ? 'unseen' : hashesOf(inspected) === shown ? 'same' : 'changed'
   }
 }
 

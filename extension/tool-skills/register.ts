@@ -23,8 +23,8 @@ function allows(context: Context, action?: Action): (skill: Skill) => boolean {
 }
 
 /** One candidate or skill, never a selection of several: code is read and approved one piece at a time. */
-async function codeSubject(context: Context, [clicked]: unknown[], action?: Action): Promise<Subject> {
-  const [named] = subjectsOf(context, [clicked])
+async function codeSubject(context: Context, args: unknown[], action?: Action): Promise<Subject> {
+  const [named] = subjectsOf(context, args.slice(0, 1))
   if (named) return named
   const { desk, model } = context
   const items: (vscode.QuickPickItem & { subject: Subject })[] = [
@@ -45,8 +45,8 @@ export function registerToolSkills(context: Context): void {
   })
   context.command('approveTool', async (...args) =>
     (await import('./approve.ts')).approve(context, inspections, await codeSubject(context, args, 'approve'), args[0]))
-  context.command('rejectCode', async (clicked) => {
-    const [{ name, path }] = await skillsFrom(context, [clicked], allows(context, 'reject'))
+  context.command('rejectCode', async (...args) => {
+    const [{ name, path }] = await skillsFrom(context, args.slice(0, 1), allows(context, 'reject'))
     offerUndo(t('{0} has its approved code again.', name), [await rejectCode(context.desk, path)])
   })
   context.command('startTool', async (...args) => {

@@ -13,8 +13,9 @@ import { subjectsOf } from '../shell/subject.ts'
 import { showOutcome, withTransferProgress } from './progress.ts'
 
 async function chooseSkills(context: Context, args: unknown[]): Promise<Skill[]> {
-  const named = subjectsOf(context, args).flatMap(({ path }) => path ?? [])
-  if (args[0] !== undefined && named.length > 0) return named.map((path) => requireSkill(context.desk, path))
+  // The view's own menu passes an empty place where no row has the focus.
+  const named = subjectsOf(context, args[0] ? args : []).flatMap(({ path }) => path ?? [])
+  if (args[0] && named.length > 0) return named.map((path) => requireSkill(context.desk, path))
   const items = context.model.skills.filter(({ root }) => root.source !== 'bundled')
     .map((skill) => ({ label: plainLabel(skill.name), description: plainLabel(skill.description), picked: named.includes(skill.path), skill }))
   if (items.length === 0) throw new Refusal('not-found', t('There is no skill to export.'))

@@ -6,12 +6,12 @@ import { listPending } from '../../core/review/candidate.ts'
 import { hashOf } from '../../core/state/hash.ts'
 import { importFrom } from '../../core/transfer/import-skills.ts'
 import { proposeTool, toolCode } from '../fixtures/tool-code.ts'
-import { createDesk, read, snapshot } from '../support/desk.ts'
+import { baseAt, createDesk, draftOf, propose, read, snapshot } from '../support/desk.ts'
 import { ScriptedModel } from '../support/dsh/model.ts'
 import { WebDsh } from '../support/dsh/web.ts'
 import { startEditor } from '../support/editor/editor.ts'
 import { dialogButton, openSideBar, quickInput, quickPickRow, runCommand, statusItem, toast, treeItem } from '../support/editor/workbench.ts'
-import { writeFile, writeSkill } from '../support/home.ts'
+import { skillText, writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
 const RECIPE = `---
@@ -137,6 +137,20 @@ describe('tool skills, recipes and transfer in the editor', () => {
     await toast(page, 'Exported to').waitFor()
     const [{ name, resources }] = await importFrom(createDesk().desk, join(home.userHome, 'counter.zip'))
     assert.deepEqual([name, resources], ['counter', ['plugin.js']])
+  })
+
+  it('does not approve two tools from the tab of one, where the other has changed', async () => {
+    const skills = ['left', 'right'].map((name) => ({ name, text: skillText(name), resources: [{ path: 'plugin.js', content: toolCode(name) }] }))
+    const { file } = await propose(home, draftOf('halves', { kind: 'split', skills, sources: [baseAt(writeSkill(home.userRoot, 'whole'))] }))
+    await treeItem(page, /split/).waitFor()
+    await pick('Inspect Code', 'left')
+    await page.locator('.tab.active', { hasText: 'right.plugin.js' }).waitFor()
+    writeFile(join(dirname(file), 'plugin.js'), toolCode('left', 'v2'))
+    await runCommand(page, 'Notifications: Clear All Notifications')
+    await page.locator('.editor-actions').getByRole('button', { name: 'Approve Code' }).click()
+    const refusal = toast(page, 'changed after it was shown')
+    await refusal.or(page.locator('.monaco-dialog-box')).waitFor()
+    assert.equal(await refusal.count(), 1)
   })
 
   it('deletes a tool only after a second confirmation', async () => {

@@ -124,6 +124,12 @@ describe('reviewing a candidate', () => {
     assert.deepEqual(pendingNames(), ['sum-csv'])
   })
 
+  it('does not take a click on a row that has gone for one on the open candidate', async () => {
+    await open(draftOf('sum-csv'))
+    await run('accept', undefined, undefined)
+    assert.deepEqual(pendingNames(), ['sum-csv'])
+  })
+
   it('refuses what DSH would not load, and keeps the edit', async () => {
     const { right } = await open(draftOf('sum-csv'))
     await typeOver(right, 'name: sum-csv', 'name: Sum CSV')
