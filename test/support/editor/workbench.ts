@@ -20,8 +20,9 @@ export function codeLens(page: Page, title: Text): Locator {
   return page.locator('.codelens-decoration a', { hasText: title })
 }
 
+/** A closed quick pick keeps its rows, and the next one reuses them for other items: a click must not wait on one of those. */
 export function quickPickRow(page: Page, text: Text): Locator {
-  return page.locator('.quick-input-list .monaco-list-row', { hasText: text })
+  return page.locator('.quick-input-list .monaco-list-row:visible', { hasText: text })
 }
 
 export function quickInput(page: Page): Locator {
