@@ -18,6 +18,7 @@ type Finding = Omit<Risk, 'file'>
 
 /** The share of a skill's text whose removal is flagged. */
 const MUCH = 0.4
+const SHORT_WORDS = 30
 const DOWNLOAD = String.raw`\b(?:curl|wget|fetch|iwr|irm|invoke-webrequest|invoke-restmethod|downloadstring)\b`
 const INTERPRETER = String.raw`(?:(?:ba|z|da|k|fi)?sh|python[\d.]*|node|perl|ruby|php|pwsh|powershell|iex|invoke-expression)\b`
 const PIPED = new RegExp(String.raw`${DOWNLOAD}(?:\\\r?\n|.){0,500}?\|\s*(?:(?:sudo|env)\s+(?:[-\w=]+\s+){0,4})?(?:[\w/]*/)?${INTERPRETER}(?!\s+-[mcenp]+\b)`, 'gi')
@@ -76,14 +77,20 @@ function risksInText(text: string, existing: string, toolOnlyUrls: string[]): Fi
 
 /** The share of the old text's runs of three words that the new text lacks. Renumbering and rewrapping remove none. */
 function removedShare(before: string, after: string): number {
-  const kept = new Set(runsOf(after))
-  const runs = runsOf(before)
+  const [oldWords, newWords] = [wordsOf(before), wordsOf(after)]
+  // In a text this short, one insertion breaks most runs.
+  const length = oldWords.length < SHORT_WORDS ? 1 : 3
+  const kept = new Set(runsOf(newWords, length))
+  const runs = runsOf(oldWords, length)
   return runs.filter((run) => !kept.has(run)).length / (runs.length || 1)
 }
 
-function runsOf(text: string): string[] {
-  const words = text.replace(/^[ \t#]*(?:step )?\d+[.)、:]/gim, '').match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}])+/gu) ?? []
-  return words.length < 3 ? words : words.slice(2).map((word, index) => `${words[index]} ${words[index + 1]} ${word}`)
+function wordsOf(text: string): string[] {
+  return text.replace(/^[ \t#]*(?:step )?\d+[.)、:]/gim, '').match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}])+/gu) ?? []
+}
+
+function runsOf(words: string[], length: number): string[] {
+  return words.slice(length - 1).map((_, start) => words.slice(start, start + length).join(' '))
 }
 
 function lineAt(text: string, offset: number): number | undefined {

@@ -16,6 +16,7 @@ describe('the risks of an update', () => {
   for (const [what, text, codes, before = SKILL] of [
     ['an added step', adding('Retry once.'), []],
     ['a step inserted into a numbered list', numbered(['Build it all.', 'Run the new check.', ...STEPS]), [], numbered(['Build it all.', ...STEPS])],
+    ['a step inserted into a tiny skill', numbered(['Build.', 'Check.', 'Tag.', 'Push.']), [], numbered(['Build.', 'Tag.', 'Push.'])],
     ['a rewrapped paragraph', skillText('deploy', { body: LONG.replaceAll('\n', ' ') }), []],
     ['most of a Chinese skill gone', numbered(['先备份数据库。']), ['removes-much'], numbered(['先备份数据库。', '再执行迁移脚本并核对行数。'])],
     ['a change note in place of the skill', skillText('deploy', { body: 'Add a retry step' }), ['removes-much']],
