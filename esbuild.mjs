@@ -5,7 +5,8 @@ import { buildSplitCommonJs } from './scripts/build/split-commonjs.mjs'
 import { trim } from './scripts/build/trim.mjs'
 
 // Bundled CommonJS libraries call require(), which an ES module lacks.
-const REQUIRE_BANNER = 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);'
+const REQUIRE_BANNER =
+  'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);'
 const SHEBANG = '#!/usr/bin/env node'
 const node = { platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] }
 const browser = { platform: 'browser', target: 'es2022', format: 'iife' }
@@ -19,6 +20,17 @@ const bundles = [
   { ...browser, entry: 'extension/library/webview/main.ts', outfile: 'dist/library.js' },
 ]
 
-const results = await Promise.all(bundles.map(({ entry, builder = build, ...options }) =>
-  builder({ entryPoints: [entry], bundle: true, minify: true, metafile: true, logLevel: 'warning', plugins: [trim], ...options })))
+const results = await Promise.all(
+  bundles.map(({ entry, builder = build, ...options }) =>
+    builder({
+      entryPoints: [entry],
+      bundle: true,
+      minify: true,
+      metafile: true,
+      logLevel: 'warning',
+      plugins: [trim],
+      ...options,
+    }),
+  ),
+)
 writeFileSync('dist/third-party-licences.txt', bundledLicences(results.map(({ metafile }) => metafile)))

@@ -1,6 +1,18 @@
 export type RefusalCode =
-  | 'busy' | 'changed' | 'conflict' | 'damaged' | 'invalid' | 'limit' | 'name-taken' | 'needs-approval'
-  | 'newer-format' | 'not-found' | 'pinned' | 'read-only' | 'settled' | 'write-failed'
+  | 'busy'
+  | 'changed'
+  | 'conflict'
+  | 'damaged'
+  | 'invalid'
+  | 'limit'
+  | 'name-taken'
+  | 'needs-approval'
+  | 'newer-format'
+  | 'not-found'
+  | 'pinned'
+  | 'read-only'
+  | 'settled'
+  | 'write-failed'
 
 /** An operation was declined and nothing changed. The message is ready to show to a person. */
 export class Refusal extends Error {

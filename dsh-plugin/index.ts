@@ -53,7 +53,8 @@ export function apply(ctx: Context, config?: unknown): void {
 function start(ctx: Context, desk: Desk, row: Record<string, unknown>): void {
   checkFormat(desk)
   const runtime = new Runtime(ctx, desk, row)
-  for (const part of PARTS) ctx.inject(part.needs, (child) => void runtime.guard(`starting ${part.name}`, () => part.mount(child, runtime)))
+  for (const part of PARTS)
+    ctx.inject(part.needs, (child) => void runtime.guard(`starting ${part.name}`, () => part.mount(child, runtime)))
   void runtime.guardAsync('opening the state', async () => {
     await openDesk(desk)
     await saveOptions(desk, 'row', maskJson(row))

@@ -21,9 +21,20 @@ import type { Tree } from './tree/tree.ts'
 import { registerUpkeep } from './upkeep/register.ts'
 
 const FEATURES = [
-  registerReview, registerHistory, registerShelves, registerRequests, registerUpkeep, registerSettings,
-  registerInjection, registerLanguage, registerSearch, registerSetup, registerLibrary,
-  registerToolSkills, registerRecipes, registerTransfer,
+  registerReview,
+  registerHistory,
+  registerShelves,
+  registerRequests,
+  registerUpkeep,
+  registerSettings,
+  registerInjection,
+  registerLanguage,
+  registerSearch,
+  registerSetup,
+  registerLibrary,
+  registerToolSkills,
+  registerRecipes,
+  registerTransfer,
 ]
 
 /** What the tests inside the extension host look at. */

@@ -53,7 +53,7 @@ export class OpenSkill {
 
   get references(): Reference[] {
     const analysis = this.#analyse()
-    return analysis.references ??= findResolved(analysis.markdown, this.around)
+    return (analysis.references ??= findResolved(analysis.markdown, this.around))
   }
 
   /** What is wrong with the saved file that the editor hides, since it decodes the bytes and evens out the line ends. */
@@ -87,7 +87,7 @@ export class OpenSkill {
   /** Not chokidar: it would list and stat the whole root around each folder, and it starts too late to see the next change. */
   #watch(folder: string, onlyName?: string): void {
     if (this.#watchers.length >= MAX_WATCHED_FOLDERS) return
-    const bursts = this.#bursts ??= inBursts(this.#listener)
+    const bursts = (this.#bursts ??= inBursts(this.#listener))
     try {
       const watcher = watch(folder, (_event, name) => (onlyName === undefined || name === onlyName) && bursts.note(folder))
       this.#watchers.push(watcher.on('error', () => bursts.note(folder)))
@@ -101,11 +101,14 @@ export class OpenSkill {
     if (this.#analysis?.version === version) return this.#analysis
     const text = this.document.getText()
     const checked = this.place ? checkInPlace(text, this.place, this.around) : checkSkill(text)
-    return this.#analysis = { version, checked, markdown: new Markdown(checked.text, checked.bodyStart) }
+    return (this.#analysis = { version, checked, markdown: new Markdown(checked.text, checked.bodyStart) })
   }
 }
 
 function faultOfBytes(bytes: Uint8Array): Finding | undefined {
-  const { text, errors: [error] } = readSkillSource(bytes)
+  const {
+    text,
+    errors: [error],
+  } = readSkillSource(bytes)
   return error?.code.startsWith('file.') || /\r(?!\n)|^\ufeff\ufeff/.test(text) ? error : undefined
 }

@@ -32,7 +32,7 @@ export class RootIndex {
     for (const path of paths) this.#changed.add(path)
     if (this.#isQueued) return this.#scanning
     this.#isQueued = true
-    return this.#scanning = this.#scanning.then(() => this.#scan()).catch((error: unknown) => this.#listener.onError(error))
+    return (this.#scanning = this.#scanning.then(() => this.#scan()).catch((error: unknown) => this.#listener.onError(error)))
   }
 
   async #scan(): Promise<void> {

@@ -19,13 +19,16 @@ function lenient<T extends z.ZodMiniType>(schema: T): z.ZodMiniCatch<z.ZodMiniOp
   return z.catch(z.optional(schema), undefined)
 }
 
-const Options = z.catch(z.object({
-  dshHome: lenient(z.string()),
-  agentsHome: lenient(z.string()),
-  ignore: lenient(z.array(z.string())),
-  translations: lenient(z.record(z.string(), z.string())),
-  hasClientCommands: lenient(z.boolean()),
-}), {})
+const Options = z.catch(
+  z.object({
+    dshHome: lenient(z.string()),
+    agentsHome: lenient(z.string()),
+    ignore: lenient(z.array(z.string())),
+    translations: lenient(z.record(z.string(), z.string())),
+    hasClientCommands: lenient(z.boolean()),
+  }),
+  {},
+)
 
 const Configuration = z.object({ skillDesk: z.object({ checks: z.object({ ignore: z.array(z.string()) }) }) })
 

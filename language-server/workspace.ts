@@ -38,7 +38,9 @@ export class Workspace extends EventEmitter<Events> {
     documents.onDidChangeContent(({ document }) => this.#refresh(this.#open.get(document.uri)))
     documents.onDidSave(({ document }) => this.#reread(document.uri))
     documents.onDidClose(({ document }) => this.#release(document.uri))
-    connection.onDidChangeConfiguration((change) => this.#reconfigure({ ignored: ignoredIn(change.settings) ?? settings.ignored }))
+    connection.onDidChangeConfiguration((change) =>
+      this.#reconfigure({ ignored: ignoredIn(change.settings) ?? settings.ignored }),
+    )
     connection.onInitialized(() => {
       if (!settings.client.workspace?.workspaceFolders) return
       connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
@@ -77,7 +79,12 @@ export class Workspace extends EventEmitter<Events> {
   async skillFinder(skill: OpenSkill): Promise<(name: string) => Skill | undefined> {
     const roots = this.rootsOf(skill)
     await Promise.all(roots.map((root) => this.indexOf(root).ready))
-    return (name) => this.#sibling(skill, name) ?? winnerAmong(roots.flatMap((root) => this.indexOf(root).byName.get(name) ?? []), roots)
+    return (name) =>
+      this.#sibling(skill, name) ??
+      winnerAmong(
+        roots.flatMap((root) => this.indexOf(root).byName.get(name) ?? []),
+        roots,
+      )
   }
 
   logError(error: unknown): void {

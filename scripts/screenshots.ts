@@ -15,11 +15,22 @@ const SMALL = { width: 1280, height: 690 }
 const LARGE = { width: 1440, height: 900 }
 const NARROW = { width: 580, height: 900 }
 /** Breadcrumbs and the title would show the temporary home's path. */
-const SETTINGS = { 'breadcrumbs.enabled': false, 'window.title': 'Skill Desk', 'editor.wordWrap': 'on', 'editor.scrollBeyondLastLine': false }
+const SETTINGS = {
+  'breadcrumbs.enabled': false,
+  'window.title': 'Skill Desk',
+  'editor.wordWrap': 'on',
+  'editor.scrollBeyondLastLine': false,
+}
 
 type Pose = (page: Page) => Promise<void>
 
-async function shoot(name: string, theme: string, viewport: ViewportSize, pose: Pose, more?: Partial<EditorOptions>): Promise<void> {
+async function shoot(
+  name: string,
+  theme: string,
+  viewport: ViewportSize,
+  pose: Pose,
+  more?: Partial<EditorOptions>,
+): Promise<void> {
   const { page, stop } = await startEditor({
     home,
     settings: { ...SETTINGS, 'workbench.colorTheme': theme },
@@ -39,7 +50,9 @@ async function shoot(name: string, theme: string, viewport: ViewportSize, pose: 
 
 async function review(page: Page): Promise<void> {
   await openSideBar(page)
-  await treeItem(page, /^release-notes/).first().click()
+  await treeItem(page, /^release-notes/)
+    .first()
+    .click()
   await page.locator('.monaco-diff-editor .line-insert').first().waitFor()
   await codeLens(page, 'Reject').first().waitFor()
   await webview(page).getByText('No other skill.').waitFor()

@@ -21,12 +21,16 @@ function ownHome(): Place {
 
 async function demoHome(): Promise<Place> {
   const isReal = Boolean(process.env.DEEPSEEK_API_KEY)
-  console.log(isReal
-    ? 'Running two DSH turns with the real model, since DEEPSEEK_API_KEY is set.'
-    : 'Running two DSH turns with a scripted model: DSH and its tools are real, the replies are canned. Set DEEPSEEK_API_KEY for a real model.')
+  console.log(
+    isReal
+      ? 'Running two DSH turns with the real model, since DEEPSEEK_API_KEY is set.'
+      : 'Running two DSH turns with a scripted model: DSH and its tools are real, the replies are canned. Set DEEPSEEK_API_KEY for a real model.',
+  )
   const home = await createDemoHome(isReal ? playReal : playScripted)
   const pending = await cliJson<{ kind: string; name: string }[]>(home, ['list'])
-  console.log(`Waiting for review: ${pending.map(({ kind, name }) => `${name} (${kind})`).join(', ') || 'nothing; the activity log says why'}`)
+  console.log(
+    `Waiting for review: ${pending.map(({ kind, name }) => `${name} (${kind})`).join(', ') || 'nothing; the activity log says why'}`,
+  )
   console.log(`Throwaway home, removed when this command ends: ${home.dshHome}`)
   return { folder: home.workspace, env: { ...process.env, DSH_HOME: home.dshHome, DSH_AGENTS_HOME: home.agentsHome } }
 }
@@ -37,7 +41,7 @@ async function start(): Promise<void> {
   if (values.help) return console.log(USAGE)
   const vsix = await packVsix(projectPath())
   console.log(`Packaged ${vsix} and ${await packTarball(projectPath())}`)
-  const opening = { ...values['own-home'] ? ownHome() : await demoHome(), extensions: [vsix] }
+  const opening = { ...(values['own-home'] ? ownHome() : await demoHome()), extensions: [vsix] }
   const code = values.browser ? undefined : findDesktopCode()
   if (!code) return openInBrowser(opening)
   await openInDesktop(code, opening).catch((error: unknown) => {

@@ -4,4 +4,11 @@ import { runInCodeServer } from '../test/support/runner/in-code-server.ts'
 import { runInNode } from '../test/support/runner/in-node.ts'
 import { runSuites } from '../test/support/runner/suites.ts'
 
-await runSuites({ unit: runInNode, faults: runInNode, dsh: runInNode, extension: runInCodeServer, e2e: runInNode, packages: runInNode })
+await runSuites({
+  unit: runInNode,
+  faults: runInNode,
+  dsh: runInNode,
+  extension: runInCodeServer,
+  e2e: runInNode,
+  packages: runInNode,
+})

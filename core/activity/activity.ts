@@ -31,7 +31,12 @@ export function activityPath(desk: Desk): string {
 /** Adds a line to the bounded log that answers "what happened, and why not". It masks and cuts the texts itself. */
 export function logActivity(desk: Desk, activity: Omit<Activity, 'at'>): void {
   const { task, detail } = maskJson({ task: activity.task, detail: activity.detail })
-  const line = { at: new Date().toISOString(), ...activity, task: task && toLine(task, MAX_TASK_CHARS), detail: detail && toLine(detail, MAX_DETAIL_CHARS) }
+  const line = {
+    at: new Date().toISOString(),
+    ...activity,
+    task: task && toLine(task, MAX_TASK_CHARS),
+    detail: detail && toLine(detail, MAX_DETAIL_CHARS),
+  }
   appendToLog(desk, activityPath(desk), line, MAX_LOG_BYTES)
 }
 

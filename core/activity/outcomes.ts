@@ -2,13 +2,13 @@ import { t } from '../messages.ts'
 
 /** Every outcome that the activity log records, with the sentence that a person reads for it. */
 export const OUTCOMES = {
-  'fault': () => t('Skill Desk ran into a fault; DSH was not affected.'),
+  fault: () => t('Skill Desk ran into a fault; DSH was not affected.'),
   'bad-option': () => t('An option is wrong, so its feature is off.'),
 
-  'injected': () => t('Injected.'),
-  'loaded': () => t('Loaded by the model.'),
-  'invoked': () => t('Loaded by name.'),
-  'picked': () => t('Picked for this turn.'),
+  injected: () => t('Injected.'),
+  loaded: () => t('Loaded by the model.'),
+  invoked: () => t('Loaded by name.'),
+  picked: () => t('Picked for this turn.'),
   'picked-none': () => t('The picker found that no skill fits this turn.'),
   'picker-failed': () => t('The picker gave no usable answer, so nothing was loaded.'),
   'promotion-proposed': () => t('Another session needs this skill, so its promotion is proposed.'),
@@ -23,7 +23,7 @@ export const OUTCOMES = {
   'tool-not-started': () => t('Its tool did not start.'),
   'tool-rolled-back': () => t('The new version of its tool failed to start, so the old one is running.'),
 
-  'drafted': () => t('A candidate was drafted.'),
+  drafted: () => t('A candidate was drafted.'),
   'evidence-added': () => t('A waiting candidate already covers this, so the turn was added to its evidence.'),
   'model-skipped': () => t('The model found nothing to propose.'),
   'nothing-new': () => t('The draft changed nothing, so it was not filed.'),

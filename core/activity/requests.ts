@@ -40,10 +40,12 @@ export function leaveRequest(desk: Desk, ask: Ask, { claimed = false } = {}): Pr
 
 /** Oldest first. */
 export function listRequests(desk: Desk): Request[] {
-  return listFolder(statePath(desk, 'requests'), ID_NAME).flatMap((name) => {
-    const request = readState(desk, statePath(desk, 'requests', name), StoredRequest)
-    return request ? { ...request, claimedBy: ownerOf(name) } : []
-  }).sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
+  return listFolder(statePath(desk, 'requests'), ID_NAME)
+    .flatMap((name) => {
+      const request = readState(desk, statePath(desk, 'requests', name), StoredRequest)
+      return request ? { ...request, claimedBy: ownerOf(name) } : []
+    })
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
 }
 
 /** Takes a waiting request for this process; only one process succeeds. A claim lapses with its process. */
@@ -77,8 +79,10 @@ function ownerOf(name: string): number | undefined {
 }
 
 function rename(desk: Desk, from: string, to: string): boolean {
-  return unlessMissing(() => {
-    renameSync(statePath(desk, 'requests', from), statePath(desk, 'requests', to))
-    return true
-  }) ?? false
+  return (
+    unlessMissing(() => {
+      renameSync(statePath(desk, 'requests', from), statePath(desk, 'requests', to))
+      return true
+    }) ?? false
+  )
 }

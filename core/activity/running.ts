@@ -14,7 +14,8 @@ export function publishStatus(desk: Desk, topic: string, value: object): void {
 export function readStatuses<T>(desk: Desk, topic: string, schema: z.ZodMiniType<T>): (T & { pid: number })[] {
   return listFolder(statePath(desk, 'running')).flatMap((name) => {
     const pid = parseInt(name, 10)
-    const status = name === `${pid}.${topic}.json` && isAlive(pid) ? readState(desk, statePath(desk, 'running', name), schema) : undefined
+    const status =
+      name === `${pid}.${topic}.json` && isAlive(pid) ? readState(desk, statePath(desk, 'running', name), schema) : undefined
     return status ? { ...status, pid } : []
   })
 }

@@ -19,7 +19,9 @@ const MATCH_TOKENS = 600
 
 export function fitsBudget(skills: readonly CatalogEntry[], { catalogTokens }: Options): boolean {
   let tokens = 0
-  return skills.every(({ name, description }) => (tokens += estimateTokens(`${catalogLine(name, description)}\n`)) <= catalogTokens)
+  return skills.every(
+    ({ name, description }) => (tokens += estimateTokens(`${catalogLine(name, description)}\n`)) <= catalogTokens,
+  )
 }
 
 export function hitLine({ name, description, match }: CatalogEntry & Partial<Pick<Hit, 'match'>>): string {
@@ -27,16 +29,18 @@ export function hitLine({ name, description, match }: CatalogEntry & Partial<Pic
 }
 
 function reminder(introduction: string, lines: string[], { loadToolName }: Options): string {
-  const guidance = `If the user names a skill, or one clearly fits the task, call \`${loadToolName}\` with its name before you start, ` +
+  const guidance =
+    `If the user names a skill, or one clearly fits the task, call \`${loadToolName}\` with its name before you start, ` +
     'and follow what it returns. A description is not the instructions. Do not load a skill whose instructions you already have.'
   const list = lines.length > 0 ? ['<available_skills>', ...lines, '</available_skills>', guidance] : []
   return ['<system-reminder>', introduction, ...list, '</system-reminder>'].join('\n')
 }
 
 function wholeCatalog(skills: readonly OfferedSkill[], options: Options): Catalog {
-  const introduction = skills.length > 0
-    ? 'A skill holds instructions for one kind of task. These are all the skills that you can load now, whatever was listed before:'
-    : 'There are no skills to load now, whatever was listed before.'
+  const introduction =
+    skills.length > 0
+      ? 'A skill holds instructions for one kind of task. These are all the skills that you can load now, whatever was listed before:'
+      : 'There are no skills to load now, whatever was listed before.'
   return { kind: 'whole', listed: [...skills], text: reminder(introduction, skills.map(hitLine), options) }
 }
 
@@ -48,15 +52,21 @@ function matchesFor(prompt: string, index: SkillIndex<OfferedSkill>, options: Op
     .filter((hit, rank) => (tokens += estimateTokens(hitLine(hit))) <= MATCH_TOKENS || rank === 0)
     .slice(0, MAX_MATCHES)
   const listed = [...kept, ...hits]
-  const introduction = `A skill holds instructions for one kind of task. You have ${index.skills.length}, too many to list: ` +
+  const introduction =
+    `A skill holds instructions for one kind of task. You have ${index.skills.length}, too many to list: ` +
     `call \`${options.searchToolName}\` when a task may have one.` +
-    (listed.length > 0 ? ` These ${kept.length > 0 ? 'were kept for this session or ' : ''}share words with the latest request:` : '')
+    (listed.length > 0
+      ? ` These ${kept.length > 0 ? 'were kept for this session or ' : ''}share words with the latest request:`
+      : '')
   return { kind: 'matches', listed, text: reminder(introduction, listed.map(hitLine), options) }
 }
 
 /** `indexOf` is called only for a library past the budget. */
 export async function catalogFor(
-  prompt: string, skills: readonly OfferedSkill[], indexOf: () => Promise<SkillIndex<OfferedSkill>>, options: Options,
+  prompt: string,
+  skills: readonly OfferedSkill[],
+  indexOf: () => Promise<SkillIndex<OfferedSkill>>,
+  options: Options,
 ): Promise<Catalog> {
   return fitsBudget(skills, options) ? wholeCatalog(skills, options) : matchesFor(prompt, await indexOf(), options)
 }

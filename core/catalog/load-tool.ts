@@ -8,25 +8,32 @@ import { jsonSchemaOf, type ToolSchema } from './tool-schema.ts'
 
 const MAX_CANDIDATES = 12
 
-export const LoadArguments = z.object({
-  name: z.string('must be a string').check(z.regex(/[^\s/]/, 'must not be empty')),
-}, 'give a name')
+export const LoadArguments = z.object(
+  {
+    name: z.string('must be a string').check(z.regex(/[^\s/]/, 'must not be empty')),
+  },
+  'give a name',
+)
 
 export const LoadResult = z.object({
   name: z.string(),
   content: z.string(),
-  resourceBase: z.optional(z.object({
-    kind: z.enum(['directory', 'url', 'opaque']),
-    path: z.optional(z.string()), url: z.optional(z.string()), description: z.optional(z.string()),
-  })),
+  resourceBase: z.optional(
+    z.object({
+      kind: z.enum(['directory', 'url', 'opaque']),
+      path: z.optional(z.string()),
+      url: z.optional(z.string()),
+      description: z.optional(z.string()),
+    }),
+  ),
   truncated: z.boolean(),
   notes: z.array(z.string()),
 })
 export type LoadResult = z.infer<typeof LoadResult> & Pick<SkillContent, 'resourceBase'>
 
 export function loadToolSchema({ loadToolName }: Options): ToolSchema {
-  const description = "Read a skill's full instructions, given its name or a unique part of it. " +
-    'Do so before you act on a task that it fits.'
+  const description =
+    "Read a skill's full instructions, given its name or a unique part of it. " + 'Do so before you act on a task that it fits.'
   return { name: loadToolName, description, parameters: jsonSchemaOf(LoadArguments) }
 }
 
@@ -37,24 +44,36 @@ export function userOnlyRefusal(name: string): Refusal {
 /** By exact name, then in any case, then by a part that one name alone has. `undefined` where no name fits. */
 export function resolveSkill(asked: string, { skills, userOnly }: Offer): OfferedSkill | undefined {
   // Names are lower case with hyphens, so this leaves an exact name as it is.
-  const name = asked.normalize('NFKC').trim().replace(/^\//, '').toLowerCase().replace(/[\s_]+/g, '-')
+  const name = asked
+    .normalize('NFKC')
+    .trim()
+    .replace(/^\//, '')
+    .toLowerCase()
+    .replace(/[\s_]+/g, '-')
   if (userOnly.has(name)) throw userOnlyRefusal(name)
   const containing = skills.filter((skill) => skill.name.includes(name))
   const exact = containing.find((skill) => skill.name === name)
   if (exact || containing.length <= 1) return exact ?? containing[0]
-  throw new Refusal('conflict', [
-    `"${name}" is part of ${containing.length} names. Call again with a whole name:`,
-    ...containing.slice(0, MAX_CANDIDATES).map((skill) => catalogLine(skill.name, skill.description)),
-    ...containing.length > MAX_CANDIDATES ? [`and ${containing.length - MAX_CANDIDATES} more.`] : [],
-  ].join('\n'))
+  throw new Refusal(
+    'conflict',
+    [
+      `"${name}" is part of ${containing.length} names. Call again with a whole name:`,
+      ...containing.slice(0, MAX_CANDIDATES).map((skill) => catalogLine(skill.name, skill.description)),
+      ...(containing.length > MAX_CANDIDATES ? [`and ${containing.length - MAX_CANDIDATES} more.`] : []),
+    ].join('\n'),
+  )
 }
 
-export function loadResult({ name, body, resourceBase }: SkillContent, path: string | undefined, { maxBodyChars }: Options): LoadResult {
+export function loadResult(
+  { name, body, resourceBase }: SkillContent,
+  path: string | undefined,
+  { maxBodyChars }: Options,
+): LoadResult {
   const truncated = body.length > maxBodyChars
   const content = truncated ? body.slice(0, maxBodyChars).replace(/[\ud800-\udbff]$/, '') : body
   const cut = `These instructions were truncated: you have the first ${content.length} of ${body.length} characters (maxBodyChars).`
   const notes = truncated ? [path === undefined ? cut : `${cut} The rest is in ${path}`] : []
-  return { name, content, ...resourceBase && { resourceBase: { ...resourceBase } }, truncated, notes }
+  return { name, content, ...(resourceBase && { resourceBase: { ...resourceBase } }), truncated, notes }
 }
 
 export function renderLoad({ name, content, resourceBase, notes }: LoadResult): string {

@@ -31,7 +31,7 @@ export interface OfferScope {
 export function dirsOf(desk: Desk, { dirs, catalogSource }: Options): Root[] {
   if (catalogSource === 'registry') return []
   const user = userRoot(desk)
-  return dirs?.map(expandFolder).map((dir) => dir === user.path ? user : customRoot(dir)) ?? [user]
+  return dirs?.map(expandFolder).map((dir) => (dir === user.path ? user : customRoot(dir))) ?? [user]
 }
 
 export function offered(origin: OfferedSkill['origin'], { name, description, path, stamp, fields }: Skill): OfferedSkill {
@@ -45,7 +45,10 @@ export async function scanOrigins(desk: Desk, options: Options, { cwd, sessionId
     return roots.flatMap((root) => scans.get(root.path)!.map((skill) => offered(origin, skill)))
   }
   return {
-    session: await scan('session', sessionIds.map((id) => sessionRoot(desk, id))),
+    session: await scan(
+      'session',
+      sessionIds.map((id) => sessionRoot(desk, id)),
+    ),
     registry: await scan('registry', options.catalogSource === 'filesystem' ? [] : listRoots(desk, { cwds: cwd ? [cwd] : [] })),
     dirs: await scan('dirs', dirsOf(desk, options)),
   }
@@ -60,10 +63,13 @@ export function makeOffer({ session, registry, dirs }: SkillsByOrigin, { include
     if (mayLoad(skill, includeUserOnly)) offer.skills.push(skill)
     else offer.userOnly.add(skill.name)
   }
-  offer.skills.sort((a, b) => a.name < b.name ? -1 : 1)
+  offer.skills.sort((a, b) => (a.name < b.name ? -1 : 1))
   return offer
 }
 
-export function mayLoad({ origin, modelInvocable }: Pick<OfferedSkill, 'origin' | 'modelInvocable'>, includeUserOnly: boolean): boolean {
+export function mayLoad(
+  { origin, modelInvocable }: Pick<OfferedSkill, 'origin' | 'modelInvocable'>,
+  includeUserOnly: boolean,
+): boolean {
   return modelInvocable || (includeUserOnly && origin === 'dirs')
 }

@@ -31,16 +31,21 @@ export interface CatalogPreview {
  * What a new session in `cwd` is told of its skills, from the roots on disk. Past the budget that depends on the prompt;
  * without one, the first skill's description stands in, so that the cost is that of a turn with matches.
  */
-export async function previewCatalog(desk: Desk, scope: OfferScope & { prompt?: string | undefined } = {}): Promise<CatalogPreview> {
+export async function previewCatalog(
+  desk: Desk,
+  scope: OfferScope & { prompt?: string | undefined } = {},
+): Promise<CatalogPreview> {
   const { values: options, off } = readOptions(desk)
   const origins = await scanOrigins(desk, options, scope)
   const { skills } = makeOffer(origins, options)
-  const inDsh = options.catalogSource === 'filesystem' ? await scanOrigins(desk, { ...options, catalogSource: 'registry' }, scope) : origins
+  const inDsh =
+    options.catalogSource === 'filesystem' ? await scanOrigins(desk, { ...options, catalogSource: 'registry' }, scope) : origins
   const stock = stockCatalog(makeOffer({ ...inDsh, dirs: [] }, options).skills)
   const stockTokens = STOCK_TOOL_TOKENS + (stock === '' ? 0 : STOCK_GUIDANCE_TOKENS + estimateTokens(stock))
   const toolsText = off.has('catalog') ? '' : JSON.stringify([searchToolSchema(options), loadToolSchema(options)], null, 2)
   const common = { skillCount: skills.length, toolsText, toolTokens: estimateTokens(toolsText.replace(/\n */g, '')), stockTokens }
-  if (off.has('catalog') || !options.replaceTools.includes('skill')) return { ...common, kind: 'stock', text: stock, tokens: stockTokens }
+  if (off.has('catalog') || !options.replaceTools.includes('skill'))
+    return { ...common, kind: 'stock', text: stock, tokens: stockTokens }
 
   const prompt = scope.prompt ?? skills[0]?.description ?? ''
   const catalog = await catalogFor(prompt, skills, () => indexLibrary(desk, skills, options), options)

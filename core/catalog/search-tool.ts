@@ -10,24 +10,34 @@ import { jsonSchemaOf, type ToolSchema } from './tool-schema.ts'
 const PAGE_SIZE = 25
 const MAX_LIMIT = 50
 
-export const SearchArguments = z.strictObject({
-  query: z.optional(z.string('must be a string')).check(z.describe('Keywords for the task. Leave it out to list every skill.')),
-  limit: z.optional(z.int('must be a whole number from 1').check(z.gte(1))),
-  offset: z.optional(z.int('must be a whole number from 0').check(z.gte(0))).check(z.describe('How many to skip, for the next page.')),
-}, 'the arguments are query, limit and offset')
+export const SearchArguments = z.strictObject(
+  {
+    query: z.optional(z.string('must be a string')).check(z.describe('Keywords for the task. Leave it out to list every skill.')),
+    limit: z.optional(z.int('must be a whole number from 1').check(z.gte(1))),
+    offset: z
+      .optional(z.int('must be a whole number from 0').check(z.gte(0)))
+      .check(z.describe('How many to skip, for the next page.')),
+  },
+  'the arguments are query, limit and offset',
+)
 
 export const SearchResult = z.object({
   /** How many skills there are to search. */
   total: z.int(),
-  skills: z.array(z.object({
-    name: z.string(), description: z.string(), match: z.optional(z.enum(['confident', 'approximate', 'weak'])),
-  })),
+  skills: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string(),
+      match: z.optional(z.enum(['confident', 'approximate', 'weak'])),
+    }),
+  ),
   nextOffset: z.optional(z.int()),
 })
 export type SearchResult = z.infer<typeof SearchResult>
 
 export function searchToolSchema({ searchToolName, loadToolName }: Options): ToolSchema {
-  const description = 'Find skills: saved instructions for particular tasks. Search before a task that may have one, then read the best ' +
+  const description =
+    'Find skills: saved instructions for particular tasks. Search before a task that may have one, then read the best ' +
     `with \`${loadToolName}\`. Skills may be in Chinese or English, so give keywords in both languages in one query, ` +
     'such as "周报 weekly report". Returns names and descriptions, best first, with doubtful matches marked.'
   return { name: searchToolName, description, parameters: jsonSchemaOf(SearchArguments) }
@@ -35,32 +45,41 @@ export function searchToolSchema({ searchToolName, loadToolName }: Options): Too
 
 export async function runSearch(
   { query = '', limit, offset = 0 }: z.infer<typeof SearchArguments>,
-  skills: readonly OfferedSkill[], indexOf: () => Promise<SkillIndex<OfferedSkill>>, options: Options,
+  skills: readonly OfferedSkill[],
+  indexOf: () => Promise<SkillIndex<OfferedSkill>>,
+  options: Options,
 ): Promise<SearchResult> {
   const isListing = query.trim() === ''
   const end = offset + (limit === undefined ? (isListing ? PAGE_SIZE : options.maxResults) : Math.min(limit, MAX_LIMIT))
   const found = isListing ? skills : searchSkills(await indexOf(), query, { ...options, maxResults: end })
   return {
     total: skills.length,
-    skills: found.slice(offset, end).map((entry) =>
-      ({ name: entry.name, description: catalogDescription(entry.description), ...'match' in entry && { match: entry.match } })),
-    ...found.length > end && { nextOffset: end },
+    skills: found
+      .slice(offset, end)
+      .map((entry) => ({
+        name: entry.name,
+        description: catalogDescription(entry.description),
+        ...('match' in entry && { match: entry.match }),
+      })),
+    ...(found.length > end && { nextOffset: end }),
   }
 }
 
 export function renderSearch({ total, skills, nextOffset }: SearchResult, { searchToolName, loadToolName }: Options): string {
   if (total === 0) return 'There are no skills.'
   if (skills.length === 0) {
-    return `Nothing found among ${total} skills. Try other words, in Chinese and English, ` +
+    return (
+      `Nothing found among ${total} skills. Try other words, in Chinese and English, ` +
       `or call \`${searchToolName}\` without a query to list them.`
+    )
   }
   const isListing = skills[0]!.match === undefined
   const isDoubtful = !isListing && skills.every(({ match }) => match !== 'confident')
   return [
     isListing ? `${skills.length} of ${total} skills, by name:` : `The best matches among ${total} skills:`,
     ...skills.map(hitLine),
-    ...isDoubtful ? ['None is a confident match. If none fits, try other words or go on without a skill.'] : [],
-    ...nextOffset === undefined ? [] : [`For the next page, call again with offset ${nextOffset}.`],
+    ...(isDoubtful ? ['None is a confident match. If none fits, try other words or go on without a skill.'] : []),
+    ...(nextOffset === undefined ? [] : [`For the next page, call again with offset ${nextOffset}.`]),
     `Read one with \`${loadToolName}\` before you follow it.`,
   ].join('\n')
 }

@@ -2,9 +2,7 @@ import { escapeTags } from './stock-catalog.ts'
 
 /** Where a skill's other files are, as DSH's registry describes it. */
 export type ResourceBase =
-  | { kind: 'directory'; path: string }
-  | { kind: 'url'; url: string }
-  | { kind: 'opaque'; description: string }
+  { kind: 'directory'; path: string } | { kind: 'url'; url: string } | { kind: 'opaque'; description: string }
 
 export interface SkillContent {
   name: string
@@ -14,10 +12,14 @@ export interface SkillContent {
 
 function resourcesLine(base: ResourceBase | undefined): string {
   switch (base?.kind) {
-    case 'directory': return `Base directory for this skill: ${escapeTags(base.path)}\nIts relative paths start there.`
-    case 'url': return `Base URL for this skill: ${escapeTags(base.url)}\nIts relative links start there.`
-    case 'opaque': return `Resources for this skill: ${escapeTags(base.description)}`
-    case undefined: return 'This skill names no place for its resources.'
+    case 'directory':
+      return `Base directory for this skill: ${escapeTags(base.path)}\nIts relative paths start there.`
+    case 'url':
+      return `Base URL for this skill: ${escapeTags(base.url)}\nIts relative links start there.`
+    case 'opaque':
+      return `Resources for this skill: ${escapeTags(base.description)}`
+    case undefined:
+      return 'This skill names no place for its resources.'
   }
 }
 
@@ -25,9 +27,13 @@ function resourcesLine(base: ResourceBase | undefined): string {
 export function skillContent({ name, body, resourceBase }: SkillContent): string {
   return [
     `<skill_content name="${name}">`,
-    '<skill_resources>', resourcesLine(resourceBase), '</skill_resources>',
+    '<skill_resources>',
+    resourcesLine(resourceBase),
+    '</skill_resources>',
     '',
-    '<skill_instructions>', body, '</skill_instructions>',
+    '<skill_instructions>',
+    body,
+    '</skill_instructions>',
     '</skill_content>',
   ].join('\n')
 }

@@ -1,4 +1,7 @@
-export interface CatalogEntry { name: string; description: string }
+export interface CatalogEntry {
+  name: string
+  description: string
+}
 
 /** DSH cuts a description to this many characters, the closing `...` included. */
 export const CATALOG_DESCRIPTION_CHARS = 500
@@ -22,5 +25,9 @@ export function catalogLine(name: string, description: string): string {
 /** The list that stock DSH sends for these model-invocable skills, without its few sentences of guidance. */
 export function stockCatalog(skills: readonly CatalogEntry[]): string {
   if (skills.length === 0) return ''
-  return ['<available_skills>', ...skills.map(({ name, description }) => catalogLine(name, description)), '</available_skills>'].join('\n')
+  return [
+    '<available_skills>',
+    ...skills.map(({ name, description }) => catalogLine(name, description)),
+    '</available_skills>',
+  ].join('\n')
 }

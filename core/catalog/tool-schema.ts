@@ -3,20 +3,26 @@ import { isRecord } from '../format/yaml-block.ts'
 import { Refusal } from '../refusal.ts'
 
 /** A tool as the model is told of it. */
-export interface ToolSchema { name: string; description: string; parameters: Record<string, unknown> }
+export interface ToolSchema {
+  name: string
+  description: string
+  parameters: Record<string, unknown>
+}
 
 /** DSH takes only a subset of JSON Schema. What is left out here, zod still checks. */
 const UNSUPPORTED = new Set(['$schema', 'minimum', 'maximum', 'pattern'])
 
 export function jsonSchemaOf(schema: z.ZodMiniType): Record<string, unknown> {
-  const json = JSON.stringify(z.toJSONSchema(schema), (key, value: unknown) => UNSUPPORTED.has(key) ? undefined : value)
+  const json = JSON.stringify(z.toJSONSchema(schema), (key, value: unknown) => (UNSUPPORTED.has(key) ? undefined : value))
   return JSON.parse(json) as Record<string, unknown>
 }
 
 /** DSH does not check a tool's arguments. Models write `null` for one that they mean to leave out. */
 export function readArguments<T>(schema: z.ZodMiniType<T>, args: unknown): T {
-  const parsed = schema.safeParse(isRecord(args) ? Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)) : args)
+  const parsed = schema.safeParse(
+    isRecord(args) ? Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)) : args,
+  )
   if (parsed.success) return parsed.data
-  const faults = parsed.error.issues.map(({ path, message }) => path.length > 0 ? `${path.join('.')} ${message}` : message)
+  const faults = parsed.error.issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')} ${message}` : message))
   throw new Refusal('invalid', `Wrong arguments: ${faults.join('; ')}.`)
 }

@@ -55,16 +55,24 @@ export async function checkFiles(desk: Desk, request: CheckRequest): Promise<Rep
     const findings = winner && loads ? [...skill.findings, hiddenWarning(skill, winner)] : skill.findings
     const report = { path: place.path, loads, diagnostics: toDiagnostics(skill.text, withoutIgnored(findings, ignored)) }
     if (!loads || place.candidateId !== undefined) return { report }
-    return { report, contender: { name: skill.name!, path: place.path, place, root: place.root ?? rootOfSkill(desk, place.path) } }
+    return {
+      report,
+      contender: { name: skill.name!, path: place.path, place, root: place.root ?? rootOfSkill(desk, place.path) },
+    }
   }
 
   function* checkAll(): Generator<Checked | undefined> {
-    for (const found of findAll(desk, disk, request)) yield 'loop' in found ? { report: refused(found.loop, loopingLink()) } : check(found)
+    for (const found of findAll(desk, disk, request))
+      yield 'loop' in found ? { report: refused(found.loop, loopingLink()) } : check(found)
   }
 
   const checked = (await collectInSlices(checkAll(), signal)).filter((each) => each !== undefined)
   const reports = new Map(checked.map(({ report }) => [report.path, report]))
-  for (const [place, winner] of await findHidden(desk, request, checked.flatMap(({ contender }) => contender ?? []))) {
+  for (const [place, winner] of await findHidden(
+    desk,
+    request,
+    checked.flatMap(({ contender }) => contender ?? []),
+  )) {
     reports.set(place.path, check(place, winner)?.report ?? reports.get(place.path)!)
   }
   return [...reports.values()].sort((a, b) => (a.path < b.path ? -1 : 1))
@@ -101,9 +109,12 @@ async function findHidden(desk: Desk, { paths, cwds, signal }: CheckRequest, che
     const around = rootsAround(desk, root, cwds)
     contests.set(root.path, around.slice(0, around.findIndex(({ path }) => path === root.path) + 1))
   }
-  const unchecked = new Map([...contests.values()].flat()
-    .filter((root) => root.source !== 'custom' && !paths.some((path) => isInside(path, root.path)))
-    .map((root) => [root.path, root]))
+  const unchecked = new Map(
+    [...contests.values()]
+      .flat()
+      .filter((root) => root.source !== 'custom' && !paths.some((path) => isInside(path, root.path)))
+      .map((root) => [root.path, root]),
+  )
   const { skills } = await scanLibrary([...unchecked.values()], signal)
   const namesakes = new Map<string, Contender[]>()
   for (const skill of [...checked, ...skills.filter(({ fields }) => fields)]) {

@@ -13,7 +13,7 @@ import type { Surroundings } from './resources/references.ts'
 /** A candidate inherits the files of the skills that it changes. */
 export function resourceFoldersOf(desk: Desk, { path, candidateId }: Place): string[] {
   const candidate = candidateId === undefined ? undefined : findCandidate(desk, candidateId)
-  return [path, ...candidate ? targetsOf(candidate).map((target) => target.path) : []].map((file) => dirname(file))
+  return [path, ...(candidate ? targetsOf(candidate).map((target) => target.path) : [])].map((file) => dirname(file))
 }
 
 /** Every check but those that need the other skills. */
@@ -35,13 +35,17 @@ export function firstLine(text: string): Span {
 
 function layoutFault({ path, root, layout, folderName = '' }: Place, text: string): Finding[] {
   if (layout === 'too-deep') {
-    const message = t('DSH will not load this skill: it looks only one folder deep. Move the folder to {0}.', join(root!.path, folderName))
+    const message = t(
+      'DSH will not load this skill: it looks only one folder deep. Move the folder to {0}.',
+      join(root!.path, folderName),
+    )
     return [finding('file.too-deep', firstLine(text), message)]
   }
   if (layout !== 'wrong-name') return []
-  const message = basename(path) === SKILL_FILE
-    ? t('DSH will not load this skill: it skips the folder .system. Rename the folder.')
-    : t('DSH will not load this skill: it reads only <name>/SKILL.md and <name>.md, in exactly that spelling. Rename the file.')
+  const message =
+    basename(path) === SKILL_FILE
+      ? t('DSH will not load this skill: it skips the folder .system. Rename the folder.')
+      : t('DSH will not load this skill: it reads only <name>/SKILL.md and <name>.md, in exactly that spelling. Rename the file.')
   return [finding('file.wrong-name', firstLine(text), message)]
 }
 

@@ -25,9 +25,13 @@ export function cutValues(text: string, yaml: YamlBlock): Finding[] {
 export function keepCutText(text: string): string {
   const { yaml, data } = readSkillSource(text)
   if (!yaml || !data) return text
-  const entries = yaml.entries()
+  const entries = yaml
+    .entries()
     .filter(({ name, value }) => isProseKey(name) && typeof data[name] === 'string' && styleOf(yaml.textOf(value)) === 'plain')
-  return applyEdits(text, entries.flatMap((entry) => cutAtHash(text, entry)?.choices?.[0]?.edits ?? []))
+  return applyEdits(
+    text,
+    entries.flatMap((entry) => cutAtHash(text, entry)?.choices?.[0]?.edits ?? []),
+  )
 }
 
 function cutAtHash(text: string, { name, value }: Entry): Finding | undefined {
@@ -36,7 +40,11 @@ function cutAtHash(text: string, { name, value }: Entry): Finding | undefined {
   if (!(isProseKey(name) ? /^[ \t]+#/ : /^[ \t]+#[^\s#]/).test(rest)) return undefined
   const lost = { start: value.end + rest.indexOf('#'), end: value.end + rest.length }
   const whole = { start: value.end > value.start ? value.start : lost.start, end: lost.end }
-  const message = t('YAML takes "{0}" for a comment, so DSH reads "{1}" without it. Put the value in quotes.', excerpt(rest.trimStart()), excerpt(name))
+  const message = t(
+    'YAML takes "{0}" for a comment, so DSH reads "{1}" without it. Put the value in quotes.',
+    excerpt(rest.trimStart()),
+    excerpt(name),
+  )
   return finding('value.cut', lost, message, { choices: [quoting(text, whole)] })
 }
 
@@ -46,7 +54,11 @@ function cutAtStart(text: string, { name, key, value }: Entry, node: Scalar): Fi
   if (!mark || !isProseKey(name) || isMeant) return undefined
   const lost = { start: key.end + mark.index, end: key.end + mark.index + mark[0].length }
   const whole = { start: lost.start, end: value.end }
-  const message = t('YAML takes "{0}" for a tag or an anchor, so DSH reads "{1}" without it. Put the value in quotes.', excerpt(mark[0]), name)
+  const message = t(
+    'YAML takes "{0}" for a tag or an anchor, so DSH reads "{1}" without it. Put the value in quotes.',
+    excerpt(mark[0]),
+    name,
+  )
   return finding('value.cut', lost, message, { choices: [quoting(text, whole)] })
 }
 

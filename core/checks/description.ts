@@ -36,8 +36,14 @@ function tooLong(yaml: YamlBlock, description: string): Finding | undefined {
   const entry = line.length > CATALOG_DESCRIPTION_CHARS ? yaml.entry('description') : undefined
   if (!entry) return undefined
   // Half an emoji at the cut is shown as U+FFFD, and counts as unseen.
-  const shown = catalogDescription(line.slice(0, CATALOG_DESCRIPTION_CHARS + 2)).slice(0, -'...'.length).replace(/\ufffd$/, '')
-  const message = t('DSH cuts a description at {0} characters and this one has {1}, so the model never sees this part. Shorten it, and put the triggers first.', CATALOG_DESCRIPTION_CHARS, line.length)
+  const shown = catalogDescription(line.slice(0, CATALOG_DESCRIPTION_CHARS + 2))
+    .slice(0, -'...'.length)
+    .replace(/\ufffd$/, '')
+  const message = t(
+    'DSH cuts a description at {0} characters and this one has {1}, so the model never sees this part. Shorten it, and put the triggers first.',
+    CATALOG_DESCRIPTION_CHARS,
+    line.length,
+  )
   return finding('description.too-long', spanAfter(yaml, entry, shown.replaceAll(' ', '').length), message)
 }
 
@@ -74,6 +80,8 @@ function unseenTriggers(yaml: YamlBlock, description: string, whenToUse: unknown
   const joined = `${description.trim().replace(/(?<=[a-z\d)])$/i, '.')} ${whenToUse.trim()}`
   const edits = [replaceValue(yaml, target, writeScalar(joined)), removeEntry(yaml, entry)]
   const move = { title: t('Move it into the description'), edits }
-  const message = t('DSH never shows "whenToUse" to the model, and the description does not say when to use this skill. Put the triggers in the description.')
+  const message = t(
+    'DSH never shows "whenToUse" to the model, and the description does not say when to use this skill. Put the triggers in the description.',
+  )
   return finding('when-to-use.unseen', entry.key, message, { choices: [move] })
 }

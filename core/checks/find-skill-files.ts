@@ -32,8 +32,10 @@ export function* findSkillFiles(desk: Desk, disk: Disk, top: string): Generator<
       if (kind === 'loop' && (root || folder === top || entry.name === SKILL_FILE)) yield { loop: path }
       const place = kind === 'file' ? placeIfSkill(entry.name, path, folder, root) : undefined
       if (place) yield place
-      const isSkipped = (SKIPPED_FOLDERS.includes(entry.name) && folder !== root?.path) || path === desk.stateDir
-        || (entry.name === '.system' && root?.source === 'user-dsh')
+      const isSkipped =
+        (SKIPPED_FOLDERS.includes(entry.name) && folder !== root?.path) ||
+        path === desk.stateDir ||
+        (entry.name === '.system' && root?.source === 'user-dsh')
       if (kind !== 'folder' || isSkipped || depthLeft === 0) continue
       yield* walk(path, root, Math.min(depthLeft - 1, entry.isSymbolicLink() ? DEPTH_BEHIND_A_LINK : MAX_DEPTH))
     }

@@ -25,7 +25,9 @@ export interface FixResult {
 
 /** Repairs the skills that DSH drops, in place. No file moves, and a skill that loads is not touched. */
 export async function fixFiles(desk: Desk, request: CheckRequest): Promise<FixResult> {
-  const broken = [...findAll(desk, new Disk(), request)].filter((found): found is Place => 'path' in found && repaired(found) !== undefined)
+  const broken = [...findAll(desk, new Disk(), request)].filter(
+    (found): found is Place => 'path' in found && repaired(found) !== undefined,
+  )
   const result: FixResult = { fixed: [], readOnly: [], isJournaled: false }
   const inRoots = new Map<string, Place>()
   for (const place of broken) {

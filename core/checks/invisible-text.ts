@@ -13,12 +13,13 @@ const JOINING_SCRIPT = /[\u0590-\u0dff\u1000-\u109f\u1780-\u18af]$/
 export function findInvisibleText(text: string): Span[] {
   const spans: Span[] = []
   for (SUSPECT.lastIndex = 0; SUSPECT.test(text);) {
-    const index = INVISIBLE.lastIndex = SUSPECT.lastIndex - 1
+    const index = (INVISIBLE.lastIndex = SUSPECT.lastIndex - 1)
     const run = INVISIBLE.exec(text)?.[0]
     if (!run) continue
     const start = index === 0 && run.startsWith('\ufeff') ? 1 : index
-    const end = SUSPECT.lastIndex = index + run.length
-    if (start < end && !isSpelling(text.slice(Math.max(0, index - 2), index), run, text.slice(end, end + 2))) spans.push({ start, end })
+    const end = (SUSPECT.lastIndex = index + run.length)
+    if (start < end && !isSpelling(text.slice(Math.max(0, index - 2), index), run, text.slice(end, end + 2)))
+      spans.push({ start, end })
   }
   return spans
 }

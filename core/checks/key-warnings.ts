@@ -12,7 +12,9 @@ export function keyWarnings(yaml: YamlBlock, data: Record<string, unknown>): Fin
   const findings = Object.keys(data).flatMap((key) => nearMiss(yaml, data, key) ?? [])
   const { whenToUse, metadata } = data
   if (whenToUse != null && typeof whenToUse !== 'string') {
-    findings.push(finding('key.wrong-type', yaml.locate(['whenToUse']), t('DSH ignores this "whenToUse", because it is not text.')))
+    findings.push(
+      finding('key.wrong-type', yaml.locate(['whenToUse']), t('DSH ignores this "whenToUse", because it is not text.')),
+    )
   }
   if (metadata != null && !isRecord(metadata)) {
     const message = t('DSH ignores this "metadata", because it is not a map of keys and values.')
@@ -42,6 +44,10 @@ export function folderMismatch(yaml: YamlBlock, name: string, folderName: string
   const choices = isSkillName(folderName)
     ? [{ title: t('Name it "{0}"', folderName), edits: [replaceValue(yaml, entry, writeScalar(folderName))] }]
     : undefined
-  const message = t('DSH calls this skill "{0}", although it is stored as "{1}". Make the two the same.', excerpt(name), excerpt(folderName))
+  const message = t(
+    'DSH calls this skill "{0}", although it is stored as "{1}". Make the two the same.',
+    excerpt(name),
+    excerpt(folderName),
+  )
   return finding('name.folder-mismatch', entry.value, message, { choices })
 }

@@ -17,7 +17,7 @@ export interface Contender {
 export function rootsAround(desk: Desk, root: Root, cwds: string[]): Root[] {
   if (root.project !== undefined) return [...projectRoots(root.project), ...userRoots(desk)]
   const roots = listRoots(desk, { cwds })
-  return roots.some(({ path }) => path === root.path) ? roots : [root, ...root.source === 'custom' ? [] : roots]
+  return roots.some(({ path }) => path === root.path) ? roots : [root, ...(root.source === 'custom' ? [] : roots)]
 }
 
 /** The one among skills of one name that DSH uses: the first root's, and there the first in alphabetical order. */
@@ -36,6 +36,10 @@ export function isOtherFile(path: string, winner: string): boolean {
 }
 
 export function hiddenWarning({ yaml, name = '' }: CheckedSkill, winner: string): Finding {
-  const message = t('DSH will not use this skill, because {0} is also named "{1}" and comes first. Rename or remove one of them.', winner, name)
+  const message = t(
+    'DSH will not use this skill, because {0} is also named "{1}" and comes first. Rename or remove one of them.',
+    winner,
+    name,
+  )
   return finding('name.hidden', yaml!.locate(['name']), message, { relatedPath: winner })
 }

@@ -29,9 +29,17 @@ export function toDiagnostics(text: string, findings: Finding[]): Diagnostic[] {
   const lineStarts = [text.startsWith(BOM) ? 1 : 0]
   for (let feed = text.indexOf('\n'); feed >= 0 && feed < last; feed = text.indexOf('\n', feed + 1)) lineStarts.push(feed + 1)
   const positionAt = (offset: number): Position => {
-    const line = Math.max(0, lineStarts.findLastIndex((start) => start <= offset))
+    const line = Math.max(
+      0,
+      lineStarts.findLastIndex((start) => start <= offset),
+    )
     return { line, character: Math.max(0, offset - lineStarts[line]!) }
   }
-  return findings.map(({ code, severity, message, start, end, relatedPath }) =>
-    ({ code, severity, message, range: { start: positionAt(start), end: positionAt(end) }, relatedPath }))
+  return findings.map(({ code, severity, message, start, end, relatedPath }) => ({
+    code,
+    severity,
+    message,
+    range: { start: positionAt(start), end: positionAt(end) },
+    relatedPath,
+  }))
 }

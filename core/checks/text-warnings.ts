@@ -13,7 +13,9 @@ const SERVICE_ACCOUNT = /^(?:app|agent|claude|coder|ec2-user|jovyan|linuxbrew|no
 
 export function secretWarnings(text: string): Finding[] {
   return findSecrets(text).map((span) => {
-    const message = t('This looks like a secret, and DSH sends a skill to the model. Read it from an environment variable instead.')
+    const message = t(
+      'This looks like a secret, and DSH sends a skill to the model. Read it from an environment variable instead.',
+    )
     return finding('text.secret', span, message)
   })
 }
@@ -46,7 +48,9 @@ export function machinePathWarnings(text: string): Finding[] {
     const start = PATH_START.exec(text.slice(Math.max(0, index - 16), index))
     if (!start || ANYONE.test(account!) || SERVICE_ACCOUNT.test(account!)) continue
     const drive = start[1]?.length ?? 0
-    const message = t('This path exists on one machine only. Use a path relative to the skill or the project, or start it with ~.')
+    const message = t(
+      'This path exists on one machine only. Use a path relative to the skill or the project, or start it with ~.',
+    )
     findings.push(finding('text.machine-path', spanAt(index - drive, drive + written.replace(/[.:]+$/, '').length), message))
   }
   return findings

@@ -9,8 +9,9 @@ import { indentOf, itemSpan, mapsIn, parsePatchList, type PatchList, splice } fr
  * group, which is switched off in a profile that has the package itself and wherever Connect's copy is gone.
  * `group: true` lets later patches address the row by its id; only an entry without it can be switched off.
  */
-const STAND_DOWN = `((has) => has('./') || !has('../../'))((up) => process.getBuiltinModule('fs')`
-  + `.existsSync(new URL(up + 'node_modules/${PACKAGE_NAME}/package.json', baseUrl)))`
+const STAND_DOWN =
+  `((has) => has('./') || !has('../../'))((up) => process.getBuiltinModule('fs')` +
+  `.existsSync(new URL(up + 'node_modules/${PACKAGE_NAME}/package.json', baseUrl)))`
 
 const BLOCK_ENTRIES = `- insert:
     - id: ${GROUP_ID} # added by Skill Desk's Connect, removed by Disconnect
@@ -24,8 +25,9 @@ const BLOCK_ENTRIES = `- insert:
   disabled: !!js "${STAND_DOWN}"
 `
 
-const FLOW_ENTRIES = `{insert: [{id: ${GROUP_ID}, name: "cordis:group", group: true, config: [{id: ${ROW_ID}, name: ${PACKAGE_NAME}}]}]}, `
-  + `{id: ${GROUP_ID}, group: false, disabled: !!js "${STAND_DOWN}"}, `
+const FLOW_ENTRIES =
+  `{insert: [{id: ${GROUP_ID}, name: "cordis:group", group: true, config: [{id: ${ROW_ID}, name: ${PACKAGE_NAME}}]}]}, ` +
+  `{id: ${GROUP_ID}, group: false, disabled: !!js "${STAND_DOWN}"}, `
 
 const isOurs = (entry: YAMLMap): boolean => entry.get('id') === GROUP_ID
 
@@ -85,9 +87,11 @@ function replaceItem(text: string, entries: YAMLSeq, item: YAMLMap, replacement:
 function optionsPatch({ text, entries }: PatchList, group: YAMLMap, path: string): string {
   const rows = group.get('config')
   const [row, ...others] = mapsIn(rows)
-  if (others.length > 0) throw new Refusal('conflict', t('In {0}, move your own rows out of the group {1} and try again.', path, GROUP_ID))
+  if (others.length > 0)
+    throw new Refusal('conflict', t('In {0}, move your own rows out of the group {1} and try again.', path, GROUP_ID))
   if (!isSeq(rows) || !row || row.items.length <= 2) return ''
-  if (!rows.flow) return text.slice(...itemSpan(text, rows, row)).replace(new RegExp(`^${indentOf(text, rows)}`, 'gm'), indentOf(text, entries))
+  if (!rows.flow)
+    return text.slice(...itemSpan(text, rows, row)).replace(new RegExp(`^${indentOf(text, rows)}`, 'gm'), indentOf(text, entries))
   const source = text.slice(row.range?.[0], row.range?.[1])
   return entries?.flow ? `${source}, ` : withLineEndsOf(text, `${indentOf(text, entries)}- ${source}\n`)
 }

@@ -16,14 +16,18 @@ export interface Profile {
 
 export function listProfiles(desk: Desk): Profile[] {
   const parent = join(desk.dshHome, 'profiles')
-  return listFolder(parent).filter((name) => name !== 'node_modules' && !name.startsWith('.')).map((name) => {
-    const folder = join(parent, name)
-    return { name, folder, ownVersion: versionIn(join(folder, 'node_modules', PACKAGE_NAME)) }
-  })
+  return listFolder(parent)
+    .filter((name) => name !== 'node_modules' && !name.startsWith('.'))
+    .map((name) => {
+      const folder = join(parent, name)
+      return { name, folder, ownVersion: versionIn(join(folder, 'node_modules', PACKAGE_NAME)) }
+    })
 }
 
 export function profilesWithOwnCopy(desk: Desk): string[] {
-  return listProfiles(desk).filter(({ ownVersion }) => ownVersion !== undefined).map(({ name }) => name)
+  return listProfiles(desk)
+    .filter(({ ownVersion }) => ownVersion !== undefined)
+    .map(({ name }) => name)
 }
 
 /** Whether the home's patch file holds Connect's entries. Refuses a file that DSH could not read. */

@@ -15,7 +15,8 @@ export interface PatchList {
 export function parsePatchList(text: string, path: string): PatchList {
   const { contents, directives, range } = parseYamlFile(text, path)
   const isBlank = contents === null || (isScalar(contents) && contents.source === '')
-  if (!isBlank && !isSeq(contents)) throw new Refusal('invalid', t('{0} must be a YAML list of patches. Mend it and try again.', path))
+  if (!isBlank && !isSeq(contents))
+    throw new Refusal('invalid', t('{0} must be a YAML list of patches. Mend it and try again.', path))
   const start = directives.docStart ? lineEnd(text, range[0]) : 0
   return { text, entries: isSeq(contents) ? contents : undefined, start }
 }

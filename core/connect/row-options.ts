@@ -26,8 +26,13 @@ function evaluated(group: LoaderEntry, value: unknown): unknown {
 export function effectiveRow(config: unknown, entries: Iterable<LoaderEntry>): { disabled: boolean; config: unknown } {
   const group = [...entries].find(({ options }) => options.id === GROUP_ID)
   const rows: unknown[] = group?.disabled && Array.isArray(group.options.config) ? group.options.config : []
-  const idle = group && evaluated(group, rows.find((row) => isRecord(row) && row.id === ROW_ID))
+  const idle =
+    group &&
+    evaluated(
+      group,
+      rows.find((row) => isRecord(row) && row.id === ROW_ID),
+    )
   if (!isRecord(idle)) return { disabled: false, config }
-  const merged = isRecord(config) && isRecord(idle.config) ? { ...config, ...idle.config } : idle.config ?? config
+  const merged = isRecord(config) && isRecord(idle.config) ? { ...config, ...idle.config } : (idle.config ?? config)
   return { disabled: Boolean(idle.disabled), config: merged }
 }

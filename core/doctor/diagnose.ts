@@ -19,8 +19,11 @@ export async function diagnose(desk: Desk, cwds: string[], signal?: AbortSignal)
       return [failure(messageOf(error))]
     }
   }
-  const section = async (id: Section['id'], title: string, ...checks: Check[]): Promise<Section> =>
-    ({ id, title, verdicts: (await Promise.all(checks.map(attempt))).flat() })
+  const section = async (id: Section['id'], title: string, ...checks: Check[]): Promise<Section> => ({
+    id,
+    title,
+    verdicts: (await Promise.all(checks.map(attempt))).flat(),
+  })
 
   return Promise.all([
     section('home', t("DSH's home"), checkHome),
@@ -35,6 +38,7 @@ export async function diagnose(desk: Desk, cwds: string[], signal?: AbortSignal)
 
 /** The report as plain text. */
 export function describeReport(sections: Section[]): string {
-  const describe = ({ level, summary, advice }: Verdict): string => `  ${MARKS[level]} ${summary}${advice ? `\n    ${advice}` : ''}`
+  const describe = ({ level, summary, advice }: Verdict): string =>
+    `  ${MARKS[level]} ${summary}${advice ? `\n    ${advice}` : ''}`
   return sections.map(({ title, verdicts }) => [title, ...verdicts.map(describe)].join('\n')).join('\n\n')
 }

@@ -23,11 +23,19 @@ export function checkHome({ dshHome }: Desk, cwds: string[]): Verdict[] {
   if (!existsSync(dshHome)) return [warning(t('{0} does not exist.', dshHome), pointElsewhere)]
   accessSync(dshHome, constants.W_OK)
   const agentWritable = [...cwds, tmpdir()].find((folder) => isInside(folder, dshHome))
-  const exposed = agentWritable === undefined ? [] : [warning(
-    t('The home is inside {0}, where an agent can write unasked and so get round your review.', agentWritable),
-    t('Keep the home out of the temporary folder, and start DSH in a folder that does not contain it.'),
-  )]
-  return [existsSync(join(dshHome, 'profiles')) ? ok(dshHome) : warning(t('DSH has never run with {0}.', dshHome), pointElsewhere), ...exposed]
+  const exposed =
+    agentWritable === undefined
+      ? []
+      : [
+          warning(
+            t('The home is inside {0}, where an agent can write unasked and so get round your review.', agentWritable),
+            t('Keep the home out of the temporary folder, and start DSH in a folder that does not contain it.'),
+          ),
+        ]
+  return [
+    existsSync(join(dshHome, 'profiles')) ? ok(dshHome) : warning(t('DSH has never run with {0}.', dshHome), pointElsewhere),
+    ...exposed,
+  ]
 }
 
 export function checkConnection(desk: Desk): Verdict[] {
@@ -36,9 +44,13 @@ export function checkConnection(desk: Desk): Verdict[] {
   const installs = own.map((name) => ok(t('Installed in the profile "{0}" by "dsh plugin add".', name)))
   if (!hasConnectRow(desk)) {
     if (own.length === 0) return [needsConnect(failure(t('Not connected, so DSH drafts and injects nothing.')))]
-    return [...installs, ...without.map(({ name }) => needsConnect(warning(t('The profile "{0}" does not have the plugin.', name))))]
+    return [
+      ...installs,
+      ...without.map(({ name }) => needsConnect(warning(t('The profile "{0}" does not have the plugin.', name)))),
+    ]
   }
-  if (versionIn(copyFolder(desk)) === undefined) return [needsConnect(failure(t('The plugin is missing from {0}.', copyFolder(desk)))), ...installs]
+  if (versionIn(copyFolder(desk)) === undefined)
+    return [needsConnect(failure(t('The plugin is missing from {0}.', copyFolder(desk)))), ...installs]
   return [ok(t('Connected for every profile.')), ...installs, ...without.flatMap(checkProfilePatch)]
 }
 
@@ -46,12 +58,20 @@ export function checkConnection(desk: Desk): Verdict[] {
 function checkProfilePatch({ folder }: Profile): Verdict[] {
   const path = join(folder, PATCH_FILE)
   if (!mapsIn(parsePatchList(readPatchFile(path), path).entries).some((entry) => entry.get('id') === ROW_ID)) return []
-  return [warning(t('The options for Skill Desk in {0} have no effect.', path), t("Move them to the end of the home's cordis.patch.yml."))]
+  return [
+    warning(
+      t('The options for Skill Desk in {0} have no effect.', path),
+      t("Move them to the end of the home's cordis.patch.yml."),
+    ),
+  ]
 }
 
 export function checkRuns(desk: Desk): Verdict[] {
   const running = readPlugins(desk)
-  if (running.length > 0) return running.map(({ pid, startedAt }) => ok(t('Running in DSH (process {0}) since {1}.', pid, new Date(startedAt).toLocaleString())))
+  if (running.length > 0)
+    return running.map(({ pid, startedAt }) =>
+      ok(t('Running in DSH (process {0}) since {1}.', pid, new Date(startedAt).toLocaleString())),
+    )
   const last = readLastRun(desk)
   if (last) return [ok(t('Not running now. It last started at {0}.', new Date(last.startedAt).toLocaleString()))]
   return [warning(t('The plugin has never run with this home.'), t('Start DSH once it is connected.'))]
@@ -60,10 +80,12 @@ export function checkRuns(desk: Desk): Verdict[] {
 export function checkInjector(desk: Desk): Verdict[] {
   const names = findTakeOver(desk)?.names.join(', ')
   if (!names) return []
-  return [warning(
-    t('skill-injector has skills selected that Skill Desk does not inject: {0}', names),
-    t('Run "Connect to DSH" in the editor, or "skill-desk connect --take-over", and then remove skill-injector.'),
-  )]
+  return [
+    warning(
+      t('skill-injector has skills selected that Skill Desk does not inject: {0}', names),
+      t('Run "Connect to DSH" in the editor, or "skill-desk connect --take-over", and then remove skill-injector.'),
+    ),
+  ]
 }
 
 export function checkVersions(desk: Desk): Verdict[] {
@@ -72,13 +94,18 @@ export function checkVersions(desk: Desk): Verdict[] {
   const dsh = versionIn(join(desk.dshHome, 'profiles/node_modules/@deepseek-ai/dsh'))
   return [
     ok(`Skill Desk ${VERSION}`),
-    ...dsh === undefined ? [] : [ok(`DSH ${dsh}`)],
-    ...differs(copy) ? [needsConnect(warning(t('The connected plugin is version {0}.', copy)))] : [],
-    ...listProfiles(desk).flatMap(({ name, ownVersion }) => differs(ownVersion) ? warning(
-      t('The profile "{0}" has version {1} of its own.', name, ownVersion),
-      t('Add this version with "dsh plugin --profile {0} add", or remove that one and connect.', name),
-    ) : []),
-    ...readPlugins(desk).filter(({ version }) => differs(version))
+    ...(dsh === undefined ? [] : [ok(`DSH ${dsh}`)]),
+    ...(differs(copy) ? [needsConnect(warning(t('The connected plugin is version {0}.', copy)))] : []),
+    ...listProfiles(desk).flatMap(({ name, ownVersion }) =>
+      differs(ownVersion)
+        ? warning(
+            t('The profile "{0}" has version {1} of its own.', name, ownVersion),
+            t('Add this version with "dsh plugin --profile {0} add", or remove that one and connect.', name),
+          )
+        : [],
+    ),
+    ...readPlugins(desk)
+      .filter(({ version }) => differs(version))
       .map(({ pid, version }) => warning(t('DSH (process {0}) is running version {1}.', pid, version), t('Restart that DSH.'))),
   ]
 }

@@ -33,7 +33,13 @@ function checkRoot(library: Library, root: Root): Verdict {
   const hidden = skills.filter(({ path }) => library.hiddenBy.has(path)).length
   if (dropped + hidden === 0) return ok(t('{0}: {1} loaded.', root.path, skills.length))
   return warning(
-    t('{0}: {1} loaded, {2} dropped by DSH, {3} hidden by a skill of the same name.', root.path, skills.length - dropped - hidden, dropped, hidden),
+    t(
+      '{0}: {1} loaded, {2} dropped by DSH, {3} hidden by a skill of the same name.',
+      root.path,
+      skills.length - dropped - hidden,
+      dropped,
+      hidden,
+    ),
     t('Run "Check Library" in the editor, or "skill-desk check", to see why.'),
   )
 }
@@ -43,11 +49,20 @@ export function checkState(desk: Desk): Verdict[] {
   return [
     ok(t('{0}: {1} pending, {2} injected.', desk.stateDir, listPending(desk).length, readSelection(desk).skills.length)),
     ...listDamagedFiles(desk).map((path) =>
-      warning(t('A state file could not be read and was set aside as {0}.', path), t('Take from it what you need, then delete it.'))),
+      warning(
+        t('A state file could not be read and was set aside as {0}.', path),
+        t('Take from it what you need, then delete it.'),
+      ),
+    ),
   ]
 }
 
 export function checkErrors(desk: Desk): Verdict[] {
-  const errors = readActivity(desk).filter(({ outcome }) => ERROR_OUTCOMES.includes(outcome)).slice(-ERRORS_SHOWN).reverse()
-  return errors.length > 0 ? errors.map((error) => warning(`${new Date(error.at).toLocaleString()}  ${describeActivity(error)}`)) : [ok(t('None on record.'))]
+  const errors = readActivity(desk)
+    .filter(({ outcome }) => ERROR_OUTCOMES.includes(outcome))
+    .slice(-ERRORS_SHOWN)
+    .reverse()
+  return errors.length > 0
+    ? errors.map((error) => warning(`${new Date(error.at).toLocaleString()}  ${describeActivity(error)}`))
+    : [ok(t('None on record.'))]
 }

@@ -15,8 +15,9 @@ const MAX_SOURCES = 8
 
 /** Asks DSH for a candidate from a session, live or recorded. Without `turn` it is the last one that did some work. */
 export async function requestDraft(desk: Desk, sessionId: string, turn?: number): Promise<Request> {
-  if (!/^[^\p{Cc}]{1,200}$/u.test(sessionId.trim())) throw new Refusal('invalid', t('"{0}" is not a session id.', sessionId.slice(0, 200)))
-  return leaveOnce(desk, { type: 'draft', sessionId: sessionId.trim(), ...turn === undefined ? {} : { turn } })
+  if (!/^[^\p{Cc}]{1,200}$/u.test(sessionId.trim()))
+    throw new Refusal('invalid', t('"{0}" is not a session id.', sessionId.slice(0, 200)))
+  return leaveOnce(desk, { type: 'draft', sessionId: sessionId.trim(), ...(turn === undefined ? {} : { turn }) })
 }
 
 /** Asks DSH to redraft a pending candidate, from its text as last saved. The earlier text is kept. */

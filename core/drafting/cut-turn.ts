@@ -21,7 +21,9 @@ export function cutTurn({ earlier, request, steps, answer }: TurnText): TurnText
     earlier: earlier.map((text) => cutMiddle(text, EARLIER_CHARS)),
     request: cutMiddle(request, REQUEST_CHARS),
     steps: kept.map((step) => ({
-      ...step, input: cutMiddle(step.input, LONGEST.input * share), output: cutMiddle(step.output, LONGEST.output * share),
+      ...step,
+      input: cutMiddle(step.input, LONGEST.input * share),
+      output: cutMiddle(step.output, LONGEST.output * share),
     })),
     omitted: omitted ? { count: omitted, at: FIRST_STEPS } : undefined,
     answer: cutMiddle(answer, ANSWER_CHARS),
@@ -29,8 +31,11 @@ export function cutTurn({ earlier, request, steps, answer }: TurnText): TurnText
 }
 
 function lengthAt(steps: SavedStep[], share: number): number {
-  return steps.reduce((sum, { input, output }) =>
-    sum + Math.min(input.length, LONGEST.input * share) + Math.min(output.length, LONGEST.output * share), 0)
+  return steps.reduce(
+    (sum, { input, output }) =>
+      sum + Math.min(input.length, LONGEST.input * share) + Math.min(output.length, LONGEST.output * share),
+    0,
+  )
 }
 
 export function cutMiddle(text: string, maxChars: number): string {

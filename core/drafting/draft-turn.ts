@@ -6,7 +6,17 @@ import { addEvidence, type Draft, fileCandidate } from '../review/file-candidate
 import { nearCopies } from '../search/overlap.ts'
 import { checkAllowance } from './allowance.ts'
 import {
-  baseOf, consult, type Drafter, type DraftResult, finishSkill, isSameText, reasonLine, renamed, resultOf, shownText, withoutSameCode,
+  baseOf,
+  consult,
+  type Drafter,
+  type DraftResult,
+  finishSkill,
+  isSameText,
+  reasonLine,
+  renamed,
+  resultOf,
+  shownText,
+  withoutSameCode,
 } from './drafter.ts'
 import { findSameChange, findSameSkill, type PastDraft, readPastDrafts } from './past-drafts.ts'
 import { evidenceOf } from './prepare-turn.ts'
@@ -38,8 +48,10 @@ export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: bo
     reply = await ask(job, `The library already has "${unseen.name}" for this task. It is now shown in full: update it, or skip.`)
   }
   switch (reply.type) {
-    case 'skip': return { outcome: 'model-skipped', detail: reply.reason }
-    case 'promote': return promote(job, { ...reply, id: reply.name, offered: job.around.otherSessions })
+    case 'skip':
+      return { outcome: 'model-skipped', detail: reply.reason }
+    case 'promote':
+      return promote(job, { ...reply, id: reply.name, offered: job.around.otherSessions })
     case 'same': {
       const waiting = job.around.pending.find(({ name }) => name === reply.name)
       return waiting ? confirm(job, waiting, reply.reason) : { outcome: 'model-skipped', detail: reply.reason || reply.name }
@@ -52,13 +64,16 @@ export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: bo
 }
 
 function ask({ drafter, turn, around, asked }: Job, note?: string): Promise<Reply> {
-  const editable = new Map(around.known.flatMap(({ skill, text }) =>
-    (text === undefined ? [] : [[skill.name, shownText(drafter, text)] as const])))
+  const editable = new Map(
+    around.known.flatMap(({ skill, text }) => (text === undefined ? [] : [[skill.name, shownText(drafter, text)] as const])),
+  )
   return consult(drafter, turnPrompt(drafter, turn, around, { asked, note }), { editable })
 }
 
 function skillNamed({ around }: Job, name: string | undefined): Skill | undefined {
-  return around.known.find(({ skill }) => skill.name === name)?.skill ?? around.library.skills.find((skill) => skill.name === name)
+  return (
+    around.known.find(({ skill }) => skill.name === name)?.skill ?? around.library.skills.find((skill) => skill.name === name)
+  )
 }
 
 /** The skill that the reply says it builds on. */
@@ -89,7 +104,8 @@ async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<Draf
   const { drafter, around, turn } = job
   const { name, path } = target
   const view = wholeView(job, target)
-  if (view?.text === undefined) throw new Refusal('conflict', t('The draft would have changed {0}, which the model was not shown.', name))
+  if (view?.text === undefined)
+    throw new Refusal('conflict', t('The draft would have changed {0}, which the model was not shown.', name))
   const waiting = waitingUpdateOf(around, view)
   const bases = [view.text, view.code, waiting?.text].filter((text) => text !== undefined)
   const skill = finishSkill(drafter, withoutSameCode(drafter, renamed(reply.skills[0], name), view.code), bases, turn.cwd)
@@ -98,7 +114,12 @@ async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<Draf
   if (isTextOnly && waiting && isSameText(skill.text, waiting.text)) return confirm(job, waiting, reply.reason)
   const rejected = job.asked ? undefined : findSameChange(around.rejected, view.id, view.text, skill.text)
   if (rejected) return rejectedBefore(rejected)
-  return file(job, reply, { kind: 'update', skills: [{ ...skill, target: { name, path, text: view.text } }] }, waiting?.candidate.toolOnlyUrls)
+  return file(
+    job,
+    reply,
+    { kind: 'update', skills: [{ ...skill, target: { name, path, text: view.text } }] },
+    waiting?.candidate.toolOnlyUrls,
+  )
 }
 
 async function fileNew(job: Job, reply: Written): Promise<DraftResult> {
@@ -132,18 +153,26 @@ function withFreeName(job: Job, skill: WrittenSkill, parent: Skill | undefined):
 }
 
 async function file(
-  { drafter, turn, asked }: Job, reply: Written,
-  draft: Pick<Draft, 'kind' | 'skills' | 'sources' | 'findNearCopy'>, flaggedBefore: string[] = [],
+  { drafter, turn, asked }: Job,
+  reply: Written,
+  draft: Pick<Draft, 'kind' | 'skills' | 'sources' | 'findNearCopy'>,
+  flaggedBefore: string[] = [],
 ): Promise<DraftResult> {
   const { desk, options } = drafter
-  return resultOf(await fileCandidate(desk, {
-    ...draft,
-    origin: asked ? 'requested' : 'drafted',
-    reason: reasonLine(drafter, reply.reason),
-    evidence: [evidenceOf(turn)],
-    toolOnlyUrls: toolOnlyUrlsIn(draft.skills[0]?.text.toString() ?? '', [...turn.toolOnlyUrls, ...flaggedBefore], turn.request),
-    admit: asked ? undefined : () => checkAllowance(desk, options.maxProposalsPerDay),
-  }))
+  return resultOf(
+    await fileCandidate(desk, {
+      ...draft,
+      origin: asked ? 'requested' : 'drafted',
+      reason: reasonLine(drafter, reply.reason),
+      evidence: [evidenceOf(turn)],
+      toolOnlyUrls: toolOnlyUrlsIn(
+        draft.skills[0]?.text.toString() ?? '',
+        [...turn.toolOnlyUrls, ...flaggedBefore],
+        turn.request,
+      ),
+      admit: asked ? undefined : () => checkAllowance(desk, options.maxProposalsPerDay),
+    }),
+  )
 }
 
 async function confirm({ drafter, turn }: Job, { candidate }: PastDraft, reason: string): Promise<DraftResult> {

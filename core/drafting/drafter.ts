@@ -37,12 +37,20 @@ export interface Drafter {
 export type DraftResult = Pick<Activity, 'outcome' | 'detail' | 'skills' | 'candidateId'>
 
 /** Asks the model, and once more, with the reason, where its reply cannot be used. `check` throws `BadReply` for more reasons. */
-export async function consult(drafter: Drafter, prompt: Prompt, rules: ReplyRules, check: (reply: Reply) => void = () => {}): Promise<Reply> {
+export async function consult(
+  drafter: Drafter,
+  prompt: Prompt,
+  rules: ReplyRules,
+  check: (reply: Reply) => void = () => {},
+): Promise<Reply> {
   let last = ''
   const attempt = async (user: string): Promise<Reply> => {
     const { text, cutOff } = await drafter.ask({ ...prompt, user })
     last = cutOff ? '' : text
-    if (cutOff) throw new BadReply(`The reply was cut off at the limit of ${prompt.maxTokens} tokens (maxOutputTokens). It must be shorter.`)
+    if (cutOff)
+      throw new BadReply(
+        `The reply was cut off at the limit of ${prompt.maxTokens} tokens (maxOutputTokens). It must be shorter.`,
+      )
     const reply = await readReply(text, rules)
     check(reply)
     return reply
@@ -60,8 +68,10 @@ export async function consult(drafter: Drafter, prompt: Prompt, rules: ReplyRule
 
 /** A name without a Latin letter is repaired into `skill-` and a digest, which says nothing. It is worth the one retry. */
 function withOwnNames(reply: Reply, text: string): Reply {
-  const isDigest = ({ name }: WrittenSkill): boolean => /^skill-[a-z\d]+$/.test(name) && !text.toLowerCase().includes(name.slice('skill-'.length))
-  if (reply.type === 'written' && reply.skills.some(isDigest)) throw new BadReply('The name must be lowercase ASCII letters, digits and hyphens.')
+  const isDigest = ({ name }: WrittenSkill): boolean =>
+    /^skill-[a-z\d]+$/.test(name) && !text.toLowerCase().includes(name.slice('skill-'.length))
+  if (reply.type === 'written' && reply.skills.some(isDigest))
+    throw new BadReply('The name must be lowercase ASCII letters, digits and hyphens.')
   return reply
 }
 
@@ -71,17 +81,28 @@ export function baseOf({ name, path }: Skill): DraftBase {
 
 /** An existing text as the model sees it. */
 export function shownText({ knownSecrets }: Drafter, text: string): string {
-  return maskSkill(text, knownSecrets).replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
+  return maskSkill(text, knownSecrets)
+    .replace(/^\uFEFF/, '')
+    .replaceAll('\r\n', '\n')
 }
 
 /** Makes the model's skill fit to store: new secrets masked, and whatever `bases`, the texts that it changes, already held put back. */
-export function finishSkill({ knownSecrets }: Drafter, skill: WrittenSkill, bases: string[], cwd?: string): DraftedSkill & { text: string } {
+export function finishSkill(
+  { knownSecrets }: Drafter,
+  skill: WrittenSkill,
+  bases: string[],
+  cwd?: string,
+): DraftedSkill & { text: string } {
   const finish = (text: string): string => withoutOwnPaths(maskDraft(text, bases, knownSecrets), cwd, bases.join('\n'))
   // A mask at the start of a plain YAML value would read as a list.
   const text = repairSkill(finish(skill.text))
   const parsed = parseSkill(text)
   if (!parsed.loads) throw new BadReply(`With its secrets masked, the SKILL.md would not load. ${parsed.error.message}`)
-  return { name: parsed.fields.name, text, resources: skill.code === undefined ? [] : [{ path: HOST_CODE_FILE, content: finish(skill.code) }] }
+  return {
+    name: parsed.fields.name,
+    text,
+    resources: skill.code === undefined ? [] : [{ path: HOST_CODE_FILE, content: finish(skill.code) }],
+  }
 }
 
 /** Code that the model only repeated is no change, and must not ask for a new approval. */

@@ -16,8 +16,10 @@ export const EDIT_FORM = `EDIT: <skill name>
 
 /** `undefined` where a block is left open. */
 export function readEdits(reply: string): Edit[] | undefined {
-  const edits = [...reply.matchAll(EDIT)]
-    .map(([, find = '', replacement = '']) => ({ find: find.replace(/\n$/, ''), replacement: replacement.replace(/\n$/, '') }))
+  const edits = [...reply.matchAll(EDIT)].map(([, find = '', replacement = '']) => ({
+    find: find.replace(/\n$/, ''),
+    replacement: replacement.replace(/\n$/, ''),
+  }))
   return edits.length === (reply.match(EDIT_START)?.length ?? 0) ? edits : undefined
 }
 

@@ -8,7 +8,17 @@ import { fileCandidate } from '../review/file-candidate.ts'
 import { estimateTokens } from '../tokens/estimate.ts'
 import { checkAllowance } from './allowance.ts'
 import type { EvolutionKind } from './ask.ts'
-import { baseOf, consult, type Drafter, type DraftResult, finishSkill, isSameText, reasonLine, resultOf, shownText } from './drafter.ts'
+import {
+  baseOf,
+  consult,
+  type Drafter,
+  type DraftResult,
+  finishSkill,
+  isSameText,
+  reasonLine,
+  resultOf,
+  shownText,
+} from './drafter.ts'
 import { section, tagsFor } from './prompt-parts.ts'
 import { DATA_RULES, ROLE, SEVERAL_RULES, writingRules } from './prompt-rules.ts'
 import { BadReply, type Reply } from './reply.ts'
@@ -59,17 +69,28 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
   const tasks = [...new Set(grounds?.evidence.map(({ task }) => task))].filter(Boolean).slice(-SHOWN_TASKS)
   const several = kind === 'split'
   const task = `# Your task\n${TASKS[kind]} ${KEEPING}`
-  const system = [ROLE, task, DATA_RULES, writingRules(options.language), ANSWER, ...several ? [SEVERAL_RULES] : []]
+  const system = [ROLE, task, DATA_RULES, writingRules(options.language), ANSWER, ...(several ? [SEVERAL_RULES] : [])]
   const user = [
-    ...section(`The skills to ${kind}`, skills.map(({ name, folder }, index) =>
-      tag('skill', shownText(drafter, bases[index] ?? ''), { name, files: listResources(folder).slice(0, SHOWN_FILES).join(', ') }))),
-    ...section('Requests that they were loaded for', tasks.map((task) => tag('request', task))),
+    ...section(
+      `The skills to ${kind}`,
+      skills.map(({ name, folder }, index) =>
+        tag('skill', shownText(drafter, bases[index] ?? ''), {
+          name,
+          files: listResources(folder).slice(0, SHOWN_FILES).join(', '),
+        }),
+      ),
+    ),
+    ...section(
+      'Requests that they were loaded for',
+      tasks.map((task) => tag('request', task)),
+    ),
     grounds ? `Nobody has asked for this. It is suggested because: ${grounds.reason}` : 'The person has asked for this.',
-    ...section('The person\'s instruction', instruction ? [instruction] : []),
+    ...section("The person's instruction", instruction ? [instruction] : []),
   ]
   const maxTokens = retiresSources(kind) ? roomFor(sources, options.maxOutputTokens) : options.maxOutputTokens
-  const reply = await consult(drafter, { system: system.join('\n\n'), user: user.join('\n\n'), maxTokens }, { several },
-    (each) => checkEvolution(kind, sources, each))
+  const reply = await consult(drafter, { system: system.join('\n\n'), user: user.join('\n\n'), maxTokens }, { several }, (each) =>
+    checkEvolution(kind, sources, each),
+  )
   const names = skills.map(({ name }) => name)
   if (reply.type !== 'written') return { outcome: 'model-skipped', detail: reply.reason, skills: names }
 
@@ -78,15 +99,17 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
   if (kind === 'replace' && bases.length === 1 && isSameText(written[0]?.text ?? '', bases.join())) {
     return { outcome: 'nothing-new', skills: names }
   }
-  return resultOf(await fileCandidate(desk, {
-    kind,
-    origin: grounds ? 'drafted' : 'requested',
-    reason: reasonLine(drafter, `${grounds?.reason ?? ''} ${reply.reason}`),
-    evidence: grounds?.evidence ?? [],
-    skills: written,
-    sources,
-    admit: grounds && (() => checkAllowance(desk, options.maxProposalsPerDay)),
-  }))
+  return resultOf(
+    await fileCandidate(desk, {
+      kind,
+      origin: grounds ? 'drafted' : 'requested',
+      reason: reasonLine(drafter, `${grounds?.reason ?? ''} ${reply.reason}`),
+      evidence: grounds?.evidence ?? [],
+      skills: written,
+      sources,
+      admit: grounds && (() => checkAllowance(desk, options.maxProposalsPerDay)),
+    }),
+  )
 }
 
 /** Throws where the reply does not have the shape of its kind. */
@@ -102,8 +125,11 @@ export function checkEvolution(kind: CandidateKind, sources: { name: string }[],
 
 export function checkShowable(texts: string[]): void {
   if (texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0) > 2 * MAX_SHOWN_BYTES) {
-    const kilobytes = 2 * MAX_SHOWN_BYTES / 1000
-    throw new Refusal('limit', t('The limit for the text that the model is shown is {0} KB, and it is never shown a part of a skill.', kilobytes))
+    const kilobytes = (2 * MAX_SHOWN_BYTES) / 1000
+    throw new Refusal(
+      'limit',
+      t('The limit for the text that the model is shown is {0} KB, and it is never shown a part of a skill.', kilobytes),
+    )
   }
 }
 

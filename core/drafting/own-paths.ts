@@ -6,9 +6,15 @@ export function withoutOwnPaths(text: string, cwd: string | undefined, keep = ''
   const home = homedir()
   // A folder right under the root, such as /app or /tmp, means the same on other machines.
   const isOwn = (folder: string): boolean => folder !== home && dirname(dirname(folder)) !== dirname(folder)
-  const folders = [...cwd !== undefined && isOwn(cwd) ? [[cwd, '.'] as const] : [], ...dirname(home) === home ? [] : [[home, '~'] as const]]
+  const folders = [
+    ...(cwd !== undefined && isOwn(cwd) ? [[cwd, '.'] as const] : []),
+    ...(dirname(home) === home ? [] : [[home, '~'] as const]),
+  ]
   return folders.reduce((result, [folder, short]) => {
     if (!result.includes(folder) || keep.includes(folder)) return result
-    return result.replace(new RegExp(`(?<![\\w./-])${folder.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?![\\w-]|\\.\\w)`, 'g'), short)
+    return result.replace(
+      new RegExp(`(?<![\\w./-])${folder.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?![\\w-]|\\.\\w)`, 'g'),
+      short,
+    )
   }, text)
 }

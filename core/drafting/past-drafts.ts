@@ -20,22 +20,26 @@ export interface PastDraft extends Searchable {
 }
 
 export function readPastDrafts(desk: Desk, candidates: Candidate[]): PastDraft[] {
-  return candidates.flatMap((candidate) => candidate.proposals.flatMap((proposal): PastDraft[] => {
-    const text = readIfPresent(proposalFile(desk, candidate, proposal))?.toString()
-    if (text === undefined) return []
-    const parsed = parseSkill(text)
-    const { name = proposal.folder, description = '' } = parsed.loads ? parsed.fields : parsed
-    const target = candidate.kind === 'update' ? proposal.target : undefined
-    const change = target && { skillId: target.id, added: addedLines(findBlob(desk, target.hash)?.toString() ?? '', text) }
-    return [{ candidate, name, description, text, body: parsed.loads ? parsed.body : text, change }]
-  }))
+  return candidates.flatMap((candidate) =>
+    candidate.proposals.flatMap((proposal): PastDraft[] => {
+      const text = readIfPresent(proposalFile(desk, candidate, proposal))?.toString()
+      if (text === undefined) return []
+      const parsed = parseSkill(text)
+      const { name = proposal.folder, description = '' } = parsed.loads ? parsed.fields : parsed
+      const target = candidate.kind === 'update' ? proposal.target : undefined
+      const change = target && { skillId: target.id, added: addedLines(findBlob(desk, target.hash)?.toString() ?? '', text) }
+      return [{ candidate, name, description, text, body: parsed.loads ? parsed.body : text, change }]
+    }),
+  )
 }
 
 /** The draft that proposes the same skill as `skill`: under its name, or as a near-copy. */
 export function findSameSkill(drafts: PastDraft[], skill: Searchable): PastDraft | undefined {
   const wholeSkills = drafts.filter(({ change }) => !change)
-  return wholeSkills.find(({ name }) => name === skill.name)
-    ?? nearCopies(buildIndex(wholeSkills), skill).find(({ nearCopy }) => nearCopy)?.skill
+  return (
+    wholeSkills.find(({ name }) => name === skill.name) ??
+    nearCopies(buildIndex(wholeSkills), skill).find(({ nearCopy }) => nearCopy)?.skill
+  )
 }
 
 /** The draft that made the same change to the same skill, in these words or nearly. */
@@ -47,12 +51,21 @@ export function findSameChange(drafts: PastDraft[], skillId: string, before: str
   return drafts.find(({ change }) => {
     if (change?.skillId !== skillId) return false
     const theirs = new Set(newTerms(change.added))
-    return change.added === added || (terms.length > 0 && terms.filter((term) => theirs.has(term)).length >= SAME_CHANGE * terms.length)
+    return (
+      change.added === added ||
+      (terms.length > 0 && terms.filter((term) => theirs.has(term)).length >= SAME_CHANGE * terms.length)
+    )
   })
 }
 
 function addedLines(before: string, after: string): string {
-  const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim()).filter(Boolean)
+  const linesOf = (text: string): string[] =>
+    text
+      .split('\n')
+      .map((line) => line.trim())
+      .filter(Boolean)
   const old = new Set(linesOf(before))
-  return linesOf(after).filter((line) => !old.has(line)).join('\n')
+  return linesOf(after)
+    .filter((line) => !old.has(line))
+    .join('\n')
 }

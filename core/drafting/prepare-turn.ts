@@ -12,21 +12,35 @@ import { findToolOnlyUrls } from './urls.ts'
 const MAX_TASK_CHARS = 200
 
 /** A turn as it happened: whole and unmasked. */
-export interface RawTurn extends Pick<SavedTurn, 'sessionId' | 'turn' | 'cwd' | 'route' | 'earlier' | 'request' | 'answer' | 'loaded'> {
+export interface RawTurn extends Pick<
+  SavedTurn,
+  'sessionId' | 'turn' | 'cwd' | 'route' | 'earlier' | 'request' | 'answer' | 'loaded'
+> {
   steps: { tool: string; arguments: unknown; result: string; failed: boolean }[]
 }
 
 /** Masks the whole turn at once, so that a secret which one step gives away is masked in all, and only then cuts it. */
 export function prepareTurn({ earlier, request, steps, answer, ...facts }: RawTurn, knownSecrets: string[]): SavedTurn {
   // Lists, since keys are masked too. A colour code inside a secret, or after its label, would hide it from the rules.
-  const [requests, inputs, outputs, [outcome]] = maskJson([
-    [request, ...earlier], steps.map((step) => step.arguments), steps.map(({ result }) => stripVTControlCharacters(result)), [answer],
-  ] as const, knownSecrets)
+  const [requests, inputs, outputs, [outcome]] = maskJson(
+    [
+      [request, ...earlier],
+      steps.map((step) => step.arguments),
+      steps.map(({ result }) => stripVTControlCharacters(result)),
+      [answer],
+    ] as const,
+    knownSecrets,
+  )
   const tidy = (text = ''): string => withoutOwnPaths(text, facts.cwd).trim()
   const whole = {
     earlier: requests.slice(1).map((text) => tidy(text)),
     request: tidy(requests[0]),
-    steps: steps.map(({ tool, failed }, index) => ({ tool, input: tidy(writeInput(inputs[index])), output: tidy(outputs[index]), failed })),
+    steps: steps.map(({ tool, failed }, index) => ({
+      tool,
+      input: tidy(writeInput(inputs[index])),
+      output: tidy(outputs[index]),
+      failed,
+    })),
     answer: tidy(outcome),
   }
   const kept = cutTurn(whole)
@@ -35,8 +49,12 @@ export function prepareTurn({ earlier, request, steps, answer, ...facts }: RawTu
 
 /** One argument a line, with texts unescaped: a command copied from JSON would keep its backslashes. */
 function writeInput(input: unknown): string {
-  const write = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value) ?? '')
-  return isRecord(input) ? Object.entries(input).map(([name, value]) => `${name}: ${write(value)}`).join('\n') : write(input)
+  const write = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''))
+  return isRecord(input)
+    ? Object.entries(input)
+        .map(([name, value]) => `${name}: ${write(value)}`)
+        .join('\n')
+    : write(input)
 }
 
 export function evidenceOf({ id, at, sessionId, turn, cwd, earlier, request }: SavedTurn): Evidence {

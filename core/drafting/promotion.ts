@@ -44,13 +44,14 @@ export async function filePromotion(desk: Desk, claim: PromotionClaim): Promise<
 /** `filePromotion`, with its outcome logged. */
 export async function proposePromotion(desk: Desk, claim: PromotionClaim): Promise<void> {
   const { sessionId, turn, task } = claim.evidence
-  logActivity(desk, { sessionId, turn, task, ...await filePromotion(desk, claim) })
+  logActivity(desk, { sessionId, turn, task, ...(await filePromotion(desk, claim)) })
 }
 
 async function promote(desk: Desk, claim: PromotionClaim): Promise<Candidate> {
   const { skill, owner, reason } = await check(claim)
   const { id, origin } = readRecord(desk, skill.path)
-  const promotes = (candidate: Candidate): boolean => candidate.kind === 'promote' && targetsOf(candidate).some((base) => base.id === id)
+  const promotes = (candidate: Candidate): boolean =>
+    candidate.kind === 'promote' && targetsOf(candidate).some((base) => base.id === id)
   if (listSettled(desk).some((candidate) => candidate.settled?.as === 'rejected' && promotes(candidate))) {
     throw new Refusal('settled', t('Its promotion was rejected before.'))
   }
@@ -58,16 +59,21 @@ async function promote(desk: Desk, claim: PromotionClaim): Promise<Candidate> {
   const waiting = listPending(desk).find(promotes)
   if (waiting) return addEvidence(desk, waiting.id, [needed])
 
-  const first = findCandidate(desk, origin?.candidateId ?? '')?.evidence.find(({ sessionId }) => sessionId === owner)
-    ?? {
-      at: origin?.at ?? new Date(skill.modifiedAt).toISOString(),
-      sessionId: owner,
-      task: origin?.task ?? toLine(maskSecrets(skill.description), 200),
-    }
+  const first = findCandidate(desk, origin?.candidateId ?? '')?.evidence.find(({ sessionId }) => sessionId === owner) ?? {
+    at: origin?.at ?? new Date(skill.modifiedAt).toISOString(),
+    sessionId: owner,
+    task: origin?.task ?? toLine(maskSecrets(skill.description), 200),
+  }
   const text = readSkillFile(skill.path).toString()
   const { name, path } = skill
   const skills = [{ name, text, target: { name, path, text } }]
-  const { candidate } = await fileCandidate(desk, { kind: 'promote', origin: 'drafted', reason, evidence: [first, needed], skills })
+  const { candidate } = await fileCandidate(desk, {
+    kind: 'promote',
+    origin: 'drafted',
+    reason,
+    evidence: [first, needed],
+    skills,
+  })
   if (candidate.kind !== 'promote') throw new Refusal('busy', t('Another candidate for it is waiting; review that one first.'))
   return candidate
 }

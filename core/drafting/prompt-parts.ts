@@ -10,23 +10,27 @@ export type Tag = (name: string, content: string, attributes?: Record<string, st
 export function tagsFor(material: unknown): Tag {
   const code = hashOf(JSON.stringify(material)).slice(0, 6)
   return (name, content, attributes = {}) => {
-    const written = Object.entries(attributes).filter(([, value]) => value)
+    const written = Object.entries(attributes)
+      .filter(([, value]) => value)
       .map(([key, value]) => (value === true ? ` ${key}` : ` ${key}=${JSON.stringify(value)}`))
     return `<${name}-${code}${written.join('')}>\n${content.trimEnd()}\n</${name}-${code}>`
   }
 }
 
 export function turnPart(tag: Tag, { earlier, request, steps, omitted, answer }: SavedTurn): string {
-  return tag('turn', [
-    ...earlier.map((text) => tag('earlier-request', text)),
-    tag('request', request),
-    ...steps.flatMap(({ tool, input, output, failed }, index) => [
-      ...index === omitted?.at ? [`[… ${omitted.count} steps cut …]`] : [],
-      tag('call', input, { tool, failed }),
-      ...output ? [tag('output', output)] : [],
-    ]),
-    tag('answer', answer),
-  ].join('\n'))
+  return tag(
+    'turn',
+    [
+      ...earlier.map((text) => tag('earlier-request', text)),
+      tag('request', request),
+      ...steps.flatMap(({ tool, input, output, failed }, index) => [
+        ...(index === omitted?.at ? [`[… ${omitted.count} steps cut …]`] : []),
+        tag('call', input, { tool, failed }),
+        ...(output ? [tag('output', output)] : []),
+      ]),
+      tag('answer', answer),
+    ].join('\n'),
+  )
 }
 
 export function codePart(tag: Tag, code: string): string {

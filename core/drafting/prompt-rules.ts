@@ -14,7 +14,7 @@ write [REDACTED]. A numbered mask in an existing skill, such as [REDACTED-3f9a-1
 unchanged.`
 
 export function writingRules(language: string): string {
-  const tongue = language === 'auto' ? 'the language of the person\'s request' : language
+  const tongue = language === 'auto' ? "the language of the person's request" : language
   return `# How to write a skill
 ---
 name: short-kebab-case-name

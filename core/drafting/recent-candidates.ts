@@ -7,7 +7,8 @@ import { readState } from '../state/state-file.ts'
 
 /** The pending candidates, and at least those settled since `time`. The settled ones only grow, so older files are not read. */
 export function listCandidatesSince(desk: Desk, time: number): Candidate[] {
-  const recent = listFolder(statePath(desk, 'settled'), ID_NAME).map((name) => statePath(desk, 'settled', name))
+  const recent = listFolder(statePath(desk, 'settled'), ID_NAME)
+    .map((name) => statePath(desk, 'settled', name))
     .filter((path) => (modifiedAt(path) ?? 0) >= time)
   return [...listPending(desk), ...recent.flatMap((path) => readState(desk, path, Candidate) ?? [])]
 }

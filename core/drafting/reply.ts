@@ -47,10 +47,18 @@ export async function readReply(raw: string, { editable = new Map(), several = f
   const derivedFrom = nameIn(lineOf('DERIVED[- _]FROM', preamble))
   const edited = nameIn(lineOf('EDIT', preamble))
   if (edited !== undefined && skill === undefined) {
-    return { type: 'written', skills: [await checked(edit(reply, editable.get(edited)), undefined)], reason: reason ?? '', derivedFrom }
+    return {
+      type: 'written',
+      skills: [await checked(edit(reply, editable.get(edited)), undefined)],
+      reason: reason ?? '',
+      derivedFrom,
+    }
   }
   // Beside a skill, only a verdict that opens the reply counts.
-  const verdict = readVerdict(skill === undefined ? preamble : /^\W*(?:SKIP|SAME|PROMOTE)\b.*/.exec(preamble)?.[0] ?? '', reason)
+  const verdict = readVerdict(
+    skill === undefined ? preamble : (/^\W*(?:SKIP|SAME|PROMOTE)\b.*/.exec(preamble)?.[0] ?? ''),
+    reason,
+  )
   if (verdict) return verdict
 
   const skills: WrittenSkill[] = []
@@ -79,7 +87,8 @@ function readVerdict(text: string, reason: string | undefined): Reply | undefine
 
 /** The rest of the line that starts with `label` and a colon, with or without Markdown around the label. */
 function lineOf(label: string, text: string): string | undefined {
-  const [, marks = '', value] = new RegExp(`^([ \\t>#*\`_-]*)${label}[*\`_]*[ \\t]*[:：](?:\\*+|_+)?[ \\t]*(.*)$`, 'im').exec(text) ?? []
+  const [, marks = '', value] =
+    new RegExp(`^([ \\t>#*\`_-]*)${label}[*\`_]*[ \\t]*[:：](?:\\*+|_+)?[ \\t]*(.*)$`, 'im').exec(text) ?? []
   return /[*`]/.test(marks) ? value?.replace(/[*`]+\s*$/, '').trim() : value?.trim()
 }
 
@@ -105,7 +114,12 @@ function edit(reply: string, text: string | undefined): string {
 async function checked(written: string, code: string | undefined): Promise<WrittenSkill> {
   const text = keepCutText(repairSkill(written))
   const parsed = parseSkill(text)
-  if (!parsed.loads) throw new BadReply(`The SKILL.md would not load. ${readSkillSource(text).errors.map(({ message }) => message).join(' ')}`)
+  if (!parsed.loads)
+    throw new BadReply(
+      `The SKILL.md would not load. ${readSkillSource(text)
+        .errors.map(({ message }) => message)
+        .join(' ')}`,
+    )
   if (!parsed.body) throw new BadReply('The SKILL.md has no instructions after its front matter.')
   const faults = code === undefined ? [] : await faultsOfDraftedTool(code)
   if (faults.length) throw new BadReply(faults.join(' '))

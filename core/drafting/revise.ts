@@ -8,7 +8,16 @@ import { type DraftedSkill, fileCandidate } from '../review/file-candidate.ts'
 import { planAccept, type PlannedSkill } from '../review/plan.ts'
 import { TOOL_RULES } from '../tool-skills/drafted-tool.ts'
 import {
-  baseOf, consult, type Drafter, type DraftResult, finishSkill, isSameText, reasonLine, resultOf, shownText, withoutSameCode,
+  baseOf,
+  consult,
+  type Drafter,
+  type DraftResult,
+  finishSkill,
+  isSameText,
+  reasonLine,
+  resultOf,
+  shownText,
+  withoutSameCode,
 } from './drafter.ts'
 import { checkEvolution, checkShowable, roomFor } from './evolve.ts'
 import { codePart, isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
@@ -37,7 +46,7 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
   const sources = planned.flatMap(({ skill }) => (skill ? baseOf(skill) : []))
   const targets = drafts.map(({ target }) => target && baseOf(target))
   // A new skill's source is only its parent, and may be another session's.
-  const originals = [...kind === 'new' ? [] : sources, ...targets.flatMap((target) => target ?? [])]
+  const originals = [...(kind === 'new' ? [] : sources), ...targets.flatMap((target) => target ?? [])]
   const codes = drafts.map(({ file, target }) => showableCode(dirname(file)) ?? showableCode(target?.folder))
   const bases = [...[...drafts, ...originals].map(({ text }) => text), ...codes.filter((code) => code !== undefined)]
   checkShowable(bases)
@@ -46,21 +55,31 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
   const tag = tagsFor([bases, turn])
   const several = kind === 'split'
   const long = !several && drafts.some(({ text }) => isLong(text, options.maxOutputTokens))
-  const forms = [ANSWER, ...several ? [SEVERAL_RULES] : [], ...long ? [EDIT_RULES] : []]
+  const forms = [ANSWER, ...(several ? [SEVERAL_RULES] : []), ...(long ? [EDIT_RULES] : [])]
   const system = [ROLE, TASK, DATA_RULES, writingRules(options.language), TOOL_RULES.trimEnd(), ...forms]
   const user = [
     ...section('The turn that it was drafted from', turn ? [turnPart(tag, turn)] : []),
-    ...section('What the library has today', originals.map(({ name, text }) => tag('skill', shownText(drafter, text), { name }))),
-    ...section(`The draft (${kind})`, drafts.flatMap(({ name, text }, index) => [
-      tag('draft', shownText(drafter, text), { name, long }),
-      ...codes[index] === undefined ? [] : [codePart(tag, shownText(drafter, codes[index]))],
-    ])),
+    ...section(
+      'What the library has today',
+      originals.map(({ name, text }) => tag('skill', shownText(drafter, text), { name })),
+    ),
+    ...section(
+      `The draft (${kind})`,
+      drafts.flatMap(({ name, text }, index) => [
+        tag('draft', shownText(drafter, text), { name, long }),
+        ...(codes[index] === undefined ? [] : [codePart(tag, shownText(drafter, codes[index]))]),
+      ]),
+    ),
     `# The person's instruction\n${instruction}`,
   ]
   const maxTokens = several ? roomFor(drafts, options.maxOutputTokens) : options.maxOutputTokens
   const editable = new Map(drafts.map(({ name, text }) => [name, shownText(drafter, text)]))
-  const reply = await consult(drafter, { system: system.join('\n\n'), user: user.join('\n\n'), maxTokens }, { several, editable },
-    (each) => checkEvolution(kind, sources, each))
+  const reply = await consult(
+    drafter,
+    { system: system.join('\n\n'), user: user.join('\n\n'), maxTokens },
+    { several, editable },
+    (each) => checkEvolution(kind, sources, each),
+  )
   if (reply.type !== 'written') return { outcome: 'model-skipped', detail: reply.reason, skills: [candidate.name], candidateId }
 
   const changed = reply.skills.map((written, index) => withoutSameCode(drafter, written, codes[index]))
@@ -68,7 +87,7 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
     const skill = finishSkill(drafter, written, bases, turn?.cwd)
     const earlier = drafts.find(({ name }) => name === skill.name) ?? drafts[index]
     const kept = resourcesOf(earlier).filter(({ path }) => written.code === undefined || path !== HOST_CODE_FILE)
-    return { ...skill, resources: [...skill.resources ?? [], ...kept], target: targets[index] }
+    return { ...skill, resources: [...(skill.resources ?? []), ...kept], target: targets[index] }
   })
   const isAsBefore = ({ text }: { text: string }, index: number): boolean => isSameText(text, drafts[index]?.text ?? '')
   const isCurrent = planned.every((source) => !source.changed) && changed.every(({ code }) => code === undefined)
@@ -79,17 +98,19 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
     throw new Refusal('not-found', t('There is no skill at {0}.', candidate.proposals[0]?.target?.path ?? ''))
   }
 
-  const flagged = [...candidate.toolOnlyUrls, ...turn?.toolOnlyUrls ?? []]
-  return resultOf(await fileCandidate(desk, {
-    kind: kind === 'update' && !targets[0] ? 'new' : kind,
-    origin: 'revised',
-    revises: candidateId,
-    reason: reasonLine(drafter, reply.reason) || candidate.reason,
-    evidence: [],
-    skills,
-    sources,
-    toolOnlyUrls: toolOnlyUrlsIn(skills.map(({ text }) => text).join('\n'), flagged, `${turn?.request}\n${instruction}`),
-  }))
+  const flagged = [...candidate.toolOnlyUrls, ...(turn?.toolOnlyUrls ?? [])]
+  return resultOf(
+    await fileCandidate(desk, {
+      kind: kind === 'update' && !targets[0] ? 'new' : kind,
+      origin: 'revised',
+      revises: candidateId,
+      reason: reasonLine(drafter, reply.reason) || candidate.reason,
+      evidence: [],
+      skills,
+      sources,
+      toolOnlyUrls: toolOnlyUrlsIn(skills.map(({ text }) => text).join('\n'), flagged, `${turn?.request}\n${instruction}`),
+    }),
+  )
 }
 
 function resourcesOf(draft: PlannedSkill | undefined): NonNullable<DraftedSkill['resources']> {

@@ -47,7 +47,10 @@ export function readSavedTurn(desk: Desk, turnId: string | undefined): SavedTurn
 
 export function isEvidence(desk: Desk, turnId: string): boolean {
   const savedAt = modifiedAt(turnPath(desk, turnId))
-  return savedAt !== undefined && listCandidatesSince(desk, savedAt).some(({ evidence }) => evidence.some((item) => item.turnId === turnId))
+  return (
+    savedAt !== undefined &&
+    listCandidatesSince(desk, savedAt).some(({ evidence }) => evidence.some((item) => item.turnId === turnId))
+  )
 }
 
 /** Erases a turn whose drafting is over, unless a candidate came of it. */
@@ -61,8 +64,8 @@ export function describeSourceTurn(desk: Desk, evidence: Evidence): string {
   if (!turn) return `${evidence.task}\n\n${t('The rest of this turn is not kept.')}\n`
   const indent = (text: string): string => text.replace(/^/gm, '    ')
   const steps = turn.steps.flatMap(({ tool, input, output, failed }, index) => [
-    ...index === turn.omitted?.at ? [t('({0} steps are left out here.)', turn.omitted.count)] : [],
-    [failed ? t('{0} (failed)', tool) : tool, indent(input), ...output ? ['  →', indent(output)] : []].join('\n'),
+    ...(index === turn.omitted?.at ? [t('({0} steps are left out here.)', turn.omitted.count)] : []),
+    [failed ? t('{0} (failed)', tool) : tool, indent(input), ...(output ? ['  →', indent(output)] : [])].join('\n'),
   ])
   return `${[`== ${t('Request')} ==`, turn.request, `== ${t('Steps')} ==`, ...steps, `== ${t('Answer')} ==`, turn.answer].join('\n\n')}\n`
 }
@@ -70,12 +73,15 @@ export function describeSourceTurn(desk: Desk, evidence: Evidence): string {
 /** Erases each turn 30 days after its last candidate was settled, or after it was saved where it has none. */
 export function expireSavedTurns(desk: Desk, now = Date.now()): void {
   const cutoff = now - KEPT_MS
-  const old = listFolder(statePath(desk, 'turns'), ID_NAME).map((name) => statePath(desk, 'turns', name))
+  const old = listFolder(statePath(desk, 'turns'), ID_NAME)
+    .map((name) => statePath(desk, 'turns', name))
     .filter((path) => (modifiedAt(path) ?? now) < cutoff)
   if (old.length === 0) return
-  const needed = new Set(listCandidatesSince(desk, cutoff)
-    .filter(({ settled }) => !settled || Date.parse(settled.at) >= cutoff)
-    .flatMap(({ evidence }) => evidence.flatMap(({ turnId }) => (turnId === undefined ? [] : turnPath(desk, turnId)))))
+  const needed = new Set(
+    listCandidatesSince(desk, cutoff)
+      .filter(({ settled }) => !settled || Date.parse(settled.at) >= cutoff)
+      .flatMap(({ evidence }) => evidence.flatMap(({ turnId }) => (turnId === undefined ? [] : turnPath(desk, turnId)))),
+  )
   for (const path of old) if (!needed.has(path)) rmSync(path, { force: true })
 }
 

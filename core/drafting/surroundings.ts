@@ -48,9 +48,17 @@ export interface Surroundings {
 }
 
 /** The roots whose skills a session can load. */
-export function rootsOfSession(desk: Desk, { dirs = [] }: Pick<Options, 'dirs'>, sessionId: string, cwd: string | undefined): Root[] {
+export function rootsOfSession(
+  desk: Desk,
+  { dirs = [] }: Pick<Options, 'dirs'>,
+  sessionId: string,
+  cwd: string | undefined,
+): Root[] {
   const roots = listRoots(desk, { cwds: cwd === undefined ? [] : [cwd], sessionIds: [sessionId] })
-  return [...roots, ...dirs.map((dir) => customRoot(expandFolder(dir))).filter(({ path }) => !roots.some((root) => root.path === path))]
+  return [
+    ...roots,
+    ...dirs.map((dir) => customRoot(expandFolder(dir))).filter(({ path }) => !roots.some((root) => root.path === path)),
+  ]
 }
 
 export async function gatherSurroundings({ desk, options, signal }: Drafter, turn: SavedTurn): Promise<Surroundings> {
@@ -62,8 +70,10 @@ export async function gatherSurroundings({ desk, options, signal }: Drafter, tur
   const others = searchSkills(otherSessionsIndex, query, { maxResults: OTHER_SESSIONS_SKILLS }).map(({ skill }) => skill)
   // Two sessions may each keep a skill of one name.
   const idOf = ({ name }: Skill, index: number): string =>
-    (others.findIndex((other) => other.name === name) < index ? `${name}@${index + 1}` : name)
-  const rejections = listSettled(desk).filter(({ kind, settled }) => settled?.as === 'rejected' && (kind === 'new' || kind === 'update'))
+    others.findIndex((other) => other.name === name) < index ? `${name}@${index + 1}` : name
+  const rejections = listSettled(desk).filter(
+    ({ kind, settled }) => settled?.as === 'rejected' && (kind === 'new' || kind === 'update'),
+  )
   return {
     library,
     known: findKnown(desk, library, turn, query),
@@ -95,11 +105,20 @@ function queryOf({ earlier, request, steps, answer }: SavedTurn): string {
 }
 
 function findKnown(desk: Desk, library: SkillIndex<Skill>, turn: SavedTurn, query: string): KnownSkill[] {
-  const loaded = turn.loaded.flatMap(({ name, path }) =>
-    (path === undefined ? undefined : skillAt(path, rootOfSkill(desk, path))) ?? library.skills.find((skill) => skill.name === name) ?? [])
-  const hits = searchSkills(library, query, { maxResults: NEAREST_SKILLS }).filter(({ name }) => !loaded.some((skill) => skill.name === name))
+  const loaded = turn.loaded.flatMap(
+    ({ name, path }) =>
+      (path === undefined ? undefined : skillAt(path, rootOfSkill(desk, path))) ??
+      library.skills.find((skill) => skill.name === name) ??
+      [],
+  )
+  const hits = searchSkills(library, query, { maxResults: NEAREST_SKILLS }).filter(
+    ({ name }) => !loaded.some((skill) => skill.name === name),
+  )
   const asked = new Set(termIds(query))
-  const withRoom = (room: number): (skill: Skill) => boolean => ({ bytes }) => bytes <= room && (room -= bytes) >= 0
+  const withRoom =
+    (room: number): ((skill: Skill) => boolean) =>
+    ({ bytes }) =>
+      bytes <= room && (room -= bytes) >= 0
   const [fitsLoaded, fitsNearest] = [withRoom(MAX_SHOWN_BYTES), withRoom(NEAREST_BYTES)]
   return [
     ...loaded.map((skill) => knownSkill(desk, skill, { loaded: true, whole: fitsLoaded(skill) })),

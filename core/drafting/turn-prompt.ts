@@ -37,7 +37,8 @@ REASON: <one sentence>`,
 }
 
 const WAITING_UPDATE = 'This update of it is waiting for review. Yours would take its place, so keep what it adds:'
-const ASKED = 'The person has asked for a skill from this turn. Skip it only if it holds no procedure at all, or a skill covers it already.'
+const ASKED =
+  'The person has asked for a skill from this turn. Skip it only if it holds no procedure at all, or a skill covers it already.'
 
 /** The pending update of a skill. A newer one takes its place, so the model must see it to keep what it adds. */
 export function waitingUpdateOf({ pending }: Surroundings, { id, text }: KnownSkill): PastDraft | undefined {
@@ -51,43 +52,60 @@ export function turnPrompt(drafter: Drafter, turn: SavedTurn, around: Surroundin
   const line = (text: string, maxChars = 500): string => toLine(maskSecrets(text, drafter.knownSecrets), maxChars)
   const long = ({ text }: KnownSkill): boolean => text !== undefined && isLong(text, maxOutputTokens)
   const skillPart = (each: KnownSkill): string[] => {
-    const { skill: { name, description }, pinned, text, code } = each
+    const {
+      skill: { name, description },
+      pinned,
+      text,
+      code,
+    } = each
     const waiting = waitingUpdateOf(around, each)
     return [
       text === undefined
         ? tag('summary', line(description), { name, pinned })
         : tag('skill', shownText(drafter, text), { name, pinned, long: long(each) }),
-      ...code === undefined ? [] : [codePart(tag, shownText(drafter, code))],
-      ...waiting ? [WAITING_UPDATE, tag('update', shownText(drafter, waiting.text))] : [],
+      ...(code === undefined ? [] : [codePart(tag, shownText(drafter, code))]),
+      ...(waiting ? [WAITING_UPDATE, tag('update', shownText(drafter, waiting.text))] : []),
     ]
   }
-  const draftPart = ({ name, description, change, candidate }: PastDraft): string => tag('candidate', [
-    change ? `An update that adds: ${line(change.added)}` : line(description),
-    ...candidate.settled?.reason ? [`The person's reason: ${line(candidate.settled.reason)}`] : [],
-  ].join('\n'), { name })
+  const draftPart = ({ name, description, change, candidate }: PastDraft): string =>
+    tag(
+      'candidate',
+      [
+        change ? `An update that adds: ${line(change.added)}` : line(description),
+        ...(candidate.settled?.reason ? [`The person's reason: ${line(candidate.settled.reason)}`] : []),
+      ].join('\n'),
+      { name },
+    )
 
   const answers = [
     ANSWERS.skip,
     ANSWERS.new,
-    ...known.length ? [known.some(long) ? `${ANSWERS.update}\n${EDIT_RULES}` : ANSWERS.update] : [],
-    ...known.length || otherSessions.size ? [ANSWERS.derived] : [],
-    ...pending.length ? [ANSWERS.same] : [],
-    ...otherSessions.size ? [ANSWERS.promote] : [],
+    ...(known.length ? [known.some(long) ? `${ANSWERS.update}\n${EDIT_RULES}` : ANSWERS.update] : []),
+    ...(known.length || otherSessions.size ? [ANSWERS.derived] : []),
+    ...(pending.length ? [ANSWERS.same] : []),
+    ...(otherSessions.size ? [ANSWERS.promote] : []),
   ]
   const system = [
-    ROLE, JUDGING_RULES, DATA_RULES, writingRules(language), TOOL_RULES.trimEnd(),
-    '# Your answer\nGive exactly one of these, with no code fence around it and nothing before or after it.', ...answers,
+    ROLE,
+    JUDGING_RULES,
+    DATA_RULES,
+    writingRules(language),
+    TOOL_RULES.trimEnd(),
+    '# Your answer\nGive exactly one of these, with no code fence around it and nothing before or after it.',
+    ...answers,
   ]
   const user = [
     ...section('Skills that the turn loaded', known.filter(({ loaded }) => loaded).flatMap(skillPart)),
     ...section('The nearest other skills in the library', known.filter(({ loaded }) => !loaded).flatMap(skillPart)),
-    ...section('Skills of other sessions, which this one cannot use',
-      [...otherSessions].map(([name, skill]) => tag('summary', line(skill.description), { name }))),
+    ...section(
+      'Skills of other sessions, which this one cannot use',
+      [...otherSessions].map(([name, skill]) => tag('summary', line(skill.description), { name })),
+    ),
     ...section('Candidates waiting for review', shownDrafts(pending).map(draftPart)),
     ...section('Candidates that the person rejected', shownDrafts(rejected).map(draftPart)),
     ...section('The turn', [turnPart(tag, turn)]),
-    ...asked ? [ASKED] : [],
-    ...note ? [note] : [],
+    ...(asked ? [ASKED] : []),
+    ...(note ? [note] : []),
     'Now give your answer, in one of the forms listed.',
   ]
   return { system: system.join('\n\n'), user: user.join('\n\n'), maxTokens: maxOutputTokens }

@@ -2,7 +2,8 @@ const FENCE_LINE = /^ {0,3}(`{3,}|~{3,})(.*)$/gm
 const THOUGHT_END = /<\/(?:think|thinking|reasoning)>/i
 const THOUGHT_START = /^\s*<(?:think|thinking|reasoning)>/i
 /** Front matter: a fence line over a key, or, where the model forgot that line, the name over another key. */
-const FRONT_MATTER = /^[ \t]*-{3,}\w*[ \t]*\n(?:[ \t]*(?:#.*)?\n){0,3}[ \t]*["']?[a-z][\w-]*["']?[ \t]*[:：]|^name:.*\n[a-z][\w-]*:/m
+const FRONT_MATTER =
+  /^[ \t]*-{3,}\w*[ \t]*\n(?:[ \t]*(?:#.*)?\n){0,3}[ \t]*["']?[a-z][\w-]*["']?[ \t]*[:：]|^name:.*\n[a-z][\w-]*:/m
 const NEXT_SKILL = /^(?:(?:`{3,}|~{3,}).*\n)?---[ \t]*\n(?:name|description):/gm
 const SEPARATOR = /^[ \t*#`]*={2,} ?`?SKILL\.md`? ?={2,}[ \t*`]*$/im
 
@@ -12,8 +13,10 @@ export function withoutThoughts(reply: string): string {
   const end = THOUGHT_END.exec(text)
   if (THOUGHT_START.test(text)) return end ? withoutThoughts(text.slice(end.index + end[0].length)) : ''
   // Some servers swallow the opening tag.
-  const isUnopened = end && !/<(?:think|thinking|reasoning)>/i.test(text.slice(0, end.index))
-    && (text[end.index - 1] === '\n' || !FRONT_MATTER.test(text.slice(0, end.index)))
+  const isUnopened =
+    end &&
+    !/<(?:think|thinking|reasoning)>/i.test(text.slice(0, end.index)) &&
+    (text[end.index - 1] === '\n' || !FRONT_MATTER.test(text.slice(0, end.index)))
   return isUnopened ? text.slice(end.index + end[0].length) : text
 }
 

@@ -23,6 +23,9 @@ export function findToolOnlyUrls(whole: TurnText, kept: TurnText): string[] {
 
 /** The draft's addresses that are among `toolOnly`, or are a longer or shorter form of one, and that the person did not give. */
 export function toolOnlyUrlsIn(draft: string, toolOnly: string[], fromPerson: string): string[] {
-  return [...new Set(urlsIn(draft))].filter((url) =>
-    toolOnly.includes(url) || (!fromPerson.includes(url) && toolOnly.some((found) => found.startsWith(url) || url.startsWith(found))))
+  return [...new Set(urlsIn(draft))].filter(
+    (url) =>
+      toolOnly.includes(url) ||
+      (!fromPerson.includes(url) && toolOnly.some((found) => found.startsWith(url) || url.startsWith(found))),
+  )
 }

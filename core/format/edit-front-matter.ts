@@ -19,9 +19,12 @@ export function setField(text: string, key: string, value: unknown): string {
   if (!yaml || !data) throw new Refusal('invalid', errors[0]!.message)
   if (isDeepStrictEqual(data[key], value)) return text
   const entry = yaml.entry(key)
-  const edit = value === undefined
-    ? entry && removeEntry(yaml, entry)
-    : entry ? replaceValue(yaml, entry, write(yaml, value)) : addEntry(yaml, key, write(yaml, value), key === 'name' ? 'first' : 'last')
+  const edit =
+    value === undefined
+      ? entry && removeEntry(yaml, entry)
+      : entry
+        ? replaceValue(yaml, entry, write(yaml, value))
+        : addEntry(yaml, key, write(yaml, value), key === 'name' ? 'first' : 'last')
   const edited = applyEdits(text, edit ? [edit] : [])
   const after = readSkillSource(edited).data
   // Anchors and merges can tie one key to another.
@@ -43,7 +46,11 @@ function write(yaml: YamlBlock, value: unknown): string {
   const { contents } = yaml.document
   if (isMap(contents) && contents.flow) return JSON.stringify(value)
   const newLine = `${lineEndOf(yaml.source)}${/^ *(?=[^\s#])/m.exec(yaml.source)?.[0] ?? ''}  `
-  return writeYaml(value).trimEnd().split('\n').map((line) => newLine + line).join('')
+  return writeYaml(value)
+    .trimEnd()
+    .split('\n')
+    .map((line) => newLine + line)
+    .join('')
 }
 
 /** A whole SKILL.md. Flags at DSH's defaults are left out. */

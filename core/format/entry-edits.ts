@@ -27,7 +27,8 @@ export function removeEntry(yaml: YamlBlock, { key, value }: Entry): Edit {
   const last = lineAt(yaml.source, value.end - yaml.offset)
   const before = yaml.source.slice(first.start, key.start - yaml.offset)
   const after = yaml.source.slice(value.end - yaml.offset, last.end)
-  if (before.trim() === '' && after.trim() === '') return { start: yaml.offset + first.start, end: yaml.offset + last.next, text: '' }
+  if (before.trim() === '' && after.trim() === '')
+    return { start: yaml.offset + first.start, end: yaml.offset + last.next, text: '' }
   return { start: key.start, end: value.end + /^[ \t]*,?[ \t]*/.exec(after)![0].length, text: '' }
 }
 

@@ -28,7 +28,10 @@ export function splitForgivingly(text: string, folderName: string | undefined): 
   const fence = { start: Math.max(top, opening.start), end: opening.end }
   const language = opening.text.trim() === '+++' ? 'toml' : FENCE_LIKE.exec(opening.text)?.[1]
   if (language && !/^ya?ml$/i.test(language)) {
-    const message = t('DSH will not load this skill: its front matter is marked as {0}. Write it as YAML between two --- lines.', excerpt(language))
+    const message = t(
+      'DSH will not load this skill: its front matter is marked as {0}. Write it as YAML between two --- lines.',
+      excerpt(language),
+    )
     return { faults: [finding('front-matter.language', fence, message)] }
   }
   const isFenced = language !== undefined
@@ -75,7 +78,9 @@ function bodyIndex(lines: Line[], hasClosing: boolean): number {
   let index = lines.findIndex((line, at) => at > 0 && !/^[\s#\]}]|^- /.test(line.text) && !KEY_LINE.test(line.text))
   if (hasClosing && (index < 0 || lines.slice(index).some(startsWithKey))) return -1
   if (index < 0) index = lines.length
-  const heading = lines.findIndex((line, at) => at > 0 && at < index && line.text.startsWith('#') && !startsLowercaseKey(lines, at + 1))
+  const heading = lines.findIndex(
+    (line, at) => at > 0 && at < index && line.text.startsWith('#') && !startsLowercaseKey(lines, at + 1),
+  )
   if (heading >= 0) return heading
   const goesOn = hasClosing && lines[index - 1]?.next === lines[index]?.start
   return goesOn || index === lines.length ? -1 : index
@@ -89,10 +94,16 @@ function startsLowercaseKey(lines: Line[], index: number): boolean {
 function closedAt(start: number, line: Line): Required<LooseSplit> {
   const split = { start, end: line.start, bodyStart: line.next }
   if (line.text === FENCE) return { split, faults: [] }
-  const message = t('DSH will not load this skill: the line that ends the front matter must be exactly ---, with nothing else on it, not even a space.')
+  const message = t(
+    'DSH will not load this skill: the line that ends the front matter must be exactly ---, with nothing else on it, not even a space.',
+  )
   const glued = /^-{3,}[ \t]*(?=[^-\s\u200b])/.exec(line.text)?.[0]
   const fix = glued
-    ? replacing(t('Put --- on a line of its own'), spanAt(line.start, glued.length), FENCE + (line.next - line.end === 2 ? '\r\n' : '\n'))
+    ? replacing(
+        t('Put --- on a line of its own'),
+        spanAt(line.start, glued.length),
+        FENCE + (line.next - line.end === 2 ? '\r\n' : '\n'),
+      )
     : replacing(t('Change the line to ---'), line, FENCE)
   return { split, faults: [finding('fence.closing', line, message, { fix })] }
 }
@@ -107,7 +118,9 @@ function unclosed(text: string, start: number, last: Line | undefined): Required
 
 function inexactOpening(top: number, opening: Line): Finding {
   const span = { start: top, end: opening.end }
-  const message = t('DSH will not load this skill: its very first line must be exactly ---, with no blank line, space or other character around it.')
+  const message = t(
+    'DSH will not load this skill: its very first line must be exactly ---, with no blank line, space or other character around it.',
+  )
   return finding('fence.opening', span, message, { fix: replacing(t('Start the file with ---'), span, FENCE) })
 }
 
@@ -123,7 +136,10 @@ function textAbove(text: string, top: number, opening: Line, split: Split): Find
   const lineEnd = text[split.bodyStart - 1] === '\n' ? '' : lineEndOf(text)
   const move = {
     title: t('Move this text below the front matter'),
-    edits: [{ start: top, end: opening.start, text: '' }, { ...spanAt(split.bodyStart), text: lineEnd + above }],
+    edits: [
+      { start: top, end: opening.start, text: '' },
+      { ...spanAt(split.bodyStart), text: lineEnd + above },
+    ],
   }
   const message = t('DSH will not load this skill: nothing may come before the front matter. Move this text below it.')
   const isComment = BLANK.test(above.replace(/<!--[^]*?-->/g, ''))
@@ -134,7 +150,9 @@ function textAbove(text: string, top: number, opening: Line, split: Split): Find
 
 function carriageReturns(text: string, top: number): Finding {
   const header = /^[^]*?\r---(?:\r|$)/.exec(text)?.[0]
-  const fix = header ? replacing(t('End these lines with line feeds'), spanAt(0, header.length), header.replace(/\r\n?/g, '\n')) : undefined
+  const fix = header
+    ? replacing(t('End these lines with line feeds'), spanAt(0, header.length), header.replace(/\r\n?/g, '\n'))
+    : undefined
   const message = t('DSH will not load this skill: its lines end in a lone carriage return. Save it with LF or CRLF line ends.')
   return finding('fence.opening', spanAt(top, FENCE.length), message, { fix })
 }
@@ -142,7 +160,9 @@ function carriageReturns(text: string, top: number): Finding {
 function missingFrontMatter(text: string, top: number, folderName: string | undefined): Finding {
   const name = writeScalar(properName(undefined, folderName) ?? '')
   const header = [FENCE, `name: ${name}`, 'description: ', FENCE, '', ''].join(lineEndOf(text))
-  const message = t('DSH will not load this file: it has no front matter. Start it with a name and a description between two --- lines.')
+  const message = t(
+    'DSH will not load this file: it has no front matter. Start it with a name and a description between two --- lines.',
+  )
   const choices = [replacing(t('Add front matter'), spanAt(top), header)]
   return finding('front-matter.missing', { start: top, end: Math.max(top, lineAt(text, 0).end) }, message, { choices })
 }

@@ -33,6 +33,9 @@ const EXCERPT_LENGTH = 60
 
 /** A user's text as a message quotes it: one short line. */
 export function excerpt(text: string): string {
-  const line = text.slice(0, EXCERPT_LENGTH).replace(/[\s\p{Cc}]+/gu, ' ').toWellFormed()
+  const line = text
+    .slice(0, EXCERPT_LENGTH)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .toWellFormed()
   return text.length > EXCERPT_LENGTH ? `${line}…` : line
 }

@@ -44,9 +44,10 @@ function notBoolean(yaml: YamlBlock, key: string, value: unknown): Finding {
   const entry = yaml.entry(key)
   if (!entry) return finding('flag.not-boolean', yaml.span, message)
   const meant = typeof value === 'string' ? guessFlag(value) : undefined
-  const remedies = meant === undefined
-    ? { choices: [setFlag(yaml, entry, true), setFlag(yaml, entry, false)] }
-    : { fix: setFlag(yaml, entry, meant) }
+  const remedies =
+    meant === undefined
+      ? { choices: [setFlag(yaml, entry, true), setFlag(yaml, entry, false)] }
+      : { fix: setFlag(yaml, entry, meant) }
   return finding('flag.not-boolean', visibleSpan(entry), message, remedies)
 }
 

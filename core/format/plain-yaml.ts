@@ -124,9 +124,10 @@ function readInline(written: string): unknown {
 
 function readScalar(written: string): unknown {
   if (/^"(?:[^"\\]|\\["\\])*"$/.test(written)) return written.slice(1, -1).replace(/\\(.)/g, '$1')
-  if (/^'(?:[^']|'')*'$/.test(written)) return written.slice(1, -1).replaceAll('\'\'', '\'')
+  if (/^'(?:[^']|'')*'$/.test(written)) return written.slice(1, -1).replaceAll("''", "'")
   if (written === 'true' || written === 'false') return written === 'true'
   if (/^\d{1,9}(?:\.\d{1,9})?$/.test(written)) return Number(written)
-  const isText = PLAIN_START.test(written) && !/: | #|[: ]$/.test(written) && !TYPED_WORD.test(written) && !NUMBER_LIKE.test(written)
+  const isText =
+    PLAIN_START.test(written) && !/: | #|[: ]$/.test(written) && !TYPED_WORD.test(written) && !NUMBER_LIKE.test(written)
   return isText ? written : UNSURE
 }

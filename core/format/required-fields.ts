@@ -12,17 +12,29 @@ export function nameFault(text: string, yaml: YamlBlock, value: unknown, folderN
   const entry = yaml.entry('name')
   if (!entry || value === null || value === '') {
     const message = t('DSH will not load this skill: it has no name. Add one in lowercase letters, digits and hyphens.')
-    return respelled(yaml, 'name.missing', message)
-      ?? finding('name.missing', entry?.key ?? openingFence(text, yaml), message, { fix: setName(yaml, entry, undefined, folderName) })
+    return (
+      respelled(yaml, 'name.missing', message) ??
+      finding('name.missing', entry?.key ?? openingFence(text, yaml), message, {
+        fix: setName(yaml, entry, undefined, folderName),
+      })
+    )
   }
   const written = typeof value === 'string' ? value : yaml.textOf(entry.value)
   const message = isSkillName(written)
     ? t('DSH will not load this skill: YAML does not read the name {0} as text. Put it in quotes.', excerpt(written))
-    : t('DSH will not load this skill: the name "{0}" is not lowercase letters and digits joined by single hyphens.', excerpt(written))
+    : t(
+        'DSH will not load this skill: the name "{0}" is not lowercase letters and digits joined by single hyphens.',
+        excerpt(written),
+      )
   return finding('name.invalid', visibleSpan(entry), message, { fix: setName(yaml, entry, written, folderName) })
 }
 
-function setName(yaml: YamlBlock, entry: Entry | undefined, written: string | undefined, folderName: string | undefined): Fix | undefined {
+function setName(
+  yaml: YamlBlock,
+  entry: Entry | undefined,
+  written: string | undefined,
+  folderName: string | undefined,
+): Fix | undefined {
   const name = properName(written, folderName)
   if (name === undefined) return undefined
   const edit = entry ? replaceValue(yaml, entry, writeScalar(name)) : addEntry(yaml, 'name', writeScalar(name), 'first')
@@ -44,10 +56,14 @@ function missingDescription(text: string, yaml: YamlBlock, entry: Entry | undefi
   const message = t('DSH will not load this skill: it has no description. Say what it does and when to use it.')
   if (!entry) {
     const choices = [{ title: t('Add a description'), edits: [addEntry(yaml, 'description', '', 'last')] }]
-    return respelled(yaml, 'description.missing', message) ?? finding('description.missing', openingFence(text, yaml), message, { choices })
+    return (
+      respelled(yaml, 'description.missing', message) ??
+      finding('description.missing', openingFence(text, yaml), message, { choices })
+    )
   }
   const rest = text.slice(entry.value.end, lineAt(text, entry.value.end).end).trimEnd()
-  if (entry.value.end > entry.value.start || !/^[ \t]+#[^\s#]/.test(rest)) return finding('description.missing', entry.key, message)
+  if (entry.value.end > entry.value.start || !/^[ \t]+#[^\s#]/.test(rest))
+    return finding('description.missing', entry.key, message)
   const span = { start: entry.value.end + rest.indexOf('#'), end: entry.value.end + rest.length }
   const fix = replacing(t('Put the value in quotes'), span, quote(rest.trimStart()))
   const allComment = t('DSH will not load this skill: YAML takes the whole description for a comment. Put it in quotes.')

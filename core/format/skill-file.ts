@@ -14,8 +14,7 @@ export interface SkillFields {
 }
 
 export type ParsedSkill =
-  | { loads: true; fields: SkillFields; body: string }
-  | { loads: false; error: Finding; name?: string; description?: string }
+  { loads: true; fields: SkillFields; body: string } | { loads: false; error: Finding; name?: string; description?: string }
 
 /** DSH's verdict on a skill file, and what it reads from it. Pass the file's bytes where you have them. Never throws. */
 export function parseSkill(source: string | Uint8Array): ParsedSkill {

@@ -39,32 +39,47 @@ export function readSkillSource(source: string | Uint8Array, folderName?: string
   const { split, faults } = splitForgivingly(text, folderName)
   if (asDsh && (faults.length === 0 || (!asDsh.yaml && faults[0]!.code === 'fence.unclosed'))) return asDsh
   const asMeant = split && readFrontMatter(text, split, folderName)
-  return { text, bodyStart: 0, ...asMeant, errors: [...faults, ...asMeant?.errors ?? []] }
+  return { text, bodyStart: 0, ...asMeant, errors: [...faults, ...(asMeant?.errors ?? [])] }
 }
 
 export function tooLarge(): Finding {
-  const message = t('This file is over the limit of {0} MB for a skill, so Skill Desk does not read it. Move the bulk into files beside it.', MAX_SKILL_BYTES / 2 ** 20)
+  const message = t(
+    'This file is over the limit of {0} MB for a skill, so Skill Desk does not read it. Move the bulk into files beside it.',
+    MAX_SKILL_BYTES / 2 ** 20,
+  )
   return finding('limit.file-size', spanAt(0), message)
 }
 
 function encodingFault(bytes: Uint8Array, text: string): Finding | undefined {
   if (isUtf8(bytes)) return undefined
-  const message = t('DSH will not load this skill: the file is not UTF-8. It may have been saved as UTF-16, GBK or ANSI. Save it as UTF-8.')
+  const message = t(
+    'DSH will not load this skill: the file is not UTF-8. It may have been saved as UTF-16, GBK or ANSI. Save it as UTF-8.',
+  )
   return finding('file.not-utf8', spanAt(Math.max(0, text.indexOf('\ufffd')), Math.min(1, text.length)), message)
 }
 
 function binaryFault(text: string): Finding | undefined {
   const index = text.slice(0, BINARY_SAMPLE_BYTES).indexOf('\0')
   if (index < 0 || Buffer.byteLength(text.slice(0, index)) >= BINARY_SAMPLE_BYTES) return undefined
-  const message = t('DSH will not load this skill: a NUL character makes it take the file for binary. Remove it or, if the file is UTF-16, save it as UTF-8.')
+  const message = t(
+    'DSH will not load this skill: a NUL character makes it take the file for binary. Remove it or, if the file is UTF-16, save it as UTF-8.',
+  )
   const isLone = text.indexOf('\0', index + 1) < 0
-  return finding('file.binary', spanAt(index, 1), message, isLone ? { fix: replacing(t('Remove it'), spanAt(index, 1), '') } : undefined)
+  return finding(
+    'file.binary',
+    spanAt(index, 1),
+    message,
+    isLone ? { fix: replacing(t('Remove it'), spanAt(index, 1), '') } : undefined,
+  )
 }
 
 function readFrontMatter(text: string, { start, end, bodyStart }: Split, folderName: string | undefined): SkillSource {
   const bytes = Buffer.from(text.slice(start, end))
   if (bytes.length > MAX_FRONT_MATTER_BYTES) {
-    const message = t('The front matter is over the limit of {0} KB, so Skill Desk does not read it. Move the bulk into the body.', MAX_FRONT_MATTER_BYTES / 1024)
+    const message = t(
+      'The front matter is over the limit of {0} KB, so Skill Desk does not read it. Move the bulk into the body.',
+      MAX_FRONT_MATTER_BYTES / 1024,
+    )
     return { text, bodyStart, errors: [finding('limit.front-matter', lineAt(text, 0), message)] }
   }
   // A copy, because a name sliced from the text would keep the whole file in memory.
@@ -73,7 +88,11 @@ function readFrontMatter(text: string, { start, end, bodyStart }: Split, folderN
   if (pastLimit) return { text, bodyStart, errors: [pastLimit] }
   const data = yaml.data === null && !/^[ \t]*[^\s#]/m.test(yaml.source) ? {} : yaml.data
   if (!isRecord(data)) return { text, bodyStart, yaml, errors: yamlFaults(text, yaml) }
-  const errors = [nameFault(text, yaml, data.name, folderName), descriptionFault(text, yaml, data.description), ...flagFaults(yaml, data)]
+  const errors = [
+    nameFault(text, yaml, data.name, folderName),
+    descriptionFault(text, yaml, data.description),
+    ...flagFaults(yaml, data),
+  ]
   return { text, bodyStart, yaml, data, errors: errors.filter((error) => error !== undefined) }
 }
 

@@ -39,11 +39,11 @@ function quoteListItems(text: string): string | undefined {
 /** A value whose own quotes are never closed, or hold more quotes or a Windows path. */
 function requote(text: string): string | undefined {
   const mark = text[0]!
-  if (mark !== '"' && mark !== '\'') return undefined
+  if (mark !== '"' && mark !== "'") return undefined
   const second = text.indexOf(mark, 1)
   if (second < 0) return quote(text.slice(1))
   // In `"Foo" and "Bar"` the outer marks belong to the text.
   const closesAWord = mark === '"' && /^[^\s\\]"[\s,]/.test(text.slice(second - 1, second + 2))
   if (!text.endsWith(mark) || closesAWord) return undefined
-  return quote(text.slice(1, -1).replaceAll(mark === '"' ? '\\"' : '\'\'', mark))
+  return quote(text.slice(1, -1).replaceAll(mark === '"' ? '\\"' : "''", mark))
 }

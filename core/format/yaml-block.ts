@@ -46,7 +46,7 @@ export class YamlBlock {
   /** Parsed on demand: most skills have no finding, so nobody asks for a position. */
   get document(): Document.Parsed {
     // 'silent' would hide the error for a second document.
-    return this.#document ??= parseDocument(this.source, { prettyErrors: false, logLevel: 'error' })
+    return (this.#document ??= parseDocument(this.source, { prettyErrors: false, logLevel: 'error' }))
   }
 
   get span(): Span {
@@ -123,7 +123,7 @@ function isTooDeep(source: string): boolean {
 /** How a value is written, going by its first character. A list or a map on lines of its own counts as plain. */
 export function styleOf(written: string): 'double' | 'single' | 'block' | 'other' | 'plain' {
   if (written.startsWith('"')) return 'double'
-  if (written.startsWith('\'')) return 'single'
+  if (written.startsWith("'")) return 'single'
   return /^[|>]/.test(written) ? 'block' : /^[[{*]/.test(written) ? 'other' : 'plain'
 }
 

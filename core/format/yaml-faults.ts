@@ -38,7 +38,9 @@ function separatorFault(text: string, { key, separator }: LooseEntry): Finding |
   const endsLine = /[\r\n]/.test(text[separator.end] ?? '\n')
   if (key === undefined || /^[ \t]*:[ \t]+$/.test(written) || (endsLine && /^[ \t]*:$/.test(written))) return undefined
   const message = t('DSH will not load this skill: "{0}" must be followed by an ASCII colon and an ordinary space.', key)
-  return finding('yaml.separator', separator, message, { fix: replacing(t('Write a colon and a space'), separator, endsLine ? ':' : ': ') })
+  return finding('yaml.separator', separator, message, {
+    fix: replacing(t('Write a colon and a space'), separator, endsLine ? ':' : ': '),
+  })
 }
 
 function entryFault(text: string, yaml: YamlBlock, entry: LooseEntry, previous: LooseEntry | undefined): Finding | undefined {
@@ -81,7 +83,9 @@ function valueFault(text: string, yaml: YamlBlock, entry: LooseEntry): Finding |
   const fix = quoted === undefined ? undefined : replacing(t('Put the value in quotes'), value, quoted)
   const colon = /^["'[{]/.test(written) ? -1 : written.search(/:(?:\s|$)/)
   if (colon >= 0) {
-    const message = t('DSH will not load this skill: YAML takes this colon for the start of another key. Put the value in quotes.')
+    const message = t(
+      'DSH will not load this skill: YAML takes this colon for the start of another key. Put the value in quotes.',
+    )
     return finding('yaml.needs-quotes', spanAt(value.start + colon, 1), message, { fix })
   }
   const message = t('DSH will not load this skill: this value holds characters that YAML reads as syntax. Put it in quotes.')
@@ -108,7 +112,12 @@ function duplicateKey(yaml: YamlBlock, first: Entry, second: Entry): Finding {
   const removeSecond = { title: t('Remove this one'), edits: [removeEntry(yaml, second)] }
   const removeFirst = { title: t('Remove the earlier one'), edits: [removeEntry(yaml, first)] }
   const isRepeat = unquoted(yaml.textOf(first.value)) === unquoted(yaml.textOf(second.value))
-  return finding('yaml.duplicate-key', second.key, message, isRepeat ? { fix: removeSecond } : { choices: [removeSecond, removeFirst] })
+  return finding(
+    'yaml.duplicate-key',
+    second.key,
+    message,
+    isRepeat ? { fix: removeSecond } : { choices: [removeSecond, removeFirst] },
+  )
 }
 
 function unquoted(written: string): string {

@@ -9,5 +9,5 @@ export function writeScalar(value: string | number | boolean): string {
 /** Puts quotes around source text, choosing the kind that needs no escapes. Line breaks fold as they did without quotes. */
 export function quote(source: string): string {
   if (!/["\\]/.test(source)) return `"${source}"`
-  return `'${source.replaceAll('\'', '\'\'')}'`
+  return `'${source.replaceAll("'", "''")}'`
 }

@@ -29,7 +29,10 @@ export interface InjectionReport extends Injection {
 }
 
 export async function reportInjection(
-  desk: Desk, cwds: string[], resolver = new InjectionResolver(desk), askRegistry?: Place['askRegistry'],
+  desk: Desk,
+  cwds: string[],
+  resolver = new InjectionResolver(desk),
+  askRegistry?: Place['askRegistry'],
 ): Promise<InjectionReport> {
   const injection = await resolver.resolve({ cwds, askRegistry })
   const projectRoots = injection.skills.length > 0 ? listRoots(desk, { cwds }).filter(({ shelf }) => shelf === 'project') : []
@@ -48,9 +51,9 @@ export function statusLine(injection: Injection, pending: number): string[] {
   const unresolved = unresolvedSkills(injection).length
   const changed = injection.skills.filter(({ cause }) => cause === 'changed').length
   return [
-    ...names.length > 0 ? [shortList(names), injection.mode] : [t('No skills injected')],
-    ...unresolved > 0 ? [t('{0} unresolved', unresolved)] : [],
-    ...changed > 0 ? [t('{0} changed', changed)] : [],
+    ...(names.length > 0 ? [shortList(names), injection.mode] : [t('No skills injected')]),
+    ...(unresolved > 0 ? [t('{0} unresolved', unresolved)] : []),
+    ...(changed > 0 ? [t('{0} changed', changed)] : []),
     t('{0} pending', pending),
   ]
 }
@@ -93,14 +96,23 @@ function reasonsOf(skill: ResolvedSkill, impostor: string | undefined): string[]
 
 function reasonOf({ cause, detail = '' }: ResolvedSkill): string {
   switch (cause) {
-    case 'current': return ''
-    case 'changed': return t('Its file has changed since you approved it. The approved text stays in use.')
-    case 'gone': return t('No skill has this name.')
-    case 'replaced': return t('The skill that you chose is gone. {0} has its name, and is not injected unless you choose it.', detail)
-    case 'incomplete': return detail || t('DSH could not list all of its skills.')
-    case 'over-limit': return t('Only the first {0} selected skills are injected.', MAX_INJECTED_SKILLS)
-    case 'broken': return t('It did not load: {0}', detail)
-    case 'other-project': return t('It is injected only in its own project, {0}.', detail)
-    case 'no-session': return t('It is in no root, and no DSH session is running to look it up.')
+    case 'current':
+      return ''
+    case 'changed':
+      return t('Its file has changed since you approved it. The approved text stays in use.')
+    case 'gone':
+      return t('No skill has this name.')
+    case 'replaced':
+      return t('The skill that you chose is gone. {0} has its name, and is not injected unless you choose it.', detail)
+    case 'incomplete':
+      return detail || t('DSH could not list all of its skills.')
+    case 'over-limit':
+      return t('Only the first {0} selected skills are injected.', MAX_INJECTED_SKILLS)
+    case 'broken':
+      return t('It did not load: {0}', detail)
+    case 'other-project':
+      return t('It is injected only in its own project, {0}.', detail)
+    case 'no-session':
+      return t('It is in no root, and no DSH session is running to look it up.')
   }
 }

@@ -26,13 +26,17 @@ export class LastGood {
     const known = this.kept.get(name) ?? this.stored(name)
     this.kept.set(name, { path, content })
     if (known?.content === content && known.path === path) return
-    tryCache(() => writeAtomically(this.fileOf(name), encodeState(this.desk, { path, content }), { mode: PRIVATE_FILE, durable: false }))
+    tryCache(() =>
+      writeAtomically(this.fileOf(name), encodeState(this.desk, { path, content }), { mode: PRIVATE_FILE, durable: false }),
+    )
   }
 
   forgetAllBut(names: string[]): void {
     for (const name of this.kept.keys()) if (!names.includes(name)) this.kept.delete(name)
     tryCache(() => {
-      const others = listFolder(statePath(this.desk, 'cache', 'injection')).filter((file) => !names.some((name) => file === `${name}.json`))
+      const others = listFolder(statePath(this.desk, 'cache', 'injection')).filter(
+        (file) => !names.some((name) => file === `${name}.json`),
+      )
       for (const file of others) rmSync(statePath(this.desk, 'cache', 'injection', file), { force: true })
     })
   }

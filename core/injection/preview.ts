@@ -6,14 +6,21 @@ import { describeMode, describeState, type InjectionReport, reportInjection } fr
 const RULE = '═'.repeat(80)
 
 /** All that a new session in `cwd` is sent about skills, with its cost. Between the headings the text is exact. */
-export async function previewModelView(desk: Desk, { cwd, prompt }: { cwd?: string | undefined; prompt?: string | undefined }): Promise<string> {
+export async function previewModelView(
+  desk: Desk,
+  { cwd, prompt }: { cwd?: string | undefined; prompt?: string | undefined },
+): Promise<string> {
   const [injection, catalog] = await Promise.all([reportInjection(desk, cwd ? [cwd] : []), previewCatalog(desk, { cwd, prompt })])
   return [
     summaryOf(injection, catalog, cwd),
-    part(t('Injected skills: about {0} tokens', injection.tokens), [
-      ...injection.text ? [describeMode(injection.mode)] : [],
-      ...injection.skills.map((skill) => `${skill.name} · ${describeState(skill)}${skill.reason && ` · ${skill.reason}`}`),
-    ], injection.text),
+    part(
+      t('Injected skills: about {0} tokens', injection.tokens),
+      [
+        ...(injection.text ? [describeMode(injection.mode)] : []),
+        ...injection.skills.map((skill) => `${skill.name} · ${describeState(skill)}${skill.reason && ` · ${skill.reason}`}`),
+      ],
+      injection.text,
+    ),
     part(t('Catalog: about {0} tokens', catalog.tokens), [describeCatalog(catalog, prompt)], catalog.text),
     part(t('Skill tools: about {0} tokens', catalog.toolTokens), [], catalog.toolsText),
   ].join('\n\n')

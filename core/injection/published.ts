@@ -10,11 +10,17 @@ const Published = z.strictObject({ mode: z.enum(INJECTION_MODES), skills: z.arra
 export type Published = z.infer<typeof Published>
 
 export function toPublished({ mode, skills }: Injection): Published {
-  return { mode, skills: skills.filter(({ project }) => project === undefined).map(({ name, cause, detail }) => ({ name, cause, detail })) }
+  return {
+    mode,
+    skills: skills.filter(({ project }) => project === undefined).map(({ name, cause, detail }) => ({ name, cause, detail })),
+  }
 }
 
 export function publishInjection(desk: Desk, { mode, skills }: Published): void {
-  publishStatus(desk, 'injection', { mode, skills: skills.map((skill) => ({ ...skill, detail: skill.detail && maskSecrets(skill.detail) })) })
+  publishStatus(desk, 'injection', {
+    mode,
+    skills: skills.map((skill) => ({ ...skill, detail: skill.detail && maskSecrets(skill.detail) })),
+  })
 }
 
 export function readPublished(desk: Desk): Published[] {
@@ -22,7 +28,9 @@ export function readPublished(desk: Desk): Published[] {
 }
 
 export function readPublishedLookup(desk: Desk, name: string): Lookup {
-  const answers = readPublished(desk).flatMap(({ skills }) => skills).filter((skill) => skill.name === name && skill.cause !== 'no-session')
+  const answers = readPublished(desk)
+    .flatMap(({ skills }) => skills)
+    .filter((skill) => skill.name === name && skill.cause !== 'no-session')
   const { cause = 'no-session', detail } = answers.find((answer) => answer.cause === 'current') ?? answers[0] ?? {}
   return { cause, detail }
 }

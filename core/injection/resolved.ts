@@ -2,15 +2,15 @@ import * as z from 'zod/mini'
 import type { InjectionMode, SelectedSkill } from '../selection/selection.ts'
 
 const STATE_OF_CAUSE = {
-  'current': 'ready',
+  current: 'ready',
   /** A project skill's file is no longer the text that the person approved. */
-  'changed': 'ready',
-  'gone': 'unknown',
+  changed: 'ready',
+  gone: 'unknown',
   /** The chosen skill is gone, and another has its name. */
-  'replaced': 'unavailable',
-  'incomplete': 'unavailable',
+  replaced: 'unavailable',
+  incomplete: 'unavailable',
   'over-limit': 'unavailable',
-  'broken': 'load-failed',
+  broken: 'load-failed',
   'other-project': 'no-scope',
   /** Only DSH's registry knows the skill, and no session has looked there yet. */
   'no-session': 'no-scope',

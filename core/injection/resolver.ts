@@ -36,12 +36,15 @@ export class InjectionResolver {
   /** Reads the selection anew each time, so that a toggle counts before any watcher has reported it. */
   async resolve(place: Place): Promise<Injection> {
     const { mode, skills: selected } = readSelection(this.desk)
-    const skills = await Promise.all(selected.map(async (skill, position): Promise<ResolvedSkill> => {
-      const lookup: Lookup = position >= MAX_INJECTED_SKILLS
-        ? { cause: 'over-limit' }
-        : await this.lookUp(skill, place).catch((error: unknown) => ({ cause: 'broken', detail: messageOf(error) }))
-      return { ...skill, ...lookup, state: stateOf(lookup.cause), content: this.contentOf(skill, lookup) }
-    }))
+    const skills = await Promise.all(
+      selected.map(async (skill, position): Promise<ResolvedSkill> => {
+        const lookup: Lookup =
+          position >= MAX_INJECTED_SKILLS
+            ? { cause: 'over-limit' }
+            : await this.lookUp(skill, place).catch((error: unknown) => ({ cause: 'broken', detail: messageOf(error) }))
+        return { ...skill, ...lookup, state: stateOf(lookup.cause), content: this.contentOf(skill, lookup) }
+      }),
+    )
     this.dropStaleTexts(skills)
     return { mode, skills }
   }
@@ -69,7 +72,7 @@ export class InjectionResolver {
     const { skill, fault } = await this.files.search(name, userRoots(this.desk))
     const live = skill && this.files.readLive(name, skill.path)
     if (live) return { ...live, path: skill.path }
-    const lookup = await place.askRegistry?.(name) ?? readPublishedLookup(this.desk, name)
+    const lookup = (await place.askRegistry?.(name)) ?? readPublishedLookup(this.desk, name)
     return fault && lookup.cause === 'gone' ? { cause: 'incomplete', detail: fault.message } : lookup
   }
 

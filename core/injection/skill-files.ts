@@ -37,13 +37,19 @@ export class SkillFiles {
 
   /** The approved text, whatever has become of the file. */
   readApproved(name: string, path: string, approved: string): Lookup {
-    const lookup = this.remember(`approved ${name}`, `${path} ${approved}`, () => loadContent(name, path, readBlob(this.desk, approved)))
-    return this.hashOfFile(name, path) === approved ? lookup : { ...lookup, cause: lookup.content === undefined ? lookup.cause : 'changed' }
+    const lookup = this.remember(`approved ${name}`, `${path} ${approved}`, () =>
+      loadContent(name, path, readBlob(this.desk, approved)),
+    )
+    return this.hashOfFile(name, path) === approved
+      ? lookup
+      : { ...lookup, cause: lookup.content === undefined ? lookup.cause : 'changed' }
   }
 
   /** Looks through whole roots, again only once an entry has come or gone in one of them. */
   search(name: string, roots: Root[]): Promise<NameSearch> {
-    const stamp = roots.map(({ path }) => unlessMissing(() => statSync(path, { bigint: true, throwIfNoEntry: false }))?.ctimeNs).join()
+    const stamp = roots
+      .map(({ path }) => unlessMissing(() => statSync(path, { bigint: true, throwIfNoEntry: false }))?.ctimeNs)
+      .join()
     return this.remember(`search ${name} ${roots[0]?.path}`, stamp, async () => {
       const library = await this.remember(`scan ${roots[0]?.path}`, stamp, () => scanLibrary(roots))
       return { skill: findSkill(library, name), fault: library.faults[0] }
@@ -78,5 +84,8 @@ export function loadContent(name: string, path: string, bytes: Uint8Array): Look
   const parsed = parseSkill(bytes)
   if (!parsed.loads) return { cause: 'broken', detail: parsed.error.message }
   if (parsed.fields.name !== name) return { cause: 'broken', detail: t('Its file now has the name {0}.', parsed.fields.name) }
-  return { cause: 'current', content: skillContent({ name, body: parsed.body, resourceBase: { kind: 'directory', path: dirname(path) } }) }
+  return {
+    cause: 'current',
+    content: skillContent({ name, body: parsed.body, resourceBase: { kind: 'directory', path: dirname(path) } }),
+  }
 }

@@ -8,7 +8,10 @@ export function linesOf(text: string): string[] {
  * Whether `saved` holds a change that came from the disk and that the person never had on screen. `loaded` is the file as the
  * editor read it, and `seen` the lines shown since. A removal counts as shown with the line that now stands in its place.
  */
-export async function hasUnseenChange(texts: { approved: string; loaded: string; saved: string }, seen: ReadonlySet<string>): Promise<boolean> {
+export async function hasUnseenChange(
+  texts: { approved: string; loaded: string; saved: string },
+  seen: ReadonlySet<string>,
+): Promise<boolean> {
   const { diffArrays } = await import('diff')
   const loaded = linesOf(texts.loaded)
   const hunks = diffArrays(linesOf(texts.approved), loaded, { timeout: 200 })

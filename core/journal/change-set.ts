@@ -65,6 +65,11 @@ export class ChangeSet {
   }
 
   private draft(heading: EntryHeading): EntryDraft {
-    return { ...heading, skills: this.skills, files: [...this.files.values()], folders: [...this.folders].map(([path, kept]) => ({ path, kept })) }
+    return {
+      ...heading,
+      skills: this.skills,
+      files: [...this.files.values()],
+      folders: [...this.folders].map(([path, kept]) => ({ path, kept })),
+    }
   }
 }

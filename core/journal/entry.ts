@@ -6,7 +6,11 @@ import { Id } from '../state/ids.ts'
 import { listDamagedFiles, readState } from '../state/state-file.ts'
 
 /** What stands at a path: a file, a link, or nothing. A file without `mode` gets the user's defaults. */
-const FileState = z.union([z.strictObject({ hash: Hash, mode: z.optional(z.int()) }), z.strictObject({ link: z.string() }), z.null()])
+const FileState = z.union([
+  z.strictObject({ hash: Hash, mode: z.optional(z.int()) }),
+  z.strictObject({ link: z.string() }),
+  z.null(),
+])
 export type FileState = z.infer<typeof FileState>
 
 const FileChange = z.strictObject({
@@ -39,8 +43,21 @@ export const JournalEntry = z.strictObject({
   id: z.int(),
   at: z.iso.datetime(),
   action: z.enum([
-    'accept', 'reject', 'restore-candidate', 'restore-version', 'move', 'rename', 'delete', 'disable', 'enable', 'create',
-    'repair', 'approve-code', 'reject-code', 'agent-write', 'undo',
+    'accept',
+    'reject',
+    'restore-candidate',
+    'restore-version',
+    'move',
+    'rename',
+    'delete',
+    'disable',
+    'enable',
+    'create',
+    'repair',
+    'approve-code',
+    'reject-code',
+    'agent-write',
+    'undo',
   ]),
   /** The names of what it concerns, for a person. */
   subject: z.string(),

@@ -1,4 +1,15 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync, rmdirSync, rmSync, symlinkSync } from 'node:fs'
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
@@ -36,7 +47,9 @@ export function putFileState(desk: Desk, path: string, state: FileState): void {
 export function listKeptFolders(folder: string, name = ''): KeptFolder[] {
   const entries = readdirSync(join(folder, name), { withFileTypes: true })
   const mode = lstatSync(join(folder, name)).mode & 0o777
-  const below = entries.filter((entry) => entry.isDirectory()).flatMap((entry) => listKeptFolders(folder, `${name}${entry.name}/`))
+  const below = entries
+    .filter((entry) => entry.isDirectory())
+    .flatMap((entry) => listKeptFolders(folder, `${name}${entry.name}/`))
   return entries.length === 0 || (mode & 0o077) === 0 ? [{ name, mode }, ...below] : below
 }
 
@@ -55,7 +68,8 @@ export function tidyFolders(folders: JournalEntry['folders']): void {
 
 function prune(folder: string): void {
   if (!lstatSync(folder).isDirectory()) return
-  for (const entry of readdirSync(folder, { withFileTypes: true })) if (entry.isDirectory()) ifAllowed(() => prune(join(folder, entry.name)))
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) ifAllowed(() => prune(join(folder, entry.name)))
   rmdirSync(folder)
 }
 

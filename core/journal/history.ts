@@ -22,7 +22,9 @@ export function listVersions(desk: Desk, skillId: string): SkillVersion[] {
   }
   // Most entries are of other skills, and parsing costs several times as much as reading.
   const mentioning = listEntryIds(desk).filter((id) => readIfPresent(entryPath(desk, id))?.includes(skillId))
-  for (const { id: entryId, at, action, candidateId, sessionId, skills } of mentioning.flatMap((id) => readEntry(desk, id) ?? [])) {
+  for (const { id: entryId, at, action, candidateId, sessionId, skills } of mentioning.flatMap(
+    (id) => readEntry(desk, id) ?? [],
+  )) {
     for (const { before, after } of skills.filter(({ id }) => id === skillId)) {
       add(before, { at, origin: 'found', entryId })
       add(after, { at, origin: action, entryId, candidateId, sessionId })
@@ -33,21 +35,37 @@ export function listVersions(desk: Desk, skillId: string): SkillVersion[] {
 
 export function describeOrigin(origin: SkillVersion['origin']): string {
   switch (origin) {
-    case 'found': return t('Written outside Skill Desk')
-    case 'accept': return t('Accepted')
-    case 'reject': return t('Rejected')
-    case 'restore-candidate': return t('Restored to Pending')
-    case 'restore-version': return t('Restored from history')
-    case 'move': return t('Moved')
-    case 'rename': return t('Renamed')
-    case 'delete': return t('Deleted')
-    case 'disable': return t('Disabled')
-    case 'enable': return t('Enabled')
-    case 'create': return t('Created')
-    case 'repair': return t('Repaired so that DSH loads it')
-    case 'approve-code': return t('Code approved')
-    case 'reject-code': return t('Code rejected')
-    case 'agent-write': return t('Written by the agent')
-    case 'undo': return t('Undone')
+    case 'found':
+      return t('Written outside Skill Desk')
+    case 'accept':
+      return t('Accepted')
+    case 'reject':
+      return t('Rejected')
+    case 'restore-candidate':
+      return t('Restored to Pending')
+    case 'restore-version':
+      return t('Restored from history')
+    case 'move':
+      return t('Moved')
+    case 'rename':
+      return t('Renamed')
+    case 'delete':
+      return t('Deleted')
+    case 'disable':
+      return t('Disabled')
+    case 'enable':
+      return t('Enabled')
+    case 'create':
+      return t('Created')
+    case 'repair':
+      return t('Repaired so that DSH loads it')
+    case 'approve-code':
+      return t('Code approved')
+    case 'reject-code':
+      return t('Code rejected')
+    case 'agent-write':
+      return t('Written by the agent')
+    case 'undo':
+      return t('Undone')
   }
 }

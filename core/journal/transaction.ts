@@ -55,7 +55,8 @@ export function applyEntry(desk: Desk, draft: EntryDraft, journaled: boolean): J
   try {
     for (const { path, before, after } of entry.files) {
       // Editors and the agent write to roots without our lock.
-      if (!hasSameContent(readFileState(path), before)) throw new Refusal('changed', t('{0} changed just now. Nothing was overwritten.', path))
+      if (!hasSameContent(readFileState(path), before))
+        throw new Refusal('changed', t('{0} changed just now. Nothing was overwritten.', path))
       putFileState(desk, path, after)
     }
     if (journaled) writeState(desk, entryPath(desk, entry.id), entry)
@@ -85,7 +86,10 @@ function rollBack(desk: Desk, intent: Intent): void {
   try {
     settle(desk, intent)
   } catch (error) {
-    throw new Refusal('write-failed', t('The change could not be finished, and is reversed as soon as writing works again: {0}', messageOf(error)))
+    throw new Refusal(
+      'write-failed',
+      t('The change could not be finished, and is reversed as soon as writing works again: {0}', messageOf(error)),
+    )
   }
 }
 

@@ -43,7 +43,12 @@ function findUndoable(desk: Desk, entryId: number | undefined): JournalEntry {
     const wanted = entryId === undefined ? entry.action !== 'agent-write' : entry.id === entryId
     if (wanted && isUndoable(entry)) return entry
   }
-  throw new Refusal('not-found', entryId === undefined ? t('There is nothing to undo.') : t('Change {0} is not in the journal, or is already undone.', entryId))
+  throw new Refusal(
+    'not-found',
+    entryId === undefined
+      ? t('There is nothing to undo.')
+      : t('Change {0} is not in the journal, or is already undone.', entryId),
+  )
 }
 
 function revertFile(changes: ChangeSet, { path, before, after, owner }: FileChange, subject: string): void {
@@ -51,7 +56,10 @@ function revertFile(changes: ChangeSet, { path, before, after, owner }: FileChan
     if ([statePath(changes.desk, 'pending'), statePath(changes.desk, 'settled')].includes(dirname(path))) {
       throw new Refusal('changed', t('The candidate {0} has changed since, so this can no longer be undone.', subject))
     }
-    throw new Refusal('changed', t('{0} has changed since, and Undo would overwrite that. Restore a version from the history instead.', path))
+    throw new Refusal(
+      'changed',
+      t('{0} has changed since, and Undo would overwrite that. Restore a version from the history instead.', path),
+    )
   }
   changes.put(path, before, { owner })
 }
@@ -67,11 +75,13 @@ function revertFields(changes: ChangeSet, { path, before, after, owner }: FileCh
 /** `current`, with each field that still equals `after` set back to `before`. */
 function revertUntouched(before: Fields, after: Fields, current: Fields): Fields {
   const keys = new Set([...Object.keys(before), ...Object.keys(current)])
-  return Object.fromEntries([...keys].map((key) => {
-    const [old, left, now] = [before, after, current].map((fields) => (Object.hasOwn(fields, key) ? fields[key] : undefined))
-    if (isDeepStrictEqual(now, left)) return [key, old]
-    return [key, isFields(old) && isFields(left) && isFields(now) ? revertUntouched(old, left, now) : now]
-  }))
+  return Object.fromEntries(
+    [...keys].map((key) => {
+      const [old, left, now] = [before, after, current].map((fields) => (Object.hasOwn(fields, key) ? fields[key] : undefined))
+      if (isDeepStrictEqual(now, left)) return [key, old]
+      return [key, isFields(old) && isFields(left) && isFields(now) ? revertUntouched(old, left, now) : now]
+    }),
+  )
 }
 
 function isFields(value: unknown): value is Fields {

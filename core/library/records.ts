@@ -11,7 +11,11 @@ import { CodeHashes, isSameCode } from './skill-code.ts'
 
 const EARLIER_CODE_KEPT = 3
 
-const Parent = z.strictObject({ id: Id, name: z.string(), relation: z.enum(['derived', 'copy', 'merge', 'split', 'replace', 'compose']) })
+const Parent = z.strictObject({
+  id: Id,
+  name: z.string(),
+  relation: z.enum(['derived', 'copy', 'merge', 'split', 'replace', 'compose']),
+})
 export type Parent = z.infer<typeof Parent>
 
 /** What we know of the skill at a path, beyond its files. It lives outside the workspace, where the agent cannot write. */
@@ -23,9 +27,14 @@ const SkillRecord = z.strictObject({
   lineage: Id,
   parents: z.optional(z.array(Parent)),
   /** The accepted candidate that first made it. */
-  origin: z.optional(z.strictObject({
-    candidateId: Id, at: z.iso.datetime(), sessionId: z.optional(z.string()), task: z.optional(z.string()),
-  })),
+  origin: z.optional(
+    z.strictObject({
+      candidateId: Id,
+      at: z.iso.datetime(),
+      sessionId: z.optional(z.string()),
+      task: z.optional(z.string()),
+    }),
+  ),
   pinned: z.optional(z.boolean()),
   loadWhenRelevant: z.optional(z.boolean()),
   approvedCode: z.optional(CodeHashes),

@@ -70,7 +70,8 @@ export interface Scope {
 /** The roots in a scope, in the order in which they win a name. */
 export function listRoots(desk: Desk, { cwds = [], sessionIds = [] }: Scope = {}): Root[] {
   const user = userRoots(desk)
-  const project = [...new Set(cwds.map(findProject))].flatMap(projectRoots)
+  const project = [...new Set(cwds.map(findProject))]
+    .flatMap(projectRoots)
     // In the home folder, the project's roots are the user's.
     .filter((root) => !user.some(({ path }) => path === root.path))
   return [...sessionIds.map((id) => sessionRoot(desk, id)), ...project, ...user]

@@ -75,7 +75,12 @@ function isNoteToPeople({ folder, name, error }: Skill): boolean {
 
 function faultOf(root: Root, path: string, error: unknown): RootFault {
   return errnoOf(error) === 'ELOOP'
-    ? { root, path, code: 'link-loop', message: t('{0} is a link that loops, so DSH loads no skill from any root. Remove the link.', path) }
+    ? {
+        root,
+        path,
+        code: 'link-loop',
+        message: t('{0} is a link that loops, so DSH loads no skill from any root. Remove the link.', path),
+      }
     : { root, path, code: 'unreadable', message: t('{0} cannot be read: {1}', path, messageOf(error)) }
 }
 

@@ -72,10 +72,22 @@ function summarise(path: string, root: Root, stats: Stats, stamp: string): Skill
   const folder = ownFolderOf(path, root)
   const file = { path, root, folder, name: basename(folder ?? path, '.md'), bytes: stats.size, modifiedAt: stats.mtimeMs, stamp }
   try {
-    const parsed: ParsedSkill = stats.size > MAX_SKILL_BYTES ? { loads: false, error: tooLarge() } : parseSkill(readFileSync(path))
-    if (parsed.loads) return { ...file, name: parsed.fields.name, description: parsed.fields.description, fields: parsed.fields, error: undefined }
+    const parsed: ParsedSkill =
+      stats.size > MAX_SKILL_BYTES ? { loads: false, error: tooLarge() } : parseSkill(readFileSync(path))
+    if (parsed.loads)
+      return {
+        ...file,
+        name: parsed.fields.name,
+        description: parsed.fields.description,
+        fields: parsed.fields,
+        error: undefined,
+      }
     // The copy matters: a slice of a string keeps the whole file's text in memory.
-    const { name, description = '', error: { code, message } } = parsed
+    const {
+      name,
+      description = '',
+      error: { code, message },
+    } = parsed
     return { ...file, ...structuredClone({ name: name ?? file.name, description, error: { code, message } }), fields: undefined }
   } catch (error) {
     return { ...file, description: '', fields: undefined, error: { code: 'file.unreadable', message: messageOf(error) } }

@@ -33,7 +33,7 @@ export function watchRoots(roots: string[], listener: WatchListener<string>): Wa
 
   function add(owner: string, folder: string, onEvent: (name: string) => void): void {
     const watcher = watch(folder, (_event, name) => onEvent(name ?? '')).on('error', () => onEvent(''))
-    watchers.set(owner, [...watchers.get(owner) ?? [], watcher])
+    watchers.set(owner, [...(watchers.get(owner) ?? []), watcher])
   }
 
   function watchEntry(path: string): void {
@@ -68,13 +68,23 @@ export function watchRoots(roots: string[], listener: WatchListener<string>): Wa
 
   async function rewatch(root: string): Promise<void> {
     // The only rejection is the abort on closing.
-    await collectInSlices(watchRoot(root), closing.signal).then(() => bursts.note(root), () => undefined)
+    await collectInSlices(watchRoot(root), closing.signal).then(
+      () => bursts.note(root),
+      () => undefined,
+    )
   }
 
-  const outer = roots.map((root) => watchEntries(dirname(root), [basename(root)], { depth: -1, above: 1 }, {
-    onChange: () => void rewatch(root),
-    onError: (error) => listener.onError(error),
-  }))
+  const outer = roots.map((root) =>
+    watchEntries(
+      dirname(root),
+      [basename(root)],
+      { depth: -1, above: 1 },
+      {
+        onChange: () => void rewatch(root),
+        onError: (error) => listener.onError(error),
+      },
+    ),
+  )
   return {
     ready: Promise.all(outer.map(({ ready }) => ready)).then(async () => {
       for (const root of roots) await collectInSlices(watchRoot(root), closing.signal).catch(() => undefined)

@@ -33,7 +33,11 @@ function share(fallback: number): Option<number> {
   return option('catalog', z.number().check(z.gte(0), z.lte(1)), fallback, '0 … 1')
 }
 
-const Endpoint = z.strictObject({ baseURL: z.url({ protocol: /^https?$/ }), model: Text, apiKeyEnv: z.optional(z.string().check(z.regex(/^[A-Za-z_]\w*$/))) })
+const Endpoint = z.strictObject({
+  baseURL: z.url({ protocol: /^https?$/ }),
+  model: Text,
+  apiKeyEnv: z.optional(z.string().check(z.regex(/^[A-Za-z_]\w*$/))),
+})
 
 export const OPTIONS = {
   home: option('drafting', z.optional(Text), undefined, '<folder>'),
@@ -88,20 +92,28 @@ export interface ResolvedOptions {
 
 /** Validates each option on its own. An earlier layer beats a later one; `null` counts as not set. */
 export function resolveOptions(...layers: Record<string, unknown>[]): ResolvedOptions {
-  const given = new Map(layers.toReversed().flatMap((layer) => Object.entries(layer)).filter(([, value]) => value !== null && value !== undefined))
+  const given = new Map(
+    layers
+      .toReversed()
+      .flatMap((layer) => Object.entries(layer))
+      .filter(([, value]) => value !== null && value !== undefined),
+  )
   const off = new Set<Feature>()
-  const problems = [...given.keys()].filter((name) => !Object.hasOwn(OPTIONS, name))
+  const problems = [...given.keys()]
+    .filter((name) => !Object.hasOwn(OPTIONS, name))
     .map((name) => ({ option: name, message: t('There is no option "{0}"; it is ignored.', name) }))
   const reject = (name: OptionName): void => {
     off.add(OPTIONS[name].feature)
     // The value is left out: a key pasted into the wrong field must not reach a log.
     problems.push({ option: name, message: t('The option "{0}" must be: {1}', name, OPTIONS[name].expected) })
   }
-  const values = Object.fromEntries(Object.entries(OPTIONS).map(([name, { schema, fallback }]) => {
-    const parsed = given.has(name) ? schema.safeParse(given.get(name)) : undefined
-    if (parsed?.success === false) reject(name as OptionName)
-    return [name, parsed?.data ?? fallback]
-  })) as Options
+  const values = Object.fromEntries(
+    Object.entries(OPTIONS).map(([name, { schema, fallback }]) => {
+      const parsed = given.has(name) ? schema.safeParse(given.get(name)) : undefined
+      if (parsed?.success === false) reject(name as OptionName)
+      return [name, parsed?.data ?? fallback]
+    }),
+  ) as Options
   if (values.searchToolName === values.loadToolName) reject(given.has('loadToolName') ? 'loadToolName' : 'searchToolName')
   return { values, off, problems }
 }

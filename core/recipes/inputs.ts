@@ -28,15 +28,20 @@ let schema: ReturnType<typeof buildSchema> | undefined
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the type is what zod infers
 function buildSchema() {
   const name = { error: () => t('An input needs a name of letters, digits, hyphens and underscores.') }
-  return z.object({
-    name: z.string(name).check(z.regex(/^[\p{L}_][\p{L}\p{M}\p{N}_-]{0,63}$/u, name)),
-    description: z.optional(z.string({ error: () => t('The description of an input must be text.') })),
-    type: z.optional(z.enum(INPUT_TYPES, { error: () => t('The type of an input must be string, number or boolean.') })),
-    default: z.optional(z.union([z.string(), z.number(), z.boolean()], {
-      error: () => t('A default must be text, a number, true or false.'),
-    })),
-    required: z.optional(z.boolean({ error: () => t('"required" must be true or false.') })),
-  }, { error: () => t('Each input must have keys of its own, starting with "name".') })
+  return z.object(
+    {
+      name: z.string(name).check(z.regex(/^[\p{L}_][\p{L}\p{M}\p{N}_-]{0,63}$/u, name)),
+      description: z.optional(z.string({ error: () => t('The description of an input must be text.') })),
+      type: z.optional(z.enum(INPUT_TYPES, { error: () => t('The type of an input must be string, number or boolean.') })),
+      default: z.optional(
+        z.union([z.string(), z.number(), z.boolean()], {
+          error: () => t('A default must be text, a number, true or false.'),
+        }),
+      ),
+      required: z.optional(z.boolean({ error: () => t('"required" must be true or false.') })),
+    },
+    { error: () => t('Each input must have keys of its own, starting with "name".') },
+  )
 }
 
 /**
@@ -53,7 +58,8 @@ export function readInputs(metadata: Record<string, unknown> | undefined): { inp
   for (const [index, entry] of (declared as unknown[]).entries()) {
     const report = (path: YamlPath, message: string): void => void faults.push({ path: [index, ...path], message })
     const input = readInput(entry, report)
-    if (input && inputs.some(({ name }) => name === input.name)) report(['name'], t('Another input is already named "{0}".', input.name))
+    if (input && inputs.some(({ name }) => name === input.name))
+      report(['name'], t('Another input is already named "{0}".', input.name))
     else if (input) inputs.push(input)
   }
   return { inputs, faults }
@@ -76,7 +82,7 @@ function readInput(entry: unknown, report: (path: YamlPath, message: string) => 
     report([key], t('An input takes only name, description, type, default and required.'))
   }
   const { default: value, required = false } = parsed.data
-  const type = parsed.data.type ?? (value === undefined ? 'string' : typeof value as InputType)
+  const type = parsed.data.type ?? (value === undefined ? 'string' : (typeof value as InputType))
   if (value === undefined || typeof value === type) return { ...parsed.data, type, required }
   report(['default'], t('The default is not of the type {0}.', type))
   return undefined

@@ -38,14 +38,17 @@ export function hasRecipeInputs(prompt: string): boolean {
 
 /** The values typed into a prompt. Later turns of the session may repeat them, so they are masked there. */
 export function recipeValues(prompt: string): string[] {
-  return prompt.split(OPEN).slice(1).flatMap((block) => [...block.split(CLOSE, 1)[0]!.matchAll(VALUE_LINE)])
+  return prompt
+    .split(OPEN)
+    .slice(1)
+    .flatMap((block) => [...block.split(CLOSE, 1)[0]!.matchAll(VALUE_LINE)])
     .map(([, value = '']) => unquoted(value.trim()))
     .filter((value) => value !== 'true' && value !== 'false')
 }
 
 function unquoted(value: string): string {
   try {
-    return value.startsWith('"') ? JSON.parse(value) as string : value
+    return value.startsWith('"') ? (JSON.parse(value) as string) : value
   } catch {
     return value.replace(/^"|"$/g, '') // The person edited the value after pasting it.
   }

@@ -31,7 +31,8 @@ export function checkAcceptable(desk: Desk, plan: AcceptPlan, options: AcceptOpt
     throw new Refusal('invalid', t('A candidate needs at least one skill, each with a name of its own.'))
   }
   for (const { base, skill, changed } of retiresSources(plan.candidate.kind) ? plan.sources : []) {
-    if (!skill || changed) throw new Refusal('conflict', t('{0} has changed since this was drafted. Revise the candidate, or reject it.', base.name))
+    if (!skill || changed)
+      throw new Refusal('conflict', t('{0} has changed since this was drafted. Revise the candidate, or reject it.', base.name))
     checkNotPinned(desk, skill)
   }
 }
@@ -41,7 +42,11 @@ export function checkNotPinned(desk: Desk, { name, path }: { name: string; path:
 }
 
 function checkUnchangedSince(desk: Desk, { candidate }: AcceptPlan, shown: Shown, onScreen: Record<string, string>): void {
-  const digest = (files: SeenFile[]): string => files.filter(({ path }) => !(path in onScreen)).map(({ path, hash }) => `${path} ${hash}`).join()
+  const digest = (files: SeenFile[]): string =>
+    files
+      .filter(({ path }) => !(path in onScreen))
+      .map(({ path, hash }) => `${path} ${hash}`)
+      .join()
   if (digest(shown.files) !== digest(seeCandidate(desk, candidate))) {
     throw new Refusal('changed', t('{0} changed after it was shown. Read it again, then accept.', candidate.name))
   }
@@ -49,18 +54,31 @@ function checkUnchangedSince(desk: Desk, { candidate }: AcceptPlan, shown: Shown
 
 function checkText({ name, text, merge, error }: PlannedSkill, { onlyIfSeen }: AcceptOptions): void {
   if (merge === 'conflict') {
-    throw new Refusal('conflict', t('{0} was edited since this was drafted, and the two changes conflict. Resolve them in the editor.', name))
+    throw new Refusal(
+      'conflict',
+      t('{0} was edited since this was drafted, and the two changes conflict. Resolve them in the editor.', name),
+    )
   }
   checkSkillSize(name, Buffer.byteLength(text))
   if (error !== undefined) throw new Refusal('invalid', t('DSH would not load {0}: {1}', name, error))
-  if (merge === 'clean' && onlyIfSeen) throw new Refusal('changed', t('{0} was edited since this was drafted. Read the merged text, then accept.', name))
+  if (merge === 'clean' && onlyIfSeen)
+    throw new Refusal('changed', t('{0} was edited since this was drafted. Read the merged text, then accept.', name))
 }
 
-function checkPlace(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, places: SeenFile[], { onlyIfSeen, destination }: AcceptOptions): void {
+function checkPlace(
+  desk: Desk,
+  plan: AcceptPlan,
+  skill: PlannedSkill,
+  places: SeenFile[],
+  { onlyIfSeen, destination }: AcceptOptions,
+): void {
   const { name, path, root, proposal, target, holder } = skill
   const isAsSeen = places.some((place) => place.path === path && place.hash === seeFile(path).hash)
   if (proposal.target && !target && !isAsSeen && !destination) {
-    throw new Refusal('changed', t('{0} was deleted or disabled since this was drafted. Read the diff; accepting then adds it anew.', name))
+    throw new Refusal(
+      'changed',
+      t('{0} was deleted or disabled since this was drafted. Read the diff; accepting then adds it anew.', name),
+    )
   }
   if (target && plan.candidate.kind === 'promote') checkNotPinned(desk, target)
   if (!holder) return
@@ -70,7 +88,8 @@ function checkPlace(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, places: S
     const namesake = name === target.name ? undefined : holderOf(root, name)
     if (namesake) throw new Refusal('invalid', t('There is already a skill named {0}, at {1}.', name, namesake.path))
   } else if (plan.sources.some((source) => source.skill?.path === holder.path)) {
-    if (!retiresSources(plan.candidate.kind)) throw new Refusal('invalid', t('This builds on {0}, so it needs a name of its own.', name))
+    if (!retiresSources(plan.candidate.kind))
+      throw new Refusal('invalid', t('This builds on {0}, so it needs a name of its own.', name))
   } else if (!isAsSeen && (onlyIfSeen || places.some((place) => isInside(root.path, place.path)))) {
     throw new Refusal('name-taken', t('{0} would replace the skill at {1}. Read the diff, then accept.', name, holder.path))
   }
@@ -81,6 +100,9 @@ function checkCode({ name, code, resources, file }: PlannedSkill, { approveCode 
     throw new Refusal('invalid', t('{0} is missing: a browser half needs its host half.', join(file, '..', HOST_CODE_FILE)))
   }
   if (code && approveCode !== true && !approveCode?.some((approved) => isSameCode(approved, code))) {
-    throw new Refusal('needs-approval', t('{0} carries code that would run with DSH’s rights. Inspect it, then approve it.', name))
+    throw new Refusal(
+      'needs-approval',
+      t('{0} carries code that would run with DSH’s rights. Inspect it, then approve it.', name),
+    )
   }
 }

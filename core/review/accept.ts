@@ -46,7 +46,10 @@ export function acceptCandidate(desk: Desk, id: string, options: AcceptOptions =
     stageSelection(changes, successors, { reviewed: plan.skills.every(({ merge }) => merge === 'unchanged') })
     stageSettling(changes, plan.candidate, 'accepted')
     const subject = written.map(({ name }) => name).join(', ')
-    return { plan, entry: changes.commit({ action: 'accept', subject, candidateId: id, sessionId: plan.candidate.evidence[0]?.sessionId }) }
+    return {
+      plan,
+      entry: changes.commit({ action: 'accept', subject, candidateId: id, sessionId: plan.candidate.evidence[0]?.sessionId }),
+    }
   })
 }
 
@@ -78,24 +81,34 @@ function stageSkill(changes: ChangeSet, plan: AcceptPlan, skill: PlannedSkill): 
   }
   stageRecord(changes, record)
   const before = captureText(changes, predecessor?.path ?? path)
-  return changes.noteSkill({ id: record.id, name, path, from: from && { path: from.path }, before, after: stageText(changes, path, text, record.id) })
+  return changes.noteSkill({
+    id: record.id,
+    name,
+    path,
+    from: from && { path: from.path },
+    before,
+    after: stageText(changes, path, text, record.id),
+  })
 }
 
 function nextRecord(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, predecessor: Skill | undefined): SkillRecord {
   const { id: candidateId, kind, evidence } = plan.candidate
   const record = predecessor ? readRecord(desk, predecessor.path) : withoutMarks(readRecord(desk, skill.path))
   const relation: Parent['relation'] = kind === 'new' ? 'derived' : kind === 'update' || kind === 'promote' ? 'copy' : kind
-  const ancestors = [skill.target, ...plan.sources.map((source) => source.skill)]
-    .flatMap((ancestor) => (ancestor && ancestor.path !== predecessor?.path ? { ...readRecord(desk, ancestor.path), name: ancestor.name } : []))
-  const parents = [...record.parents ?? [], ...ancestors.map(({ id, name }) => ({ id, name, relation }))]
+  const ancestors = [skill.target, ...plan.sources.map((source) => source.skill)].flatMap((ancestor) =>
+    ancestor && ancestor.path !== predecessor?.path ? { ...readRecord(desk, ancestor.path), name: ancestor.name } : [],
+  )
+  const parents = [...(record.parents ?? []), ...ancestors.map(({ id, name }) => ({ id, name, relation }))]
   const inheritedCode = skill.donors.map((donor) => readRecord(desk, donor.path).approvedCode).find(Boolean)
   return {
     approvedCode: inheritedCode,
-    ...skill.code ? withApprovedCode(record, skill.code) : record,
+    ...(skill.code ? withApprovedCode(record, skill.code) : record),
     path: skill.path,
-    lineage: predecessor ? record.lineage : ancestors[0]?.lineage ?? record.lineage,
+    lineage: predecessor ? record.lineage : (ancestors[0]?.lineage ?? record.lineage),
     parents: parents.length ? [...new Map(parents.map((parent) => [parent.id, parent])).values()] : undefined,
-    origin: predecessor ? record.origin : { candidateId, at: new Date().toISOString(), sessionId: evidence[0]?.sessionId, task: evidence[0]?.task },
+    origin: predecessor
+      ? record.origin
+      : { candidateId, at: new Date().toISOString(), sessionId: evidence[0]?.sessionId, task: evidence[0]?.task },
     unreviewedSince: skill.merge === 'unchanged' ? undefined : record.unreviewedSince,
   }
 }

@@ -60,11 +60,13 @@ export const Candidate = z.strictObject({
   /** The candidates that this one took the place of, oldest first. They keep their text. */
   earlier: z.array(Id),
   /** Absent while it is pending. */
-  settled: z.optional(z.strictObject({
-    as: z.enum(['accepted', 'rejected', 'superseded']),
-    at: z.iso.datetime(),
-    reason: z.optional(z.string()),
-  })),
+  settled: z.optional(
+    z.strictObject({
+      as: z.enum(['accepted', 'rejected', 'superseded']),
+      at: z.iso.datetime(),
+      reason: z.optional(z.string()),
+    }),
+  ),
 })
 export type Candidate = z.infer<typeof Candidate>
 
@@ -82,7 +84,9 @@ export function proposalFile(desk: Desk, { id }: Pick<Candidate, 'id'>, proposal
 
 /** The files beside a candidate's SKILL.md, without what a file manager or an editor leaves there while the person looks. */
 export function listProposalResources(folder: string): string[] {
-  return listResources(folder).filter((path) => !/(?:^|\/)(?:\.DS_Store|Thumbs\.db|desktop\.ini|\.[_#][^/]*|\.[^/]+\.sw[a-p]|[^/]+~)$/.test(path))
+  return listResources(folder).filter(
+    (path) => !/(?:^|\/)(?:\.DS_Store|Thumbs\.db|desktop\.ini|\.[_#][^/]*|\.[^/]+\.sw[a-p]|[^/]+~)$/.test(path),
+  )
 }
 
 /** Oldest first. */
@@ -97,7 +101,10 @@ export function listSettled(desk: Desk): Candidate[] {
 
 export function findCandidate(desk: Desk, id: string): Candidate | undefined {
   if (!isId(id)) return undefined
-  return readState(desk, candidatePath(desk, 'pending', id), Candidate) ?? readState(desk, candidatePath(desk, 'settled', id), Candidate)
+  return (
+    readState(desk, candidatePath(desk, 'pending', id), Candidate) ??
+    readState(desk, candidatePath(desk, 'settled', id), Candidate)
+  )
 }
 
 export function requireCandidate(desk: Desk, id: string): Candidate {
@@ -109,10 +116,14 @@ export function requireCandidate(desk: Desk, id: string): Candidate {
 export function requirePending(desk: Desk, id: string): Candidate {
   const candidate = requireCandidate(desk, id)
   switch (candidate.settled?.as) {
-    case undefined: return candidate
-    case 'accepted': throw new Refusal('settled', t('{0} is already accepted.', candidate.name))
-    case 'rejected': throw new Refusal('settled', t('{0} is already rejected.', candidate.name))
-    case 'superseded': throw new Refusal('settled', t('A newer draft has taken the place of {0}. Review that one.', candidate.name))
+    case undefined:
+      return candidate
+    case 'accepted':
+      throw new Refusal('settled', t('{0} is already accepted.', candidate.name))
+    case 'rejected':
+      throw new Refusal('settled', t('{0} is already rejected.', candidate.name))
+    case 'superseded':
+      throw new Refusal('settled', t('A newer draft has taken the place of {0}. Review that one.', candidate.name))
   }
 }
 
@@ -122,7 +133,7 @@ export function retiresSources(kind: CandidateKind): boolean {
 
 /** The skills that accepting would change or retire. */
 export function targetsOf({ kind, proposals, sources }: Pick<Candidate, 'kind' | 'proposals' | 'sources'>): SkillBase[] {
-  return [...proposals.flatMap(({ target }) => target ?? []), ...retiresSources(kind) ? sources : []]
+  return [...proposals.flatMap(({ target }) => target ?? []), ...(retiresSources(kind) ? sources : [])]
 }
 
 function listCandidates(desk: Desk, area: 'pending' | 'settled'): Candidate[] {

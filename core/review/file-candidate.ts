@@ -20,8 +20,16 @@ import { isPortablePath } from '../state/paths.ts'
 import { writeState } from '../state/state-file.ts'
 import { checkNotPinned } from './accept-checks.ts'
 import {
-  type Candidate, candidatePath, type Evidence, listPending, listProposalResources, type Proposal, proposalFolder, requirePending,
-  type SkillBase, targetsOf,
+  type Candidate,
+  candidatePath,
+  type Evidence,
+  listPending,
+  listProposalResources,
+  type Proposal,
+  proposalFolder,
+  requirePending,
+  type SkillBase,
+  targetsOf,
 } from './candidate.ts'
 import { stageSettling } from './settle.ts'
 import { isOpen } from './shown.ts'
@@ -93,17 +101,21 @@ export function addEvidence(desk: Desk, id: string, evidence: Evidence[]): Promi
 function file(desk: Desk, draft: Draft, pending: Candidate[]): Filing {
   const fresh = describe(desk, draft)
   for (const skill of [...targetsOf(fresh), ...namesakesOf(desk, fresh)]) checkNotPinned(desk, skill)
-  const rival = draft.revises === undefined ? pending.find((other) => sharesTarget(other, fresh)) : requirePending(desk, draft.revises)
+  const rival =
+    draft.revises === undefined ? pending.find((other) => sharesTarget(other, fresh)) : requirePending(desk, draft.revises)
   const stays = rival ? !mayReplace(desk, draft, rival) && rival : draft.findNearCopy?.(pending)
   if (stays) return { outcome: 'evidence', candidate: saveEvidence(desk, stays, draft.evidence) }
   if (!rival && pending.length >= MAX_PENDING_CANDIDATES && (draft.origin === 'drafted' || draft.origin === 'captured')) {
     throw new Refusal('limit', t('{0} candidates are waiting, so drafting is paused until some are reviewed.', pending.length))
   }
   draft.admit?.()
-  const candidate = rival ? { ...fresh, evidence: joinEvidence(rival.evidence, fresh.evidence), earlier: [...rival.earlier, rival.id] } : fresh
+  const candidate = rival
+    ? { ...fresh, evidence: joinEvidence(rival.evidence, fresh.evidence), earlier: [...rival.earlier, rival.id] }
+    : fresh
   try {
     writeFiles(desk, candidate, draft)
-    for (const proposal of candidate.proposals) proposal.draftedResources = hashResources(proposalFolder(desk, candidate, proposal))
+    for (const proposal of candidate.proposals)
+      proposal.draftedResources = hashResources(proposalFolder(desk, candidate, proposal))
     if (rival) supersede(desk, rival, candidate)
     else writeState(desk, candidatePath(desk, 'pending', candidate.id), candidate)
   } catch (error) {
@@ -121,7 +133,12 @@ function supersede(desk: Desk, rival: Candidate, candidate: Candidate): void {
 }
 
 function describe(desk: Desk, { kind, origin, reason, evidence, skills, sources = [], toolOnlyUrls = [] }: Draft): Candidate {
-  const baseOf = ({ name, path, text }: DraftBase): SkillBase => ({ id: readRecord(desk, path).id, name, path, hash: hashOf(text) })
+  const baseOf = ({ name, path, text }: DraftBase): SkillBase => ({
+    id: readRecord(desk, path).id,
+    name,
+    path,
+    hash: hashOf(text),
+  })
   const proposals = skills.map(({ name, text, target, resources = [] }) => {
     checkSkillSize(name, Buffer.byteLength(text))
     const unsafe = resources.find(({ path }) => !isPortablePath(path) || path.toLowerCase() === SKILL_FILE.toLowerCase())
@@ -133,7 +150,19 @@ function describe(desk: Desk, { kind, origin, reason, evidence, skills, sources 
   }
   const name = skills.map((skill) => skill.name).join(', ')
   const createdAt = new Date().toISOString()
-  return { id: newId(), kind, name, origin, createdAt, reason, evidence, proposals, sources: sources.map(baseOf), toolOnlyUrls, earlier: [] }
+  return {
+    id: newId(),
+    kind,
+    name,
+    origin,
+    createdAt,
+    reason,
+    evidence,
+    proposals,
+    sources: sources.map(baseOf),
+    toolOnlyUrls,
+    earlier: [],
+  }
 }
 
 function writeFiles(desk: Desk, candidate: Candidate, { skills, sources = [] }: Draft): void {
@@ -141,19 +170,24 @@ function writeFiles(desk: Desk, candidate: Candidate, { skills, sources = [] }: 
   for (const { name, text, resources = [] } of skills) {
     const folder = proposalFolder(desk, candidate, { folder: folderNameFor(name) })
     writeAtomically(skillFileIn(folder), text, { mode: PRIVATE_FILE })
-    for (const { path, content, executable } of resources) writeAtomically(join(folder, path), content, { mode: executable ? 0o755 : 0o644 })
+    for (const { path, content, executable } of resources)
+      writeAtomically(join(folder, path), content, { mode: executable ? 0o755 : 0o644 })
   }
 }
 
 /** The user skills that the candidate's new skills would replace. */
 function namesakesOf(desk: Desk, { proposals }: Candidate): { name: string; path: string }[] {
-  return proposals.filter(({ target }) => !target).map(({ folder }) => ({ name: folder, path: skillFileIn(join(userRoot(desk).path, folder)) }))
+  return proposals
+    .filter(({ target }) => !target)
+    .map(({ folder }) => ({ name: folder, path: skillFileIn(join(userRoot(desk).path, folder)) }))
     .filter(({ path }) => existsSync(path))
 }
 
 function sharesTarget(a: Candidate, b: Candidate): boolean {
-  const keysOf = (candidate: Candidate): string[] =>
-    [...targetsOf(candidate).map(({ id }) => id), ...candidate.proposals.filter(({ target }) => !target).map(({ folder }) => `/${folder}`)]
+  const keysOf = (candidate: Candidate): string[] => [
+    ...targetsOf(candidate).map(({ id }) => id),
+    ...candidate.proposals.filter(({ target }) => !target).map(({ folder }) => `/${folder}`),
+  ]
   const keys = keysOf(b)
   return keysOf(a).some((key) => keys.includes(key))
 }
@@ -172,7 +206,9 @@ function isAsDrafted(folder: string, { drafted, draftedResources }: Proposal): b
 
 function hashResources(folder: string): string | undefined {
   const files = listProposalResources(folder).map((path) => [path, readFileState(join(folder, path))] as const)
-  return files.length ? hashOf(JSON.stringify(files.map(([path, state]) => [path, state && 'hash' in state ? state.hash : state]))) : undefined
+  return files.length
+    ? hashOf(JSON.stringify(files.map(([path, state]) => [path, state && 'hash' in state ? state.hash : state])))
+    : undefined
 }
 
 function saveEvidence(desk: Desk, waiting: Candidate, evidence: Evidence[]): Candidate {
@@ -182,7 +218,10 @@ function saveEvidence(desk: Desk, waiting: Candidate, evidence: Evidence[]): Can
 }
 
 function joinEvidence(earlier: Evidence[], later: Evidence[]): Evidence[] {
-  const all = [...earlier, ...later.filter((item) => !earlier.some(({ sessionId, turn }) => sessionId === item.sessionId && turn === item.turn))]
+  const all = [
+    ...earlier,
+    ...later.filter((item) => !earlier.some(({ sessionId, turn }) => sessionId === item.sessionId && turn === item.turn)),
+  ]
   // The first entry says where the candidate came from, so the second is the one to go.
   return all.toSpliced(1, Math.max(0, all.length - MAX_EVIDENCE))
 }

@@ -13,22 +13,32 @@ export function gatherResources({ candidate, skills }: AcceptPlan, skill: Planne
   const own = skill.resources.map((path) => ({ from: dirname(skill.file), path }))
   // One tool cannot be registered by two skills, so in a split only the first part inherits code.
   const takesCode = !skill.code && skill === skills[0]
-  const isInherited = ({ path }: Resource): boolean => !skill.resources.includes(path)
-    && (takesCode || (path !== HOST_CODE_FILE && path !== CLIENT_CODE_FILE))
+  const isInherited = ({ path }: Resource): boolean =>
+    !skill.resources.includes(path) &&
+    (takesCode || (path !== HOST_CODE_FILE && path !== CLIENT_CODE_FILE)) &&
     // A repository belongs to one folder: it moves with a promoted skill, and is never copied or mixed.
-    && (candidate.kind === 'promote' || !path.split('/').includes('.git'))
-  const offered = skill.donors.filter((donor) => donor.path !== skill.path)
-    .flatMap((donor) => resourcesOf(donor.folder).filter(isInherited).map((resource) => ({ resource, donor })))
+    (candidate.kind === 'promote' || !path.split('/').includes('.git'))
+  const offered = skill.donors
+    .filter((donor) => donor.path !== skill.path)
+    .flatMap((donor) =>
+      resourcesOf(donor.folder)
+        .filter(isInherited)
+        .map((resource) => ({ resource, donor })),
+    )
   if (offered.length === 0) return own
 
   const layout = new Layout([...resourcesOf(dirname(skill.path)), ...own])
-  return [...own, ...offered.flatMap(({ resource, donor }) => {
-    if (layout.holds(resource) || (candidate.kind === 'update' && !layout.isFree(resource.path))) return []
-    let renamed = resource.path
-    for (let count = 1; !layout.isFree(renamed); count++) renamed = `${folderNameFor(donor.name)}${count > 1 ? `-${count}` : ''}/${resource.path}`
-    layout.add(renamed, resource)
-    return [{ ...resource, renamed }]
-  })]
+  return [
+    ...own,
+    ...offered.flatMap(({ resource, donor }) => {
+      if (layout.holds(resource) || (candidate.kind === 'update' && !layout.isFree(resource.path))) return []
+      let renamed = resource.path
+      for (let count = 1; !layout.isFree(renamed); count++)
+        renamed = `${folderNameFor(donor.name)}${count > 1 ? `-${count}` : ''}/${resource.path}`
+      layout.add(renamed, resource)
+      return [{ ...resource, renamed }]
+    }),
+  ]
 }
 
 /** The paths that are taken in a skill's folder, by a file or by a folder above one. */

@@ -14,7 +14,14 @@ import { readBlob } from '../state/blobs.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { unlessMissing } from '../state/files.ts'
 import { isInside, isSamePlace } from '../state/paths.ts'
-import { type Candidate, listProposalResources, type Proposal, proposalFile, retiresSources, type SkillBase } from './candidate.ts'
+import {
+  type Candidate,
+  listProposalResources,
+  type Proposal,
+  proposalFile,
+  retiresSources,
+  type SkillBase,
+} from './candidate.ts'
 import { hasConflictMarkers, type Merge, mergeDraft } from './merge.ts'
 
 export interface PlanOptions {
@@ -67,7 +74,11 @@ export interface AcceptPlan {
   sources: PlannedSource[]
 }
 
-export function planAccept(desk: Desk, candidate: Candidate, { destination, texts = {}, findHolder = holderOf }: PlanOptions = {}): AcceptPlan {
+export function planAccept(
+  desk: Desk,
+  candidate: Candidate,
+  { destination, texts = {}, findHolder = holderOf }: PlanOptions = {},
+): AcceptPlan {
   const sources = candidate.sources.map((base) => {
     const skill = findNow(desk, base)
     const text = skill && readText(skill.path)
@@ -82,11 +93,22 @@ export function planAccept(desk: Desk, candidate: Candidate, { destination, text
     // Through a link, the chosen root may be the very one that these skills are in.
     const root = donors.find((donor) => isSamePlace(donor.root.path, chosen.path))?.root ?? chosen
     const holder = target?.root.path === root.path ? target : findHolder(root, content.name)
-    const needsFolder = (): boolean => content.resources.length > 0 || donors.some(({ folder }) => listResources(folder).length > 0)
+    const needsFolder = (): boolean =>
+      content.resources.length > 0 || donors.some(({ folder }) => listResources(folder).length > 0)
     const fitsInPlace = holder && (holder.folder !== undefined || !needsFolder())
     const today = holder ?? target
     const path = fitsInPlace ? holder.path : freePathIn(root, content.name)
-    return { proposal, file, ...content, root, path, target, holder, donors, today: today && { path: today.path, text: readText(today.path) } }
+    return {
+      proposal,
+      file,
+      ...content,
+      root,
+      path,
+      target,
+      holder,
+      donors,
+      today: today && { path: today.path, text: readText(today.path) },
+    }
   })
   return { candidate, skills, sources }
 }
@@ -94,20 +116,28 @@ export function planAccept(desk: Desk, candidate: Candidate, { destination, text
 /** The shelf of the session that produced the candidate. */
 export function sessionDestination(candidate: Candidate): Destination {
   const sessionId = candidate.evidence[0]?.sessionId
-  if (sessionId === undefined) throw new Refusal('invalid', t('{0} did not come from a DSH session, so no session can keep it.', candidate.name))
+  if (sessionId === undefined)
+    throw new Refusal('invalid', t('{0} did not come from a DSH session, so no session can keep it.', candidate.name))
   return { shelf: 'session', sessionId }
 }
 
 type Content = Pick<PlannedSkill, 'name' | 'text' | 'merge' | 'error' | 'resources' | 'code'>
 
-function readContent(desk: Desk, proposal: Proposal, file: string, onScreen: string | undefined, target: Skill | undefined): Content {
+function readContent(
+  desk: Desk,
+  proposal: Proposal,
+  file: string,
+  onScreen: string | undefined,
+  target: Skill | undefined,
+): Content {
   const source = onScreen ?? unlessMissing(() => readSkillFile(file))
   if (source === undefined) throw new Refusal('not-found', t('The candidate’s file {0} is missing.', file))
   const draft = source.toString()
   const today = target && readSkillFile(target.path)
-  const { text, outcome }: Merge = today && proposal.target
-    ? mergeDraft(readBlob(desk, proposal.target.hash).toString(), today.toString(), draft)
-    : { text: draft, outcome: 'unchanged' }
+  const { text, outcome }: Merge =
+    today && proposal.target
+      ? mergeDraft(readBlob(desk, proposal.target.hash).toString(), today.toString(), draft)
+      : { text: draft, outcome: 'unchanged' }
   // Decoding hides bytes that are not UTF-8, so a draft that has them is judged undecoded.
   const parsed = parseSkill(draft.includes('\uFFFD') && !parseSkill(source).loads ? source : text)
   const garbles = today && !isUtf8(today) && text.includes('\uFFFD')
@@ -115,7 +145,11 @@ function readContent(desk: Desk, proposal: Proposal, file: string, onScreen: str
     name: (parsed.loads ? parsed.fields.name : parsed.name) ?? proposal.folder,
     text,
     merge: hasConflictMarkers(text) ? 'conflict' : outcome,
-    error: garbles ? t('{0} is not UTF-8 text. Save it as UTF-8 first.', target.path) : parsed.loads ? undefined : parsed.error.message,
+    error: garbles
+      ? t('{0} is not UTF-8 text. Save it as UTF-8 first.', target.path)
+      : parsed.loads
+        ? undefined
+        : parsed.error.message,
     resources: listProposalResources(dirname(file)),
     code: readSkillCode(dirname(file))?.hashes,
   }

@@ -20,7 +20,11 @@ export function rebaseCandidate(desk: Desk, id: string, texts?: PlanOptions['tex
       if (today === undefined || !proposal.target || hashOf(today) === proposal.target.hash) return proposal
       const isUntouched = hashOf(texts?.[file] ?? readSkillFile(file)) === proposal.drafted
       const merged = changes.write(file, text, id)
-      return { ...proposal, drafted: isUntouched ? merged : proposal.drafted, target: { ...proposal.target, hash: storeBlob(desk, today) } }
+      return {
+        ...proposal,
+        drafted: isUntouched ? merged : proposal.drafted,
+        target: { ...proposal.target, hash: storeBlob(desk, today) },
+      }
     })
     if (proposals.every((proposal, index) => proposal === skills[index]?.proposal)) return false
     changes.writeState(candidatePath(desk, 'pending', id), { ...candidate, proposals }, {})

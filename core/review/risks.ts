@@ -6,7 +6,14 @@ import type { AcceptPlan, PlannedSkill } from './plan.ts'
 
 /** Something to look at before accepting. A risk never blocks: a harmless skill may trip any of them. */
 export interface Risk {
-  code: 'removes-much' | 'changes-description' | 'changes-name' | 'loosens-invocation' | 'download-to-shell' | 'tool-only-url' | 'invisible-text'
+  code:
+    | 'removes-much'
+    | 'changes-description'
+    | 'changes-name'
+    | 'loosens-invocation'
+    | 'download-to-shell'
+    | 'tool-only-url'
+    | 'invisible-text'
   message: string
   /** The candidate's SKILL.md that it is in. */
   file: string
@@ -21,16 +28,24 @@ const MUCH = 0.4
 const SHORT_WORDS = 30
 const DOWNLOAD = String.raw`\b(?:curl|wget|fetch|iwr|irm|invoke-webrequest|invoke-restmethod|downloadstring)\b`
 const INTERPRETER = String.raw`(?:(?:ba|z|da|k|fi)?sh|python[\d.]*|node|perl|ruby|php|pwsh|powershell|iex|invoke-expression)\b`
-const PIPED = new RegExp(String.raw`${DOWNLOAD}(?:\\\r?\n|.){0,500}?\|\s*(?:(?:sudo|env)\s+(?:[-\w=]+\s+){0,4})?(?:[\w/]*/)?${INTERPRETER}(?!\s+-[mcenp]+\b)`, 'gi')
-const SUBSTITUTED = new RegExp(String.raw`(?:\b${INTERPRETER}|\beval\b|\bsource\b)[-\s\w"']{0,20}(?:[<$]?\(){1,2}[^\n]{0,60}?${DOWNLOAD}`, 'gi')
+const PIPED = new RegExp(
+  String.raw`${DOWNLOAD}(?:\\\r?\n|.){0,500}?\|\s*(?:(?:sudo|env)\s+(?:[-\w=]+\s+){0,4})?(?:[\w/]*/)?${INTERPRETER}(?!\s+-[mcenp]+\b)`,
+  'gi',
+)
+const SUBSTITUTED = new RegExp(
+  String.raw`(?:\b${INTERPRETER}|\beval\b|\bsource\b)[-\s\w"']{0,20}(?:[<$]?\(){1,2}[^\n]{0,60}?${DOWNLOAD}`,
+  'gi',
+)
 
 export function findRisks({ candidate, skills, sources }: AcceptPlan): Risk[] {
   const retired = retiresSources(candidate.kind) ? sources.map(({ text }) => text ?? '') : []
-  return skills.flatMap((skill) => [
-    ...retired.length ? [] : risksOfChange(skill),
-    ...[skill.today?.text, ...retired].flatMap((old) => (old === undefined ? [] : loosenedFlags(old, skill.text))).slice(0, 1),
-    ...risksInText(skill.text, [skill.today?.text ?? '', ...retired].join('\n'), candidate.toolOnlyUrls),
-  ].map((finding) => ({ ...finding, file: skill.file })))
+  return skills.flatMap((skill) =>
+    [
+      ...(retired.length ? [] : risksOfChange(skill)),
+      ...[skill.today?.text, ...retired].flatMap((old) => (old === undefined ? [] : loosenedFlags(old, skill.text))).slice(0, 1),
+      ...risksInText(skill.text, [skill.today?.text ?? '', ...retired].join('\n'), candidate.toolOnlyUrls),
+    ].map((finding) => ({ ...finding, file: skill.file })),
+  )
 }
 
 function risksOfChange({ today, text }: PlannedSkill): Finding[] {
@@ -39,7 +54,8 @@ function risksOfChange({ today, text }: PlannedSkill): Finding[] {
   if (!before.loads || !after.loads) return []
   const findings: Finding[] = []
   const removed = removedShare(before.body, after.body)
-  if (removed >= MUCH) findings.push({ code: 'removes-much', message: t('It removes or rewrites {0}% of the skill.', Math.round(removed * 100)) })
+  if (removed >= MUCH)
+    findings.push({ code: 'removes-much', message: t('It removes or rewrites {0}% of the skill.', Math.round(removed * 100)) })
   if (before.fields.description.trim() !== after.fields.description.trim()) {
     const message = t('It changes the description, which decides when the skill is used.')
     findings.push({ code: 'changes-description', message, line: lineAt(text, text.search(/^description\b/m)) })
@@ -64,14 +80,31 @@ function loosenedFlags(oldText: string, newText: string): Finding[] {
 /** Only what the candidate adds is flagged. */
 function risksInText(text: string, existing: string, toolOnlyUrls: string[]): Finding[] {
   const downloads = [...text.matchAll(PIPED), ...text.matchAll(SUBSTITUTED)].filter(([found]) => !existing.includes(found))
-  const invisible = findInvisibleText(text).filter(({ start, end }) => !existing.includes(text.slice(Math.max(0, start - 8), end)))
+  const invisible = findInvisibleText(text).filter(
+    ({ start, end }) => !existing.includes(text.slice(Math.max(0, start - 8), end)),
+  )
   return [
-    ...downloads.slice(0, 10).map(({ index }): Finding =>
-      ({ code: 'download-to-shell', message: t('It runs a download as code.'), line: lineAt(text, index) })),
-    ...toolOnlyUrls.filter((url) => text.includes(url) && !existing.includes(url)).map((url): Finding =>
-      ({ code: 'tool-only-url', message: t('The address {0} came only from tool output, not from you.', url), line: lineAt(text, text.indexOf(url)) })),
-    ...invisible.slice(0, 1).map(({ start }): Finding =>
-      ({ code: 'invisible-text', message: t('It holds invisible characters, which the model reads and you do not.'), line: lineAt(text, start) })),
+    ...downloads
+      .slice(0, 10)
+      .map(({ index }): Finding => ({
+        code: 'download-to-shell',
+        message: t('It runs a download as code.'),
+        line: lineAt(text, index),
+      })),
+    ...toolOnlyUrls
+      .filter((url) => text.includes(url) && !existing.includes(url))
+      .map((url): Finding => ({
+        code: 'tool-only-url',
+        message: t('The address {0} came only from tool output, not from you.', url),
+        line: lineAt(text, text.indexOf(url)),
+      })),
+    ...invisible
+      .slice(0, 1)
+      .map(({ start }): Finding => ({
+        code: 'invisible-text',
+        message: t('It holds invisible characters, which the model reads and you do not.'),
+        line: lineAt(text, start),
+      })),
   ]
 }
 

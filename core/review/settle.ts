@@ -21,7 +21,8 @@ export function rejectCandidate(desk: Desk, id: string, reason?: string): Promis
 export function restoreCandidate(desk: Desk, id: string): Promise<JournalEntry> {
   return transact(desk, () => {
     const { settled, ...candidate } = requireCandidate(desk, id)
-    if (!settled || settled.as === 'accepted') throw new Refusal('settled', t('{0} is neither rejected nor superseded.', candidate.name))
+    if (!settled || settled.as === 'accepted')
+      throw new Refusal('settled', t('{0} is neither rejected nor superseded.', candidate.name))
     const changes = new ChangeSet(desk)
     changes.writeState(candidatePath(desk, 'pending', id), candidate, { owner: id })
     changes.remove(candidatePath(desk, 'settled', id), id)
@@ -29,7 +30,12 @@ export function restoreCandidate(desk: Desk, id: string): Promise<JournalEntry> 
   })
 }
 
-export function stageSettling(changes: ChangeSet, candidate: Candidate, as: NonNullable<Candidate['settled']>['as'], reason?: string): void {
+export function stageSettling(
+  changes: ChangeSet,
+  candidate: Candidate,
+  as: NonNullable<Candidate['settled']>['as'],
+  reason?: string,
+): void {
   const { id } = candidate
   const settled = { as, at: new Date().toISOString(), reason }
   changes.writeState(candidatePath(changes.desk, 'settled', id), { ...candidate, settled }, { owner: id })

@@ -26,7 +26,12 @@ export function shownPath(desk: Desk, id: string): string {
 export function markShown(desk: Desk, { candidate, skills }: AcceptPlan): void {
   const places = skills.map(({ path }) => seeFile(path))
   const others = readShown(desk, candidate.id)?.places.filter((place) => !places.some(({ path }) => path === place.path)) ?? []
-  writeState(desk, shownPath(desk, candidate.id), { files: seeCandidate(desk, candidate), places: [...places, ...others] }, { durable: false })
+  writeState(
+    desk,
+    shownPath(desk, candidate.id),
+    { files: seeCandidate(desk, candidate), places: [...places, ...others] },
+    { durable: false },
+  )
 }
 
 export function readShown(desk: Desk, id: string): Shown | undefined {
@@ -36,7 +41,9 @@ export function readShown(desk: Desk, id: string): Shown | undefined {
 export function seeCandidate(desk: Desk, candidate: Candidate): SeenFile[] {
   return candidate.proposals.flatMap((proposal) => {
     const folder = proposalFolder(desk, candidate, proposal)
-    return [proposalFile(desk, candidate, proposal), ...listProposalResources(folder).map((path) => join(folder, path))].map(seeFile)
+    return [proposalFile(desk, candidate, proposal), ...listProposalResources(folder).map((path) => join(folder, path))].map(
+      seeFile,
+    )
   })
 }
 

@@ -1,7 +1,12 @@
 import { signatureOf } from './signature.ts'
 import { fold, forEachTerm, type TermKind, UNSPACED_SCRIPT } from './terms.ts'
 
-export interface Searchable { name: string; description: string; whenToUse?: string | undefined; body?: string | undefined }
+export interface Searchable {
+  name: string
+  description: string
+  whenToUse?: string | undefined
+  body?: string | undefined
+}
 
 /** All that the index keeps of one skill. It depends on no other skill, so an edit leaves the rest as they are. */
 export interface Analysis {
@@ -27,10 +32,18 @@ const APART = 0.7
 /** From where a description says what the skill is not for, to the end of that sentence. */
 const EXCLUSION = new RegExp(
   String.raw`(?:\b(?:do not|don't|not|never) (?:use|trigger|for|invoke|activate|load|apply|intended)\b|\bskip (?:for|when|if)\b` +
-  String.raw`|(?<=\. )for [^.]{1,200}\bsee\b|不适用|不适合|不用于|不要用|不触发|不应)(?:[^.。!?\n]|\.(?=\S))*`, 'g')
+    String.raw`|(?<=\. )for [^.]{1,200}\bsee\b|不适用|不适合|不用于|不要用|不触发|不应)(?:[^.。!?\n]|\.(?=\S))*`,
+  'g',
+)
 const FENCE = /^\s*(?:```|~~~)/
 
-interface Tally { id: number; kind: TermKind; name: number; description: number; body: number }
+interface Tally {
+  id: number
+  kind: TermKind
+  name: number
+  description: number
+  body: number
+}
 type Part = keyof typeof LENGTH
 
 /** Used again for each skill. V8 would move millions of fresh ones to the old heap, which it lets grow to hundreds of megabytes. */
@@ -63,7 +76,7 @@ export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
       if (kind === 'phrase' && !withPhrases) return
       if (kind === 'word' || kind === 'bigram') length++
       let tally = tallies.get(id)
-      if (!tally) tallies.set(id, tally = blankTally(tallies.size, id, kind))
+      if (!tally) tallies.set(id, (tally = blankTally(tallies.size, id, kind)))
       if (part === 'body') tally.body += mention
       else {
         tally[part] += mention
@@ -82,17 +95,22 @@ export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
   let offset = 0
   for (const line of fold((skill.body ?? '').slice(0, bodyIndexChars)).split(/\r?\n/)) {
     if (FENCE.test(line)) inCode = !inCode
-    else count(line, 'body', MENTION[inCode ? 'code' : line.startsWith('#') ? 'heading' : offset < OPENING_CHARS ? 'opening' : 'prose'])
+    else
+      count(
+        line,
+        'body',
+        MENTION[inCode ? 'code' : line.startsWith('#') ? 'heading' : offset < OPENING_CHARS ? 'opening' : 'prose'],
+      )
     offset += line.length + 1
   }
 
-  const scaleOf = (part: Part): number => 1 / (1 - LENGTH[part].b + LENGTH[part].b * lengths[part] / LENGTH[part].typical)
+  const scaleOf = (part: Part): number => 1 / (1 - LENGTH[part].b + (LENGTH[part].b * lengths[part]) / LENGTH[part].typical)
   const scale = { name: scaleOf('name'), description: scaleOf('description'), body: scaleOf('body') }
   const terms = [...tallies.values()]
   const weights = terms.map((term) => {
     const inSummary = term.name * scale.name + term.description * scale.description
     const inBody = term.body * scale.body
-    const weight = (1 - APART) * saturate(inSummary + inBody) + APART * (saturate(inSummary) + saturate(inBody)) / 2
+    const weight = (1 - APART) * saturate(inSummary + inBody) + (APART * (saturate(inSummary) + saturate(inBody))) / 2
     return Math.max(1, Math.round(weight * FULL_WEIGHT))
   })
   const ids = terms.map(({ id }) => id)

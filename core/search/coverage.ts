@@ -5,7 +5,10 @@ const SOLID_WEIGHT = 60
 /** A query in two languages says one thing twice, so either half is enough where it is at least this share. */
 const HALF = 1 / 3
 
-interface TermMatch { term: QueryTerm; weight: number }
+interface TermMatch {
+  term: QueryTerm
+  weight: number
+}
 
 /**
  * The share of the query's terms that a skill has. Chinese is counted in characters, two to a term:
@@ -13,7 +16,7 @@ interface TermMatch { term: QueryTerm; weight: number }
  */
 export function coverageOf({ text, terms }: Query, matches: readonly TermMatch[]): number {
   const credits = new Float32Array(text.length)
-  const inBigram = new Set(terms.flatMap(({ kind, start }) => kind === 'bigram' ? [start, start + 1] : []))
+  const inBigram = new Set(terms.flatMap(({ kind, start }) => (kind === 'bigram' ? [start, start + 1] : [])))
   for (const { term, weight } of matches) {
     if (term.kind === 'phrase' || (term.kind === 'character' && inBigram.has(term.start))) continue
     for (let at = term.start; at < term.end; at++) credits[at] = Math.max(credits[at]!, Math.min(1, weight / SOLID_WEIGHT))
@@ -35,7 +38,9 @@ export function coverageOf({ text, terms }: Query, matches: readonly TermMatch[]
 
 /** The stretches of the query that matched, in its order. */
 export function matchedTermsOf({ text }: Query, matches: readonly TermMatch[]): string[] {
-  const spans = matches.map(({ term }) => term).filter(({ kind }) => kind === 'word' || kind === 'bigram')
+  const spans = matches
+    .map(({ term }) => term)
+    .filter(({ kind }) => kind === 'word' || kind === 'bigram')
     .sort((a, b) => a.start - b.start)
   const joined: { start: number; end: number }[] = []
   for (const { start, end } of spans) {

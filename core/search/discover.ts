@@ -26,6 +26,7 @@ export function readFoundSkill(path: string): FoundSkill | undefined {
 /** The skills in these folders that DSH would offer the model. Of two with one name, the earlier folder's counts. */
 export function discoverSkills(dirs: string | readonly string[], { includeUserOnly = false } = {}): FoundSkill[] {
   const library = scanLibrarySync([dirs].flat().map((dir) => customRoot(expandFolder(dir))))
-  return loadedSkills(library).flatMap(({ path }) => readFoundSkill(path) ?? [])
+  return loadedSkills(library)
+    .flatMap(({ path }) => readFoundSkill(path) ?? [])
     .filter((skill) => includeUserOnly || skill.modelInvocable)
 }

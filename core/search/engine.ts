@@ -2,7 +2,10 @@ import MiniSearch from 'minisearch'
 import { FULL_WEIGHT } from './analysis.ts'
 import { type Place, seek, type Segment, SEGMENT_SKILLS } from './segment.ts'
 
-export interface WeightedTerm { id: number; boost: number }
+export interface WeightedTerm {
+  id: number
+  boost: number
+}
 
 /** A search starts from this many of its terms, the most telling, and each leads to the skills that are most about it. */
 const LEADING_TERMS = 24
@@ -16,7 +19,10 @@ const UNUSED = -1
 const POSITION_BITS = 23
 const POSITION_MASK = (1 << POSITION_BITS) - 1
 
-interface LoadedTerm { postings: Int32Array; rarity: number }
+interface LoadedTerm {
+  postings: Int32Array
+  rarity: number
+}
 
 function idf(matching: number, total: number): number {
   return Math.log(1 + (total - matching + 0.5) / (matching + 0.5))
@@ -57,8 +63,11 @@ export class Engine extends MiniSearch {
 
   /** The positions of the `wanted` skills that match best and `spare` more. The order is rough: score them in full with `weights`. */
   best(terms: readonly WeightedTerm[], wanted: number, spare: number): number[] {
-    const leading = terms.map(({ id, boost }) => ({ id, worth: boost * this.rarity(id) }))
-      .filter(({ worth }) => worth > 0).sort((a, b) => b.worth - a.worth).slice(0, LEADING_TERMS)
+    const leading = terms
+      .map(({ id, boost }) => ({ id, worth: boost * this.rarity(id) }))
+      .filter(({ worth }) => worth > 0)
+      .sort((a, b) => b.worth - a.worth)
+      .slice(0, LEADING_TERMS)
     // Each result holds its terms as property names, and the same few names for every query keep those objects cheap.
     const keys = leading.map((_, rank) => `t${rank}`)
     const depth = Math.max(DEPTH, wanted)
@@ -77,7 +86,9 @@ export class Engine extends MiniSearch {
     const postingsOfTerms = terms.map(({ id }) => this.#load(id).postings)
     const table = new Uint8Array(positions.length * terms.length)
     const rowStarts = this.#scratch.fill(UNUSED)
-    positions.forEach((position, row) => { rowStarts[position] = row * terms.length })
+    positions.forEach((position, row) => {
+      rowStarts[position] = row * terms.length
+    })
     postingsOfTerms.forEach((postings, column) => {
       for (let at = 0; at < postings.length; at++) {
         const rowStart = rowStarts[postings[at]! & POSITION_MASK]!
@@ -90,7 +101,8 @@ export class Engine extends MiniSearch {
   /** Gives MiniSearch the term's `depth` best postings, and says how many that is. */
   #fill(key: string, id: number, depth: number): number {
     const best = new Map<number, number>()
-    for (const posting of this.#load(id).postings.sort().subarray(-depth)) best.set(posting & POSITION_MASK, posting >> POSITION_BITS)
+    for (const posting of this.#load(id).postings.sort().subarray(-depth))
+      best.set(posting & POSITION_MASK, posting >> POSITION_BITS)
     this._index.set(key, new Map([[FIELD, best]]))
     return best.size
   }
@@ -105,7 +117,7 @@ export class Engine extends MiniSearch {
       for (let at = seek(segment, id); at < ids.length && ids[at] === id; at++) {
         const position = positions[slots[at]!]!
         if (position === UNUSED) continue
-        this.#scratch[count++] = weights[at]! << POSITION_BITS | position
+        this.#scratch[count++] = (weights[at]! << POSITION_BITS) | position
         mass += weights[at]!
       }
     }

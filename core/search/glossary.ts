@@ -62,7 +62,12 @@ let synonyms: Map<number, number[]> | undefined
 
 /** The terms that mean what the word `id` does, itself included. */
 export function synonymsOf(id: number): number[] {
-  synonyms ??= new Map(SYNONYMS.trim().split(/\s+/).map(termIds).flatMap((group) => group.map((member) => [member, group])))
+  synonyms ??= new Map(
+    SYNONYMS.trim()
+      .split(/\s+/)
+      .map(termIds)
+      .flatMap((group) => group.map((member) => [member, group])),
+  )
   return synonyms.get(id) ?? []
 }
 
@@ -73,7 +78,7 @@ function readGlossary(): NonNullable<typeof entries> {
   const read: NonNullable<typeof entries> = new Map()
   const add = (word: string, spelled: string, equivalents: string): void => {
     const first = termIds(word)[0]!
-    read.set(first, [...read.get(first) ?? [], { spelled, equivalents: termIds(equivalents) }])
+    read.set(first, [...(read.get(first) ?? []), { spelled, equivalents: termIds(equivalents) }])
   }
   for (const entry of GLOSSARY.trim().split(/\s+/)) {
     const [chinese, english] = entry.split(':') as [string, string]

@@ -14,7 +14,11 @@ export const INDEX_FORMAT = 1
 /** With `path` and `stamp`, as a library's skills have them, the body is read from that file. */
 export type Indexable = Searchable & Partial<SlotSource>
 
-interface Shared { cache: SegmentCache; queue: Promise<unknown>; last?: Pick<SkillIndex, 'places' | 'engine'> }
+interface Shared {
+  cache: SegmentCache
+  queue: Promise<unknown>
+  last?: Pick<SkillIndex, 'places' | 'engine'>
+}
 const byFolder = new Map<string, Shared>()
 
 function isFile(skill: Indexable): skill is Searchable & SlotSource {
@@ -26,7 +30,9 @@ function isFile(skill: Indexable): skill is Searchable & SlotSource {
  * loop is never held for long. The cache may be damaged or deleted at any time.
  */
 export function indexLibrary<S extends Indexable>(
-  desk: Desk, skills: readonly S[], { bodyIndexChars = Infinity, signal }: IndexOptions & { signal?: AbortSignal | undefined } = {},
+  desk: Desk,
+  skills: readonly S[],
+  { bodyIndexChars = Infinity, signal }: IndexOptions & { signal?: AbortSignal | undefined } = {},
 ): Promise<SkillIndex<S>> {
   const folder = statePath(desk, 'cache', 'search', `${INDEX_FORMAT}-${bodyIndexChars === Infinity ? 'all' : bodyIndexChars}`)
   const shared = byFolder.get(folder) ?? { cache: new SegmentCache(folder), queue: Promise.resolve() }
@@ -34,7 +40,10 @@ export function indexLibrary<S extends Indexable>(
   // One at a time: two callers would analyse the same files, and one could prune what the other has just added.
   const index = shared.queue.then(async () => {
     await collectInSlices(fill(shared.cache, (skills as readonly Indexable[]).filter(isFile), bodyIndexChars), signal)
-    const inMemory = buildIndex(skills.filter((skill) => !isFile(skill)), { bodyIndexChars }).places.values()
+    const inMemory = buildIndex(
+      skills.filter((skill) => !isFile(skill)),
+      { bodyIndexChars },
+    ).places.values()
     const places = skills.map((skill) => (isFile(skill) ? shared.cache.placeOf(skill) : inMemory.next().value) as Place)
     // Sessions over one library share an engine, and the terms that it has loaded.
     const { last } = shared

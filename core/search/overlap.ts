@@ -12,8 +12,13 @@ export interface Likeness {
   nearCopy: boolean
 }
 
-export interface Overlap<S> extends Likeness { skill: S }
-export interface OverlappingPair<S> extends Likeness { a: S; b: S }
+export interface Overlap<S> extends Likeness {
+  skill: S
+}
+export interface OverlappingPair<S> extends Likeness {
+  a: S
+  b: S
+}
 
 const OVERLAP = 0.4
 const NEAR_COPY = 0.48
@@ -24,7 +29,10 @@ const SAME_TEXT = 0.8
 /** Below this weight a skill mentions a term only in passing. */
 const PASSING = 0.42 * FULL_WEIGHT
 
-interface Placed { skill: Searchable; place: Place }
+interface Placed {
+  skill: Searchable
+  place: Place
+}
 
 /** Skills made from one template share most words; what sets `debian-triage` apart is that `arch-triage` is not about Debian. */
 function hasOwnSubject({ skill }: Placed, other: Placed): boolean {
@@ -35,7 +43,10 @@ function hasOwnSubject({ skill }: Placed, other: Placed): boolean {
 function likenessOf(a: Placed, b: Placed, least: number): Likeness | undefined {
   const similarity = similarityOf(signatureAt(a.place), signatureAt(b.place))
   if (similarity < least) return undefined
-  return { similarity, nearCopy: similarity >= SAME_TEXT || (similarity >= NEAR_COPY && !hasOwnSubject(a, b) && !hasOwnSubject(b, a)) }
+  return {
+    similarity,
+    nearCopy: similarity >= SAME_TEXT || (similarity >= NEAR_COPY && !hasOwnSubject(a, b) && !hasOwnSubject(b, a)),
+  }
 }
 
 function placedAt(index: SkillIndex, position: number): Placed {
@@ -50,10 +61,12 @@ function mostAlikeFirst(a: Likeness, b: Likeness): number {
 export function nearCopies<S extends Searchable>(index: SkillIndex<S>, skill: Searchable): Overlap<S>[] {
   const own = (index.skills as readonly Searchable[]).indexOf(skill)
   const wanted = own >= 0 ? placedAt(index, own) : placedAt(buildIndex([skill]), 0)
-  return index.skills.flatMap((other, position) => {
-    const likeness = position === own ? undefined : likenessOf(wanted, placedAt(index, position), OVERLAP)
-    return likeness ? [{ skill: other, ...likeness }] : []
-  }).sort(mostAlikeFirst)
+  return index.skills
+    .flatMap((other, position) => {
+      const likeness = position === own ? undefined : likenessOf(wanted, placedAt(index, position), OVERLAP)
+      return likeness ? [{ skill: other, ...likeness }] : []
+    })
+    .sort(mostAlikeFirst)
 }
 
 /** How many of a skill's weightiest terms are looked up, and how many of the skills they lead to are compared with it. */
@@ -62,7 +75,10 @@ const PROBE_SKILLS = 12
 const MAX_PAIRS_PER_SKILL = 3
 
 /** The near-copies in a library, most alike first. It yields to the event loop and does not compare every pair. */
-export async function overlappingPairs<S extends Searchable>(index: SkillIndex<S>, signal?: AbortSignal): Promise<OverlappingPair<S>[]> {
+export async function overlappingPairs<S extends Searchable>(
+  index: SkillIndex<S>,
+  signal?: AbortSignal,
+): Promise<OverlappingPair<S>[]> {
   const { skills, places, engine } = index
   const pairs = new Map<number, OverlappingPair<S>>()
 
@@ -70,9 +86,11 @@ export async function overlappingPairs<S extends Searchable>(index: SkillIndex<S
     const skill = skills[position]!
     const terms = termIds(`${skill.name}\n${skill.description}`)
       .map((id) => ({ id, boost: weightAt(places[position]!, id) ** 2 }))
-      .sort((a, b) => b.boost - a.boost).slice(0, PROBE_TERMS)
+      .sort((a, b) => b.boost - a.boost)
+      .slice(0, PROBE_TERMS)
     const found = engine.best(terms, PROBE_SKILLS, 0).flatMap((other) => {
-      const likeness = other === position ? undefined : likenessOf(placedAt(index, position), placedAt(index, other), NEAR_COPY_IN_LIBRARY)
+      const likeness =
+        other === position ? undefined : likenessOf(placedAt(index, position), placedAt(index, other), NEAR_COPY_IN_LIBRARY)
       return likeness?.nearCopy ? [{ first: Math.min(position, other), second: Math.max(position, other), ...likeness }] : []
     })
     for (const { first, second, ...likeness } of found.sort(mostAlikeFirst).slice(0, MAX_PAIRS_PER_SKILL)) {
@@ -80,8 +98,11 @@ export async function overlappingPairs<S extends Searchable>(index: SkillIndex<S
     }
   }
 
-  await collectInSlices((function* () {
-    for (const position of skills.keys()) yield probe(position)
-  })(), signal)
+  await collectInSlices(
+    (function* () {
+      for (const position of skills.keys()) yield probe(position)
+    })(),
+    signal,
+  )
   return [...pairs.values()].sort(mostAlikeFirst)
 }

@@ -13,7 +13,10 @@ export interface QueryTerm extends WeightedTerm {
   standsFor?: QueryTerm
 }
 
-export interface Query { text: string; terms: QueryTerm[] }
+export interface Query {
+  text: string
+  terms: QueryTerm[]
+}
 
 const KIND_BOOST: Record<TermKind, number> = { word: 1, bigram: 1, phrase: 0.6, character: 0.45 }
 const NUMBER_BOOST = 0.5
@@ -66,8 +69,13 @@ function completionsOfLastWord(typed: QueryTerm[], text: string, engine: Engine)
   const unfinished = /[a-z\d]+$/.exec(text)
   if (!unfinished) return []
   // The start of a word may be a stop word, as `do` is on the way to `docker`.
-  const last = typed.find(({ kind, start }) => kind === 'word' && start === unfinished.index)
-    ?? { id: 0, kind: 'word', boost: 1, start: unfinished.index, end: text.length }
+  const last = typed.find(({ kind, start }) => kind === 'word' && start === unfinished.index) ?? {
+    id: 0,
+    kind: 'word',
+    boost: 1,
+    start: unfinished.index,
+    end: text.length,
+  }
   return standIns(last, completions(engine, unfinished[0]).flatMap(termIds), GUESS_BOOST)
 }
 
@@ -76,11 +84,13 @@ export function parseQuery(engine: Engine, query: string, asYouType: boolean): Q
   const text = fold(query.length > HEAD_CHARS + TAIL_CHARS ? `${query.slice(0, HEAD_CHARS)}\n${query.slice(-TAIL_CHARS)}` : query)
   // In `做个ppt`, the Chinese is only the frame of the request, and must not outweigh its subject.
   const isMixed = /[a-z]{2}/.test(text)
-  const typed = typedTerms(text).filter(({ kind, start }) => !(isMixed && kind === 'character' && STOP_CHARACTERS.has(text[start]!)))
+  const typed = typedTerms(text).filter(
+    ({ kind, start }) => !(isMixed && kind === 'character' && STOP_CHARACTERS.has(text[start]!)),
+  )
   const isShort = typed.filter(({ kind }) => kind === 'word').length <= MAX_CORRECTED_WORDS
   const others = [
     ...typed.flatMap((term) => alternativesTo(term, text, engine, isShort)),
-    ...asYouType ? completionsOfLastWord(typed, text, engine) : [],
+    ...(asYouType ? completionsOfLastWord(typed, text, engine) : []),
   ]
   for (const term of typed) {
     if (isMixed && (term.kind === 'character' || term.kind === 'bigram')) term.boost *= ownRarityShare(engine, term.id)

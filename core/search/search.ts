@@ -36,8 +36,19 @@ const NAMED_BOOST = 0.15
 
 /** The skills that the query calls by name: as the whole query, or with the name's hyphens. */
 function namedIn(query: string, skills: readonly Searchable[]): { whole: string; positions: number[] } {
-  const whole = query.normalize('NFKC').trim().toLowerCase().replace(/^\//, '').replace(/[\s_]+/g, '-')
-  const names = new Set([whole, ...query.toLowerCase().split(/[^a-z\d-]+/).filter((word) => word.includes('-'))])
+  const whole = query
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/^\//, '')
+    .replace(/[\s_]+/g, '-')
+  const names = new Set([
+    whole,
+    ...query
+      .toLowerCase()
+      .split(/[^a-z\d-]+/)
+      .filter((word) => word.includes('-')),
+  ])
   const positions: number[] = []
   skills.forEach(({ name }, position) => names.has(name) && positions.push(position))
   return { whole, positions }
@@ -45,7 +56,7 @@ function namedIn(query: string, skills: readonly Searchable[]): { whole: string;
 
 /** Scores a skill from its weight for each term. A typed term and its stand-ins are one thing asked for, so only their best counts. */
 function scorer(engine: Engine, terms: readonly QueryTerm[]): (weights: Uint8Array) => number {
-  const worths = terms.map(({ id, boost }) => boost * engine.rarity(id) / FULL_WEIGHT)
+  const worths = terms.map(({ id, boost }) => (boost * engine.rarity(id)) / FULL_WEIGHT)
   const typed = terms.map((term) => term.standsFor ?? term)
   const groups = typed.map((term) => typed.indexOf(term))
   const gains = new Float64Array(terms.length)
@@ -73,13 +84,16 @@ export function searchSkills<S extends Searchable>(index: SkillIndex<S>, text: s
 
   const scoreOf = scorer(engine, terms)
   const asked = new Set(terms.map(({ id }) => id))
-  const ranked = engine.weights(candidates, terms).map((weights, row) => {
-    const skill = skills[candidates[row]!]!
-    const nameIds = termIds(skill.name)
-    const nameShare = nameIds.filter((id) => asked.has(id)).length / (nameIds.length || 1)
-    const boost = 1 + WHOLE_NAME_BOOST * nameShare ** 2 + (row < named.positions.length ? NAMED_BOOST : 0)
-    return { skill, weights, score: boost * scoreOf(weights), isExact: skill.name === named.whole }
-  }).sort((a, b) => Number(b.isExact) - Number(a.isExact) || b.score - a.score || (a.skill.name < b.skill.name ? -1 : 1))
+  const ranked = engine
+    .weights(candidates, terms)
+    .map((weights, row) => {
+      const skill = skills[candidates[row]!]!
+      const nameIds = termIds(skill.name)
+      const nameShare = nameIds.filter((id) => asked.has(id)).length / (nameIds.length || 1)
+      const boost = 1 + WHOLE_NAME_BOOST * nameShare ** 2 + (row < named.positions.length ? NAMED_BOOST : 0)
+      return { skill, weights, score: boost * scoreOf(weights), isExact: skill.name === named.whole }
+    })
+    .sort((a, b) => Number(b.isExact) - Number(a.isExact) || b.score - a.score || (a.skill.name < b.skill.name ? -1 : 1))
 
   const topScore = ranked.reduce((top, { score }) => Math.max(top, score), 0)
   return ranked.slice(0, maxResults).map(({ skill, weights, score, isExact }) => {

@@ -33,7 +33,7 @@ export class SegmentCache {
   }
 
   /** Reads what other processes have stored, one file a step. */
-  * load(): Generator<void> {
+  *load(): Generator<void> {
     for (const name of ifDiskAllows(() => listFolder(this.#folder)) ?? []) {
       if (this.#segments.has(name)) continue
       const stored = ifDiskAllows(() => decodeSegment(name, readFileSync(join(this.#folder, name))))
@@ -50,13 +50,16 @@ export class SegmentCache {
   }
 
   /** Drops segments that are mostly out of date, and a pile of small ones. Their skills are then analysed again, together. */
-  * prune(current: readonly SlotSource[]): Generator<void> {
+  *prune(current: readonly SlotSource[]): Generator<void> {
     const stamps = new Map(current.map(({ path, stamp }) => [path, stamp]))
     const small: string[] = []
     for (const [name, { segment, sources }] of this.#segments) {
       // A path that is not in this library may be in another project's.
-      const live = sources.filter((source) => this.placeOf(source)?.segment === segment
-        && (stamps.has(source.path) ? stamps.get(source.path) === source.stamp : existsSync(source.path)))
+      const live = sources.filter(
+        (source) =>
+          this.placeOf(source)?.segment === segment &&
+          (stamps.has(source.path) ? stamps.get(source.path) === source.stamp : existsSync(source.path)),
+      )
       if (live.length * 2 < sources.length) this.#remove(name)
       else if (sources.length < SMALL && live.every(({ path }) => stamps.has(path))) small.push(name)
       yield

@@ -3,11 +3,21 @@ import type { Segment } from './segment.ts'
 import { SIGNATURE_TERMS } from './signature.ts'
 
 /** The skill file, and the version of it, that a slot was made from. */
-export interface SlotSource { path: string; stamp: string }
+export interface SlotSource {
+  path: string
+  stamp: string
+}
 
-export interface StoredSegment { segment: Segment; sources: SlotSource[] }
+export interface StoredSegment {
+  segment: Segment
+  sources: SlotSource[]
+}
 
-interface Header { sources: SlotSource[]; words: string[]; postings: number }
+interface Header {
+  sources: SlotSource[]
+  words: string[]
+  postings: number
+}
 
 /**
  * A line of JSON, padded so that the arrays after it are aligned and can be used where they lie. The file is
@@ -15,9 +25,10 @@ interface Header { sources: SlotSource[]; words: string[]; postings: number }
  */
 export function encodeSegment({ segment, sources }: StoredSegment): { name: string; bytes: Buffer } {
   const header = JSON.stringify({ sources, words: segment.words, postings: segment.ids.length } satisfies Header)
-  const line = `${header}${' '.repeat(3 - Buffer.byteLength(header) % 4)}\n`
-  const arrays = [segment.signatures, segment.ids, segment.slots, segment.weights]
-    .map((array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength))
+  const line = `${header}${' '.repeat(3 - (Buffer.byteLength(header) % 4))}\n`
+  const arrays = [segment.signatures, segment.ids, segment.slots, segment.weights].map(
+    (array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
+  )
   const bytes = Buffer.concat([Buffer.from(line), ...arrays])
   return { name: hashOf(bytes), bytes }
 }

@@ -16,7 +16,10 @@ export interface Segment {
 }
 
 /** Where one skill's analysis is. */
-export interface Place { segment: Segment; slot: number }
+export interface Place {
+  segment: Segment
+  slot: number
+}
 
 const ID_SHIFT = 0x10000
 
@@ -36,7 +39,7 @@ export function packSegment(analyses: readonly Analysis[]): Segment {
   const slots = new Uint8Array(size)
   const weights = new Uint8Array(size)
   for (let at = 0; at < size; at++) {
-    const id = ids[at] = Math.floor(postings[at]! / ID_SHIFT)
+    const id = (ids[at] = Math.floor(postings[at]! / ID_SHIFT))
     const rest = postings[at]! - id * ID_SHIFT
     slots[at] = rest >> 8
     weights[at] = rest & 0xff

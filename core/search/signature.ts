@@ -25,10 +25,16 @@ const COMMONPLACE_SHARE = 0.2
 const KIND_SHARE: Record<TermKind, number> = { word: 1, bigram: 0.8, character: 0.45, phrase: 0 }
 let commonplace: Set<number> | undefined
 
-interface Mentions { id: number; kind: TermKind; name: number; description: number; body: number }
+interface Mentions {
+  id: number
+  kind: TermKind
+  name: number
+  description: number
+  body: number
+}
 
 export function signatureOf(terms: readonly Mentions[]): Int32Array {
-  const common = commonplace ??= new Set(termIds(COMMONPLACE))
+  const common = (commonplace ??= new Set(termIds(COMMONPLACE)))
   const ranked = new Float64Array(terms.length)
   terms.forEach(({ id, kind, name, description, body }, at) => {
     const inSummary = (name > 0 ? 0.5 : 0) + (description >= 1 ? 0.7 : 0)
@@ -36,9 +42,12 @@ export function signatureOf(terms: readonly Mentions[]): Int32Array {
     ranked[at] = Math.min(255, Math.round(weight * 30)) * 2 ** 24 + (id >>> 8)
   })
   const signature = new Int32Array(SIGNATURE_TERMS)
-  ranked.sort().subarray(-SIGNATURE_TERMS).forEach((entry, at) => {
-    signature[at] = (entry % 2 ** 24) << 8 | Math.floor(entry / 2 ** 24)
-  })
+  ranked
+    .sort()
+    .subarray(-SIGNATURE_TERMS)
+    .forEach((entry, at) => {
+      signature[at] = ((entry % 2 ** 24) << 8) | Math.floor(entry / 2 ** 24)
+    })
   return signature.sort()
 }
 

@@ -20,7 +20,10 @@ export interface IndexOptions {
 const analysed = new WeakMap<Searchable, { inputs: unknown[]; place: Place }>()
 
 /** Indexes skills that are in memory. An object that an earlier call saw, unchanged, is not analysed again. */
-export function buildIndex<S extends Searchable>(skills: readonly S[], { bodyIndexChars = Infinity }: IndexOptions = {}): SkillIndex<S> {
+export function buildIndex<S extends Searchable>(
+  skills: readonly S[],
+  { bodyIndexChars = Infinity }: IndexOptions = {},
+): SkillIndex<S> {
   const inputsOf = (skill: S): unknown[] => [skill.name, skill.description, skill.whenToUse, skill.body, bodyIndexChars]
   const isCurrent = (skill: S): boolean => inputsOf(skill).every((input, at) => analysed.get(skill)?.inputs[at] === input)
   const fresh = skills.filter((skill) => !isCurrent(skill))

@@ -11,7 +11,7 @@ function vocabularyFor(engine: Engine, word: string): SearchableMap<true> {
   const initial = word.charAt(0)
   let vocabulary = byInitial.get(initial)
   if (!vocabulary) {
-    byInitial.set(initial, vocabulary = new SearchableMap<true>())
+    byInitial.set(initial, (vocabulary = new SearchableMap<true>()))
     for (const { words } of engine.segments) for (const known of words) if (known.startsWith(initial)) vocabulary.set(known, true)
   }
   return vocabulary
@@ -27,5 +27,9 @@ export function corrections(engine: Engine, word: string): string[] {
   if (word.length < 4 || word.length > 30 || /\d/.test(word)) return []
   const longer = completions(engine, word)
   if (longer.length > 0 || word.length < 6) return longer
-  return [...vocabularyFor(engine, word).fuzzyGet(word, word.length < 9 ? 1 : 2).keys()].slice(0, MAX_GUESSES)
+  return [
+    ...vocabularyFor(engine, word)
+      .fuzzyGet(word, word.length < 9 ? 1 : 2)
+      .keys(),
+  ].slice(0, MAX_GUESSES)
 }

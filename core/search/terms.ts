@@ -56,7 +56,10 @@ function wordId(text: string, start: number, end: number): number {
   const spelling = hashOf(text, start, end)
   let id = stemIds.get(spelling)
   if (id === undefined) {
-    const word = text.slice(start, end).normalize('NFD').replace(/[\u0300-\u036f]/g, '')
+    const word = text
+      .slice(start, end)
+      .normalize('NFD')
+      .replace(/[\u0300-\u036f]/g, '')
     const root = rootOf(word)
     id = STOP_WORDS.has(word) ? STOP : hashOf(root, 0, root.length)
     if (stemIds.size >= MAX_REMEMBERED_WORDS) stemIds.clear()

@@ -32,7 +32,8 @@ export function findUnderEscapes(text: string, scan: (decoded: string) => Secret
     const line = text.slice(lineStart, lineEnd)
     const secrets = scan(line.replace(ESCAPE, decode))
     const offsets = secrets.length > 0 ? offsetsOf(line) : []
-    for (const secret of secrets) found.push({ ...secret, start: lineStart + offsets[secret.start]!, end: lineStart + offsets[secret.end]! })
+    for (const secret of secrets)
+      found.push({ ...secret, start: lineStart + offsets[secret.start]!, end: lineStart + offsets[secret.end]! })
     return lineEnd
   })
   return found

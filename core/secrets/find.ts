@@ -23,7 +23,8 @@ function findInLines(text: string, lines: Span[]): Secret[] {
   let line = 0
   let offset = 0
   return mergeSpans(found.filter(({ doubtful }) => !doubtful)).map((secret) => {
-    for (let each = lines[line]!; secret.start > offset + each.end - each.start; each = lines[++line]!) offset += each.end - each.start + 2
+    for (let each = lines[line]!; secret.start > offset + each.end - each.start; each = lines[++line]!)
+      offset += each.end - each.start + 2
     const shift = lines[line]!.start - offset
     return { ...secret, start: secret.start + shift, end: Math.min(secret.end + shift, lines[line]!.end) }
   })

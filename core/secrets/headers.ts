@@ -15,7 +15,8 @@ export function readCookies(text: string, index: number, found: Secret[]): numbe
   for (let cookie = matchAt(COOKIE, text, end); cookie; cookie = matchAt(COOKIE, text, end)) {
     const [whole, name = '', value = ''] = cookie
     const start = end + name.length + 1
-    if (value.length >= 6 && !COOKIE_ATTRIBUTE.test(name)) found.push(...secretAt(text, { start, end: start + value.length }, 'cookie'))
+    if (value.length >= 6 && !COOKIE_ATTRIBUTE.test(name))
+      found.push(...secretAt(text, { start, end: start + value.length }, 'cookie'))
     end += whole.length
   }
   return end
@@ -29,7 +30,9 @@ export function readHeader(text: string, index: number, found: Secret[]): number
   if (!header) return undefined
   const value = readValue(text, index + header[0].length)
   const hasScheme = SCHEME.test(header[1] ?? '')
-  const isCredential = hasScheme ? !/^[A-Za-z]{0,11}$|^[^!-~]/.test(value.text) : looksRandom(value.text) && !/[(=]./.test(value.text)
+  const isCredential = hasScheme
+    ? !/^[A-Za-z]{0,11}$|^[^!-~]/.test(value.text)
+    : looksRandom(value.text) && !/[(=]./.test(value.text)
   if (isCredential) found.push(...secretAt(text, value, 'token'))
   return value.end
 }

@@ -14,9 +14,11 @@ export interface Label {
 
 const CODE = /^[(!&*]{0,2}[A-Za-z_$]{1,60}(?:\d\d?)?(?:(?:\??\.|::|->)[A-Za-z_]|[([<](?:$|[A-Za-z_"'\]){$])|\(\d+\))|^[[{(]/
 const CODE_GOES_ON = /^(?: ?[,)}]| [\w(|?=+-])/
-const VARIABLE = /^(?!my|super)[a-z_][A-Za-z_.-]{0,40}?(?:[Pp]ass|[Pp]wd|[Ss]ecret|[Tt]oken|[Kk]ey|[Cc]red|[Hh]ash)[A-Za-z_]*$|^(?:pass|secret|token|hash)\w*$/
+const VARIABLE =
+  /^(?!my|super)[a-z_][A-Za-z_.-]{0,40}?(?:[Pp]ass|[Pp]wd|[Ss]ecret|[Tt]oken|[Kk]ey|[Cc]red|[Hh]ash)[A-Za-z_]*$|^(?:pass|secret|token|hash)\w*$/
 const SENTENCE_WORD = /\b(?:the|an?|of|for|to|is|in|or|and|with|from|if|be|not|must|use|your|npm|npx|node|python|docker|make)\b/i
-const SAID_OF_A_PASSWORD = /(?:ed|ing|ble|ive|ent|ry|al)$|^(?:wrong|(?:in)?correct|(?:in)?valid|weak|strong|blank|secure|safe|long|short|fine|known|unknown|shown)$/
+const SAID_OF_A_PASSWORD =
+  /(?:ed|ing|ble|ive|ent|ry|al)$|^(?:wrong|(?:in)?correct|(?:in)?valid|weak|strong|blank|secure|safe|long|short|fine|known|unknown|shown)$/
 
 /** Longer than the words of prose and settings. */
 const WORDS_RUN_TOGETHER = /^[a-z]{17,}$/i
@@ -31,7 +33,12 @@ function isGenerated(value: string): boolean {
 
 /** Whether a string that was assigned to a name of this strength is secret. Quoted words are a passphrase, unless written as a message is. */
 export function isSecretUnder(strength: Label['strength'], value: string, quoted = false): boolean {
-  if (quoted && (strength === 'password' || strength === 'credential') && /^[a-z]+(?: [a-z]+)+$/.test(value.slice(0, 200).trimEnd())) return true
+  if (
+    quoted &&
+    (strength === 'password' || strength === 'credential') &&
+    /^[a-z]+(?: [a-z]+)+$/.test(value.slice(0, 200).trimEnd())
+  )
+    return true
   if (strength === 'password') return value.length >= 3 && !isSentence(value)
   if (strength === 'qualified') {
     return isGenerated(value) || WORDS_RUN_TOGETHER.test(value) || (looksChosen(value) && /^[A-Za-z][^\s:/.]{7,}$/.test(value))
@@ -45,14 +52,17 @@ function isSecretByHint({ name, strength, link }: Label, value: Value, following
   if (WORDS_RUN_TOGETHER.test(value.text) && !VARIABLE.test(value.text)) return true
   if (looksChosen(value.text)) return !/^[\d.-]{1,5}\D|^https?:/.test(value.text) || looksRandom(value.text)
   if (!link.endsWith(' is ')) return value.quoted && /^password$/i.test(name) && link === ' '
-  return value.quoted || /^[a-z]{6,}$/.test(value.text) && !SAID_OF_A_PASSWORD.test(value.text) && !CODE_GOES_ON.test(following.replace(',', ''))
+  return (
+    value.quoted ||
+    (/^[a-z]{6,}$/.test(value.text) && !SAID_OF_A_PASSWORD.test(value.text) && !CODE_GOES_ON.test(following.replace(',', '')))
+  )
 }
 
 /** Whether the value is a secret, and not code or prose that speaks of one. `following` is the text right after it. */
 export function isSecret(label: Label, value: Value, following: string): boolean {
   const { name, strength, link } = label
   if (/^\s/.test(value.text)) return false
-  const isSetting = link === '=' && /^[A-Z\d_]+$/.test(name) || name.startsWith('-')
+  const isSetting = (link === '=' && /^[A-Z\d_]+$/.test(name)) || name.startsWith('-')
   const isCode = !value.quoted && CODE.test(value.text) && !looksRandom(value.text.split(/[([]/, 1)[0]!)
   if (isCode && (!isSetting || /[([][^)\]]*[)\]]?$|env|^[a-z]+\.[A-Z_]+$/.test(value.text.slice(0, 200)))) return false
   if (!label.certain) return isSecretByHint(label, value, following)

@@ -10,7 +10,8 @@ const MIN_LENGTH = 6
 const PIECE = 8
 const MAX_PIECES = 32
 /** What development set-ups use as a password, and every second command as a word. */
-const STOCK_PASSWORD = /^(?:postgres(?:ql)?|mariadb|mongodb|elastic|minioadmin|wordpress|docker|default|example|development|testing)$/i
+const STOCK_PASSWORD =
+  /^(?:postgres(?:ql)?|mariadb|mongodb|elastic|minioadmin|wordpress|docker|default|example|development|testing)$/i
 
 /** Whether a secret can be masked wherever else it stands. `postgres` cannot. */
 export function isDistinctive(value: string): boolean {
@@ -18,17 +19,23 @@ export function isDistinctive(value: string): boolean {
 }
 
 function secretsOfVariable(name: string, value: string): string[] {
-  const strength = name === 'PWD' ? undefined : strengthOfName(name) ?? (/SECRET|PASSWORD|TOKEN|API_?KEY/.test(name) ? 'vague' : undefined)
+  const strength =
+    name === 'PWD' ? undefined : (strengthOfName(name) ?? (/SECRET|PASSWORD|TOKEN|API_?KEY/.test(name) ? 'vague' : undefined))
   const inAddress = findInAddresses(value).map(({ start, end }) => value.slice(start, end))
   const isGenerated = value.length >= 16 && looksRandom(value)
-  const isSecret = strength === 'vague' ? isGenerated
-    : strength === 'qualified' ? isGenerated || isSecretUnder(strength, value) : strength !== undefined
+  const isSecret =
+    strength === 'vague'
+      ? isGenerated
+      : strength === 'qualified'
+        ? isGenerated || isSecretUnder(strength, value)
+        : strength !== undefined
   return isSecret && !isPlaceholder(value) ? [value, ...inAddress] : inAddress
 }
 
 /** The values of this process's secret variables, and the passwords in its addresses. */
 export function environmentSecrets(): string[] {
-  return Object.entries(process.env).flatMap(([name, value = '']) => secretsOfVariable(name, value.trim()))
+  return Object.entries(process.env)
+    .flatMap(([name, value = '']) => secretsOfVariable(name, value.trim()))
     .filter((value) => value.length >= MIN_LENGTH && !STOCK_PASSWORD.test(value))
 }
 
@@ -46,7 +53,7 @@ function findPiece(text: string, value: string, offset: number, length: number, 
     let end = index + length
     while (start > Math.max(origin, floor) && text[start - 1] === value[start - 1 - origin]) start--
     while (end - origin < value.length && text[end] === value[end - origin]) end++
-    if (end - start === value.length || end - start >= 12 && looksRandom(text.slice(start, end))) found.push({ start, end })
+    if (end - start === value.length || (end - start >= 12 && looksRandom(text.slice(start, end)))) found.push({ start, end })
     floor = end
   }
 }

@@ -4,31 +4,42 @@ import { readValue, secretAt, type Value } from './read-value.ts'
 import { strengthOfName } from './secret-name.ts'
 import { anyOf, atEachCue, matchAt, type Secret } from './span.ts'
 
-const CUES = anyOf([
-  /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|salt|sig|sid|mnemonic|phrase|_(?:pat|pw|sk|code|pin)\b|\bpin(?=[=:])/,
-  /密[码碼钥鑰]|[秘私]钥|金鑰|口令|令牌|授权码|助记词|凭[证据]/,
-], 'gi')
+const CUES = anyOf(
+  [
+    /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|salt|sig|sid|mnemonic|phrase|_(?:pat|pw|sk|code|pin)\b|\bpin(?=[=:])/,
+    /密[码碼钥鑰]|[秘私]钥|金鑰|口令|令牌|授权码|助记词|凭[证据]/,
+  ],
+  'gi',
+)
 const HEADER_CUE = /auth|bearer|cookie/i
 const NAME_TAIL = /[\w-]{0,40}/y
 const NAME_HEAD = /(?<=((?:(?:api|access|secret|private|license|seed) )?[\w.-]{0,60}))/iy
 
 /** What ties a name to its value beyond doubt. */
-const ASSIGNS = anyOf([
-  /(?<=\$\{\w{1,60}):[-=]/, // ${DB_PASSWORD:-default}
-  /["']?[\s,]{1,40}["']?(?:value|default)["']? ?[:=] ?/, // name: DB_PASSWORD, value: ...
-  /["'`*\]】]{0,3}[ \t]{0,40}(?:: ?(?:str|string) ?=|=>|[:?]=|[=＝](?!=)|[:：](?![:+?]))(?:\*\*(?= ))?[ \t\u3000]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40})?/,
-  /】[ \t\u3000]{0,2}/,
-  /[ \t]{0,2}(?:[(（][^\n)）]{1,20}[)）][:：]|(?:就?是|(?:设置?|修?改|重置)?[为為成])[:：]?)[ \t]{0,2}/,
-  />(?=[^\n<]{1,300}<\/)/,
-], 'iy')
+const ASSIGNS = anyOf(
+  [
+    /(?<=\$\{\w{1,60}):[-=]/, // ${DB_PASSWORD:-default}
+    /["']?[\s,]{1,40}["']?(?:value|default)["']? ?[:=] ?/, // name: DB_PASSWORD, value: ...
+    /["'`*\]】]{0,3}[ \t]{0,40}(?:: ?(?:str|string) ?=|=>|[:?]=|[=＝](?!=)|[:：](?![:+?]))(?:\*\*(?= ))?[ \t\u3000]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40})?/,
+    /】[ \t\u3000]{0,2}/,
+    /[ \t]{0,2}(?:[(（][^\n)）]{1,20}[)）][:：]|(?:就?是|(?:设置?|修?改|重置)?[为為成])[:：]?)[ \t]{0,2}/,
+    />(?=[^\n<]{1,300}<\/)/,
+  ],
+  'iy',
+)
 /** What may tie them, as in prose, a table or a call; the value must then speak for itself. */
-const SUGGESTS = new RegExp(`["'\`*]{0,2}(?:${anyOf([
-  /(?: (?:for|of|on)(?: \S{1,40}){1,4}?)?(?: (?:is|was|to|as|now)){1,2}:? /,
-  / (?:\S{1,40} ){0,3}?(?:for|of)(?: \S{1,40}){1,3}?: /, // Password for admin: ...
-  /(?:, ?|\(|[)\]]? (?:\|\||\?\?|or|===?) )(?=["'])/,
-  /(?<=--[\w-]{1,60}) \\\r?\n[ \t]{0,40}/, // a flag at the end of a continued line
-  /[ \t\u3000]{1,40}(?:\|[ \t]{1,40})?|(?<=[^ -~])/,
-]).source})`, 'y')
+const SUGGESTS = new RegExp(
+  `["'\`*]{0,2}(?:${
+    anyOf([
+      /(?: (?:for|of|on)(?: \S{1,40}){1,4}?)?(?: (?:is|was|to|as|now)){1,2}:? /,
+      / (?:\S{1,40} ){0,3}?(?:for|of)(?: \S{1,40}){1,3}?: /, // Password for admin: ...
+      /(?:, ?|\(|[)\]]? (?:\|\||\?\?|or|===?) )(?=["'])/,
+      /(?<=--[\w-]{1,60}) \\\r?\n[ \t]{0,40}/, // a flag at the end of a continued line
+      /[ \t\u3000]{1,40}(?:\|[ \t]{1,40})?|(?<=[^ -~])/,
+    ]).source
+  })`,
+  'y',
+)
 const VALUE_ON_NEXT_LINE = /\r?\n[ \t]{1,40}(?=\S{6,200}?,?(?:[\r\n]|$))(?!\S{0,200}:\s)/y
 
 /** After a prompt's or a message's colon, the value is not indented. */
@@ -44,27 +55,36 @@ const REREAD_WINDOW = 100
 
 function readLabel(text: string, cueStart: number, nameEnd: number): Label | undefined {
   const assignment = matchAt(ASSIGNS, text, nameEnd)?.[0]
-  const lineBreak = assignment
-    && (matchAt(VALUE_ON_NEXT_LINE, text, nameEnd + assignment.length) ?? matchAt(VALUE_BELOW, text, nameEnd + assignment.length))?.[0]
-  const link = lineBreak ? assignment + lineBreak : assignment ?? matchAt(SUGGESTS, text, nameEnd)?.[0]
+  const lineBreak =
+    assignment &&
+    (matchAt(VALUE_ON_NEXT_LINE, text, nameEnd + assignment.length) ??
+      matchAt(VALUE_BELOW, text, nameEnd + assignment.length))?.[0]
+  const link = lineBreak ? assignment + lineBreak : (assignment ?? matchAt(SUGGESTS, text, nameEnd)?.[0])
   if (link === undefined) return undefined
   const nameStart = cueStart - matchAt(NAME_HEAD, text, cueStart)![1]!.length
   const name = text.slice(nameStart, nameEnd)
   const strength = strengthOfName(name)
   // Alone, "pass" is mostly a verb or a test's result.
-  if (!strength || /^pass$/i.test(name) && (assignment === undefined || name === 'PASS' && link !== '=')) return undefined
+  if (!strength || (/^pass$/i.test(name) && (assignment === undefined || (name === 'PASS' && link !== '=')))) return undefined
   const isFlag = /^--?[a-z]/i.test(name) && /^[\s\\]+$/.test(link) && text[nameEnd + link.length] !== '-'
   const isConstant = /^[A-Z]+_[A-Z_]+$/.test(name) && /^["'],/.test(link)
   // A vague name means a credential in a query, and when a person speaks of "my key".
-  const isPointed = strength === 'vague' && /(?:[?&]|\b(?:my|our) |[\u4e00-\u9fff] ?)$/i.test(text.slice(Math.max(0, nameStart - 4), nameStart))
-  return { name, strength: isPointed ? 'pointed' : strength, link, certain: assignment !== undefined && !lineBreak || isFlag || isConstant }
+  const isPointed =
+    strength === 'vague' && /(?:[?&]|\b(?:my|our) |[\u4e00-\u9fff] ?)$/i.test(text.slice(Math.max(0, nameStart - 4), nameStart))
+  return {
+    name,
+    strength: isPointed ? 'pointed' : strength,
+    link,
+    certain: (assignment !== undefined && !lineBreak) || isFlag || isConstant,
+  }
 }
 
 /** A passphrase may be several bare words. */
 function withMoreWords(text: string, value: Value): Value {
   if (value.quoted) return value
-  const words = (/^[a-z]+$/.test(value.text) && matchAt(MORE_WORDS, text, value.end)?.[0])
-    || (text[value.start - 1] === '=' && matchAt(MORE_OF_A_SETTING, text, value.end)?.[0])
+  const words =
+    (/^[a-z]+$/.test(value.text) && matchAt(MORE_WORDS, text, value.end)?.[0]) ||
+    (text[value.start - 1] === '=' && matchAt(MORE_OF_A_SETTING, text, value.end)?.[0])
   if (!words || isSentence(value.text + words)) return value
   return { ...value, end: value.end + words.length, text: value.text + words }
 }
@@ -103,7 +123,12 @@ export function findLabelled(text: string): Secret[] {
     if (!isSecret(label, value, text.slice(value.end, value.end + 2))) return nameEnd
     if (value.end === valueStart + REREAD_WINDOW) value.end = readUpTo
     const secrets = secretAt(text, value, label.strength === 'password' ? 'password' : 'token')
-    found.push(...secrets.map((secret) => ({ ...secret, doubtful: secret.doubtful || label.strength === 'vague' || label.strength === 'qualified' || !label.certain })))
+    found.push(
+      ...secrets.map((secret) => ({
+        ...secret,
+        doubtful: secret.doubtful || label.strength === 'vague' || label.strength === 'qualified' || !label.certain,
+      })),
+    )
     return secrets.length > 0 ? value.end : nameEnd
   })
   return found

@@ -14,8 +14,12 @@ function rewriteJson(value: unknown, rewrite: Rewrite, name?: string): unknown {
   if (value === null || typeof value !== 'object') return value
   const { name: pairName, key: pairKey } = value as Record<string, unknown>
   const valueName = [pairName, pairKey].find((label) => typeof label === 'string')
-  return Object.fromEntries(Object.entries(value).map(([key, item]) =>
-    [rewrite(key), rewriteJson(item, rewrite, key === 'value' ? valueName ?? name : key)]))
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [
+      rewrite(key),
+      rewriteJson(item, rewrite, key === 'value' ? (valueName ?? name) : key),
+    ]),
+  )
 }
 
 function flagBefore(items: unknown[], index: number): string | undefined {
@@ -34,7 +38,11 @@ function labelledTexts(value: unknown): { texts: string[]; prefixes: number[] } 
   const prefixes: number[] = []
   rewriteJson(value, (text, name = '') => {
     // Written out with its label, a value is judged by the same rules as any other text.
-    const prefix = isNamedSecret(text, name) ? 'password="' : /^(?:proxy-|set-)?(?:authorization|cookie)$/i.test(name) ? `${name}: ` : ''
+    const prefix = isNamedSecret(text, name)
+      ? 'password="'
+      : /^(?:proxy-|set-)?(?:authorization|cookie)$/i.test(name)
+        ? `${name}: `
+        : ''
     prefixes.push(prefix.length)
     texts.push(prefix + text)
     return text
@@ -56,6 +64,10 @@ export function maskJson<T>(value: T, known?: string[]): T {
   return rewriteJson(value, (text, name) => {
     const prefix = prefixes[++index]!
     if (isNamedSecret(text, name)) return MASK
-    return replaceSpans(text, spans[index]!.map(({ start, end }) => ({ start: Math.max(0, start - prefix), end: end - prefix })), () => MASK)
+    return replaceSpans(
+      text,
+      spans[index]!.map(({ start, end }) => ({ start: Math.max(0, start - prefix), end: end - prefix })),
+      () => MASK,
+    )
   }) as T
 }

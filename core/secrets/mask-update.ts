@@ -4,12 +4,18 @@ import { LINE_END, matchAt } from './span.ts'
 
 const NUMBERED_MASK = /\[REDACTED-[\da-f]{4}-\d+\]/g
 
-interface HiddenSkill { masked: string; secrets: Map<string, string> }
+interface HiddenSkill {
+  masked: string
+  secrets: Map<string, string>
+}
 
 function hide(skill: string, known?: string[]): HiddenSkill {
   const spans = spansToMask([skill], known)[0]!
   // The tag tells two skills' masks apart. It comes from the masked text, so it says nothing of a secret.
-  const tag = createHash('sha256').update(replaceSpans(skill, spans, () => MASK)).digest('hex').slice(0, 4)
+  const tag = createHash('sha256')
+    .update(replaceSpans(skill, spans, () => MASK))
+    .digest('hex')
+    .slice(0, 4)
   const secrets = new Map<string, string>()
   const masked = replaceSpans(skill, spans, (secret) => {
     const mask = `[REDACTED-${tag}-${secrets.size + 1}]`
@@ -29,7 +35,7 @@ function numberedLines(masked: string): Map<string, string[]> {
   const lines = new Map<string, string[]>()
   for (const line of masked.split('\n').map((line) => line.trim())) {
     const plain = line.replace(NUMBERED_MASK, MASK)
-    if (plain !== line) lines.set(plain, [...lines.get(plain)?.slice(0, 100) ?? [], line])
+    if (plain !== line) lines.set(plain, [...(lines.get(plain)?.slice(0, 100) ?? []), line])
   }
   return lines
 }
@@ -57,7 +63,7 @@ export function maskDraft(draft: string, bases: string[], known?: string[]): str
       lineEnd = matchAt(LINE_END, renumbered, start)!.index
       isOwnLine = ownLines.has(renumbered.slice(renumbered.lastIndexOf('\n', start) + 1, lineEnd).trim())
     }
-    return isOwnLine && end <= lineEnd || ownSecrets.has(secret.replaceAll('\r\n', '\n')) ? secret : MASK
+    return (isOwnLine && end <= lineEnd) || ownSecrets.has(secret.replaceAll('\r\n', '\n')) ? secret : MASK
   })
   return masked.replace(NUMBERED_MASK, (mask) => secrets.get(mask) ?? (bases.some((base) => base.includes(mask)) ? mask : MASK))
 }

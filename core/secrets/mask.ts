@@ -50,7 +50,9 @@ export function replaceSpans(text: string, spans: Span[], replacement: (secret: 
 /** Masks a text that someone else has cut short, so that it may end in the start of one of `known`. */
 export function maskExcerpt(excerpt: string, known: string[]): string {
   const text = excerpt.replace(/(?:…|\.{3})$/, '')
-  const cut = [...text.matchAll(/(?<![\p{sc=Latin}\d])\S/gu)].find(({ index }) => known.some((secret) => secret.startsWith(text.slice(index))))
+  const cut = [...text.matchAll(/(?<![\p{sc=Latin}\d])\S/gu)].find(({ index }) =>
+    known.some((secret) => secret.startsWith(text.slice(index))),
+  )
   return maskSecrets(cut ? text.slice(0, cut.index) + MASK : excerpt, known)
 }
 

@@ -3,14 +3,59 @@ import { isPlaceholder, looksRandom } from './value-shape.ts'
 
 /** Prefixes by which providers mark their keys. */
 const KEY_PREFIXES = [
-  'sk-', '[sr]k_', 'whsec_', 'gh[pousr]_', 'github_pat_', 'gl(?:pat|rt|dt|ptt)-', 'xox[abeoprs]-', 'xapp-', 'npm_', 'pypi-', 'hf_', 'gsk_',
-  'xai-', 'pplx-', 'tvly-', 'nvapi-', 'r8_', 'do[opr]_v1_', 'shp(?:at|ss|ca)_', 'lin_api_', 'ntn_', 'sbp_', 'sb_secret_', 'dckr_pat_', 'figd_',
-  'gl(?:sa|c)_', 'sntry[su]_', 'lsv2_', 'tskey-', 'GOCSPX-', 'PMAK-', 'ATATT', 'AIza', 'LTAI', 'AKID', 'AKLT', 'A[KS]IA', 'AGE-SECRET-KEY-',
+  'sk-',
+  '[sr]k_',
+  'whsec_',
+  'gh[pousr]_',
+  'github_pat_',
+  'gl(?:pat|rt|dt|ptt)-',
+  'xox[abeoprs]-',
+  'xapp-',
+  'npm_',
+  'pypi-',
+  'hf_',
+  'gsk_',
+  'xai-',
+  'pplx-',
+  'tvly-',
+  'nvapi-',
+  'r8_',
+  'do[opr]_v1_',
+  'shp(?:at|ss|ca)_',
+  'lin_api_',
+  'ntn_',
+  'sbp_',
+  'sb_secret_',
+  'dckr_pat_',
+  'figd_',
+  'gl(?:sa|c)_',
+  'sntry[su]_',
+  'lsv2_',
+  'tskey-',
+  'GOCSPX-',
+  'PMAK-',
+  'ATATT',
+  'AIza',
+  'LTAI',
+  'AKID',
+  'AKLT',
+  'A[KS]IA',
+  'AGE-SECRET-KEY-',
 ]
 const DOTTED_KEY_PREFIXES = ['SG\\.', 'ya29\\.', 'hv[sb]\\.', 'dp\\.(?:st|pt)\\.']
-const WEBHOOK_PATHS = ['slack\\.com/(?:services|workflows|triggers)/', '\\.com/api/webhooks/', '/bot/v2/hook/', '\\.com/webhookb2/']
+const WEBHOOK_PATHS = [
+  'slack\\.com/(?:services|workflows|triggers)/',
+  '\\.com/api/webhooks/',
+  '/bot/v2/hook/',
+  '\\.com/webhookb2/',
+]
 
-interface Form { kind: SecretKind; cue: string; rest: RegExp; anywhere?: boolean }
+interface Form {
+  kind: SecretKind
+  cue: string
+  rest: RegExp
+  anywhere?: boolean
+}
 
 const FORMS: Form[] = [
   { kind: 'api-key', cue: KEY_PREFIXES.join('|'), rest: /[\w-]*(?:[+/=][\w+/=-]{8,}|=+)?/y },
@@ -35,11 +80,14 @@ const KEY_TAIL = /[\w-]*/y
 function isKey(kind: SecretKind, prefix: string, rest: string): boolean {
   if (rest.length < 12 || isPlaceholder(rest)) return false
   if (kind === 'jwt') return rest.includes('.')
-  if (kind === 'private-key') return atob(`${prefix}${rest}`.slice(0, 56).replace(/[_=]/g, 'A').padEnd(56, 'A')).includes('PRIVATE')
+  if (kind === 'private-key')
+    return atob(`${prefix}${rest}`.slice(0, 56).replace(/[_=]/g, 'A').padEnd(56, 'A')).includes('PRIVATE')
   if (/^A[KS]IA$/.test(prefix)) return /^[A-Z\d]{16}/.test(rest)
-  return rest.split(/[-_/]/).some((part) => part.length >= 20 || part.length >= 10 && looksRandom(part))
-    || prefix === 'sk-' && rest.length >= 16 && /\d{3}|[A-Z]{6}/.test(rest)
-    || looksRandom(rest) && (rest.length >= 30 || /[A-Z]/.test(rest))
+  return (
+    rest.split(/[-_/]/).some((part) => part.length >= 20 || (part.length >= 10 && looksRandom(part))) ||
+    (prefix === 'sk-' && rest.length >= 16 && /\d{3}|[A-Z]{6}/.test(rest)) ||
+    (looksRandom(rest) && (rest.length >= 30 || /[A-Z]/.test(rest)))
+  )
 }
 
 /** Keys, tokens and webhook addresses that show what they are without a label. */

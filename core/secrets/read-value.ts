@@ -1,15 +1,24 @@
 import { matchAt, type Secret, type SecretKind, type Span } from './span.ts'
 import { isPlaceholder, looksChosen, looksLikeExample } from './value-shape.ts'
 
-export interface Value extends Span { text: string; quoted: boolean }
+export interface Value extends Span {
+  text: string
+  quoted: boolean
+}
 
 const CLOSING_QUOTES: Record<string, RegExp> = {
-  '"': /\\.|["\r\n]/g, "'": /\\.|''|['\r\n]/g, '`': /[`\r\n]/g, '“': /[”\r\n]/g, '‘': /[’\r\n]/g, '「': /[」\r\n]/g,
+  '"': /\\.|["\r\n]/g,
+  "'": /\\.|''|['\r\n]/g,
+  '`': /[`\r\n]/g,
+  '“': /[”\r\n]/g,
+  '‘': /[’\r\n]/g,
+  '「': /[」\r\n]/g,
 }
 /** The further lines of a quoted value, as `.env` files allow. */
 const MORE_LINES = /(?:\r?\n[\w+/=-]{1,200}){1,60}(?=["'](?:\s|$))/y
 const OPENING_QUOTE = /(?:[bfr$@](?=["']))?(?:"""|'''|["'`“‘「])/y
-const TEMPLATE = /\$?\{\{[^\n}]{0,200}\}\}|\$\{[^\n}]{0,200}\}|\$\([^\n)]{0,200}\)|<[^\n<>]{1,80}>(?![\w!@#$%])|\[REDACTED[\w-]{0,20}\]/y
+const TEMPLATE =
+  /\$?\{\{[^\n}]{0,200}\}\}|\$\{[^\n}]{0,200}\}|\$\([^\n)]{0,200}\)|<[^\n<>]{1,80}>(?![\w!@#$%])|\[REDACTED[\w-]{0,20}\]/y
 // A bare password may hold any punctuation, so a mark ends it only where what follows shows that it is a separator.
 const BARE_END = /[^!-~\u00a1-\u1fff]|\\[nrt"]|["'`](?![\w!@#$%^&*+=-])|[&;,](?=[A-Za-z][\w .-]{0,30}=|["'&\s]|$)|<\/|$/g
 /** Chinese after a label is a password only when it is short and no instruction such as 至少八位 or 请联系管理员. */
@@ -33,7 +42,7 @@ function quotedEnd(text: string, start: number, quote: string): number {
     found = closing.exec(text)
   }
   if (!found) return text.length
-  return found.index + (found[0] === quote ? 0 : matchAt(MORE_LINES, text, found.index)?.[0].length ?? 0)
+  return found.index + (found[0] === quote ? 0 : (matchAt(MORE_LINES, text, found.index)?.[0].length ?? 0))
 }
 
 function bareEnd(text: string, start: number): number {
@@ -44,7 +53,7 @@ function bareEnd(text: string, start: number): number {
   let end = matchAt(BARE_END, text, start)!.index
   const value = text.slice(start, end)
   const unopened = Object.keys(OPENERS).filter((closer) => !value.includes(OPENERS[closer]!))
-  while (end > start && (text[end - 1] === '.' && text[end - 2] !== '.' || unopened.includes(text[end - 1]!))) end--
+  while (end > start && ((text[end - 1] === '.' && text[end - 2] !== '.') || unopened.includes(text[end - 1]!))) end--
   return end
 }
 

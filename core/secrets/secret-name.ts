@@ -8,8 +8,12 @@ import { anyOf } from './span.ts'
 export type NameStrength = 'password' | 'credential' | 'qualified' | 'vague'
 
 const PASSWORD = anyOf([
-  /pass(?:word|wd|phrase|code)$/, /(?:^|_|db|require|store|key|ssh)pass$/, /(?:^|_)(?:pwd|psk|mnemonic|seed_phrase)$/, /(?:_pw|masterauth)$/,
-  /(?:access|authorization|auth|recovery|pin)_code$/, /(?:card|sim|user|admin|unlock|token)_pin$/,
+  /pass(?:word|wd|phrase|code)$/,
+  /(?:^|_|db|require|store|key|ssh)pass$/,
+  /(?:^|_)(?:pwd|psk|mnemonic|seed_phrase)$/,
+  /(?:_pw|masterauth)$/,
+  /(?:access|authorization|auth|recovery|pin)_code$/,
+  /(?:card|sim|user|admin|unlock|token)_pin$/,
   /密码|密碼|口令|授权码|助记词/,
 ])
 const CREDENTIAL = anyOf([
@@ -20,7 +24,8 @@ const CREDENTIAL = anyOf([
 const VAGUE = /(?:^|_)(?:keys?|salt|sig|signature|sk|secret_id|session(?:_?id)?|sid)$|sessid$|sessionid$/
 const HARMLESS = anyOf([
   /(?:^|_)(?:public|pub|publishable|cache|primary|foreign|partition|sort|idempotency|object|s3|gpg|host)_key$/,
-  /(?:page|next|continuation|public_key)_token$/, /^oldpwd$/,
+  /(?:page|next|continuation|public_key)_token$/,
+  /^oldpwd$/,
 ])
 const QUALIFIED = /(?:^|_)(?:PASSWORD|PASSWD|SECRET|TOKEN|API_?KEY|(?:ACCESS|PRIVATE)_KEY)(?:_[A-Z\d]+)+$/
 /** What a setting about a secret is called. */
@@ -30,7 +35,11 @@ const PLURAL = /(?:password|secret|token|(?:api|access)_?key)s$/
 const VARIANT = /(?:_?\d{1,2}|_(?:prod|production|dev|test|staging|live|old|new|backup|value|b64|base64|confirm|confirmation))$/
 
 export function strengthOfName(name: string): NameStrength | undefined {
-  const words = name.replace(/([a-z\d])([A-Z])/g, '$1_$2').toLowerCase().replace(/[-. ]/g, '_').replace(VARIANT, '')
+  const words = name
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .toLowerCase()
+    .replace(/[-. ]/g, '_')
+    .replace(VARIANT, '')
   if (HARMLESS.test(words)) return undefined
   // In lower case, "pin" is mostly a verb.
   if (PASSWORD.test(words) || name === 'PIN') return 'password'

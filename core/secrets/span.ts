@@ -1,6 +1,9 @@
 export type SecretKind = 'api-key' | 'jwt' | 'private-key' | 'password' | 'token' | 'cookie' | 'webhook'
 
-export interface Span { start: number; end: number }
+export interface Span {
+  start: number
+  end: number
+}
 
 export interface Secret extends Span {
   kind: SecretKind

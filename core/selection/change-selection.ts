@@ -10,7 +10,14 @@ import { Refusal } from '../refusal.ts'
 import { storeBlob } from '../state/blobs.ts'
 import type { Desk } from '../state/desk.ts'
 import { writeState } from '../state/state-file.ts'
-import { type InjectionMode, readSelection, type SelectedSkill, type Selection, selectionPath, toStoredSelection } from './selection.ts'
+import {
+  type InjectionMode,
+  readSelection,
+  type SelectedSkill,
+  type Selection,
+  selectionPath,
+  toStoredSelection,
+} from './selection.ts'
 
 export interface SelectionChange {
   /** Skills by their file, or by name alone for those that only DSH's registry knows. Choosing a project skill approves its text. */
@@ -24,7 +31,8 @@ export function changeSelection(desk: Desk, { add = [], remove = [], mode }: Sel
   return transact(desk, () => {
     const current = readSelection(desk)
     const skills = new Map(current.skills.filter(({ name }) => !remove.includes(name)).map((skill) => [skill.name, skill]))
-    for (const choice of add.map((each) => ('path' in each ? chooseFile(desk, each.path) : chooseName(each.name)))) skills.set(choice.name, choice)
+    for (const choice of add.map((each) => ('path' in each ? chooseFile(desk, each.path) : chooseName(each.name))))
+      skills.set(choice.name, choice)
     checkGrowth(current.skills.length, skills.size)
     return save(desk, { mode: mode ?? current.mode, skills: [...skills.values()] })
   })
@@ -36,7 +44,10 @@ export async function approveSelectedText(desk: Desk, path: string, text: string
   if (!readSelection(desk).skills.some(needsApproval)) return
   await transact(desk, () => {
     const { mode, skills } = readSelection(desk)
-    save(desk, { mode, skills: skills.map((skill) => (needsApproval(skill) ? { ...skill, approved: storeBlob(desk, text) } : skill)) })
+    save(desk, {
+      mode,
+      skills: skills.map((skill) => (needsApproval(skill) ? { ...skill, approved: storeBlob(desk, text) } : skill)),
+    })
   })
 }
 
@@ -50,14 +61,16 @@ export function stageSelection(changes: ChangeSet, successors: Map<string, Skill
   if (!skills.some(({ path }) => path !== undefined && successors.has(path))) return
   const followed = skills.flatMap((skill): SelectedSkill[] => {
     const next = skill.path === undefined ? undefined : successors.get(skill.path)
-    return next?.flatMap(({ name, path, before, after }) => {
-      const { shelf, project } = rootOfSkill(desk, path)
-      if (shelf === 'session' || after === null || !isSkillName(name)) return []
-      const isApproved = reviewed || skill.approved === undefined || skill.approved === before
-      // Outside a project the file itself is injected, so an unapproved change cannot follow there.
-      if (project === undefined) return isApproved ? { name, path } : []
-      return { name, path, project, approved: isApproved ? after : skill.approved }
-    }) ?? [skill]
+    return (
+      next?.flatMap(({ name, path, before, after }) => {
+        const { shelf, project } = rootOfSkill(desk, path)
+        if (shelf === 'session' || after === null || !isSkillName(name)) return []
+        const isApproved = reviewed || skill.approved === undefined || skill.approved === before
+        // Outside a project the file itself is injected, so an unapproved change cannot follow there.
+        if (project === undefined) return isApproved ? { name, path } : []
+        return { name, path, project, approved: isApproved ? after : skill.approved }
+      }) ?? [skill]
+    )
   })
   const stored = toStoredSelection({ mode, skills: followed })
   checkGrowth(skills.length, Object.keys(stored.skills).length)
@@ -76,7 +89,9 @@ function chooseFile(desk: Desk, path: string): SelectedSkill {
   if (root.shelf === 'session') {
     throw new Refusal('invalid', t('{0} is private to one session. Move it to the project or user shelf to inject it.', name))
   }
-  return root.project === undefined ? { name, path } : { name, path, project: root.project, approved: storeBlob(desk, readSkillFile(path)) }
+  return root.project === undefined
+    ? { name, path }
+    : { name, path, project: root.project, approved: storeBlob(desk, readSkillFile(path)) }
 }
 
 function chooseName(name: string): SelectedSkill {

@@ -38,7 +38,10 @@ export function selectionPath(desk: Desk): string {
 
 export function readSelection(desk: Desk): Selection {
   const stored = readState(desk, selectionPath(desk), StoredSelection)
-  return { mode: stored?.mode ?? 'each-prompt', skills: Object.entries(stored?.skills ?? {}).map(([name, choice]) => ({ name, ...choice })) }
+  return {
+    mode: stored?.mode ?? 'each-prompt',
+    skills: Object.entries(stored?.skills ?? {}).map(([name, choice]) => ({ name, ...choice })),
+  }
 }
 
 export function toStoredSelection({ mode, skills }: Selection): z.infer<typeof StoredSelection> {

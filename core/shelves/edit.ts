@@ -25,7 +25,11 @@ export interface NewSkill {
 }
 
 /** Adds a skill that the person starts themselves. Its path is the entry's `skills[0].path`. */
-export function createSkill(desk: Desk, destination: Destination, { name, text, resources = [] }: NewSkill): Promise<JournalEntry> {
+export function createSkill(
+  desk: Desk,
+  destination: Destination,
+  { name, text, resources = [] }: NewSkill,
+): Promise<JournalEntry> {
   return transact(desk, () => {
     const root = rootFor(desk, destination)
     checkNameIsFree(root, name)
@@ -35,7 +39,8 @@ export function createSkill(desk: Desk, destination: Destination, { name, text, 
     const changes = new ChangeSet(desk)
     stageRecord(changes, withoutMarks(record))
     for (const resource of resources) {
-      if (!isPortablePath(resource.path)) throw new Refusal('invalid', t('"{0}" cannot be the path of a file in a skill.', resource.path))
+      if (!isPortablePath(resource.path))
+        throw new Refusal('invalid', t('"{0}" cannot be the path of a file in a skill.', resource.path))
       changes.write(join(dirname(path), resource.path), resource.content, id)
     }
     if (!existsSync(dirname(path))) changes.pruneWhenEmpty(dirname(path))
@@ -65,7 +70,7 @@ export function restoreVersion(desk: Desk, path: string, hash: string): Promise<
     }
     const text = readBlob(desk, hash)
     const parsed = parseSkill(text)
-    const name = parsed.loads ? parsed.fields.name : parsed.name ?? basename(dirname(path))
+    const name = parsed.loads ? parsed.fields.name : (parsed.name ?? basename(dirname(path)))
     const root = rootOfSkill(desk, path)
     if (name !== skillAt(path, root)?.name) checkNameIsFree(root, name)
     const changes = new ChangeSet(desk)

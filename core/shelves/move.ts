@@ -70,7 +70,12 @@ interface NewPlace extends Pick<SkillRecord, 'path' | 'disabledFrom'> {
   text?: string
 }
 
-function relocate(desk: Desk, path: string, action: JournalEntry['action'], choose: (skill: Skill, record: SkillRecord) => NewPlace): Promise<JournalEntry> {
+function relocate(
+  desk: Desk,
+  path: string,
+  action: JournalEntry['action'],
+  choose: (skill: Skill, record: SkillRecord) => NewPlace,
+): Promise<JournalEntry> {
   return transact(desk, () => {
     const skill = requireSkill(desk, path)
     const record = readRecord(desk, path)
@@ -82,7 +87,10 @@ function relocate(desk: Desk, path: string, action: JournalEntry['action'], choo
     const after = text === undefined ? before : rewrite(changes, skill, place.path, text, record.id)
     if (moves) stageVacancy(changes, path)
     stageRecord(changes, { ...record, disabledFrom: undefined, ...place })
-    for (const disabled of [record.disabledFrom && skill.root.path, place.disabledFrom && statePath(desk, 'disabled', record.id)]) {
+    for (const disabled of [
+      record.disabledFrom && skill.root.path,
+      place.disabledFrom && statePath(desk, 'disabled', record.id),
+    ]) {
       if (disabled) changes.pruneWhenEmpty(disabled)
     }
     const change: SkillChange = changes.noteSkill({ id: record.id, name, path: place.path, from: { path }, before, after })
@@ -96,7 +104,12 @@ function rewrite(changes: ChangeSet, { path, folder }: Skill, newPath: string, t
   const [from, to] = folder === undefined ? [path, newPath] : [folder, dirname(newPath)]
   const file = realpathSync(path)
   const movesAlong = !isLink(from) && isInside(realpathSync(from), file)
-  return changes.write(movesAlong ? join(to, relative(realpathSync(from), file)) : file, text, owner, lstatSync(file).mode & 0o777)
+  return changes.write(
+    movesAlong ? join(to, relative(realpathSync(from), file)) : file,
+    text,
+    owner,
+    lstatSync(file).mode & 0o777,
+  )
 }
 
 function stageTransfer(changes: ChangeSet, skill: Skill, path: string, owner: string): void {

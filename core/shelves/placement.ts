@@ -25,7 +25,8 @@ export function rootFor(desk: Desk, destination: Destination): Root {
   const path = throughUserRoot(desk, folder.path)
   const known = rootContaining(desk, path)
   if (known?.path === path) return known
-  if (isInside(desk.stateDir, path)) throw new Refusal('invalid', t('{0} is inside Skill Desk’s own state. Choose another folder.', path))
+  if (isInside(desk.stateDir, path))
+    throw new Refusal('invalid', t('{0} is inside Skill Desk’s own state. Choose another folder.', path))
   return folder
 }
 

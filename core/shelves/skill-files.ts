@@ -60,7 +60,8 @@ function portableLink(folder: string, path: string, link: string): string {
 export function stageRemoval(changes: ChangeSet, { path, folder, name, root }: Skill, owner: string): void {
   if (root.source === 'bundled') throw new Refusal('read-only', t('{0} ships with DSH and cannot be changed.', name))
   if (folder !== undefined && isLink(folder)) return changes.remove(folder, owner)
-  for (const file of [path, ...resourcesOf(folder).map((resource) => join(resource.from, resource.path))]) changes.remove(file, owner)
+  for (const file of [path, ...resourcesOf(folder).map((resource) => join(resource.from, resource.path))])
+    changes.remove(file, owner)
   if (folder !== undefined) changes.pruneWhenEmpty(folder, listKeptFolders(folder))
 }
 

@@ -12,9 +12,31 @@ export interface Desk {
 
 /** The top-level entries of the state folder. */
 export type StateArea =
-  | 'activity' | 'blobs' | 'cache' | 'candidates' | 'damaged' | 'disabled' | 'dismissed.json' | 'drafting' | 'format.json'
-  | 'intent.json' | 'journal' | 'lock' | 'options.json' | 'pending' | 'plugin' | 'records' | 'requests' | 'revision.json'
-  | 'running' | 'selection.json' | 'sessions' | 'settled' | 'shown' | 'turns' | 'uses'
+  | 'activity'
+  | 'blobs'
+  | 'cache'
+  | 'candidates'
+  | 'damaged'
+  | 'disabled'
+  | 'dismissed.json'
+  | 'drafting'
+  | 'format.json'
+  | 'intent.json'
+  | 'journal'
+  | 'lock'
+  | 'options.json'
+  | 'pending'
+  | 'plugin'
+  | 'records'
+  | 'requests'
+  | 'revision.json'
+  | 'running'
+  | 'selection.json'
+  | 'sessions'
+  | 'settled'
+  | 'shown'
+  | 'turns'
+  | 'uses'
 
 export interface HomeOverrides {
   dshHome?: string | undefined

@@ -57,7 +57,9 @@ export function readIfPresent(path: string): Buffer | undefined {
  * `pattern` of our names: file managers and sync tools leave their own files everywhere.
  */
 export function listFolder(folder: string, pattern = /^/): string[] {
-  return (unlessMissing(() => readdirSync(folder)) ?? []).filter((name) => pattern.test(name) && !name.startsWith(TEMPORARY_PREFIX)).sort()
+  return (unlessMissing(() => readdirSync(folder)) ?? [])
+    .filter((name) => pattern.test(name) && !name.startsWith(TEMPORARY_PREFIX))
+    .sort()
 }
 
 /** Removes the half-written files that dead processes left below `folder`. */
@@ -65,6 +67,7 @@ export function removeAbandonedWrites(folder: string): void {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name)
     if (entry.isDirectory()) unlessMissing(() => removeAbandonedWrites(path))
-    else if (entry.name.startsWith(TEMPORARY_PREFIX) && !isAlive(Number(entry.name.slice(TEMPORARY_PREFIX.length)))) rmSync(path, { force: true })
+    else if (entry.name.startsWith(TEMPORARY_PREFIX) && !isAlive(Number(entry.name.slice(TEMPORARY_PREFIX.length))))
+      rmSync(path, { force: true })
   }
 }

@@ -31,7 +31,8 @@ export async function withLock<T>(desk: Desk, work: () => T): Promise<T> {
     } finally {
       rmSync(join(folder, ticket), { force: true })
     }
-    if (Date.now() > deadline) throw new Refusal('busy', t('Process {0} is still changing the library. Try again.', parseInt(holder, 10)))
+    if (Date.now() > deadline)
+      throw new Refusal('busy', t('Process {0} is still changing the library. Try again.', parseInt(holder, 10)))
     await sleep(1 + Math.random() * Math.min(5 * attempt, 50))
   }
 }

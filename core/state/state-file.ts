@@ -22,13 +22,17 @@ export function decodeState<T>(desk: Desk, text: string, schema: z.ZodMiniType<T
   let stored: unknown
   try {
     stored = JSON.parse(text, (key, item: unknown) =>
-      key === 'path' && typeof item === 'string' ? fromStoredPath(desk, item) : item)
+      key === 'path' && typeof item === 'string' ? fromStoredPath(desk, item) : item,
+    )
   } catch {
     return undefined // Not JSON: the caller decides what becomes of it.
   }
   const { format, ...value } = (stored ?? {}) as { format?: unknown }
   if (typeof format === 'number' && format > FORMAT_VERSION) {
-    throw new Refusal('newer-format', t('{0} was written by a newer Skill Desk (format {1}) and is left untouched. Update Skill Desk.', origin, format))
+    throw new Refusal(
+      'newer-format',
+      t('{0} was written by a newer Skill Desk (format {1}) and is left untouched. Update Skill Desk.', origin, format),
+    )
   }
   return format === FORMAT_VERSION ? schema.safeParse(value).data : undefined
 }

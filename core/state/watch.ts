@@ -45,11 +45,16 @@ export function inBursts(listener: WatchListener<string>): { note(path: string):
 /** Watches parts of the state folder, and says which of them changed. */
 export function watchState(desk: Desk, areas: StateArea[], listener: WatchListener<StateArea>): Watcher {
   const areaOf = (path: string): string | undefined => relative(desk.stateDir, path).split(sep)[0]
-  return watchEntries(desk.stateDir, areas, { depth: 3, above: 2 }, {
-    onChange: (paths) => listener.onChange(areas.filter((area) =>
-      paths.some((path) => areaOf(path) === area || isInside(path, desk.stateDir)))),
-    onError: (error) => listener.onError(error),
-  })
+  return watchEntries(
+    desk.stateDir,
+    areas,
+    { depth: 3, above: 2 },
+    {
+      onChange: (paths) =>
+        listener.onChange(areas.filter((area) => paths.some((path) => areaOf(path) === area || isInside(path, desk.stateDir)))),
+      onError: (error) => listener.onError(error),
+    },
+  )
 }
 
 interface Reach {

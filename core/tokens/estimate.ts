@@ -1,5 +1,8 @@
 /** Tokens for the first character of a run of one kind, and for each further one. */
-interface Cost { first: number; further: number }
+interface Cost {
+  first: number
+  further: number
+}
 
 // Fitted by least squares to DeepSeek V3's tokenizer on real skills: descriptions, prose and code, English and Chinese.
 const LOWER: Cost = { first: 0.82, further: 0.02 }
@@ -45,7 +48,8 @@ export function estimateTokens(text: string): number {
     run = cost === previous || (cost === LOWER && previous === UPPER) ? run + 1 : 0
     if (run === 0) tokens += cost.first
     else if (cost === LOWER) tokens += run < LONGEST_WORD ? cost.further : PAST_LONGEST_WORD
-    else if (code === previousCode && (cost === SPACE || cost === NEWLINE || cost === PUNCTUATION || cost === SYMBOL)) tokens += REPEAT
+    else if (code === previousCode && (cost === SPACE || cost === NEWLINE || cost === PUNCTUATION || cost === SYMBOL))
+      tokens += REPEAT
     else tokens += cost.further
     previous = cost
     previousCode = code

@@ -4,7 +4,14 @@ import type { JournalEntry } from '../journal/entry.ts'
 import { transact } from '../journal/transaction.ts'
 import { readRecord, stageRecord, withApprovedCode } from '../library/records.ts'
 import { requireSkill, type Skill } from '../library/skill.ts'
-import { CLIENT_CODE_FILE, type CodeHashes, HOST_CODE_FILE, isSameCode, readSkillCode, type SkillCode } from '../library/skill-code.ts'
+import {
+  CLIENT_CODE_FILE,
+  type CodeHashes,
+  HOST_CODE_FILE,
+  isSameCode,
+  readSkillCode,
+  type SkillCode,
+} from '../library/skill-code.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { findBlob, readBlob, storeBlob } from '../state/blobs.ts'
@@ -41,7 +48,8 @@ export function approveCode(desk: Desk, path: string, seen: CodeHashes): Promise
   return transact(desk, () => {
     const { skill, code } = requireToolSkill(desk, path)
     const record = readRecord(desk, path)
-    if (!isSameCode(seen, code.hashes)) throw new Refusal('changed', t('The code of {0} changed after it was shown. Inspect it again.', skill.name))
+    if (!isSameCode(seen, code.hashes))
+      throw new Refusal('changed', t('The code of {0} changed after it was shown. Inspect it again.', skill.name))
     if (isSameCode(record.approvedCode, seen)) throw new Refusal('settled', t('The code of {0} is already approved.', skill.name))
     for (const half of [code.host, code.client]) if (half) storeBlob(desk, half)
     const changes = new ChangeSet(desk)
@@ -56,7 +64,10 @@ export function rejectCode(desk: Desk, path: string): Promise<JournalEntry> {
     const { skill, folder, code } = requireToolSkill(desk, path)
     const { id, approvedCode } = readRecord(desk, path)
     if (!approvedCode) {
-      throw new Refusal('not-found', t('No code of {0} was ever approved, so there is none to go back to. It does not run.', skill.name))
+      throw new Refusal(
+        'not-found',
+        t('No code of {0} was ever approved, so there is none to go back to. It does not run.', skill.name),
+      )
     }
     if (isSameCode(approvedCode, code.hashes)) throw new Refusal('settled', t('The code of {0} is already approved.', skill.name))
     const changes = new ChangeSet(desk)

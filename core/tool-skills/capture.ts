@@ -23,17 +23,23 @@ export interface DefinedPackage {
 
 function skillText(name: string, { purpose }: DefinedPackage, tools: ToolSummary[]): string {
   const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim()
-  const body = tools.length === 0 ? ['Loading this skill starts its plugin.'] : [
-    'Loading this skill adds these tools. Call them rather than doing their work by hand.',
-    '',
-    ...tools.map((tool) => `- \`${tool.name}\`: ${oneLine(tool.description)}`),
-  ]
-  return composeSkill({ name, description: oneLine(purpose), modelInvocable: true, userInvocable: true }, [`# ${name}`, '', ...body].join('\n'))
+  const body =
+    tools.length === 0
+      ? ['Loading this skill starts its plugin.']
+      : [
+          'Loading this skill adds these tools. Call them rather than doing their work by hand.',
+          '',
+          ...tools.map((tool) => `- \`${tool.name}\`: ${oneLine(tool.description)}`),
+        ]
+  return composeSkill(
+    { name, description: oneLine(purpose), modelInvocable: true, userInvocable: true },
+    [`# ${name}`, '', ...body].join('\n'),
+  )
 }
 
 /** A name that no other skill has, since accepting a namesake would replace it. */
 function freeName({ name }: DefinedPackage, tools: ToolSummary[], skills: Skill[]): string {
-  const wanted = slugify(/[A-Za-z]{3}/.test(name) ? name : tools[0]?.name ?? name)
+  const wanted = slugify(/[A-Za-z]{3}/.test(name) ? name : (tools[0]?.name ?? name))
   const taken = new Set(skills.map((skill) => skill.name))
   let free = wanted
   for (let count = 1; taken.has(free); count++) free = `${wanted}-tool${count > 1 ? `-${count}` : ''}`
@@ -49,19 +55,26 @@ function codeIn(folder: string | undefined): SkillCode | undefined {
  * Answers nothing where the person already has this code, or has rejected it.
  */
 export async function capturePackage(
-  desk: Desk, unmasked: DefinedPackage, evidence: Evidence, knownSecrets?: string[],
+  desk: Desk,
+  unmasked: DefinedPackage,
+  evidence: Evidence,
+  knownSecrets?: string[],
 ): Promise<Filing | undefined> {
   const defined = maskJson(unmasked, knownSecrets)
   const hashes = { host: hashOf(defined.host), client: defined.client === undefined ? undefined : hashOf(defined.client) }
   const { tools } = inspectCode(defined.host)
-  const skills = loadedSkills(await scanLibrary(listRoots(desk, { cwds: evidence.cwd ? [evidence.cwd] : [], sessionIds: [evidence.sessionId] })))
+  const skills = loadedSkills(
+    await scanLibrary(listRoots(desk, { cwds: evidence.cwd ? [evidence.cwd] : [], sessionIds: [evidence.sessionId] })),
+  )
   const toolSkills = skills.flatMap((skill) => {
     const code = codeIn(skill.folder)
     return code ? { skill, code } : []
   })
   if (toolSkills.some(({ code }) => isSameCode(code.hashes, hashes))) return undefined
-  const seen = [...listPending(desk), ...listSettled(desk).filter(({ settled }) => settled?.as === 'rejected')].find((candidate) =>
-    candidate.proposals.some((proposal) => isSameCode(codeIn(proposalFolder(desk, candidate, proposal))?.hashes, hashes)))
+  const seen = [...listPending(desk), ...listSettled(desk).filter(({ settled }) => settled?.as === 'rejected')].find(
+    (candidate) =>
+      candidate.proposals.some((proposal) => isSameCode(codeIn(proposalFolder(desk, candidate, proposal))?.hashes, hashes)),
+  )
   if (seen) return seen.settled ? undefined : { outcome: 'evidence', candidate: await addEvidence(desk, seen.id, [evidence]) }
 
   const isRedefined = ({ name }: ToolSummary): boolean => tools.some((tool) => tool.name === name)

@@ -54,9 +54,10 @@ export async function faultsOfDraftedTool(code: string): Promise<string[]> {
   const { syntaxError, returnsPlugin, tools } = inspectCode(code)
   if (syntaxError) return [`plugin.js does not parse as a function body: ${syntaxError}`]
   return [
-    ...returnsPlugin ? [] : ['plugin.js must end by returning the plugin object.'],
-    ...tools.length > 0 ? [] : ['plugin.js must register a tool with harness.defineTool and a literal name.'],
-    ...tools.filter(({ name }) => !/^[\w-]{1,64}$/.test(name))
+    ...(returnsPlugin ? [] : ['plugin.js must end by returning the plugin object.']),
+    ...(tools.length > 0 ? [] : ['plugin.js must register a tool with harness.defineTool and a literal name.']),
+    ...tools
+      .filter(({ name }) => !/^[\w-]{1,64}$/.test(name))
       .map(({ name }) => `The tool name "${name}" may hold only letters, digits and underscores.`),
   ]
 }

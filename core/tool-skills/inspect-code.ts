@@ -22,7 +22,7 @@ function* descendants(root: AnyNode, enters: (node: AnyNode) => boolean = () => 
   const waiting = [root]
   for (let node = waiting.pop(); node; node = waiting.pop()) {
     yield node
-    const children = enters(node) ? Object.values(node).flat() as (AnyNode | null)[] : []
+    const children = enters(node) ? (Object.values(node).flat() as (AnyNode | null)[]) : []
     for (const child of children.reverse()) if (typeof child?.type === 'string') waiting.push(child)
   }
 }
@@ -58,7 +58,12 @@ export function inspectCode(source: string): CodeSummary {
   let program: AnyNode
   try {
     // DSH runs the source as the body of an async function.
-    program = parse(source, { ecmaVersion: 'latest', allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true, allowHashBang: false })
+    program = parse(source, {
+      ecmaVersion: 'latest',
+      allowReturnOutsideFunction: true,
+      allowAwaitOutsideFunction: true,
+      allowHashBang: false,
+    })
   } catch (error) {
     return { tools: [], services: [], hasComputedNames: false, returnsPlugin: false, syntaxError: messageOf(error) }
   }
@@ -68,15 +73,19 @@ export function inspectCode(source: string): CodeSummary {
     if (node.type !== 'CallExpression') continue
     const [first] = node.arguments
     if (nameOf(node.callee) === 'defineTool') {
-      tools.push(first?.type === 'ObjectExpression' ? { name: fieldOf(first, 'name'), description: fieldOf(first, 'description') } : {})
+      tools.push(
+        first?.type === 'ObjectExpression' ? { name: fieldOf(first, 'name'), description: fieldOf(first, 'description') } : {},
+      )
     } else if (node.callee.type === 'MemberExpression' && nameOf(node.callee) === 'get' && nameOf(node.callee.object) === 'ctx') {
       services.push(textOf(first))
     }
   }
   return {
-    tools: tools.flatMap(({ name, description = '' }) => name === undefined ? [] : { name, description }),
+    tools: tools.flatMap(({ name, description = '' }) => (name === undefined ? [] : { name, description })),
     services: [...new Set(services.filter((name) => name !== undefined))],
     hasComputedNames: services.includes(undefined) || tools.some(({ name }) => name === undefined),
-    returnsPlugin: [...descendants(program, ({ type }) => !type.includes('Function'))].some(({ type }) => type === 'ReturnStatement'),
+    returnsPlugin: [...descendants(program, ({ type }) => !type.includes('Function'))].some(
+      ({ type }) => type === 'ReturnStatement',
+    ),
   }
 }

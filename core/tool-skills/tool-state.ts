@@ -11,7 +11,8 @@ import type { Desk } from '../state/desk.ts'
 import { requireToolSkill } from './approval.ts'
 import { readRunningTools, readStartFailure, type RunningTool, type StartFailure } from './tool-status.ts'
 
-export type ToolPhase = 'unapproved' | 'changed' | 'cold' | 'starting' | 'awaiting-browser' | 'running' | 'rolled-back' | 'failed' | 'no-runner'
+export type ToolPhase =
+  'unapproved' | 'changed' | 'cold' | 'starting' | 'awaiting-browser' | 'running' | 'rolled-back' | 'failed' | 'no-runner'
 
 export interface ToolState {
   phase: ToolPhase
@@ -33,22 +34,34 @@ function phaseOfApproved({ running, failure, isRequested }: Facts): ToolPhase {
   if (running.some(({ awaitsBrowser }) => !awaitsBrowser)) return failure?.cause === 'error' ? 'rolled-back' : 'running'
   if (running.length > 0) return 'awaiting-browser'
   if (isRequested) return 'starting'
-  return failure ? failure.cause === 'error' ? 'failed' : 'no-runner' : 'cold'
+  return failure ? (failure.cause === 'error' ? 'failed' : 'no-runner') : 'cold'
 }
 
 function wordsFor(phase: ToolPhase, { running, failure }: Facts): [label: string, explanation: string] {
   const sessions = running.flatMap((tool) => tool.sessions).length
   switch (phase) {
-    case 'unapproved': return [t('needs approval'), t('Its code does not run until you inspect and approve it.')]
-    case 'changed': return [t('code changed'), t('Its code changed since you approved it. The new code does not run until you approve it.')]
-    case 'cold': return [t('cold'), t('Its code is approved, and starts when a session loads the skill.')]
-    case 'starting': return [t('waiting for DSH'), t('Its code starts as soon as DSH Web is running.')]
-    case 'awaiting-browser': return [t('waiting for DSH Web'), t('Allow its browser half in DSH Web to start it.')]
+    case 'unapproved':
+      return [t('needs approval'), t('Its code does not run until you inspect and approve it.')]
+    case 'changed':
+      return [t('code changed'), t('Its code changed since you approved it. The new code does not run until you approve it.')]
+    case 'cold':
+      return [t('cold'), t('Its code is approved, and starts when a session loads the skill.')]
+    case 'starting':
+      return [t('waiting for DSH'), t('Its code starts as soon as DSH Web is running.')]
+    case 'awaiting-browser':
+      return [t('waiting for DSH Web'), t('Allow its browser half in DSH Web to start it.')]
     case 'rolled-back':
-      return [t('old version running'), t('The new version failed to start, so an earlier one is running: {0}', failure?.detail ?? '')]
-    case 'failed': return [t('failed to start'), t('Its code failed to start: {0}', failure?.detail ?? '')]
+      return [
+        t('old version running'),
+        t('The new version failed to start, so an earlier one is running: {0}', failure?.detail ?? ''),
+      ]
+    case 'failed':
+      return [t('failed to start'), t('Its code failed to start: {0}', failure?.detail ?? '')]
     case 'no-runner':
-      return [t('no runner'), t('Its text was loaded but its tool was not: that DSH profile has no runner for dynamic plugins. DSH Web has one.')]
+      return [
+        t('no runner'),
+        t('Its text was loaded but its tool was not: that DSH profile has no runner for dynamic plugins. DSH Web has one.'),
+      ]
     case 'running':
       if (sessions === 0) return [t('running'), t('Its code is running, hidden until a session loads the skill.')]
       if (sessions === 1) return [t('running'), t('Its code is running for one session, and is hidden from the rest.')]
@@ -103,14 +116,20 @@ export function countToolSkills(desk: Desk, skills: Skill[]): { running: number;
   const phases = skills.map(toolStateReader(desk)).map((state) => state?.phase)
   const count = (...wanted: ToolPhase[]): number => phases.filter((phase) => phase && wanted.includes(phase)).length
   const candidates = listPending(desk).filter((candidate) => candidateHasCode(desk, candidate))
-  return { running: count('running', 'rolled-back'), awaitingApproval: count('unapproved', 'changed', 'awaiting-browser') + candidates.length }
+  return {
+    running: count('running', 'rolled-back'),
+    awaitingApproval: count('unapproved', 'changed', 'awaiting-browser') + candidates.length,
+  }
 }
 
 /** Asks DSH to start approved code, now or once it runs. */
 export async function requestStart(desk: Desk, path: string): Promise<void> {
   const { skill, code } = requireToolSkill(desk, path)
   if (!isSameCode(readRecord(desk, path).approvedCode, code.hashes)) {
-    throw new Refusal('needs-approval', t('{0} carries code that would run with DSH’s rights. Inspect it, then approve it.', skill.name))
+    throw new Refusal(
+      'needs-approval',
+      t('{0} carries code that would run with DSH’s rights. Inspect it, then approve it.', skill.name),
+    )
   }
   if (startRequestsFor(listRequests(desk), path).length === 0) await leaveRequest(desk, { type: 'start-tool', path })
 }

@@ -37,7 +37,12 @@ export function readRunningTools(desk: Desk): RunningTool[] {
 /** Without a failure, forgets the last one. */
 export function saveStartFailure(desk: Desk, skillId: string, failure: StartFailure | undefined): void {
   if (!failure) return rmSync(failurePath(desk, skillId), { force: true })
-  writeState(desk, failurePath(desk, skillId), { ...failure, detail: toLine(maskSecrets(failure.detail), MAX_DETAIL_CHARS) }, { durable: false })
+  writeState(
+    desk,
+    failurePath(desk, skillId),
+    { ...failure, detail: toLine(maskSecrets(failure.detail), MAX_DETAIL_CHARS) },
+    { durable: false },
+  )
 }
 
 export function readStartFailure(desk: Desk, skillId: string): StartFailure | undefined {

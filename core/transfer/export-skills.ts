@@ -37,7 +37,11 @@ function reasonToLeaveOut({ path, fault }: SourceFile): string | undefined {
 }
 
 /** Writes the skills to a zip, one folder each, which `importFrom` and other agents read. Approvals and history stay behind. */
-export async function exportTo(archive: string, skills: Skill[], { overwrite, signal, onProgress }: ExportOptions = {}): Promise<Exported> {
+export async function exportTo(
+  archive: string,
+  skills: Skill[],
+  { overwrite, signal, onProgress }: ExportOptions = {},
+): Promise<Exported> {
   if (skills.length === 0) throw new Refusal('not-found', t('There is no skill to export.'))
   if (!overwrite && existsSync(archive)) throw new Refusal('name-taken', t('{0} already exists.', archive))
   const zip = new yazl.ZipFile()
@@ -50,7 +54,9 @@ export async function exportTo(archive: string, skills: Skill[], { overwrite, si
     let folder = folderNameFor(skill.name)
     for (let count = 2; folders.has(folder); count++) folder = `${folderNameFor(skill.name)}-${count}`
     folders.add(folder)
-    for (const file of skill.folder ? await listFolderSource(skill.folder, signal) : [await describeFile(skill.path, SKILL_FILE)]) {
+    for (const file of skill.folder
+      ? await listFolderSource(skill.folder, signal)
+      : [await describeFile(skill.path, SKILL_FILE)]) {
       const path = `${folder}/${file.path}`
       const message = reasonToLeaveOut(file)
       if (message) {
@@ -58,7 +64,8 @@ export async function exportTo(archive: string, skills: Skill[], { overwrite, si
         continue
       }
       const bytes = await file.read()
-      if (bytes.length <= MAX_SKILL_BYTES && isUtf8(bytes) && findSecrets(bytes.toString()).length > 0) exported.withSecrets.push(path)
+      if (bytes.length <= MAX_SKILL_BYTES && isUtf8(bytes) && findSecrets(bytes.toString()).length > 0)
+        exported.withSecrets.push(path)
       zip.addBuffer(bytes, path, { mode: file.executable ? 0o100755 : 0o100644 })
       // Unless it is waited for, yazl holds a compressor for every file at once.
       await once(zip.outputStream, 'data')

@@ -29,7 +29,10 @@ function faulty(path: string, fault: string): SourceFile {
 }
 
 function holdsSkill(folder: string): Promise<boolean> {
-  return stat(join(folder, SKILL_FILE)).then((stats) => stats.isFile(), () => false)
+  return stat(join(folder, SKILL_FILE)).then(
+    (stats) => stats.isFile(),
+    () => false,
+  )
 }
 
 /**
@@ -42,7 +45,9 @@ async function follow({ folder, prefix, bound, above, inSkill }: Place, entry: D
   const isFolder = (entry.isSymbolicLink() ? await stat(target) : entry).isDirectory()
   const staysInside = isInside(bound, target)
   if (!staysInside) {
-    const isSkill = isFolder ? !inSkill && await holdsSkill(target) : target.endsWith('.md') && (!inSkill || entry.name === SKILL_FILE)
+    const isSkill = isFolder
+      ? !inSkill && (await holdsSkill(target))
+      : target.endsWith('.md') && (!inSkill || entry.name === SKILL_FILE)
     if (!isSkill) return faulty(path, t('{0} is a link that leads outside the folder.', path))
   }
   if (!isFolder) return describeFile(target, path)
@@ -56,13 +61,14 @@ export async function listFolderSource(source: string, signal?: AbortSignal): Pr
   let entries = 0
 
   async function visit(place: Place): Promise<void> {
-    const inSkill = place.inSkill || await holdsSkill(place.folder)
+    const inSkill = place.inSkill || (await holdsSkill(place.folder))
     for await (const entry of await opendir(place.folder)) {
       signal?.throwIfAborted()
       if (isClutter(entry.name)) continue
       const path = place.prefix + entry.name
-      const found = await follow({ ...place, inSkill }, entry)
-        .catch((error: unknown) => faulty(path, t('{0} cannot be read: {1}', path, messageOf(error))))
+      const found = await follow({ ...place, inSkill }, entry).catch((error: unknown) =>
+        faulty(path, t('{0} cannot be read: {1}', path, messageOf(error))),
+      )
       if ('folder' in found) await visit(found)
       else files.push(found)
       checkFileCount(source, files.length, ++entries)

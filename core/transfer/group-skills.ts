@@ -21,7 +21,7 @@ function foldersAbove(path: string): string[] {
 
 /** Sorts files into skills, at any depth. A SKILL.md inside another skill is one of that skill's resources. */
 export function groupSkills(files: SourceFile[]): SourceSkill[] {
-  const sorted = files.toSorted((a, b) => a.path < b.path ? -1 : 1)
+  const sorted = files.toSorted((a, b) => (a.path < b.path ? -1 : 1))
   const byFolder = new Map<string, SourceSkill>()
   for (const file of sorted) {
     const name = posix.basename(file.path)
@@ -47,7 +47,10 @@ export function groupSkills(files: SourceFile[]): SourceSkill[] {
 /** Why the skill's files cannot be written as they are on every system, if there is a reason. */
 export function faultOfFiles({ file, resources }: SourceSkill): string | undefined {
   const fold = (path: string): string => path.normalize().toLowerCase()
-  const taken = new Set([fold(SKILL_FILE), ...resources.flatMap(({ path }) => foldersAbove(fold(path)).map((folder) => folder.slice(0, -1)))])
+  const taken = new Set([
+    fold(SKILL_FILE),
+    ...resources.flatMap(({ path }) => foldersAbove(fold(path)).map((folder) => folder.slice(0, -1))),
+  ])
   for (const { path, fault } of resources) {
     if (fault) return fault
     if (path.includes('\uFFFD')) return t('The name of {0} is not in UTF-8. Unpack the archive and import the folder.', path)

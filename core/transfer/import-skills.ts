@@ -21,7 +21,15 @@ import { checkTotalSize, type SourceFile, type TransferOptions } from './source-
 
 /** What became of one skill. `path` is its place in the source. */
 export type Imported =
-  | { outcome: 'filed'; path: string; name: string; id: string; repaired: boolean; error: string | undefined; resources: string[] }
+  | {
+      outcome: 'filed'
+      path: string
+      name: string
+      id: string
+      repaired: boolean
+      error: string | undefined
+      resources: string[]
+    }
   | { outcome: 'present'; path: string; name: string }
   | { outcome: 'refused'; path: string; message: string }
 
@@ -31,8 +39,12 @@ const BATCHES = 40
 /** The folders in which other agents keep skills, where they exist. */
 export function otherAgentsFolders(projects: string[], env: NodeJS.ProcessEnv = process.env): string[] {
   const agents = ['.claude', '.codex', '.cursor', '.gemini']
-  const homes = [...[...projects, homedir()].flatMap((folder) => agents.map((agent) => join(folder, agent))), env.CLAUDE_CONFIG_DIR, env.CODEX_HOME]
-  return [...new Set(homes.flatMap((home) => home ? join(home, 'skills') : []))].filter((folder) => existsSync(folder))
+  const homes = [
+    ...[...projects, homedir()].flatMap((folder) => agents.map((agent) => join(folder, agent))),
+    env.CLAUDE_CONFIG_DIR,
+    env.CODEX_HOME,
+  ]
+  return [...new Set(homes.flatMap((home) => (home ? join(home, 'skills') : [])))].filter((folder) => existsSync(folder))
 }
 
 /** Files each skill of a folder, a zip or one Markdown file as a candidate. The source is only read. */
@@ -51,13 +63,23 @@ function isInOwnFolder(file: string): boolean {
   if (basename(file) !== SKILL_FILE) return false
   const parsed = parseSkill(readSkillFile(file))
   const name = parsed.loads ? parsed.fields.name : parsed.name
-  return basename(dirname(dirname(file))) === 'skills' || name !== undefined && slugify(name) === slugify(basename(dirname(file)))
+  return (
+    basename(dirname(dirname(file))) === 'skills' || (name !== undefined && slugify(name) === slugify(basename(dirname(file))))
+  )
 }
 
-async function importFiles(desk: Desk, source: string, files: SourceFile[], { signal, onProgress }: TransferOptions): Promise<Imported[]> {
+async function importFiles(
+  desk: Desk,
+  source: string,
+  files: SourceFile[],
+  { signal, onProgress }: TransferOptions,
+): Promise<Imported[]> {
   // A file that the person names is meant as a skill, whatever it looks like.
-  const skills = groupSkills(files).map((skill) => skill.file.path === basename(source) ? { ...skill, isFlat: false } : skill)
-  checkTotalSize(source, skills.flatMap(({ file, resources }) => [file, ...resources]).reduce((sum, { bytes }) => sum + bytes, 0))
+  const skills = groupSkills(files).map((skill) => (skill.file.path === basename(source) ? { ...skill, isFlat: false } : skill))
+  checkTotalSize(
+    source,
+    skills.flatMap(({ file, resources }) => [file, ...resources]).reduce((sum, { bytes }) => sum + bytes, 0),
+  )
   const copies = await copiesByName(desk, signal)
   const results: Imported[] = []
   const fresh = new Map<string, ReadSkill>()
@@ -76,7 +98,12 @@ async function importFiles(desk: Desk, source: string, files: SourceFile[], { si
     const isPresent = namesake?.text.equals(skill.text) || copies.get(skill.name)?.some((copy) => isCopyAt(copy, skill))
     if (isPresent) results.push({ outcome: 'present', path, name: skill.name })
     else if (!namesake) fresh.set(skill.name, skill)
-    else results.push({ outcome: 'refused', path, message: t('{0} is also named {1}, and was taken instead.', namesake.path, skill.name) })
+    else
+      results.push({
+        outcome: 'refused',
+        path,
+        message: t('{0} is also named {1}, and was taken instead.', namesake.path, skill.name),
+      })
   }
   if (results.length + fresh.size === 0) {
     throw new Refusal('not-found', t('{0} holds no skill: no SKILL.md, and no Markdown file with front matter.', source))
@@ -87,17 +114,20 @@ async function importFiles(desk: Desk, source: string, files: SourceFile[], { si
     await nextTurn()
     signal?.throwIfAborted()
     onProgress?.(skills.length + start, skills.length * 2)
-    results.push(...await file(desk, source, waiting.slice(start, start + batch)))
+    results.push(...(await file(desk, source, waiting.slice(start, start + batch))))
   }
-  return results.sort((a, b) => a.path < b.path ? -1 : 1)
+  return results.sort((a, b) => (a.path < b.path ? -1 : 1))
 }
 
 /** The SKILL.md files that the user already has, accepted or waiting. */
 async function copiesByName(desk: Desk, signal: AbortSignal | undefined): Promise<Map<string, string[]>> {
-  const waiting = listPending(desk).map((candidate) => ({ name: candidate.name, path: proposalFile(desk, candidate, candidate.proposals[0]!) }))
+  const waiting = listPending(desk).map((candidate) => ({
+    name: candidate.name,
+    path: proposalFile(desk, candidate, candidate.proposals[0]!),
+  }))
   const copies = new Map<string, string[]>()
   const { skills } = await scanLibrary(userRoots(desk), signal)
-  for (const { name, path } of [...skills, ...waiting]) copies.set(name, [...copies.get(name) ?? [], path])
+  for (const { name, path } of [...skills, ...waiting]) copies.set(name, [...(copies.get(name) ?? []), path])
   return copies
 }
 
@@ -110,7 +140,9 @@ function isCopyAt(file: string, { text, resources }: ReadSkill): boolean {
 
 async function file(desk: Desk, source: string, skills: ReadSkill[]): Promise<Imported[]> {
   const drafts = skills.map((skill): Draft => {
-    const reason = skill.repaired ? t('Imported from {0}, and repaired so that DSH loads it.', source) : t('Imported from {0}.', source)
+    const reason = skill.repaired
+      ? t('Imported from {0}, and repaired so that DSH loads it.', source)
+      : t('Imported from {0}.', source)
     return { kind: 'new', origin: 'imported', reason, evidence: [], skills: [skill] }
   })
   return (await fileCandidates(desk, drafts)).map((filing, index) => {
@@ -119,6 +151,14 @@ async function file(desk: Desk, source: string, skills: ReadSkill[]): Promise<Im
     if (filing.outcome === 'evidence') {
       return { outcome: 'refused', path, message: t('Another candidate named {0} is waiting. Review it first.', name) }
     }
-    return { outcome: 'filed', path, name, id: filing.candidate.id, repaired, error, resources: resources.map((resource) => resource.path) }
+    return {
+      outcome: 'filed',
+      path,
+      name,
+      id: filing.candidate.id,
+      repaired,
+      error,
+      resources: resources.map((resource) => resource.path),
+    }
   })
 }

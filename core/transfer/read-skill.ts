@@ -38,7 +38,8 @@ export async function readSourceSkill(found: SourceSkill, sourceName: string): P
   const text = asFound.loads ? bytes : Buffer.from(repairSkill(bytes.toString(), folderName))
   const parsed = asFound.loads ? asFound : parseSkill(text)
   const resources = []
-  for (const resource of found.resources) resources.push({ path: resource.path, executable: resource.executable, content: await resource.read() })
+  for (const resource of found.resources)
+    resources.push({ path: resource.path, executable: resource.executable, content: await resource.read() })
   return {
     path: file.path,
     name: parsed.loads ? parsed.fields.name : slugify(parsed.name ?? folderName),

@@ -19,7 +19,8 @@ export interface TransferOptions {
 }
 
 /** What tools and systems leave in a folder. `.system` holds another agent's built-in skills. */
-const CLUTTER = /^(?:\.git|\.hg|\.svn|\.system|\.venv|node_modules|__pycache__|__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*)$/
+const CLUTTER =
+  /^(?:\.git|\.hg|\.svn|\.system|\.venv|node_modules|__pycache__|__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*)$/
 
 export function isClutter(name: string): boolean {
   return CLUTTER.test(name)

@@ -35,12 +35,17 @@ async function listEntries(archive: string, zip: yauzl.ZipFile): Promise<SourceF
     if (name.endsWith('/') || segments.some(isClutter)) continue
     const path = segments.join('/')
     const mode = entry.externalFileAttributes >>> 16
-    const fault = (mode & FILE_TYPE) === LINK ? t('{0} is a link, and links in an archive are not imported.', path)
-      : entry.isEncrypted() ? t('{0} is encrypted. Unpack the archive and import the folder.', path) : undefined
-    const read = (): Promise<Buffer> => readEntry(zip, entry, path).catch((error: unknown) => Promise.reject(damaged(archive, error)))
+    const fault =
+      (mode & FILE_TYPE) === LINK
+        ? t('{0} is a link, and links in an archive are not imported.', path)
+        : entry.isEncrypted()
+          ? t('{0} is encrypted. Unpack the archive and import the folder.', path)
+          : undefined
+    const read = (): Promise<Buffer> =>
+      readEntry(zip, entry, path).catch((error: unknown) => Promise.reject(damaged(archive, error)))
     files.push({ path, bytes: entry.uncompressedSize, executable: (mode & 0o100) !== 0, fault, read })
     checkFileCount(archive, files.length, zip.entryCount)
-    checkTotalSize(archive, bytes += entry.uncompressedSize)
+    checkTotalSize(archive, (bytes += entry.uncompressedSize))
   }
   return files
 }

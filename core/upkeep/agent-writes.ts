@@ -24,7 +24,13 @@ export function recordAgentWrite(desk: Desk, path: string, before: Uint8Array | 
     const { name } = requireSkill(desk, path)
     const record = readRecord(desk, path)
     const changes = new ChangeSet(desk)
-    const change = changes.noteSkill({ id: record.id, name, path, before: before ? storeBlob(desk, before) : null, after: captureText(changes, path) })
+    const change = changes.noteSkill({
+      id: record.id,
+      name,
+      path,
+      before: before ? storeBlob(desk, before) : null,
+      after: captureText(changes, path),
+    })
     if (change.before === change.after) return false
     const entry = changes.commit({ action: 'agent-write', subject: name, sessionId })
     writeRecord(desk, { ...record, unreviewedSince: record.unreviewedSince ?? entry.id })

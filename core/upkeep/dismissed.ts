@@ -25,5 +25,8 @@ function readPairs(desk: Desk): string[] {
 }
 
 function pairKey(desk: Desk, ...paths: string[]): string {
-  return paths.map((path) => readRecord(desk, path).id).sort().join('+')
+  return paths
+    .map((path) => readRecord(desk, path).id)
+    .sort()
+    .join('+')
 }

@@ -12,7 +12,8 @@ const QUOTING_AREAS: StateArea[] = ['pending', 'settled', 'records']
 
 /** Empties these requests in other candidates' evidence and in records. The journal's copies get the same edit, so Undo still knows them. */
 export function blankTasks(desk: Desk, tasks: string[]): void {
-  const blank = (text: string): string => tasks.reduce((rest, task) => rest.replaceAll(`"task": ${JSON.stringify(task)}`, '"task": ""'), text)
+  const blank = (text: string): string =>
+    tasks.reduce((rest, task) => rest.replaceAll(`"task": ${JSON.stringify(task)}`, '"task": ""'), text)
   const blankStored = (state: FileState): FileState => {
     if (!state || !('hash' in state)) return state
     const text = findBlob(desk, state.hash)?.toString() ?? ''
@@ -21,7 +22,8 @@ export function blankTasks(desk: Desk, tasks: string[]): void {
   const folders = QUOTING_AREAS.map((area) => statePath(desk, area))
   for (const { undone: _undone, ...entry } of readJournal(desk)) {
     const files = entry.files.map((file) =>
-      (folders.includes(dirname(file.path)) ? { ...file, before: blankStored(file.before), after: blankStored(file.after) } : file))
+      folders.includes(dirname(file.path)) ? { ...file, before: blankStored(file.before), after: blankStored(file.after) } : file,
+    )
     if (!isDeepStrictEqual(files, entry.files)) writeState(desk, entryPath(desk, entry.id), { ...entry, files })
   }
   for (const path of filesOf(desk, QUOTING_AREAS)) {
@@ -35,10 +37,14 @@ export function sweep(desk: Desk): void {
   rmSync(statePath(desk, 'cache'), { recursive: true, force: true })
   removeAbandonedWrites(desk.stateDir)
   const files = [...filesOf(desk, ['journal', ...QUOTING_AREAS]), ...listDamagedFiles(desk), statePath(desk, 'selection.json')]
-  const mentionsIn = (path: string): string => `${path} ${readIfPresent(path)?.toString().replaceAll(/"drafted": "\w+"/g, '')}`
+  const mentionsIn = (path: string): string =>
+    `${path} ${readIfPresent(path)
+      ?.toString()
+      .replaceAll(/"drafted": "\w+"/g, '')}`
   const named = new Set(files.flatMap((path) => mentionsIn(path).match(/[0-9a-f]{8,}/g) ?? []))
   for (const area of ['blobs', 'candidates'] as const) {
-    for (const name of listFolder(statePath(desk, area), ID_NAME)) if (!named.has(name)) rmSync(statePath(desk, area, name), { recursive: true })
+    for (const name of listFolder(statePath(desk, area), ID_NAME))
+      if (!named.has(name)) rmSync(statePath(desk, area, name), { recursive: true })
   }
 }
 

@@ -36,12 +36,14 @@ export function purgeSkill(desk: Desk, path: string): Promise<Purged> {
     const skill = skillAt(path, rootOfSkill(desk, path))
     const journal = [...readJournal(desk)]
     const ids = withForerunners(desk, record, journal)
-    const changes = journal.flatMap(({ candidateId, skills }) => skills.filter(({ id }) => ids.has(id)).map(({ name }) => ({ candidateId, name })))
-    const names = new Set([...changes, ...skill ? [skill] : []].map(({ name }) => name))
+    const changes = journal.flatMap(({ candidateId, skills }) =>
+      skills.filter(({ id }) => ids.has(id)).map(({ name }) => ({ candidateId, name })),
+    )
+    const names = new Set([...changes, ...(skill ? [skill] : [])].map(({ name }) => name))
     const concerns = ({ id, kind, name, proposals, sources, settled }: Candidate): boolean =>
-      (kind === 'new' && settled?.as !== 'accepted' && names.has(name))
-      || changes.some(({ candidateId }) => candidateId === id)
-      || [...sources, ...proposals.map(({ target }) => target)].some((base) => base && ids.has(base.id))
+      (kind === 'new' && settled?.as !== 'accepted' && names.has(name)) ||
+      changes.some(({ candidateId }) => candidateId === id) ||
+      [...sources, ...proposals.map(({ target }) => target)].some((base) => base && ids.has(base.id))
     dropOldApprovals(desk, record, skill)
     for (const id of ids) saveStartFailure(desk, id, undefined)
     for (const log of listUseLogs(desk)) eraseFromLog(log, (line) => [...ids].some((id) => line.includes(`"${id}"`)))
@@ -66,11 +68,18 @@ export function purgeCandidate(desk: Desk, id: string): Promise<Purged> {
 function withForerunners(desk: Desk, record: SkillRecord, journal: PastEntry[]): Set<string> {
   const records = new Map([...listRecords(desk)].map((each) => [each.id, each]))
   const lastPaths = new Map(journal.toReversed().flatMap(({ skills }) => skills.map(({ id, path }) => [id, path] as const)))
-  const ids = new Set([record.id, ...[...lastPaths].filter(([id, path]) => path === record.path && !records.has(id)).map(([id]) => id)])
+  const ids = new Set([
+    record.id,
+    ...[...lastPaths].filter(([id, path]) => path === record.path && !records.has(id)).map(([id]) => id),
+  ])
   for (const id of ids) {
     const retired = records.get(id)?.parents?.filter(({ relation }) => ['merge', 'split', 'replace'].includes(relation)) ?? []
-    const candidateIds = journal.flatMap(({ candidateId, skills }) => (candidateId && skills.some((skill) => skill.id === id) ? candidateId : []))
-    const undone = journal.filter((entry) => entry.undone && candidateIds.includes(entry.candidateId ?? '')).flatMap(({ skills }) => skills)
+    const candidateIds = journal.flatMap(({ candidateId, skills }) =>
+      candidateId && skills.some((skill) => skill.id === id) ? candidateId : [],
+    )
+    const undone = journal
+      .filter((entry) => entry.undone && candidateIds.includes(entry.candidateId ?? ''))
+      .flatMap(({ skills }) => skills)
     for (const other of [...retired, ...undone.filter(({ before }) => before === null)]) {
       if (!existsSync(records.get(other.id)?.path ?? '')) ids.add(other.id)
     }
@@ -83,7 +92,9 @@ function dropOldApprovals(desk: Desk, record: SkillRecord, skill: Skill | undefi
   const approvedCode = isSameCode(record.approvedCode, readSkillCode(skill?.folder)?.hashes) ? record.approvedCode : undefined
   writeRecord(desk, { ...record, origin: undefined, unreviewedSince: undefined, approvedCode, earlierCode: undefined })
   const { mode, skills } = readSelection(desk)
-  const kept = skills.filter(({ path, approved }) => path !== record.path || approved === undefined || approved === seeFile(path).hash)
+  const kept = skills.filter(
+    ({ path, approved }) => path !== record.path || approved === undefined || approved === seeFile(path).hash,
+  )
   if (kept.length < skills.length) writeState(desk, selectionPath(desk), toStoredSelection({ mode, skills: kept }))
 }
 
@@ -110,7 +121,13 @@ function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate
   const versions = eraseFromJournal(desk, journal, ids, skills.ids)
   blankTasks(desk, tasks)
   for (const id of ids) {
-    for (const path of [statePath(desk, 'candidates', id), shownPath(desk, id), candidatePath(desk, 'pending', id), candidatePath(desk, 'settled', id)]) remove(path)
+    for (const path of [
+      statePath(desk, 'candidates', id),
+      shownPath(desk, id),
+      candidatePath(desk, 'pending', id),
+      candidatePath(desk, 'settled', id),
+    ])
+      remove(path)
   }
   sweep(desk)
   return { candidates: ids.size, versions }
@@ -121,10 +138,14 @@ function eraseFromJournal(desk: Desk, journal: PastEntry[], candidateIds: Set<st
   for (const { undone: _undone, ...entry } of journal) {
     const skills = entry.skills.filter(({ id }) => !skillIds.has(id))
     // Approving and rejecting code leave no line in a skill's history.
-    const ofSkill = entry.skills.length ? skills.length < entry.skills.length : entry.files.some(({ owner = '' }) => skillIds.has(owner))
+    const ofSkill = entry.skills.length
+      ? skills.length < entry.skills.length
+      : entry.files.some(({ owner = '' }) => skillIds.has(owner))
     if (!ofSkill && !candidateIds.has(entry.candidateId ?? '')) continue
     for (const { id, before, after } of entry.skills) if (skillIds.has(id)) versions.add(before).add(after)
-    const files = entry.files.filter(({ owner = '', shared }) => !skillIds.has(owner) && !candidateIds.has(owner) && !(shared && ofSkill))
+    const files = entry.files.filter(
+      ({ owner = '', shared }) => !skillIds.has(owner) && !candidateIds.has(owner) && !(shared && ofSkill),
+    )
     const subject = skills.map(({ name }) => name).join(', ')
     // The emptied entry stays, so that its number is never given to another.
     writeState(desk, entryPath(desk, entry.id), { ...entry, subject, candidateId: undefined, skills, files })

@@ -30,7 +30,8 @@ export async function reviewLibrary(desk: Desk, library: Library, signal?: Abort
   const costly = (await collectInSlices(findCostly(desk, skills), signal)).flat().sort((a, b) => b.tokens - a.tokens)
   return [
     ...library.skills.filter(({ error }) => error).map((skill) => ({ kind: 'broken' as const, skill })),
-    ...pairs.filter(({ a, b }) => !isDismissed(a.path, b.path))
+    ...pairs
+      .filter(({ a, b }) => !isDismissed(a.path, b.path))
       .map(({ a, b, similarity }) => ({ kind: 'overlapping' as const, skill: a, other: b, similarity })),
     ...costly,
     ...(await collectInSlices(findUnused(desk, skills, await readUsage(desk)), signal)).flat(),

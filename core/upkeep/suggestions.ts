@@ -37,13 +37,21 @@ interface UsedSkill {
 export async function suggestEvolutions(desk: Desk, skills: Skill[]): Promise<Suggestion[]> {
   const used = await findUsed(desk, skills)
   if (used.length === 0) return []
-  const found = [...await findMerges(desk, used), ...findCompositions(used), ...used.flatMap(findSplit)]
+  const found = [...(await findMerges(desk, used)), ...findCompositions(used), ...used.flatMap(findSplit)]
   if (found.length === 0) return []
   const idOf = new Map(used.map(({ skill, id }) => [skill, id]))
   const pending = listPending(desk)
   const busy = new Set(pending.flatMap(targetsOf).map(({ id }) => id))
-  const proposed = new Set([...pending, ...listSettled(desk)].filter(({ kind }) => kind !== 'new')
-    .map(({ sources }) => sources.map(({ id }) => id).sort().join()))
+  const proposed = new Set(
+    [...pending, ...listSettled(desk)]
+      .filter(({ kind }) => kind !== 'new')
+      .map(({ sources }) =>
+        sources
+          .map(({ id }) => id)
+          .sort()
+          .join(),
+      ),
+  )
   return found.filter((suggestion) => {
     const ids = suggestion.skills.map((skill) => idOf.get(skill) ?? '').sort()
     const isNew = !proposed.has(ids.join()) && !ids.some((id) => busy.has(id))
@@ -56,11 +64,18 @@ async function findUsed(desk: Desk, skills: Skill[]): Promise<UsedSkill[]> {
   const keyOf = ({ sessionId, turn }: Partial<Use>): string => `${sessionId} ${turn}`
   const uses = (await readUses(desk)).filter(({ how }) => how !== 'injected')
   if (uses.length < ENOUGH_TURNS) return []
-  const tasks = new Map(readActivity(desk).filter(({ task }) => task).map((line) => [keyOf(line), line.task]))
+  const tasks = new Map(
+    readActivity(desk)
+      .filter(({ task }) => task)
+      .map((line) => [keyOf(line), line.task]),
+  )
   const turnsById = new Map<string, Map<string, Evidence>>()
   for (const { skillId, at, sessionId, turn } of uses) {
     const key = keyOf({ sessionId, turn })
-    turnsById.set(skillId, (turnsById.get(skillId) ?? new Map<string, Evidence>()).set(key, { at, sessionId, turn, task: tasks.get(key) ?? '' }))
+    turnsById.set(
+      skillId,
+      (turnsById.get(skillId) ?? new Map<string, Evidence>()).set(key, { at, sessionId, turn, task: tasks.get(key) ?? '' }),
+    )
   }
   const recordOf = recordReader(desk)
   return skills.flatMap((skill) => {
@@ -72,24 +87,38 @@ async function findUsed(desk: Desk, skills: Skill[]): Promise<UsedSkill[]> {
 
 async function findMerges(desk: Desk, used: UsedSkill[]): Promise<Suggestion[]> {
   if (used.length < 2) return []
-  const index = await indexLibrary(desk, used.map(({ skill }) => skill))
+  const index = await indexLibrary(
+    desk,
+    used.map(({ skill }) => skill),
+  )
   const isDismissed = readDismissedOverlaps(desk)
-  return used.flatMap((one) => nearCopies(index, one.skill).flatMap(({ skill, nearCopy }): Suggestion[] => {
-    const evidence = [...new Map([...one.turns, ...used.find((other) => other.skill === skill)?.turns ?? []]).values()]
-    if (!nearCopy || evidence.length < ENOUGH_TURNS || isDismissed(one.skill.path, skill.path)) return []
-    return [{ kind: 'merge', skills: [one.skill, skill], evidence, reason: t('{0} and {1} do the same task, and both are in use.', one.skill.name, skill.name) }]
-  }))
+  return used.flatMap((one) =>
+    nearCopies(index, one.skill).flatMap(({ skill, nearCopy }): Suggestion[] => {
+      const evidence = [...new Map([...one.turns, ...(used.find((other) => other.skill === skill)?.turns ?? [])]).values()]
+      if (!nearCopy || evidence.length < ENOUGH_TURNS || isDismissed(one.skill.path, skill.path)) return []
+      return [
+        {
+          kind: 'merge',
+          skills: [one.skill, skill],
+          evidence,
+          reason: t('{0} and {1} do the same task, and both are in use.', one.skill.name, skill.name),
+        },
+      ]
+    }),
+  )
 }
 
 function findCompositions(used: UsedSkill[]): Suggestion[] {
   const frequent = used.filter(({ turns }) => turns.size >= ENOUGH_TURNS)
-  return frequent.flatMap((one, index) => frequent.slice(index + 1).flatMap((other): Suggestion[] => {
-    const evidence = [...one.turns].filter(([key]) => other.turns.has(key)).map(([, turn]) => turn)
-    const isHabit = evidence.length >= Math.max(ENOUGH_TURNS, TOGETHER_SHARE * Math.max(one.turns.size, other.turns.size))
-    if (!isHabit || new Set(evidence.map(({ sessionId }) => sessionId)).size < 2) return []
-    const reason = t('{0} and {1} were loaded together in {2} turns.', one.skill.name, other.skill.name, evidence.length)
-    return [{ kind: 'compose', skills: [one.skill, other.skill], evidence, reason }]
-  }))
+  return frequent.flatMap((one, index) =>
+    frequent.slice(index + 1).flatMap((other): Suggestion[] => {
+      const evidence = [...one.turns].filter(([key]) => other.turns.has(key)).map(([, turn]) => turn)
+      const isHabit = evidence.length >= Math.max(ENOUGH_TURNS, TOGETHER_SHARE * Math.max(one.turns.size, other.turns.size))
+      if (!isHabit || new Set(evidence.map(({ sessionId }) => sessionId)).size < 2) return []
+      const reason = t('{0} and {1} were loaded together in {2} turns.', one.skill.name, other.skill.name, evidence.length)
+      return [{ kind: 'compose', skills: [one.skill, other.skill], evidence, reason }]
+    }),
+  )
 }
 
 /** Groups a skill's tasks by the words that they share, other than its name. Two sizeable groups with none in common are two skills. */
@@ -99,7 +128,10 @@ function findSplit({ skill, turns }: UsedSkill): Suggestion[] {
   for (const turn of turns.values()) {
     const terms = termIds(turn.task).filter((term) => !ownTerms.has(term))
     const related = groups.filter((group) => terms.some((term) => group.terms.has(term)))
-    const joined = { terms: new Set([...terms, ...related.flatMap((group) => [...group.terms])]), evidence: [...related.flatMap(({ evidence }) => evidence), turn] }
+    const joined = {
+      terms: new Set([...terms, ...related.flatMap((group) => [...group.terms])]),
+      evidence: [...related.flatMap(({ evidence }) => evidence), turn],
+    }
     groups = [...groups.filter((group) => !related.includes(group)), joined]
   }
   const sizeable = groups.filter(({ evidence }) => evidence.length >= ENOUGH_TURNS)

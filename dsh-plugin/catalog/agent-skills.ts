@@ -13,7 +13,10 @@ import { type Listing, listRegistry } from './registry.ts'
 const LARGE_LIBRARY = 200
 
 /** Counters that rise when skills may have changed: in DSH's registry, and anywhere at all. */
-export interface Changes { registry: number; any: number }
+export interface Changes {
+  registry: number
+  any: number
+}
 
 export interface SkillsView extends Offer {
   index: () => Promise<SkillIndex<OfferedSkill>>
@@ -76,12 +79,15 @@ export class AgentSkills {
     let offer = !mustBeExact && isLarge ? this.#offerWithoutRegistry(onDisk) : undefined
     const listing = offer || options.catalogSource === 'filesystem' ? undefined : await this.#list(onDisk, signal)
     offer ??= makeOffer({ ...onDisk, registry: listing?.skills ?? [] }, options)
-    const isWatched = isLarge && listing?.complete === true && listing.hasUserRoot
-      && dirsOf(desk, options).every(({ source }) => source === 'user-dsh')
+    const isWatched =
+      isLarge &&
+      listing?.complete === true &&
+      listing.hasUserRoot &&
+      dirsOf(desk, options).every(({ source }) => source === 'user-dsh')
 
     const { skills } = offer
     let index: Promise<SkillIndex<OfferedSkill>> | undefined
-    const view = { ...offer, index: () => index ??= indexLibrary(desk, skills, options) }
+    const view = { ...offer, index: () => (index ??= indexLibrary(desk, skills, options)) }
     this.#current = { view, changes, isWatched }
     return view
   }
@@ -95,16 +101,18 @@ export class AgentSkills {
     if (!this.#hasUsualRoots || this.#listed?.changes === this.#changes.registry) return undefined
     // What `dirs` offers too can be loaded without DSH.
     const inDirs = new Map(onDisk.dirs.filter(({ modelInvocable }) => modelInvocable).map((skill) => [skill.path, skill]))
-    const registry = [...this.#listed?.elsewhere ?? [], ...onDisk.registry.map((skill) => inDirs.get(skill.path) ?? skill)]
+    const registry = [...(this.#listed?.elsewhere ?? []), ...onDisk.registry.map((skill) => inDirs.get(skill.path) ?? skill)]
     const offer = makeOffer({ ...onDisk, registry }, options)
     if (fitsBudget(offer.skills, options)) return undefined
     // A headless run would wait for this at its exit, for the sake of turns that never come.
     if (!isHeadless(this.#ctx) && !this.#isListingAhead) {
       this.#isListingAhead = true
-      void this.#runtime.guardAsync('listing skills', () => this.#list(onDisk)).then(() => {
-        this.#isListingAhead = false
-        this.#current = undefined
-      })
+      void this.#runtime
+        .guardAsync('listing skills', () => this.#list(onDisk))
+        .then(() => {
+          this.#isListingAhead = false
+          this.#current = undefined
+        })
     }
     return offer
   }
@@ -114,7 +122,7 @@ export class AgentSkills {
     const lookup = await skillLookup(this.#ctx, this.#agent, signal)
     const listing = await listRegistry(this.#ctx, lookup, [...onDisk.session, ...onDisk.registry])
     // An incomplete list says nothing of the skills that it lacks.
-    if (!listing.complete) return { ...listing, skills: [...listing.skills, ...this.#listed?.skills ?? []] }
+    if (!listing.complete) return { ...listing, skills: [...listing.skills, ...(this.#listed?.skills ?? [])] }
     this.#listed = { ...listing, changes }
     return listing
   }

@@ -10,17 +10,23 @@ const KIND = 'skill-desk-catalog'
 const PROMPT_KINDS = ['user', 'coordinator']
 
 /** Makes the catalog message for each step of one agent, or none where the model has that text already. */
-export function catalogMessages(
-  { runtime, agent, skills }: ToolScope,
-): (claimed: readonly UserMessage[], signal: AbortSignal) => Promise<UserMessage | undefined> {
+export function catalogMessages({
+  runtime,
+  agent,
+  skills,
+}: ToolScope): (claimed: readonly UserMessage[], signal: AbortSignal) => Promise<UserMessage | undefined> {
   let prompt = ''
   let last: { view: SkillsView; catalog: Catalog } | undefined
 
   return async (claimed, signal) => {
-    const asked = claimed.filter(({ source }) => PROMPT_KINDS.includes(source.kind)).map(({ content }) => textOf(content)).join('\n')
+    const asked = claimed
+      .filter(({ source }) => PROMPT_KINDS.includes(source.kind))
+      .map(({ content }) => textOf(content))
+      .join('\n')
     prompt = asked || prompt
     const view = await skills.forStep(asked !== '', signal)
-    if (asked !== '' || last?.view !== view) last = { view, catalog: await catalogFor(prompt, view.skills, view.index, runtime.options) }
+    if (asked !== '' || last?.view !== view)
+      last = { view, catalog: await catalogFor(prompt, view.skills, view.index, runtime.options) }
     const { text, listed } = last.catalog
 
     // The history decides, so that a resumed session is not told twice and a compacted one is told again.

@@ -19,7 +19,11 @@ export interface Equipment {
 
 /** Gives an agent the two tools in place of DSH's own, or leaves it as it was: never half of each. */
 export function equip(
-  ctx: Context, runtime: Runtime, agent: Agent, changes: Changes, parent: Equipment | undefined,
+  ctx: Context,
+  runtime: Runtime,
+  agent: Agent,
+  changes: Changes,
+  parent: Equipment | undefined,
 ): Equipment | undefined {
   const { presets, replaceTools } = runtime.options
   const has = (tool: string): boolean => ctx.tools.get(tool, agent) !== undefined
@@ -35,13 +39,21 @@ export function equip(
   // An agent's own tool would hide another of its name without a word.
   const taken = tools.find(({ name }) => has(name) && !replaceTools.includes(name))
   if (taken) {
-    throw new Refusal('name-taken', t(
-      'Another tool is named "{0}", so DSH keeps its own skill tool. Set searchToolName or loadToolName to a free name.',
-      taken.name))
+    throw new Refusal(
+      'name-taken',
+      t(
+        'Another tool is named "{0}", so DSH keeps its own skill tool. Set searchToolName or loadToolName to a free name.',
+        taken.name,
+      ),
+    )
   }
 
   const undo: (() => void)[] = []
-  const withdraw = (): void => undo.splice(0).reverse().forEach((step) => step())
+  const withdraw = (): void =>
+    undo
+      .splice(0)
+      .reverse()
+      .forEach((step) => step())
   try {
     const deny = replaceTools.filter(has)
     for (const tool of tools) undo.push(agent.ctx.tools.register(tool))

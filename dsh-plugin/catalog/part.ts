@@ -33,7 +33,12 @@ export const catalog: PluginPart = {
 
     ctx.agents.list().forEach(refit)
     ctx.on('agent/created', ({ agent }) => refit(agent))
-    ctx.on('agent-preset/selected', (id) => ctx.agents.list().filter((agent) => agent.id === id).forEach(refit))
+    ctx.on('agent-preset/selected', (id) =>
+      ctx.agents
+        .list()
+        .filter((agent) => agent.id === id)
+        .forEach(refit),
+    )
     ctx.on('agent/disposed', ({ agent }) => withdraw(agent.id))
     // What is registered on an agent outlives the plugin unless it is taken back.
     ctx.effect(() => () => [...equipped.keys()].forEach(withdraw))

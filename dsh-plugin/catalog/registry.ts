@@ -21,7 +21,8 @@ export interface Listing {
 /** Summaries carry no path, but a file lets its analysis be cached across processes. */
 function fileBeside(directory: string, name: string): OfferedSkill | undefined {
   const skill = [skillFileIn(directory), join(directory, `${name}.md`)]
-    .map((path) => skillAt(path, customRoot(directory))).find((found) => found?.fields?.name === name)
+    .map((path) => skillAt(path, customRoot(directory)))
+    .find((found) => found?.fields?.name === name)
   return skill && offered('registry', skill)
 }
 
@@ -34,17 +35,25 @@ export async function listRegistry(ctx: Context, lookup: SkillViewOptions, scann
   async function locate({ name, resourceBase }: SkillSummary): Promise<Partial<OfferedSkill>> {
     const file = resourceBase?.kind === 'directory' ? fileBeside(resourceBase.path, name) : undefined
     if (file) return file
-    const signal = AbortSignal.any([AbortSignal.timeout(BODY_WAIT_MS), ...lookup.signal ? [lookup.signal] : []])
+    const signal = AbortSignal.any([AbortSignal.timeout(BODY_WAIT_MS), ...(lookup.signal ? [lookup.signal] : [])])
     return { body: (await ctx.skills.get(name, { ...lookup, signal }))?.content }
   }
 
-  const skills = await Promise.all(summaries.map(async (summary) => {
-    const { name, description, whenToUse, invocation: { modelInvocable }, resourceBase } = summary
-    const inRoot = resourceBase?.kind === 'directory' ? known.get(`${name}\0${resourceBase.path}`) : undefined
-    const place = inRoot ?? await locate(summary).catch(() => ({}))
-    const skill: OfferedSkill = { ...place, origin: 'registry', name, description, whenToUse, modelInvocable }
-    if (!inRoot) elsewhere.push(skill)
-    return skill
-  }))
+  const skills = await Promise.all(
+    summaries.map(async (summary) => {
+      const {
+        name,
+        description,
+        whenToUse,
+        invocation: { modelInvocable },
+        resourceBase,
+      } = summary
+      const inRoot = resourceBase?.kind === 'directory' ? known.get(`${name}\0${resourceBase.path}`) : undefined
+      const place = inRoot ?? (await locate(summary).catch(() => ({})))
+      const skill: OfferedSkill = { ...place, origin: 'registry', name, description, whenToUse, modelInvocable }
+      if (!inRoot) elsewhere.push(skill)
+      return skill
+    }),
+  )
   return { skills, elsewhere, hasUserRoot: summaries.some(({ source }) => source === 'user-dsh'), complete }
 }

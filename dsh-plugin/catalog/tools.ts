@@ -1,7 +1,13 @@
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import type * as z from 'zod/mini'
 import {
-  LoadArguments, loadResult, LoadResult, loadToolSchema, renderLoad, resolveSkill, userOnlyRefusal,
+  LoadArguments,
+  loadResult,
+  LoadResult,
+  loadToolSchema,
+  renderLoad,
+  resolveSkill,
+  userOnlyRefusal,
 } from '../../core/catalog/load-tool.ts'
 import { mayLoad, type OfferedSkill } from '../../core/catalog/offer.ts'
 import { renderSearch, runSearch, SearchArguments, SearchResult, searchToolSchema } from '../../core/catalog/search-tool.ts'
@@ -15,7 +21,12 @@ import { skillLookup } from '../runtime/dsh-versions.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import type { AgentSkills } from './agent-skills.ts'
 
-export interface ToolScope { ctx: Context; runtime: Runtime; agent: Agent; skills: AgentSkills }
+export interface ToolScope {
+  ctx: Context
+  runtime: Runtime
+  agent: Agent
+  skills: AgentSkills
+}
 
 function output<T>(schema: z.ZodMiniType, render: (value: T) => string): ToolDefinition['output'] {
   return { schema: jsonSchemaOf(schema), render: (_args, value) => [{ type: 'text', text: render(value as T) }] }
@@ -26,8 +37,12 @@ export function searchTool({ runtime, skills }: ToolScope): ToolDefinition {
     ...searchToolSchema(runtime.options),
     output: output<SearchResult>(SearchResult, (result) => renderSearch(result, runtime.options)),
     isConcurrencySafe: () => true,
-    presentCall: (args) =>
-      ({ card: 'generic', kind: 'search', title: 'Search skills', rawInput: SearchArguments.safeParse(args).data?.query }),
+    presentCall: (args) => ({
+      card: 'generic',
+      kind: 'search',
+      title: 'Search skills',
+      rawInput: SearchArguments.safeParse(args).data?.query,
+    }),
     async execute(args, { signal }) {
       const request = readArguments(SearchArguments, args)
       const view = await skills.forSearch(signal)
@@ -41,7 +56,11 @@ export function loadTool(scope: ToolScope): ToolDefinition {
   return {
     ...loadToolSchema(runtime.options),
     output: output<LoadResult>(LoadResult, renderLoad),
-    presentCall: (args) => ({ card: 'generic', kind: 'read', title: `Load skill ${LoadArguments.safeParse(args).data?.name ?? ''}` }),
+    presentCall: (args) => ({
+      card: 'generic',
+      kind: 'read',
+      title: `Load skill ${LoadArguments.safeParse(args).data?.name ?? ''}`,
+    }),
     async execute(args, { signal }) {
       const wanted = await findSkill(scope, readArguments(LoadArguments, args).name, signal)
       const skill = await readSkill(scope, wanted, signal)
@@ -69,7 +88,9 @@ type LiveSkill = SkillContent & { path: string | undefined; modelInvocable: bool
 
 /** Reads the skill afresh from whoever answers for it. */
 async function readSkill(
-  { ctx, agent }: ToolScope, { origin, name, path }: OfferedSkill, signal: AbortSignal,
+  { ctx, agent }: ToolScope,
+  { origin, name, path }: OfferedSkill,
+  signal: AbortSignal,
 ): Promise<LiveSkill | undefined> {
   if (origin === 'registry') {
     const skill = await ctx.skills.get(name, await skillLookup(ctx, agent, signal))

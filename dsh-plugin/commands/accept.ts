@@ -11,7 +11,9 @@ export async function accept(invocation: Invocation): Promise<Output> {
   const candidate = candidateFrom(invocation)
   const { entry, plan } = await acceptCandidate(desk, candidate.id, options).catch((error: unknown) => {
     const lacksFlag = error instanceof Refusal && error.code === 'needs-approval'
-    throw lacksFlag ? new Refusal(error.code, `${error.message} ("skill-desk show", then "skill-desk accept --approve-code")`) : error
+    throw lacksFlag
+      ? new Refusal(error.code, `${error.message} ("skill-desk show", then "skill-desk accept --approve-code")`)
+      : error
   })
   const skills = plan.skills.map((skill) => ({
     name: skill.name,
@@ -26,7 +28,8 @@ export async function accept(invocation: Invocation): Promise<Output> {
     merged && 'It was merged with the edits made since the draft.',
     replaced && `It replaced the skill of that name at ${replaced}, which stays in the history.`,
     original && `The original stays at ${original}.`,
-    (original ?? inUse !== path) && (inUse === undefined ? 'DSH does not load skills from that folder.' : `DSH will use ${inUse}.`),
+    (original ?? inUse !== path) &&
+      (inUse === undefined ? 'DSH does not load skills from that folder.' : `DSH will use ${inUse}.`),
   ])
   const result = skills.some(({ merged, replaced }) => merged || replaced) && diffOf(plan)
   return {

@@ -6,7 +6,11 @@ const LINES_SHOWN = 40
 
 export function activity({ desk }: Invocation): Output {
   const log = readActivity(desk).map((line) => ({ ...line, message: describeActivity(line) }))
-  const rows = log.slice(-LINES_SHOWN).map(({ at, message, skills, task }) =>
-    [localTime(at), [skills?.length && `${skills.join(', ')}:`, message, task && `(${task})`].filter(Boolean).join(' ')])
+  const rows = log
+    .slice(-LINES_SHOWN)
+    .map(({ at, message, skills, task }) => [
+      localTime(at),
+      [skills?.length && `${skills.join(', ')}:`, message, task && `(${task})`].filter(Boolean).join(' '),
+    ])
   return { text: columns(rows) || 'No turn has been seen yet. "skill-desk doctor" says whether DSH is connected.', data: log }
 }

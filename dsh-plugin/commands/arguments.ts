@@ -73,7 +73,7 @@ function skillAtTyped(desk: Desk, typed: string): string[] {
   const spellings = [file, throughUserRoot(desk, file)]
   for (const { skills } of readJournal(desk)) {
     const past = skills.find(({ path }) => spellings.includes(path))
-    if (past) return [existsSync(file) ? past.path : currentPathOf(desk, past) ?? past.path]
+    if (past) return [existsSync(file) ? past.path : (currentPathOf(desk, past) ?? past.path)]
   }
   return existsSync(file) ? [throughUserRoot(desk, file)] : []
 }

@@ -19,15 +19,21 @@ export async function check({ desk, args, values, switches, cwd }: Invocation): 
 
   const shorten = (path: string): string => (isInside(cwd, path) ? relative(cwd, path) : path)
   const lines = [
-    ...fixes ? fixLines(fixes, shorten) : [],
+    ...(fixes ? fixLines(fixes, shorten) : []),
     ...reports.flatMap((report) => diagnosticLines(report, shorten)),
-    reports.length > 0 ? summary(reports) : `No skills in ${paths.join(', ')}.${isScan ? ' Give a path to check another folder.' : ''}`,
+    reports.length > 0
+      ? summary(reports)
+      : `No skills in ${paths.join(', ')}.${isScan ? ' Give a path to check another folder.' : ''}`,
   ]
   return { data, failed, text: lines.join('\n') }
 }
 
 function ignoredCodes(list: string | undefined): string[] {
-  const codes = list?.split(',').map((code) => code.trim()).filter(Boolean) ?? []
+  const codes =
+    list
+      ?.split(',')
+      .map((code) => code.trim())
+      .filter(Boolean) ?? []
   for (const code of codes) {
     if (!Object.hasOwn(SEVERITY_OF, code)) throw new UsageError(`There is no check "${code}".`)
     if (SEVERITY_OF[code as CheckCode] === 'error') throw new UsageError(`"${code}" is an error, which cannot be switched off.`)
@@ -39,14 +45,16 @@ function fixLines({ fixed, readOnly, isJournaled }: FixResult, shorten: (path: s
   return [
     ...fixed.map((path) => `Fixed ${shorten(path)}`),
     ...readOnly.map((path) => `Not fixed, because it is read-only: ${shorten(path)}`),
-    ...isJournaled ? ['"skill-desk undo" reverses the fixes in DSH\'s roots.'] : [],
+    ...(isJournaled ? ['"skill-desk undo" reverses the fixes in DSH\'s roots.'] : []),
   ]
 }
 
 function diagnosticLines({ path, diagnostics }: Report, shorten: (path: string) => string): string[] {
   const file = diagnostics.length > 0 ? shorten(path) : path
-  return diagnostics.map(({ range: { start }, severity, message, code }) =>
-    `${file}:${start.line + 1}:${start.character + 1}: ${severity}: ${message} [${code}]`)
+  return diagnostics.map(
+    ({ range: { start }, severity, message, code }) =>
+      `${file}:${start.line + 1}:${start.character + 1}: ${severity}: ${message} [${code}]`,
+  )
 }
 
 function summary(reports: Report[]): string {

@@ -8,7 +8,9 @@ export function disconnect({ desk }: Invocation): Output {
   const profiles = profilesWithOwnCopy(desk)
   const lines = [
     changed ? 'Disconnected. Your skills, candidates and history are kept.' : 'Not connected, so nothing was changed.',
-    ...profiles.map((name) => `The profile "${name}" has a copy of its own. To remove it: dsh plugin --profile ${name} remove ${PACKAGE_NAME}`),
+    ...profiles.map(
+      (name) => `The profile "${name}" has a copy of its own. To remove it: dsh plugin --profile ${name} remove ${PACKAGE_NAME}`,
+    ),
   ]
   return { text: lines.join('\n'), data: { changed, stillInProfiles: profiles } }
 }

@@ -11,7 +11,8 @@ const SESSIONS_SHOWN = 8
 
 export async function draft({ desk, args, sessionId: current }: Invocation): Promise<Output> {
   const sessionId = args[0] ?? current
-  if (sessionId === undefined) throw new UsageError(['Name a DSH session.', recentSessions(desk)].filter(Boolean).join(' The latest are:\n'))
+  if (sessionId === undefined)
+    throw new UsageError(['Name a DSH session.', recentSessions(desk)].filter(Boolean).join(' The latest are:\n'))
   return asked(desk, `a draft from ${sessionId}`, await requestDraft(desk, sessionId))
 }
 

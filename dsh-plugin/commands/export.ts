@@ -9,15 +9,18 @@ import { type Invocation, type Output, UsageError } from './command.ts'
 export async function exportSkills(invocation: Invocation): Promise<Output> {
   const { desk, cwd, args, values, switches } = invocation
   // No skill's name ends in .zip, so such a word can only be the archive.
-  const archives = [...args.filter((word) => /\.zip$/i.test(word)), ...values.out === undefined ? [] : [values.out]]
+  const archives = [...args.filter((word) => /\.zip$/i.test(word)), ...(values.out === undefined ? [] : [values.out])]
   if (archives.length > 1 || archives[0] === '') throw new UsageError('Give one archive to write.')
   const names = args.filter((word) => !archives.includes(word))
-  const skills = names.length > 0
-    ? [...new Set(names.map((name) => skillPathFrom({ ...invocation, args: [name] })))].map((path) => requireSkill(desk, path))
-    : scanLibrarySync(listRoots(desk, { cwds: [cwd] }).filter(({ source }) => source !== 'bundled')).skills
+  const skills =
+    names.length > 0
+      ? [...new Set(names.map((name) => skillPathFrom({ ...invocation, args: [name] })))].map((path) => requireSkill(desk, path))
+      : scanLibrarySync(listRoots(desk, { cwds: [cwd] }).filter(({ source }) => source !== 'bundled')).skills
   const path = folderFrom(cwd, archives[0] ?? 'skills.zip')
   const exported = await exportTo(path, skills, { overwrite: switches.has('force') }).catch((error: unknown) => {
-    throw error instanceof Refusal && error.code === 'name-taken' ? new Refusal(error.code, `${error.message} --force replaces it.`) : error
+    throw error instanceof Refusal && error.code === 'name-taken'
+      ? new Refusal(error.code, `${error.message} --force replaces it.`)
+      : error
   })
   const lines = [
     `Exported ${exported.skills.length === 1 ? '1 skill' : `${exported.skills.length} skills`} to ${path}`,

@@ -18,20 +18,37 @@ export async function undo({ desk, args: [number] }: Invocation): Promise<Output
 }
 
 export function history(invocation: Invocation): Output {
-  const { desk, args: [skill, ...numbers] } = invocation
+  const {
+    desk,
+    args: [skill, ...numbers],
+  } = invocation
   if (skill === undefined) return listChanges(desk)
   const versions = versionsAt(desk, skillPathFrom(invocation))
-  const [first, second] = numbers.map((number): DiffSide => ({ label: `${skill} v${number}`, text: readBlob(desk, pick(versions, number).hash).toString() }))
+  const [first, second] = numbers.map((number): DiffSide => ({
+    label: `${skill} v${number}`,
+    text: readBlob(desk, pick(versions, number).hash).toString(),
+  }))
   if (first) {
     const text = second ? unifiedDiff(first, second) : first.text
     return { text, data: { text } }
   }
-  const rows = versions.map(({ at, origin, sessionId }, index) => [String(index + 1), localTime(at), describeOrigin(origin), sessionId ?? ''])
-  return { text: columns(rows) || `Skill Desk has never changed ${skill}.`, data: versions.map((version, index) => ({ version: index + 1, ...version })) }
+  const rows = versions.map(({ at, origin, sessionId }, index) => [
+    String(index + 1),
+    localTime(at),
+    describeOrigin(origin),
+    sessionId ?? '',
+  ])
+  return {
+    text: columns(rows) || `Skill Desk has never changed ${skill}.`,
+    data: versions.map((version, index) => ({ version: index + 1, ...version })),
+  }
 }
 
 export async function restore(invocation: Invocation): Promise<Output> {
-  const { desk, args: [, number] } = invocation
+  const {
+    desk,
+    args: [, number],
+  } = invocation
   if (number === undefined) {
     const { id, subject } = await restoreCandidate(desk, candidateFrom(invocation).id)
     return { text: `${subject} is pending again.`, data: { change: id, name: subject } }
@@ -42,9 +59,21 @@ export async function restore(invocation: Invocation): Promise<Output> {
 }
 
 function listChanges(desk: Desk): Output {
-  const changes = [...readJournal(desk)].map(({ id, at, action, subject, undone, candidateId, skills }) =>
-    ({ id, at, action, name: subject, undone, candidateId, paths: skills.map(({ path }) => path) }))
-  const rows = changes.map(({ id, at, action, name, undone }) => [String(id), localTime(at), action, (name || '(purged)') + (undone ? ' (undone)' : '')])
+  const changes = [...readJournal(desk)].map(({ id, at, action, subject, undone, candidateId, skills }) => ({
+    id,
+    at,
+    action,
+    name: subject,
+    undone,
+    candidateId,
+    paths: skills.map(({ path }) => path),
+  }))
+  const rows = changes.map(({ id, at, action, name, undone }) => [
+    String(id),
+    localTime(at),
+    action,
+    (name || '(purged)') + (undone ? ' (undone)' : ''),
+  ])
   return { text: columns(rows) || 'Nothing has been changed yet.', data: changes }
 }
 

@@ -7,7 +7,7 @@ function linesFor(result: Imported): string[] {
   if (result.outcome === 'present') return [`Already here: ${result.name}`]
   return [
     `${result.id}  ${result.name}${result.repaired ? '  (repaired)' : ''}`,
-    ...result.error === undefined ? [] : [`    Needs an edit: ${result.error}`],
+    ...(result.error === undefined ? [] : [`    Needs an edit: ${result.error}`]),
     ...result.resources.map((path) => `    ${path}`),
   ]
 }
@@ -18,5 +18,9 @@ export async function importSkills({ desk, cwd, args: [source = ''] }: Invocatio
   const filed = results.filter(({ outcome }) => outcome === 'filed').length
   const waiting = filed === 1 ? '1 candidate is' : `${filed} candidates are`
   const advice = filed > 0 ? [`${waiting} waiting for review. Nothing is a skill until you accept it.`] : []
-  return { text: [...results.flatMap(linesFor), ...advice].join('\n'), data: results, failed: results.some(({ outcome }) => outcome === 'refused') }
+  return {
+    text: [...results.flatMap(linesFor), ...advice].join('\n'),
+    data: results,
+    failed: results.some(({ outcome }) => outcome === 'refused'),
+  }
 }

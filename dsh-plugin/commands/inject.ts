@@ -13,7 +13,10 @@ export async function inject(invocation: Invocation): Promise<Output> {
   const { mode, skills, tokens } = await reportInjection(invocation.desk, [invocation.cwd])
   const rows = columns(skills.map((skill) => [skill.name, describeState(skill), skill.reason || (skill.path ?? '')]))
   const states = skills.map(({ name, path, state, reason, tokens }) => ({ name, path, state, reason, tokens }))
-  return { text: `Mode: ${mode}\n${rows || 'No skill is injected.'}`, data: { mode, selected: skills.map(({ name }) => name), skills: states, tokens } }
+  return {
+    text: `Mode: ${mode}\n${rows || 'No skill is injected.'}`,
+    data: { mode, selected: skills.map(({ name }) => name), skills: states, tokens },
+  }
 }
 
 function changeFrom(invocation: Invocation): SelectionChange | undefined {

@@ -7,9 +7,18 @@ import type { Invocation, Output } from './command.ts'
 export function list({ desk, switches }: Invocation): Output {
   const wantsRejected = switches.has('rejected')
   const candidates = wantsRejected ? listSettled(desk).filter(({ settled }) => settled?.as === 'rejected') : listPending(desk)
-  const table = columns(candidates.map(({ id, kind, name, createdAt, evidence, reason, settled }) =>
-    [id, kind, name, localTime(createdAt), settled?.reason ?? evidence[0]?.task ?? reason]))
-  const empty = wantsRejected ? 'No candidate has been rejected.' : 'No candidate is waiting. "skill-desk activity" says what recent turns led to.'
+  const table = columns(
+    candidates.map(({ id, kind, name, createdAt, evidence, reason, settled }) => [
+      id,
+      kind,
+      name,
+      localTime(createdAt),
+      settled?.reason ?? evidence[0]?.task ?? reason,
+    ]),
+  )
+  const empty = wantsRejected
+    ? 'No candidate has been rejected.'
+    : 'No candidate is waiting. "skill-desk activity" says what recent turns led to.'
   const damaged = listDamagedFiles(desk).map((path) => `A damaged state file was set aside: ${path}`)
   return { text: [table || empty, ...damaged].join('\n'), data: candidates.map((candidate) => summaryOf(desk, candidate)) }
 }
@@ -18,7 +27,14 @@ export function list({ desk, switches }: Invocation): Output {
 export function summaryOf(desk: Desk, candidate: Candidate): object {
   const { id, kind, name, origin, createdAt, reason, evidence, proposals, sources, settled } = candidate
   return {
-    id, kind, name, origin, createdAt, reason, evidence, settled,
+    id,
+    kind,
+    name,
+    origin,
+    createdAt,
+    reason,
+    evidence,
+    settled,
     task: evidence[0]?.task,
     sessionId: evidence[0]?.sessionId,
     files: proposals.map((proposal) => proposalFile(desk, candidate, proposal)),

@@ -15,7 +15,10 @@ export async function runVerb(verb: Verb, words: string[], caller: Caller): Prom
   const invocation = { ...caller, ...parseWords(verb, words) }
   if (!verb.stateless) await (await import('../../core/journal/transaction.ts')).openDesk(caller.desk)
   const output = await (await verb.load())(invocation)
-  return { ...output, printed: invocation.switches.has('json') ? JSON.stringify(output.data, null, 2) : showControls(output.text) }
+  return {
+    ...output,
+    printed: invocation.switches.has('json') ? JSON.stringify(output.data, null, 2) : showControls(output.text),
+  }
 }
 
 /** Skill text must not steer the terminal, nor hide or reorder what the person reads. */
@@ -25,8 +28,12 @@ export function showControls(text: string): string {
 }
 
 function parseWords({ usage, args: [fewest, most] }: Verb, words: string[]): Pick<Invocation, 'args' | 'values' | 'switches'> {
-  const options = Object.fromEntries([...`${usage} --json`.matchAll(/--([a-z-]+)( <)?/g)]
-    .map(([, flag = '', takesValue]) => [flag, { type: takesValue ? 'string' : 'boolean' } as const]))
+  const options = Object.fromEntries(
+    [...`${usage} --json`.matchAll(/--([a-z-]+)( <)?/g)].map(([, flag = '', takesValue]) => [
+      flag,
+      { type: takesValue ? 'string' : 'boolean' } as const,
+    ]),
+  )
   let parsed
   try {
     parsed = parseArgs({ args: words, options, allowPositionals: true })

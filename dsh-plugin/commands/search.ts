@@ -20,7 +20,8 @@ function describe({ name, description, match, matchedTerms }: Row): string {
 }
 
 function rootsFrom({ desk, values: { dir }, cwd }: Invocation, options: Options): Root[] {
-  if (dir === undefined) return [...listRoots(desk, { cwds: [cwd] }), ...dirsOf(desk, options).filter(({ source }) => source === 'custom')]
+  if (dir === undefined)
+    return [...listRoots(desk, { cwds: [cwd] }), ...dirsOf(desk, options).filter(({ source }) => source === 'custom')]
   if (dir === '') throw new UsageError('The folder is empty.')
   const folder = folderFrom(cwd, dir)
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Refusal('not-found', `There is no folder ${dir}.`)
@@ -30,11 +31,15 @@ function rootsFrom({ desk, values: { dir }, cwd }: Invocation, options: Options)
 function notesOn({ skills, faults }: Library): string[] {
   const broken = skills.filter(({ error }) => error).length
   const leftOut = `Not searched: ${broken} that DSH does not load. "skill-desk check" says why.`
-  return [...broken > 0 ? [leftOut] : [], ...faults.map(({ message }) => message)]
+  return [...(broken > 0 ? [leftOut] : []), ...faults.map(({ message }) => message)]
 }
 
 export async function search(invocation: Invocation): Promise<Output> {
-  const { desk, args, values: { limit } } = invocation
+  const {
+    desk,
+    args,
+    values: { limit },
+  } = invocation
   if (limit !== undefined && !/^[1-9]\d*$/.test(limit)) throw new UsageError('--limit takes a whole number from 1.')
   // The cache is in the state folder, which a newer release's format puts out of bounds.
   checkFormat(desk)
@@ -43,13 +48,19 @@ export async function search(invocation: Invocation): Promise<Output> {
   const skills = loadedSkills(library)
   const query = args.join(' ').trim()
 
-  const rows: Row[] = query === ''
-    ? skills.map(({ name, description, path }) => ({ name, description, path }))
-      .sort((a, b) => a.name < b.name ? -1 : 1).slice(0, Number(limit ?? Infinity))
-    : searchSkills(await indexLibrary(desk, skills, options), query, { ...options, maxResults: Number(limit ?? options.maxResults) })
-      .map(({ skill, ...hit }) => ({ ...hit, path: skill.path }))
-  const nothing = skills.length > 0
-    ? `None of ${skills.length} skills matches.`
-    : `There are no skills to search in ${library.roots.map(({ path }) => path).join(', ')}.`
+  const rows: Row[] =
+    query === ''
+      ? skills
+          .map(({ name, description, path }) => ({ name, description, path }))
+          .sort((a, b) => (a.name < b.name ? -1 : 1))
+          .slice(0, Number(limit ?? Infinity))
+      : searchSkills(await indexLibrary(desk, skills, options), query, {
+          ...options,
+          maxResults: Number(limit ?? options.maxResults),
+        }).map(({ skill, ...hit }) => ({ ...hit, path: skill.path }))
+  const nothing =
+    skills.length > 0
+      ? `None of ${skills.length} skills matches.`
+      : `There are no skills to search in ${library.roots.map(({ path }) => path).join(', ')}.`
   return { text: [rows.map(describe).join('\n') || nothing, ...notesOn(library)].join('\n'), data: rows }
 }

@@ -18,7 +18,7 @@ export function show(invocation: Invocation): Output {
   const { id, kind, name, reason, evidence, sources, settled } = plan.candidate
   const heading = [
     `${id}  ${kind}  ${name}${settled ? `  (${settled.as})` : ''}`,
-    ...reason ? [`Reason: ${reason}`] : [],
+    ...(reason ? [`Reason: ${reason}`] : []),
     ...evidence.map(({ at, task, sessionId }) => `From: ${task} (${sessionId}, ${localTime(at)})`),
     ...sources.map((source) => `${retiresSources(kind) ? 'Retires' : 'Builds on'}: ${source.path}`),
     ...plan.skills.flatMap(({ resources }) => resources.map((path) => `File: ${path}`)),
@@ -35,11 +35,17 @@ export function show(invocation: Invocation): Output {
 export function diff(invocation: Invocation): Output {
   const plan = planToShow(invocation)
   if (plan.candidate.settled?.as === 'accepted') {
-    throw new Refusal('settled', `${plan.candidate.name} is already accepted. "skill-desk history" has the skill’s versions and their diffs.`)
+    throw new Refusal(
+      'settled',
+      `${plan.candidate.name} is already accepted. "skill-desk history" has the skill’s versions and their diffs.`,
+    )
   }
   const patch = diffOf(plan)
   const skills = plan.skills.map(({ name, path, merge, error }) => ({ name, path, merge, error }))
-  return { text: [...notesOn(plan), patch].join('\n'), data: { id: plan.candidate.id, skills, diff: patch, risks: findRisks(plan) } }
+  return {
+    text: [...notesOn(plan), patch].join('\n'),
+    data: { id: plan.candidate.id, skills, diff: patch, risks: findRisks(plan) },
+  }
 }
 
 export function diffOf({ candidate, skills, sources }: AcceptPlan): string {
@@ -51,7 +57,9 @@ export function diffOf({ candidate, skills, sources }: AcceptPlan): string {
       return unifiedDiff(today && { label, text: today.toString() }, { label, text })
     }),
   ])
-  const retired = sources.filter(({ skill }) => retiresSources(candidate.kind) && !skills.some(({ path }) => path === skill?.path))
+  const retired = sources.filter(
+    ({ skill }) => retiresSources(candidate.kind) && !skills.some(({ path }) => path === skill?.path),
+  )
   return [...written, ...retired.map(({ base, text = '' }) => unifiedDiff({ label: base.path, text }, undefined))].join('')
 }
 
@@ -78,6 +86,7 @@ function notesOn(plan: AcceptPlan): string[] {
 }
 
 function codeOf({ file, resources }: PlannedSkill): { name: string; path: string; text: string }[] {
-  return [HOST_CODE_FILE, CLIENT_CODE_FILE].filter((name) => resources.includes(name))
+  return [HOST_CODE_FILE, CLIENT_CODE_FILE]
+    .filter((name) => resources.includes(name))
     .map((name) => ({ name, path: join(dirname(file), name), text: readFileSync(join(dirname(file), name), 'utf8') }))
 }

@@ -17,19 +17,22 @@ export const slashCommand: PluginPart = {
   name: 'the slash command',
   needs: ['commands'],
   mount(ctx, runtime) {
-    ctx.effect(() => ctx.commands.register({
-      name: 'skill-desk',
-      description: 'Review the skills drafted from your sessions',
-      input: { hint: CHAT_VERBS.join(' | ') },
-      handler: ({ agent, rawInput }) => answer(runtime, agent, splitWords(rawInput)),
-    }))
+    ctx.effect(() =>
+      ctx.commands.register({
+        name: 'skill-desk',
+        description: 'Review the skills drafted from your sessions',
+        input: { hint: CHAT_VERBS.join(' | ') },
+        handler: ({ agent, rawInput }) => answer(runtime, agent, splitWords(rawInput)),
+      }),
+    )
   },
 }
 
 async function answer(runtime: Runtime, agent: Agent, [name = 'list', ...words]: string[]): Promise<Answer> {
   const verb = findVerb(name)
   if (!verb) return { kind: name === 'help' ? 'success' : 'error', text: describeVerbs(PROGRAM, CHAT_VERBS) }
-  const mayAccept = runtime.options.acceptFromChat && runtime.isOn('chat-accept') && !words.some((word) => word.startsWith('--approve-code'))
+  const mayAccept =
+    runtime.options.acceptFromChat && runtime.isOn('chat-accept') && !words.some((word) => word.startsWith('--approve-code'))
   if (verb.inChat !== true && !(verb.inChat && mayAccept)) {
     const text = `The agent can reach this chat too, so only you can do that: use the Skill Desk view in VS Code, or run "skill-desk ${name}" in a terminal.`
     return { kind: 'error', text }
@@ -45,7 +48,9 @@ async function answer(runtime: Runtime, agent: Agent, [name = 'list', ...words]:
 
 /** Splits at white space outside quotes. In a chat people do not quote, so `--reason` takes the rest of the line. */
 function splitWords(input: string): string[] {
-  const words = [...input.matchAll(/"([^"]*)"|'([^']*)'(?!\S)|“([^”]*)”|\S+/g)].map(([word, ...quoted]) => quoted.find((text) => text !== undefined) ?? word)
+  const words = [...input.matchAll(/"([^"]*)"|'([^']*)'(?!\S)|“([^”]*)”|\S+/g)].map(
+    ([word, ...quoted]) => quoted.find((text) => text !== undefined) ?? word,
+  )
   const rest = words.indexOf('--reason') + 1
   return rest > 0 && rest < words.length ? [...words.slice(0, rest), words.slice(rest).join(' ')] : words
 }

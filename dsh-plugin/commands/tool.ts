@@ -18,16 +18,25 @@ function list({ desk, cwd }: Invocation): Output {
     const state = stateOf(skill)
     return state ? { name: skill.name, path: skill.path, phase: state.phase, explanation: state.explanation } : []
   })
-  return { text: columns(rows.map(({ name, phase, explanation }) => [name, phase, explanation])) || 'No skill has a plugin.js.', data: rows }
+  return {
+    text: columns(rows.map(({ name, phase, explanation }) => [name, phase, explanation])) || 'No skill has a plugin.js.',
+    data: rows,
+  }
 }
 
 export async function tool(invocation: Invocation): Promise<Output> {
-  const { desk, args: [action = '', ...words] } = invocation
+  const {
+    desk,
+    args: [action = '', ...words],
+  } = invocation
   if (!Object.hasOwn(WORDS_AFTER, action)) throw new UsageError(`Unknown action "${action}".`)
   if (words.length !== WORDS_AFTER[action]) throw new UsageError(`Wrong number of arguments for "${action}".`)
   if (action === 'list') return list(invocation)
 
-  const { skill: { name, path }, code } = requireToolSkill(desk, skillPathFrom({ ...invocation, args: words }))
+  const {
+    skill: { name, path },
+    code,
+  } = requireToolSkill(desk, skillPathFrom({ ...invocation, args: words }))
   const hash = fingerprintOf(code.hashes)
   const done = (text: string): Output => ({ text, data: { name, path } })
   switch (action) {
@@ -37,8 +46,10 @@ export async function tool(invocation: Invocation): Promise<Output> {
     }
     case 'approve': {
       const given = words[1]!.toLowerCase()
-      if (given.length < SHORTEST_HASH) throw new UsageError(`Give at least ${SHORTEST_HASH} characters of the hash that "tool inspect" shows.`)
-      if (!hash.startsWith(given)) throw new Refusal('changed', `That is not the hash of the code that ${name} has now. Inspect it again.`)
+      if (given.length < SHORTEST_HASH)
+        throw new UsageError(`Give at least ${SHORTEST_HASH} characters of the hash that "tool inspect" shows.`)
+      if (!hash.startsWith(given))
+        throw new Refusal('changed', `That is not the hash of the code that ${name} has now. Inspect it again.`)
       await approveCode(desk, path, code.hashes)
       return done(`Approved the code of ${name}. It runs with DSH's rights when a session loads the skill.`)
     }

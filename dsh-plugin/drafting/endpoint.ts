@@ -8,16 +8,23 @@ const Completion = z.object({
 })
 
 /** One call to an OpenAI-compatible server. It never rejects. */
-export function askEndpoint({ baseURL, model, apiKeyEnv }: NonNullable<Options['endpoint']>, call: ModelCall): Promise<ModelReply> {
+export function askEndpoint(
+  { baseURL, model, apiKeyEnv }: NonNullable<Options['endpoint']>,
+  call: ModelCall,
+): Promise<ModelReply> {
   return withinLimits(call, async (signal) => {
     const key = apiKeyEnv === undefined ? undefined : process.env[apiKeyEnv]?.trim()
-    if (apiKeyEnv !== undefined && !key) return { finish: 'error', message: `The variable ${apiKeyEnv} (apiKeyEnv) is not set for DSH.` }
+    if (apiKeyEnv !== undefined && !key)
+      return { finish: 'error', message: `The variable ${apiKeyEnv} (apiKeyEnv) is not set for DSH.` }
     const url = new URL(baseURL)
     url.pathname = url.pathname.replace(/(?:\/chat\/completions)?\/*$/, '/chat/completions')
-    const messages = [{ role: 'system', content: call.system }, { role: 'user', content: call.prompt }]
+    const messages = [
+      { role: 'system', content: call.system },
+      { role: 'user', content: call.prompt },
+    ]
     const response = await fetch(url, {
       method: 'POST',
-      headers: { 'content-type': 'application/json', ...key && { authorization: `Bearer ${key}` } },
+      headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
       body: JSON.stringify({ model, messages, max_tokens: call.maxTokens, stream: false }),
       // The turn goes to the address that the user set, and to no other.
       redirect: 'error',

@@ -16,7 +16,9 @@ import { type Announced, countToolCalls, SessionReader } from './session-reader.
 export function takeInTurns(ctx: Context, runtime: Runtime, queue: DraftQueue): void {
   const readers = new WeakMap<Session, SessionReader>()
   const loads = new WeakMap<Session, Announced>()
-  runtime.onSkillLoad(ctx, ({ agent: { session }, name, path }) => loads.set(session, new Map(loads.get(session)).set(name, path)))
+  runtime.onSkillLoad(ctx, ({ agent: { session }, name, path }) =>
+    loads.set(session, new Map(loads.get(session)).set(name, path)),
+  )
 
   const startReader = async (session: Session, { number }: Turn): Promise<SessionReader> => {
     const reader = new SessionReader(runtime, session.header)
@@ -38,10 +40,11 @@ export function takeInTurns(ctx: Context, runtime: Runtime, queue: DraftQueue): 
       const isCaptured = packagesToCapture(ctx, runtime, session, turn).length > 0
       queue.admit(async () => {
         await nextTick()
-        const reader = readers.get(session) ?? await startReader(session, turn)
+        const reader = readers.get(session) ?? (await startReader(session, turn))
         const raw = await reader.read(turn, route, announced)
         if (!raw) return runtime.log({ ...place, outcome: 'recipe-turn' })
-        if (raw.loaded.length && turn.ending === 'completed') queue.lookForEvolutions({ sessionId: raw.sessionId, cwd: raw.cwd, route })
+        if (raw.loaded.length && turn.ending === 'completed')
+          queue.lookForEvolutions({ sessionId: raw.sessionId, cwd: raw.cwd, route })
         // The tool that such a turn defined and ran is captured as it is, which needs no model.
         if (isCaptured) return
         // Even a turn that is only logged is masked whole: what a step gives away as a secret may stand bare in the request.
@@ -56,10 +59,12 @@ export function takeInTurns(ctx: Context, runtime: Runtime, queue: DraftQueue): 
 
 function findObstacle(runtime: Runtime, turn: Turn): DraftResult | undefined {
   const { desk, options } = runtime
-  if (!runtime.isOn('drafting')) return { outcome: 'drafting-off', detail: runtime.optionProblems.map(({ message }) => message).join(' ') }
+  if (!runtime.isOn('drafting'))
+    return { outcome: 'drafting-off', detail: runtime.optionProblems.map(({ message }) => message).join(' ') }
   if (!options.enabled) return { outcome: 'drafting-off', detail: 'enabled: false' }
   if (turn.ending !== 'completed') return { outcome: 'turn-unfinished', detail: `(${turn.ending ?? 'aborted'})` }
   const calls = countToolCalls(turn, options)
-  if (calls < options.minToolCalls) return { outcome: 'too-few-calls', detail: `${calls} < minToolCalls (${options.minToolCalls})` }
+  if (calls < options.minToolCalls)
+    return { outcome: 'too-few-calls', detail: `${calls} < minToolCalls (${options.minToolCalls})` }
   return findHold(desk, options.maxProposalsPerDay)
 }

@@ -37,8 +37,8 @@ export async function runRequest(job: JobContext, ask: DraftingAsk): Promise<Dra
     return draftEvolution(drafterFor(job, undefined), { kind: ask.kind, skills, instruction: ask.instruction })
   }
   // Two instructions in a row: the second applies to what the first gave.
-  const { id, name, evidence } = listPending(desk).find(({ earlier }) => earlier.includes(ask.candidateId))
-    ?? requirePending(desk, ask.candidateId)
+  const { id, name, evidence } =
+    listPending(desk).find(({ earlier }) => earlier.includes(ask.candidateId)) ?? requirePending(desk, ask.candidateId)
   job.place = { skills: [name] }
   // The turn goes along, so it goes to the model that has seen it already.
   const route = readSavedTurn(desk, evidence.find(({ turnId }) => turnId)?.turnId)?.route

@@ -27,7 +27,10 @@ export function knownSecrets({ endpoint }: Options): string[] {
 }
 
 /** Asks the `model` option's route, else the session's, else DSH's default; and the endpoint, where one is set, once that has failed. */
-export function drafterFor({ ctx, runtime, signal, place, secrets: ofSession }: JobContext, sessionRoute: Route | undefined): Drafter {
+export function drafterFor(
+  { ctx, runtime, signal, place, secrets: ofSession }: JobContext,
+  sessionRoute: Route | undefined,
+): Drafter {
   const { desk, options } = runtime
   const route = options.model ?? sessionRoute ?? routeOf(ctx)
   const secrets = [...knownSecrets(options), ...ofSession]
@@ -35,7 +38,9 @@ export function drafterFor({ ctx, runtime, signal, place, secrets: ofSession }: 
 
   const call = async (request: ModelCall): Promise<ModelReply> => {
     if (fallback) return askEndpoint(fallback, request)
-    const reply: ModelReply = route ? await askModel(ctx, route, request) : { finish: 'error', message: 'DSH has no default model.' }
+    const reply: ModelReply = route
+      ? await askModel(ctx, route, request)
+      : { finish: 'error', message: 'DSH has no default model.' }
     if (!options.endpoint || (reply.finish !== 'error' && reply.finish !== 'timeout')) return reply
     runtime.log({ ...place, outcome: 'endpoint-used', detail: maskSecrets(reply.message, secrets) })
     fallback = options.endpoint

@@ -39,12 +39,14 @@ function holdHeadlessExit(ctx: Context, runtime: Runtime, queue: DraftQueue): vo
   let heldMs = 0
   ctx.on('agent/status', ({ agent, status }) => {
     if (status !== 'idle' || !isHeadless(ctx) || isSubagent(agent.session.header)) return
-    void runtime.guardAsync('waiting for a draft', () => agent.runMaintenance(async (signal) => {
-      const start = performance.now()
-      const waitMs = Math.max(0, runtime.options.headlessWaitMs * (1 - EXIT_MARGIN) - heldMs)
-      // A signal to DSH ends this wait, and the draft then has `shutdownGraceMs`.
-      await Promise.race([queue.finishWithin(waitMs), once(signal, 'abort')])
-      heldMs += performance.now() - start
-    }))
+    void runtime.guardAsync('waiting for a draft', () =>
+      agent.runMaintenance(async (signal) => {
+        const start = performance.now()
+        const waitMs = Math.max(0, runtime.options.headlessWaitMs * (1 - EXIT_MARGIN) - heldMs)
+        // A signal to DSH ends this wait, and the draft then has `shutdownGraceMs`.
+        await Promise.race([queue.finishWithin(waitMs), once(signal, 'abort')])
+        heldMs += performance.now() - start
+      }),
+    )
   })
 }

@@ -1,4 +1,11 @@
-import { claimRequest, leaveRequest, listRequests, releaseRequest, removeRequest, type Request } from '../../core/activity/requests.ts'
+import {
+  claimRequest,
+  leaveRequest,
+  listRequests,
+  releaseRequest,
+  removeRequest,
+  type Request,
+} from '../../core/activity/requests.ts'
 import type { DraftResult } from '../../core/drafting/drafter.ts'
 import { releaseSavedTurn, type SavedTurn, saveTurn } from '../../core/drafting/saved-turns.ts'
 import { draftSuggested } from '../../core/drafting/suggested.ts'
@@ -105,8 +112,9 @@ export class DraftQueue {
     const { desk, options } = this.runtime
     const requests = listRequests(desk).flatMap(({ ask, ...request }) => (isDraftingAsk(ask) ? { ...request, ask } : []))
     const isAsked = ({ ask }: Request): boolean => unaskedTurnOf(ask) === undefined
-    return [...requests.filter(isAsked), ...requests.filter((request) => options.enabled && !isAsked(request))]
-      .find(({ id, claimedBy }) => claimedBy === process.pid || (claimedBy === undefined && claimRequest(desk, id)))
+    return [...requests.filter(isAsked), ...requests.filter((request) => options.enabled && !isAsked(request))].find(
+      ({ id, claimedBy }) => claimedBy === process.pid || (claimedBy === undefined && claimRequest(desk, id)),
+    )
   }
 
   private async serve(id: string, ask: DraftingAsk): Promise<void> {
@@ -131,12 +139,15 @@ export class DraftQueue {
   private async suggest({ sessionId, cwd, route }: SkillUser): Promise<void> {
     const { desk, options } = this.runtime
     this.skillUsers.delete(sessionId)
-    if (options.enabled) await this.run((job) => draftSuggested(drafterFor(job, route), rootsOfSession(desk, options, sessionId, cwd)))
+    if (options.enabled)
+      await this.run((job) => draftSuggested(drafterFor(job, route), rootsOfSession(desk, options, sessionId, cwd)))
   }
 
   /** Logs the job's outcome, and answers whether it has one. */
   private async run(
-    work: (job: JobContext) => Promise<DraftResult | undefined>, requestId?: string, secrets: string[] = [],
+    work: (job: JobContext) => Promise<DraftResult | undefined>,
+    requestId?: string,
+    secrets: string[] = [],
   ): Promise<boolean> {
     const { ctx, runtime } = this
     this.current = new AbortController()
@@ -159,7 +170,7 @@ export class DraftQueue {
     for (const { id, ask, claimedBy } of listRequests(desk)) {
       if (claimedBy !== process.pid || !isDraftingAsk(ask)) continue
       releaseRequest(desk, id)
-      this.runtime.log({ outcome: 'draft-postponed', ...ask.type === 'draft' && { sessionId: ask.sessionId, turn: ask.turn } })
+      this.runtime.log({ outcome: 'draft-postponed', ...(ask.type === 'draft' && { sessionId: ask.sessionId, turn: ask.turn }) })
     }
   }
 }

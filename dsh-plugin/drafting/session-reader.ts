@@ -19,10 +19,12 @@ const EARLIER_REQUESTS = 2
 const SHORT_REPLY_CHARS = 200
 const MAX_TYPED_VALUES = 50
 /** How a request starts when it only makes sense after the one before. */
-const FOLLOW_UP = /^(?:(?:y|yes|yep|ok|okay|sure|no|nope|go (?:ahead|on)|do (?:it|that)|continue|proceed|try again|retry)\b|好|是的|对[，。的]|可以|行[，。]|继续|不对|不是|再试|重试)/i
+const FOLLOW_UP =
+  /^(?:(?:y|yes|yep|ok|okay|sure|no|nope|go (?:ahead|on)|do (?:it|that)|continue|proceed|try again|retry)\b|好|是的|对[，。的]|可以|行[，。]|继续|不对|不是|再试|重试)/i
 const NAMED = new RegExp(`(?<=^|\\s)/${SKILL_NAME_PATTERN}(?=\\s|$)`, 'g')
 /** In prose, what may be a value: something quoted or assigned, or a word that is not plain lowercase English. */
-const TYPED_VALUE = /(?<=["“])[^"“”\n]+(?=["”])|(?<=[=:：] ?)[^\s"“,，。]+|(?<![^\s,，。：])[a-z]*[^\sa-z"“,，。:：=/][^\s,，。：=]*/g
+const TYPED_VALUE =
+  /(?<=["“])[^"“”\n]+(?=["”])|(?<=[=:：] ?)[^\s"“,，。]+|(?<![^\s,，。：])[a-z]*[^\sa-z"“,，。:：=/][^\s,，。：=]*/g
 
 /** What a session's earlier turns mean for its next. */
 interface SessionPast {
@@ -78,14 +80,20 @@ export class SessionReader {
     const names = [...new Set([...announced.keys(), ...loadedNames(turn, options)])]
     const loaded = await Promise.all(names.map(async (name) => ({ name, path: (await find(name))?.path })))
     const isShownApart = (step: Step): boolean =>
-      isSkillLoad(step, options) && !step.failed && loaded.some(({ name, path }) => path !== undefined && name === nameLoadedBy(step))
+      isSkillLoad(step, options) &&
+      !step.failed &&
+      loaded.some(({ name, path }) => path !== undefined && name === nameLoadedBy(step))
     const steps = turn.steps.map((step) => ({ ...step, result: isShownApart(step) ? '' : step.result }))
     const { id: sessionId, cwd } = this.header
     return { sessionId, turn: turn.number, cwd, route, earlier, request: turn.request, steps, answer: turn.answer, loaded }
   }
 
   /** A `/name` counts even where DSH never got to load the skill, since the person has typed the values. */
-  private async runsRecipe(turn: Turn, announced: string[], find: (name: string) => Promise<Skill | undefined>): Promise<boolean> {
+  private async runsRecipe(
+    turn: Turn,
+    announced: string[],
+    find: (name: string) => Promise<Skill | undefined>,
+  ): Promise<boolean> {
     const typed = (turn.request.match(NAMED) ?? []).map((word) => word.slice(1))
     const skills = await Promise.all([...new Set([...announced, ...typed, ...loadedNames(turn, this.runtime.options)])].map(find))
     return hasRecipeInputs(turn.request) || skills.some((skill) => isRecipe(skill?.fields?.metadata))
@@ -97,9 +105,10 @@ export class SessionReader {
     this.past = {
       recipeValues: [...this.past.recipeValues, ...recipeValues(request), ...byHand],
       secrets: worthRemembering([...this.past.secrets, ...secretsIn(turn)]),
-      lastRequests: ending === 'completed' && !ranRecipe
-        ? [...this.earlierRequests(turn), request].filter(Boolean).slice(-EARLIER_REQUESTS)
-        : [],
+      lastRequests:
+        ending === 'completed' && !ranRecipe
+          ? [...this.earlierRequests(turn), request].filter(Boolean).slice(-EARLIER_REQUESTS)
+          : [],
     }
   }
 
@@ -124,8 +133,10 @@ export class SessionReader {
 
 /** Loading or searching for a skill is not work, and `run_code` counts as the calls inside it. */
 export function countToolCalls({ steps }: Turn, options: Options): number {
-  return steps.filter((step, index) =>
-    !isSkillLoad(step, options) && step.tool !== options.searchToolName && (step.inCode || !steps[index + 1]?.inCode)).length
+  return steps.filter(
+    (step, index) =>
+      !isSkillLoad(step, options) && step.tool !== options.searchToolName && (step.inCode || !steps[index + 1]?.inCode),
+  ).length
 }
 
 function valuesTypedByHand(request: string): string[] {
@@ -143,5 +154,7 @@ function loadedNames({ invoked, steps }: Turn, options: Options): string[] {
 
 /** The call may give only a part of the name; its result gives the whole. */
 function nameLoadedBy({ arguments: input, result }: Step): string {
-  return /^\s*<skill_content name="([^"]+)"/.exec(result)?.[1] ?? (isRecord(input) && typeof input.name === 'string' ? input.name : '')
+  return (
+    /^\s*<skill_content name="([^"]+)"/.exec(result)?.[1] ?? (isRecord(input) && typeof input.name === 'string' ? input.name : '')
+  )
 }

@@ -26,7 +26,14 @@ export function messageFor({ injection, inSection }: Delivery, session: Session)
   if (!isDue) return { names: [...held.keys()] }
   const all = injectedSkills(injection)
   const names = all.map(({ name }) => name)
-  return { message: changeMessage(held, all.filter(({ name }) => !inSection.some((skill) => skill.name === name)), names), names }
+  return {
+    message: changeMessage(
+      held,
+      all.filter(({ name }) => !inSection.some((skill) => skill.name === name)),
+      names,
+    ),
+    names,
+  }
 }
 
 /** A session starts anew when compaction has replaced its beginning. */

@@ -37,10 +37,14 @@ export class LiveInjection {
   }
 
   private async resolve(agent: Agent | undefined, signal?: AbortSignal): Promise<Injection> {
-    const cwd = agent && await workingDirectoryOf(this.ctx, agent, signal)
-    const injection = await this.resolver.resolve({ cwds: cwd ? [cwd] : [], askRegistry: (name) => this.registry.ask(name, agent, signal) })
+    const cwd = agent && (await workingDirectoryOf(this.ctx, agent, signal))
+    const injection = await this.resolver.resolve({
+      cwds: cwd ? [cwd] : [],
+      askRegistry: (name) => this.registry.ask(name, agent, signal),
+    })
     const status = toPublished(injection)
-    if (!isDeepStrictEqual(status, this.published)) this.runtime.guard('publishing the injection', () => publishInjection(this.runtime.desk, status))
+    if (!isDeepStrictEqual(status, this.published))
+      this.runtime.guard('publishing the injection', () => publishInjection(this.runtime.desk, status))
     this.published = status
     return injection
   }

@@ -29,11 +29,21 @@ export function heldIn(history: readonly Message[]): Held {
 
 /** The message that takes the model from what is `held` to what is `wanted`, unless they are the same. */
 export function changeMessage(held: Held, wanted: InjectedSkill[], stillSelected: string[]): UserMessage | undefined {
-  const added = wanted.map((skill) => ({ ...skill, hash: hashOf(skill.content) })).filter(({ name, hash }) => held.get(name) !== hash)
+  const added = wanted
+    .map((skill) => ({ ...skill, hash: hashOf(skill.content) }))
+    .filter(({ name, hash }) => held.get(name) !== hash)
   const removed = [...held.keys()].filter((name) => !stillSelected.includes(name))
   if (added.length === 0 && removed.length === 0) return undefined
   const names = added.map(({ name }) => name)
-  const text = [withdrawalNotice(removed, names.filter((name) => held.has(name))), injectionText(added)].filter(Boolean).join('\n\n')
+  const text = [
+    withdrawalNotice(
+      removed,
+      names.filter((name) => held.has(name)),
+    ),
+    injectionText(added),
+  ]
+    .filter(Boolean)
+    .join('\n\n')
   const summary = [...names, ...removed.map((name) => `${name} off`)].join(', ').slice(0, 120)
   const hashes = Object.fromEntries(added.map(({ name, hash }) => [name, hash]))
   return userMessage(text, { kind: KIND, form: 'notice', summary, added: hashes, removed })

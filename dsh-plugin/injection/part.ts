@@ -20,7 +20,7 @@ export const injection: PluginPart = {
       const injection = await live.forAgent(agent, signal)
       if (!injection) return undefined
       const skills = sectionSkills(injection, agent.session)
-      const delivery = { injection, inSection: skills.length > 0 && await takesSections(agent) ? skills : [] }
+      const delivery = { injection, inSection: skills.length > 0 && (await takesSections(agent)) ? skills : [] }
       deliveries.set(agent, delivery)
       return delivery
     }
@@ -29,13 +29,17 @@ export const injection: PluginPart = {
       const delivery = deliveries.get(agent)
       if (!delivery) return undefined
       const { message, names } = messageFor(delivery, agent.session)
-      noteInjected(runtime, agent, names.map((name) => delivery.injection.skills.find((skill) => skill.name === name) ?? { name }))
+      noteInjected(
+        runtime,
+        agent,
+        names.map((name) => delivery.injection.skills.find((skill) => skill.name === name) ?? { name }),
+      )
       return message
     }
 
     ctx.on('system-prompt/assemble', async (_assembly, { agent, signal }, next) => {
       const assembly = await next()
-      const delivery = agent && await runtime.guardAsync('injecting', () => plan(agent, signal))
+      const delivery = agent && (await runtime.guardAsync('injecting', () => plan(agent, signal)))
       return delivery?.inSection.length ? withSection(assembly, injectionText(delivery.inSection)) : assembly
     })
 
@@ -48,13 +52,17 @@ export const injection: PluginPart = {
     })
 
     // When a request overflows the context, DSH compacts and sends it again without a new step.
-    ctx.on('agent/request-error', async ({ agent }, next) => {
-      const action = await next()
-      runtime.guard('injecting', () => {
-        const ours = action?.kind === 'retry' && message(agent)
-        if (ours) agent.session.append('user/message', ours, { surfaceOp: 'append' })
-      })
-      return action
-    }, { prepend: true })
+    ctx.on(
+      'agent/request-error',
+      async ({ agent }, next) => {
+        const action = await next()
+        runtime.guard('injecting', () => {
+          const ours = action?.kind === 'retry' && message(agent)
+          if (ours) agent.session.append('user/message', ours, { surfaceOp: 'append' })
+        })
+        return action
+      },
+      { prepend: true },
+    )
   },
 }

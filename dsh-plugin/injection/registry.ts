@@ -35,7 +35,11 @@ export class Registry {
     this.absent.set(agent, absent)
     if (absent.has(name)) return { cause: 'gone' }
     try {
-      const lookup = await skillLookup(this.ctx, agent, AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...signal ? [signal] : []]))
+      const lookup = await skillLookup(
+        this.ctx,
+        agent,
+        AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
+      )
       const winner = await skills.get(name, lookup)
       const impostor = winner && isImpostor(winner, lookup.cwd) ? winner : undefined
       const skill = impostor ? await skills.get(name, { ...lookup, cwd: undefined }) : winner
@@ -45,7 +49,8 @@ export class Registry {
       const { complete, skills: listed } = await skills.snapshot(lookup)
       if (!complete) return { cause: 'incomplete' }
       if (impostor) return { cause: 'replaced', detail: impostor.path ?? impostor.provider }
-      if (listed.some((each) => each.name === name)) return { cause: 'broken', detail: 'Its provider lists it but does not return it.' }
+      if (listed.some((each) => each.name === name))
+        return { cause: 'broken', detail: 'Its provider lists it but does not return it.' }
       absent.add(name)
       return { cause: 'gone' }
     } catch (error) {

@@ -23,7 +23,9 @@ export function sectionTester(ctx: Context): (agent: Agent) => Promise<boolean> 
   const forget = (): void => void (known = new WeakMap())
   ctx.on('system-prompt/change', forget)
   ctx.on('agent-preset/selected', forget)
-  ctx.on('system-prompt/assemble', async (_assembly, context, next) => (trials.has(context) ? withSection(await next(), '') : next()))
+  ctx.on('system-prompt/assemble', async (_assembly, context, next) =>
+    trials.has(context) ? withSection(await next(), '') : next(),
+  )
 
   return async (agent) => {
     if (known.has(agent)) return known.get(agent) === true

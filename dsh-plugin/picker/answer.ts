@@ -31,7 +31,8 @@ export function readAnswer(text: string, offered: ReadonlyMap<string, Offered>):
   const picks = load.map(({ id, reason }): Pick => {
     const offer = offered.get(id)
     if (!offer?.isLoadable) throw new Refusal('invalid', 'The answer chose a skill that was not offered for loading.')
-    if (typeof reason !== 'string' || !reason.trim()) throw new Refusal('invalid', `The answer gave no reason for ${offer.skill.name}.`)
+    if (typeof reason !== 'string' || !reason.trim())
+      throw new Refusal('invalid', `The answer gave no reason for ${offer.skill.name}.`)
     return { skill: offer.skill, reason: toLine(maskSecrets(reason), MAX_REASON_CHARS) }
   })
   return {

@@ -36,7 +36,14 @@ export async function choose(ctx: Context, runtime: Runtime, choice: Choice): Pr
       const evidence = { ...line, at: new Date().toISOString(), task, cwd: choice.cwd }
       const skills = new Map([...offered].map(([id, { skill }]) => [id, skill]))
       for (const { id, reason, confidence } of claims) {
-        await proposePromotion(runtime.desk, { id, reason, confidence, offered: skills, evidence, ancestryOf: (session) => ancestryOf(ctx, session) })
+        await proposePromotion(runtime.desk, {
+          id,
+          reason,
+          confidence,
+          offered: skills,
+          evidence,
+          ancestryOf: (session) => ancestryOf(ctx, session),
+        })
       }
     })
     if (picks.length === 0) runtime.log({ outcome: 'picked-none', ...line })

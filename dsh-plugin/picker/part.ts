@@ -14,7 +14,8 @@ import { keepEnds } from './question.ts'
 import { Shortlist } from './shortlist.ts'
 
 const KIND = 'skill-desk-picker'
-const INTRODUCTION = 'This skill was loaded because it seems to fit the request. Follow it where it applies, and do not load it again.'
+const INTRODUCTION =
+  'This skill was loaded because it seems to fit the request. Follow it where it applies, and do not load it again.'
 const MAX_SUMMARY_CHARS = 120
 
 declare module '@deepseek-ai/dsh-llm' {
@@ -37,7 +38,7 @@ export const picker: PluginPart = {
       const turn = agent && currentTurn(agent)
       if (agent && turn && !unsent.has(turn)) {
         unsent.set(turn, [])
-        unsent.set(turn, await runtime.guardAsync('picking skills', () => turnPicker.pick(agent, turn, signal)) ?? [])
+        unsent.set(turn, (await runtime.guardAsync('picking skills', () => turnPicker.pick(agent, turn, signal))) ?? [])
       }
       return next()
     })
@@ -45,7 +46,7 @@ export const picker: PluginPart = {
       const decision = await next()
       const turn = currentTurn(agent)
       if (!turn || decision.kind !== 'enter' || decision.messages.length === 0) return decision
-      return { ...decision, messages: [...decision.messages, ...unsent.get(turn)?.splice(0) ?? []] }
+      return { ...decision, messages: [...decision.messages, ...(unsent.get(turn)?.splice(0) ?? [])] }
     })
   },
 }
@@ -69,17 +70,33 @@ class TurnPicker {
     const prompt = await turn.prompt
     if (!prompt || prompt.runsRecipe) return []
     const cwd = await workingDirectoryOf(ctx, agent, signal)
-    const skip = new Set([...this.stillLoaded(agent), ...[...readSelection(runtime.desk).skills, ...prompt.named].map(({ name }) => name)])
-    const search = { request: keepEnds(prompt.text), cwd, sessionIds: shelfIdsOf(ctx, agent), skip, withOtherSessions: !prompt.isPrivate }
+    const skip = new Set([
+      ...this.stillLoaded(agent),
+      ...[...readSelection(runtime.desk).skills, ...prompt.named].map(({ name }) => name),
+    ])
+    const search = {
+      request: keepEnds(prompt.text),
+      cwd,
+      sessionIds: shelfIdsOf(ctx, agent),
+      skip,
+      withOtherSessions: !prompt.isPrivate,
+    }
     const offered = await this.shortlist.find(search, runtime.options)
     if (offered.size === 0) return []
 
     const messages: UserMessage[] = []
-    for (const { skill: { name, path }, reason } of await choose(ctx, runtime, { agent, turn: turn.number, cwd, prompt, offered, signal })) {
+    for (const {
+      skill: { name, path },
+      reason,
+    } of await choose(ctx, runtime, { agent, turn: turn.number, cwd, prompt, offered, signal })) {
       const content = runtime.guard('loading a picked skill', () => loadContent(name, path, readSkillFile(path)).content)
       if (content === undefined) continue
       await runtime.announceSkillLoad({ agent, name, path, how: 'picked', reason: prompt.isPrivate ? undefined : reason })
-      const message = userMessage(`${INTRODUCTION}\n\n${content}`, { kind: KIND, form: 'notice', summary: toLine(`${name}: ${reason}`, MAX_SUMMARY_CHARS) })
+      const message = userMessage(`${INTRODUCTION}\n\n${content}`, {
+        kind: KIND,
+        form: 'notice',
+        summary: toLine(`${name}: ${reason}`, MAX_SUMMARY_CHARS),
+      })
       this.sent.set(agent, (this.sent.get(agent) ?? new Map<string, string>()).set(name, message.id))
       messages.push(message)
     }

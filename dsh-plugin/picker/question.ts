@@ -25,10 +25,22 @@ If nothing fits: {"load": [], "promote": []}`
 /** The request and each skill's metadata, masked. No body is in it. */
 export function pickerQuestion(request: string, offered: ReadonlyMap<string, Offered>): string {
   const line = (text: string): string => toLine(maskSecrets(text), CATALOG_DESCRIPTION_CHARS)
-  const list = (loadable: boolean): object[] => [...offered].filter(([, { isLoadable }]) => isLoadable === loadable)
-    .map(([id, { skill: { name, description, fields } }]) =>
-      ({ id, name, description: line(description), whenToUse: fields?.whenToUse && line(fields.whenToUse) }))
-  return JSON.stringify({ request: keepEnds(maskSecrets(request)), loadable: list(true), otherSessions: list(false) }, undefined, 1)
+  const list = (loadable: boolean): object[] =>
+    [...offered]
+      .filter(([, { isLoadable }]) => isLoadable === loadable)
+      .map(
+        ([
+          id,
+          {
+            skill: { name, description, fields },
+          },
+        ]) => ({ id, name, description: line(description), whenToUse: fields?.whenToUse && line(fields.whenToUse) }),
+      )
+  return JSON.stringify(
+    { request: keepEnds(maskSecrets(request)), loadable: list(true), otherSessions: list(false) },
+    undefined,
+    1,
+  )
 }
 
 /** What is asked stands before or after a long paste, seldom inside it. */

@@ -43,7 +43,8 @@ export class Shortlist {
     const marked = options.picker === true ? undefined : await this.markedSkills()
     if (marked?.length === 0) return new Map()
     const own = listRoots(this.desk, { cwds: search.cwd ? [search.cwd] : [], sessionIds: search.sessionIds })
-    const isOthers = ({ sessionId }: Root): boolean => search.withOtherSessions && sessionId !== undefined && !search.sessionIds.includes(sessionId)
+    const isOthers = ({ sessionId }: Root): boolean =>
+      search.withOtherSessions && sessionId !== undefined && !search.sessionIds.includes(sessionId)
     const inReach = marked?.filter(({ root }) => isOthers(root) || own.some(({ path }) => isSamePath(path, root.path))) ?? [
       ...loadedSkills(await scanLibrary(own)),
       ...loadedSkills(await scanLibrary(sessionRoots(this.desk).filter(isOthers))),
@@ -53,7 +54,9 @@ export class Shortlist {
 
     const index = await indexLibrary(this.desk, pool, options)
     // What the agent wrote itself, nobody has read: it does not step in.
-    const skills = plausibleMatches(index, search.request, options).filter(({ path }) => readRecord(this.desk, path).unreviewedSince === undefined)
+    const skills = plausibleMatches(index, search.request, options).filter(
+      ({ path }) => readRecord(this.desk, path).unreviewedSince === undefined,
+    )
     return new Map(skills.map((skill, rank) => [`s${rank + 1}`, { skill, isLoadable: !isOthers(skill.root) }]))
   }
 
@@ -70,7 +73,9 @@ export class Shortlist {
 
 /** A long body shares words with almost any request, so the name or the description, which is all that the model sees, must share one too. */
 function plausibleMatches(index: SkillIndex<Skill>, request: string, options: Options): Skill[] {
-  const hits = searchSkills(index, request, { ...options, maxResults: MAX_OFFERED }).filter(({ match }) => match !== 'weak').map(({ skill }) => skill)
+  const hits = searchSkills(index, request, { ...options, maxResults: MAX_OFFERED })
+    .filter(({ match }) => match !== 'weak')
+    .map(({ skill }) => skill)
   const byMetadata = searchSkills(buildIndex(hits), request, { maxResults: MAX_OFFERED }).map(({ skill }) => skill)
   return hits.filter((skill) => byMetadata.includes(skill))
 }

@@ -28,7 +28,12 @@ export type TurnEvent =
   | { type: 'route'; route: Route }
   | { type: 'end'; reason: string }
 
-interface Block { type: string; text?: string; content?: Block[]; isError?: boolean }
+interface Block {
+  type: string
+  text?: string
+  content?: Block[]
+  isError?: boolean
+}
 interface Message {
   role?: string
   content?: Block[]
@@ -52,17 +57,31 @@ export function readEvent({ type, data: raw, surfaceOp }: RawEvent): TurnEvent |
   if (typeof surfaceOp === 'object') return undefined
   const data = raw as EventData
   switch (type) {
-    case 'turn/start': return { type: 'start', turn: data.turn }
-    case 'turn/end': return { type: 'end', reason: data.reason.kind }
-    case 'user/message': return readUserMessage(data)
-    case 'assistant/message': return { type: 'answer', text: textOf(data.message.content) }
-    case 'request/header': return { type: 'route', route: { provider: data.header.config.provider, model: data.header.config.model } }
-    case 'tool/call': return { type: 'call', callId: data.callId, name: data.name, arguments: data.arguments }
-    case 'tool/result': return readToolResult(data.message)
+    case 'turn/start':
+      return { type: 'start', turn: data.turn }
+    case 'turn/end':
+      return { type: 'end', reason: data.reason.kind }
+    case 'user/message':
+      return readUserMessage(data)
+    case 'assistant/message':
+      return { type: 'answer', text: textOf(data.message.content) }
+    case 'request/header':
+      return { type: 'route', route: { provider: data.header.config.provider, model: data.header.config.model } }
+    case 'tool/call':
+      return { type: 'call', callId: data.callId, name: data.name, arguments: data.arguments }
+    case 'tool/result':
+      return readToolResult(data.message)
     case 'tool/code-dispatch':
     case 'tool/ptc-dispatch':
-      return { type: 'call-in-code', name: data.name, arguments: data.arguments, text: textOf(data.content), failed: data.isError === true }
-    default: return undefined
+      return {
+        type: 'call-in-code',
+        name: data.name,
+        arguments: data.arguments,
+        text: textOf(data.content),
+        failed: data.isError === true,
+      }
+    default:
+      return undefined
   }
 }
 
@@ -80,7 +99,7 @@ function readToolResult(message: Message): TurnEvent {
 
 /** The text blocks of a message's content. */
 export function textOf(content: readonly { type: string; text?: string }[] = []): string {
-  return content.flatMap((block) => (block.type === 'text' ? block.text ?? [] : [])).join('\n')
+  return content.flatMap((block) => (block.type === 'text' ? (block.text ?? []) : [])).join('\n')
 }
 
 /** A message of ours for the model. It has a source kind of its own, since 0.2 has no kind `plugin`. */
@@ -100,7 +119,9 @@ export async function workingDirectoryOf(ctx: Context, agent: Agent, signal?: Ab
 
 /** The options for `ctx.skills.list`, `.snapshot` and `.get`. Without them web finds nothing and calls that complete. */
 export async function skillLookup(
-  ctx: Context, agent: Agent, signal?: AbortSignal,
+  ctx: Context,
+  agent: Agent,
+  signal?: AbortSignal,
 ): Promise<{ scope: Agent; cwd?: string; signal?: AbortSignal }> {
   return { scope: agent, cwd: await workingDirectoryOf(ctx, agent, signal), signal }
 }
@@ -123,7 +144,10 @@ export interface RecordedSession {
 
 interface Persistence {
   inspect?(id: string): Promise<{ meta: SessionHeader; events: readonly RawEvent[] }>
-  open?(id: string, mode: 'read'): Promise<{ header: SessionHeader; read(): Promise<{ events: readonly RawEvent[] }>; close(): Promise<void> }>
+  open?(
+    id: string,
+    mode: 'read',
+  ): Promise<{ header: SessionHeader; read(): Promise<{ events: readonly RawEvent[] }>; close(): Promise<void> }>
 }
 
 /** A session's log, live or not. Throws where DSH has no such session. */

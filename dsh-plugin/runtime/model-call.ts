@@ -13,8 +13,7 @@ export interface ModelCall {
 
 /** `max-tokens` is a reply that was cut off. `aborted` is the caller's own signal. */
 export type ModelReply =
-  | { finish: 'stop' | 'max-tokens'; text: string }
-  | { finish: 'error' | 'timeout' | 'aborted'; message: string }
+  { finish: 'stop' | 'max-tokens'; text: string } | { finish: 'error' | 'timeout' | 'aborted'; message: string }
 
 /** Reasoning counts against `maxTokens`, and at DSH's default effort it can use them all. */
 const LEAST_EFFORTS = ['off', 'none', 'minimal', 'low']
@@ -36,7 +35,12 @@ export function askModel(ctx: Context, route: Route, call: ModelCall): Promise<M
     const [least] = LEAST_EFFORTS.flatMap((wanted) => efforts.filter(({ id }) => id === wanted))
     const messages = [userMessage(call.prompt, { kind: 'skill-desk' })]
     const options: GenerateOptions = {
-      ...route, ...least && { reasoningEffort: least.id }, system: call.system, messages, maxTokens: call.maxTokens, signal,
+      ...route,
+      ...(least && { reasoningEffort: least.id }),
+      system: call.system,
+      messages,
+      maxTokens: call.maxTokens,
+      signal,
     }
     let text = ''
     for await (const chunk of llm.stream(options)) {
@@ -53,7 +57,8 @@ export function askModel(ctx: Context, route: Route, call: ModelCall): Promise<M
 
 /** Settles at the time-out or the abort even where `work` ignores its signal. */
 export async function withinLimits(
-  { timeoutMs, signal }: Pick<ModelCall, 'timeoutMs' | 'signal'>, work: (signal: AbortSignal) => Promise<ModelReply>,
+  { timeoutMs, signal }: Pick<ModelCall, 'timeoutMs' | 'signal'>,
+  work: (signal: AbortSignal) => Promise<ModelReply>,
 ): Promise<ModelReply> {
   const aborted: ModelReply = { finish: 'aborted', message: 'The call was cancelled.' }
   if (signal?.aborted) return aborted

@@ -17,15 +17,22 @@ export const presence: PluginPart = {
     const startedAt = new Date().toISOString()
     const live = new Set<string>(ctx.agents.list().map(({ id }) => id))
     let published: PluginStatus | undefined
-    const publish = (): void => runtime.guard('publishing status', () => {
-      const { optionProblems } = runtime
-      const status: PluginStatus = { version: VERSION, profile: isHeadless(ctx) ? 'headless' : 'interactive', startedAt, liveSessions: [...live], optionProblems }
-      if (!isDeepStrictEqual(optionProblems, published?.optionProblems)) {
-        for (const { message } of optionProblems) runtime.log({ outcome: 'bad-option', detail: message })
-      }
-      published = status
-      publishPluginStatus(runtime.desk, status)
-    })
+    const publish = (): void =>
+      runtime.guard('publishing status', () => {
+        const { optionProblems } = runtime
+        const status: PluginStatus = {
+          version: VERSION,
+          profile: isHeadless(ctx) ? 'headless' : 'interactive',
+          startedAt,
+          liveSessions: [...live],
+          optionProblems,
+        }
+        if (!isDeepStrictEqual(optionProblems, published?.optionProblems)) {
+          for (const { message } of optionProblems) runtime.log({ outcome: 'bad-option', detail: message })
+        }
+        published = status
+        publishPluginStatus(runtime.desk, status)
+      })
     publish()
     runtime.onStateChange(ctx, 'options.json', publish)
     ctx.on('agent/created', ({ agent }) => {

@@ -111,7 +111,8 @@ export class Runtime {
   }
 
   private notify(areas: readonly string[]): void {
-    if (areas.includes('options.json')) this.resolved = this.guard('reading options', () => readOptions(this.desk, this.row)) ?? this.resolved
+    if (areas.includes('options.json'))
+      this.resolved = this.guard('reading options', () => readOptions(this.desk, this.row)) ?? this.resolved
     for (const { area, listener } of this.stateListeners) {
       if (areas.includes(area)) void this.guardAsync(`following ${area}`, listener)
     }

@@ -2,7 +2,14 @@ import { worthRemembering } from '../../core/secrets/mask.ts'
 import { secretsIn } from '../../core/secrets/mask-json.ts'
 import type { Context, Session } from './dsh-types.ts'
 import {
-  eventsOf, liveSession, type RawEvent, readEvent, readRecordedSession, type Route, type SessionHeader, type TurnEvent,
+  eventsOf,
+  liveSession,
+  type RawEvent,
+  readEvent,
+  readRecordedSession,
+  type Route,
+  type SessionHeader,
+  type TurnEvent,
 } from './dsh-versions.ts'
 import type { Runtime } from './runtime.ts'
 
@@ -88,17 +95,19 @@ export function watchTurns(ctx: Context, runtime: Runtime, listener: TurnListene
       if (last && last.turn.ending === undefined) running.set(session, last)
     }
   })
-  ctx.on('session/event', (session, raw) => runtime.guard('following a turn', () => {
-    const event = readEvent(raw)
-    if (event?.type === 'start') {
-      end(session)
-      if (listener.onEnd) running.set(session, new TurnInProgress(event.turn))
-      void runtime.guardAsync('starting a turn', () => listener.onStart?.(session, event.turn))
-    } else if (event) {
-      running.get(session)?.add(event)
-      if (event.type === 'end') end(session)
-    }
-  }))
+  ctx.on('session/event', (session, raw) =>
+    runtime.guard('following a turn', () => {
+      const event = readEvent(raw)
+      if (event?.type === 'start') {
+        end(session)
+        if (listener.onEnd) running.set(session, new TurnInProgress(event.turn))
+        void runtime.guardAsync('starting a turn', () => listener.onStart?.(session, event.turn))
+      } else if (event) {
+        running.get(session)?.add(event)
+        if (event.type === 'end') end(session)
+      }
+    }),
+  )
   ctx.on('agent/status', ({ agent, status }) => {
     if (status === 'idle') end(agent.session)
   })
@@ -137,8 +146,8 @@ export async function ancestryOf(ctx: Context, sessionId: string): Promise<strin
   for (let id: string | undefined = sessionId; id !== undefined && !ancestry.includes(id);) {
     ancestry.push(id)
     // A session whose log was deleted ends the line.
-    const header: SessionHeader | undefined = liveSession(ctx, id)?.header
-      ?? (await readRecordedSession(ctx, id).catch(() => undefined))?.header
+    const header: SessionHeader | undefined =
+      liveSession(ctx, id)?.header ?? (await readRecordedSession(ctx, id).catch(() => undefined))?.header
     id = header?.parentSession
   }
   return ancestry

@@ -10,11 +10,12 @@ export const sessionShelf: PluginPart = {
   needs: ['agents', 'skills'],
   mount(ctx, runtime) {
     const shelves = new Map<Agent, Shelf>()
-    const sync = (agent: Agent): void => runtime.guard('reading a session shelf', () => {
-      const shelf = shelves.get(agent) ?? new Shelf(runtime.desk, agent, shelfIdsOf(ctx, agent))
-      shelves.set(agent, shelf)
-      shelf.sync()
-    })
+    const sync = (agent: Agent): void =>
+      runtime.guard('reading a session shelf', () => {
+        const shelf = shelves.get(agent) ?? new Shelf(runtime.desk, agent, shelfIdsOf(ctx, agent))
+        shelves.set(agent, shelf)
+        shelf.sync()
+      })
     const syncAll = (): void => ctx.agents.list().forEach(sync)
 
     syncAll()
@@ -24,10 +25,14 @@ export const sessionShelf: PluginPart = {
     ctx.on('agent/disposed', ({ agent }) => void shelves.delete(agent))
     // A skill that was kept a moment ago is there for the next request, though the watcher has not reported it yet.
     ctx.on('agent/inbox/claimed', ({ agent }) => sync(agent))
-    ctx.on('agent/pre-step', ({ agent }, next) => {
-      sync(agent)
-      return next()
-    }, { prepend: true })
+    ctx.on(
+      'agent/pre-step',
+      ({ agent }, next) => {
+        sync(agent)
+        return next()
+      },
+      { prepend: true },
+    )
     ctx.effect(() => () => shelves.forEach((shelf) => runtime.guard('withdrawing a session shelf', () => shelf.withdraw())))
   },
 }

@@ -22,11 +22,16 @@ export function keepSessionInfo(ctx: Context, runtime: Runtime): void {
   async function save(session: Session, newTitle: string | undefined): Promise<void> {
     const agent = ctx.agents.get(session.id)
     // DSH makes a title from the first prompt, which may hold a recipe's inputs, or a secret that the title cuts or parts from its label.
-    const title = newTitle !== undefined && agent && !await isPrivate(ctx, agent)
-      ? maskExcerpt(newTitle, secretsIn(readTurns(eventsOf(session)).turns.map(({ request }) => request)))
-      : undefined
+    const title =
+      newTitle !== undefined && agent && !(await isPrivate(ctx, agent))
+        ? maskExcerpt(newTitle, secretsIn(readTurns(eventsOf(session)).turns.map(({ request }) => request)))
+        : undefined
     const known = readSessionInfo(desk, session.id)
-    saveSessionInfo(desk, session.id, { title: title ?? known?.title, cwd: session.header.cwd, lastActiveAt: new Date().toISOString() })
+    saveSessionInfo(desk, session.id, {
+      title: title ?? known?.title,
+      cwd: session.header.cwd,
+      lastActiveAt: new Date().toISOString(),
+    })
     if (!known) forgetOldSessions(desk)
   }
 
@@ -37,12 +42,18 @@ export function keepSessionInfo(ctx: Context, runtime: Runtime): void {
 }
 
 export function forgetOldSessions(desk: Desk): void {
-  const files = listFolder(statePath(desk, 'sessions')).filter((name) => name.endsWith('.json')).map((name) => statePath(desk, 'sessions', name))
+  const files = listFolder(statePath(desk, 'sessions'))
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => statePath(desk, 'sessions', name))
   if (files.length <= MAX_WITHOUT_SHELF) return
-  const inEvidence = new Set(listPending(desk).flatMap(({ evidence }) => evidence.map(({ sessionId }) => sessionFolder(desk, sessionId))))
-  const spare = files.filter((file) => {
-    const folder = file.slice(0, -'.json'.length)
-    return !inEvidence.has(folder) && !existsSync(folder)
-  }).map((file) => ({ file, at: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+  const inEvidence = new Set(
+    listPending(desk).flatMap(({ evidence }) => evidence.map(({ sessionId }) => sessionFolder(desk, sessionId))),
+  )
+  const spare = files
+    .filter((file) => {
+      const folder = file.slice(0, -'.json'.length)
+      return !inEvidence.has(folder) && !existsSync(folder)
+    })
+    .map((file) => ({ file, at: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
   for (const { file } of spare.sort((a, b) => b.at - a.at).slice(MAX_WITHOUT_SHELF)) rmSync(file, { force: true })
 }

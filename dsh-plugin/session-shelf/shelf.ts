@@ -51,12 +51,19 @@ function toCandidate({ fields, path }: Skill, rank: number): SkillCandidate[] {
 
 function load(path: string): SkillDefinition | undefined {
   const parsed = parseSkill(unlessMissing(() => readSkillFile(path)) ?? '')
-  return parsed.loads ? { ...summaryOf(parsed.fields, path), path, metadata: parsed.fields.metadata, content: parsed.body } : undefined
+  return parsed.loads
+    ? { ...summaryOf(parsed.fields, path), path, metadata: parsed.fields.metadata, content: parsed.body }
+    : undefined
 }
 
 function summaryOf({ name, description, whenToUse, modelInvocable, userInvocable }: SkillFields, path: string): SkillSummary {
   return {
-    name, description, whenToUse, invocation: { modelInvocable, userInvocable },
-    source: 'session', provider: PROVIDER, resourceBase: { kind: 'directory', path: dirname(path) },
+    name,
+    description,
+    whenToUse,
+    invocation: { modelInvocable, userInvocable },
+    source: 'session',
+    provider: PROVIDER,
+    resourceBase: { kind: 'directory', path: dirname(path) },
   }
 }

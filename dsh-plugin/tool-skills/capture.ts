@@ -14,27 +14,42 @@ const RunArguments = z.object({ pluginId: z.string() })
 
 /** The last version that ran of each plugin that the turn started. One that the agent removed again was a probe. */
 function packagesRun(runner: Runner, session: Session, { steps }: Turn): DefinedPackage[] {
-  const started = new Set(steps.filter(({ tool, failed }) => tool === 'cordis_run' && !failed)
-    .map((step) => RunArguments.safeParse(step.arguments).data?.pluginId))
+  const started = new Set(
+    steps
+      .filter(({ tool, failed }) => tool === 'cordis_run' && !failed)
+      .map((step) => RunArguments.safeParse(step.arguments).data?.pluginId),
+  )
   return runner.inventory().flatMap(({ pluginId, agentId, currentPackageId, latestRun }) => {
     const packageId = latestRun?.status === 'awaiting-approval' ? latestRun.packageId : currentPackageId
     if (!started.has(pluginId) || agentId !== session.id || packageId === undefined) return []
-    const { name, purpose, code: { host, client } } = runner.inspectPackage(ownerWithId(agentId), pluginId, packageId)
+    const {
+      name,
+      purpose,
+      code: { host, client },
+    } = runner.inspectPackage(ownerWithId(agentId), pluginId, packageId)
     return host === undefined ? [] : { name, purpose, host, client }
   })
 }
 
-async function capture(ctx: Context, runtime: Runtime, session: Session, turn: Turn, defined: DefinedPackage): Promise<Omit<Activity, 'at'>> {
+async function capture(
+  ctx: Context,
+  runtime: Runtime,
+  session: Session,
+  turn: Turn,
+  defined: DefinedPackage,
+): Promise<Omit<Activity, 'at'>> {
   const agent = ctx.agents.get(session.id)
   // The code may have the inputs written into it.
-  if (!agent || await isPrivate(ctx, agent)) {
+  if (!agent || (await isPrivate(ctx, agent))) {
     return { outcome: 'tool-not-captured', detail: 'The session ran a recipe, whose inputs are never stored.' }
   }
   const secrets = secretsOfSession(session)
   const task = toLine(maskSecrets(turn.request, secrets), MAX_TASK_CHARS)
   const evidence = { at: new Date().toISOString(), sessionId: session.id, turn: turn.number, task, cwd: session.header.cwd }
   try {
-    const filing = await (await import('../../core/tool-skills/capture.ts')).capturePackage(runtime.desk, defined, evidence, secrets)
+    const filing = await (
+      await import('../../core/tool-skills/capture.ts')
+    ).capturePackage(runtime.desk, defined, evidence, secrets)
     if (!filing) return { task, outcome: 'tool-not-captured', detail: 'That code is already a skill, or was rejected.' }
     return { task, outcome: 'tool-captured', skills: [filing.candidate.name], candidateId: filing.candidate.id }
   } catch (error) {
@@ -46,7 +61,8 @@ async function capture(ctx: Context, runtime: Runtime, session: Session, turn: T
 /** What is captured from a turn that has just ended. */
 export function packagesToCapture(ctx: Context, runtime: Runtime, session: Session, turn: Turn): DefinedPackage[] {
   const runner = ctx.get('dynamicCordisRunner')
-  const isWanted = runtime.options.enabled && runtime.isOn('drafting') && turn.ending === 'completed' && !isSubagent(session.header)
+  const isWanted =
+    runtime.options.enabled && runtime.isOn('drafting') && turn.ending === 'completed' && !isSubagent(session.header)
   return runner && isWanted ? packagesRun(runner, session, turn) : []
 }
 
@@ -55,7 +71,7 @@ export function captureTools(ctx: Context, runtime: Runtime): void {
   watchTurns(ctx, runtime, {
     async onEnd(session, turn) {
       for (const defined of packagesToCapture(ctx, runtime, session, turn)) {
-        runtime.log({ sessionId: session.id, turn: turn.number, ...await capture(ctx, runtime, session, turn, defined) })
+        runtime.log({ sessionId: session.id, turn: turn.number, ...(await capture(ctx, runtime, session, turn, defined)) })
       }
     },
   })

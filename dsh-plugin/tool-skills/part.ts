@@ -33,31 +33,39 @@ function startOnLoad(ctx: Context, runtime: Runtime, host: ToolHost): void {
   const notices = new WeakMap<Agent, string[]>()
   runtime.onSkillLoad(ctx, async ({ agent, name, path }) => {
     const reason = path === undefined ? undefined : await host.start(name, path, agent)
-    if (reason) notices.set(agent, [...notices.get(agent) ?? [], `The tools of the skill ${name} are not available. ${reason}`])
+    if (reason) notices.set(agent, [...(notices.get(agent) ?? []), `The tools of the skill ${name} are not available. ${reason}`])
   })
-  ctx.on('agent/pre-step', async ({ agent }, next) => {
-    const decision = await next()
-    const lines = notices.get(agent)
-    if (!lines || decision.kind !== 'enter') return decision
-    notices.delete(agent)
-    const text = [...lines, 'Follow the skill without them, and do not run its plugin.js any other way.'].join('\n')
-    return { ...decision, messages: [...decision.messages, userMessage(text, { kind: 'skill-desk-tool' })] }
-  }, { prepend: true })
+  ctx.on(
+    'agent/pre-step',
+    async ({ agent }, next) => {
+      const decision = await next()
+      const lines = notices.get(agent)
+      if (!lines || decision.kind !== 'enter') return decision
+      notices.delete(agent)
+      const text = [...lines, 'Follow the skill without them, and do not run its plugin.js any other way.'].join('\n')
+      return { ...decision, messages: [...decision.messages, userMessage(text, { kind: 'skill-desk-tool' })] }
+    },
+    { prepend: true },
+  )
 }
 
 /** DSH has listed a request's tools before a skill named or picked for it is loaded, so the request is assembled once more. */
 function offerInSameRequest(ctx: Context, runtime: Runtime, host: ToolHost, visibility: Visibility): void {
   const repeating = new WeakSet<Agent>()
-  ctx.on('system-prompt/assemble', async (_assembly, context, next) => {
-    const { agent } = context
-    if (!agent || repeating.has(agent)) return next()
-    const seen = (): unknown[] => runtime.guard('listing tools', () => visibility.seenBy(agent)) ?? []
-    const before = seen()
-    const assembly = await next()
-    await runtime.guardAsync('following tools', () => host.reconcile(agent))
-    const after = seen()
-    if (before.length === after.length && before.every((tool) => after.includes(tool))) return assembly
-    repeating.add(agent)
-    return ctx.systemPrompt.assemble(context).finally(() => repeating.delete(agent))
-  }, { prepend: true })
+  ctx.on(
+    'system-prompt/assemble',
+    async (_assembly, context, next) => {
+      const { agent } = context
+      if (!agent || repeating.has(agent)) return next()
+      const seen = (): unknown[] => runtime.guard('listing tools', () => visibility.seenBy(agent)) ?? []
+      const before = seen()
+      const assembly = await next()
+      await runtime.guardAsync('following tools', () => host.reconcile(agent))
+      const after = seen()
+      if (before.length === after.length && before.every((tool) => after.includes(tool))) return assembly
+      repeating.add(agent)
+      return ctx.systemPrompt.assemble(context).finally(() => repeating.delete(agent))
+    },
+    { prepend: true },
+  )
 }

@@ -42,7 +42,10 @@ export class Package {
 
   /** Whether DSH Web still has to allow or to load the browser half. The host half waits for the allowing too. */
   get isAwaited(): boolean {
-    return this.code.client !== undefined && ['awaiting-approval', 'starting-host', 'client-pending'].includes(this.row?.latestRun?.status ?? '')
+    return (
+      this.code.client !== undefined &&
+      ['awaiting-approval', 'starting-host', 'client-pending'].includes(this.row?.latestRun?.status ?? '')
+    )
   }
 
   get isRunning(): boolean {
@@ -59,7 +62,9 @@ export class Package {
   async run(): Promise<void> {
     const running = this.runner.run(this.owner, this.pluginId, this.packageId, 'run')
     const timer = new AbortController()
-    const result = await Promise.race([running, sleep(START_TIMEOUT_MS, undefined, { signal: timer.signal })]).finally(() => timer.abort())
+    const result = await Promise.race([running, sleep(START_TIMEOUT_MS, undefined, { signal: timer.signal })]).finally(() =>
+      timer.abort(),
+    )
     if (result?.ok && result.waitingFor.length === 0) return
     if (!result) {
       // The runner cannot end a start, so this one is removed whenever it ends by itself.

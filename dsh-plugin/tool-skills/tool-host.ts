@@ -32,10 +32,13 @@ export class ToolHost {
     this.ctx = ctx
     this.runtime = runtime
     this.visibility = visibility
-    ctx.effect(() => () => runtime.guardAsync('stopping tools', async () => {
-      await this.queue
-      for (const instance of this.instances.values()) await instance.remove()
-    }))
+    ctx.effect(
+      () => () =>
+        runtime.guardAsync('stopping tools', async () => {
+          await this.queue
+          for (const instance of this.instances.values()) await instance.remove()
+        }),
+    )
   }
 
   /** Starts a skill's code for an agent, or shares what runs. Answers why the agent did not get its tools, if it did not. */
@@ -87,13 +90,16 @@ export class ToolHost {
     const { desk } = this.runtime
     const runner = this.ctx.get('dynamicCordisRunner')
     const path = currentPathOf(desk, instance.skill)
-    const skill = path === undefined || isInside(statePath(desk, 'disabled'), path) ? undefined : skillAt(path, rootOfSkill(desk, path))
+    const skill =
+      path === undefined || isInside(statePath(desk, 'disabled'), path) ? undefined : skillAt(path, rootOfSkill(desk, path))
     if (!runner || !skill || !hasCode(skill.folder)) return this.drop(instance)
     instance.skill = { ...instance.skill, name: skill.name, path: skill.path }
     const record = readRecord(desk, skill.path)
     if (!isSameCode(record.approvedCode, instance.wanted?.hashes)) {
       const code = readSkillCode(skill.folder)
-      return code && isSameCode(record.approvedCode, code.hashes) ? this.switchTo(runner, instance, record, code) : this.drop(instance)
+      return code && isSameCode(record.approvedCode, code.hashes)
+        ? this.switchTo(runner, instance, record, code)
+        : this.drop(instance)
     }
     if (await instance.followRunner(runner)) this.settle(instance)
     else if (!instance.current) await this.drop(instance)
@@ -113,9 +119,19 @@ export class ToolHost {
     const { skill, current, wanted, error } = instance
     if (current) this.instances.set(skill.id, instance)
     else this.instances.delete(skill.id)
-    saveStartFailure(this.runtime.desk, skill.id, wanted && error !== undefined ? { code: wanted.hashes, cause: 'error', detail: error } : undefined)
+    saveStartFailure(
+      this.runtime.desk,
+      skill.id,
+      wanted && error !== undefined ? { code: wanted.hashes, cause: 'error', detail: error } : undefined,
+    )
     if (current?.isAwaited) this.log('tool-not-started', skill.name, agent, AWAITED)
-    else this.log(!current ? 'tool-not-started' : error === undefined ? 'tool-started' : 'tool-rolled-back', skill.name, agent, error)
+    else
+      this.log(
+        !current ? 'tool-not-started' : error === undefined ? 'tool-started' : 'tool-rolled-back',
+        skill.name,
+        agent,
+        error,
+      )
   }
 
   private async drop(instance: Instance): Promise<void> {

@@ -72,7 +72,9 @@ export class Visibility {
   private admits(audience: Audience, agent: Agent | undefined): boolean {
     if (!agent || audience.sessions.has(agent.id)) return agent !== undefined
     const { header } = agent.session
-    return isSubagent(header) && header.parentSession !== undefined && this.admits(audience, this.ctx.agents.get(header.parentSession))
+    return (
+      isSubagent(header) && header.parentSession !== undefined && this.admits(audience, this.ctx.agents.get(header.parentSession))
+    )
   }
 
   private restrict(agent: Agent): void {

@@ -27,7 +27,7 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
   }
 
   async function record(agent: Agent, { path, before }: Write): Promise<void> {
-    if (!statSync(path, { throwIfNoEntry: false }) || !await recordAgentWrite(runtime.desk, path, before, agent.id)) return
+    if (!statSync(path, { throwIfNoEntry: false }) || !(await recordAgentWrite(runtime.desk, path, before, agent.id))) return
     const skills = [requireSkill(runtime.desk, path).name]
     runtime.log({ outcome: 'agent-write', sessionId: agent.id, turn: currentTurn(agent)?.number, skills })
   }

@@ -16,11 +16,13 @@ export const usage: PluginPart = {
     runtime.onSkillLoad(ctx, (load) => noteLoad(runtime, load))
     watchAgentWrites(ctx, runtime)
 
-    ctx.on('agent/inbox/claimed', ({ agent, message, turn }) => runtime.guard('reading a prompt', () => followPrompt(ctx, agent, message, turn)))
+    ctx.on('agent/inbox/claimed', ({ agent, message, turn }) =>
+      runtime.guard('reading a prompt', () => followPrompt(ctx, agent, message, turn)),
+    )
     // DSH loads a `/name` skill later in the step, but by then a tool that the skill carries would miss the request.
     ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
       await runtime.guardAsync('following /name', async () => {
-        const prompt = agent && await currentTurn(agent)?.prompt
+        const prompt = agent && (await currentTurn(agent)?.prompt)
         if (!agent || !prompt) return
         if (!announced.has(prompt)) announced.set(prompt, announceNamed(ctx, runtime, agent, prompt))
         await announced.get(prompt)
@@ -28,7 +30,8 @@ export const usage: PluginPart = {
       return next()
     })
     ctx.on('tools/post-execute', async (call, { isError }, next) => {
-      if (call.name === 'skill' && !isError) await runtime.guardAsync('following the skill tool', () => announceCall(ctx, runtime, call))
+      if (call.name === 'skill' && !isError)
+        await runtime.guardAsync('following the skill tool', () => announceCall(ctx, runtime, call))
       return next()
     })
   },

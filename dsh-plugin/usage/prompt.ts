@@ -33,9 +33,11 @@ export function currentTurn(agent: Agent): CurrentTurn | undefined {
 export function isPrivate(ctx: Context, agent: Agent): Promise<boolean> {
   const { parentSession } = agent.session.header
   const parent = parentSession && ctx.agents.get(parentSession)
-  const answer = privacy.get(agent) ?? readPrompt(ctx, agent, agent.session.deriveMessages())
-    .then(async ({ runsRecipe }) => runsRecipe || (parent ? await isPrivate(ctx, parent) : false))
-    .catch(() => true)
+  const answer =
+    privacy.get(agent) ??
+    readPrompt(ctx, agent, agent.session.deriveMessages())
+      .then(async ({ runsRecipe }) => runsRecipe || (parent ? await isPrivate(ctx, parent) : false))
+      .catch(() => true)
   privacy.set(agent, answer)
   return answer
 }
@@ -45,15 +47,23 @@ export function followPrompt(ctx: Context, agent: Agent, message: Message, numbe
   const turn = turns.get(agent)?.number === number ? turns.get(agent)! : { number, prompt: undefined }
   turns.set(agent, turn)
   if (message.source.kind !== 'user') return
-  turn.prompt = Promise.all([readPrompt(ctx, agent, [message]), isPrivate(ctx, agent)])
-    .then(([prompt, wasPrivate]) => ({ ...prompt, isPrivate: wasPrivate || prompt.runsRecipe }))
-  privacy.set(agent, turn.prompt.then((prompt) => prompt.isPrivate))
+  turn.prompt = Promise.all([readPrompt(ctx, agent, [message]), isPrivate(ctx, agent)]).then(([prompt, wasPrivate]) => ({
+    ...prompt,
+    isPrivate: wasPrivate || prompt.runsRecipe,
+  }))
+  privacy.set(
+    agent,
+    turn.prompt.then((prompt) => prompt.isPrivate),
+  )
 }
 
 /** It never rejects. Where a named skill cannot be looked up, it may have been a recipe. */
 async function readPrompt(ctx: Context, agent: Agent, messages: readonly Message[]): Promise<Omit<Prompt, 'isPrivate'>> {
   try {
-    const text = messages.filter(({ source }) => source.kind === 'user').map(({ content }) => textOf(content)).join('\n')
+    const text = messages
+      .filter(({ source }) => source.kind === 'user')
+      .map(({ content }) => textOf(content))
+      .join('\n')
     const names = new Set(text.match(/(?<=(?:^|\s)\/)\S+/g)?.filter(isSkillName))
     const named: SkillDefinition[] = []
     for (const name of names) {

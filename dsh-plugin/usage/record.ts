@@ -38,6 +38,7 @@ function note(runtime: Runtime, agent: Agent, how: Use['how'], skills: UsedSkill
     await nextTick()
     const where = { sessionId: agent.id, turn: turn.number }
     runtime.log({ outcome: how, ...where, detail, skills: fresh.map(({ name }) => name) })
-    for (const { path } of fresh) if (path !== undefined) recordUse(runtime.desk, { skillId: readRecord(runtime.desk, path).id, how, ...where })
+    for (const { path } of fresh)
+      if (path !== undefined) recordUse(runtime.desk, { skillId: readRecord(runtime.desk, path).id, how, ...where })
   })
 }

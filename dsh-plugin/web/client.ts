@@ -60,12 +60,17 @@ __ModuleLoader__.load({
       react.useEffect(() => follow(sessionId, setLine), [sessionId])
       if (!line) return null
       const style = line.needsAttention ? { ...STYLE, color: 'var(--dsw-alias-state-warn-label)' } : STYLE
-      return react.createElement('div', { 'data-skill-desk': 'line', title: line.details, style }, `Skill Desk: ${line.parts.join(' · ')}`)
+      return react.createElement(
+        'div',
+        { 'data-skill-desk': 'line', title: line.details, style },
+        `Skill Desk: ${line.parts.join(' · ')}`,
+      )
     }
 
     return {
       inject: ['slots'],
-      apply: ({ slots }: ClientContext) => slots.inject(SLOT, () => slots.register({ name: SLOT, id: 'skill-desk', order: 10 }, Line)),
+      apply: ({ slots }: ClientContext) =>
+        slots.inject(SLOT, () => slots.register({ name: SLOT, id: 'skill-desk', order: 10 }, Line)),
     }
   },
 })

@@ -27,7 +27,11 @@ export class Lines {
     const toolSkills = await Promise.all(listRoots(desk, scope).map((root) => this.toolSkillsIn(root)))
     const { running, awaitingApproval } = countToolSkills(desk, toolSkills.flat())
     return {
-      parts: [...statusLine(report, listPending(desk).length), ...tools(running, 'running'), ...tools(awaitingApproval, 'awaiting approval')],
+      parts: [
+        ...statusLine(report, listPending(desk).length),
+        ...tools(running, 'running'),
+        ...tools(awaitingApproval, 'awaiting approval'),
+      ],
       needsAttention: needsAttention(report),
       details: [
         ...report.skills.map((skill) => `${skill.name}: ${describeState(skill)}. ${skill.reason}`.trim()),
@@ -43,8 +47,9 @@ export class Lines {
   }
 
   private toolSkillsIn(root: Root): Promise<Skill[]> {
-    const found = this.toolSkills.get(root.path)
-      ?? scanLibrary([root]).then(async (library) => (await collectInSlices(withCode(loadedSkills(library)))).flat())
+    const found =
+      this.toolSkills.get(root.path) ??
+      scanLibrary([root]).then(async (library) => (await collectInSlices(withCode(loadedSkills(library)))).flat())
     this.toolSkills.set(root.path, found)
     return found
   }

@@ -8,7 +8,11 @@ import { Lines } from './line.ts'
 import { type ComposerLine, LINE_ROUTE } from './protocol.ts'
 import { isTrustedRequest } from './trust.ts'
 
-const HEADERS = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff', 'cross-origin-resource-policy': 'same-origin' }
+const HEADERS = {
+  'cache-control': 'no-store',
+  'x-content-type-options': 'nosniff',
+  'cross-origin-resource-policy': 'same-origin',
+}
 const MAX_SESSION_ID_CHARS = 80
 
 /** Serves the line under DSH Web's composer. */
@@ -24,15 +28,18 @@ export const web: PluginPart = {
     function lineOf(sessionId: string | undefined): Promise<ComposerLine> {
       const cwd = sessionId && (liveSession(ctx, sessionId)?.header.cwd ?? readSessionInfo(desk, sessionId)?.cwd)
       const agent = ctx.agents.list().find(({ id }) => id === sessionId) ?? ctx.agents.list().at(-1)
-      return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] }, (name) => registry.ask(name, agent))
+      return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] }, (name) =>
+        registry.ask(name, agent),
+      )
     }
 
     async function serve({ headers, method, url = '' }: IncomingMessage, response: ServerResponse): Promise<void> {
-      const { trustedHosts = [] } = ctx.get('webRuntime') as { trustedHosts?: string[] } | undefined ?? {}
+      const { trustedHosts = [] } = (ctx.get('webRuntime') as { trustedHosts?: string[] } | undefined) ?? {}
       if (!isTrustedRequest(headers, trustedHosts)) return void response.writeHead(403, HEADERS).end()
       if (method !== 'GET') return void response.writeHead(405, { ...HEADERS, allow: 'GET' }).end()
       const sessionId = new URLSearchParams(url.split('?')[1]).get('session') || undefined
-      if (sessionId && encodeURIComponent(sessionId).length > MAX_SESSION_ID_CHARS) return void response.writeHead(400, HEADERS).end()
+      if (sessionId && encodeURIComponent(sessionId).length > MAX_SESSION_ID_CHARS)
+        return void response.writeHead(400, HEADERS).end()
       if (headers.accept === 'text/event-stream') {
         response.writeHead(200, { ...HEADERS, 'content-type': 'text/event-stream' }).flushHeaders()
         return feed.add(response, () => lineOf(sessionId))

@@ -9,7 +9,8 @@ const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/
 export function isTrustedRequest({ host, origin, 'sec-fetch-site': site }: IncomingHttpHeaders, trustedHosts: string[]): boolean {
   const target = parse(`http://${host ?? ''}`)
   if (!target || host?.includes('@')) return false
-  const isKnown = LOOPBACK.test(target.hostname) || trustedHosts.some((entry) => [target.hostname, target.host].includes(entry.toLowerCase()))
+  const isKnown =
+    LOOPBACK.test(target.hostname) || trustedHosts.some((entry) => [target.hostname, target.host].includes(entry.toLowerCase()))
   return isKnown && site !== 'cross-site' && (origin === undefined || parse(origin)?.host === target.host)
 }
 

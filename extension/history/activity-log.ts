@@ -21,7 +21,7 @@ function renderActivity(lines: Activity[]): string {
   const turns = new Map<string, Activity[]>()
   for (const [index, line] of lines.entries()) {
     const key = line.turn === undefined ? String(index) : `${line.sessionId} ${line.turn}`
-    turns.set(key, [...turns.get(key) ?? [], line])
+    turns.set(key, [...(turns.get(key) ?? []), line])
   }
   return [...turns.values()].reverse().map(renderTurn).join('\n')
 }
@@ -31,6 +31,7 @@ function renderTurn(lines: Activity[]): string {
   const task = lines.find((line) => line.task)?.task
   const heading = facts(timeLabel(at), sessionId, turn !== undefined && t('turn {0}', turn))
   const outcomes = lines.map((line) =>
-    (line.skills?.length ? `${line.skills.join(', ')}: ${describeActivity(line)}` : describeActivity(line)))
-  return `${[heading, ...task ? [`> ${task}`] : [], ...outcomes].join('\n    ')}\n`
+    line.skills?.length ? `${line.skills.join(', ')}: ${describeActivity(line)}` : describeActivity(line),
+  )
+  return `${[heading, ...(task ? [`> ${task}`] : []), ...outcomes].join('\n    ')}\n`
 }

@@ -20,8 +20,10 @@ type Item = vscode.QuickPickItem & { subject?: Subject }
 
 /** Erases a skill's past or a candidate for good, after a confirmation. Deleted skills and settled candidates can be picked too. */
 export async function purge(context: Context, argument: unknown): Promise<void> {
-  const subject = subjectOf(context, argument) ?? await chooseSubject(context)
-  const name = await (subject.path === undefined ? eraseCandidate(context, subject.candidateId) : eraseSkill(context, subject.path))
+  const subject = subjectOf(context, argument) ?? (await chooseSubject(context))
+  const name = await (subject.path === undefined
+    ? eraseCandidate(context, subject.candidateId)
+    : eraseSkill(context, subject.path))
   // Any of our read-only documents may still show what was erased.
   await closeTabs((tab) => urisOf(tab).some(({ scheme }) => scheme === DOCUMENT_SCHEME))
   await context.model.refresh()
@@ -31,7 +33,7 @@ export async function purge(context: Context, argument: unknown): Promise<void> 
 async function eraseCandidate({ desk }: Context, id: string): Promise<string> {
   const { name } = requireCandidate(desk, id)
   const detail = t('This erases the candidate, its other drafts and their saved turns. It cannot be undone.')
-  if (!await confirm(t('Purge {0}?', name), detail, t('Purge'))) throw new vscode.CancellationError()
+  if (!(await confirm(t('Purge {0}?', name), detail, t('Purge')))) throw new vscode.CancellationError()
   await purgeCandidate(desk, id)
   return name
 }
@@ -51,21 +53,31 @@ async function eraseSkill(context: Context, path: string): Promise<string> {
   await purgeSkill(desk, path)
   if (choice === pastOnly && wasInjected && !isInjected()) {
     const offer = { title: t('Open File'), command: 'skillDesk.open', arguments: [{ path }] }
-    showWarning(t('{0} is no longer injected, because the text that you approved was erased. Read it, then inject it again.', name), offer)
+    showWarning(
+      t('{0} is no longer injected, because the text that you approved was erased. Read it, then inject it again.', name),
+      offer,
+    )
   }
   return name
 }
 
 async function chooseSubject(context: Context): Promise<Subject> {
   const { desk, model } = context
-  const skillItem = (path: string, name: string): Item => ({ label: plainLabel(name), description: plainLabel(path), subject: { path } })
+  const skillItem = (path: string, name: string): Item => ({
+    label: plainLabel(name),
+    description: plainLabel(path),
+    subject: { path },
+  })
   const candidates = [...listSettled(desk).filter(({ settled }) => settled?.as !== 'accepted'), ...model.pending].reverse()
   const items: Item[] = [
     separator(t('Deleted skills')),
     ...[...deletedSkills(context)].map(([path, name]) => skillItem(path, name)),
     separator(t('Candidates')),
-    ...candidates.map(({ id, name, kind, createdAt }) =>
-      ({ label: plainLabel(name), description: facts(kindLabel(kind), ago(createdAt)), subject: { candidateId: id } })),
+    ...candidates.map(({ id, name, kind, createdAt }) => ({
+      label: plainLabel(name),
+      description: facts(kindLabel(kind), ago(createdAt)),
+      subject: { candidateId: id },
+    })),
     separator(t('Skills')),
     ...model.skills.map(({ path, name }) => skillItem(path, name)),
   ]

@@ -16,22 +16,29 @@ export async function undoChanges({ desk, model }: Context, entryIds: (number | 
   const undone = await changeEach(entryIds.toReversed(), (id) => undo(desk, id))
   await model.refresh()
   const names = namesOf(undone)
-  if (undone.length) showInfo(undone.every(returnsCandidate) ? t('Back in Pending: {0}.', names) : t('Undid the change to {0}.', names))
+  if (undone.length)
+    showInfo(undone.every(returnsCandidate) ? t('Back in Pending: {0}.', names) : t('Undid the change to {0}.', names))
 }
 
 export async function chooseChangeToUndo(context: Context): Promise<void> {
   const items = []
   for (const entry of readJournal(context.desk)) {
     if (isUndoable(entry)) {
-      items.push({ label: plainLabel(entry.subject), description: facts(describeOrigin(entry.action), ago(entry.at)), id: entry.id })
+      items.push({
+        label: plainLabel(entry.subject),
+        description: facts(describeOrigin(entry.action), ago(entry.at)),
+        id: entry.id,
+      })
     }
     if (items.length === LISTED_CHANGES) break
   }
   if (items.length === 0) return showInfo(t('There is nothing to undo.'))
-  const { id } = await answerTo(vscode.window.showQuickPick(items, {
-    placeHolder: t('Choose a change to undo'),
-    matchOnDescription: true,
-  }))
+  const { id } = await answerTo(
+    vscode.window.showQuickPick(items, {
+      placeHolder: t('Choose a change to undo'),
+      matchOnDescription: true,
+    }),
+  )
   await undoChanges(context, [id])
 }
 

@@ -35,18 +35,22 @@ export function defineVersionDocuments(context: Context): void {
 export async function showHistory(context: Context, { name, path }: Skill): Promise<void> {
   const current = hashOf(readSkillFile(path))
   const versions = listVersions(context.desk, readRecord(context.desk, path).id)
-  if (versions.length === 0) return showInfo(t('{0} has no history yet. It starts with the first change made through Skill Desk.', name))
+  if (versions.length === 0)
+    return showInfo(t('{0} has no history yet. It starts with the first change made through Skill Desk.', name))
   const compare = { iconPath: new vscode.ThemeIcon('compare-changes'), tooltip: t('Compare with Another Version') }
   const restore = { iconPath: new vscode.ThemeIcon('discard'), tooltip: t('Restore This Version') }
-  const items = versions.map((version, index) => ({
-    ...itemOf(context, version, index + 1, version.hash === current),
-    buttons: [...versions.length > 1 ? [compare] : [], ...version.hash === current ? [] : [restore]],
-  })).reverse()
+  const items = versions
+    .map((version, index) => ({
+      ...itemOf(context, version, index + 1, version.hash === current),
+      buttons: [...(versions.length > 1 ? [compare] : []), ...(version.hash === current ? [] : [restore])],
+    }))
+    .reverse()
   const { item, button } = await pickWithButtons(
     items,
     plainLabel(t('History of {0}: choose a version to compare with today’s text', name)),
   )
-  const uriOf = (kind: string, { number, hash }: VersionItem): vscode.Uri => documentUri(kind, `${name}.v${number}.md`, { path, hash })
+  const uriOf = (kind: string, { number, hash }: VersionItem): vscode.Uri =>
+    documentUri(kind, `${name}.v${number}.md`, { path, hash })
   if (button === restore) return restoreText(context, path, item.hash)
   if (!button) {
     const title = t('{0}: version {1} ↔ today', name, item.number)
@@ -63,7 +67,10 @@ export async function showHistory(context: Context, { name, path }: Skill): Prom
 /** Restores the version that the active tab shows. */
 export async function restoreShownVersion(context: Context): Promise<void> {
   const tab = activeTab()
-  const { path, hash } = urisOf(tab).filter(({ authority }) => authority === 'version').map(paramsOf)[0] ?? {}
+  const { path, hash } =
+    urisOf(tab)
+      .filter(({ authority }) => authority === 'version')
+      .map(paramsOf)[0] ?? {}
   if (path === undefined || hash === undefined) throw new Refusal('not-found', t('Open a version from a skill’s history first.'))
   await restoreText(context, path, hash)
   await closeTabs((each) => each === tab)
@@ -76,7 +83,12 @@ async function restoreText({ desk, model }: Context, path: string, hash: string)
   offerUndo(t('Restored an earlier version of {0}.', entry.subject), [entry])
 }
 
-function itemOf({ desk }: Context, { hash, at, origin, candidateId }: SkillVersion, number: number, isCurrent: boolean): VersionItem {
+function itemOf(
+  { desk }: Context,
+  { hash, at, origin, candidateId }: SkillVersion,
+  number: number,
+  isCurrent: boolean,
+): VersionItem {
   const task = candidateId === undefined ? undefined : findCandidate(desk, candidateId)?.evidence[0]?.task
   return {
     label: t('Version {0}', number),

@@ -38,16 +38,22 @@ export class SaveApprovals {
       }),
       window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => this.noteShown(textEditor.document)),
       window.onDidChangeActiveTextEditor((editor) => editor && this.noteShown(editor.document)),
-      workspace.onDidSaveTextDocument((document) => context.guard(async () => {
-        if (await this.approve(document) === 'unseen') onUnseen(document.uri.fsPath)
-      })),
+      workspace.onDidSaveTextDocument((document) =>
+        context.guard(async () => {
+          if ((await this.approve(document)) === 'unseen') onUnseen(document.uri.fsPath)
+        }),
+      ),
     )
   }
 
   /** Whether the file's latest change was made in this editor, where it needs no announcement. */
   isEditedHere(path: string): boolean {
-    return vscode.workspace.textDocuments.some((document) => document.uri.fsPath === path && this.readings.has(document)
-      && !isSameText(this.readings.get(document)?.loaded ?? '', document.getText()))
+    return vscode.workspace.textDocuments.some(
+      (document) =>
+        document.uri.fsPath === path &&
+        this.readings.has(document) &&
+        !isSameText(this.readings.get(document)?.loaded ?? '', document.getText()),
+    )
   }
 
   private noteLoad(document: vscode.TextDocument): void {
@@ -60,9 +66,12 @@ export class SaveApprovals {
   private noteShown(document: vscode.TextDocument): void {
     const reading = this.readings.get(document)
     if (!reading) return
-    const ranges = vscode.window.visibleTextEditors.flatMap((editor) => (editor.document === document ? editor.visibleRanges : []))
+    const ranges = vscode.window.visibleTextEditors.flatMap((editor) =>
+      editor.document === document ? editor.visibleRanges : [],
+    )
     for (const { start, end } of ranges) {
-      for (let line = start.line; line <= Math.min(end.line, document.lineCount - 1); line++) reading.seen.add(document.lineAt(line).text)
+      for (let line = start.line; line <= Math.min(end.line, document.lineCount - 1); line++)
+        reading.seen.add(document.lineAt(line).text)
     }
   }
 
@@ -79,7 +88,7 @@ export class SaveApprovals {
     if (!bytes || approved === undefined || loadContent(name, path, bytes).content === undefined) return
     const texts = { approved: new TextDecoder().decode(findBlob(desk, approved)), loaded: reading.loaded, saved }
     // A document that was never shown was saved by some program, not by the person.
-    if (reading.seen.size === 0 || await hasUnseenChange(texts, reading.seen)) return 'unseen'
+    if (reading.seen.size === 0 || (await hasUnseenChange(texts, reading.seen))) return 'unseen'
     await approveSelectedText(desk, path, bytes)
     await injectionOf(this.context).refresh()
     reading.loaded = saved

@@ -14,22 +14,30 @@ export function showLenses(context: Context): void {
     injectionOf(context).onDidChange(() => changed.fire()),
     context.model.onDidChange((part) => part === 'library' && changed.fire()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => changed.fire()),
-    vscode.languages.registerCodeLensProvider({ scheme: 'file', pattern: '**/*.md' }, {
-      onDidChangeCodeLenses: changed.event,
-      provideCodeLenses: ({ uri }) => commandsFor(context, uri.fsPath).map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command)),
-    }),
+    vscode.languages.registerCodeLensProvider(
+      { scheme: 'file', pattern: '**/*.md' },
+      {
+        onDidChangeCodeLenses: changed.event,
+        provideCodeLenses: ({ uri }) =>
+          commandsFor(context, uri.fsPath).map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command)),
+      },
+    ),
   )
 }
 
 function commandsFor(context: Context, path: string): vscode.Command[] {
   const injection = injectionOf(context)
   const selected = injection.skillAt(path)
-  const lens = (title: string, name: string, tooltip?: string): vscode.Command =>
-    ({ title, tooltip, command: `skillDesk.${name}`, arguments: [{ path }] })
+  const lens = (title: string, name: string, tooltip?: string): vscode.Command => ({
+    title,
+    tooltip,
+    command: `skillDesk.${name}`,
+    arguments: [{ path }],
+  })
   if (selected) {
     return [
       lens(`$(check) ${plainLabel(t('Injected: {0}', describeState(selected)))}`, 'chooseInjected', selected.reason),
-      ...selected.cause === 'changed' ? [lens(`$(diff) ${t('Review Change')}`, 'reviewInjectedChange', selected.reason)] : [],
+      ...(selected.cause === 'changed' ? [lens(`$(diff) ${t('Review Change')}`, 'reviewInjectedChange', selected.reason)] : []),
       lens(t('Stop Injecting'), 'stopInjecting'),
     ]
   }

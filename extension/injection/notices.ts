@@ -18,21 +18,39 @@ export function showNotices(context: Context): void {
     showWarning(message, offer)
   }
 
-  const review = (path: string): Offer => ({ title: t('Review Change'), command: 'skillDesk.reviewInjectedChange', arguments: [{ path }] })
+  const review = (path: string): Offer => ({
+    title: t('Review Change'),
+    command: 'skillDesk.reviewInjectedChange',
+    arguments: [{ path }],
+  })
   const saves = new SaveApprovals(context, (path) => {
     const { name, approved } = injection.skillAt(path) ?? { name: path }
-    tellOnce(`unseen ${approved}`, t('{0} is saved but not approved: it holds a change that you have not had on screen.', name), review(path))
+    tellOnce(
+      `unseen ${approved}`,
+      t('{0} is saved but not approved: it holds a change that you have not had on screen.', name),
+      review(path),
+    )
   })
 
-  context.own(injection.onDidChange(() => {
-    for (const { name, path, cause, approved, impostor } of injection.report.skills) {
-      if (cause === 'changed' && path !== undefined && !saves.isEditedHere(path)) {
-        tellOnce(`changed ${approved}`, t('The injected skill {0} has changed on disk. The text that you approved stays in use.', name), review(path))
+  context.own(
+    injection.onDidChange(() => {
+      for (const { name, path, cause, approved, impostor } of injection.report.skills) {
+        if (cause === 'changed' && path !== undefined && !saves.isEditedHere(path)) {
+          tellOnce(
+            `changed ${approved}`,
+            t('The injected skill {0} has changed on disk. The text that you approved stays in use.', name),
+            review(path),
+          )
+        }
+        if (impostor !== undefined) {
+          const message = t('A workspace file tried to take the place of the injected skill {0}. It is not injected.', name)
+          tellOnce(`impostor ${impostor}`, message, {
+            title: t('Open File'),
+            command: 'skillDesk.open',
+            arguments: [{ path: impostor }],
+          })
+        }
       }
-      if (impostor !== undefined) {
-        const message = t('A workspace file tried to take the place of the injected skill {0}. It is not injected.', name)
-        tellOnce(`impostor ${impostor}`, message, { title: t('Open File'), command: 'skillDesk.open', arguments: [{ path: impostor }] })
-      }
-    }
-  }))
+    }),
+  )
 }

@@ -20,13 +20,19 @@ export function registerPreview(context: Context): void {
     const uri = preview.uri(`${t('What the Model Sees')}.md`, { cwd, prompt })
     preview.refresh()
     // The first look at a large library builds the search index.
-    await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: t('Preview What the Model Sees') },
-      () => vscode.window.showTextDocument(uri))
+    await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: t('Preview What the Model Sees') }, () =>
+      vscode.window.showTextDocument(uri),
+    )
   }
 
   context.command('previewModelView', () => open(''))
   context.command('previewForPrompt', async () =>
-    open(await answerTo(vscode.window.showInputBox({ prompt: t('Type a request, to see which skills the model would be shown for it.') }))))
+    open(
+      await answerTo(
+        vscode.window.showInputBox({ prompt: t('Type a request, to see which skills the model would be shown for it.') }),
+      ),
+    ),
+  )
   context.own(
     injectionOf(context).onDidChange(() => preview.refresh()),
     context.model.onDidChange((part) => (part === 'library' || part === 'options') && preview.refresh()),

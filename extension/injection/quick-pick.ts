@@ -35,7 +35,9 @@ export async function chooseInjected(context: Context): Promise<void> {
   pick.canSelectMany = true
   pick.matchOnDescription = true
   pick.keepScrollPosition = true
-  pick.buttons = [button('eye', t('Preview What the Model Sees'), () => vscode.commands.executeCommand('skillDesk.previewModelView'))]
+  pick.buttons = [
+    button('eye', t('Preview What the Model Sees'), () => vscode.commands.executeCommand('skillDesk.previewModelView')),
+  ]
 
   const toggled = (): Row[] => {
     const ticked = new Set(pick.selectedItems)
@@ -85,7 +87,10 @@ function rowsOf(context: Context, { mode, skills }: InjectionReport): Row[] {
   }
   return [
     ...group(t('Mode'), [modeRow]),
-    ...group(t('Injected'), skills.map((skill) => selectedRow(context, skill))),
+    ...group(
+      t('Injected'),
+      skills.map((skill) => selectedRow(context, skill)),
+    ),
     ...group(t('Project'), offered.filter(({ root }) => root.shelf === 'project').map(offeredRow)),
     ...group(t('User'), offered.filter(({ root }) => root.shelf === 'user').map(offeredRow)),
   ]
@@ -93,7 +98,9 @@ function rowsOf(context: Context, { mode, skills }: InjectionReport): Row[] {
 
 function selectedRow(context: Context, skill: SkillReport): Row {
   const { name, path, state, cause, reason } = skill
-  const review = button('diff', t('Review Change'), () => vscode.commands.executeCommand('skillDesk.reviewInjectedChange', { path }))
+  const review = button('diff', t('Review Change'), () =>
+    vscode.commands.executeCommand('skillDesk.reviewInjectedChange', { path }),
+  )
   return {
     key: path ?? name,
     label: plainLabel(name),
@@ -102,8 +109,8 @@ function selectedRow(context: Context, skill: SkillReport): Row {
     picked: true,
     change: { remove: [name] },
     buttons: [
-      ...cause === 'changed' ? [review] : [],
-      ...state === 'ready' || cause === 'other-project' ? [] : [button('refresh', t('Retry'), () => applyChange(context, {}))],
+      ...(cause === 'changed' ? [review] : []),
+      ...(state === 'ready' || cause === 'other-project' ? [] : [button('refresh', t('Retry'), () => applyChange(context, {}))]),
       button('close', t('Remove'), () => applyChange(context, { remove: [name] })),
     ],
   }

@@ -18,12 +18,18 @@ export function registerInjection(context: Context): void {
   registerChangeReview(context)
   context.command('chooseInjected', () => chooseInjected(context))
   context.command('inject', async (...args) => {
-    const skills = await skillsFrom(context, args, ({ fields, root, path }) => !!fields && root.shelf !== 'session' && !injection.skillAt(path))
+    const skills = await skillsFrom(
+      context,
+      args,
+      ({ fields, root, path }) => !!fields && root.shelf !== 'session' && !injection.skillAt(path),
+    )
     await setInjected(context, skills, true)
   })
   context.command('stopInjecting', async (...args) => {
     await setInjected(context, await skillsFrom(context, args, ({ path }) => injection.skillAt(path) !== undefined), false)
   })
   // For a checkbox, which knows the state that it was put in.
-  context.command('setInjected', async (subject, all, isInjected) => setInjected(context, await skillsFrom(context, [subject, all]), isInjected === true))
+  context.command('setInjected', async (subject, all, isInjected) =>
+    setInjected(context, await skillsFrom(context, [subject, all]), isInjected === true),
+  )
 }

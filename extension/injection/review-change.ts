@@ -23,14 +23,19 @@ type Shown = { path: string; hash: string }
 /** The diff of a selected project skill against its approved text, and the two ways to settle it. */
 export function registerChangeReview(context: Context): void {
   const injection = injectionOf(context)
-  const approvedText = context.documents.define<{ hash: string }>('approved', ({ hash }) => new TextDecoder().decode(readBlob(context.desk, hash)))
+  const approvedText = context.documents.define<{ hash: string }>('approved', ({ hash }) =>
+    new TextDecoder().decode(readBlob(context.desk, hash)),
+  )
   const changedText = context.documents.define<Shown>('unapproved', (shown) => new TextDecoder().decode(readShown(shown)))
 
   async function changedSkill(argument: unknown): Promise<SkillReport & { path: string; approved: string }> {
     await injection.refresh()
     const wanted = subjectOf(context, argument)?.path
-    const skill = injection.report.skills.find(({ cause, path }) => cause === 'changed' && (wanted === undefined || path === wanted))
-    if (skill?.path === undefined || skill.approved === undefined) throw new Refusal('not-found', t('No injected skill has a change to review.'))
+    const skill = injection.report.skills.find(
+      ({ cause, path }) => cause === 'changed' && (wanted === undefined || path === wanted),
+    )
+    if (skill?.path === undefined || skill.approved === undefined)
+      throw new Refusal('not-found', t('No injected skill has a change to review.'))
     return { ...skill, path: skill.path, approved: skill.approved }
   }
 
@@ -42,33 +47,47 @@ export function registerChangeReview(context: Context): void {
     await work(shown, bytes)
     await injection.refresh()
     const { tabGroups } = vscode.window
-    await tabGroups.close(tabGroups.all.flatMap(({ tabs }) => tabs)
-      .filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.toString() === uri.toString()))
+    await tabGroups.close(
+      tabGroups.all
+        .flatMap(({ tabs }) => tabs)
+        .filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.toString() === uri.toString()),
+    )
   }
 
   context.command('reviewInjectedChange', async (argument) => {
     const { name, path, approved } = await changedSkill(argument)
     const bytes = unlessMissing(() => readSkillFile(path))
     const right = changedText.uri(`${name}.md`, { path, hash: hashOf(bytes ?? '') })
-    await vscode.commands.executeCommand('vscode.diff', approvedText.uri(`${name}.md`, { hash: approved }), right, t('{0}: approved ↔ on disk', name))
+    await vscode.commands.executeCommand(
+      'vscode.diff',
+      approvedText.uri(`${name}.md`, { hash: approved }),
+      right,
+      t('{0}: approved ↔ on disk', name),
+    )
     const approve = { title: t('Approve Change'), command: 'skillDesk.approveInjectedChange', arguments: [right] }
     const restore = { title: t('Restore Approved Text'), command: 'skillDesk.restoreApprovedText', arguments: [right] }
     if (bytes) showInfo(t('Inject {0} as it is on the right?', name), approve, restore)
-    else showInfo(t('The file of {0} is gone. Its approved text is injected until you remove it from the selection.', name), restore)
+    else
+      showInfo(t('The file of {0} is gone. Its approved text is injected until you remove it from the selection.', name), restore)
   })
-  context.command('approveInjectedChange', (uri) => settle(uri, async ({ path }, bytes) => {
-    const { name } = await changedSkill(path)
-    const { content, detail = '' } = loadContent(name, path, bytes)
-    if (content === undefined) throw new Refusal('invalid', t('This text cannot be injected as {0}: {1}', name, detail))
-    await approveSelectedText(context.desk, path, bytes)
-  }))
-  context.command('restoreApprovedText', (uri) => settle(uri, async ({ path }) => {
-    await restoreVersion(context.desk, path, (await changedSkill(path)).approved)
-  }))
+  context.command('approveInjectedChange', (uri) =>
+    settle(uri, async ({ path }, bytes) => {
+      const { name } = await changedSkill(path)
+      const { content, detail = '' } = loadContent(name, path, bytes)
+      if (content === undefined) throw new Refusal('invalid', t('This text cannot be injected as {0}: {1}', name, detail))
+      await approveSelectedText(context.desk, path, bytes)
+    }),
+  )
+  context.command('restoreApprovedText', (uri) =>
+    settle(uri, async ({ path }) => {
+      await restoreVersion(context.desk, path, (await changedSkill(path)).approved)
+    }),
+  )
 }
 
 function readShown({ path, hash }: Shown): Uint8Array {
   const bytes = unlessMissing(() => readSkillFile(path)) ?? new Uint8Array()
-  if (hashOf(bytes) !== hash) throw new Refusal('changed', t('{0} changed again after it was shown. Review the change anew.', path))
+  if (hashOf(bytes) !== hash)
+    throw new Refusal('changed', t('{0} changed again after it was shown. Review the change anew.', path))
   return bytes
 }

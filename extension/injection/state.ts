@@ -46,12 +46,14 @@ export class InjectionState {
 
   /** It never rejects: the model reports a selection that cannot be read. */
   refresh(): Promise<void> {
-    this.reading = this.reading.then(async () => {
-      const report = await reportInjection(this.context.desk, workspaceFolders(), this.resolver)
-      if (isDeepStrictEqual(report, this.report)) return
-      this.report = report
-      this.changed.fire()
-    }).catch((error: unknown) => this.context.log.warn(messageOf(error)))
+    this.reading = this.reading
+      .then(async () => {
+        const report = await reportInjection(this.context.desk, workspaceFolders(), this.resolver)
+        if (isDeepStrictEqual(report, this.report)) return
+        this.report = report
+        this.changed.fire()
+      })
+      .catch((error: unknown) => this.context.log.warn(messageOf(error)))
     return this.reading
   }
 

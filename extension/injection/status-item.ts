@@ -23,26 +23,34 @@ export function showStatusItem(context: Context): void {
   }
   update()
   item.show()
-  context.own(item, injection.onDidChange(update), model.onDidChange((part) => (part === 'pending' || part === 'plugins') && update()))
+  context.own(
+    item,
+    injection.onDidChange(update),
+    model.onDidChange((part) => (part === 'pending' || part === 'plugins') && update()),
+  )
 }
 
 function tooltipOf({ mode, skills, tokens }: InjectionReport, pending: number, isRunning: boolean): vscode.MarkdownString {
-  const rows = skills.map((skill) => [
-    `- **${plainMarkdown(skill.name)}** · ${plainMarkdown(describeState(skill))}`,
-    ...skill.reason ? [plainMarkdown(skill.reason)] : [],
-  ].join('  \n  '))
+  const rows = skills.map((skill) =>
+    [
+      `- **${plainMarkdown(skill.name)}** · ${plainMarkdown(describeState(skill))}`,
+      ...(skill.reason ? [plainMarkdown(skill.reason)] : []),
+    ].join('  \n  '),
+  )
   const links = [
     `[${plainMarkdown(t('Preview What the Model Sees'))}](command:skillDesk.previewModelView)`,
-    ...pending > 0 ? [`[${plainMarkdown(t('Review {0} pending', pending))}](command:skillDesk.reviewNext)`] : [],
+    ...(pending > 0 ? [`[${plainMarkdown(t('Review {0} pending', pending))}](command:skillDesk.reviewNext)`] : []),
   ]
-  const tooltip = new vscode.MarkdownString([
-    '**Skill Desk**',
-    ...skills.length > 0
-      ? [rows.join('\n'), `${plainMarkdown(t('About {0} tokens in all.', tokens))} ${plainMarkdown(describeMode(mode))}`]
-      : [plainMarkdown(t('No skill is injected. Click to choose the skills that every DSH session gets.'))],
-    plainMarkdown(isRunning ? t('DSH is running with the plugin.') : t('No DSH with the plugin is running.')),
-    links.join(' · '),
-  ].join('\n\n'))
+  const tooltip = new vscode.MarkdownString(
+    [
+      '**Skill Desk**',
+      ...(skills.length > 0
+        ? [rows.join('\n'), `${plainMarkdown(t('About {0} tokens in all.', tokens))} ${plainMarkdown(describeMode(mode))}`]
+        : [plainMarkdown(t('No skill is injected. Click to choose the skills that every DSH session gets.'))]),
+      plainMarkdown(isRunning ? t('DSH is running with the plugin.') : t('No DSH with the plugin is running.')),
+      links.join(' · '),
+    ].join('\n\n'),
+  )
   tooltip.isTrusted = { enabledCommands: LINKED_COMMANDS }
   return tooltip
 }

@@ -9,7 +9,8 @@ export async function checkLibrary(server: LanguageServer): Promise<LibrarySumma
     const cancel = new vscode.CancellationTokenSource()
     signal.addEventListener('abort', () => cancel.cancel())
     const client = await server.client()
-    return client.sendRequest<LibrarySummary>('workspace/executeCommand', { command: CHECK_LIBRARY_COMMAND }, cancel.token)
+    return client
+      .sendRequest<LibrarySummary>('workspace/executeCommand', { command: CHECK_LIBRARY_COMMAND }, cancel.token)
       .finally(() => signal.throwIfAborted())
   })
   const { skills, broken, withWarnings } = summary

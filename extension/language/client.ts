@@ -12,7 +12,10 @@ import { renameAndFollow } from './rename-skill.ts'
  * No language is named, since a SKILL.md is `skill` in some editors and `markdown` in others. The server is silent on what is
  * no skill, but it needs the unsaved text of a skill's other files to rename a resource in them.
  */
-const DOCUMENTS = [{ scheme: 'file', pattern: '**/*.{[mM][dD],markdown,mdx}' }, { scheme: 'file', pattern: '**/skills/**/*.txt' }]
+const DOCUMENTS = [
+  { scheme: 'file', pattern: '**/*.{[mM][dD],markdown,mdx}' },
+  { scheme: 'file', pattern: '**/skills/**/*.txt' },
+]
 
 export async function startClient(context: Context): Promise<LanguageClient> {
   const server = { module: context.extension.asAbsolutePath('dist/language-server.cjs'), transport: TransportKind.stdio }

@@ -25,8 +25,11 @@ export class LanguageServer {
   client(): Promise<LanguageClient> {
     if (this.#client) return this.#client
     const client = this.#stopped.then(async () => (await import('./client.ts')).startClient(this.#context))
-    void client.then(() => (this.#started = client), () => this.#client === client && (this.#client = undefined))
-    return this.#client = client
+    void client.then(
+      () => (this.#started = client),
+      () => this.#client === client && (this.#client = undefined),
+    )
+    return (this.#client = client)
   }
 
   dispose(): void {
@@ -43,11 +46,13 @@ export class LanguageServer {
   #mendMentions(event: vscode.FileWillRenameEvent): void {
     const isRunning = this.#client !== undefined && this.#client === this.#started
     if (isRunning || !event.files.some(({ oldUri }) => oldUri.scheme === 'file' && skillFolderAbove(oldUri.fsPath))) return
-    event.waitUntil(this.#context.guard(async () => {
-      const client = await this.client()
-      const params = client.code2ProtocolConverter.asWillRenameFilesParams(event)
-      return client.protocol2CodeConverter.asWorkspaceEdit(await client.sendRequest<null>('workspace/willRenameFiles', params))
-    }))
+    event.waitUntil(
+      this.#context.guard(async () => {
+        const client = await this.client()
+        const params = client.code2ProtocolConverter.asWillRenameFilesParams(event)
+        return client.protocol2CodeConverter.asWorkspaceEdit(await client.sendRequest<null>('workspace/willRenameFiles', params))
+      }),
+    )
   }
 
   #restart(): void {
@@ -57,7 +62,9 @@ export class LanguageServer {
 
   #stop(): void {
     if (!this.#client) return
-    this.#stopped = this.#client.then((client) => client.dispose()).catch((error: unknown) => this.#context.log.warn(String(error)))
+    this.#stopped = this.#client
+      .then((client) => client.dispose())
+      .catch((error: unknown) => this.#context.log.warn(String(error)))
     this.#client = undefined
   }
 }

@@ -11,21 +11,26 @@ import { plainLabel, plainMessage } from '../shell/plain-text.ts'
 import { chooseFolder, workspaceFolders } from '../shell/workspace.ts'
 
 /** A key binding can give any of the answers beforehand. */
-const Answers = z.catch(z.partial(z.object({
-  template: z.enum(TEMPLATE_KINDS),
-  shelf: z.enum(['user', 'project']),
-  name: z.string(),
-  description: z.string().check(z.minLength(1)),
-})), {})
+const Answers = z.catch(
+  z.partial(
+    z.object({
+      template: z.enum(TEMPLATE_KINDS),
+      shelf: z.enum(['user', 'project']),
+      name: z.string(),
+      description: z.string().check(z.minLength(1)),
+    }),
+  ),
+  {},
+)
 
 export async function newSkill(context: Context, given: unknown): Promise<string> {
   const answers = Answers.parse(given)
-  const template = answers.template ?? await askTemplate()
-  const shelf = answers.shelf ?? await askShelf()
+  const template = answers.template ?? (await askTemplate())
+  const shelf = answers.shelf ?? (await askShelf())
   const destination: Destination = shelf === 'user' ? { shelf } : { shelf, cwd: await chooseFolder() }
-  const name = answers.name ?? await askName(context, destination)
+  const name = answers.name ?? (await askName(context, destination))
   requireSkillName(name)
-  const description = answers.description ?? await askDescription()
+  const description = answers.description ?? (await askDescription())
   const { path } = (await createSkill(context.desk, destination, fromTemplate(template, name, description))).skills[0]!
   await vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false })
   return path
@@ -34,10 +39,19 @@ export async function newSkill(context: Context, given: unknown): Promise<string
 async function askTemplate(): Promise<TemplateKind> {
   const items: (vscode.QuickPickItem & { template: TemplateKind })[] = [
     { template: 'steps', label: `$(list-ordered) ${t('Steps')}`, detail: t('Instructions that the agent follows.') },
-    { template: 'recipe', label: `$(symbol-parameter) ${t('Recipe')}`, detail: t('Steps with inputs, which Use Skill asks for in a form.') },
-    { template: 'tool', label: `$(tools) ${t('Tool')}`, detail: t('Steps with code that the agent can call, once you have approved it.') },
+    {
+      template: 'recipe',
+      label: `$(symbol-parameter) ${t('Recipe')}`,
+      detail: t('Steps with inputs, which Use Skill asks for in a form.'),
+    },
+    {
+      template: 'tool',
+      label: `$(tools) ${t('Tool')}`,
+      detail: t('Steps with code that the agent can call, once you have approved it.'),
+    },
   ]
-  return (await answerTo(vscode.window.showQuickPick(items, { title: t('New Skill'), placeHolder: t('Choose a template') }))).template
+  return (await answerTo(vscode.window.showQuickPick(items, { title: t('New Skill'), placeHolder: t('Choose a template') })))
+    .template
 }
 
 async function askShelf(): Promise<'user' | 'project'> {
@@ -51,27 +65,33 @@ async function askShelf(): Promise<'user' | 'project'> {
 
 async function askName({ desk, model }: Context, destination: Destination): Promise<string> {
   const root = rootFor(desk, destination)
-  const name = await answerTo(vscode.window.showInputBox({
-    title: t('New Skill'),
-    prompt: t('A name in lowercase letters, digits and hyphens'),
-    placeHolder: 'release-notes',
-    ignoreFocusOut: true,
-    validateInput(typed) {
-      const holder = model.skills.find((skill) => skill.name === typed.trim() && skill.root.path === root.path)
-      const fault = holder ? t('There is already a skill named {0}, at {1}.', holder.name, holder.path) : faultOfName(typed.trim())
-      return fault && plainLabel(plainMessage(fault))
-    },
-  }))
+  const name = await answerTo(
+    vscode.window.showInputBox({
+      title: t('New Skill'),
+      prompt: t('A name in lowercase letters, digits and hyphens'),
+      placeHolder: 'release-notes',
+      ignoreFocusOut: true,
+      validateInput(typed) {
+        const holder = model.skills.find((skill) => skill.name === typed.trim() && skill.root.path === root.path)
+        const fault = holder
+          ? t('There is already a skill named {0}, at {1}.', holder.name, holder.path)
+          : faultOfName(typed.trim())
+        return fault && plainLabel(plainMessage(fault))
+      },
+    }),
+  )
   return name.trim()
 }
 
 async function askDescription(): Promise<string> {
-  const description = await answerTo(vscode.window.showInputBox({
-    title: t('New Skill'),
-    prompt: t('What it does and when to use it. The model chooses the skill by this alone.'),
-    placeHolder: t('Writes release notes from merged changes. Use when preparing a release.'),
-    ignoreFocusOut: true,
-    validateInput: (typed) => (typed.trim() === '' ? t('DSH does not load a skill without a description.') : undefined),
-  }))
+  const description = await answerTo(
+    vscode.window.showInputBox({
+      title: t('New Skill'),
+      prompt: t('What it does and when to use it. The model chooses the skill by this alone.'),
+      placeHolder: t('Writes release notes from merged changes. Use when preparing a release.'),
+      ignoreFocusOut: true,
+      validateInput: (typed) => (typed.trim() === '' ? t('DSH does not load a skill without a description.') : undefined),
+    }),
+  )
   return description.trim()
 }

@@ -7,7 +7,10 @@ import { LanguageServer } from './language-server.ts'
 
 export function registerLanguage(context: Context): void {
   const server = new LanguageServer(context)
-  context.own(server, vscode.commands.registerCommand(IGNORE_CHECK_COMMAND, (code: string) => context.guard(() => ignoreCheck(code))))
+  context.own(
+    server,
+    vscode.commands.registerCommand(IGNORE_CHECK_COMMAND, (code: string) => context.guard(() => ignoreCheck(code))),
+  )
   context.command('checkLibrary', () => checkLibrary(server))
   context.command('newSkill', async (answers) => (await import('./new-skill.ts')).newSkill(context, answers))
   context.command('renameSkill', async (...args) => (await import('./rename-skill.ts')).askAndRename(context, args))

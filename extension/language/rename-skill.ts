@@ -13,13 +13,16 @@ import { isAt, saveIfEdited } from '../shell/tabs.ts'
 
 export async function askAndRename(context: Context, args: unknown[]): Promise<void> {
   const [skill] = await skillsFrom(context, args)
-  if (skill.root.source === 'custom') throw new Refusal('invalid', t('{0} is not on a shelf. Use Rename Symbol on its name.', skill.name))
-  const name = await answerTo(vscode.window.showInputBox({
-    title: t('Rename Skill'),
-    prompt: t('Its folder is renamed too. Its history and selection stay.'),
-    value: properName(skill.name, undefined),
-    validateInput: (typed) => plainLabel(plainMessage(faultOfName(typed.trim()) ?? '')),
-  }))
+  if (skill.root.source === 'custom')
+    throw new Refusal('invalid', t('{0} is not on a shelf. Use Rename Symbol on its name.', skill.name))
+  const name = await answerTo(
+    vscode.window.showInputBox({
+      title: t('Rename Skill'),
+      prompt: t('Its folder is renamed too. Its history and selection stay.'),
+      value: properName(skill.name, undefined),
+      validateInput: (typed) => plainLabel(plainMessage(faultOfName(typed.trim()) ?? '')),
+    }),
+  )
   await renameAndFollow(context, skill.path, name.trim())
 }
 
@@ -31,15 +34,26 @@ export async function renameAndFollow(context: Context, path: string, name: stri
   await saveIfEdited(folder ?? path)
   const entry = await renameSkill(context.desk, path, name)
   const newPath = entry.skills[0]!.path
-  const tabs = newPath === path ? [] : vscode.window.tabGroups.all.flatMap((group) => group.tabs)
-    .flatMap((tab) => (tab.input instanceof vscode.TabInputText && isOwn(tab.input.uri) ? { tab, file: tab.input.uri.fsPath } : []))
+  const tabs =
+    newPath === path
+      ? []
+      : vscode.window.tabGroups.all
+          .flatMap((group) => group.tabs)
+          .flatMap((tab) =>
+            tab.input instanceof vscode.TabInputText && isOwn(tab.input.uri) ? { tab, file: tab.input.uri.fsPath } : [],
+          )
   // The tab in front is opened last, so that it stays in front.
   for (const { tab, file } of tabs.toSorted((a, b) => Number(a.tab.isActive) - Number(b.tab.isActive))) {
     const moved = folder === undefined ? newPath : join(dirname(newPath), relative(folder, file))
     await vscode.window.showTextDocument(vscode.Uri.file(moved), { viewColumn: tab.group.viewColumn, preview: false })
   }
-  const stale = vscode.window.tabGroups.all.flatMap((group) => group.tabs)
+  const stale = vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
     .filter(({ input }) => input instanceof vscode.TabInputText && tabs.some(({ file }) => file === input.uri.fsPath))
   await vscode.window.tabGroups.close(stale)
-  showInfo(t('Renamed {0} to {1}.', oldName, name), { title: t('Undo'), command: 'skillDesk.undo', arguments: [{ entryIds: [entry.id] }] })
+  showInfo(t('Renamed {0} to {1}.', oldName, name), {
+    title: t('Undo'),
+    command: 'skillDesk.undo',
+    arguments: [{ entryIds: [entry.id] }],
+  })
 }

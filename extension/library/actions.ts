@@ -18,7 +18,9 @@ function offer(context: Context, name: string, ...args: unknown[]): Offer {
 /** What the tree offers for the same row, its checkbox included. The main action comes first. */
 export function offersFor(context: Context, entry: Entry): Offer[] {
   if ('candidate' in entry) {
-    return candidateActions(context.desk, entry.candidate).map((name) => offer(context, name, { candidateId: entry.candidate.id }))
+    return candidateActions(context.desk, entry.candidate).map((name) =>
+      offer(context, name, { candidateId: entry.candidate.id }),
+    )
   }
 
   const { skill, card } = entry
@@ -30,5 +32,5 @@ export function offersFor(context: Context, entry: Entry): Offer[] {
 
 /** What an empty library offers. */
 export function firstSteps(context: Context): Offer[] {
-  return [...isConnected(context.desk) ? [] : ['connect'], 'newSkill', 'import'].map((name) => offer(context, name))
+  return [...(isConnected(context.desk) ? [] : ['connect']), 'newSkill', 'import'].map((name) => offer(context, name))
 }

@@ -20,13 +20,16 @@ export class CardFeed {
     const before = this.entries
     const after = new Map<string, Entry>()
     const changed: Card[] = []
-    await collectInSlices((function* () {
-      for (const entry of list) {
-        after.set(entry.card.id, entry)
-        if (!isDeepStrictEqual(before.get(entry.card.id)?.card, entry.card)) changed.push(entry.card)
-        yield
-      }
-    })(), signal)
+    await collectInSlices(
+      (function* () {
+        for (const entry of list) {
+          after.set(entry.card.id, entry)
+          if (!isDeepStrictEqual(before.get(entry.card.id)?.card, entry.card)) changed.push(entry.card)
+          yield
+        }
+      })(),
+      signal,
+    )
     this.entries = after
 
     let removed = [...before.keys()].filter((id) => !after.has(id))

@@ -15,8 +15,15 @@ const SUMMARY_CHARS = 140
 
 /** A card, and what it stands for. */
 export type Entry = SkillEntry | CandidateEntry
-export interface SkillEntry { card: Card; skill: Skill }
-export interface CandidateEntry { card: Card; candidate: Candidate; description: string }
+export interface SkillEntry {
+  card: Card
+  skill: Skill
+}
+export interface CandidateEntry {
+  card: Card
+  candidate: Candidate
+  description: string
+}
 
 /** A scan keeps a skill's object for as long as its file is unchanged. */
 const bodyTokens = new WeakMap<Skill, number>()
@@ -25,7 +32,8 @@ const bodyTokens = new WeakMap<Skill, number>()
 export function* listEntries(model: Model, measure: boolean): Generator<Entry> {
   for (const candidate of model.pending) yield candidateEntry(model, candidate)
   for (const skill of model.skills) {
-    if (measure && skill.fields && !bodyTokens.has(skill)) bodyTokens.set(skill, estimateTokens(readFoundSkill(skill.path)?.body ?? ''))
+    if (measure && skill.fields && !bodyTokens.has(skill))
+      bodyTokens.set(skill, estimateTokens(readFoundSkill(skill.path)?.body ?? ''))
     yield { skill, card: skillCard(model, skill) }
   }
 }
@@ -34,8 +42,13 @@ function candidateEntry({ desk }: Model, candidate: Candidate): CandidateEntry {
   const proposed = candidate.proposals.flatMap((proposal) => readFoundSkill(proposalFile(desk, candidate, proposal)) ?? [])
   const description = proposed[0]?.description ?? ''
   const card: Card = {
-    id: candidate.id, name: candidate.name, summary: toLine(description, SUMMARY_CHARS), section: 'pending',
-    kind: kindLabel(candidate.kind), states: [], uses: 0,
+    id: candidate.id,
+    name: candidate.name,
+    summary: toLine(description, SUMMARY_CHARS),
+    section: 'pending',
+    kind: kindLabel(candidate.kind),
+    states: [],
+    uses: 0,
     tokens: proposed.length > 0 ? estimateTokens(proposed.map(({ body }) => body).join('\n')) : undefined,
   }
   return { card, candidate, description }
@@ -57,9 +70,15 @@ function skillCard(model: Model, skill: Skill): Card {
     tool: tool !== undefined,
   }
   return {
-    id: record.id, name: skill.name, summary: toLine(skill.description || (skill.error?.message ?? ''), SUMMARY_CHARS),
-    section: root.shelf, owner: ownerOf(model, root), states: STATES.filter((state) => has[state]),
-    uses: usage?.count ?? 0, lastUsedAt: usage && Date.parse(usage.last.at), tokens: bodyTokens.get(skill),
+    id: record.id,
+    name: skill.name,
+    summary: toLine(skill.description || (skill.error?.message ?? ''), SUMMARY_CHARS),
+    section: root.shelf,
+    owner: ownerOf(model, root),
+    states: STATES.filter((state) => has[state]),
+    uses: usage?.count ?? 0,
+    lastUsedAt: usage && Date.parse(usage.last.at),
+    tokens: bodyTokens.get(skill),
   }
 }
 

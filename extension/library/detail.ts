@@ -72,17 +72,29 @@ function ofSkill(context: Context, { skill, card }: SkillEntry, cardOf: CardOf):
       injectionOf(context).skillAt(skill.path)?.reason,
     ].flatMap((warning) => warning || []),
     facts: facts(
-      [t('Origin'), origin?.task ? t('Drafted from “{0}”', origin.task) : describeOrigin(origin ? 'accept' : versions[0]?.origin ?? 'found')],
+      [
+        t('Origin'),
+        origin?.task
+          ? t('Drafted from “{0}”', origin.task)
+          : describeOrigin(origin ? 'accept' : (versions[0]?.origin ?? 'found')),
+      ],
       [t('File'), shortPath(context, (record.disabledFrom ?? skill).path)],
       [t('Cost'), card.tokens !== undefined && t('≈{0} tokens when listed, ≈{1} when loaded', listedTokens, card.tokens)],
       [t('Uses'), describeWays(uses)],
       [t('Tool'), model.tools.get(skill.path)?.explanation],
     ),
     ...lineageOf(record, model.records.values(), cardOf),
-    versions: versions.map(({ at, origin }, index) => ({ number: index + 1, at: Date.parse(at), origin: describeOrigin(origin) })).reverse(),
-    dailyUses: countByDay(uses.map(({ at }) => Date.parse(at)), Date.now()),
+    versions: versions
+      .map(({ at, origin }, index) => ({ number: index + 1, at: Date.parse(at), origin: describeOrigin(origin) }))
+      .reverse(),
+    dailyUses: countByDay(
+      uses.map(({ at }) => Date.parse(at)),
+      Date.now(),
+    ),
     remark: remarkOnSkill(card, {
-      acceptedOn: origin && dayOf(origin.at), lastUsedOn: usage && dayOf(usage.last.at), parentCount: record.parents?.length ?? 0,
+      acceptedOn: origin && dayOf(origin.at),
+      lastUsedOn: usage && dayOf(usage.last.at),
+      parentCount: record.parents?.length ?? 0,
     }),
   }
 }

@@ -7,7 +7,11 @@ import type { Entry } from './cards.ts'
 
 const MAX_RANKED = 200
 
-interface Indexed { id: string; name: string; description: string }
+interface Indexed {
+  id: string
+  name: string
+  description: string
+}
 export type CardIndex = SkillIndex<Indexed>
 
 export function indexCards(desk: Desk, entries: Iterable<Entry>, options: Options, signal: AbortSignal): Promise<CardIndex> {

@@ -4,13 +4,20 @@ import type { Card, Detail } from './protocol.ts'
 
 function relationName(relation: Parent['relation']): string {
   return {
-    derived: t('derived'), copy: t('copied'), merge: t('merged'), split: t('split'), replace: t('replaced'), compose: t('composed'),
+    derived: t('derived'),
+    copy: t('copied'),
+    merge: t('merged'),
+    split: t('split'),
+    replace: t('replaced'),
+    compose: t('composed'),
   }[relation]
 }
 
 /** One generation each way. A parent that has retired keeps its name and has no card; a child that has retired is left out. */
 export function lineageOf(
-  { id, parents = [] }: SkillRecord, records: Iterable<SkillRecord>, cardOf: (id: string) => Card | undefined,
+  { id, parents = [] }: SkillRecord,
+  records: Iterable<SkillRecord>,
+  cardOf: (id: string) => Card | undefined,
 ): Pick<Detail, 'parents' | 'children'> {
   const children = [...records].flatMap((record) => {
     const link = record.parents?.find((parent) => parent.id === id)

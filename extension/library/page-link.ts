@@ -54,7 +54,7 @@ export class PageLink {
       }),
       injectionOf(context).onDidChange(refresh),
       vscode.workspace.onDidChangeConfiguration(() => setup.request()),
-      model.onDidChange((part) => [setup, cards, ...COST_PARTS.includes(part) ? [cost] : []].forEach((job) => job.request())),
+      model.onDidChange((part) => [setup, cards, ...(COST_PARTS.includes(part) ? [cost] : [])].forEach((job) => job.request())),
       model.onDidChangeState((areas) => {
         if (areas.includes('activity')) timeline.request()
         if (areas.includes('plugin')) refresh()
@@ -73,7 +73,8 @@ export class PageLink {
         this.chosenId = message.cardId
         this.lastPosted.delete('detail')
         return this.jobs.detail.request()
-      case 'act': void this.context.guard(() => this.act(message.cardId, message.actionId))
+      case 'act':
+        void this.context.guard(() => this.act(message.cardId, message.actionId))
     }
   }
 
@@ -111,8 +112,15 @@ export class PageLink {
 
   private sendSetup(): void {
     const showsMira = vscode.workspace.getConfiguration('skillDesk').get('library.showMira') !== false
-    const problems = listProblems(this.context.model).filter(({ severity }) => severity === 'error').map(({ message }) => message)
-    this.postNews({ type: 'setup', showsMira, problems, firstSteps: firstSteps(this.context).map(({ id, title }) => ({ id, title })) })
+    const problems = listProblems(this.context.model)
+      .filter(({ severity }) => severity === 'error')
+      .map(({ message }) => message)
+    this.postNews({
+      type: 'setup',
+      showsMira,
+      problems,
+      firstSteps: firstSteps(this.context).map(({ id, title }) => ({ id, title })),
+    })
   }
 
   /** The first tickets do not wait for every file to be read for its cost. */

@@ -15,8 +15,12 @@ export interface PageSetting {
 export function libraryPage({ cspSource, urlOf, language, translations = {} }: PageSetting): string {
   const nonce = randomUUID()
   const policy = [
-    "default-src 'none'", `img-src ${cspSource}`, `style-src ${cspSource}`, `script-src 'nonce-${nonce}'`,
-    "base-uri 'none'", "form-action 'none'",
+    "default-src 'none'",
+    `img-src ${cspSource}`,
+    `style-src ${cspSource}`,
+    `script-src 'nonce-${nonce}'`,
+    "base-uri 'none'",
+    "form-action 'none'",
   ]
   return `<!DOCTYPE html>
 <html lang="${language}">

@@ -19,6 +19,9 @@ export function registerLibrary(context: Context): void {
   // Most actions open an editor over the Library, and the way back should find it as it was left.
   const options = { retainContextWhenHidden: true }
   context.command('openLibrary', () =>
-    current ? current.reveal() : adopt(vscode.window.createWebviewPanel(VIEW_TYPE, t('Library'), vscode.ViewColumn.Active, options)))
+    current
+      ? current.reveal()
+      : adopt(vscode.window.createWebviewPanel(VIEW_TYPE, t('Library'), vscode.ViewColumn.Active, options)),
+  )
   context.own(vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel: adopt }))
 }

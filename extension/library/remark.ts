@@ -11,13 +11,20 @@ export interface Known {
 
 function aboutState(state: State | undefined): string | undefined {
   switch (state) {
-    case 'broken': return t('DSH cannot load this one, so the agent does not see it.')
-    case 'unreviewed': return t('The agent wrote this itself, and you have not reviewed it yet.')
-    case 'unapproved': return t('This one carries code that will not run until you approve it.')
-    case 'hidden': return t('Another skill has the same name, and DSH loads that one instead.')
-    case 'disabled': return t('You put this one away, so DSH does not see it.')
-    case 'injected': return t('You chose this one to be injected, so the agent need not look for it.')
-    default: return undefined
+    case 'broken':
+      return t('DSH cannot load this one, so the agent does not see it.')
+    case 'unreviewed':
+      return t('The agent wrote this itself, and you have not reviewed it yet.')
+    case 'unapproved':
+      return t('This one carries code that will not run until you approve it.')
+    case 'hidden':
+      return t('Another skill has the same name, and DSH loads that one instead.')
+    case 'disabled':
+      return t('You put this one away, so DSH does not see it.')
+    case 'injected':
+      return t('You chose this one to be injected, so the agent need not look for it.')
+    default:
+      return undefined
   }
 }
 
@@ -29,7 +36,9 @@ function aboutOrigin({ acceptedOn, parentCount }: Known): string {
 
 function aboutUse(uses: number, lastUsedOn: string | undefined): string {
   if (lastUsedOn === undefined) return t('I have no record of its use.')
-  return uses === 1 ? t('It was used once, {0}.', lastUsedOn) : t('It has been used {0} times, most recently {1}.', uses, lastUsedOn)
+  return uses === 1
+    ? t('It was used once, {0}.', lastUsedOn)
+    : t('It has been used {0} times, most recently {1}.', uses, lastUsedOn)
 }
 
 export function remarkOnSkill({ states, uses }: Card, known: Known): string[] {
@@ -37,6 +46,7 @@ export function remarkOnSkill({ states, uses }: Card, known: Known): string[] {
 }
 
 export function remarkOnCandidate(arrivedOn: string, turns: number): string[] {
-  const arrival = turns > 1 ? t('This arrived {0}, and {1} turns have called for it.', arrivedOn, turns) : t('This arrived {0}.', arrivedOn)
+  const arrival =
+    turns > 1 ? t('This arrived {0}, and {1} turns have called for it.', arrivedOn, turns) : t('This arrived {0}.', arrivedOn)
   return [arrival, t('The agent will not see it unless you accept it.')]
 }

@@ -52,19 +52,45 @@ export class Model {
     this.ready = this.open()
   }
 
-  get pending(): Parts['pending'] { return this.parts.pending }
-  get selection(): Parts['selection'] { return this.parts.selection }
-  get requests(): Parts['requests'] { return this.parts.requests }
-  get plugins(): Parts['plugins'] { return this.parts.plugins }
-  get options(): Parts['options'] { return this.parts.options }
-  get library(): Parts['library'] { return this.parts.library }
-  get sessions(): Parts['sessions'] { return this.parts.sessions }
-  get disabled(): Parts['disabled'] { return this.parts.disabled }
-  get records(): Parts['records'] { return this.parts.records }
-  get usage(): Parts['usage'] { return this.parts.usage }
-  get tools(): Parts['tools'] { return this.parts.tools }
-  get notes(): Parts['notes'] { return this.parts.notes }
-  get damaged(): Parts['damaged'] { return this.parts.damaged }
+  get pending(): Parts['pending'] {
+    return this.parts.pending
+  }
+  get selection(): Parts['selection'] {
+    return this.parts.selection
+  }
+  get requests(): Parts['requests'] {
+    return this.parts.requests
+  }
+  get plugins(): Parts['plugins'] {
+    return this.parts.plugins
+  }
+  get options(): Parts['options'] {
+    return this.parts.options
+  }
+  get library(): Parts['library'] {
+    return this.parts.library
+  }
+  get sessions(): Parts['sessions'] {
+    return this.parts.sessions
+  }
+  get disabled(): Parts['disabled'] {
+    return this.parts.disabled
+  }
+  get records(): Parts['records'] {
+    return this.parts.records
+  }
+  get usage(): Parts['usage'] {
+    return this.parts.usage
+  }
+  get tools(): Parts['tools'] {
+    return this.parts.tools
+  }
+  get notes(): Parts['notes'] {
+    return this.parts.notes
+  }
+  get damaged(): Parts['damaged'] {
+    return this.parts.damaged
+  }
 
   /** Every skill of every shelf: broken, hidden and disabled ones too. */
   get skills(): Skill[] {
@@ -140,10 +166,12 @@ export class Model {
       this.reading.set(part, read)
       return read
     }
-    const next = this.queued.get(part) ?? running.then(() => {
-      this.queued.delete(part)
-      return this.schedule(part)
-    })
+    const next =
+      this.queued.get(part) ??
+      running.then(() => {
+        this.queued.delete(part)
+        return this.schedule(part)
+      })
     this.queued.set(part, next)
     return next
   }

@@ -23,9 +23,13 @@ export interface Note {
 
 /** Looks a name up in a library that is already scanned. */
 export function holderIn(library: Library): typeof holderOf {
-  return (root, name) => (library.roots.some(({ path }) => path === root.path)
-    ? findSkill({ ...library, skills: library.skills.filter((skill) => skill.name === name && skill.root.path === root.path) }, name)
-    : holderOf(root, name))
+  return (root, name) =>
+    library.roots.some(({ path }) => path === root.path)
+      ? findSkill(
+          { ...library, skills: library.skills.filter((skill) => skill.name === name && skill.root.path === root.path) },
+          name,
+        )
+      : holderOf(root, name)
 }
 
 export async function readNotes(desk: Desk, pending: Candidate[], library: Library): Promise<Map<string, Note[]>> {
@@ -37,10 +41,12 @@ export async function readNotes(desk: Desk, pending: Candidate[], library: Libra
     }
   }
   // Until the first scan there is nothing to compare with.
-  return new Map(await flatMapInSlices(library.roots.length ? pending.slice(0, NOTED_CANDIDATES) : [], (candidate) => {
-    const notes = notesFor(candidate)
-    return notes.length ? [[candidate.id, notes] as const] : []
-  }))
+  return new Map(
+    await flatMapInSlices(library.roots.length ? pending.slice(0, NOTED_CANDIDATES) : [], (candidate) => {
+      const notes = notesFor(candidate)
+      return notes.length ? [[candidate.id, notes] as const] : []
+    }),
+  )
 }
 
 /** Errors first. */
@@ -59,8 +65,8 @@ export function notesOn(plan: AcceptPlan): Note[] {
 
 function notesOnSkill({ name, merge, error, holder, target, proposal, code }: PlannedSkill, { sources }: AcceptPlan): Note[] {
   const errors = [
-    merge === 'conflict'
-      && t('The skill was edited since this was drafted, and the two changes conflict. Resolve them on the right side.'),
+    merge === 'conflict' &&
+      t('The skill was edited since this was drafted, and the two changes conflict. Resolve them on the right side.'),
     merge !== 'conflict' && error !== undefined && t('DSH would not load {0}: {1}', name, causeOf(error)),
   ]
   const replacesAnother = holder && holder.path !== target?.path && !sources.some(({ skill }) => skill?.path === holder.path)
@@ -70,6 +76,9 @@ function notesOnSkill({ name, merge, error, holder, target, proposal, code }: Pl
     proposal.target && !target && t('{0} was deleted or disabled since this was drafted. Accepting adds it anew.', name),
     code && t('{0} carries code that would run with DSH’s rights. Inspect it, then approve it.', name),
   ]
-  const as = (severity: Note['severity']) => (message: string | false | undefined): Note[] => (message ? [{ severity, message }] : [])
+  const as =
+    (severity: Note['severity']) =>
+    (message: string | false | undefined): Note[] =>
+      message ? [{ severity, message }] : []
   return [...errors.flatMap(as('error')), ...warnings.flatMap(as('warning'))]
 }

@@ -128,16 +128,21 @@ function findToolSkills(_desk: Desk, { library, sessions }: Parts): Promise<Skil
 
 async function readToolStates(desk: Desk, { toolSkills }: Parts): Promise<Map<string, ToolState>> {
   const stateOf = toolStateReader(desk)
-  return new Map(await flatMapInSlices(toolSkills, (skill) => {
-    const state = stateOf(skill)
-    return state ? [[skill.path, state] as const] : []
-  }))
+  return new Map(
+    await flatMapInSlices(toolSkills, (skill) => {
+      const state = stateOf(skill)
+      return state ? [[skill.path, state] as const] : []
+    }),
+  )
 }
 
 /** A scan returns the very same object for a skill whose file is unchanged. */
 function isSameLibrary(a: Library, b: Library): boolean {
-  return a.skills.length === b.skills.length && a.skills.every((skill, index) => skill === b.skills[index])
-    && isDeepStrictEqual([a.roots, a.faults], [b.roots, b.faults])
+  return (
+    a.skills.length === b.skills.length &&
+    a.skills.every((skill, index) => skill === b.skills[index]) &&
+    isDeepStrictEqual([a.roots, a.faults], [b.roots, b.faults])
+  )
 }
 
 function isSameUsage(a: Map<string, Usage>, b: Map<string, Usage>): boolean {

@@ -17,7 +17,11 @@ interface Step {
 }
 
 /** Shows a step until it is answered. Dismissing it ends the command quietly. */
-function show(box: vscode.InputBox | vscode.QuickPick<vscode.QuickPickItem>, step: Step, read: () => InputValue | undefined): Promise<Answer> {
+function show(
+  box: vscode.InputBox | vscode.QuickPick<vscode.QuickPickItem>,
+  step: Step,
+  read: () => InputValue | undefined,
+): Promise<Answer> {
   // People switch windows to fetch a value.
   Object.assign(box, { title: step.title, step: step.index + 1, totalSteps: step.total, ignoreFocusOut: true })
   box.buttons = step.index > 0 ? [vscode.QuickInputButtons.Back] : []
@@ -49,7 +53,11 @@ function askYesOrNo(step: Step): Promise<Answer> {
   const { input } = step
   const box = vscode.window.createQuickPick<vscode.QuickPickItem & { value: InputValue }>()
   const mayBeLeftOut = !input.required && input.default === undefined
-  box.items = [{ label: t('Yes'), value: true }, { label: t('No'), value: false }, ...mayBeLeftOut ? [{ label: t('Leave Out'), value: '' }] : []]
+  box.items = [
+    { label: t('Yes'), value: true },
+    { label: t('No'), value: false },
+    ...(mayBeLeftOut ? [{ label: t('Leave Out'), value: '' }] : []),
+  ]
   box.activeItems = box.items.filter(({ value }) => value === (step.value ?? ''))
   box.placeholder = input.description ?? input.name
   return show(box, step, () => box.selectedItems[0]?.value)
@@ -60,7 +68,13 @@ export async function askForInputs(skillName: string, inputs: RecipeInput[]): Pr
   const values = new Map<string, InputValue>()
   for (let index = 0; index < inputs.length;) {
     const input = inputs[index]!
-    const step = { title: `/${skillName}: ${input.name}`, input, value: values.get(input.name) ?? input.default, index, total: inputs.length }
+    const step = {
+      title: `/${skillName}: ${input.name}`,
+      input,
+      value: values.get(input.name) ?? input.default,
+      index,
+      total: inputs.length,
+    }
     const answer = await (input.type === 'boolean' ? askYesOrNo(step) : askText(step))
     if (answer !== BACK) values.set(input.name, answer)
     index += answer === BACK ? -1 : 1

@@ -34,14 +34,16 @@ export async function acceptAll(
   candidates: Candidate[],
   choose: (candidate: Candidate) => AcceptChoice = () => ({}),
 ): Promise<void> {
-  const accepted = await settleAndAdvance(context, candidates, () => changeEach(candidates, async (candidate) => {
-    const choice = choose(candidate)
-    try {
-      return await accept(context, candidate, choice)
-    } catch (error) {
-      throw candidates.length === 1 && error instanceof Refusal ? await explain(context, candidate, choice, error) : error
-    }
-  }))
+  const accepted = await settleAndAdvance(context, candidates, () =>
+    changeEach(candidates, async (candidate) => {
+      const choice = choose(candidate)
+      try {
+        return await accept(context, candidate, choice)
+      } catch (error) {
+        throw candidates.length === 1 && error instanceof Refusal ? await explain(context, candidate, choice, error) : error
+      }
+    }),
+  )
   await context.model.refresh('library', 'sessions', 'records')
   const [only, other] = accepted
   const entries = accepted.map(({ entry }) => entry)
@@ -90,9 +92,8 @@ function describeAcceptance({ model }: Context, { entry, plan }: Acceptance): st
   if (root.shelf === 'session') return t('Kept {0} for its session.', entry.subject)
   const winner = model.library.hiddenBy.get(path)
   if (winner) return t('Accepted {0}, but here DSH will use the skill of that name at {1}.', entry.subject, winner.path)
-  const accepted = root.project === undefined
-    ? t('Accepted {0}.', entry.subject)
-    : t('Accepted {0} for {1}.', entry.subject, root.project)
+  const accepted =
+    root.project === undefined ? t('Accepted {0}.', entry.subject) : t('Accepted {0} for {1}.', entry.subject, root.project)
   const hasOriginal = plan.candidate.kind === 'update' && target && target.path !== path
   return hasOriginal ? `${accepted} ${t('DSH will use this copy; the original stays at {0}.', target.path)}` : accepted
 }

@@ -30,7 +30,9 @@ export class BesideDiff implements vscode.WebviewViewProvider {
       vscode.window.registerWebviewViewProvider('skillDesk.candidate', this),
       onDidChangeTabs(() => activeCandidate(context)?.id !== this.facts?.plan.candidate.id && this.update()),
       vscode.window.onDidChangeVisibleTextEditors(() => this.marks.show(this.facts)),
-      vscode.workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === 'file' && this.facts && this.updateSoon()),
+      vscode.workspace.onDidChangeTextDocument(
+        ({ document }) => document.uri.scheme === 'file' && this.facts && this.updateSoon(),
+      ),
       context.model.onDidChange((part) => (part === 'pending' || part === 'library' || part === 'sessions') && this.updateSoon()),
     )
   }

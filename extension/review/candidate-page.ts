@@ -34,20 +34,28 @@ export function pageBody({ plan, notes, sessionLabels, competitors }: CandidateF
   const { id: candidateId, name, kind, reason, evidence, earlier } = plan.candidate
   const shelves = new Set(plan.skills.map(({ root }) => shelfLabel(root)))
   const files = plan.skills.flatMap(({ file, resources }) =>
-    resources.map((path) => link('showCandidateFile', path, join(dirname(file), path))))
-  const sources = plan.sources.map(({ base, skill }) => (skill ? link('open', skill.name, { path: skill.path }) : text(base.name)))
+    resources.map((path) => link('showCandidateFile', path, join(dirname(file), path))),
+  )
+  const sources = plan.sources.map(({ base, skill }) =>
+    skill ? link('open', skill.name, { path: skill.path }) : text(base.name),
+  )
   const rivals = competitors?.map(competitorLine)
   const turns = evidence.map((turn, index) => turnLine(candidateId, turn, index, sessionLabels.get(turn.sessionId)))
   return [
     `<p><strong>${text(name)}</strong> ${faded(facts(kindLabel(kind), ...shelves))}</p>`,
-    ...notes.map(({ severity, message, line }) =>
-      `<p class="note ${severity}">${text(message)} ${line === undefined ? '' : faded(t('Line {0}', line + 1))}</p>`),
+    ...notes.map(
+      ({ severity, message, line }) =>
+        `<p class="note ${severity}">${text(message)} ${line === undefined ? '' : faded(t('Line {0}', line + 1))}</p>`,
+    ),
     section(t('Why'), reason ? [text(reason)] : []),
     section(t('Source turn'), firstOf(turns, LISTED_TURNS)),
     section(retiresSources(kind) ? t('Retires') : t('Builds on'), sources),
     section(t('Competes with'), rivals?.length ? rivals : [faded(rivals ? t('No other skill.') : t('Looking…'))]),
     section(t('Files'), firstOf(files, LISTED_FILES)),
-    section(t('Earlier drafts'), earlier.map((id, index) => link('diff', t('Draft {0}', index + 1), { candidateId: id }))),
+    section(
+      t('Earlier drafts'),
+      earlier.map((id, index) => link('diff', t('Draft {0}', index + 1), { candidateId: id })),
+    ),
   ].join('\n')
 }
 

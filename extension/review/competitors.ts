@@ -13,9 +13,11 @@ export async function findCompetitors({ desk, model }: Context, { skills, source
   const involved = [...skills.flatMap(({ target, holder }) => [target, holder]), ...sources.map(({ skill }) => skill)]
   const own = new Set(involved.map((skill) => skill?.path))
   const index = await indexLibrary(desk, loadedSkills(model.library), { bodyIndexChars: model.options.values.bodyIndexChars })
-  const overlaps = skills.flatMap(({ text }) => {
-    const parsed = parseSkill(text)
-    return parsed.loads ? nearCopies(index, { ...parsed.fields, body: parsed.body }) : []
-  }).filter(({ skill }) => !own.has(skill.path))
+  const overlaps = skills
+    .flatMap(({ text }) => {
+      const parsed = parseSkill(text)
+      return parsed.loads ? nearCopies(index, { ...parsed.fields, body: parsed.body }) : []
+    })
+    .filter(({ skill }) => !own.has(skill.path))
   return [...new Map(overlaps.map((overlap) => [overlap.skill, overlap])).values()].slice(0, MAX_COMPETITORS)
 }

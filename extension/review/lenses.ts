@@ -29,10 +29,13 @@ export function registerLenses(context: Context): void {
   }
   context.own(
     changed,
-    vscode.languages.registerCodeLensProvider({ scheme: 'file', pattern: '**/SKILL.md' }, {
-      provideCodeLenses,
-      onDidChangeCodeLenses: changed.event,
-    }),
+    vscode.languages.registerCodeLensProvider(
+      { scheme: 'file', pattern: '**/SKILL.md' },
+      {
+        provideCodeLenses,
+        onDidChangeCodeLenses: changed.event,
+      },
+    ),
     context.model.onDidChange((part) => part === 'pending' && changed.fire()),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(PRIVATE_FIRST_SETTING) && changed.fire()),
   )

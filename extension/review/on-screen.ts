@@ -29,7 +29,8 @@ export function unsavedTexts(context: Context, candidate: Candidate): Record<str
 /** Saves the person's edits to any of its files, so that they stay with the candidate whatever becomes of it. */
 export async function saveEdits({ desk }: Context, { id }: Candidate): Promise<void> {
   for (const document of vscode.workspace.textDocuments) {
-    if (document.isDirty && document.uri.scheme === 'file' && candidateIdOf(desk, document.uri.fsPath) === id) await document.save()
+    if (document.isDirty && document.uri.scheme === 'file' && candidateIdOf(desk, document.uri.fsPath) === id)
+      await document.save()
   }
 }
 
@@ -42,7 +43,9 @@ export function changedSinceShown({ desk }: Context, candidate: Candidate): bool
 
 /** The editors that still show an older text than the file has, as they do for a moment after any write. */
 export function staleDocuments(context: Context, candidate: Candidate): vscode.TextDocument[] {
-  return documentsOf(context, candidate).flatMap(([file, document]) => (document.isDirty || isOnDisk(file, document) ? [] : document))
+  return documentsOf(context, candidate).flatMap(([file, document]) =>
+    document.isDirty || isOnDisk(file, document) ? [] : document,
+  )
 }
 
 /** The person has seen what they save. */
@@ -50,7 +53,8 @@ export function followSaves(context: Context): void {
   const saved = ({ uri }: vscode.TextDocument): { candidate: Candidate; file: string } | undefined => {
     const id = uri.scheme === 'file' ? candidateIdOf(context.desk, uri.fsPath) : undefined
     const candidate = context.model.pending.find((each) => each.id === id)
-    const file = candidate && seeCandidate(context.desk, candidate).find(({ path }) => vscode.Uri.file(path).fsPath === uri.fsPath)?.path
+    const file =
+      candidate && seeCandidate(context.desk, candidate).find(({ path }) => vscode.Uri.file(path).fsPath === uri.fsPath)?.path
     return candidate && file ? { candidate, file } : undefined
   }
   context.own(
@@ -60,14 +64,16 @@ export function followSaves(context: Context): void {
       saving.delete(file)
       if (!changedSinceShown(context, candidate)) saving.add(file)
     }),
-    vscode.workspace.onDidSaveTextDocument((document) => context.guard(() => {
-      const { candidate, file } = saved(document) ?? {}
-      if (!candidate || !file || !saving.has(file)) return
-      const isOnlyChange = !changedSinceShown(context, candidate)
-      saving.delete(file)
-      if (isOnlyChange) markShown(context.desk, { candidate, skills: [], sources: [] })
-      void context.model.refresh('notes')
-    })),
+    vscode.workspace.onDidSaveTextDocument((document) =>
+      context.guard(() => {
+        const { candidate, file } = saved(document) ?? {}
+        if (!candidate || !file || !saving.has(file)) return
+        const isOnlyChange = !changedSinceShown(context, candidate)
+        saving.delete(file)
+        if (isOnlyChange) markShown(context.desk, { candidate, skills: [], sources: [] })
+        void context.model.refresh('notes')
+      }),
+    ),
   )
 }
 

@@ -83,9 +83,14 @@ export function followQueue(context: Context): void {
     publish()
     if (revision) {
       swapped = { id: revision.id, at: Infinity }
-      await showCandidate(context, revision, { preserveFocus: true }).finally(() => (swapped = { id: revision.id, at: Date.now() }))
+      await showCandidate(context, revision, { preserveFocus: true }).finally(
+        () => (swapped = { id: revision.id, at: Date.now() }),
+      )
     }
     if (gone.size) await closeTabs((tab) => gone.has(candidateIdIn(context, tab) ?? ''))
   }
-  context.own(onDidChangeTabs(publish), context.model.onDidChange((part) => part === 'pending' && context.guard(follow)))
+  context.own(
+    onDidChangeTabs(publish),
+    context.model.onDidChange((part) => part === 'pending' && context.guard(follow)),
+  )
 }

@@ -18,7 +18,11 @@ import { registerSourceTurn } from './source-turn.ts'
 
 export function registerReview(context: Context): void {
   const decisions: Record<string, (context: Context, candidates: Candidate[]) => Promise<void>> = {
-    accept: acceptAll, keepForSession, acceptForProject, reject: rejectAll, rejectWithReason,
+    accept: acceptAll,
+    keepForSession,
+    acceptForProject,
+    reject: rejectAll,
+    rejectWithReason,
   }
   for (const [name, decide] of Object.entries(decisions)) {
     context.command(name, async (...args) => isRepeat(args) || decide(context, await candidatesFrom(context, args)))
@@ -31,7 +35,8 @@ export function registerReview(context: Context): void {
     vscode.commands.executeCommand('vscode.open', vscode.Uri.file(String(path)), {
       viewColumn: vscode.ViewColumn.Beside,
       preview: true,
-    }))
+    }),
+  )
   context.command('reviewNext', () => stepThroughQueue(context, 1))
   context.command('reviewPrevious', () => stepThroughQueue(context, -1))
   context.command('showRejected', () => showRejected(context))
@@ -51,7 +56,7 @@ function followActiveTab(context: Context): void {
   const update = (): void => {
     const candidate = activeCandidate(context)
     const document = urisOf(activeTab()).find(({ scheme }) => scheme === DOCUMENT_SCHEME)
-    setContextKey('showing', candidate ? 'candidate' : document?.authority ?? '')
+    setContextKey('showing', candidate ? 'candidate' : (document?.authority ?? ''))
     setContextKey('hasCode', candidate !== undefined && candidateHasCode(context.desk, candidate))
     setContextKey('privateFirst', candidate !== undefined && isPrivateFirst(candidate))
   }

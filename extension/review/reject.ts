@@ -14,10 +14,12 @@ import { candidateIdIn, settleAndAdvance } from './queue.ts'
 import { showCandidate } from './show.ts'
 
 export async function rejectAll(context: Context, candidates: Candidate[], reason?: string): Promise<void> {
-  const entries = await settleAndAdvance(context, candidates, () => changeEach(candidates, async (candidate) => {
-    await saveEdits(context, candidate)
-    return rejectCandidate(context.desk, candidate.id, reason)
-  }))
+  const entries = await settleAndAdvance(context, candidates, () =>
+    changeEach(candidates, async (candidate) => {
+      await saveEdits(context, candidate)
+      return rejectCandidate(context.desk, candidate.id, reason)
+    }),
+  )
   offerUndo(t('Rejected {0}.', namesOf(entries)), entries)
 }
 
@@ -36,13 +38,23 @@ export async function restore(context: Context, { id }: Candidate): Promise<void
 /** Lists what was rejected, and the earlier drafts that newer ones replaced. */
 export async function showRejected(context: Context): Promise<void> {
   const candidates = listSettled(context.desk)
-  const items = candidates.flatMap(({ id, name, kind, settled, evidence }) => (!settled || settled.as === 'accepted' ? [] : {
-    label: plainLabel(name),
-    description: facts(kindLabel(kind), settled.as === 'rejected' ? t('rejected') : t('replaced by a newer draft'), ago(settled.at)),
-    detail: plainLabel(settled.reason ?? evidence[0]?.task ?? ''),
-    at: settled.at,
-    candidateId: id,
-  })).sort((a, b) => b.at.localeCompare(a.at))
+  const items = candidates
+    .flatMap(({ id, name, kind, settled, evidence }) =>
+      !settled || settled.as === 'accepted'
+        ? []
+        : {
+            label: plainLabel(name),
+            description: facts(
+              kindLabel(kind),
+              settled.as === 'rejected' ? t('rejected') : t('replaced by a newer draft'),
+              ago(settled.at),
+            ),
+            detail: plainLabel(settled.reason ?? evidence[0]?.task ?? ''),
+            at: settled.at,
+            candidateId: id,
+          },
+    )
+    .sort((a, b) => b.at.localeCompare(a.at))
   if (items.length === 0) return showInfo(t('No candidate has been rejected.'))
   const buttons = [
     { iconPath: new vscode.ThemeIcon('discard'), tooltip: t('Restore to Pending'), command: 'restoreCandidate' },

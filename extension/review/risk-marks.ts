@@ -19,9 +19,20 @@ export class RiskMarks {
       const lines = text.split(/\r?\n/)
       const rangeOf = (line: number): vscode.Range => new vscode.Range(line, 0, line, lines[line]?.length ?? 0)
       const uri = vscode.Uri.file(file)
-      this.diagnostics.set(uri, notes.flatMap(({ line, message }) => (line === undefined ? [] : {
-        range: rangeOf(line), message, severity: vscode.DiagnosticSeverity.Warning, source: 'skill-desk', code: 'risk',
-      })))
+      this.diagnostics.set(
+        uri,
+        notes.flatMap(({ line, message }) =>
+          line === undefined
+            ? []
+            : {
+                range: rangeOf(line),
+                message,
+                severity: vscode.DiagnosticSeverity.Warning,
+                source: 'skill-desk',
+                code: 'risk',
+              },
+        ),
+      )
       const contentText = `⚠ ${notes.length === 1 ? t('1 thing to check') : t('{0} things to check', notes.length)}`
       const hoverMessage = plainTooltip(t('Before you accept'), ...notes.map(({ message }) => message))
       banners.set(uri.toString(), { range: rangeOf(0), hoverMessage, renderOptions: { after: { contentText } } })

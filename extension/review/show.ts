@@ -33,7 +33,8 @@ export async function showCandidate(context: Context, candidate: Candidate, opti
     await saveEdits(context, candidate)
     const merged = await rebaseCandidate(desk, candidate.id)
     plan = planOnScreen(context, requirePending(desk, candidate.id), destination)
-    if (merged && !quiet) showInfo(t('{0} was edited since this was drafted. The right side now has both changes.', candidate.name))
+    if (merged && !quiet)
+      showInfo(t('{0} was edited since this was drafted. The right side now has both changes.', candidate.name))
   }
   markShown(desk, plan)
   await openDiff(plan, preserveFocus)
@@ -43,17 +44,20 @@ export async function showCandidate(context: Context, candidate: Candidate, opti
 /** A rejected or superseded candidate, read-only. */
 export async function showSettled({ desk }: Context, candidate: Candidate): Promise<void> {
   const file = proposalFile(desk, candidate, candidate.proposals[0]!)
-  const uri = documentUri(
-    candidate.settled?.as === 'accepted' ? 'today' : 'rejected',
-    `${candidate.name}.md`,
-    { candidateId: candidate.id, file },
-  )
+  const uri = documentUri(candidate.settled?.as === 'accepted' ? 'today' : 'rejected', `${candidate.name}.md`, {
+    candidateId: candidate.id,
+    file,
+  })
   await vscode.window.showTextDocument(uri, { preview: true })
 }
 
 export function defineReviewDocuments(context: Context): void {
   const render = ({ file }: { file: string }): string =>
-    (file ? unlessMissing(() => readSkillFile(file))?.toString().replace(/^\uFEFF/, '') ?? '' : '')
+    file
+      ? (unlessMissing(() => readSkillFile(file))
+          ?.toString()
+          .replace(/^\uFEFF/, '') ?? '')
+      : ''
   const today = context.documents.define('today', render)
   context.documents.define('rejected', render)
   context.own(context.model.onDidChange((part) => (part === 'library' || part === 'sessions') && today.refresh()))
@@ -71,8 +75,10 @@ async function openDiff({ candidate, skills, sources }: AcceptPlan, preserveFocu
     const [left, right] = [today(only.name, only.today?.path), vscode.Uri.file(only.file)]
     await vscode.commands.executeCommand('vscode.diff', left, right, title, options)
     // The same candidate beside another shelf's skill would only mislead.
-    await closeTabs(({ input }) =>
-      input instanceof vscode.TabInputTextDiff && isSameUri(input.modified, right) && !isSameUri(input.original, left))
+    await closeTabs(
+      ({ input }) =>
+        input instanceof vscode.TabInputTextDiff && isSameUri(input.modified, right) && !isSameUri(input.original, left),
+    )
     return
   }
   // A tab names only the files that have both sides, and one whose sides differ in path is labelled as renamed.
@@ -80,7 +86,8 @@ async function openDiff({ candidate, skills, sources }: AcceptPlan, preserveFocu
     const uri = vscode.Uri.file(file)
     return [uri, today(name, old?.path).with({ path: uri.path }), uri]
   })
-  const removed = retired.filter(({ path }) => !skills.some((skill) => skill.today?.path === path))
+  const removed = retired
+    .filter(({ path }) => !skills.some((skill) => skill.today?.path === path))
     .map(({ name, path }) => [vscode.Uri.file(path), today(name, path), undefined])
   await vscode.commands.executeCommand('vscode.changes', title, [...written, ...removed])
 }

@@ -13,7 +13,9 @@ const MAX_HITS = 30
 /** Before anything is typed. Sending the window a whole large library would hold it up. */
 const MAX_LISTED = 100
 
-interface Item extends vscode.QuickPickItem { skill?: Skill }
+interface Item extends vscode.QuickPickItem {
+  skill?: Skill
+}
 
 /** Where the skill lives, or why DSH does not load it. */
 function standingOf(model: Model, skill: Skill): string {
@@ -25,9 +27,13 @@ function standingOf(model: Model, skill: Skill): string {
 
 function itemOf(model: Model, skill: Skill, hit?: Hit): Item {
   const terms = hit?.matchedTerms.join(', ')
-  const match = terms && {
-    confident: t('matches {0}', terms), approximate: t('approximate match: {0}', terms), weak: t('weak match: {0}', terms),
-  }[hit!.match]
+  const match =
+    terms &&
+    {
+      confident: t('matches {0}', terms),
+      approximate: t('approximate match: {0}', terms),
+      weak: t('weak match: {0}', terms),
+    }[hit!.match]
   return {
     label: plainLabel(skill.name),
     description: plainLabel([standingOf(model, skill), match].filter(Boolean).join(' · ')),
@@ -42,7 +48,10 @@ function itemsFor(model: Model, query: string, index: SkillIndex<Skill> | undefi
   const note = (label: string): Item[] => [{ label, alwaysShow: true }]
   if (skills.length === 0) return note(t('There are no skills yet.'))
   if (query.trim() === '') {
-    return skills.toSorted((a, b) => a.name < b.name ? -1 : 1).slice(0, MAX_LISTED).map((skill) => itemOf(model, skill))
+    return skills
+      .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+      .slice(0, MAX_LISTED)
+      .map((skill) => itemOf(model, skill))
   }
   if (!index) {
     // Only the first search of a large library waits long enough to show this.
@@ -58,14 +67,17 @@ export async function showSearch(context: Context, query: string): Promise<void>
   const { model } = context
   const pick = vscode.window.createQuickPick<Item>()
   let index: SkillIndex<Skill> | undefined
-  const show = (): void => { pick.items = itemsFor(model, pick.value, index) }
+  const show = (): void => {
+    pick.items = itemsFor(model, pick.value, index)
+  }
   // Indexing goes on if the pick is closed, so that the next search is ready.
-  const reindex = (): unknown => context.guard(async () => {
-    pick.busy = true
-    index = await indexLibrary(context.desk, model.skills, model.options.values)
-    pick.busy = false
-    show()
-  })
+  const reindex = (): unknown =>
+    context.guard(async () => {
+      pick.busy = true
+      index = await indexLibrary(context.desk, model.skills, model.options.values)
+      pick.busy = false
+      show()
+    })
 
   // Without `sortByLabel`, which VS Code's types leave out, it puts its own guess from the names above our ranking.
   Object.assign(pick, { sortByLabel: false, matchOnDetail: true, value: query })

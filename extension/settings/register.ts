@@ -8,18 +8,24 @@ const HAS_SAVED = 'hasSavedOptions'
 
 /** Hands the plugin the options that the person set in their user settings. A running DSH follows at once. */
 export function registerSettings(context: Context): void {
-  const { model, extension: { globalState } } = context
-  const save = (): Promise<unknown> => context.guard(async () => {
-    await model.ready
-    const values = readUserOptions()
-    const hasValues = Object.keys(values).length > 0
-    // An editor in which nothing was ever set must not wipe what another editor or profile saved.
-    if (model.faults.has('format') || !(hasValues || globalState.get(HAS_SAVED))) return
-    await saveOptions(context.desk, 'editor', values)
-    await globalState.update(HAS_SAVED, hasValues)
-  })
+  const {
+    model,
+    extension: { globalState },
+  } = context
+  const save = (): Promise<unknown> =>
+    context.guard(async () => {
+      await model.ready
+      const values = readUserOptions()
+      const hasValues = Object.keys(values).length > 0
+      // An editor in which nothing was ever set must not wipe what another editor or profile saved.
+      if (model.faults.has('format') || !(hasValues || globalState.get(HAS_SAVED))) return
+      await saveOptions(context.desk, 'editor', values)
+      await globalState.update(HAS_SAVED, hasValues)
+    })
   context.own(
-    vscode.workspace.onDidChangeConfiguration((change) => SECTIONS.some((section) => change.affectsConfiguration(section)) && save()),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => SECTIONS.some((section) => change.affectsConfiguration(section)) && save(),
+    ),
     model.onDidChangeDesk(save),
   )
   void save()

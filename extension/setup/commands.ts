@@ -27,7 +27,10 @@ export async function takeOverInjector({ desk }: Context): Promise<void> {
   const offer = findTakeOver(desk)
   if (!offer) return showInfo(t('skill-injector has no selection left to take over.'))
   await takeOver(desk, offer)
-  const done = t('Skill Desk now injects {0}. Remove skill-injector from DSH, or they are injected twice.', offer.names.join(', '))
+  const done = t(
+    'Skill Desk now injects {0}. Remove skill-injector from DSH, or they are injected twice.',
+    offer.names.join(', '),
+  )
   if (offer.leftOut.length === 0) return showInfo(done)
   showWarning(`${done} ${t('Left out, as not a skill name or past the limit: {0}', offer.leftOut.join(', '))}`)
 }

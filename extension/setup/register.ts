@@ -14,7 +14,8 @@ export function registerSetup(context: Context): void {
     report.refresh()
   }
 
-  const inBackground = (work: () => Promise<void>) => (): void => void work().catch((error: unknown) => log.warn(messageOf(error)))
+  const inBackground = (work: () => Promise<void>) => (): void =>
+    void work().catch((error: unknown) => log.warn(messageOf(error)))
   const followConnection = inBackground(showConnection)
   const followHome = inBackground(async () => {
     await model.ready

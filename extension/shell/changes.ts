@@ -25,7 +25,9 @@ export async function changeEach<Item, Result>(items: Item[], change: (item: Ite
     }
   })
   if (refusals.length) {
-    showWarning([t('{0} of {1} were left as they are.', refusals.length, items.length), ...refusals.slice(0, REFUSALS_SHOWN)].join(' '))
+    showWarning(
+      [t('{0} of {1} were left as they are.', refusals.length, items.length), ...refusals.slice(0, REFUSALS_SHOWN)].join(' '),
+    )
   }
   return results
 }

@@ -32,10 +32,14 @@ export class Context {
 
   /** Registers `skillDesk.<name>`. It runs once the model is loaded, and what it throws is shown to the person. */
   command(name: string, run: (...args: unknown[]) => unknown): void {
-    this.own(vscode.commands.registerCommand(`skillDesk.${name}`, (...args: unknown[]) => this.guard(async () => {
-      await this.model.ready
-      return run(...args)
-    })))
+    this.own(
+      vscode.commands.registerCommand(`skillDesk.${name}`, (...args: unknown[]) =>
+        this.guard(async () => {
+          await this.model.ready
+          return run(...args)
+        }),
+      ),
+    )
   }
 
   /** Runs what a person asked for outside a command, such as a drop or a button, and reports what it throws. */

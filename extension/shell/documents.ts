@@ -38,7 +38,7 @@ export class Documents implements vscode.TextDocumentContentProvider {
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     try {
-      return await this.renderers.get(uri.authority)?.(paramsOf(uri)) ?? ''
+      return (await this.renderers.get(uri.authority)?.(paramsOf(uri))) ?? ''
     } catch (error) {
       return messageOf(error)
     }

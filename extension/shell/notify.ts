@@ -22,13 +22,17 @@ export function showWarning(message: string, ...offers: Offer[]): void {
 }
 
 export function showFault(message: string, log: vscode.LogOutputChannel): void {
-  void vscode.window.showErrorMessage(plainMessage(t('Skill Desk ran into a fault: {0}', message)), t('Show Log'))
+  void vscode.window
+    .showErrorMessage(plainMessage(t('Skill Desk ran into a fault: {0}', message)), t('Show Log'))
     .then((chosen) => chosen && log.show())
 }
 
 /** A modal question. Answers whether the person chose `action`. */
 export async function confirm(question: string, detail: string, action: string): Promise<boolean> {
-  return await vscode.window.showWarningMessage(plainMessage(question), { modal: true, detail: plainMessage(detail) }, action) === action
+  return (
+    (await vscode.window.showWarningMessage(plainMessage(question), { modal: true, detail: plainMessage(detail) }, action)) ===
+    action
+  )
 }
 
 /** Shows progress with a Cancel button, which aborts `signal`. */
@@ -59,5 +63,5 @@ function buttonsFor(message: string, offers: Offer[]): Button[] {
 }
 
 function take(offer: Button | undefined): void {
-  if (offer?.command !== undefined) void vscode.commands.executeCommand(offer.command, ...offer.arguments ?? [])
+  if (offer?.command !== undefined) void vscode.commands.executeCommand(offer.command, ...(offer.arguments ?? []))
 }

@@ -9,13 +9,19 @@ export function plainMessage(text: string): string {
 
 /** For a quick pick, a lens or the status bar, where `$(x)` would become an icon. The result is one line. */
 export function plainLabel(text: string): string {
-  return text.replace(/\s+/g, ' ').trim().replaceAll('$(', () => `$${JOINER}(`)
+  return text
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replaceAll('$(', () => `$${JOINER}(`)
 }
 
 /** For Markdown, where it shows as one line of text with no link, image, icon or emphasis. */
 export function plainMarkdown(text: string): string {
   // An escape does not stop a bare address from becoming a link, but the joiner does.
-  return text.replace(/\s+/g, ' ').trim().replace(/:(?=\/\/)|www(?=\.)|@|\$(?=\()/gi, (found) => found + JOINER)
+  return text
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/:(?=\/\/)|www(?=\.)|@|\$(?=\()/gi, (found) => found + JOINER)
     .replace(/[!-/:-@[-`{-~]/g, '\\$&')
 }
 

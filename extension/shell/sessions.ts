@@ -16,7 +16,9 @@ export interface SessionItem extends vscode.QuickPickItem {
 /** The sessions that we know of, the latest first. */
 export function listSessionItems({ desk, model }: Context): SessionItem[] {
   const live = model.plugins.flatMap(({ liveSessions }) => liveSessions)
-  const turns = readActivity(desk).filter(({ sessionId }) => sessionId !== undefined).reverse()
+  const turns = readActivity(desk)
+    .filter(({ sessionId }) => sessionId !== undefined)
+    .reverse()
   const ids = new Set([
     ...turns.flatMap(({ sessionId }) => sessionId ?? []),
     ...live,
@@ -28,7 +30,9 @@ export function listSessionItems({ desk, model }: Context): SessionItem[] {
     const at = last?.at ?? info?.lastActiveAt
     return {
       label: plainLabel(info?.title || last?.task || sessionLabel(sessionId, info)),
-      description: plainLabel(facts(live.includes(sessionId) ? t('live') : at && ago(at), info?.cwd && basename(info.cwd), sessionId)),
+      description: plainLabel(
+        facts(live.includes(sessionId) ? t('live') : at && ago(at), info?.cwd && basename(info.cwd), sessionId),
+      ),
       sessionId,
     }
   })
@@ -37,5 +41,6 @@ export function listSessionItems({ desk, model }: Context): SessionItem[] {
 export async function chooseSession(context: Context): Promise<string> {
   const items = listSessionItems(context)
   if (items.length === 0) throw new Refusal('not-found', t('No DSH session is on record yet.'))
-  return (await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which session?'), matchOnDescription: true }))).sessionId
+  return (await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which session?'), matchOnDescription: true })))
+    .sessionId
 }

@@ -24,13 +24,18 @@ export function subjectOf({ desk }: Context, argument: unknown): Subject | undef
   }
   if (typeof argument === 'string') return isId(argument) ? { candidateId: argument } : ofPath(argument)
   if (argument instanceof vscode.Uri && argument.scheme === 'file') return ofPath(argument.fsPath)
-  const { path, candidateId } = (argument instanceof vscode.Uri ? paramsOf(argument) : argument ?? {}) as Record<string, unknown>
+  const { path, candidateId } = (argument instanceof vscode.Uri ? paramsOf(argument) : (argument ?? {})) as Record<
+    string,
+    unknown
+  >
   if (typeof candidateId === 'string') return { candidateId }
   return typeof path === 'string' ? ofPath(path) : undefined
 }
 
 export function subjectOfTab(context: Context, tab: vscode.Tab | undefined): Subject | undefined {
-  return urisOf(tab).map((uri) => subjectOf(context, uri)).find(Boolean)
+  return urisOf(tab)
+    .map((uri) => subjectOf(context, uri))
+    .find(Boolean)
 }
 
 /** VS Code passes nothing in the place of a row that the tree has dropped, or is drawing anew. The palette passes no argument at all. */
@@ -42,7 +47,9 @@ export function isGoneRow(args: unknown[]): boolean {
 export function subjectsOf(context: Context, args: unknown[]): Subject[] {
   if (isGoneRow(args)) throw new Refusal('changed', t('The row changed just as you clicked it. Try again.'))
   const [clicked, selected] = args
-  const given = (Array.isArray(selected) && selected.length ? selected : [clicked]).flatMap((each) => subjectOf(context, each) ?? [])
+  const given = (Array.isArray(selected) && selected.length ? selected : [clicked]).flatMap(
+    (each) => subjectOf(context, each) ?? [],
+  )
   if (given.length) return given
   const active = subjectOfTab(context, activeTab())
   const isSkill = (path: string): boolean => path.endsWith(SKILL_FILE) || context.model.skillAt(path) !== undefined
@@ -69,7 +76,9 @@ export async function skillsFrom(
     skill,
   }))
   if (items.length === 0) throw new Refusal('not-found', t('There is no skill that this applies to.'))
-  return [(await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which skill?'), matchOnDescription: true }))).skill]
+  return [
+    (await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which skill?'), matchOnDescription: true }))).skill,
+  ]
 }
 
 /** The candidates that a command is to act on, settled ones too. Where nothing names one, the person picks a pending one. */
@@ -77,8 +86,11 @@ export async function candidatesFrom(context: Context, args: unknown[]): Promise
   const ids = new Set(subjectsOf(context, args).flatMap(({ candidateId }) => candidateId ?? []))
   const [first, ...rest] = [...ids].map((id) => requireCandidate(context.desk, id))
   if (first) return [first, ...rest]
-  const items = context.model.pending
-    .map((candidate) => ({ label: plainLabel(candidate.name), description: plainLabel(candidate.evidence[0]?.task ?? ''), candidate }))
+  const items = context.model.pending.map((candidate) => ({
+    label: plainLabel(candidate.name),
+    description: plainLabel(candidate.evidence[0]?.task ?? ''),
+    candidate,
+  }))
   if (items.length === 0) throw new Refusal('not-found', t('No candidate is waiting.'))
   return [(await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which candidate?') }))).candidate]
 }

@@ -16,9 +16,10 @@ export function urisOf(tab: vscode.Tab | undefined): vscode.Uri[] {
   const input = tab?.input
   if (input instanceof vscode.TabInputText) return [input.uri]
   // The input of a multi-file diff has no class in the stable API.
-  const diffs = input instanceof vscode.TabInputTextDiff
-    ? [input]
-    : (input as { textDiffs?: vscode.TabInputTextDiff[] } | undefined)?.textDiffs
+  const diffs =
+    input instanceof vscode.TabInputTextDiff
+      ? [input]
+      : (input as { textDiffs?: vscode.TabInputTextDiff[] } | undefined)?.textDiffs
   return diffs?.flatMap(({ modified, original }) => [modified, original]) ?? []
 }
 
@@ -44,7 +45,12 @@ export async function closeTabs(matches: (tab: vscode.Tab) => boolean): Promise<
 export function documentOnScreen(path: string): vscode.TextDocument | undefined {
   const wanted = vscode.Uri.file(path)
   const document = vscode.workspace.textDocuments.find(({ uri }) => isSameUri(uri, wanted))
-  return document?.isDirty || allTabs().flatMap(urisOf).some((uri) => isSameUri(uri, wanted)) ? document : undefined
+  return document?.isDirty ||
+    allTabs()
+      .flatMap(urisOf)
+      .some((uri) => isSameUri(uri, wanted))
+    ? document
+    : undefined
 }
 
 /** Whether `uri` is the file at `path`, or one in the folder there. */
@@ -55,7 +61,7 @@ export function isAt(path: string, { scheme, fsPath }: vscode.Uri): boolean {
 /** Call before changing a file or a folder, so that unsaved edits reach its history and are not lost. */
 export async function saveIfEdited(path: string): Promise<void> {
   for (const document of vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && isAt(path, uri))) {
-    if (!await document.save()) throw new Refusal('changed', t('{0} has edits that could not be saved.', document.uri.fsPath))
+    if (!(await document.save())) throw new Refusal('changed', t('{0} has edits that could not be saved.', document.uri.fsPath))
   }
 }
 

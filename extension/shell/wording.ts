@@ -10,22 +10,33 @@ let timeFormat: Intl.DateTimeFormat | undefined
 
 export function kindLabel(kind: CandidateKind): string {
   switch (kind) {
-    case 'new': return t('new')
-    case 'update': return t('update')
-    case 'promote': return t('promote')
-    case 'merge': return t('merge')
-    case 'split': return t('split')
-    case 'replace': return t('replace')
-    case 'compose': return t('compose')
+    case 'new':
+      return t('new')
+    case 'update':
+      return t('update')
+    case 'promote':
+      return t('promote')
+    case 'merge':
+      return t('merge')
+    case 'split':
+      return t('split')
+    case 'replace':
+      return t('replace')
+    case 'compose':
+      return t('compose')
   }
 }
 
 export function useLabel(how: Use['how']): string {
   switch (how) {
-    case 'injected': return t('Injected')
-    case 'loaded': return t('Loaded by the model')
-    case 'invoked': return t('Loaded by name')
-    case 'picked': return t('Picked')
+    case 'injected':
+      return t('Injected')
+    case 'loaded':
+      return t('Loaded by the model')
+    case 'invoked':
+      return t('Loaded by name')
+    case 'picked':
+      return t('Picked')
   }
 }
 

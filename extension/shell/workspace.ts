@@ -32,5 +32,8 @@ export function isTrusted({ root }: Pick<Skill, 'root'>): boolean {
 /** Call before injecting, approving or running a skill, or taking it out of its project. */
 export function requireTrust(skill: Pick<Skill, 'root' | 'name'>): void {
   if (isTrusted(skill)) return
-  throw new Refusal('needs-approval', t('{0} comes from a workspace that is in Restricted Mode. Trust the workspace first.', skill.name))
+  throw new Refusal(
+    'needs-approval',
+    t('{0} comes from a workspace that is in Restricted Mode. Trust the workspace first.', skill.name),
+  )
 }

@@ -25,7 +25,8 @@ function marking(marks: Parameters<typeof markSkill>[2]): SkillCommand {
 const COMMANDS: Record<string, SkillCommand> = {
   moveToUser: (context, skills) => moveSkills(context, skills, { shelf: 'user' }),
   moveToProject: async (context, skills) => moveSkills(context, skills, { shelf: 'project', cwd: await chooseFolder() }),
-  moveToSession: async (context, skills) => moveSkills(context, skills, { shelf: 'session', sessionId: await chooseSession(context) }),
+  moveToSession: async (context, skills) =>
+    moveSkills(context, skills, { shelf: 'session', sessionId: await chooseSession(context) }),
   pin: marking({ pinned: true }),
   unpin: marking({ pinned: undefined }),
   loadWhenRelevant: marking({ loadWhenRelevant: true }),
@@ -42,6 +43,7 @@ export function registerShelves(context: Context): void {
   })
   for (const [name, run] of Object.entries(COMMANDS)) {
     context.command(name, async (...args) =>
-      run(context, await skillsFrom(context, args, (skill) => skillActions(context.model, skill).includes(name))))
+      run(context, await skillsFrom(context, args, (skill) => skillActions(context.model, skill).includes(name))),
+    )
   }
 }

@@ -12,9 +12,10 @@ export async function deleteSkills(context: Context, skills: Skill[]): Promise<v
   const names = (some: Skill[]): string => namesOf(some.map(({ name }) => ({ subject: name })))
   const tools = skills.filter(({ folder }) => hasCode(folder))
   const detail = t('The skill and its files are kept in the history, so you can undo this.')
-  if (!await confirm(t('Delete {0}?', names(skills)), detail, t('Delete'))) return
+  if (!(await confirm(t('Delete {0}?', names(skills)), detail, t('Delete')))) return
   const consequence = t('Sessions that are using it lose it at once.')
-  if (tools.length && !await confirm(t('Stop and delete the tool of {0}?', names(tools)), consequence, t('Stop and Delete'))) return
+  if (tools.length && !(await confirm(t('Stop and delete the tool of {0}?', names(tools)), consequence, t('Stop and Delete'))))
+    return
   const entries = await relocateEach(context, skills, ({ path }) => deleteSkill(context.desk, path))
   offerUndo(t('Deleted {0}.', namesOf(entries)), entries)
 }

@@ -22,11 +22,17 @@ interface Choice extends vscode.MessageItem {
 }
 
 function ask(name: string, inspected: Inspected[], choices: Choice[]): Promise<Choice> {
-  const warning =
-    t('It will run with DSH’s rights, outside the agent’s sandbox: it can read and change your files, use the network and start programs.')
+  const warning = t(
+    'It will run with DSH’s rights, outside the agent’s sandbox: it can read and change your files, use the network and start programs.',
+  )
   const detail = [warning, ...inspected.map(({ code }) => describeCode(code).join('\n'))].join('\n\n')
-  return answerTo(vscode.window.showWarningMessage<Choice>(
-    plainMessage(t('Approve this exact code of {0}?', name)), { modal: true, detail: plainMessage(detail) }, ...choices))
+  return answerTo(
+    vscode.window.showWarningMessage<Choice>(
+      plainMessage(t('Approve this exact code of {0}?', name)),
+      { modal: true, detail: plainMessage(detail) },
+      ...choices,
+    ),
+  )
 }
 
 async function approveCandidate(context: Context, candidate: Candidate, inspected: Inspected[]): Promise<void> {
@@ -34,7 +40,10 @@ async function approveCandidate(context: Context, candidate: Candidate, inspecte
   const hasSession = candidate.evidence.length > 0 && candidate.kind !== 'promote'
   const session: Choice[] = hasSession ? [{ title: t('Approve for Session'), shelf: 'session' }] : []
   const project: Choice[] = workspaceFolders().length > 0 ? [{ title: t('Approve for Project'), shelf: 'project' }] : []
-  const { shelf } = await ask(candidate.name, inspected, [...isPrivateFirst(candidate) ? [...session, ...usual] : [...usual, ...session], ...project])
+  const { shelf } = await ask(candidate.name, inspected, [
+    ...(isPrivateFirst(candidate) ? [...session, ...usual] : [...usual, ...session]),
+    ...project,
+  ])
   const destination = shelf === 'session' ? sessionDestination(candidate) : shelf && { shelf, cwd: await chooseFolder() }
   await acceptOnScreen(context, candidate, { destination, approveCode: inspected.map(({ code }) => code.hashes) })
 }
@@ -46,7 +55,8 @@ export async function approve(context: Context, inspections: Inspections, subjec
   if (subject.path !== undefined) requireTrust(requireSkill(desk, subject.path))
   const inspected = readInspected(context, subject)
   const { name, code, approved } = inspected[0]!
-  if (!candidate && isSameCode(approved, code.hashes)) throw new Refusal('settled', t('The code of {0} is already approved.', name))
+  if (!candidate && isSameCode(approved, code.hashes))
+    throw new Refusal('settled', t('The code of {0} is already approved.', name))
   const seen = inspections.compareWithShown(subject, inspected, origin)
   await inspections.show(subject, inspected)
   // The question would cover code that the person has had no chance to read.

@@ -24,7 +24,9 @@ export function readInspected({ desk }: Context, subject: Subject): Inspected[] 
   const candidate = requireCandidate(desk, subject.candidateId)
   const inspected = candidate.proposals.flatMap((proposal) => {
     const code = readSkillCode(proposalFolder(desk, candidate, proposal))
-    return code ? { name: proposal.folder, code, approved: proposal.target && readRecord(desk, proposal.target.path).approvedCode } : []
+    return code
+      ? { name: proposal.folder, code, approved: proposal.target && readRecord(desk, proposal.target.path).approvedCode }
+      : []
   })
   if (inspected.length === 0) throw new Refusal('not-found', t('{0} has no plugin.js.', candidate.name))
   return inspected
@@ -46,9 +48,11 @@ export class Inspections {
   constructor(context: Context) {
     this.context = context
     this.proposed = context.documents.define('code', ({ hash, ...subject }) =>
-      report(readInspected(context, subject).find(({ code }) => fingerprintOf(code.hashes) === hash)?.code))
+      report(readInspected(context, subject).find(({ code }) => fingerprintOf(code.hashes) === hash)?.code),
+    )
     this.approved = context.documents.define('approved-code', ({ host, client }) =>
-      report(storedCode(context.desk, { host, client: client || undefined })))
+      report(storedCode(context.desk, { host, client: client || undefined })),
+    )
   }
 
   async show(subject: Subject, inspected: Inspected[]): Promise<void> {

@@ -3,7 +3,13 @@ import type { Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { rejectCode } from '../../core/tool-skills/approval.ts'
-import { candidateHasCode, requestStart, requestStop, type ToolState, toolStateReader } from '../../core/tool-skills/tool-state.ts'
+import {
+  candidateHasCode,
+  requestStart,
+  requestStop,
+  type ToolState,
+  toolStateReader,
+} from '../../core/tool-skills/tool-state.ts'
 import { offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
 import { answerTo } from '../shell/notify.ts'
@@ -28,9 +34,11 @@ async function codeSubject(context: Context, args: unknown[], action?: Action): 
   if (named) return named
   const { desk, model } = context
   const items: (vscode.QuickPickItem & { subject: Subject })[] = [
-    ...model.pending.filter((candidate) => candidateHasCode(desk, candidate))
+    ...model.pending
+      .filter((candidate) => candidateHasCode(desk, candidate))
       .map(({ id, name }) => ({ label: plainLabel(name), description: t('candidate'), subject: { candidateId: id } })),
-    ...model.skills.filter(allows(context, action))
+    ...model.skills
+      .filter(allows(context, action))
       .map(({ path, name }) => ({ label: plainLabel(name), description: plainLabel(path), subject: { path } })),
   ]
   if (items.length === 0) throw new Refusal('not-found', t('There is no skill that this applies to.'))
@@ -44,7 +52,8 @@ export function registerToolSkills(context: Context): void {
     await inspections.show(subject, readInspected(context, subject))
   })
   context.command('approveTool', async (...args) =>
-    (await import('./approve.ts')).approve(context, inspections, await codeSubject(context, args, 'approve'), args[0]))
+    (await import('./approve.ts')).approve(context, inspections, await codeSubject(context, args, 'approve'), args[0]),
+  )
   context.command('rejectCode', async (...args) => {
     const [{ name, path }] = await skillsFrom(context, args.slice(0, 1), allows(context, 'reject'))
     offerUndo(t('{0} has its approved code again.', name), [await rejectCode(context.desk, path)])

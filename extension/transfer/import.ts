@@ -9,8 +9,11 @@ import { showOutcome, withTransferProgress } from './progress.ts'
 
 async function chooseSource(): Promise<string> {
   const items: (vscode.QuickPickItem & { source: string | vscode.OpenDialogOptions })[] = [
-    ...otherAgentsFolders(workspaceFolders())
-      .map((folder) => ({ label: `$(hubot) ${plainLabel(folder)}`, description: t('another agent’s skills'), source: folder })),
+    ...otherAgentsFolders(workspaceFolders()).map((folder) => ({
+      label: `$(hubot) ${plainLabel(folder)}`,
+      description: t('another agent’s skills'),
+      source: folder,
+    })),
     { label: `$(folder) ${t('Folder…')}`, source: { canSelectFolders: true, canSelectFiles: false } },
     { label: `$(file-zip) ${t('Zip or Markdown File…')}`, source: { filters: { [t('Skills')]: ['zip', 'skill', 'md'] } } },
   ]
@@ -24,10 +27,14 @@ export async function importSkills(context: Context, clicked: unknown): Promise<
   const results = await withTransferProgress(t('Importing skills'), (options) => importFrom(context.desk, source, options))
   const filed = results.filter((result) => result.outcome === 'filed')
   const present = results.filter(({ outcome }) => outcome === 'present').length
-  const problems = results.flatMap((result) => result.outcome === 'refused' ? t('{0} was not imported: {1}', result.path, result.message) : [])
+  const problems = results.flatMap((result) =>
+    result.outcome === 'refused' ? t('{0} was not imported: {1}', result.path, result.message) : [],
+  )
   const [first, second] = filed
-  const waiting = second ? t('{0} skills are waiting for review.', filed.length) : first && t('{0} is waiting for review.', first.name)
-  const summary = [waiting ?? t('Nothing was imported.'), ...present > 0 ? [t('Already here: {0}.', present)] : []]
+  const waiting = second
+    ? t('{0} skills are waiting for review.', filed.length)
+    : first && t('{0} is waiting for review.', first.name)
+  const summary = [waiting ?? t('Nothing was imported.'), ...(present > 0 ? [t('Already here: {0}.', present)] : [])]
   const offers = first ? [{ title: t('Review'), command: 'skillDesk.diff', arguments: [{ candidateId: first.id }] }] : []
   await context.model.refresh('pending')
   showOutcome(context, summary.join(' '), problems, ...offers)

@@ -7,7 +7,7 @@ export function withTransferProgress<T>(title: string, work: (options: TransferO
   return withProgress(title, (signal, progress) => {
     let shown = 0
     const onProgress = (done: number, total: number): void => {
-      const percent = Math.floor(100 * done / total)
+      const percent = Math.floor((100 * done) / total)
       if (percent > shown) progress.report({ increment: percent - shown })
       shown = percent
     }

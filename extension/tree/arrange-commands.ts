@@ -9,8 +9,11 @@ type FilterItem = vscode.QuickPickItem & { filter: Filter }
 
 export function registerArranging(context: Context, arrangement: Arrangement): void {
   context.command('sort', async () => {
-    const items = (Object.keys(ORDERS) as Order[])
-      .map((order) => ({ label: ORDERS[order].label(), description: order === arrangement.order ? t('current') : '', order }))
+    const items = (Object.keys(ORDERS) as Order[]).map((order) => ({
+      label: ORDERS[order].label(),
+      description: order === arrangement.order ? t('current') : '',
+      order,
+    }))
     await arrangement.setOrder((await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Sort skills by') }))).order)
   })
   context.command('filter', async () => arrangement.setFilter(await answerTo(askForFilter())))
@@ -28,7 +31,9 @@ function askForFilter(): Promise<Filter | undefined> {
   })
   pick.onDidChangeValue((typed) => {
     const text = typed.trim()
-    pick.items = text ? [...states, { label: plainLabel(t('Containing "{0}"', text)), alwaysShow: true, filter: { text } }] : states
+    pick.items = text
+      ? [...states, { label: plainLabel(t('Containing "{0}"', text)), alwaysShow: true, filter: { text } }]
+      : states
   })
   return new Promise<Filter | undefined>((resolve) => {
     pick.onDidAccept(() => resolve(pick.selectedItems[0]?.filter))

@@ -20,7 +20,10 @@ function lastUse(model: Model, { path }: Skill): number {
 }
 
 function usedBy(way: Use['how']): Choice<boolean> {
-  return { label: () => useLabel(way), of: (model, { path }) => model.usageOf(path)?.uses.some(({ how }) => how === way) ?? false }
+  return {
+    label: () => useLabel(way),
+    of: (model, { path }) => model.usageOf(path)?.uses.some(({ how }) => how === way) ?? false,
+  }
 }
 
 /** The higher the number, the earlier the row. Ties go by name. */
@@ -115,8 +118,9 @@ export class Arrangement {
       urgent: Number(FILTERS.unreviewed.of(this.model, skill)),
       key: of(this.model, skill),
     }))
-    keyed.sort((a, b) =>
-      b.urgent - a.urgent || b.key - a.key || Number(a.skill.name > b.skill.name) - Number(a.skill.name < b.skill.name))
+    keyed.sort(
+      (a, b) => b.urgent - a.urgent || b.key - a.key || Number(a.skill.name > b.skill.name) - Number(a.skill.name < b.skill.name),
+    )
     return keyed.map(({ skill }) => skill)
   }
 }

@@ -14,19 +14,23 @@ export function dragAndDrop(context: Context): vscode.TreeDragAndDropController<
     dragMimeTypes: [],
     dropMimeTypes: [ROWS_TYPE],
     handleDrag: (rows, transfer) => transfer.set(ROWS_TYPE, new vscode.DataTransferItem(rows)),
-    handleDrop: (target, transfer) => context.guard(async () => {
-      const rows: unknown = transfer.get(ROWS_TYPE)?.value
-      // Rows from another window arrive as text.
-      if (target && Array.isArray(rows)) await drop(context, rows as Row[], target)
-    }),
+    handleDrop: (target, transfer) =>
+      context.guard(async () => {
+        const rows: unknown = transfer.get(ROWS_TYPE)?.value
+        // Rows from another window arrive as text.
+        if (target && Array.isArray(rows)) await drop(context, rows as Row[], target)
+      }),
   }
 }
 
 async function drop(context: Context, rows: Row[], { id, destination }: Row): Promise<void> {
   if (!destination && id !== 'session' && id !== 'session/hint') return
-  const candidates = rows.flatMap(({ candidateId }) => (candidateId === undefined ? [] : requirePending(context.desk, candidateId)))
+  const candidates = rows.flatMap(({ candidateId }) =>
+    candidateId === undefined ? [] : requirePending(context.desk, candidateId),
+  )
   // A skill's row has its own shelf as its destination.
-  const skills = rows.filter((row) => JSON.stringify(row.destination) !== JSON.stringify(destination))
+  const skills = rows
+    .filter((row) => JSON.stringify(row.destination) !== JSON.stringify(destination))
     .flatMap(({ path }) => (path === undefined ? [] : requireSkill(context.desk, path)))
   if (candidates.length) {
     await (destination ? acceptAll(context, candidates, () => ({ destination })) : keepForSession(context, candidates))

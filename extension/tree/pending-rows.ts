@@ -15,7 +15,13 @@ import { ago, facts, kindLabel, sessionLabel } from '../shell/wording.ts'
 import { ERROR_COLOR, expandedIf, hintRow, icon, onClick, paged, type Row, WARNING_COLOR } from './row.ts'
 
 const KIND_ICONS: Record<CandidateKind, string> = {
-  new: 'diff-added', update: 'diff-modified', promote: 'arrow-up', merge: 'merge', split: 'split-horizontal', replace: 'replace', compose: 'layers',
+  new: 'diff-added',
+  update: 'diff-modified',
+  promote: 'arrow-up',
+  merge: 'merge',
+  split: 'split-horizontal',
+  replace: 'replace',
+  compose: 'layers',
 }
 
 export function pendingGroup(model: Model): Row {
@@ -48,7 +54,7 @@ function candidateRow(model: Model, candidate: Candidate): Row {
   return {
     id: `candidate/${candidateId}`,
     candidateId,
-    actions: [...actions, ...actions.includes('keepForSession') && isPrivateFirst(candidate) ? ['privateFirst'] : []],
+    actions: [...actions, ...(actions.includes('keepForSession') && isPrivateFirst(candidate) ? ['privateFirst'] : [])],
     item: () => ({
       label: name,
       description: facts(kindLabel(kind), ago(createdAt), task ?? reason),
@@ -56,13 +62,14 @@ function candidateRow(model: Model, candidate: Candidate): Row {
       accessibilityInformation: { label: facts(name, kindLabel(kind), ago(createdAt), task ?? reason, notes[0]?.message) },
       command: onClick('diff', { candidateId, preserveFocus: true }),
     }),
-    tooltip: () => plainTooltip(
-      facts(name, kindLabel(kind)),
-      ...notes.map(({ message }) => `⚠ ${message}`),
-      reason,
-      task && t('Task: {0}', task),
-      evidence.length > 1 && t('{0} turns called for it.', evidence.length),
-    ),
+    tooltip: () =>
+      plainTooltip(
+        facts(name, kindLabel(kind)),
+        ...notes.map(({ message }) => `⚠ ${message}`),
+        reason,
+        task && t('Task: {0}', task),
+        evidence.length > 1 && t('{0} turns called for it.', evidence.length),
+      ),
   }
 }
 
@@ -70,36 +77,44 @@ function requestRow(model: Model, { id, at, ask, claimedBy }: Request): Row[] {
   const label = describeAsk(model, ask)
   if (label === undefined) return []
   const isWaiting = claimedBy === undefined
-  return [{
-    id: `request/${id}`,
-    requestId: id,
-    actions: ['cancelRequest'],
-    item: () => ({
-      label: isWaiting ? t('Waiting for DSH') : t('DSH is drafting'),
-      description: facts(label, ago(at)),
-      accessibilityInformation: { label: facts(isWaiting ? t('Waiting for DSH') : t('DSH is drafting'), label) },
-      iconPath: icon(isWaiting ? 'watch' : 'loading~spin'),
-    }),
-    tooltip: () => plainTooltip(
-      label,
-      'instruction' in ask && ask.instruction,
-      isWaiting && t('Only DSH calls a model. This starts as soon as a DSH with the plugin runs.'),
-    ),
-  }]
+  return [
+    {
+      id: `request/${id}`,
+      requestId: id,
+      actions: ['cancelRequest'],
+      item: () => ({
+        label: isWaiting ? t('Waiting for DSH') : t('DSH is drafting'),
+        description: facts(label, ago(at)),
+        accessibilityInformation: { label: facts(isWaiting ? t('Waiting for DSH') : t('DSH is drafting'), label) },
+        iconPath: icon(isWaiting ? 'watch' : 'loading~spin'),
+      }),
+      tooltip: () =>
+        plainTooltip(
+          label,
+          'instruction' in ask && ask.instruction,
+          isWaiting && t('Only DSH calls a model. This starts as soon as a DSH with the plugin runs.'),
+        ),
+    },
+  ]
 }
 
 /** A tool's start or stop shows on the skill's own row. */
 function describeAsk(model: Model, ask: Ask): string | undefined {
   if (ask.type === 'draft') return t('Draft from {0}', sessionLabel(ask.sessionId, readSessionInfo(model.desk, ask.sessionId)))
-  if (ask.type === 'revise') return t('Revise {0}', model.pending.find(({ id }) => id === ask.candidateId)?.name ?? ask.candidateId)
+  if (ask.type === 'revise')
+    return t('Revise {0}', model.pending.find(({ id }) => id === ask.candidateId)?.name ?? ask.candidateId)
   if (ask.type !== 'evolve') return undefined
   const nameOnDisk = (path: string): string => basename(basename(path) === SKILL_FILE ? dirname(path) : path)
   const names = ask.skills.map(({ path }) => model.skillAt(path)?.name ?? nameOnDisk(path)).join(', ')
   switch (ask.kind) {
-    case 'merge': return t('Merge {0}', names)
-    case 'split': return t('Split {0}', names)
-    case 'replace': return t('Replace {0}', names)
-    case 'compose': return t('Compose {0}', names)
+    case 'merge':
+      return t('Merge {0}', names)
+    case 'split':
+      return t('Split {0}', names)
+    case 'replace':
+      return t('Replace {0}', names)
+    case 'compose':
+      return t('Compose {0}', names)
   }
 }
 

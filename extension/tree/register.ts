@@ -22,7 +22,10 @@ export function registerTree(context: Context): Tree {
   const arrangement = new Arrangement(model, context.extension.globalState)
   const tree = new Tree(context, arrangement)
   const view = vscode.window.createTreeView(VIEW_ID, {
-    treeDataProvider: tree, canSelectMany: true, manageCheckboxStateManually: true, dragAndDropController: dragAndDrop(context),
+    treeDataProvider: tree,
+    canSelectMany: true,
+    manageCheckboxStateManually: true,
+    dragAndDropController: dragAndDrop(context),
   })
   const showArrangement = (): void => {
     view.description = arrangement.describe()
@@ -47,14 +50,18 @@ export function registerTree(context: Context): Tree {
       showArrangement()
       tree.redraw()
     }),
-    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(PRIVATE_FIRST_SETTING) && tree.follow('pending')),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration(PRIVATE_FIRST_SETTING) && tree.follow('pending'),
+    ),
     view.onDidChangeCheckboxState(({ items }) => context.guard(() => setInjected(tree, items))),
   )
   showArrangement()
   registerArranging(context, arrangement)
   context.command('refresh', () => model.refresh().then(() => tree.redraw()))
-  context.command('runOnSelection', (argument) =>
-    isRepeat([argument]) || runOnSelection(view.selection, (argument as { actions: string[] }).actions))
+  context.command(
+    'runOnSelection',
+    (argument) => isRepeat([argument]) || runOnSelection(view.selection, (argument as { actions: string[] }).actions),
+  )
   selectActiveCandidate(context, tree, view)
   announceProblems(context)
   void vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => model.ready)
@@ -63,7 +70,12 @@ export function registerTree(context: Context): Tree {
 
 async function setInjected(tree: Tree, items: readonly [Row, vscode.TreeItemCheckboxState][]): Promise<void> {
   for (const [{ path }, state] of items) {
-    await vscode.commands.executeCommand('skillDesk.setInjected', { path }, undefined, state === vscode.TreeItemCheckboxState.Checked)
+    await vscode.commands.executeCommand(
+      'skillDesk.setInjected',
+      { path },
+      undefined,
+      state === vscode.TreeItemCheckboxState.Checked,
+    )
   }
   // After a refusal the box must spring back.
   tree.follow('selection')
@@ -82,25 +94,38 @@ async function runOnSelection(selection: readonly Row[], actions: string[]): Pro
 /** Shows which row the open diff belongs to. */
 function selectActiveCandidate(context: Context, tree: Tree, view: vscode.TreeView<Row>): void {
   let lastId: string | undefined
-  context.own(onDidChangeTabs(() => void (async () => {
-    const id = activeCandidate(context)?.id
-    const isNews = id !== lastId
-    lastId = id
-    if (id === undefined || !isNews || !view.visible || view.selection.some(({ candidateId }) => candidateId === id)) return
-    const row = await tree.candidateRow(id)
-    // It rejects where the row has gone meanwhile.
-    if (row) await view.reveal(row).then(undefined, () => undefined)
-  })()))
+  context.own(
+    onDidChangeTabs(
+      () =>
+        void (async () => {
+          const id = activeCandidate(context)?.id
+          const isNews = id !== lastId
+          lastId = id
+          if (id === undefined || !isNews || !view.visible || view.selection.some(({ candidateId }) => candidateId === id)) return
+          const row = await tree.candidateRow(id)
+          // It rejects where the row has gone meanwhile.
+          if (row) await view.reveal(row).then(undefined, () => undefined)
+        })(),
+    ),
+  )
 }
 
 /** Problems stay in the tree. A new one is also announced, once, since the tree may be out of sight. */
 function announceProblems(context: Context): void {
-  const { model, extension: { globalState } } = context
-  context.own(model.onDidChange(() => void model.ready.then(() => {
-    const messages = listProblems(model).map(({ message }) => message)
-    const announced = globalState.get<string[]>('announced', [])
-    const fresh = messages.find((message) => !announced.includes(message))
-    if (fresh !== undefined) showWarning(fresh, { title: t('Run Doctor'), command: 'skillDesk.doctor' })
-    if (fresh !== undefined || messages.length !== announced.length) void globalState.update('announced', messages)
-  })))
+  const {
+    model,
+    extension: { globalState },
+  } = context
+  context.own(
+    model.onDidChange(
+      () =>
+        void model.ready.then(() => {
+          const messages = listProblems(model).map(({ message }) => message)
+          const announced = globalState.get<string[]>('announced', [])
+          const fresh = messages.find((message) => !announced.includes(message))
+          if (fresh !== undefined) showWarning(fresh, { title: t('Run Doctor'), command: 'skillDesk.doctor' })
+          if (fresh !== undefined || messages.length !== announced.length) void globalState.update('announced', messages)
+        }),
+    ),
+  )
 }

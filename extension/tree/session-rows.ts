@@ -23,7 +23,9 @@ interface Session {
 
 export function sessionGroup(context: Context, arrangement: Arrangement): Row {
   const { model } = context
-  const explanation = t('Keep for Session gives a candidate only to the session that produced it. It is promoted when another session needs it.')
+  const explanation = t(
+    'Keep for Session gives a candidate only to the session that produced it. It is promoted when another session needs it.',
+  )
   return {
     id: 'session',
     item: () => {
@@ -37,7 +39,7 @@ export function sessionGroup(context: Context, arrangement: Arrangement): Row {
       const shown = sessions.filter(({ list }) => list.shown.length)
       const isOld = ({ isLive, activeAt }: Session): boolean => !isLive && Date.now() - activeAt > FOLD_AFTER_MS
       const old = shown.filter(isOld)
-      return [...shown.filter((session) => !isOld(session)).map(sessionRow), ...old.length ? [olderRow(old)] : []]
+      return [...shown.filter((session) => !isOld(session)).map(sessionRow), ...(old.length ? [olderRow(old)] : [])]
     },
   }
 }
@@ -53,22 +55,28 @@ function listSessions(context: Context, arrangement: Arrangement): Session[] {
       shelves.set(sessionId, { sessionId, info: readSessionInfo(model.desk, sessionId), skills: [] })
     }
   }
-  return [...shelves.values()].map(({ sessionId, info, skills }): Session => {
-    const list = new ShelfList(context, arrangement, skills, (root) => root.sessionId === sessionId)
-    const cwd = info?.cwd
-    return {
-      sessionId,
-      info,
-      list,
-      isLive: live.has(sessionId),
-      isHere: cwd !== undefined && projects.some((project) => isInside(project, cwd)),
-      activeAt: info ? Date.parse(info.lastActiveAt) : Math.max(...list.all.map(({ modifiedAt }) => modifiedAt)),
-    }
-  }).sort((a, b) => Number(b.isHere) - Number(a.isHere) || Number(b.isLive) - Number(a.isLive) || b.activeAt - a.activeAt)
+  return [...shelves.values()]
+    .map(({ sessionId, info, skills }): Session => {
+      const list = new ShelfList(context, arrangement, skills, (root) => root.sessionId === sessionId)
+      const cwd = info?.cwd
+      return {
+        sessionId,
+        info,
+        list,
+        isLive: live.has(sessionId),
+        isHere: cwd !== undefined && projects.some((project) => isInside(project, cwd)),
+        activeAt: info ? Date.parse(info.lastActiveAt) : Math.max(...list.all.map(({ modifiedAt }) => modifiedAt)),
+      }
+    })
+    .sort((a, b) => Number(b.isHere) - Number(a.isHere) || Number(b.isLive) - Number(a.isLive) || b.activeAt - a.activeAt)
 }
 
 function sessionRow({ sessionId, info, list, isLive, isHere, activeAt }: Session): Row {
-  const [id, label, destination] = [`session/${sessionId}`, sessionLabel(sessionId, info), { shelf: 'session', sessionId } as const]
+  const [id, label, destination] = [
+    `session/${sessionId}`,
+    sessionLabel(sessionId, info),
+    { shelf: 'session', sessionId } as const,
+  ]
   return {
     id,
     sessionId,

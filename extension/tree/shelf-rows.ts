@@ -53,16 +53,22 @@ export function userGroup(context: Context, arrangement: Arrangement): Row {
   const destination: Destination = { shelf: 'user' }
   const list = (): ShelfList =>
     new ShelfList(context, arrangement, model.library.skills, ({ shelf, source }) => shelf === 'user' && source !== 'custom')
-  const hint = (): Row => hintRow(
-    'user',
-    t('Accept a candidate, or write a skill.'),
-    t('Every DSH session can use these skills. Click to write one.'),
-    onClick('newSkill'),
-  )
+  const hint = (): Row =>
+    hintRow(
+      'user',
+      t('Accept a candidate, or write a skill.'),
+      t('Every DSH session can use these skills. Click to write one.'),
+      onClick('newSkill'),
+    )
   return {
     id: 'user',
     destination,
-    item: () => ({ label: t('User'), description: list().describe(), iconPath: icon('account'), collapsibleState: expandedIf(true) }),
+    item: () => ({
+      label: t('User'),
+      description: list().describe(),
+      iconPath: icon('account'),
+      collapsibleState: expandedIf(true),
+    }),
     children: () => (list().all.length ? list().rows('user', destination) : [{ ...hint(), destination }]),
   }
 }
@@ -95,7 +101,7 @@ export function projectGroup(context: Context, arrangement: Arrangement): Row {
     id: 'project',
     get destination() {
       const [cwd, other] = projects()
-      return cwd === undefined || other !== undefined ? undefined : { shelf: 'project', cwd } as const
+      return cwd === undefined || other !== undefined ? undefined : ({ shelf: 'project', cwd } as const)
     },
     item: () => ({
       label: t('Project'),
@@ -106,12 +112,12 @@ export function projectGroup(context: Context, arrangement: Arrangement): Row {
     children: () => {
       const [only, other] = projects()
       if (only !== undefined) return other === undefined ? rowsOf(only) : projects().map(projectRow)
-      return [hintRow(
-        'project',
-        t('Open a folder to see its skills.'),
-        t('A project keeps its skills in .dsh/skills.'),
-        { title: '', command: 'vscode.openFolder' },
-      )]
+      return [
+        hintRow('project', t('Open a folder to see its skills.'), t('A project keeps its skills in .dsh/skills.'), {
+          title: '',
+          command: 'vscode.openFolder',
+        }),
+      ]
     },
   }
 }

@@ -28,8 +28,8 @@ export function skillRow(context: Context, skill: Skill, destination: Destinatio
   const { path, name } = skill
   const actions = [
     ...skillActions(model, skill),
-    ...injectionOf(context).skillAt(path)?.cause === 'changed' ? ['reviewInjectedChange'] : [],
-    ...isRecipe(skill.fields?.metadata) ? ['recipe'] : [],
+    ...(injectionOf(context).skillAt(path)?.cause === 'changed' ? ['reviewInjectedChange'] : []),
+    ...(isRecipe(skill.fields?.metadata) ? ['recipe'] : []),
   ]
   return {
     id: `skill/${path}`,
@@ -48,13 +48,14 @@ export function skillRow(context: Context, skill: Skill, destination: Destinatio
         command: onClick(actions[0] ?? 'open', { path, preserveFocus: true }),
       }
     },
-    tooltip: () => plainTooltip(
-      name,
-      skill.description.slice(0, DESCRIPTION_CHARS),
-      ...marksOf(context, skill).map(({ explanation }) => explanation),
-      explainUses(model, skill),
-      path,
-    ),
+    tooltip: () =>
+      plainTooltip(
+        name,
+        skill.description.slice(0, DESCRIPTION_CHARS),
+        ...marksOf(context, skill).map(({ explanation }) => explanation),
+        explainUses(model, skill),
+        path,
+      ),
   }
 }
 
@@ -75,11 +76,14 @@ function checkboxOf(model: Model, skill: Skill): vscode.TreeItem['checkboxState'
 function marksOf(context: Context, { path, error }: Skill): Mark[] {
   const { model } = context
   const record = model.records.get(path)
-  if (record?.disabledFrom) return [{
-    label: t('disabled'),
-    explanation: t('DSH does not see it until you enable it.'),
-    icon: icon('circle-slash', FADED_COLOR),
-  }]
+  if (record?.disabledFrom)
+    return [
+      {
+        label: t('disabled'),
+        explanation: t('DSH does not see it until you enable it.'),
+        icon: icon('circle-slash', FADED_COLOR),
+      },
+    ]
   const winner = model.library.hiddenBy.get(path)
   const tool = model.tools.get(path)
   const marks: (Mark | false | undefined)[] = [
@@ -100,8 +104,15 @@ function marksOf(context: Context, { path, error }: Skill): Mark[] {
     },
     injectionMarkOf(context, path),
     tool && { ...tool, icon: icon('tools', colorOfTool(tool.phase)) },
-    record?.pinned && { label: t('pinned'), explanation: t('It is pinned, so no candidate may change it.'), icon: icon('pinned') },
-    record?.loadWhenRelevant && { label: t('when relevant'), explanation: t('The picker may load it ahead of a turn that it suits.') },
+    record?.pinned && {
+      label: t('pinned'),
+      explanation: t('It is pinned, so no candidate may change it.'),
+      icon: icon('pinned'),
+    },
+    record?.loadWhenRelevant && {
+      label: t('when relevant'),
+      explanation: t('The picker may load it ahead of a turn that it suits.'),
+    },
   ]
   return marks.flatMap((mark) => mark || [])
 }

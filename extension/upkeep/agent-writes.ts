@@ -12,7 +12,10 @@ import { requireTrust } from '../shell/workspace.ts'
 
 /** For skills that the agent wrote straight into a root: see the change, then keep or revert it. */
 export function registerAgentWrites(context: Context): void {
-  const before = context.documents.define('agent-write', ({ path }: { path: string }) => readTextBeforeAgent(context.desk, path) ?? '')
+  const before = context.documents.define(
+    'agent-write',
+    ({ path }: { path: string }) => readTextBeforeAgent(context.desk, path) ?? '',
+  )
   /** The hash of each text that was shown, by path. */
   const shown = new Map<string, string>()
   const leftSideOf = ({ name, path }: Skill): vscode.Uri => before.uri(`${name}.md`, { path })
@@ -34,12 +37,13 @@ export function registerAgentWrites(context: Context): void {
     await context.model.refresh('library', 'records')
   }
   const isUnreviewed = ({ path }: Skill): boolean => context.model.records.get(path)?.unreviewedSince !== undefined
-  const command = (name: string, run: (skill: Skill, args: unknown[]) => Promise<void>): void => context.command(name, async (...args) => {
-    const [skill] = await skillsFrom(context, args, isUnreviewed)
-    await context.model.refresh('records')
-    if (!isUnreviewed(skill)) throw new Refusal('not-found', t('No write by the agent is on record for {0}.', skill.name))
-    await run(skill, args)
-  })
+  const command = (name: string, run: (skill: Skill, args: unknown[]) => Promise<void>): void =>
+    context.command(name, async (...args) => {
+      const [skill] = await skillsFrom(context, args, isUnreviewed)
+      await context.model.refresh('records')
+      if (!isUnreviewed(skill)) throw new Refusal('not-found', t('No write by the agent is on record for {0}.', skill.name))
+      await run(skill, args)
+    })
 
   command('reviewAgentWrite', (skill, args) => show(skill, openOptionsOf(args)))
   command('keepAgentWrite', async (skill) => {
@@ -58,6 +62,9 @@ export function registerAgentWrites(context: Context): void {
     await settle(skill)
     offerUndo(t('Reverted what the agent wrote to {0}.', skill.name), [entry])
   })
-  context.own(vscode.workspace.onDidSaveTextDocument(({ uri }) =>
-    shown.has(uri.fsPath) && shown.set(uri.fsPath, hashOf(readSkillFile(uri.fsPath)))))
+  context.own(
+    vscode.workspace.onDidSaveTextDocument(
+      ({ uri }) => shown.has(uri.fsPath) && shown.set(uri.fsPath, hashOf(readSkillFile(uri.fsPath))),
+    ),
+  )
 }

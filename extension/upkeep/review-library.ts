@@ -24,12 +24,16 @@ interface Item extends vscode.QuickPickItem {
 /** Lists what deserves a look, each with its actions. Nothing changes unless the person picks one. */
 export async function showLibraryReview(context: Context): Promise<void> {
   const findings = await withProgress(t('Reviewing the library…'), (signal) =>
-    reviewLibrary(context.desk, context.model.library, signal))
+    reviewLibrary(context.desk, context.model.library, signal),
+  )
   if (findings.length === 0) return showInfo(t('No skill is broken, overlapping, costly or unused.'))
   const remaining = new Set(findings)
   while (remaining.size) {
-    const { item, button } = await pickWithButtons(listItems(context, [...remaining]), t('Choose a finding to see what you can do'))
-    const action = button ?? await chooseAction(item)
+    const { item, button } = await pickWithButtons(
+      listItems(context, [...remaining]),
+      t('Choose a finding to see what you can do'),
+    )
+    const action = button ?? (await chooseAction(item))
     await action.run()
     if (!action.goesOn) return
     if (item.finding) remaining.delete(item.finding)
@@ -62,7 +66,10 @@ function itemOf({ desk }: Context, finding: LibraryFinding): Item {
     run,
     goesOn,
   })
-  const command = (name: string, ...args: unknown[]) => () => vscode.commands.executeCommand(`skillDesk.${name}`, skill, ...args)
+  const command =
+    (name: string, ...args: unknown[]) =>
+    () =>
+      vscode.commands.executeCommand(`skillDesk.${name}`, skill, ...args)
   const open = action('go-to-file', t('Open'), command('open'))
   const disable = action('circle-slash', t('Disable'), command('disable'), true)
   const label = plainLabel(skill.name)
@@ -95,15 +102,15 @@ function itemOf({ desk }: Context, finding: LibraryFinding): Item {
     case 'costly':
       return finding.injected
         ? {
-          label,
-          description: t('about {0} tokens in every request', finding.tokens),
-          buttons: [action('circle-slash', t('Stop Injecting'), command('stopInjecting'), true), open],
-        }
+            label,
+            description: t('about {0} tokens in every request', finding.tokens),
+            buttons: [action('circle-slash', t('Stop Injecting'), command('stopInjecting'), true), open],
+          }
         : {
-          label,
-          description: t('about {0} tokens each time it is loaded', finding.tokens),
-          buttons: [action('split-horizontal', t('Ask DSH to Split It'), command('split'), true), open],
-        }
+            label,
+            description: t('about {0} tokens each time it is loaded', finding.tokens),
+            buttons: [action('split-horizontal', t('Ask DSH to Split It'), command('split'), true), open],
+          }
     case 'unused': {
       const description = finding.lastUsedAt === undefined ? t('never used') : t('last used {0}', ago(finding.lastUsedAt))
       return { label, description, buttons: [disable, action('pinned', t('Pin and Keep'), command('pin'), true), open] }

@@ -45,13 +45,21 @@ export class LibraryCheck {
     const { desk, cwds } = this.#workspace.settings
     const before = this.#roots
     this.#roots = [...sessionRoots(desk), ...listRoots(desk, { cwds })]
-    this.#clear(before.filter((root) => !this.#roots.some(({ path }) => path === root.path)).map(({ path }) => path), [])
-    const reports = await this.#check(this.#roots.map(({ path }) => path), signal)
+    this.#clear(
+      before.filter((root) => !this.#roots.some(({ path }) => path === root.path)).map(({ path }) => path),
+      [],
+    )
+    const reports = await this.#check(
+      this.#roots.map(({ path }) => path),
+      signal,
+    )
     for (const root of this.#roots) this.#workspace.indexOf(root)
     return {
       skills: reports.length,
       broken: reports.filter(({ loads }) => !loads).length,
-      withWarnings: reports.filter(({ loads, diagnostics }) => loads && diagnostics.some(({ severity }) => severity === 'warning')).length,
+      withWarnings: reports.filter(
+        ({ loads, diagnostics }) => loads && diagnostics.some(({ severity }) => severity === 'warning'),
+      ).length,
     }
   }
 

@@ -31,11 +31,18 @@ function actionsFor(document: TextDocument, finding: Finding, hasClientCommands:
   const { code, severity, fix, choices = [] } = finding
   const diagnostics: Diagnostic[] = [diagnosticOf(document, finding)]
   const base = { kind: CodeActionKind.QuickFix, diagnostics }
-  const actions: CodeAction[] = [...fix ? [fix] : [], ...choices].map(({ title, edits }, index) =>
-    ({ ...base, title, edit: editOf(document, edits), isPreferred: index === 0 && (fix !== undefined || choices.length === 1) }))
+  const actions: CodeAction[] = [...(fix ? [fix] : []), ...choices].map(({ title, edits }, index) => ({
+    ...base,
+    title,
+    edit: editOf(document, edits),
+    isPreferred: index === 0 && (fix !== undefined || choices.length === 1),
+  }))
   if (!hasClientCommands) return actions
-  const command = (title: string, name: string, ...args: string[]): CodeAction =>
-    ({ ...base, title, command: { title, command: name, arguments: args } })
+  const command = (title: string, name: string, ...args: string[]): CodeAction => ({
+    ...base,
+    title,
+    command: { title, command: name, arguments: args },
+  })
   if (code === 'file.not-utf8') actions.push(command(t('Save with another encoding…'), CHANGE_ENCODING_COMMAND))
   if (severity !== 'error') actions.push(command(t('Switch off the check {0}', code), IGNORE_CHECK_COMMAND, code))
   return actions
@@ -50,7 +57,7 @@ function fixAll({ document, checked, place }: OpenSkill, atHand: Finding[]): Cod
   const action = { title: t('Fix all that keeps DSH from loading this skill'), edit }
   const single = atHand.find(({ fix }) => fix)?.fix
   const mendsMore = single && applyEdits(checked.text, single.edits) !== repaired
-  return [{ ...action, kind: FIX_ALL }, ...mendsMore ? [{ ...action, kind: CodeActionKind.QuickFix }] : []]
+  return [{ ...action, kind: FIX_ALL }, ...(mendsMore ? [{ ...action, kind: CodeActionKind.QuickFix }] : [])]
 }
 
 function editOf(document: TextDocument, edits: Edit[]): WorkspaceEdit {

@@ -29,11 +29,18 @@ export function serveCompletion(workspace: Workspace): void {
     const offset = skill.document.offsetAt(position)
     const before = text.slice(Math.max(lineAt(text, offset).start, offset - 300), offset)
     const header = splitStrictly(text) ?? (yaml && { start: yaml.offset, end: Math.max(bodyStart, yaml.span.end + 3) })
-    const offers = header && offset < header.end
-      ? offset < header.start ? [] : inFrontMatter(skill, header, offset, before)
-      : anchors(skill, before) ?? await skillNames(workspace, skill, before) ?? paths(skill, before)
-    const items = offers.slice(0, MAX_ITEMS).map(({ typed, text: inserted, ...item }) =>
-      ({ ...item, textEdit: textEditOf(skill.document, { start: offset - typed, end: offset, text: inserted ?? item.label }) }))
+    const offers =
+      header && offset < header.end
+        ? offset < header.start
+          ? []
+          : inFrontMatter(skill, header, offset, before)
+        : (anchors(skill, before) ?? (await skillNames(workspace, skill, before)) ?? paths(skill, before))
+    const items = offers
+      .slice(0, MAX_ITEMS)
+      .map(({ typed, text: inserted, ...item }) => ({
+        ...item,
+        textEdit: textEditOf(skill.document, { start: offset - typed, end: offset, text: inserted ?? item.label }),
+      }))
     return { isIncomplete: offers.length > MAX_ITEMS, items }
   })
 }
@@ -46,18 +53,24 @@ function inFrontMatter({ checked: { text }, place }: OpenSkill, yaml: Span, offs
   if (value !== undefined) {
     const name = parents === '' && key === 'name' ? properName(undefined, place?.folderName) : undefined
     const values = name === undefined ? keys[key]?.values : [writeScalar(name)]
-    return (Object.hasOwn(keys, key) ? values ?? [] : []).map((label) => ({ label, kind: CompletionItemKind.Value, typed: value.length }))
+    return (Object.hasOwn(keys, key) ? (values ?? []) : []).map((label) => ({
+      label,
+      kind: CompletionItemKind.Value,
+      typed: value.length,
+    }))
   }
   const hasColon = /^[\w-]*:/.test(text.slice(offset, offset + 40))
   // The first key of an input starts a list item.
   const dash = parents === 'metadata.inputs' && siblings.length === 0 && !lead.includes('-') ? '- ' : ''
-  return Object.entries(keys).filter(([label]) => !siblings.includes(label)).map(([label, { help }]) => ({
-    label,
-    kind: CompletionItemKind.Property,
-    documentation: { kind: MarkupKind.Markdown, value: help },
-    typed: key.length,
-    text: hasColon ? label : `${dash}${label}: `,
-  }))
+  return Object.entries(keys)
+    .filter(([label]) => !siblings.includes(label))
+    .map(([label, { help }]) => ({
+      label,
+      kind: CompletionItemKind.Property,
+      documentation: { kind: MarkupKind.Markdown, value: help },
+      typed: key.length,
+      text: hasColon ? label : `${dash}${label}: `,
+    }))
 }
 
 function anchors({ around, markdown }: OpenSkill, before: string): Offer[] | undefined {
@@ -65,8 +78,12 @@ function anchors({ around, markdown }: OpenSkill, before: string): Offer[] | und
   if (typed === undefined) return undefined
   const target = path ? around.disk.resolve(around.resourceFolders, decodePath(path)) : undefined
   const linked = path ? target && around.disk.markdown(target.path) : markdown
-  return (linked?.headings ?? [])
-    .map(({ anchor, title }) => ({ label: anchor, detail: title, kind: CompletionItemKind.Reference, typed: typed.length }))
+  return (linked?.headings ?? []).map(({ anchor, title }) => ({
+    label: anchor,
+    detail: title,
+    kind: CompletionItemKind.Reference,
+    typed: typed.length,
+  }))
 }
 
 async function skillNames(workspace: Workspace, skill: OpenSkill, before: string): Promise<Offer[] | undefined> {
@@ -74,8 +91,15 @@ async function skillNames(workspace: Workspace, skill: OpenSkill, before: string
   if (typed === undefined) return undefined
   const find = await workspace.skillFinder(skill)
   const names = new Set(workspace.rootsOf(skill).flatMap((root) => [...workspace.indexOf(root).byName.keys()]))
-  return [...names].filter((name) => name.includes(typed) && name !== skill.checked.name).slice(0, MAX_ITEMS + 1)
-    .map((label) => ({ label, detail: excerpt(find(label)?.description ?? ''), kind: CompletionItemKind.Module, typed: typed.length }))
+  return [...names]
+    .filter((name) => name.includes(typed) && name !== skill.checked.name)
+    .slice(0, MAX_ITEMS + 1)
+    .map((label) => ({
+      label,
+      detail: excerpt(find(label)?.description ?? ''),
+      kind: CompletionItemKind.Module,
+      typed: typed.length,
+    }))
 }
 
 function paths({ around: { disk, resourceFolders } }: OpenSkill, before: string): Offer[] {

@@ -15,7 +15,9 @@ export function serveDiagnostics(workspace: Workspace): void {
     const { document } = skill
     if (!waiting.delete(skill)) return
     try {
-      const diagnostics = workspace.skillIn(document) ? findingsOf(workspace, skill).map((each) => diagnosticOf(document, each)) : []
+      const diagnostics = workspace.skillIn(document)
+        ? findingsOf(workspace, skill).map((each) => diagnosticOf(document, each))
+        : []
       void workspace.connection.sendDiagnostics({ uri: document.uri, version: document.version, diagnostics })
     } catch (error) {
       workspace.logError(error)
@@ -29,13 +31,14 @@ export function serveDiagnostics(workspace: Workspace): void {
   })
   workspace.on('closed', (skill) => {
     waiting.delete(skill)
-    if (!libraryCheck.takeOver(skill.place?.path)) void workspace.connection.sendDiagnostics({ uri: skill.document.uri, diagnostics: [] })
+    if (!libraryCheck.takeOver(skill.place?.path))
+      void workspace.connection.sendDiagnostics({ uri: skill.document.uri, diagnostics: [] })
   })
 }
 
 export function findingsOf(workspace: Workspace, skill: OpenSkill): Finding[] {
   const { savedFault, checked } = skill
-  const findings = [...savedFault ? [savedFault] : [], ...checked.findings, ...fromTheLibrary(workspace, skill)]
+  const findings = [...(savedFault ? [savedFault] : []), ...checked.findings, ...fromTheLibrary(workspace, skill)]
   return withoutIgnored(findings, workspace.settings.ignored)
 }
 
@@ -44,7 +47,8 @@ function fromTheLibrary(workspace: Workspace, skill: OpenSkill): Finding[] {
   if (!place?.root) return []
   const roots = workspace.rootsOf(skill)
   const indexes = roots.map((root) => workspace.indexOf(root))
-  const findings = indexes.flatMap(({ faults }) => faults)
+  const findings = indexes
+    .flatMap(({ faults }) => faults)
     .map(({ message }) => finding('root.unreadable', firstLine(checked.text), message))
   if (checked.errors.length > 0) return findings
   const namesakes = indexes.flatMap(({ byName }) => byName.get(checked.name!) ?? [])

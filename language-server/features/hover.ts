@@ -27,9 +27,14 @@ export function serveHover(workspace: Workspace): void {
     if (!skill) return undefined
     const offset = skill.document.offsetAt(position)
     const reference = referenceAt(skill, position)
-    const card = reference ? resourceCard(skill, reference) : await skillCard(workspace, skill, offset) ?? frontMatterCard(skill, offset)
+    const card = reference
+      ? resourceCard(skill, reference)
+      : ((await skillCard(workspace, skill, offset)) ?? frontMatterCard(skill, offset))
     if (!card) return undefined
-    return { range: rangeOf(skill.document, card.span), contents: { kind: MarkupKind.Markdown, value: card.paragraphs.join('\n\n') } }
+    return {
+      range: rangeOf(skill.document, card.span),
+      contents: { kind: MarkupKind.Markdown, value: card.paragraphs.join('\n\n') },
+    }
   })
 }
 
@@ -43,7 +48,7 @@ function frontMatterCard(skill: OpenSkill, offset: number): Card | undefined {
   const help = Object.hasOwn(keys, name) ? [keys[name]!.help] : []
   const description = data && yaml.entry('description')
   const isOnDescription = description && touches({ start: description.key.start, end: description.value.end }, spanAt(offset))
-  const paragraphs = [...help, ...isOnDescription ? catalogParagraphs(skill) : []]
+  const paragraphs = [...help, ...(isOnDescription ? catalogParagraphs(skill) : [])]
   return paragraphs.length === 0 ? undefined : { span: help.length > 0 ? key : description!.value, paragraphs }
 }
 
@@ -68,7 +73,11 @@ function resourceCard({ around, markdown }: OpenSkill, reference: Reference): Ca
   if (!target && from === undefined) return undefined
   const paragraphs = target ? [codeBlock(target.path)] : []
   if (text && !text.includes('\0')) {
-    const preview = text.slice(from ?? 0, (from ?? 0) + PREVIEW_CHARACTERS).split(/\r?\n/).slice(0, PREVIEW_LINES).join('\n')
+    const preview = text
+      .slice(from ?? 0, (from ?? 0) + PREVIEW_CHARACTERS)
+      .split(/\r?\n/)
+      .slice(0, PREVIEW_LINES)
+      .join('\n')
     paragraphs.push(codeBlock(preview.trimEnd(), /\.([a-z\d]+)$/.exec(target?.path ?? '.md')?.[1]))
     if (target) paragraphs.push(t('About {0} tokens when the agent reads it.', estimateTokens(text)))
   }

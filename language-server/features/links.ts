@@ -15,9 +15,14 @@ export function serveLinks(workspace: Workspace): void {
     const resources = skill.references.flatMap((reference) => {
       const location = locationOf(skill, reference)
       const line = location?.range.start.line
-      return location ? { range: rangeOf(skill.document, wholeSpan(reference)), target: location.uri + (line ? `#L${line + 1}` : '') } : []
+      return location
+        ? { range: rangeOf(skill.document, wholeSpan(reference)), target: location.uri + (line ? `#L${line + 1}` : '') }
+        : []
     })
-    return [...resources, ...mentions.map((mention) => ({ range: rangeOf(skill.document, mention), target: uriOf(mention.skill.path) }))]
+    return [
+      ...resources,
+      ...mentions.map((mention) => ({ range: rangeOf(skill.document, mention), target: uriOf(mention.skill.path) })),
+    ]
   })
 
   workspace.connection.onDefinition(async ({ textDocument, position }): Promise<Location | undefined> => {

@@ -14,7 +14,7 @@ export function serveOutline(workspace: Workspace): void {
     const skill = workspace.skillIn(textDocument)
     if (!skill) return []
     const { yaml } = skill.checked
-    return [...yaml ? [frontMatter(skill, yaml)] : [], ...sections(skill)]
+    return [...(yaml ? [frontMatter(skill, yaml)] : []), ...sections(skill)]
   })
 }
 
@@ -26,8 +26,10 @@ function symbol({ document }: OpenSkill, name: string, kind: SymbolKind, whole: 
 
 function frontMatter(skill: OpenSkill, yaml: YamlBlock): DocumentSymbol {
   const block = symbol(skill, t('Front matter'), SymbolKind.Namespace, yaml.span, yaml.span)
-  const children = (skill.checked.data ? yaml.entries() : []).map(({ name, key, value }) =>
-    ({ ...symbol(skill, name, SymbolKind.Property, { start: key.start, end: value.end }, key), detail: excerpt(yaml.textOf(value)) }))
+  const children = (skill.checked.data ? yaml.entries() : []).map(({ name, key, value }) => ({
+    ...symbol(skill, name, SymbolKind.Property, { start: key.start, end: value.end }, key),
+    detail: excerpt(yaml.textOf(value)),
+  }))
   return { ...block, children }
 }
 

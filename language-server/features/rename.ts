@@ -1,6 +1,13 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { LSPErrorCodes, type Position, RenameFile, ResponseError, TextDocumentEdit, type WorkspaceEdit } from 'vscode-languageserver'
+import {
+  LSPErrorCodes,
+  type Position,
+  RenameFile,
+  ResponseError,
+  TextDocumentEdit,
+  type WorkspaceEdit,
+} from 'vscode-languageserver'
 import { TextDocument } from 'vscode-languageserver-textdocument'
 import { isOnShelf, skillFolderAbove } from '../../core/checks/place.ts'
 import { readSmallText } from '../../core/checks/resources/disk.ts'
@@ -34,24 +41,28 @@ export function serveRename(workspace: Workspace): void {
     return resource && { range: rangeOf(skill.document, resource), placeholder: resource.path }
   })
 
-  connection.onRenameRequest(({ textDocument, position, newName }) => answering(() => {
-    const skill = workspace.skillIn(textDocument)
-    if (!skill) return undefined
-    const name = nameEntryAt(skill.checked, skill.document.offsetAt(position))
-    if (name) return renameSkillAt(workspace, skill, name, newName.trim())
-    const resource = ownResourceAt(skill, position)
-    return resource && renameResource(workspace, skill, resource, newName.trim())
-  }))
+  connection.onRenameRequest(({ textDocument, position, newName }) =>
+    answering(() => {
+      const skill = workspace.skillIn(textDocument)
+      if (!skill) return undefined
+      const name = nameEntryAt(skill.checked, skill.document.offsetAt(position))
+      if (name) return renameSkillAt(workspace, skill, name, newName.trim())
+      const resource = ownResourceAt(skill, position)
+      return resource && renameResource(workspace, skill, resource, newName.trim())
+    }),
+  )
 
-  connection.workspace.onWillRenameFiles(({ files }) => answering(() => {
-    const moves = files.flatMap(({ oldUri, newUri }) => {
-      const [from, to] = [pathOf(oldUri), pathOf(newUri)]
-      return from && to && basename(from) !== SKILL_FILE ? { from, to } : []
-    })
-    const folders = new Set(moves.flatMap(({ from }) => skillFolderAbove(from) ?? []))
-    const documentChanges = [...folders].flatMap((folder) => mentionEdits(workspace, join(folder, SKILL_FILE), moves))
-    return documentChanges.length > 0 ? { documentChanges } : null
-  }))
+  connection.workspace.onWillRenameFiles(({ files }) =>
+    answering(() => {
+      const moves = files.flatMap(({ oldUri, newUri }) => {
+        const [from, to] = [pathOf(oldUri), pathOf(newUri)]
+        return from && to && basename(from) !== SKILL_FILE ? { from, to } : []
+      })
+      const folders = new Set(moves.flatMap(({ from }) => skillFolderAbove(from) ?? []))
+      const documentChanges = [...folders].flatMap((folder) => mentionEdits(workspace, join(folder, SKILL_FILE), moves))
+      return documentChanges.length > 0 ? { documentChanges } : null
+    }),
+  )
 }
 
 async function answering<T>(work: () => T | Promise<T>): Promise<T> {
@@ -68,8 +79,8 @@ function ownResourceAt(skill: OpenSkill, position: Position): Reference | undefi
   const [own, target] = [skill.place?.path, reference?.target?.path]
   if (!own || !target || target === own || target === dirname(own) || !isInside(dirname(own), target)) return undefined
   // A flat skill shares its folder with the other skills of the root.
-  const isAnotherSkill = skillFolderAbove(join(target, SKILL_FILE)) !== undefined
-    || (dirname(target) === dirname(own) && target.endsWith('.md'))
+  const isAnotherSkill =
+    skillFolderAbove(join(target, SKILL_FILE)) !== undefined || (dirname(target) === dirname(own) && target.endsWith('.md'))
   return skill.place?.layout === 'flat' && isAnotherSkill ? undefined : reference
 }
 
@@ -87,13 +98,21 @@ async function renameSkillAt(workspace: Workspace, skill: OpenSkill, entry: Entr
   if (place && isOnShelf(place)) return renameInRoot(workspace, place.path, checked.text, name)
   const nameEdit = documentEdit(document, [replaceValue(checked.yaml!, entry, writeScalar(name))], document.version)
   // Outside a root there is no selection or history to keep, and a folder of another name may be a whole repository.
-  const folder = place && !place.candidateId && place.folderName === checked.name && name !== checked.name ? dirname(place.path) : undefined
+  const folder =
+    place && !place.candidateId && place.folderName === checked.name && name !== checked.name ? dirname(place.path) : undefined
   const moves = folder && !workspace.settings.cwds.some((cwd) => isInside(folder, cwd))
-  return { documentChanges: moves ? [nameEdit, renameFile(workspace, { from: folder, to: join(dirname(folder), name) })] : [nameEdit] }
+  return {
+    documentChanges: moves ? [nameEdit, renameFile(workspace, { from: folder, to: join(dirname(folder), name) })] : [nameEdit],
+  }
 }
 
 /** The journal makes the change, so that it is atomic and Undo reverses it. The editor is only shown the result. */
-async function renameInRoot({ connection, settings }: Workspace, path: string, text: string, name: string): Promise<WorkspaceEdit> {
+async function renameInRoot(
+  { connection, settings }: Workspace,
+  path: string,
+  text: string,
+  name: string,
+): Promise<WorkspaceEdit> {
   if (readSmallText(path) !== text.replace(/^\ufeff/, '')) throw new Refusal('changed', t('Save the skill before you rename it.'))
   const { renameSkill } = await import('../../core/shelves/move.ts')
   const uri = uriOf((await renameSkill(settings.desk, path, name)).skills[0]!.path)
@@ -123,5 +142,8 @@ function mentionEdits(workspace: Workspace, skillPath: string, moves: Move[]): T
 }
 
 function documentEdit(document: TextDocument, edits: Edit[], version: number | null): TextDocumentEdit {
-  return TextDocumentEdit.create({ uri: document.uri, version }, edits.map((edit) => textEditOf(document, edit)))
+  return TextDocumentEdit.create(
+    { uri: document.uri, version },
+    edits.map((edit) => textEditOf(document, edit)),
+  )
 }

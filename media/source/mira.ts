@@ -126,4 +126,8 @@ const LOOP = [
   MIRA_PLEASED,
 ]
 
-export const MIRA_SHEET = compose(WIDTH * LOOP.length, HEIGHT, LOOP.map((frame, index) => [frame, index * WIDTH, 0]))
+export const MIRA_SHEET = compose(
+  WIDTH * LOOP.length,
+  HEIGHT,
+  LOOP.map((frame, index) => [frame, index * WIDTH, 0]),
+)

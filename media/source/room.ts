@@ -78,11 +78,25 @@ const CAT = drawing(`
 
 function view(sky: string, scenery: Layer[]): Picture {
   return compose(42, 38, [
-    [sheet('h', 36, 35), 3, 0], [block(sky, 30, 29), 6, 3], ...scenery,
-    [block('h', 2, 29), 20, 3], [block('h', 30, 1), 6, 15], [block('j', 34, 1), 4, 1],
-    [sheet('j', 42, 4), 0, 33], [CAT, 22, 26],
+    [sheet('h', 36, 35), 3, 0],
+    [block(sky, 30, 29), 6, 3],
+    ...scenery,
+    [block('h', 2, 29), 20, 3],
+    [block('h', 30, 1), 6, 15],
+    [block('j', 34, 1), 4, 1],
+    [sheet('j', 42, 4), 0, 33],
+    [CAT, 22, 26],
   ])
 }
 
-export const DAY_WINDOW = view('I', [[SUN, 26, 5], [CLOUD, 7, 8], [CLOUD, 17, 18], [HILLS, 6, 26]])
-export const NIGHT_WINDOW = view('n', [[STARS, 7, 5], [MOON, 27, 5], [HILLS.map((row) => row.replace(/[^.]/g, 'K')), 6, 26]])
+export const DAY_WINDOW = view('I', [
+  [SUN, 26, 5],
+  [CLOUD, 7, 8],
+  [CLOUD, 17, 18],
+  [HILLS, 6, 26],
+])
+export const NIGHT_WINDOW = view('n', [
+  [STARS, 7, 5],
+  [MOON, 27, 5],
+  [HILLS.map((row) => row.replace(/[^.]/g, 'K')), 6, 26],
+])

@@ -9,17 +9,29 @@ import { build, transform } from 'esbuild'
 export async function buildSplitCommonJs({ outfile, banner, ...options }) {
   const [outdir, name] = [dirname(outfile), basename(outfile, '.cjs')]
   const result = await build({
-    ...options, outdir, format: 'esm', splitting: true, write: false,
-    entryNames: name, chunkNames: `${name}/[name]-[hash]`, outExtension: { '.js': '.cjs' },
+    ...options,
+    outdir,
+    format: 'esm',
+    splitting: true,
+    write: false,
+    entryNames: name,
+    chunkNames: `${name}/[name]-[hash]`,
+    outExtension: { '.js': '.cjs' },
   })
   rmSync(join(outdir, name), { recursive: true, force: true })
   mkdirSync(join(outdir, name), { recursive: true })
-  await Promise.all(result.outputFiles.map(async ({ path, text }) => {
-    const isEntry = basename(path) === basename(outfile)
-    const { code } = await transform(text, {
-      format: 'cjs', platform: 'node', minify: true, supported: { 'dynamic-import': false }, banner: isEntry ? banner.js : undefined,
-    })
-    writeFileSync(path, code, { mode: isEntry ? 0o755 : 0o644 })
-  }))
+  await Promise.all(
+    result.outputFiles.map(async ({ path, text }) => {
+      const isEntry = basename(path) === basename(outfile)
+      const { code } = await transform(text, {
+        format: 'cjs',
+        platform: 'node',
+        minify: true,
+        supported: { 'dynamic-import': false },
+        banner: isEntry ? banner.js : undefined,
+      })
+      writeFileSync(path, code, { mode: isEntry ? 0o755 : 0o644 })
+    }),
+  )
   return result
 }

@@ -18,11 +18,39 @@ const SKILLS = {
   'compress-images': 'Resize and compress a folder of images for the web, keeping the originals.',
   'daily-report': '汇总今天的提交和工单，写成日报。用户要求写日报时使用。',
 }
-const CHORES = ['monitor', 'patch', 'profile', 'restart', 'restore', 'scale', 'secure', 'test', 'trace', 'tune', 'upgrade', 'verify']
-const SERVICES = ['billing', 'cache', 'checkout', 'gateway', 'inventory', 'mailer', 'payments', 'queue', 'search', 'shipping', 'storefront']
+const CHORES = [
+  'monitor',
+  'patch',
+  'profile',
+  'restart',
+  'restore',
+  'scale',
+  'secure',
+  'test',
+  'trace',
+  'tune',
+  'upgrade',
+  'verify',
+]
+const SERVICES = [
+  'billing',
+  'cache',
+  'checkout',
+  'gateway',
+  'inventory',
+  'mailer',
+  'payments',
+  'queue',
+  'search',
+  'shipping',
+  'storefront',
+]
 
 function stepsFor(description: string): SkillParts {
-  return { description, body: `# Steps\n\n1. Say what you are about to do.\n2. ${description}\n3. Check the result, and report what changed.` }
+  return {
+    description,
+    body: `# Steps\n\n1. Say what you are about to do.\n2. ${description}\n3. Check the result, and report what changed.`,
+  }
 }
 
 /** Enough skills to pass the catalog's budget. */
@@ -45,15 +73,18 @@ async function liveAMonth(home: TestHome): Promise<void> {
   const path = join(home.projectRoot, name, 'SKILL.md')
 
   mock.timers.enable({ apis: ['Date'], now: Date.now() - USES_A_DAY.length * DAY_MS })
-  await accept(draftOf(name, {
-    kind: 'merge',
-    evidence: [{ at: new Date().toISOString(), sessionId: 'sample', task: 'Add a currency column to orders' }],
-    sources: ['back-up-db', 'apply-sql'].map((source) => baseAt(writeSkill(home.projectRoot, source))),
-    skills: [{ name, text: skillText(name, stepsFor('Change the database schema with a backup, a dry run and a way back.')) }],
-  }))
+  await accept(
+    draftOf(name, {
+      kind: 'merge',
+      evidence: [{ at: new Date().toISOString(), sessionId: 'sample', task: 'Add a currency column to orders' }],
+      sources: ['back-up-db', 'apply-sql'].map((source) => baseAt(writeSkill(home.projectRoot, source))),
+      skills: [{ name, text: skillText(name, stepsFor('Change the database schema with a backup, a dry run and a way back.')) }],
+    }),
+  )
   for (const [day, uses] of USES_A_DAY.entries()) {
     if (STEP_ADDED_ON_DAY[day]) await accept(updateOf(path, `${read(path)}${STEP_ADDED_ON_DAY[day]}\n`))
-    for (let use = 0; use < uses; use++) recordUse(desk, { skillId: readRecord(desk, path).id, how: 'loaded', sessionId: 'sample' })
+    for (let use = 0; use < uses; use++)
+      recordUse(desk, { skillId: readRecord(desk, path).id, how: 'loaded', sessionId: 'sample' })
     mock.timers.tick(DAY_MS)
   }
   mock.timers.reset()

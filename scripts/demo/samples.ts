@@ -14,7 +14,10 @@ export interface SampleTurn {
 
 const samplePath = (...segments: string[]): string => join(import.meta.dirname, 'files', ...segments)
 const bash = (description: string, command: string): Reply => ({ tool: 'bash', args: { description, command } })
-const write = (path: string, ...lines: string[]): Reply => ({ tool: 'write', args: { file_path: path, content: `${lines.join('\n')}\n` } })
+const write = (path: string, ...lines: string[]): Reply => ({
+  tool: 'write',
+  args: { file_path: path, content: `${lines.join('\n')}\n` },
+})
 
 export const NEW_SKILL_TURN: SampleTurn = {
   title: 'Revenue by region',
@@ -22,7 +25,10 @@ export const NEW_SKILL_TURN: SampleTurn = {
   steps: [
     bash('Look at the columns', 'head -n 3 data/orders.csv'),
     bash('List the statuses', 'cut -d, -f4 data/orders.csv | sort | uniq -c'),
-    bash('Sum by region', `awk -F, 'NR > 1 && $4 == "paid" { sum[$2] += $3 } END { for (r in sum) print r, sum[r] }' data/orders.csv`),
+    bash(
+      'Sum by region',
+      `awk -F, 'NR > 1 && $4 == "paid" { sum[$2] += $3 } END { for (r in sum) print r, sum[r] }' data/orders.csv`,
+    ),
     write('revenue.md', '| Region | Revenue |', '| --- | --- |', '| West | 310.00 |', '| North | 120.50 |', '| South | 104.75 |'),
     { text: 'The totals are in revenue.md. Two refunded orders were left out.' },
   ],
@@ -36,8 +42,19 @@ export const UPDATE_TURN: SampleTurn = {
   steps: [
     bash('Read the changes', 'cat changes.txt'),
     bash('Find the breaking ones', "grep '!:' changes.txt"),
-    write('NOTES.md', '# 1.4', '', '## Breaking', '- Pass `--region` where you passed `--zone`.', '', '## Added', '- Export orders as CSV.',
-      '', '## Fixed', '- Totals leave out refunded orders.'),
+    write(
+      'NOTES.md',
+      '# 1.4',
+      '',
+      '## Breaking',
+      '- Pass `--region` where you passed `--zone`.',
+      '',
+      '## Added',
+      '- Export orders as CSV.',
+      '',
+      '## Fixed',
+      '- Totals leave out refunded orders.',
+    ),
     { text: 'NOTES.md is written, with the renamed flag first.' },
   ],
   draft: readFileSync(samplePath('drafts/release-notes.md'), 'utf8'),

@@ -70,7 +70,8 @@ export class Markdown {
     const isClosed = this.text[bracket + 1] === '(' && this.text[end] === ')'
     const before = this.text.slice(line.start, bracket)
     if (isClosed && PLAINLY_A_LINK.test(before)) return true
-    if (line.text.length > MAX_PARSED_BLOCK || (before.split('`').length % 2 === 0 && PLAIN_CODE_SPANS.test(line.text))) return false
+    if (line.text.length > MAX_PARSED_BLOCK || (before.split('`').length % 2 === 0 && PLAIN_CODE_SPANS.test(line.text)))
+      return false
     if (this.#parsed > MAX_PARSED_IN_ALL) return false
     const block = this.#blockAround(line)
     const indent = /^[ \t]*(?=(?:[-*+]|\d+[.)]) )/.exec(this.text.slice(block.start, block.end))?.[0].length ?? 0
@@ -80,7 +81,7 @@ export class Markdown {
 
   /** Whether `offset` is in fenced code or a comment. */
   isLiteral(offset: number): boolean {
-    const literals = this.#literals ??= this.#findLiterals()
+    const literals = (this.#literals ??= this.#findLiterals())
     let [low, high] = [0, literals.length]
     while (low < high) {
       const middle = (low + high) >> 1
@@ -91,7 +92,7 @@ export class Markdown {
   }
 
   get headings(): Heading[] {
-    return this.#headings ??= this.#findHeadings()
+    return (this.#headings ??= this.#findHeadings())
   }
 
   /** Where `#anchor` leads: a heading, or an HTML element with that id or name. */
@@ -170,9 +171,10 @@ export class Markdown {
 
 /** Whether a link has its destination, which comes after all its children, at `offset`. */
 function linksTo(node: Nodes, offset: number): boolean {
-  const child = 'children' in node
-    ? node.children.find(({ position }) => position!.start.offset! <= offset && offset < position!.end.offset!)
-    : undefined
+  const child =
+    'children' in node
+      ? node.children.find(({ position }) => position!.start.offset! <= offset && offset < position!.end.offset!)
+      : undefined
   if (child) return linksTo(child, offset)
   return node.type === 'link' || node.type === 'image' || (node.type === 'definition' && !node.identifier.startsWith('^'))
 }

@@ -29,7 +29,11 @@ const PATH_CHARACTER = /[\p{L}\p{M}\p{N}_.@+/-]/u
 const MAX_PATH_LENGTH = 260
 
 /** The links to files and anchors. `isWanted` spares the Markdown parser those that the caller has no use for. */
-export function findLinks(markdown: Markdown, around: Surroundings, isWanted: (link: Reference) => boolean = () => true): Reference[] {
+export function findLinks(
+  markdown: Markdown,
+  around: Surroundings,
+  isWanted: (link: Reference) => boolean = () => true,
+): Reference[] {
   const links: Reference[] = []
   for (const destination of markdown.destinations()) {
     const link = readLink(destination, around)
@@ -77,7 +81,13 @@ export function findMentions({ text, start: bodyStart }: Markdown, { disk, resou
     const whole = disk.resolve(resourceFolders, text.slice(start, end))
     const from = whole ? start : start + glued
     const path = text.slice(from, end)
-    mentions.push({ kind: 'mention', start: from, end, path, target: from === start ? whole : disk.resolve(resourceFolders, path) })
+    mentions.push({
+      kind: 'mention',
+      start: from,
+      end,
+      path,
+      target: from === start ? whole : disk.resolve(resourceFolders, path),
+    })
   }
   return mentions
 }
@@ -107,7 +117,13 @@ function findInInlineCode({ text, start }: Markdown, { disk, resourceFolders }: 
   return [...text.slice(start).matchAll(/`([^`\n]{1,260})`/g)].slice(0, MAX_PLACES).flatMap(({ 1: path, index }) => {
     if (ELSEWHERE.test(path!) || !/\w\/|\.\w|^[A-Z]/.test(path!)) return []
     const from = start + index + 1
-    return { kind: 'mention' as const, start: from, end: from + path!.length, path: path!, target: disk.resolve(resourceFolders, path!) }
+    return {
+      kind: 'mention' as const,
+      start: from,
+      end: from + path!.length,
+      path: path!,
+      target: disk.resolve(resourceFolders, path!),
+    }
   })
 }
 

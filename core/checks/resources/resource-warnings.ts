@@ -13,7 +13,10 @@ export function resourceWarnings(markdown: Markdown, around: Surroundings): Find
   const links = findLinks(markdown, around, (link) => faults.set(link, linkFault(markdown, around, link)).get(link) !== undefined)
   const hasResources = around.resourceFolders.some((folder) => around.disk.list(folder).size > 1)
   const mentions = hasResources ? findMentions(markdown, around) : []
-  return [...links.map((link) => faults.get(link)!), ...mentions.flatMap((mention) => mentionFault(markdown, around, mention) ?? [])]
+  return [
+    ...links.map((link) => faults.get(link)!),
+    ...mentions.flatMap((mention) => mentionFault(markdown, around, mention) ?? []),
+  ]
 }
 
 function linkFault(markdown: Markdown, { disk }: Surroundings, link: Reference): Finding | undefined {
@@ -39,7 +42,10 @@ function mentionFault(markdown: Markdown, { disk, resourceFolders }: Surrounding
   if (target) return wrongCase(markdown, mention, target.spelling)
   const folder = RESOURCE_FOLDER.exec(path)?.[1]
   if (!folder || !disk.resolve(resourceFolders, folder)) return undefined
-  const message = t('This skill has no "{0}". If it is meant to be one of its files, create it or correct the path.', excerpt(path))
+  const message = t(
+    'This skill has no "{0}". If it is meant to be one of its files, create it or correct the path.',
+    excerpt(path),
+  )
   return finding('mention.missing', mention, message)
 }
 

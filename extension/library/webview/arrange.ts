@@ -37,6 +37,11 @@ export interface Shelf {
 /** One shelf for each session and each project, nearest reach first. */
 export function shelve(cards: Card[]): Shelf[] {
   return SECTIONS.flatMap((section) =>
-    [...Map.groupBy(cards.filter((card) => card.section === section), (card) => card.owner?.id).values()]
-      .map((owned) => ({ section, owner: owned[0]?.owner, cards: owned })))
+    [
+      ...Map.groupBy(
+        cards.filter((card) => card.section === section),
+        (card) => card.owner?.id,
+      ).values(),
+    ].map((owned) => ({ section, owner: owned[0]?.owner, cards: owned })),
+  )
 }

@@ -40,11 +40,13 @@ export class CardGrid {
     this.layout = layOut(shelves, this.sheet.clientWidth)
     this.sheet.style.height = `${this.layout.height}px`
     this.sheet.style.setProperty('--card-width', `${this.layout.cardWidth}px`)
-    this.frames.replaceChildren(...this.layout.shelves.map(({ shelf, top, height }) => {
-      const frame = shelfFrame(shelf)
-      Object.assign(frame.style, { top: `${top}px`, height: `${height}px` })
-      return frame
-    }))
+    this.frames.replaceChildren(
+      ...this.layout.shelves.map(({ shelf, top, height }) => {
+        const frame = shelfFrame(shelf)
+        Object.assign(frame.style, { top: `${top}px`, height: `${height}px` })
+        return frame
+      }),
+    )
     this.sheet.replaceChildren(this.frames)
     this.drawn.clear()
     this.mark(this.chosenId)

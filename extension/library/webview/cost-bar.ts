@@ -11,21 +11,30 @@ export function costBar({ catalog, injected, stock, connected }: Cost): HTMLElem
   const now = catalog + injected
   const segment = (kind: string, tokens: number): HTMLElement | false => {
     const element = html('span', { class: `segment ${kind}` })
-    element.style.width = `${100 * tokens / Math.max(now, stock, SMALLEST_SCALE)}%`
+    element.style.width = `${(100 * tokens) / Math.max(now, stock, SMALLEST_SCALE)}%`
     return tokens > 0 && element
   }
   const row = (label: string, tokens: number, ...segments: (HTMLElement | false)[]): HTMLElement =>
-    html('div', { class: 'cost-row' },
-      html('span', {}, label), html('span', { class: 'track' }, ...segments), html('b', {}, `≈${formatNumber(tokens)}`))
-  const key = (kind: string, text: string): HTMLElement => html('span', { class: 'key' }, html('i', { class: `segment ${kind}` }), text)
+    html(
+      'div',
+      { class: 'cost-row' },
+      html('span', {}, label),
+      html('span', { class: 'track' }, ...segments),
+      html('b', {}, `≈${formatNumber(tokens)}`),
+    )
+  const key = (kind: string, text: string): HTMLElement =>
+    html('span', { class: 'key' }, html('i', { class: `segment ${kind}` }), text)
 
   return [
-    html('div', { class: 'cost-head' },
+    html(
+      'div',
+      { class: 'cost-head' },
       html('h2', {}, t('Tokens per request')),
       key('catalog', t('catalog {0}', formatNumber(catalog))),
       key('injected', t('injected {0}', formatNumber(injected))),
       !connected && html('em', {}, t('Not connected to DSH')),
-      now > 0 && stock >= 2 * now && html('strong', {}, t('{0}× smaller', formatNumber(Math.floor(stock / now))))),
+      now > 0 && stock >= 2 * now && html('strong', {}, t('{0}× smaller', formatNumber(Math.floor(stock / now)))),
+    ),
     row(t('Now'), now, segment('catalog', catalog), segment('injected', injected)),
     row(t('Stock DSH'), stock, segment('stock', stock)),
   ]

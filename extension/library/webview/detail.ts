@@ -12,7 +12,8 @@ const VERSIONS_IN_VIEW = 5
 
 export function actionButtons(actions: Action[], act: (actionId: string) => void): HTMLElement[] {
   return actions.map(({ id, title }, index) =>
-    button({ class: index === 0 ? 'action main' : 'action', 'data-key': id }, () => act(id), title))
+    button({ class: index === 0 ? 'action main' : 'action', 'data-key': id }, () => act(id), title),
+  )
 }
 
 function part(title: string, content: HTMLElement): HTMLElement {
@@ -22,10 +23,16 @@ function part(title: string, content: HTMLElement): HTMLElement {
 function versionList(versions: Detail['versions']): HTMLElement {
   if (versions.length === 0) return html('p', { class: 'quiet' }, t('No change has been recorded.'))
   const older = versions.length - VERSIONS_IN_VIEW
-  return html('ol', { class: 'versions' },
-    ...versions.slice(0, VERSIONS_IN_VIEW).map(({ number, at, origin }) =>
-      html('li', {}, html('b', {}, `v${number}`), html('span', {}, origin), html('time', {}, formatMoment(at)))),
-    older > 0 && html('li', { class: 'quiet' }, t('and {0} older', older)))
+  return html(
+    'ol',
+    { class: 'versions' },
+    ...versions
+      .slice(0, VERSIONS_IN_VIEW)
+      .map(({ number, at, origin }) =>
+        html('li', {}, html('b', {}, `v${number}`), html('span', {}, origin), html('time', {}, formatMoment(at))),
+      ),
+    older > 0 && html('li', { class: 'quiet' }, t('and {0} older', older)),
+  )
 }
 
 export function detailView(detail: Detail, act: (actionId: string) => void, goTo: GoTo): Child[] {
@@ -34,16 +41,23 @@ export function detailView(detail: Detail, act: (actionId: string) => void, goTo
   const isSkill = card.section !== 'pending'
   const inView = isSkill ? SKILL_ACTIONS_IN_VIEW : buttons.length
   return [
-    html('header', { 'data-section': card.section, 'data-state': card.states[0] },
+    html(
+      'header',
+      { 'data-section': card.section, 'data-state': card.states[0] },
       html('h2', {}, card.name),
       html('span', { class: 'plaque' }, sectionName(card.section)),
-      ...stampsOf(card).map((stamp) => html('span', { class: 'stamp' }, stamp))),
+      ...stampsOf(card).map((stamp) => html('span', { class: 'stamp' }, stamp)),
+    ),
     ...warnings.map((warning) => html('p', { class: 'warning' }, warning)),
     html('p', { class: 'purpose' }, purpose),
     html('div', { class: 'actions' }, ...buttons.slice(0, inView)),
-    buttons.length > inView && html('details', {},
-      html('summary', { 'data-key': 'more' }, t('More actions')),
-      html('div', { class: 'actions' }, ...buttons.slice(inView))),
+    buttons.length > inView &&
+      html(
+        'details',
+        {},
+        html('summary', { 'data-key': 'more' }, t('More actions')),
+        html('div', { class: 'actions' }, ...buttons.slice(inView)),
+      ),
     html('dl', {}, ...facts.flatMap(({ label, value }) => [html('dt', {}, label), html('dd', {}, value)])),
     isSkill && part(t('Recent use'), usePlot(dailyUses)),
     (isSkill || detail.parents.length > 0) && part(t('Lineage'), lineageGraph(detail, goTo)),

@@ -9,7 +9,9 @@ function fill<E extends Element>(element: E, attributes: Attributes, children: C
 
 /** A string child becomes a text node, so no skill's text is ever parsed as HTML. */
 export function html<K extends keyof HTMLElementTagNameMap>(
-  tag: K, attributes: Attributes = {}, ...children: Child[]
+  tag: K,
+  attributes: Attributes = {},
+  ...children: Child[]
 ): HTMLElementTagNameMap[K] {
   return fill(document.createElement(tag), attributes, children)
 }
@@ -26,10 +28,12 @@ export function button(attributes: Attributes, onClick: () => void, ...children:
 
 /** Replaces what `container` shows. The keyboard stays on the control with the same `data-key`, or else in the container. */
 export function redraw(container: HTMLElement, ...children: Child[]): void {
-  const focused = container.contains(document.activeElement) ? document.activeElement as HTMLElement : undefined
+  const focused = container.contains(document.activeElement) ? (document.activeElement as HTMLElement) : undefined
   container.replaceChildren()
   fill(container, {}, children)
   if (!focused || !document.hasFocus()) return
-  const successor = [...container.querySelectorAll<HTMLElement>('[data-key]')].find(({ dataset }) => dataset.key === focused.dataset.key)
+  const successor = [...container.querySelectorAll<HTMLElement>('[data-key]')].find(
+    ({ dataset }) => dataset.key === focused.dataset.key,
+  )
   ;(successor ?? container).focus({ preventScroll: true })
 }

@@ -36,8 +36,12 @@ export function layOut(shelves: Shelf[], width: number): GridLayout {
       const column = position % columns
       if (column === 0) layout.rows.push([])
       const slot = {
-        card, column, index: layout.slots.length, row: layout.rows.length - 1,
-        left: column * pitch, top: top + HEADING_HEIGHT + Math.floor(position / columns) * ROW_HEIGHT,
+        card,
+        column,
+        index: layout.slots.length,
+        row: layout.rows.length - 1,
+        left: column * pitch,
+        top: top + HEADING_HEIGHT + Math.floor(position / columns) * ROW_HEIGHT,
       }
       layout.slots.push(slot)
       layout.rows.at(-1)!.push(slot)
@@ -56,14 +60,23 @@ export function slotAfterKey({ slots, rows }: GridLayout, from: Slot, key: strin
     return row?.[from.column] ?? row?.at(-1)
   }
   switch (key) {
-    case 'ArrowLeft': return slots[from.index - 1] ?? from
-    case 'ArrowRight': return slots[from.index + 1] ?? from
-    case 'ArrowUp': return rowsDown(-1)
-    case 'ArrowDown': return rowsDown(1)
-    case 'PageUp': return rowsDown(-rowsInView)
-    case 'PageDown': return rowsDown(rowsInView)
-    case 'Home': return slots[0]
-    case 'End': return slots.at(-1)
-    default: return undefined
+    case 'ArrowLeft':
+      return slots[from.index - 1] ?? from
+    case 'ArrowRight':
+      return slots[from.index + 1] ?? from
+    case 'ArrowUp':
+      return rowsDown(-1)
+    case 'ArrowDown':
+      return rowsDown(1)
+    case 'PageUp':
+      return rowsDown(-rowsInView)
+    case 'PageDown':
+      return rowsDown(rowsInView)
+    case 'Home':
+      return slots[0]
+    case 'End':
+      return slots.at(-1)
+    default:
+      return undefined
   }
 }

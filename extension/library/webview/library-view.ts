@@ -56,14 +56,22 @@ export class LibraryView {
       case 'matches':
         return message.query === this.toolbar.query ? this.showMatches(message) : undefined
       case 'detail': {
-        const { card: { id: cardId }, remark } = message.detail
+        const {
+          card: { id: cardId },
+          remark,
+        } = message.detail
         if (cardId !== this.chosenId) return
         const act = (actionId: string): void => this.send({ type: 'act', cardId, actionId })
-        this.side.showDetail(cardId, detailView(message.detail, act, (id) => this.goTo(id)))
+        this.side.showDetail(
+          cardId,
+          detailView(message.detail, act, (id) => this.goTo(id)),
+        )
         return this.mira.say(...remark)
       }
-      case 'cost': return redraw(this.cost, ...costBar(message.cost))
-      case 'timeline': return this.side.showTimeline(timelineView(message.turns, (id) => this.goTo(id)))
+      case 'cost':
+        return redraw(this.cost, ...costBar(message.cost))
+      case 'timeline':
+        return this.side.showTimeline(timelineView(message.turns, (id) => this.goTo(id)))
       case 'setup':
         this.mira.element.hidden = !message.showsMira
         this.firstSteps = message.firstSteps
@@ -138,14 +146,27 @@ export class LibraryView {
   private noticeContent(): Child[] {
     if (this.matches?.namesOnly) return [html('h2', {}, t('Reading the skills…'))]
     if (this.cards.size > 0) {
-      return [html('h2', {}, t('No skill matches')), button({ class: 'action', 'data-key': 'clear' }, () => {
-        this.showEverything()
-        this.toolbar.searchBox.focus()
-      }, t('Show All Skills'))]
+      return [
+        html('h2', {}, t('No skill matches')),
+        button(
+          { class: 'action', 'data-key': 'clear' },
+          () => {
+            this.showEverything()
+            this.toolbar.searchBox.focus()
+          },
+          t('Show All Skills'),
+        ),
+      ]
     }
     return [
       html('h2', {}, t('No skills yet')),
-      html('p', {}, t('When DSH finishes a task of a few steps, it drafts a candidate for you to review. You can also write a skill or import some.')),
+      html(
+        'p',
+        {},
+        t(
+          'When DSH finishes a task of a few steps, it drafts a candidate for you to review. You can also write a skill or import some.',
+        ),
+      ),
       html('div', { class: 'actions' }, ...actionButtons(this.firstSteps, (actionId) => this.send({ type: 'act', actionId }))),
     ]
   }

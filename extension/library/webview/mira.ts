@@ -6,10 +6,13 @@ import { formatNumber } from './wording.ts'
 /** Mira in her alcove. mira.css moves her, stills her and sends her away. */
 export class Mira {
   private readonly speech = html('div', {})
-  readonly element = html('aside', { class: 'alcove', 'aria-label': t('Mira, the librarian'), hidden: '' },
+  readonly element = html(
+    'aside',
+    { class: 'alcove', 'aria-label': t('Mira, the librarian'), hidden: '' },
     html('div', { class: 'window' }),
     html('div', { class: 'bubble' }, html('b', {}, t('Mira')), this.speech),
-    html('div', { class: 'floor' }, html('div', { class: 'bookcase' }), html('div', { class: 'mira' })))
+    html('div', { class: 'floor' }, html('div', { class: 'bookcase' }), html('div', { class: 'mira' })),
+  )
 
   say(...sentences: string[]): void {
     this.speech.replaceChildren(...sentences.map((sentence) => html('p', {}, sentence)))

@@ -46,7 +46,9 @@ export class SidePane {
   }
 
   clearDetail(): void {
-    this.showDetail(undefined, [html('p', { class: 'quiet' }, t('Choose a ticket to see its purpose, origin, versions and use.'))])
+    this.showDetail(undefined, [
+      html('p', { class: 'quiet' }, t('Choose a ticket to see its purpose, origin, versions and use.')),
+    ])
   }
 
   showTimeline(content: HTMLElement): void {

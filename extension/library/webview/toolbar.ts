@@ -17,12 +17,23 @@ export class Toolbar {
   constructor(onFilter: () => void) {
     this.onFilter = onFilter
     this.searchBox = html('input', {
-      type: 'search', placeholder: t('Search skills'), 'aria-label': t('Search skills'), 'aria-keyshortcuts': '/', spellcheck: 'false',
+      type: 'search',
+      placeholder: t('Search skills'),
+      'aria-label': t('Search skills'),
+      'aria-keyshortcuts': '/',
+      spellcheck: 'false',
     })
     this.stateMenu = this.menu(t('State'), {
-      any: t('Any state'), unused: t('Unused'), ...Object.fromEntries(STATES.map((state) => [state, stateName(state)])),
+      any: t('Any state'),
+      unused: t('Unused'),
+      ...Object.fromEntries(STATES.map((state) => [state, stateName(state)])),
     })
-    this.orderMenu = this.menu(t('Order'), { name: t('By name'), uses: t('Most used'), recent: t('Last used'), tokens: t('Costliest') })
+    this.orderMenu = this.menu(t('Order'), {
+      name: t('By name'),
+      uses: t('Most used'),
+      recent: t('Last used'),
+      tokens: t('Costliest'),
+    })
     this.element = html('div', { class: 'toolbar', role: 'search' }, this.searchBox, this.stateMenu, this.orderMenu, this.chips)
   }
 
@@ -31,7 +42,11 @@ export class Toolbar {
   }
 
   get filters(): Filters {
-    return { section: this.section, state: this.stateMenu.value as Filters['state'], order: this.orderMenu.value as Filters['order'] }
+    return {
+      section: this.section,
+      state: this.stateMenu.value as Filters['state'],
+      order: this.orderMenu.value as Filters['order'],
+    }
   }
 
   clear(): void {
@@ -43,18 +58,36 @@ export class Toolbar {
   /** Shows how many of the cards that were found each shelf holds. */
   update(cards: Card[]): void {
     this.orderMenu.options[0]!.text = this.query === '' ? t('By name') : t('Best match')
-    redraw(this.chips, ...(['all', ...SECTIONS] as const).map((section) => {
-      const count = section === 'all' ? cards.length : cards.filter((card) => card.section === section).length
-      const attributes = { class: 'chip', 'data-key': section, 'data-section': section, 'aria-pressed': String(section === this.section) }
-      return button(attributes, () => {
-        this.section = section
-        this.onFilter()
-      }, section === 'all' ? t('All') : sectionName(section), ' ', html('b', {}, formatNumber(count)))
-    }))
+    redraw(
+      this.chips,
+      ...(['all', ...SECTIONS] as const).map((section) => {
+        const count = section === 'all' ? cards.length : cards.filter((card) => card.section === section).length
+        const attributes = {
+          class: 'chip',
+          'data-key': section,
+          'data-section': section,
+          'aria-pressed': String(section === this.section),
+        }
+        return button(
+          attributes,
+          () => {
+            this.section = section
+            this.onFilter()
+          },
+          section === 'all' ? t('All') : sectionName(section),
+          ' ',
+          html('b', {}, formatNumber(count)),
+        )
+      }),
+    )
   }
 
   private menu(label: string, choices: Record<string, string>): HTMLSelectElement {
-    const menu = html('select', { 'aria-label': label }, ...Object.entries(choices).map(([value, text]) => html('option', { value }, text)))
+    const menu = html(
+      'select',
+      { 'aria-label': label },
+      ...Object.entries(choices).map(([value, text]) => html('option', { value }, text)),
+    )
     menu.addEventListener('change', this.onFilter)
     return menu
   }

@@ -12,14 +12,20 @@ export function usePlot(dailyUses: number[]): HTMLElement {
   const readings = dailyUses.map((uses, index) => `${dayOf(index)}: ${usesText(uses)}`)
   const columns = dailyUses.map((uses, index) => {
     const column = html('span', { title: readings[index] })
-    column.style.setProperty('--share', `${100 * uses / peak}%`)
+    column.style.setProperty('--share', `${(100 * uses) / peak}%`)
     return column
   })
   const spoken = readings.filter((_, index) => dailyUses[index]).join('; ')
-  return html('figure', { class: 'plot' },
+  return html(
+    'figure',
+    { class: 'plot' },
     html('div', { class: 'plot-columns', role: 'img', 'aria-label': spoken }, ...columns),
-    html('figcaption', {},
+    html(
+      'figcaption',
+      {},
       html('span', {}, dayOf(0)),
       html('span', {}, t('{0} in all, at most {1} a day', formatNumber(total), formatNumber(peak))),
-      html('span', {}, t('Today'))))
+      html('span', {}, t('Today')),
+    ),
+  )
 }

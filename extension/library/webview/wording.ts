@@ -26,8 +26,14 @@ export function sectionMeaning(section: Section): string {
 
 export function stateName(state: State): string {
   return {
-    broken: t('Broken'), unreviewed: t('Unreviewed'), unapproved: t('Needs approval'), hidden: t('Hidden'),
-    disabled: t('Disabled'), injected: t('Injected'), pinned: t('Pinned'), tool: t('Tool'),
+    broken: t('Broken'),
+    unreviewed: t('Unreviewed'),
+    unapproved: t('Needs approval'),
+    hidden: t('Hidden'),
+    disabled: t('Disabled'),
+    injected: t('Injected'),
+    pinned: t('Pinned'),
+    tool: t('Tool'),
   }[state]
 }
 
