@@ -54,13 +54,11 @@ export async function runSearch(
   const found = isListing ? skills : searchSkills(await indexOf(), query, { ...options, maxResults: end })
   return {
     total: skills.length,
-    skills: found
-      .slice(offset, end)
-      .map((entry) => ({
-        name: entry.name,
-        description: catalogDescription(entry.description),
-        ...('match' in entry && { match: entry.match }),
-      })),
+    skills: found.slice(offset, end).map((entry) => ({
+      name: entry.name,
+      description: catalogDescription(entry.description),
+      ...('match' in entry && { match: entry.match }),
+    })),
     ...(found.length > end && { nextOffset: end }),
   }
 }

@@ -84,13 +84,11 @@ function risksInText(text: string, existing: string, toolOnlyUrls: string[]): Fi
     ({ start, end }) => !existing.includes(text.slice(Math.max(0, start - 8), end)),
   )
   return [
-    ...downloads
-      .slice(0, 10)
-      .map(({ index }): Finding => ({
-        code: 'download-to-shell',
-        message: t('It runs a download as code.'),
-        line: lineAt(text, index),
-      })),
+    ...downloads.slice(0, 10).map(({ index }): Finding => ({
+      code: 'download-to-shell',
+      message: t('It runs a download as code.'),
+      line: lineAt(text, index),
+    })),
     ...toolOnlyUrls
       .filter((url) => text.includes(url) && !existing.includes(url))
       .map((url): Finding => ({
@@ -98,13 +96,11 @@ function risksInText(text: string, existing: string, toolOnlyUrls: string[]): Fi
         message: t('The address {0} came only from tool output, not from you.', url),
         line: lineAt(text, text.indexOf(url)),
       })),
-    ...invisible
-      .slice(0, 1)
-      .map(({ start }): Finding => ({
-        code: 'invisible-text',
-        message: t('It holds invisible characters, which the model reads and you do not.'),
-        line: lineAt(text, start),
-      })),
+    ...invisible.slice(0, 1).map(({ start }): Finding => ({
+      code: 'invisible-text',
+      message: t('It holds invisible characters, which the model reads and you do not.'),
+      line: lineAt(text, start),
+    })),
   ]
 }
 

@@ -35,12 +35,10 @@ export function serveCompletion(workspace: Workspace): void {
           ? []
           : inFrontMatter(skill, header, offset, before)
         : (anchors(skill, before) ?? (await skillNames(workspace, skill, before)) ?? paths(skill, before))
-    const items = offers
-      .slice(0, MAX_ITEMS)
-      .map(({ typed, text: inserted, ...item }) => ({
-        ...item,
-        textEdit: textEditOf(skill.document, { start: offset - typed, end: offset, text: inserted ?? item.label }),
-      }))
+    const items = offers.slice(0, MAX_ITEMS).map(({ typed, text: inserted, ...item }) => ({
+      ...item,
+      textEdit: textEditOf(skill.document, { start: offset - typed, end: offset, text: inserted ?? item.label }),
+    }))
     return { isIncomplete: offers.length > MAX_ITEMS, items }
   })
 }
