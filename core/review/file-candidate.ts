@@ -101,8 +101,7 @@ export function addEvidence(desk: Desk, id: string, evidence: Evidence[]): Promi
 function file(desk: Desk, draft: Draft, pending: Candidate[]): Filing {
   const fresh = describe(desk, draft)
   for (const skill of [...targetsOf(fresh), ...namesakesOf(desk, fresh)]) checkNotPinned(desk, skill)
-  const rival =
-    draft.revises === undefined ? pending.find((other) => sharesTarget(other, fresh)) : requirePending(desk, draft.revises)
+  const rival = draft.revises === undefined ? findRival(pending, fresh) : requirePending(desk, draft.revises)
   const stays = rival ? !mayReplace(desk, draft, rival) && rival : draft.findNearCopy?.(pending)
   if (stays) return { outcome: 'evidence', candidate: saveEvidence(desk, stays, draft.evidence) }
   if (!rival && pending.length >= MAX_PENDING_CANDIDATES && (draft.origin === 'drafted' || draft.origin === 'captured')) {
@@ -183,13 +182,15 @@ function namesakesOf(desk: Desk, { proposals }: Candidate): { name: string; path
     .filter(({ path }) => existsSync(path))
 }
 
-function sharesTarget(a: Candidate, b: Candidate): boolean {
-  const keysOf = (candidate: Candidate): string[] => [
-    ...targetsOf(candidate).map(({ id }) => id),
-    ...candidate.proposals.filter(({ target }) => !target).map(({ folder }) => `/${folder}`),
-  ]
-  const keys = keysOf(b)
-  return keysOf(a).some((key) => keys.includes(key))
+/** The waiting candidate with a target, or a new skill's name, in common. An import asks this for thousands, of thousands. */
+function findRival(pending: Candidate[], fresh: Candidate): Candidate | undefined {
+  const ids = new Set(targetsOf(fresh).map(({ id }) => id))
+  const folders = new Set(fresh.proposals.filter(({ target }) => !target).map(({ folder }) => folder))
+  return pending.find(
+    (other) =>
+      other.proposals.some(({ target, folder }) => !target && folders.has(folder)) ||
+      (ids.size > 0 && targetsOf(other).some(({ id }) => ids.has(id))),
+  )
 }
 
 function mayReplace(desk: Desk, draft: Draft, waiting: Candidate): boolean {
