@@ -35,45 +35,57 @@ interface Loaded extends Contender {
   place: Place
 }
 
-interface Checked {
+export interface Checked {
   report: Report
   /** Absent where DSH drops it. */
   contender?: Loaded
 }
 
+/** Files that several threads check between them. Each takes the next one that `taken` has not counted yet. */
+export interface SharedWork {
+  desk: Desk
+  request: Omit<CheckRequest, 'signal'>
+  found: (Place | Loop)[]
+  taken: Int32Array
+}
+
+/** Another thread that runs `checkShare`. */
+export type Colleague = (work: SharedWork) => Promise<(Checked | undefined)[]>
+
+export function* checkShare({ desk, request, found, taken }: SharedWork, disk = new Disk()): Generator<Checked | undefined> {
+  for (let next; (next = found[Atomics.add(taken, 0, 1)]);) {
+    yield 'loop' in next ? { report: refused(next.loop, loopingLink()) } : check(desk, request, disk, next)
+  }
+}
+
+function check(desk: Desk, request: CheckRequest, disk: Disk, place: Place, winner?: string): Checked | undefined {
+  const { paths, isScan, ignored = [] } = request
+  const bytes = readOrExplain(place.path)
+  if ('code' in bytes) return { report: refused(place.path, bytes) }
+  const skill = checkInPlace(bytes, place, { disk, resourceFolders: resourceFoldersOf(desk, place) })
+  if (isNote(place, skill.errors) && (isScan || !paths.includes(place.path))) return undefined
+  const loads = skill.errors.length === 0
+  const findings = winner && loads ? [...skill.findings, hiddenWarning(skill, winner)] : skill.findings
+  const report = { path: place.path, loads, diagnostics: toDiagnostics(skill.text, withoutIgnored(findings, ignored)) }
+  if (!loads || place.candidateId !== undefined) return { report }
+  return { report, contender: { name: skill.name!, path: place.path, place, root: place.root ?? rootOfSkill(desk, place.path) } }
+}
+
 /** Checks skill files, and all the skills below folders. One report a file, sorted by path. */
-export async function checkFiles(desk: Desk, request: CheckRequest): Promise<Report[]> {
-  const { paths, isScan, ignored = [], signal } = request
+export async function checkFiles(desk: Desk, request: CheckRequest, colleague?: Colleague): Promise<Report[]> {
+  const { signal, ...plainRequest } = request
   const disk = new Disk()
-
-  function check(place: Place, winner?: string): Checked | undefined {
-    const bytes = readOrExplain(place.path)
-    if ('code' in bytes) return { report: refused(place.path, bytes) }
-    const skill = checkInPlace(bytes, place, { disk, resourceFolders: resourceFoldersOf(desk, place) })
-    if (isNote(place, skill.errors) && (isScan || !paths.includes(place.path))) return undefined
-    const loads = skill.errors.length === 0
-    const findings = winner && loads ? [...skill.findings, hiddenWarning(skill, winner)] : skill.findings
-    const report = { path: place.path, loads, diagnostics: toDiagnostics(skill.text, withoutIgnored(findings, ignored)) }
-    if (!loads || place.candidateId !== undefined) return { report }
-    return {
-      report,
-      contender: { name: skill.name!, path: place.path, place, root: place.root ?? rootOfSkill(desk, place.path) },
-    }
-  }
-
-  function* checkAll(): Generator<Checked | undefined> {
-    for (const found of findAll(desk, disk, request))
-      yield 'loop' in found ? { report: refused(found.loop, loopingLink()) } : check(found)
-  }
-
-  const checked = (await collectInSlices(checkAll(), signal)).filter((each) => each !== undefined)
+  const found = await collectInSlices(findAll(desk, disk, request), signal)
+  const work = { desk, request: plainRequest, found, taken: new Int32Array(new SharedArrayBuffer(4)) }
+  const shares = await Promise.all([colleague?.(work) ?? [], collectInSlices(checkShare(work, disk), signal)])
+  const checked = shares.flat().filter((each) => each !== undefined)
   const reports = new Map(checked.map(({ report }) => [report.path, report]))
   for (const [place, winner] of await findHidden(
     desk,
     request,
     checked.flatMap(({ contender }) => contender ?? []),
   )) {
-    reports.set(place.path, check(place, winner)?.report ?? reports.get(place.path)!)
+    reports.set(place.path, check(desk, request, disk, place, winner)?.report ?? reports.get(place.path)!)
   }
   return [...reports.values()].sort((a, b) => (a.path < b.path ? -1 : 1))
 }
@@ -122,6 +134,7 @@ async function findHidden(desk: Desk, { paths, cwds, signal }: CheckRequest, che
   }
   const winners = new Map<string, string>()
   return checked.flatMap(({ name, root, path, place }) => {
+    if (namesakes.get(name)!.length === 1) return []
     const contest = `${name} ${root.path}`
     if (!winners.has(contest)) winners.set(contest, winnerAmong(namesakes.get(name)!, contests.get(root.path)!)!.path)
     const winner = winners.get(contest)!

@@ -34,7 +34,8 @@ function startOfLines(text: string, footer: number, floor: number): number {
 /** PEM, OpenSSH, PGP and PuTTY private keys, whole or cut short at either end. */
 export function findPrivateKeys(text: string): Secret[] {
   const found: Secret[] = []
-  if (!text.includes('PRIVATE KEY') && !text.includes('Private-Lines')) return found
+  // A search is fastest from a rare letter.
+  if (!text.includes('VATE KEY') && !text.includes('Lines: ')) return found
   let floor = 0
   atEachCue(CUES, text, (cue, cueEnd) => {
     const armour = matchAt(ARMOUR_START, text, cue.index)

@@ -1,18 +1,22 @@
 import { relative, resolve } from 'node:path'
-import { checkFiles, type CheckRequest } from '../../core/checks/check-files.ts'
+import type { CheckRequest } from '../../core/checks/check-files.ts'
 import type { FixResult } from '../../core/checks/fix-files.ts'
 import type { Report } from '../../core/checks/report.ts'
 import { SEVERITY_OF, type CheckCode, type Severity } from '../../core/format/codes.ts'
 import { listRoots } from '../../core/library/roots.ts'
 import { isInside } from '../../core/state/paths.ts'
+import { startColleague } from './check-colleague.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
 
 export async function check({ desk, args, values, switches, cwd }: Invocation): Promise<Output> {
   const isScan = args.length === 0
   const paths = isScan ? listRoots(desk, { cwds: [cwd] }).map(({ path }) => path) : args.map((arg) => resolve(cwd, arg))
   const request: CheckRequest = { paths, isScan, cwds: [cwd], ignored: ignoredCodes(values.ignore) }
+  // The thread loads its code while this one loads its own.
+  const colleague = startColleague(paths)
+  const { checkFiles } = await import('../../core/checks/check-files.ts')
   const fixes = switches.has('fix') ? await (await import('../../core/checks/fix-files.ts')).fixFiles(desk, request) : undefined
-  const reports = await checkFiles(desk, request)
+  const reports = await checkFiles(desk, request, colleague)
   const failed = reports.some(({ loads }) => !loads)
   const data = reports.map((report) => ({ ...report, fixed: fixes?.fixed.includes(report.path) }))
   if (switches.has('json')) return { data, failed, text: '' }

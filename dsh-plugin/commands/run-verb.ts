@@ -23,7 +23,8 @@ export async function runVerb(verb: Verb, words: string[], caller: Caller): Prom
 
 /** Skill text must not steer the terminal, nor hide or reorder what the person reads. */
 export function showControls(text: string): string {
-  const hidden = /(?!\r\n|[\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/gu
+  // eslint-disable-next-line no-control-regex -- they are what it looks for
+  const hidden = /[\0-\b\v\f\x0e-\x1f\x7f-\x9f\u202A-\u202E\u2066-\u2069]|\r(?!\n)|\udb40[\udc00-\udc7f]/g
   return text.replace(hidden, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`)
 }
 

@@ -2,7 +2,7 @@ const DAY_MS = 86_400_000
 export const PLOTTED_DAYS = 30
 
 /** Calendar days in the local zone, so that last night is yesterday. Rounding absorbs a change of the clocks. */
-export function daysBetween(earlier: number, later: number): number {
+function daysBetween(earlier: number, later: number): number {
   const midnight = (at: number): number => new Date(at).setHours(0, 0, 0, 0)
   return Math.round((midnight(later) - midnight(earlier)) / DAY_MS)
 }

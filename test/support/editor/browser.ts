@@ -23,7 +23,7 @@ function install(command: string, ...args: string[]): void {
 }
 
 /** Finds Chromium, or installs it: the system's package for root on Debian, and otherwise Playwright's own build. */
-export function installChromium(): string {
+function installChromium(): string {
   if (!findChromium() && process.getuid?.() === 0 && findOnPath('apt-get')) {
     console.error('Installing Chromium with apt-get')
     install('apt-get', 'update', '-qq')

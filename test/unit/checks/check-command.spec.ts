@@ -23,6 +23,19 @@ describe('skill-desk check', () => {
   let home: TestHome
   beforeEach(() => void (home = createHome('检查 desk-')))
 
+  it('reports each file once and alike where a large library is shared between threads', async () => {
+    const expected: Record<string, string> = {}
+    for (let index = 0; index < 2000; index++) {
+      const name = `skill-${index}`
+      writeFile(join(home.userRoot, name, 'SKILL.md'), index % 2 ? broken(name) : skillText(name, { body: '[notes](notes.md)' }))
+      expected[join(name, 'SKILL.md')] = index % 2 ? 'yaml.needs-quotes' : 'link.missing'
+    }
+    writeFile(join(home.userRoot, 'twin.md'), skillText('skill-0'))
+    const reports = await check(home)
+    assert.equal(reports.length, 2001)
+    assert.deepEqual(codesBelow(home.userRoot, reports), { ...expected, 'twin.md': 'name.folder-mismatch,name.hidden' })
+  })
+
   it('prints file:line:column and exits 1 for an error, 0 for warnings alone', async () => {
     const path = writeFile(join(home.projectRoot, 'a/SKILL.md'), `\ufeff${broken('a')}`)
     const { code, stdout } = await runCli(home, ['check'])
