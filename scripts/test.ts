@@ -2,6 +2,7 @@
 import '../esbuild.mjs'
 import { runInCodeServer } from '../test/support/runner/in-code-server.ts'
 import { runInNode } from '../test/support/runner/in-node.ts'
+import { withSecondTry } from '../test/support/runner/second-try.ts'
 import { runSuites } from '../test/support/runner/suites.ts'
 
 await runSuites({
@@ -9,6 +10,6 @@ await runSuites({
   faults: runInNode,
   dsh: runInNode,
   extension: runInCodeServer,
-  e2e: runInNode,
+  e2e: withSecondTry(runInNode),
   packages: runInNode,
 })

@@ -1,4 +1,5 @@
 import type { FrameLocator, Locator, Page } from 'playwright-core'
+import { waitFor } from '../wait.ts'
 
 type Text = string | RegExp
 
@@ -43,7 +44,12 @@ export function webview(page: Page): FrameLocator {
 
 /** Runs a command from the palette by its visible title, such as "Skill Desk: Open Library". */
 export async function runCommand(page: Page, title: string): Promise<void> {
-  await page.keyboard.press('F1')
-  await quickInput(page).fill(`>${title}`)
+  // A tab that is still opening or closing takes the focus, which shuts the palette.
+  await waitFor(`"${title}" in the palette`, async () => {
+    await page.keyboard.press('F1')
+    await quickInput(page).fill(`>${title}`, { timeout: 5000 })
+    await quickPickRow(page, title).first().waitFor({ timeout: 10_000 })
+    return true
+  })
   await quickPickRow(page, title).first().click()
 }
