@@ -1,6 +1,6 @@
 import { logActivity } from '../core/activity/activity.ts'
 import { effectiveRow } from '../core/connect/row-options.ts'
-import { isRecord } from '../core/format/yaml-block.ts'
+import { isRecord } from '../core/is-record.ts'
 import { checkFormat, openDesk } from '../core/journal/transaction.ts'
 import { resolveOptions } from '../core/options/options.ts'
 import { saveOptions } from '../core/options/saved-options.ts'

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { isRecord } from '../format/yaml-block.ts'
+import { isRecord } from '../is-record.ts'
 import { Refusal } from '../refusal.ts'
 
 /** A tool as the model is told of it. */

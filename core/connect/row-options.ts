@@ -1,3 +1,4 @@
+import { isRecord } from '../is-record.ts'
 import { GROUP_ID, ROW_ID } from './names.ts'
 
 /** As much of an entry of DSH's loader as is read here. */
@@ -5,10 +6,6 @@ export interface LoaderEntry {
   options: { id: string; config?: unknown }
   disabled: boolean
   evaluate(expression: string): unknown
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
 /** The loader evaluates `!!js` only in the rows that it starts. */

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import { toLine } from '../activity/activity.ts'
-import { isRecord } from '../format/yaml-block.ts'
+import { isRecord } from '../is-record.ts'
 import type { Evidence } from '../review/candidate.ts'
 import { maskJson } from '../secrets/mask-json.ts'
 import { newId } from '../state/ids.ts'

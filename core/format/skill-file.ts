@@ -1,8 +1,8 @@
+import { isRecord } from '../is-record.ts'
 import type { Finding } from './finding.ts'
 import { readFlag } from './flags.ts'
 import { looseEntries } from './loose-entries.ts'
 import { readSkillSource, type SkillSource } from './skill-source.ts'
-import { isRecord } from './yaml-block.ts'
 
 export interface SkillFields {
   name: string

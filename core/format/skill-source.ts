@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { visit } from 'yaml'
+import { isRecord } from '../is-record.ts'
 import { MAX_FRONT_MATTER_BYTES, MAX_SKILL_BYTES, MAX_YAML_ALIASES } from '../limits.ts'
 import { t } from '../messages.ts'
 import { splitForgivingly } from './fence-faults.ts'
@@ -8,7 +9,7 @@ import { flagFaults } from './flags.ts'
 import { splitStrictly, type Split } from './front-matter.ts'
 import { descriptionFault, nameFault } from './required-fields.ts'
 import { lineAt, spanAt } from './text-edits.ts'
-import { isRecord, MAX_YAML_DEPTH, YamlBlock } from './yaml-block.ts'
+import { MAX_YAML_DEPTH, YamlBlock } from './yaml-block.ts'
 import { yamlFaults } from './yaml-faults.ts'
 
 /** A skill file, read as far as it can be. DSH loads it exactly when there are no errors. */

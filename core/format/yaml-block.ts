@@ -20,10 +20,6 @@ export interface YamlError extends Span {
 
 export const MAX_YAML_DEPTH = 200
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 /** YAML as DSH's parser reads it. Every span counts from the start of the file, in which the YAML starts at `offset`. */
 export class YamlBlock {
   readonly source: string

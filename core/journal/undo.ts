@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
+import { isRecord } from '../is-record.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { readBlob } from '../state/blobs.ts'
@@ -79,11 +80,7 @@ function revertUntouched(before: Fields, after: Fields, current: Fields): Fields
     [...keys].map((key) => {
       const [old, left, now] = [before, after, current].map((fields) => (Object.hasOwn(fields, key) ? fields[key] : undefined))
       if (isDeepStrictEqual(now, left)) return [key, old]
-      return [key, isFields(old) && isFields(left) && isFields(now) ? revertUntouched(old, left, now) : now]
+      return [key, isRecord(old) && isRecord(left) && isRecord(now) ? revertUntouched(old, left, now) : now]
     }),
   )
-}
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }

@@ -1,5 +1,5 @@
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
-import { isRecord } from '../../core/format/yaml-block.ts'
+import { isRecord } from '../../core/is-record.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import { presetOf, skillLookup } from '../runtime/dsh-versions.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
