@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { existsSync } from 'node:fs'
 import * as vscode from 'vscode'
 import { SEVERITY_OF } from '../../../core/format/codes.ts'
 import { OPTIONS } from '../../../core/options/options.ts'
@@ -16,6 +17,21 @@ describe('the manifest', () => {
     const registered = await vscode.commands.getCommands()
     const named = [...text.matchAll(/"command": "(.+?)"/g)].map(([, command]) => command)
     assert.deepEqual([...new Set(named)].filter((command) => !registered.includes(command)), [])
+  })
+
+  it('has one walkthrough, whose steps each have a picture and a button that runs a registered command, in both languages', async () => {
+    await activated()
+    const registered = await vscode.commands.getCommands()
+    const [{ steps }, ...others] = contributes.walkthroughs
+    assert.deepEqual([steps.map(({ id }: { id: string }) => id), others], [['connect', 'review', 'inject', 'repair'], []])
+    for (const file of ['package.nls.json', 'package.nls.zh-cn.json']) {
+      const strings = JSON.parse(read(projectPath(file)))
+      for (const { id, description, media } of steps) {
+        const commands = [...strings[description.slice(1, -1)].matchAll(/\(command:(.+?)\)/g)].map(([, command]) => command)
+        assert.ok(existsSync(projectPath(media.image)) && commands.length > 0, id)
+        assert.deepEqual(commands.filter((command) => !registered.includes(command)), [])
+      }
+    }
   })
 
   it('has a string for each placeholder, and none to spare', () => {
