@@ -1,3 +1,5 @@
+import assert from 'node:assert/strict'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { Context } from '@deepseek-ai/cordis'
 import LocalFileSystem from '@deepseek-ai/dsh-fs-local'
@@ -27,10 +29,22 @@ export async function readAllWithDsh(files: (string | Uint8Array)[]): Promise<Re
   const root = tempDir()
   const paths = files.map((file, index) => writeFile(join(root, `${index}.md`), file))
   const readings = await loadWithDsh(root)
+  rmSync(root, { recursive: true })
   return paths.map((path) => readings.get(path))
 }
 
-export function ourReading(file: string | Uint8Array): Reading {
+function ourReading(file: string | Uint8Array): Reading {
   const parsed = parseSkill(file)
   return parsed.loads ? { whenToUse: undefined, metadata: undefined, ...parsed.fields, body: parsed.body } : undefined
+}
+
+/** Returns how many of the files DSH loads. */
+export async function assertAgreement(files: (string | Buffer)[]): Promise<number> {
+  const readings = await readAllWithDsh(files)
+  for (const [index, file] of files.entries()) {
+    const label = `on ${JSON.stringify(file.toString().slice(0, 400))}`
+    assert.deepEqual(ourReading(Buffer.from(file)), readings[index], label)
+    if (typeof file === 'string') assert.deepEqual(ourReading(file), readings[index], label)
+  }
+  return readings.filter(Boolean).length
 }

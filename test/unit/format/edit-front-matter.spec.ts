@@ -1,12 +1,6 @@
 import assert from 'node:assert/strict'
-import fc from 'fast-check'
-import { composeSkill, setField } from '../../../core/format/edit-front-matter.ts'
-import { parseSkill } from '../../../core/format/skill-file.ts'
+import { setField } from '../../../core/format/edit-front-matter.ts'
 import { withFences } from './marked.ts'
-import { FUZZ } from './mutations.ts'
-
-const anyText = fc.array(fc.oneof(fc.string({ unit: 'binary', maxLength: 3 }), fc.constantFrom('\n', '---', ': ', ' #', '"', ' ', 'true', '\r')), { minLength: 1 })
-  .map((parts) => parts.join('')).filter((text) => text !== '')
 
 describe('setField', () => {
   const cases: [before: string, key: string, value: unknown, after: string][] = [
@@ -28,17 +22,5 @@ describe('setField', () => {
   it('refuses unreadable front matter, and a change that would reach another key', () => {
     assert.throws(() => setField(withFences('name: a: b'), 'name', 'c'), { name: 'Refusal' })
     assert.throws(() => setField(withFences('name: &n a\ndescription: *n'), 'name', 'c'), { name: 'Refusal' })
-  })
-})
-
-describe('composeSkill', () => {
-  it('writes any description and body so that they read back the same', () => {
-    fc.assert(fc.property(anyText, anyText, (description, body) => {
-      const fields = { name: '1e3', description, modelInvocable: false, userInvocable: true }
-      const plainBody = `---js\n${body.replaceAll('\0', '')}`.trim()
-      assert.deepEqual(parseSkill(composeSkill(fields, plainBody)), { loads: true, fields, body: plainBody })
-      const edited = parseSkill(setField(withFences('name: a\ndescription: b'), 'description', description))
-      assert.equal(edited.loads && edited.fields.description, description)
-    }), { ...FUZZ, numRuns: FUZZ.numRuns / 4 })
   })
 })

@@ -1,14 +1,12 @@
 import assert from 'node:assert/strict'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import fc from 'fast-check'
 import { repairSkill } from '../../../core/format/repair.ts'
 import { parseSkill } from '../../../core/format/skill-file.ts'
 import { readSkillSource } from '../../../core/format/skill-source.ts'
 import { tempDir } from '../../support/home.ts'
 import { readAllWithDsh } from './dsh-loader.ts'
 import { unmark, withFences } from './marked.ts'
-import { FUZZ, mutatedSkill } from './mutations.ts'
 
 const KEYS = 'name: demo\ndescription: Does it.'
 const SOUND = withFences(KEYS)
@@ -151,17 +149,4 @@ describe('errors', () => {
       assert.equal(existsSync(trace), false)
     })
   }
-
-  it('lie inside the text, and repair settles and leaves a sound skill alone, for seeded mutations', () => {
-    fc.assert(fc.property(mutatedSkill, (text) => {
-      const { errors } = readSkillSource(text, 'demo')
-      for (const { start, end } of [...errors, ...errors.flatMap(({ fix }) => fix?.edits ?? [])]) {
-        assert.ok(start >= 0 && start <= end && end <= text.length)
-      }
-      const repaired = repairSkill(text, 'demo')
-      if (errors.length === 0) assert.equal(repaired, text)
-      assert.equal(repairSkill(repaired, 'demo'), repaired)
-      if (/^---\n[^]*\S\n---\nSteps.\n$/.test(text)) assert.ok(repaired.endsWith('\n---\nSteps.\n'))
-    }), FUZZ)
-  })
 })

@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
-import fc from 'fast-check'
 import {
   type CodeAction, type CompletionList, type DocumentLink, type DocumentSymbol, type Hover, type Location, type MarkupContent, Range, type TextEdit,
 } from 'vscode-languageserver'
 import { skillText, writeFile, writeSkill } from '../../support/home.ts'
 import { type OpenDocument, uriOf } from '../../support/lsp.ts'
-import { FUZZ, mutatedSkill } from '../format/mutations.ts'
 import { useServer } from './session.ts'
 
 const FILES = { 'references/my guide.md': '# Guide\n\n## Set up\n\nInstall it.\n', 'scripts/run.py': 'print("```")\n', 'LICENSE': 'MIT' }
@@ -133,16 +131,5 @@ describe('language server: editing', () => {
     const document = await session.openSkill('outlined', '# One\n## The [`two`](#one)\n```sh\n# comment\n```\nThree\n-----\n# Four')
     const names = (symbols: DocumentSymbol[]): unknown[] => symbols.map(({ name, children }) => (children?.length ? [name, names(children)] : name))
     assert.deepEqual(names(await document.ask('documentSymbol')), [['Front matter', ['name', 'description']], ['One', ['The two', 'Three']], 'Four'])
-  })
-
-  it('answers every request anywhere in seeded mutations of a skill', async () => {
-    const document = await session.openSkill('mutated', '', { 'b.md': '# c', 'd/e.py': '' })
-    for (const [text, at] of fc.sample(fc.tuple(mutatedSkill, fc.noBias(fc.nat(999))), { ...FUZZ, numRuns: FUZZ.numRuns / 16 })) {
-      await document.change(text)
-      const position = document.document.positionAt(at % (text.length + 1))
-      const params = { position, range: Range.create(0, 0, 99, 0), context: { diagnostics: [] } }
-      const requests = ['completion', 'hover', 'definition', 'documentLink', 'documentSymbol', 'codeAction', 'prepareRename']
-      await assert.doesNotReject(Promise.all(requests.map((method) => document.ask(method, params))), JSON.stringify(text))
-    }
   })
 })

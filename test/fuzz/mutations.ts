@@ -1,8 +1,5 @@
 import fc from 'fast-check'
 
-/** A longer run: FUZZ_SEED=7 FUZZ_RUNS=100000 */
-export const FUZZ = { seed: Number(process.env.FUZZ_SEED ?? 20_270_102), numRuns: Number(process.env.FUZZ_RUNS ?? 4000) }
-
 const SOUND_YAML = [
   'name: tidy-logs\ndescription: Rotate and zip the logs. Use when a disk fills up.\n',
   'name: "456"\ndescription: >-\n  Sums a column\n  of a CSV file.\nwhenToUse: \'It\'\'s month end\'\nuser-invocable: false\n',
@@ -13,7 +10,7 @@ const SOUND_YAML = [
   'name: a\ndescription: b\nmetadata:\n  deep:\n    list:\n      - one\n      - 2\n    text: >\n      folded\n      twice\n  on: true\n',
 ]
 
-const PIECES = [
+const YAML_PIECES = [
   ...' \t\n\r:#-?,[]{}&*!|>\'"%@`\\~+.=_0159aeAx',
   ': ', ' #', '- ', '\n  ', '\n\n', '\r\n', '---', '\n---', '\n--- ', '\n---\n', '\n...\n', '\n----', 'js', '!!str ', '!!binary ', '<<: ',
   '\0', '\x1b', '\x85', '\xa0', '\ufeff', '\u200b', '\u2028', '\u3000', '：', '周', '😀', 'É',
@@ -22,12 +19,6 @@ const PIECES = [
   'user-invocable: OFF\n', 'user-invocable: 1.0\n', 'user-invocable: -0\n', 'disable-model-invocation: 2\n', 'disable-model-invocation:\n',
   'whenToUse: [a]\n', 'metadata: 3\n', '%YAML 1.1\n--- \n',
 ]
-
-const mutation = fc.record({
-  kind: fc.constantFrom('insert', 'insert', 'at-line-start', 'as-value', 'delete', 'repeat-line', 'crlf'),
-  at: fc.noBias(fc.nat(9999)),
-  piece: fc.constantFrom(...PIECES),
-})
 
 function mutate(text: string, { kind, at, piece }: { kind: string; at: number; piece: string }): string {
   const index = at % (text.length + 1)
@@ -44,7 +35,13 @@ function mutate(text: string, { kind, at, piece }: { kind: string; at: number; p
   }
 }
 
-function mutated(texts: string[]): fc.Arbitrary<string> {
+/** One of `texts` after a few slips of the hand, which put in `pieces`, take characters out, repeat a line or change the line ends. */
+export function mutated(texts: string[], pieces = YAML_PIECES): fc.Arbitrary<string> {
+  const mutation = fc.record({
+    kind: fc.constantFrom('insert', 'insert', 'at-line-start', 'as-value', 'delete', 'repeat-line', 'crlf'),
+    at: fc.noBias(fc.nat(9999)),
+    piece: fc.constantFrom(...pieces),
+  })
   return fc.tuple(fc.constantFrom(...texts), fc.array(mutation, { minLength: 1, maxLength: 4 }))
     .map(([text, mutations]) => mutations.reduce(mutate, text).toWellFormed())
 }

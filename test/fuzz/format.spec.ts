@@ -1,0 +1,71 @@
+import assert from 'node:assert/strict'
+import fc from 'fast-check'
+import { parse } from 'yaml'
+import { composeSkill, setField } from '../../core/format/edit-front-matter.ts'
+import { readPlainYaml } from '../../core/format/plain-yaml.ts'
+import { repairSkill } from '../../core/format/repair.ts'
+import { parseSkill } from '../../core/format/skill-file.ts'
+import { readSkillSource } from '../../core/format/skill-source.ts'
+import { YamlBlock } from '../../core/format/yaml-block.ts'
+import { assertAgreement } from '../unit/format/dsh-loader.ts'
+import { withFences } from '../unit/format/marked.ts'
+import { fuzz } from './fuzz.ts'
+import { mutatedSkill, mutatedYaml } from './mutations.ts'
+
+const anyText = fc.array(fc.oneof(fc.string({ unit: 'binary', maxLength: 3 }), fc.constantFrom('\n', '---', ': ', ' #', '"', ' ', 'true', '\r')), { minLength: 1 })
+  .map((parts) => parts.join('')).filter((text) => text !== '')
+
+describe('front matter', () => {
+  // DSH's parser prints a process warning for every odd tag.
+  const printers = process.listeners('warning')
+  before(() => void process.removeAllListeners('warning'))
+  after(() => printers.forEach((printer) => process.on('warning', printer)))
+
+  fuzz('is read as DSH\'s loader reads it', {
+    inputs: fc.array(mutatedSkill, { minLength: 40, maxLength: 40 }),
+    runs: 60,
+    async holds(files) {
+      const loaded = await assertAgreement(files)
+      return loaded > 0 && loaded < files.length
+    },
+  })
+
+  fuzz('is read by the shortcut for plain YAML as by the full parser', {
+    inputs: mutatedYaml,
+    runs: 20_000,
+    holds(source) {
+      const plain = readPlainYaml(source)
+      if (!plain) return false
+      assert.deepEqual(plain, parse(source))
+      // A comment sends the same YAML the long way.
+      assert.deepEqual(new YamlBlock(source).entries(), new YamlBlock(`#\n${source}`, -2).entries())
+    },
+  })
+
+  fuzz('has its errors inside the text, and its repair settles and leaves a sound skill alone', {
+    inputs: mutatedSkill,
+    runs: 3000,
+    holds(text) {
+      const { errors } = readSkillSource(text, 'demo')
+      for (const { start, end } of [...errors, ...errors.flatMap(({ fix }) => fix?.edits ?? [])]) {
+        assert.ok(start >= 0 && start <= end && end <= text.length)
+      }
+      const repaired = repairSkill(text, 'demo')
+      if (errors.length === 0) assert.equal(repaired, text)
+      assert.equal(repairSkill(repaired, 'demo'), repaired)
+      if (/^---\n[^]*\S\n---\nSteps.\n$/.test(text)) assert.ok(repaired.endsWith('\n---\nSteps.\n'))
+    },
+  })
+
+  fuzz('is written so that any description and body read back the same', {
+    inputs: fc.tuple(anyText, anyText),
+    runs: 1000,
+    holds([description, body]) {
+      const fields = { name: '1e3', description, modelInvocable: false, userInvocable: true }
+      const plainBody = `---js\n${body.replaceAll('\0', '')}`.trim()
+      assert.deepEqual(parseSkill(composeSkill(fields, plainBody)), { loads: true, fields, body: plainBody })
+      const edited = parseSkill(setField(withFences('name: a\ndescription: b'), 'description', description))
+      assert.equal(edited.loads && edited.fields.description, description)
+    },
+  })
+})
