@@ -7,6 +7,7 @@ import { runSuites } from '../test/support/runner/suites.ts'
 
 await runSuites({
   unit: runInNode,
+  fuzz: runInNode,
   faults: runInNode,
   dsh: runInNode,
   extension: runInCodeServer,

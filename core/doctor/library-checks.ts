@@ -1,6 +1,6 @@
 import { describeActivity, readActivity } from '../activity/activity.ts'
 import type { Outcome } from '../activity/outcomes.ts'
-import { checkFormat } from '../journal/transaction.ts'
+import { checkFormat } from '../state/format.ts'
 import { listRoots, type Root } from '../library/roots.ts'
 import { type Library, scanLibrary } from '../library/scan.ts'
 import { t } from '../messages.ts'

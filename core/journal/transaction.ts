@@ -5,6 +5,7 @@ import { t } from '../messages.ts'
 import { errnoOf, messageOf, Refusal } from '../refusal.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { temporaryFileIn, unlessMissing } from '../state/files.ts'
+import { checkFormat, markFormat } from '../state/format.ts'
 import { newId } from '../state/ids.ts'
 import { withLock } from '../state/lock.ts'
 import { readState, setAside, writeState } from '../state/state-file.ts'
@@ -18,8 +19,6 @@ type Intent = z.infer<typeof Intent>
 /** Something else stands where a file should go back, which waiting does not cure. */
 const OBSTRUCTED = ['EEXIST', 'ENOTDIR', 'EISDIR', 'ELOOP']
 
-const Format = z.strictObject({})
-
 export type EntryDraft = Omit<JournalEntry, 'id' | 'at'>
 
 /** Runs synchronous `work` under the lock, on a state with no unfinished change. Every change of state goes through here. */
@@ -27,7 +26,7 @@ export async function transact<T>(desk: Desk, work: () => T): Promise<T> {
   try {
     const hasFormat = checkFormat(desk)
     return await withLock(desk, () => {
-      if (!hasFormat) writeState(desk, statePath(desk, 'format.json'), {})
+      if (!hasFormat) markFormat(desk)
       const unfinished = readState(desk, statePath(desk, 'intent.json'), Intent)
       if (unfinished) rollBack(desk, unfinished)
       const result = work()
@@ -75,11 +74,6 @@ function announceChange(desk: Desk): void {
   } catch {
     // The change itself is made, and must not be reported as failed.
   }
-}
-
-/** Refuses state of a newer format, and answers whether there is any state yet. */
-export function checkFormat(desk: Desk): boolean {
-  return readState(desk, statePath(desk, 'format.json'), Format) !== undefined
 }
 
 function rollBack(desk: Desk, intent: Intent): void {

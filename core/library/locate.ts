@@ -44,7 +44,8 @@ export function candidateIdOf(desk: Desk, path: string): string | undefined {
 
 /** The folder that a skill has to itself; a flat skill has none. */
 export function ownFolderOf(path: string, root: Root): string | undefined {
-  return dirname(path) === root.path ? undefined : dirname(path)
+  const folder = dirname(path)
+  return folder === root.path ? undefined : folder
 }
 
 export function skillFileIn(folder: string): string {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
+import { isSamePlace } from '../state/paths.ts'
 
 export type Shelf = 'session' | 'project' | 'user'
 
@@ -13,15 +14,17 @@ export interface Root {
   source: 'session' | 'project-dsh' | 'project-agents' | 'custom' | 'user-dsh' | 'user-agents' | 'bundled'
   project?: string
   sessionId?: string
+  /** With it, the scan of a large root is cached in that desk's state for the next process. */
+  desk?: Desk
 }
 
 export function userRoot(desk: Desk): Root {
-  return { path: join(desk.dshHome, 'skills'), shelf: 'user', source: 'user-dsh' }
+  return { path: join(desk.dshHome, 'skills'), shelf: 'user', source: 'user-dsh', desk }
 }
 
 export function userRoots(desk: Desk): Root[] {
-  const bundled: Root[] = desk.bundledRoot ? [{ path: desk.bundledRoot, shelf: 'user', source: 'bundled' }] : []
-  return [userRoot(desk), { path: join(desk.agentsHome, 'skills'), shelf: 'user', source: 'user-agents' }, ...bundled]
+  const bundled: Root[] = desk.bundledRoot ? [{ path: desk.bundledRoot, shelf: 'user', source: 'bundled', desk }] : []
+  return [userRoot(desk), { path: join(desk.agentsHome, 'skills'), shelf: 'user', source: 'user-agents', desk }, ...bundled]
 }
 
 export function projectRoots(project: string): [Root, Root] {
@@ -72,7 +75,8 @@ export function listRoots(desk: Desk, { cwds = [], sessionIds = [] }: Scope = {}
   const user = userRoots(desk)
   const project = [...new Set(cwds.map(findProject))]
     .flatMap(projectRoots)
-    // In the home folder, the project's roots are the user's.
-    .filter((root) => !user.some(({ path }) => path === root.path))
+    // In the home folder, or through a link, a project's root is the user's.
+    .filter((root) => !user.some(({ path }) => path === root.path || (existsSync(root.path) && isSamePlace(path, root.path))))
+    .map((root) => ({ ...root, desk }))
   return [...sessionIds.map((id) => sessionRoot(desk, id)), ...project, ...user]
 }

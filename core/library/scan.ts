@@ -2,10 +2,12 @@ import { type Dirent, readdirSync, statSync } from 'node:fs'
 import { sep } from 'node:path'
 import { t } from '../messages.ts'
 import { errnoOf, messageOf } from '../refusal.ts'
+import type { Desk } from '../state/desk.ts'
 import { unlessMissing } from '../state/files.ts'
 import { collectInSlices } from '../state/slices.ts'
 import { SKILL_FILE } from './locate.ts'
 import type { Root } from './roots.ts'
+import { readSummaries, type Summary, WORTH_CACHING, writeSummaries } from './scan-cache.ts'
 import { type Skill, skillAt } from './skill.ts'
 
 /** Something in a root that DSH cannot list, such as a looping link. DSH then loads no file skill at all. */
@@ -24,6 +26,12 @@ export interface Library {
   /** For the path of each hidden skill, the skill that DSH uses in its place. */
   hiddenBy: Map<string, Skill>
 }
+
+/** `undefined` is a step of other work, at which a scan in slices may pause. */
+type Step = Skill | RootFault | undefined
+
+/** The roots that this process has scanned, and so needs no cache for. */
+const scanned = new Set<string>()
 
 /** Reads the roots without blocking the event loop. A second scan reads only the files that changed. */
 export async function scanLibrary(roots: Root[], signal?: AbortSignal): Promise<Library> {
@@ -45,7 +53,7 @@ export function findSkill(library: Library, name: string): Skill | undefined {
   return named.find((skill) => skill.fields) ?? named[0]
 }
 
-function* walk(roots: Root[]): Generator<Skill | RootFault> {
+function* walk(roots: Root[]): Generator<Step> {
   for (const root of roots) {
     let entries: Dirent[] = []
     try {
@@ -53,20 +61,42 @@ function* walk(roots: Root[]): Generator<Skill | RootFault> {
     } catch (error) {
       yield faultOf(root, root.path, error)
     }
-    for (const entry of entries.sort((a, b) => a.name.localeCompare(b.name))) {
-      if (entry.name === '.system' && root.source === 'user-dsh') continue
-      const path = root.path + sep + entry.name
-      try {
-        // A link, or a junction on Windows, counts as what it points to.
-        const target = entry.isSymbolicLink() ? unlessMissing(() => statSync(path)) : entry
-        const file = target?.isDirectory() ? path + sep + SKILL_FILE : entry.name.endsWith('.md') ? path : undefined
-        const skill = file && skillAt(file, root)
-        if (skill && !isNoteToPeople(skill)) yield skill
-      } catch (error) {
-        yield faultOf(root, path, error)
-      }
-    }
+    yield
+    entries.sort((a, b) => a.name.localeCompare(b.name))
+    if (root.desk && entries.length >= WORTH_CACHING && !scanned.has(root.path)) yield* walkWithCache(root.desk, root, entries)
+    else for (const entry of entries) yield readEntry(root, entry)
   }
+}
+
+function* walkWithCache(desk: Desk, root: Root, entries: Dirent[]): Generator<Step> {
+  const summaries = yield* readSummaries(desk, root)
+  const skills: Skill[] = []
+  for (const entry of entries) {
+    const found = readEntry(root, entry, summaries)
+    if (isSkill(found) && found.fields) skills.push(found)
+    yield found
+  }
+  scanned.add(root.path)
+  const uncached = skills.filter(({ path, stamp }) => summaries.get(path)?.stamp !== stamp)
+  if (uncached.length >= WORTH_CACHING) yield* writeSummaries(desk, root, skills)
+}
+
+function readEntry(root: Root, entry: Dirent, summaries?: Map<string, Summary>): Step {
+  if (entry.name === '.system' && root.source === 'user-dsh') return undefined
+  const path = root.path + sep + entry.name
+  try {
+    // A link, or a junction on Windows, counts as what it points to.
+    const target = entry.isSymbolicLink() ? unlessMissing(() => statSync(path)) : entry
+    const file = target?.isDirectory() ? path + sep + SKILL_FILE : entry.name.endsWith('.md') ? path : undefined
+    const skill = file === undefined ? undefined : skillAt(file, root, summaries?.get(file))
+    return skill && !isNoteToPeople(skill) ? skill : undefined
+  } catch (error) {
+    return faultOf(root, path, error)
+  }
+}
+
+function isSkill(step: Step): step is Skill {
+  return step !== undefined && 'stamp' in step
 }
 
 function isNoteToPeople({ folder, name, error }: Skill): boolean {
@@ -84,8 +114,8 @@ function faultOf(root: Root, path: string, error: unknown): RootFault {
     : { root, path, code: 'unreadable', message: t('{0} cannot be read: {1}', path, messageOf(error)) }
 }
 
-function assemble(roots: Root[], found: (Skill | RootFault)[]): Library {
-  const skills = found.filter((item) => 'stamp' in item)
+function assemble(roots: Root[], found: Step[]): Library {
+  const skills = found.filter(isSkill)
   const hiddenBy = new Map<string, Skill>()
   const earlier = new Map<string, Skill[]>()
   for (const skill of skills.filter(({ fields }) => fields)) {
@@ -94,7 +124,7 @@ function assemble(roots: Root[], found: (Skill | RootFault)[]): Library {
     if (winner) hiddenBy.set(skill.path, winner)
     else earlier.set(skill.name, [...namesakes, skill])
   }
-  return { roots, skills, faults: found.filter((item) => 'message' in item), hiddenBy }
+  return { roots, skills, faults: found.filter((step): step is RootFault => step !== undefined && !isSkill(step)), hiddenBy }
 }
 
 /** Whether skills of two roots contest a name. Two projects never share a session, nor do two sessions' shelves. */

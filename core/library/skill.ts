@@ -1,4 +1,4 @@
-import { readFileSync, type Stats, statSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { type ParsedSkill, parseSkill, type SkillFields } from '../format/skill-file.ts'
 import { tooLarge } from '../format/skill-source.ts'
@@ -9,6 +9,7 @@ import type { Desk } from '../state/desk.ts'
 import { unlessMissing } from '../state/files.ts'
 import { ownFolderOf, rootOfSkill } from './locate.ts'
 import type { Root } from './roots.ts'
+import type { Summary } from './scan-cache.ts'
 
 /** A skill file in a root, whether or not DSH loads it. It holds no body: use `readSkillFile`. */
 export interface Skill {
@@ -33,8 +34,8 @@ export interface Skill {
 const UNSETTLED_MS = 20
 const known = new Map<string, Skill>()
 
-/** The skill at `path`, or `undefined` where no file is. Unchanged files are not read again. */
-export function skillAt(path: string, root: Root): Skill | undefined {
+/** The skill at `path`, or `undefined` where no file is. A file that this process or `summary` knows unchanged is not read. */
+export function skillAt(path: string, root: Root, summary?: Summary): Skill | undefined {
   const stats = unlessMissing(() => statSync(path, { throwIfNoEntry: false }))
   if (!stats?.isFile()) {
     known.delete(path)
@@ -44,7 +45,10 @@ export function skillAt(path: string, root: Root): Skill | undefined {
   const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}${isSettled ? '' : `:${performance.now()}`}`
   const cached = known.get(path)
   if (cached?.stamp === stamp && cached.root.source === root.source) return cached
-  const skill = summarise(path, root, stats, stamp)
+  const folder = ownFolderOf(path, root)
+  const { name, description, fields, error } =
+    summary?.stamp === stamp ? loading(summary.fields) : readContent(path, stats.size, basename(folder ?? path, '.md'))
+  const skill = { path, root, folder, name, description, fields, error, bytes: stats.size, modifiedAt: stats.mtimeMs, stamp }
   known.set(path, skill)
   return skill
 }
@@ -68,28 +72,20 @@ export function checkSkillSize(label: string, bytes: number): void {
   if (bytes > MAX_SKILL_BYTES) throw new Refusal('limit', t('{0} is larger than the 2 MB limit for a SKILL.md.', label))
 }
 
-function summarise(path: string, root: Root, stats: Stats, stamp: string): Skill {
-  const folder = ownFolderOf(path, root)
-  const file = { path, root, folder, name: basename(folder ?? path, '.md'), bytes: stats.size, modifiedAt: stats.mtimeMs, stamp }
+type Content = Pick<Skill, 'name' | 'description' | 'fields' | 'error'>
+
+function loading(fields: SkillFields): Content {
+  return { name: fields.name, description: fields.description, fields, error: undefined }
+}
+
+function readContent(path: string, bytes: number, nameOnDisk: string): Content {
   try {
-    const parsed: ParsedSkill =
-      stats.size > MAX_SKILL_BYTES ? { loads: false, error: tooLarge() } : parseSkill(readFileSync(path))
-    if (parsed.loads)
-      return {
-        ...file,
-        name: parsed.fields.name,
-        description: parsed.fields.description,
-        fields: parsed.fields,
-        error: undefined,
-      }
+    const parsed: ParsedSkill = bytes > MAX_SKILL_BYTES ? { loads: false, error: tooLarge() } : parseSkill(readFileSync(path))
+    if (parsed.loads) return loading(parsed.fields)
+    const { name = nameOnDisk, description = '', error } = parsed
     // The copy matters: a slice of a string keeps the whole file's text in memory.
-    const {
-      name,
-      description = '',
-      error: { code, message },
-    } = parsed
-    return { ...file, ...structuredClone({ name: name ?? file.name, description, error: { code, message } }), fields: undefined }
+    return structuredClone({ name, description, fields: undefined, error: { code: error.code, message: error.message } })
   } catch (error) {
-    return { ...file, description: '', fields: undefined, error: { code: 'file.unreadable', message: messageOf(error) } }
+    return { name: nameOnDisk, description: '', fields: undefined, error: { code: 'file.unreadable', message: messageOf(error) } }
   }
 }

@@ -4,7 +4,8 @@ import { checkSkillSize } from '../library/skill.ts'
 import { CLIENT_CODE_FILE, type CodeHashes, HOST_CODE_FILE, isSameCode } from '../library/skill-code.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
-import { holderOf, isEditable } from '../shelves/placement.ts'
+import type { FindHolder } from '../shelves/holders.ts'
+import { isEditable } from '../shelves/placement.ts'
 import type { Desk } from '../state/desk.ts'
 import { isInside } from '../state/paths.ts'
 import { retiresSources } from './candidate.ts'
@@ -19,12 +20,13 @@ export interface AcceptOptions extends Omit<PlanOptions, 'findHolder'> {
 }
 
 /** Throws the first reason why the plan must not be carried out. */
-export function checkAcceptable(desk: Desk, plan: AcceptPlan, options: AcceptOptions): void {
+export function checkAcceptable(desk: Desk, plan: AcceptPlan, options: AcceptOptions, findHolder: FindHolder): void {
   const shown = readShown(desk, plan.candidate.id)
   if (shown) checkUnchangedSince(desk, plan, shown, options.texts ?? {})
   for (const skill of plan.skills) {
     checkText(skill, options)
     checkPlace(desk, plan, skill, shown?.places ?? [], options)
+    checkNewName(skill, findHolder)
     checkCode(skill, options)
   }
   if ((['name', 'path'] as const).some((key) => new Set(plan.skills.map((skill) => skill[key])).size < plan.skills.length)) {
@@ -84,15 +86,19 @@ function checkPlace(
   if (!holder) return
   checkNotPinned(desk, holder)
   if (!isEditable(holder)) throw new Refusal('read-only', t('{0} is read-only.', holder.path))
-  if (holder === target) {
-    const namesake = name === target.name ? undefined : holderOf(root, name)
-    if (namesake) throw new Refusal('invalid', t('There is already a skill named {0}, at {1}.', name, namesake.path))
-  } else if (plan.sources.some((source) => source.skill?.path === holder.path)) {
+  if (holder === target) return
+  if (plan.sources.some((source) => source.skill?.path === holder.path)) {
     if (!retiresSources(plan.candidate.kind))
       throw new Refusal('invalid', t('This builds on {0}, so it needs a name of its own.', name))
   } else if (!isAsSeen && (onlyIfSeen || places.some((place) => isInside(root.path, place.path)))) {
     throw new Refusal('name-taken', t('{0} would replace the skill at {1}. Read the diff, then accept.', name, holder.path))
   }
+}
+
+/** An update in place may rename its skill, but not to a name that another one has. */
+function checkNewName({ name, root, target, holder }: PlannedSkill, findHolder: FindHolder): void {
+  const namesake = target && holder === target && name !== target.name ? findHolder(root, name) : undefined
+  if (namesake) throw new Refusal('invalid', t('There is already a skill named {0}, at {1}.', name, namesake.path))
 }
 
 function checkCode({ name, code, resources, file }: PlannedSkill, { approveCode }: AcceptOptions): void {

@@ -3,11 +3,12 @@ import { dirname, join } from 'node:path'
 import { ChangeSet } from '../journal/change-set.ts'
 import type { JournalEntry, SkillChange } from '../journal/entry.ts'
 import { listKeptFolders } from '../journal/file-state.ts'
-import { transact } from '../journal/transaction.ts'
+import { openDesk, transact } from '../journal/transaction.ts'
 import { type Parent, readRecord, type SkillRecord, stageRecord, withApprovedCode, withoutMarks } from '../library/records.ts'
 import type { Skill } from '../library/skill.ts'
 import { CLIENT_CODE_FILE } from '../library/skill-code.ts'
 import { stageSelection } from '../selection/change-selection.ts'
+import { type FindHolder, scanAhead } from '../shelves/holders.ts'
 import { captureText, stageCopy, stageRemoval, stageRetirement, stageText, stageVacancy } from '../shelves/skill-files.ts'
 import type { Desk } from '../state/desk.ts'
 import { PRIVATE_FILE, writeAtomically } from '../state/files.ts'
@@ -25,10 +26,17 @@ export interface Acceptance {
 }
 
 /** Makes a candidate's skills real, all or nothing. This is the only way from a draft into a root. */
-export function acceptCandidate(desk: Desk, id: string, options: AcceptOptions = {}): Promise<Acceptance> {
+export async function acceptCandidate(desk: Desk, id: string, options: AcceptOptions = {}): Promise<Acceptance> {
+  const planWith = (findHolder: FindHolder): AcceptPlan => planAccept(desk, requirePending(desk, id), { ...options, findHolder })
+  await openDesk(desk)
+  const takingNames = planWith(() => undefined).skills.filter(({ name, holder }) => holder?.name !== name)
+  const findHolder = await scanAhead(
+    desk,
+    takingNames.map(({ root }) => root),
+  )
   return transact(desk, () => {
-    const plan = planAccept(desk, requirePending(desk, id), { destination: options.destination, texts: options.texts })
-    checkAcceptable(desk, plan, options)
+    const plan = planWith(findHolder)
+    checkAcceptable(desk, plan, options, findHolder)
     keepEdits(desk, plan, options.texts ?? {})
 
     const changes = new ChangeSet(desk)

@@ -9,7 +9,8 @@ import { readSkillFile, type Skill, skillAt } from '../library/skill.ts'
 import { type CodeHashes, readSkillCode } from '../library/skill-code.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
-import { type Destination, freePathIn, holderOf, isEditable, rootFor } from '../shelves/placement.ts'
+import { type FindHolder, holderOnDisk } from '../shelves/holders.ts'
+import { type Destination, freePathIn, isEditable, rootFor } from '../shelves/placement.ts'
 import { readBlob } from '../state/blobs.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { unlessMissing } from '../state/files.ts'
@@ -29,8 +30,8 @@ export interface PlanOptions {
   destination?: Destination | undefined
   /** The text on screen, by candidate file, where that is what counts. */
   texts?: Record<string, string> | undefined
-  /** Answers from a library already in memory, to spare a scan. For display only: accept always looks at the disk. */
-  findHolder?: typeof holderOf
+  /** Spares a scan where the library is already in memory. */
+  findHolder?: FindHolder
 }
 
 export interface PlannedSkill {
@@ -77,7 +78,7 @@ export interface AcceptPlan {
 export function planAccept(
   desk: Desk,
   candidate: Candidate,
-  { destination, texts = {}, findHolder = holderOf }: PlanOptions = {},
+  { destination, texts = {}, findHolder = holderOnDisk }: PlanOptions = {},
 ): AcceptPlan {
   const sources = candidate.sources.map((base) => {
     const skill = findNow(desk, base)

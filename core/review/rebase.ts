@@ -13,7 +13,7 @@ import { planAccept, type PlanOptions } from './plan.ts'
  */
 export function rebaseCandidate(desk: Desk, id: string, texts?: PlanOptions['texts']): Promise<boolean> {
   return transact(desk, () => {
-    const { candidate, skills } = planAccept(desk, requirePending(desk, id), { texts })
+    const { candidate, skills } = planAccept(desk, requirePending(desk, id), { texts, findHolder: () => undefined })
     const changes = new ChangeSet(desk)
     const proposals = skills.map(({ proposal, target, file, text }): Proposal => {
       const today = target && readSkillFile(target.path).toString()

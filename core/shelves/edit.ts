@@ -15,7 +15,8 @@ import { readSelection } from '../selection/selection.ts'
 import { readBlob } from '../state/blobs.ts'
 import type { Desk } from '../state/desk.ts'
 import { isPortablePath } from '../state/paths.ts'
-import { checkNameIsFree, type Destination, freePathIn, rootFor } from './placement.ts'
+import { checkNameIsFree, holderOnDisk, scanAhead } from './holders.ts'
+import { type Destination, freePathIn, rootFor } from './placement.ts'
 import { captureText, stageRetirement, stageText } from './skill-files.ts'
 
 export interface NewSkill {
@@ -25,14 +26,15 @@ export interface NewSkill {
 }
 
 /** Adds a skill that the person starts themselves. Its path is the entry's `skills[0].path`. */
-export function createSkill(
+export async function createSkill(
   desk: Desk,
   destination: Destination,
   { name, text, resources = [] }: NewSkill,
 ): Promise<JournalEntry> {
+  const root = rootFor(desk, destination)
+  const findHolder = await scanAhead(desk, [root])
   return transact(desk, () => {
-    const root = rootFor(desk, destination)
-    checkNameIsFree(root, name)
+    checkNameIsFree(findHolder, root, name)
     const path = freePathIn(root, name)
     const record = readRecord(desk, path)
     const { id } = record
@@ -72,7 +74,7 @@ export function restoreVersion(desk: Desk, path: string, hash: string): Promise<
     const parsed = parseSkill(text)
     const name = parsed.loads ? parsed.fields.name : (parsed.name ?? basename(dirname(path)))
     const root = rootOfSkill(desk, path)
-    if (name !== skillAt(path, root)?.name) checkNameIsFree(root, name)
+    if (name !== skillAt(path, root)?.name) checkNameIsFree(holderOnDisk, root, name)
     const changes = new ChangeSet(desk)
     const before = captureText(changes, path)
     const change = changes.noteSkill({ id: record.id, name, path, before, after: stageText(changes, path, text, record.id) })

@@ -18,24 +18,27 @@ import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder, unlessMissing } from '../state/files.ts'
 import { ID_NAME } from '../state/ids.ts'
 import { isInside } from '../state/paths.ts'
-import { checkNameIsFree, type Destination, folderNameFor, rootFor } from './placement.ts'
+import { checkNameIsFree, scanAhead } from './holders.ts'
+import { type Destination, folderNameFor, rootFor } from './placement.ts'
 import { captureText, isLink, resourcesOf, stageCopy, stageRemoval, stageVacancy } from './skill-files.ts'
 
 /** Moves a skill to another shelf with its files, history and selection. */
-export function moveSkill(desk: Desk, path: string, destination: Destination): Promise<JournalEntry> {
+export async function moveSkill(desk: Desk, path: string, destination: Destination): Promise<JournalEntry> {
+  const root = rootFor(desk, destination)
+  const findHolder = await scanAhead(desk, [root])
   return relocate(desk, path, 'move', (skill) => {
-    const root = rootFor(desk, destination)
     if (root.path === skill.root.path) throw new Refusal('invalid', t('{0} is already on that shelf.', skill.name))
-    checkNameIsFree(root, skill.name)
+    checkNameIsFree(findHolder, root, skill.name)
     return { path: join(root.path, relative(skill.root.path, path)) }
   })
 }
 
 /** Changes a skill's name and its folder's. `text` is the file as the person has it open, where that differs from the disk. */
-export function renameSkill(desk: Desk, path: string, name: string, text?: string): Promise<JournalEntry> {
+export async function renameSkill(desk: Desk, path: string, name: string, text?: string): Promise<JournalEntry> {
+  const findHolder = await scanAhead(desk, [rootOfSkill(desk, path)])
   return relocate(desk, path, 'rename', (skill) => {
     requireSkillName(name)
-    if (name !== skill.name) checkNameIsFree(skill.root, name)
+    if (name !== skill.name) checkNameIsFree(findHolder, skill.root, name)
     const entry = join(dirname(skill.folder ?? path), folderNameFor(name))
     const saved = readSkillFile(path)
     if (!isUtf8(saved)) throw new Refusal('invalid', t('{0} is not UTF-8 text. Save it as UTF-8 first.', path))
@@ -52,10 +55,12 @@ export function disableSkill(desk: Desk, path: string): Promise<JournalEntry> {
   })
 }
 
-export function enableSkill(desk: Desk, path: string): Promise<JournalEntry> {
+export async function enableSkill(desk: Desk, path: string): Promise<JournalEntry> {
+  const home = readRecord(desk, path).disabledFrom
+  const findHolder = await scanAhead(desk, home ? [rootOfSkill(desk, home.path)] : [])
   return relocate(desk, path, 'enable', (skill, { disabledFrom }) => {
     if (!disabledFrom) throw new Refusal('invalid', t('{0} is not disabled.', skill.name))
-    checkNameIsFree(rootOfSkill(desk, disabledFrom.path), skill.name)
+    checkNameIsFree(findHolder, rootOfSkill(desk, disabledFrom.path), skill.name)
     return disabledFrom
   })
 }

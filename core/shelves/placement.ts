@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path'
 import { isSkillName, slugify } from '../format/skill-name.ts'
 import { rootContaining, skillFileIn, throughUserRoot } from '../library/locate.ts'
 import { customRoot, findProject, projectRoots, type Root, sessionRoot, userRoot } from '../library/roots.ts'
-import { findSkill, scanLibrarySync } from '../library/scan.ts'
 import type { Skill } from '../library/skill.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
@@ -24,33 +23,16 @@ export function rootFor(desk: Desk, destination: Destination): Root {
   const folder = destination.shelf === 'project' ? projectRoots(findProject(destination.cwd))[0] : customRoot(destination.path)
   const path = throughUserRoot(desk, folder.path)
   const known = rootContaining(desk, path)
-  if (known?.path === path) return known
+  if (known?.path === path) return { ...known, desk }
   if (isInside(desk.stateDir, path))
     throw new Refusal('invalid', t('{0} is inside Skill Desk’s own state. Choose another folder.', path))
-  return folder
+  return { ...folder, desk }
 }
 
 /** A folder name for a skill name that no system refuses, such as Windows does `con`. */
 export function folderNameFor(name: string): string {
   const slug = (isSkillName(name) ? name : slugify(name)).slice(0, 100).replace(/-$/, '')
   return isPortableName(slug) ? slug : [slug, 'skill'].filter(Boolean).join('-')
-}
-
-/** The skill that has `name` in a root. */
-export function holderOf(root: Root, name: string): Skill | undefined {
-  const skill = findSkill(scanLibrarySync([root]), name)
-  return skill && holdsItsName(skill) ? skill : undefined
-}
-
-export function checkNameIsFree(root: Root, name: string): void {
-  const holder = holderOf(root, name)
-  if (holder) throw new Refusal('name-taken', t('There is already a skill named {0}, at {1}.', name, holder.path))
-}
-
-/** A broken skill does, unless it may be no skill at all: a link could lead to any file, and a flat file without a description could be a note. */
-function holdsItsName({ fields, description, folder, path }: Skill): boolean {
-  const isNote = folder === undefined && description === ''
-  return fields !== undefined || !(isNote || lstatSync(path).isSymbolicLink())
 }
 
 /** A SKILL.md path in `root` that no file has: `<name>/`, else `<name>-2/` and so on. */

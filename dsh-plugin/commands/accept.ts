@@ -15,13 +15,14 @@ export async function accept(invocation: Invocation): Promise<Output> {
       ? new Refusal(error.code, `${error.message} ("skill-desk show", then "skill-desk accept --approve-code")`)
       : error
   })
-  const skills = plan.skills.map((skill) => ({
+  const copiesInUse = await Promise.all(plan.skills.map((skill) => copyInUse(desk, skill, cwd)))
+  const skills = plan.skills.map((skill, index) => ({
     name: skill.name,
     path: skill.path,
     merged: skill.merge === 'clean',
     replaced: skill.holder && skill.holder !== skill.target ? skill.holder.path : undefined,
     original: candidate.kind === 'update' && skill.target?.path !== skill.path ? skill.target?.path : undefined,
-    inUse: copyInUse(desk, skill, cwd),
+    inUse: copiesInUse[index],
   }))
   const lines = skills.flatMap(({ name, path, merged, replaced, original, inUse }) => [
     `Accepted ${name}: ${path}`,

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { dirsOf } from '../../core/catalog/offer.ts'
 import { catalogDescription } from '../../core/catalog/stock-catalog.ts'
-import { checkFormat } from '../../core/journal/transaction.ts'
+import { checkFormat } from '../../core/state/format.ts'
 import { customRoot, listRoots, type Root } from '../../core/library/roots.ts'
 import { type Library, loadedSkills, scanLibrarySync } from '../../core/library/scan.ts'
 import type { Options } from '../../core/options/options.ts'

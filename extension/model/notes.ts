@@ -1,10 +1,10 @@
-import { findSkill, type Library } from '../../core/library/scan.ts'
+import type { Library } from '../../core/library/scan.ts'
 import { t } from '../../core/messages.ts'
 import { messageOf } from '../../core/refusal.ts'
 import { type Candidate, retiresSources } from '../../core/review/candidate.ts'
 import { type AcceptPlan, planAccept, type PlannedSkill } from '../../core/review/plan.ts'
 import { findRisks } from '../../core/review/risks.ts'
-import { holderOf } from '../../core/shelves/placement.ts'
+import { holderIn } from '../../core/shelves/holders.ts'
 import type { Desk } from '../../core/state/desk.ts'
 import { causeOf } from '../shell/wording.ts'
 import { flatMapInSlices } from './slices.ts'
@@ -19,17 +19,6 @@ export interface Note {
   file?: string
   /** Zero-based. */
   line?: number | undefined
-}
-
-/** Looks a name up in a library that is already scanned. */
-export function holderIn(library: Library): typeof holderOf {
-  return (root, name) =>
-    library.roots.some(({ path }) => path === root.path)
-      ? findSkill(
-          { ...library, skills: library.skills.filter((skill) => skill.name === name && skill.root.path === root.path) },
-          name,
-        )
-      : holderOf(root, name)
 }
 
 export async function readNotes(desk: Desk, pending: Candidate[], library: Library): Promise<Map<string, Note[]>> {

@@ -5,7 +5,7 @@ import { linesOf } from '../../core/review/merge.ts'
 import { type AcceptPlan, planAccept, type PlanOptions } from '../../core/review/plan.ts'
 import { markShown, readShown, seeCandidate, type SeenFile } from '../../core/review/shown.ts'
 import { readIfPresent } from '../../core/state/files.ts'
-import { holderIn } from '../model/notes.ts'
+import { holderIn } from '../../core/shelves/holders.ts'
 import type { Context } from '../shell/context.ts'
 import { documentOnScreen } from '../shell/tabs.ts'
 
