@@ -1,54 +1,29 @@
-import { listRoots } from '../library/roots.ts'
-import { loadedSkills, scanLibrary } from '../library/scan.ts'
-import type { Skill } from '../library/skill.ts'
+// Words only. DSH Web's page runs this too, so it imports nothing of Node.
 import { MAX_INJECTED_SKILLS } from '../limits.ts'
 import { t } from '../messages.ts'
 import type { InjectionMode } from '../selection/selection.ts'
-import type { Desk } from '../state/desk.ts'
-import { estimateTokens } from '../tokens/estimate.ts'
-import { type Injection, injectedSkills, type ResolvedSkill, unresolvedSkills } from './resolved.ts'
-import { InjectionResolver, isSamePath, type Place } from './resolver.ts'
-import { injectionText } from './text.ts'
+import type { ResolvedSkill } from './resolved.ts'
 
 const MAX_NAME_CHARS = 40
 
-export interface SkillReport extends ResolvedSkill {
+/** All that is said of a selected skill. */
+export interface SkillFacts extends Pick<ResolvedSkill, 'name' | 'state' | 'cause' | 'detail'> {
+  isInjected: boolean
   /** Estimated, for each request that carries it. */
   tokens: number
   /** A workspace file that has the skill's name and is kept out of its place. */
   impostor: string | undefined
-  /** Sentences on why it is not simply ready; empty where it is. */
-  reason: string
 }
 
-/** An injection as a person is told of it. */
-export interface InjectionReport extends Injection {
-  skills: SkillReport[]
-  text: string
-  tokens: number
-}
-
-export async function reportInjection(
-  desk: Desk,
-  cwds: string[],
-  resolver = new InjectionResolver(desk),
-  askRegistry?: Place['askRegistry'],
-): Promise<InjectionReport> {
-  const injection = await resolver.resolve({ cwds, askRegistry })
-  const projectRoots = injection.skills.length > 0 ? listRoots(desk, { cwds }).filter(({ shelf }) => shelf === 'project') : []
-  const inWorkspace = loadedSkills(await scanLibrary(projectRoots))
-  const skills = injection.skills.map((skill): SkillReport => {
-    const impostor = inWorkspace.find((file) => standsInFor(skill, file))?.path
-    return { ...skill, tokens: estimateTokens(skill.content ?? ''), impostor, reason: reasonsOf(skill, impostor).join(' ') }
-  })
-  const text = injectionText(injectedSkills(injection))
-  return { mode: injection.mode, skills, text, tokens: estimateTokens(text) }
+export interface InjectionFacts {
+  mode: InjectionMode
+  skills: SkillFacts[]
 }
 
 /** The line of the status bar and of DSH Web, in parts: names, mode, what is unresolved or changed, and what is pending. */
-export function statusLine(injection: Injection, pending: number): string[] {
+export function statusLine(injection: InjectionFacts, pending: number): string[] {
   const names = injection.skills.filter(({ cause }) => cause !== 'other-project').map(({ name }) => name)
-  const unresolved = unresolvedSkills(injection).length
+  const unresolved = injection.skills.filter(isUnresolved).length
   const changed = injection.skills.filter(({ cause }) => cause === 'changed').length
   return [
     ...(names.length > 0 ? [shortList(names), injection.mode] : [t('No skills injected')]),
@@ -58,13 +33,13 @@ export function statusLine(injection: Injection, pending: number): string[] {
   ]
 }
 
-export function needsAttention({ skills }: InjectionReport): boolean {
-  return skills.some(({ reason, cause }) => reason !== '' && cause !== 'other-project')
+export function needsAttention({ skills }: InjectionFacts): boolean {
+  return skills.some((skill) => describeReason(skill) !== '' && skill.cause !== 'other-project')
 }
 
 /** The state's own name, which the CLI and the docs use too, and the cost of what is injected. */
-export function describeState({ state, content, tokens }: SkillReport): string {
-  return content === undefined ? state : t('{0}, about {1} tokens', state, tokens)
+export function describeState({ state, isInjected, tokens }: SkillFacts): string {
+  return isInjected ? t('{0}, about {1} tokens', state, tokens) : state
 }
 
 export function describeMode(mode: InjectionMode): string {
@@ -73,10 +48,9 @@ export function describeMode(mode: InjectionMode): string {
     : t('They are sent in one message at the start of each new session.')
 }
 
-/** Whether DSH's own loader would give this workspace file for the selected skill's name. */
-function standsInFor({ name, path = '', project }: ResolvedSkill, file: Skill): boolean {
-  if (file.name !== name) return false
-  return project === undefined || (isSamePath(file.root.project ?? '', project) && !isSamePath(file.path, path))
+/** Another project's skill is absent by design, so it needs no attention. */
+function isUnresolved({ state, cause }: SkillFacts): boolean {
+  return state !== 'ready' && cause !== 'other-project'
 }
 
 function shortList(names: string[]): string {
@@ -86,15 +60,19 @@ function shortList(names: string[]): string {
   return shown.length < names.length ? `${cut} +${names.length - shown.length}` : cut
 }
 
-function reasonsOf(skill: ResolvedSkill, impostor: string | undefined): string[] {
+/** Sentences on why a skill is not simply ready; empty where it is. */
+export function describeReason(skill: SkillFacts): string {
+  const { impostor } = skill
   return [
     skill.cause === 'replaced' && impostor ? t('The skill that you chose is gone.') : reasonOf(skill),
-    skill.state !== 'ready' && skill.content !== undefined ? t('Its last good text stays in use.') : '',
+    skill.state !== 'ready' && skill.isInjected ? t('Its last good text stays in use.') : '',
     impostor ? t('The workspace file {0} has the same name and tried to take its place. It is not injected.', impostor) : '',
-  ].filter(Boolean)
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
-function reasonOf({ cause, detail = '' }: ResolvedSkill): string {
+function reasonOf({ cause, detail = '' }: SkillFacts): string {
   switch (cause) {
     case 'current':
       return ''

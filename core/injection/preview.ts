@@ -1,7 +1,8 @@
 import { type CatalogPreview, previewCatalog } from '../catalog/preview.ts'
 import { t } from '../messages.ts'
 import type { Desk } from '../state/desk.ts'
-import { describeMode, describeState, type InjectionReport, reportInjection } from './describe.ts'
+import { describeMode, describeState } from './describe.ts'
+import { type InjectionReport, reportInjection } from './report.ts'
 
 const RULE = '═'.repeat(80)
 

@@ -52,8 +52,3 @@ export function stateOf(cause: Cause): SkillState {
 export function injectedSkills({ skills }: Injection): InjectedSkill[] {
   return skills.filter((skill): skill is InjectedSkill => skill.content !== undefined)
 }
-
-/** The skills that need the person's attention. Another project's skill is absent by design, so it is not one. */
-export function unresolvedSkills({ skills }: Injection): ResolvedSkill[] {
-  return skills.filter(({ state, cause }) => state !== 'ready' && cause !== 'other-project')
-}

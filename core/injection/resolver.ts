@@ -1,10 +1,9 @@
-import { realpathSync } from 'node:fs'
 import { findProject, listRoots, userRoots } from '../library/roots.ts'
 import { MAX_INJECTED_SKILLS } from '../limits.ts'
 import { messageOf } from '../refusal.ts'
 import { readSelection, type SelectedSkill } from '../selection/selection.ts'
 import type { Desk } from '../state/desk.ts'
-import { unlessMissing } from '../state/files.ts'
+import { isSamePlace } from '../state/paths.ts'
 import { LastGood } from './last-good.ts'
 import { readPublishedLookup } from './published.ts'
 import { type Cause, type Injection, type Lookup, type ResolvedSkill, stateOf } from './resolved.ts'
@@ -57,7 +56,8 @@ export class InjectionResolver {
   private async lookUp({ name, path, project, approved }: SelectedSkill, place: Place): Promise<Lookup> {
     if (path === undefined) return this.lookUpByName(name, place)
     if (project !== undefined) {
-      if (!place.cwds.some((cwd) => isSamePath(findProject(cwd), project))) return { cause: 'other-project', detail: project }
+      // An editor may have opened the project through a link that DSH has resolved.
+      if (!place.cwds.some((cwd) => isSamePlace(findProject(cwd), project))) return { cause: 'other-project', detail: project }
       return approved === undefined ? { cause: 'changed' } : this.files.readApproved(name, path, approved)
     }
     const live = this.files.readLive(name, path)
@@ -86,9 +86,4 @@ export class InjectionResolver {
     if (names.join() !== this.keptNames) this.lastGood.forgetAllBut(names)
     this.keptNames = names.join()
   }
-}
-
-/** An editor may have opened a project through a link that DSH has resolved. */
-export function isSamePath(a: string, b: string): boolean {
-  return a === b || (unlessMissing(() => realpathSync.native(a)) ?? a) === (unlessMissing(() => realpathSync.native(b)) ?? b)
 }

@@ -1,4 +1,5 @@
-import { describeState, reportInjection } from '../../core/injection/describe.ts'
+import { describeState } from '../../core/injection/describe.ts'
+import { reportInjection } from '../../core/injection/report.ts'
 import { listRoots, sessionRoots } from '../../core/library/roots.ts'
 import { findSkill, scanLibrarySync } from '../../core/library/scan.ts'
 import { Refusal } from '../../core/refusal.ts'

@@ -1,5 +1,4 @@
 import { statSync } from 'node:fs'
-import { isSamePath } from '../../core/injection/resolver.ts'
 import { rootOfSkill } from '../../core/library/locate.ts'
 import { listRecords, readRecord } from '../../core/library/records.ts'
 import { listRoots, type Root, sessionRoots } from '../../core/library/roots.ts'
@@ -10,6 +9,7 @@ import { indexLibrary } from '../../core/search/library-index.ts'
 import { searchSkills } from '../../core/search/search.ts'
 import { buildIndex, type SkillIndex } from '../../core/search/skill-index.ts'
 import { type Desk, statePath } from '../../core/state/desk.ts'
+import { isSamePlace } from '../../core/state/paths.ts'
 import { collectInSlices } from '../../core/state/slices.ts'
 
 const MAX_OFFERED = 8
@@ -45,7 +45,7 @@ export class Shortlist {
     const own = listRoots(this.desk, { cwds: search.cwd ? [search.cwd] : [], sessionIds: search.sessionIds })
     const isOthers = ({ sessionId }: Root): boolean =>
       search.withOtherSessions && sessionId !== undefined && !search.sessionIds.includes(sessionId)
-    const inReach = marked?.filter(({ root }) => isOthers(root) || own.some(({ path }) => isSamePath(path, root.path))) ?? [
+    const inReach = marked?.filter(({ root }) => isOthers(root) || own.some(({ path }) => isSamePlace(path, root.path))) ?? [
       ...loadedSkills(await scanLibrary(own)),
       ...loadedSkills(await scanLibrary(sessionRoots(this.desk).filter(isOthers))),
     ]

@@ -1,5 +1,8 @@
 import { PACKAGE_NAME } from '../../core/connect/names.ts'
-import { type ComposerLine, LINE_ROUTE } from './protocol.ts'
+import { type ComposerLine, composerLine, type LineFacts } from '../../core/injection/composer-line.ts'
+import { useTranslations } from '../../core/messages.ts'
+import chinese from '../../l10n/bundle.l10n.zh-cn.json' with { type: 'json' }
+import { LINE_ROUTE, type ServedLine } from './protocol.ts'
 
 const SLOT = 'conversation.composer.dock'
 
@@ -32,19 +35,28 @@ const STYLE = {
   textAlign: 'center',
 }
 
-/** A browser allows a host only six connections, so a hidden tab gives its own back. */
+/** DSH keeps the page's `lang` at the language chosen in its settings. */
+function inPageLanguage(facts: LineFacts): ComposerLine {
+  useTranslations({ contents: document.documentElement.lang.startsWith('zh') ? chinese : {} })
+  return composerLine(facts)
+}
+
 function follow(sessionId: string, show: (line: ComposerLine | undefined) => void): () => void {
   let source: EventSource | undefined
   const connect = (): void => {
     source?.close()
+    // A browser allows a host only six connections, so a hidden tab gives its own back.
     if (document.hidden) return
     source = new EventSource(`${LINE_ROUTE}?session=${encodeURIComponent(sessionId)}`)
-    source.onmessage = ({ data }: MessageEvent<string>) => show(JSON.parse(data) as ComposerLine)
+    source.onmessage = ({ data }: MessageEvent<string>) => show(inPageLanguage((JSON.parse(data) as ServedLine).facts))
     source.onerror = () => show(undefined)
   }
   connect()
   document.addEventListener('visibilitychange', connect)
+  const language = new MutationObserver(connect)
+  language.observe(document.documentElement, { attributeFilter: ['lang'] })
   return () => {
+    language.disconnect()
     document.removeEventListener('visibilitychange', connect)
     source?.close()
   }

@@ -1,11 +1,11 @@
 import type { ServerResponse } from 'node:http'
 import type { Runtime } from '../runtime/runtime.ts'
-import type { ComposerLine } from './protocol.ts'
+import type { ServedLine } from './protocol.ts'
 
 const SETTLE_MS = 30
 
 interface Listener {
-  read(): Promise<ComposerLine>
+  read(): Promise<ServedLine>
   sent?: string
 }
 

@@ -1,4 +1,5 @@
-import { describeState, needsAttention, reportInjection, statusLine } from '../../core/injection/describe.ts'
+import { composerLine } from '../../core/injection/composer-line.ts'
+import { reportInjection } from '../../core/injection/report.ts'
 import { InjectionResolver, type Place } from '../../core/injection/resolver.ts'
 import { listRoots, type Root, type Scope } from '../../core/library/roots.ts'
 import { loadedSkills, scanLibrary } from '../../core/library/scan.ts'
@@ -7,7 +8,7 @@ import { listPending } from '../../core/review/candidate.ts'
 import type { Desk } from '../../core/state/desk.ts'
 import { collectInSlices } from '../../core/state/slices.ts'
 import { countToolSkills, hasCode } from '../../core/tool-skills/tool-state.ts'
-import type { ComposerLine } from './protocol.ts'
+import type { ServedLine } from './protocol.ts'
 
 /** The status bar's line as it holds for one session, with the counts of its tool skills. */
 export class Lines {
@@ -21,23 +22,20 @@ export class Lines {
     this.resolver = new InjectionResolver(desk)
   }
 
-  async lineFor(scope: Required<Scope>, askRegistry: Place['askRegistry']): Promise<ComposerLine> {
+  async lineFor(scope: Required<Scope>, askRegistry: Place['askRegistry']): Promise<ServedLine> {
     const { desk } = this
     const report = await reportInjection(desk, scope.cwds, this.resolver, askRegistry)
     const toolSkills = await Promise.all(listRoots(desk, scope).map((root) => this.toolSkillsIn(root)))
-    const { running, awaitingApproval } = countToolSkills(desk, toolSkills.flat())
-    return {
-      parts: [
-        ...statusLine(report, listPending(desk).length),
-        ...tools(running, 'running'),
-        ...tools(awaitingApproval, 'awaiting approval'),
-      ],
-      needsAttention: needsAttention(report),
-      details: [
-        ...report.skills.map((skill) => `${skill.name}: ${describeState(skill)}. ${skill.reason}`.trim()),
-        'Choose skills and review candidates in VS Code, or with the skill-desk command.',
-      ].join('\n'),
+    const facts = {
+      mode: report.mode,
+      // Not their text, which is no business of the page.
+      skills: report.skills.map(({ name, state, cause, detail, isInjected, tokens, impostor }) => {
+        return { name, state, cause, detail, isInjected, tokens, impostor }
+      }),
+      pending: listPending(desk).length,
+      tools: countToolSkills(desk, toolSkills.flat()),
     }
+    return { ...composerLine(facts), facts }
   }
 
   /** Call when a skill may have come or gone. */
@@ -53,10 +51,6 @@ export class Lines {
     this.toolSkills.set(root.path, found)
     return found
   }
-}
-
-function tools(count: number, state: string): string[] {
-  return count > 0 ? [`${count} ${count === 1 ? 'tool' : 'tools'} ${state}`] : []
 }
 
 /** Yields for every skill, so that a large library is looked through in slices. */

@@ -5,7 +5,7 @@ import { liveSession } from '../runtime/dsh-versions.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
 import { Feed } from './feed.ts'
 import { Lines } from './line.ts'
-import { type ComposerLine, LINE_ROUTE } from './protocol.ts'
+import { type ServedLine, LINE_ROUTE } from './protocol.ts'
 import { isTrustedRequest } from './trust.ts'
 
 const HEADERS = {
@@ -25,7 +25,7 @@ export const web: PluginPart = {
     const registry = new Registry(ctx)
     const feed = new Feed(runtime)
 
-    function lineOf(sessionId: string | undefined): Promise<ComposerLine> {
+    function lineOf(sessionId: string | undefined): Promise<ServedLine> {
       const cwd = sessionId && (liveSession(ctx, sessionId)?.header.cwd ?? readSessionInfo(desk, sessionId)?.cwd)
       const agent = ctx.agents.list().find(({ id }) => id === sessionId) ?? ctx.agents.list().at(-1)
       return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] }, (name) =>

@@ -1,9 +1,9 @@
-/** Read-only. It answers with a `ComposerLine`, or with a stream of them where the client accepts events. */
+import type { ComposerLine, LineFacts } from '../../core/injection/composer-line.ts'
+
+/** Read-only. It answers with a `ServedLine`, or with a stream of them where the client accepts events. */
 export const LINE_ROUTE = '/skill-desk/line'
 
-export interface ComposerLine {
-  parts: string[]
-  needsAttention: boolean
-  /** Plain text, a skill to a line. */
-  details: string
+/** The line in English, and the facts from which a page words it in its own language. */
+export interface ServedLine extends ComposerLine {
+  facts: LineFacts
 }

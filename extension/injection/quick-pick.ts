@@ -1,5 +1,6 @@
 import * as vscode from 'vscode'
-import { describeState, type InjectionReport, type SkillReport } from '../../core/injection/describe.ts'
+import { describeState } from '../../core/injection/describe.ts'
+import { type InjectionReport, type SkillReport } from '../../core/injection/report.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { MAX_INJECTED_SKILLS } from '../../core/limits.ts'
 import { t } from '../../core/messages.ts'

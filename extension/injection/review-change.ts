@@ -1,5 +1,5 @@
 import * as vscode from 'vscode'
-import type { SkillReport } from '../../core/injection/describe.ts'
+import type { SkillReport } from '../../core/injection/report.ts'
 import { loadContent } from '../../core/injection/skill-files.ts'
 import { rootOfSkill } from '../../core/library/locate.ts'
 import { readSkillFile } from '../../core/library/skill.ts'

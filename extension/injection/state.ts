@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as vscode from 'vscode'
-import { type InjectionReport, reportInjection, type SkillReport } from '../../core/injection/describe.ts'
+import { type InjectionReport, reportInjection, type SkillReport } from '../../core/injection/report.ts'
 import { InjectionResolver } from '../../core/injection/resolver.ts'
 import { messageOf } from '../../core/refusal.ts'
 import type { Context } from '../shell/context.ts'

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode'
-import { describeMode, describeState, type InjectionReport, needsAttention, statusLine } from '../../core/injection/describe.ts'
+import { describeMode, describeState, needsAttention, statusLine } from '../../core/injection/describe.ts'
+import { type InjectionReport } from '../../core/injection/report.ts'
 import { t } from '../../core/messages.ts'
 import type { Context } from '../shell/context.ts'
 import { plainLabel, plainMarkdown } from '../shell/plain-text.ts'

@@ -7,21 +7,19 @@ import { locateDesk } from '../../core/state/desk.ts'
 import { estimateTokens } from '../../core/tokens/estimate.ts'
 import { describeWithCorpus, writeCorpusSkills } from '../support/corpus.ts'
 import { type HeadlessOptions, runHeadless } from '../support/dsh/headless.ts'
-import { ScriptedModel } from '../support/dsh/model.ts'
+import { load } from '../support/dsh/model.ts'
+import { suiteModel } from '../support/dsh/suite.ts'
 import { createHome, type TestHome, writeFile, writeSkill } from '../support/home.ts'
 import { projectPath } from '../support/project.ts'
 
 const search = (args: object) => ({ tool: 'skill_search', args })
-const load = (name: unknown) => ({ tool: 'skill_load', args: { name } })
 const otherPlugin = (config = {}) => [{ insert: [{ id: 'other', name: projectPath('test/fixtures/search/other-plugin.mjs'), config }] }]
 const userOnly = (root: string, name: string) =>
   writeFile(join(root, name, 'SKILL.md'), `---\nname: ${name}\ndescription: For a person.\ndisable-model-invocation: true\n---\nPrivate steps.\n`)
 
 describe('search and load in headless DSH', () => {
-  let model: ScriptedModel
+  const model = suiteModel()
   let home: TestHome
-  before(async () => { model = await ScriptedModel.start() })
-  after(() => model.stop())
   beforeEach(() => {
     home = createHome()
     model.reset()

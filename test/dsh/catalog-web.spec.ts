@@ -1,15 +1,13 @@
 import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { readActivity } from '../../core/activity/activity.ts'
 import { previewCatalog } from '../../core/catalog/preview.ts'
 import { sessionRoot } from '../../core/library/roots.ts'
 import { saveOptions } from '../../core/options/saved-options.ts'
-import { locateDesk } from '../../core/state/desk.ts'
 import type { ModelRequest } from '../support/dsh/model-request.ts'
-import { ScriptedModel } from '../support/dsh/model.ts'
-import { WebDsh, type WebSession } from '../support/dsh/web.ts'
-import { createHome, writeSkill } from '../support/home.ts'
+import { suiteWeb } from '../support/dsh/suite.ts'
+import type { WebSession } from '../support/dsh/web.ts'
+import { writeSkill } from '../support/home.ts'
 import { projectPath } from '../support/project.ts'
 import { waitFor } from '../support/wait.ts'
 
@@ -18,10 +16,7 @@ const skillTools = ({ toolNames }: ModelRequest) => toolNames.filter((name) => n
 const catalogs = ({ messages }: ModelRequest) => messages.map(({ text }) => text).filter((text) => text.includes('A skill holds instructions'))
 
 describe('search and load in DSH Web', () => {
-  const home = createHome()
-  const desk = locateDesk({}, home.env)
-  let model: ScriptedModel
-  let dsh: WebDsh
+  const { home, desk, dsh } = suiteWeb({ config: { enabled: false } })
   let turns = 0
   const ask = async (session: WebSession, text = 'Hello') => (await session.prompt(`${text} (${turns++})`))[0]
   /** DSH and the plugin hear of a change on disk a moment later. */
@@ -31,16 +26,7 @@ describe('search and load in DSH Web', () => {
       return isDone(request) && request
     })
 
-  before(async () => {
-    writeSkill(home.userRoot, 'rotate-logs', { description: 'Compress old log files.' })
-    model = await ScriptedModel.start()
-    dsh = await WebDsh.start({ home, model, config: { enabled: false } })
-  })
-  after(async () => {
-    await dsh.stop()
-    await model.stop()
-  })
-  afterEach(() => assert.deepEqual(readActivity(desk).filter(({ outcome }) => outcome === 'fault'), []))
+  before(() => writeSkill(home.userRoot, 'rotate-logs', { description: 'Compress old log files.' }))
 
   for (const preset of ['standard', 'cordis', 'minimal']) {
     it(`lists and loads skills in the ${preset} preset`, async () => {

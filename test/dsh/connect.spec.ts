@@ -6,7 +6,8 @@ import { readOptions } from '../../core/options/saved-options.ts'
 import { locateDesk } from '../../core/state/desk.ts'
 import { cliJson } from '../support/cli.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
-import { ScriptedModel, toolSteps } from '../support/dsh/model.ts'
+import { toolSteps } from '../support/dsh/model.ts'
+import { suiteModel } from '../support/dsh/suite.ts'
 import { WebDsh } from '../support/dsh/web.ts'
 import { createHome, skillText, type TestHome, writeFile } from '../support/home.ts'
 import { runChecked } from '../support/process.ts'
@@ -15,12 +16,10 @@ import { waitFor } from '../support/wait.ts'
 
 describe('a connected home in real DSH', () => {
   let home: TestHome
-  let model: ScriptedModel
+  const model = suiteModel()
   const turn = (patches?: object[]) => runHeadless({ home, model, mount: 'none', prompt: 'Say hello.', patches })
   const hasRun = () => readLastRun(locateDesk(home)) !== undefined
 
-  before(async () => { model = await ScriptedModel.start() })
-  after(() => model.stop())
   beforeEach(() => { home = createHome('家 with spaces-') })
 
   it('loads the plugin without pnpm, after the package that connected is gone', async () => {

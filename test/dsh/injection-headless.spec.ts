@@ -1,20 +1,19 @@
 import assert from 'node:assert/strict'
 import { dirname, join } from 'node:path'
 import { readActivity } from '../../core/activity/activity.ts'
-import { reportInjection } from '../../core/injection/describe.ts'
+import { reportInjection } from '../../core/injection/report.ts'
 import { changeSelection } from '../../core/selection/change-selection.ts'
 import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import { createDesk } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
-import { ScriptedModel, toolSteps } from '../support/dsh/model.ts'
+import { toolSteps } from '../support/dsh/model.ts'
+import { suiteModel } from '../support/dsh/suite.ts'
 import { writeFile, writeSkill } from '../support/home.ts'
 
 const BODY = 'Run `docker ps --format \'{{.Names}}\'` and keep {{ cwd }}, $& and <b>标签</b>.\r\n\tSecond line.'
 
 describe('injection in headless DSH', () => {
-  let model: ScriptedModel
-  before(async () => void (model = await ScriptedModel.start()))
-  after(() => model.stop())
+  const model = suiteModel()
 
   async function selected() {
     const { home, desk } = createDesk()

@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict'
 import { rmSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { readActivity } from '../../core/activity/activity.ts'
-import { reportInjection } from '../../core/injection/describe.ts'
+import { reportInjection } from '../../core/injection/report.ts'
 import { changeSelection, type SelectionChange } from '../../core/selection/change-selection.ts'
 import { readSelection } from '../../core/selection/selection.ts'
-import { createDesk } from '../support/desk.ts'
 import type { ModelRequest } from '../support/dsh/model-request.ts'
-import { ScriptedModel, toolSteps } from '../support/dsh/model.ts'
-import { WebDsh, type WebSession } from '../support/dsh/web.ts'
+import { toolSteps } from '../support/dsh/model.ts'
+import { suiteWeb } from '../support/dsh/suite.ts'
+import type { WebSession } from '../support/dsh/web.ts'
 import { skillText, tempDir, writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
@@ -33,11 +32,10 @@ export function apply(ctx) {
 const count = ({ text }: ModelRequest, part: string) => text.split(part).length - 1
 
 describe('injection in DSH Web', () => {
-  const { home, desk } = createDesk()
+  const provider = writeFile(join(tempDir(), 'afar.mjs'), PROVIDER)
+  const { home, desk, model, dsh } = suiteWeb({ patches: [{ insert: [{ id: 'afar', name: provider }] }], config: { enabled: false } })
   const alpha = writeSkill(home.userRoot, 'alpha', { body: ALPHA })
   const beta = writeSkill(home.userRoot, 'beta', { body: BETA })
-  let model: ScriptedModel
-  let dsh: WebDsh
   let prompts = 0
   const change = (what: SelectionChange) => changeSelection(desk, what)
   const next = async (session: WebSession) => (await session.prompt(`Request ${++prompts}`))[0]!
@@ -48,17 +46,7 @@ describe('injection in DSH Web', () => {
     assert.equal((await session.command('/compact')).kind, 'success')
   }
 
-  before(async () => {
-    model = await ScriptedModel.start()
-    const patches = [{ insert: [{ id: 'afar', name: writeFile(join(home.dir, 'afar.mjs'), PROVIDER) }] }]
-    dsh = await WebDsh.start({ home, model, patches, config: { enabled: false } })
-  })
-  after(async () => {
-    await dsh?.stop()
-    model.stop()
-  })
   beforeEach(() => change({ remove: readSelection(desk).skills.map(({ name }) => name), add: [{ path: alpha }], mode: 'each-prompt' }))
-  afterEach(() => assert.deepEqual(readActivity(desk).filter(({ outcome }) => outcome === 'fault'), []))
 
   for (const mode of ['each-prompt', 'start-only'] as const) {
     for (const preset of ['standard', 'code', 'cordis', 'minimal']) {
@@ -177,7 +165,7 @@ describe('injection in DSH Web', () => {
     assert.deepEqual([(await stateOf('remote')).state, (await stateOf('nowhere')).state], ['ready', 'unknown'])
     assert.ok(system.endsWith((await reportInjection(desk, [home.workspace])).text))
 
-    const outage = writeFile(join(home.dir, 'outage'), '')
+    const outage = writeFile(join(dirname(provider), 'outage'), '')
     assert.equal((await next(session)).system, system)
     assert.match((await stateOf('remote')).reason, /the service is down.*last good text/)
     rmSync(outage)

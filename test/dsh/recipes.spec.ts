@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import { readActivity } from '../../core/activity/activity.ts'
 import { leaveRequest, listRequests } from '../../core/activity/requests.ts'
 import { recipePrompt } from '../../core/recipes/prompt.ts'
-import { createDesk, snapshot } from '../support/desk.ts'
-import { ScriptedModel, toolSteps } from '../support/dsh/model.ts'
-import { WebDsh, type WebSession } from '../support/dsh/web.ts'
+import { snapshot } from '../support/desk.ts'
+import { toolSteps } from '../support/dsh/model.ts'
+import { suiteWeb } from '../support/dsh/suite.ts'
+import type { WebSession } from '../support/dsh/web.ts'
 import { skillText, writeFile } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
@@ -14,20 +15,12 @@ const RECIPE = '---\nname: invoice\ndescription: Writes an invoice.\nmetadata:\n
 const FORM_PROMPT = recipePrompt('invoice', [{ name: 'client', type: 'string', required: true }], new Map([['client', CLIENT]]))
 
 describe("a recipe's inputs in DSH", () => {
-  const { home, desk } = createDesk()
+  const { home, desk, model, dsh } = suiteWeb({ config: { maxProposalsPerDay: 100 } })
   const work = [{ tool: 'bash', args: { command: `echo "${CLIENT}"`, description: 'Name the client' } }, ...toolSteps(3, `Billed ${CLIENT}.`)]
-  let model: ScriptedModel
-  let dsh: WebDsh
 
-  before(async () => {
+  before(() => {
     writeFile(join(home.userRoot, 'invoice/SKILL.md'), RECIPE)
-    model = await ScriptedModel.start()
     model.title = `Invoice for ${CLIENT}`
-    dsh = await WebDsh.start({ home, model, config: { maxProposalsPerDay: 100 } })
-  })
-  after(async () => {
-    await dsh.stop()
-    model.stop()
   })
 
   /** Drafts are made in order, so once a later ordinary turn has its candidate, the session's turns have been dealt with. */

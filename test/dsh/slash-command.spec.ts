@@ -3,24 +3,15 @@ import { listPending, listSettled } from '../../core/review/candidate.ts'
 import { saveOptions } from '../../core/options/saved-options.ts'
 import { readSelection } from '../../core/selection/selection.ts'
 import { runCli } from '../support/cli.ts'
-import { createDesk, draftOf, propose, snapshot } from '../support/desk.ts'
-import { ScriptedModel } from '../support/dsh/model.ts'
-import { WebDsh } from '../support/dsh/web.ts'
+import { draftOf, propose, snapshot } from '../support/desk.ts'
+import { suiteWeb } from '../support/dsh/suite.ts'
 import { skillText } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
 describe('/skill-desk in DSH Web', () => {
-  let home, desk, model, dsh, session
-  before(async () => {
-    ({ home, desk } = createDesk())
-    model = await ScriptedModel.start()
-    dsh = await WebDsh.start({ home, model })
-    session = await dsh.createSession()
-  })
-  after(async () => {
-    await dsh?.stop()
-    await model.stop()
-  })
+  const { home, desk, dsh } = suiteWeb()
+  let session
+  before(async () => (session = await dsh.createSession()))
 
   it('lists, shows and diffs as the CLI does, and none of it reaches the model', async () => {
     const { id } = await propose(home, draftOf('unaccepted'))

@@ -15,10 +15,11 @@ import { EXAMPLE_TOOL } from '../../core/tool-skills/drafted-tool.ts'
 import { requestStart, requestStop, toolStateReader } from '../../core/tool-skills/tool-state.ts'
 import { acceptTool, proposeTool, toolCode } from '../fixtures/tool-code.ts'
 import { cliJson, runCli } from '../support/cli.ts'
-import { createDesk, read } from '../support/desk.ts'
+import { read } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
-import { ScriptedModel, toolSteps } from '../support/dsh/model.ts'
-import { WebDsh, type WebSession } from '../support/dsh/web.ts'
+import { load, toolSteps } from '../support/dsh/model.ts'
+import { suiteWeb } from '../support/dsh/suite.ts'
+import type { WebSession } from '../support/dsh/web.ts'
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 import { outcomesIn } from './drafting/rig.ts'
@@ -26,16 +27,13 @@ import { outcomesIn } from './drafting/rig.ts'
 const WITH_RUNNER = [{ insert: [{ id: 'runner', name: '@deepseek-ai/dsh-cordis-host-runner' }] }]
 
 describe('tool skills in DSH', () => {
-  const { home, desk } = createDesk()
-  let model: ScriptedModel
-  let dsh: WebDsh
+  const { home, desk, model, dsh } = suiteWeb()
   let turns = 0
 
   const stateOf = (path: string) => toolStateReader(desk)({ path, folder: dirname(path) })!
   const reaches = (path: string, phase: string) => waitFor(`the state ${phase}`, () => stateOf(path).phase === phase)
   const outcomesOf = (name: string) => readActivity(desk).filter(({ skills, outcome }) => skills?.includes(name) && outcome.startsWith('tool-')).map(({ outcome }) => outcome)
   const hasRun = (what: string) => dsh.process.output().includes(`ran ${what}`)
-  const load = (name: string) => ({ tool: 'skill_load', args: { name } })
   /** Runs a turn and returns its last request. */
   const turn = async (session: WebSession, ...steps) => (await session.prompt(`Turn ${++turns}`, steps)).at(-1)!
   const call = async (session: WebSession, tool: string) => (await turn(session, { tool })).toolResults.at(-1)
@@ -44,16 +42,6 @@ describe('tool skills in DSH', () => {
     await turn(session, load(name))
     return session
   }
-
-  before(async () => {
-    model = await ScriptedModel.start()
-    dsh = await WebDsh.start({ home, model })
-  })
-  after(async () => {
-    await dsh.stop()
-    model.stop()
-    assert.deepEqual(readActivity(desk).filter(({ outcome }) => outcome === 'fault'), [])
-  })
 
   describe('the gate', () => {
     it('never runs code found in a project, however the skill is loaded, until it is approved', async () => {

@@ -8,16 +8,15 @@ import { changeSelection } from '../../core/selection/change-selection.ts'
 import { readTextBeforeAgent, revertAgentWrite } from '../../core/upkeep/agent-writes.ts'
 import { createDesk, read, snapshot } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
-import { ScriptedModel, toolSteps } from '../support/dsh/model.ts'
+import { toolSteps } from '../support/dsh/model.ts'
+import { suiteModel } from '../support/dsh/suite.ts'
 import { WebDsh } from '../support/dsh/web.ts'
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
 
 const RECIPE = '---\nname: greet\ndescription: Greet a customer.\nmetadata:\n  inputs:\n    - name: customer\n---\nGreet them.\n'
 
 describe('what the plugin records of a turn', () => {
-  let model: ScriptedModel
-  before(async () => void (model = await ScriptedModel.start()))
-  after(() => model.stop())
+  const model = suiteModel()
 
   for (const [tool, config] of [['skill_load', {}], ['skill', { replaceTools: [] }]] as const) {
     it(`counts each skill once, with how it came, where the model loads by ${tool}`, async () => {

@@ -52,6 +52,15 @@ describe('the line under DSH Web’s composer, with the plugin installed by Conn
     await waitFor('the details', async () => (assert.match(await line().getAttribute('title') ?? '', details), true))
   })
 
+  it('follows DSH Web to Chinese, without a reload', async () => {
+    await page.getByRole('button', { name: 'Settings' }).click()
+    await page.getByRole('button', { name: 'English' }).click()
+    await page.getByText('中文').click()
+    await waitFor('Chinese', async () => (assert.match(await line().textContent() ?? '', /start-only · 1 个未解析 · 1 个待审/), true))
+    assert.match(await line().getAttribute('title') ?? '', /nowhere: unknown\. \p{sc=Han}/u)
+    assert.match((await (await fetch(new URL(LINE_ROUTE, dsh.url))).json()).parts.join(), /1 pending/, 'a program still gets English')
+  })
+
   const cases: [string, string, (own: URL) => Record<string, string>, number][] = [
     ['its own page', 'GET', ({ origin }) => ({ origin }), 200],
     ['localhost', 'GET', ({ port }) => ({ host: `localhost:${port}` }), 200],

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
-import { reportInjection } from '../../core/injection/describe.ts'
+import { reportInjection } from '../../core/injection/report.ts'
 import { changeSelection } from '../../core/selection/change-selection.ts'
 import { createDesk, draftOf, propose, read } from '../support/desk.ts'
 import { ScriptedModel } from '../support/dsh/model.ts'

@@ -1,29 +1,20 @@
 import assert from 'node:assert/strict'
 import { readdirSync } from 'node:fs'
 import { cliJson } from '../../support/cli.ts'
-import { ScriptedModel } from '../../support/dsh/model.ts'
-import { WebDsh } from '../../support/dsh/web.ts'
-import { createHome, skillText, writeSkill } from '../../support/home.ts'
+import { suiteWeb } from '../../support/dsh/suite.ts'
+import { skillText, writeSkill } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 import { pendingIn } from './rig.ts'
 
 const STEPS = '1. Open the changelog.\n2. Group merged pull requests by label.\n3. Write release notes per group.\n4. Publish with gh release create.'
 
 describe('evolutions that the use of skills calls for, in DSH', () => {
-  const home = createHome()
-  let model: ScriptedModel
-  let dsh: WebDsh
+  const { home, model, dsh } = suiteWeb()
 
-  before(async () => {
+  before(() => {
     writeSkill(home.userRoot, 'release-notes', { description: 'Write release notes from merged pull requests.', body: STEPS })
     writeSkill(home.userRoot, 'write-release-notes', { description: 'Write the release notes from the merged pull requests.', body: STEPS })
     writeSkill(home.userRoot, 'office', { description: 'Office chores.', body: 'Invoices: bill. Photos: resize.' })
-    model = await ScriptedModel.start()
-    dsh = await WebDsh.start({ home, model })
-  })
-  after(async () => {
-    await dsh.stop()
-    model.stop()
   })
 
   async function use(name: string, prompt: string) {

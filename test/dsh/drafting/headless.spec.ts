@@ -7,15 +7,14 @@ import { taskSkill } from '../../fixtures/task-skills.ts'
 import { cliJson, runCli } from '../../support/cli.ts'
 import { deskOf } from '../../support/desk.ts'
 import { type HeadlessOptions, runHeadless, startHeadless } from '../../support/dsh/headless.ts'
-import { ScriptedModel, toolSteps } from '../../support/dsh/model.ts'
+import { toolSteps } from '../../support/dsh/model.ts'
+import { suiteModel } from '../../support/dsh/suite.ts'
 import { createHome, type TestHome, writeFile } from '../../support/home.ts'
 import { gate, outcomesIn, pendingIn } from './rig.ts'
 
 describe('drafting in headless DSH', () => {
-  let model: ScriptedModel
+  const model = suiteModel()
   let home: TestHome
-  before(async () => (model = await ScriptedModel.start()))
-  after(() => model.stop())
   beforeEach(() => {
     home = createHome()
     model.reset()
@@ -156,9 +155,7 @@ describe('drafting in headless DSH', () => {
   })
 
   describe('with an endpoint', () => {
-    let endpoint: ScriptedModel
-    before(async () => (endpoint = await ScriptedModel.start()))
-    after(() => endpoint.stop())
+    const endpoint = suiteModel()
     beforeEach(() => endpoint.reset())
     const KEY = 'plain-words-key'
     const withEndpoint = () => turn({

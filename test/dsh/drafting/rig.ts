@@ -30,10 +30,6 @@ export function filesWith(home: TestHome, ...texts: string[]): string[] {
     .filter((path) => texts.some((text) => readIfPresent(path)?.includes(text)))
 }
 
-export function bash(command: string) {
-  return { tool: 'bash', args: { command, description: 'Run it' } }
-}
-
 export function gate() {
   let open!: () => void
   const opened = new Promise<void>((resolve) => (open = resolve))

@@ -1,28 +1,18 @@
 import assert from 'node:assert/strict'
 import { readSessionInfo } from '../../../core/shelves/sessions.ts'
 import { madeUp } from '../../fixtures/secret-forms.ts'
-import { createDesk } from '../../support/desk.ts'
-import { ScriptedModel, toolSteps } from '../../support/dsh/model.ts'
-import { WebDsh, type WebSession } from '../../support/dsh/web.ts'
+import { bash, toolSteps } from '../../support/dsh/model.ts'
+import { suiteWeb } from '../../support/dsh/suite.ts'
+import type { WebSession } from '../../support/dsh/web.ts'
 import { skillText } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
-import { bash, filesWith, outcomeOf, outcomesIn, pendingIn } from './rig.ts'
+import { filesWith, outcomeOf, outcomesIn, pendingIn } from './rig.ts'
 
 describe('a secret that a session has once given away', () => {
-  const { home, desk } = createDesk()
-  let model: ScriptedModel
-  let dsh: WebDsh
+  const { home, desk, model, dsh } = suiteWeb()
   let session: WebSession
   let secret: string
 
-  before(async () => {
-    model = await ScriptedModel.start()
-    dsh = await WebDsh.start({ home, model })
-  })
-  after(async () => {
-    await dsh.stop()
-    model.stop()
-  })
   beforeEach(async function () {
     secret = `Qz7${madeUp(this.currentTest!.title, 17)}`
     model.title = 'A task'

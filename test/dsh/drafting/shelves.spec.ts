@@ -7,27 +7,16 @@ import { sessionRoot } from '../../../core/library/roots.ts'
 import { fileCandidates } from '../../../core/review/file-candidate.ts'
 import { TASK_NAMES, taskSkill } from '../../fixtures/task-skills.ts'
 import { cliJson } from '../../support/cli.ts'
-import { deskOf } from '../../support/desk.ts'
-import { type Answer, ScriptedModel, toolSteps } from '../../support/dsh/model.ts'
-import { WebDsh, type WebSession } from '../../support/dsh/web.ts'
-import { createHome, skillText, writeFile } from '../../support/home.ts'
+import { type Answer, toolSteps } from '../../support/dsh/model.ts'
+import { suiteWeb } from '../../support/dsh/suite.ts'
+import type { WebSession } from '../../support/dsh/web.ts'
+import { skillText, writeFile } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 import { outcomeOf, outcomesIn, pendingIn } from './rig.ts'
 
 describe('the drafter and the shelves, in DSH web', () => {
-  const home = createHome()
-  const desk = deskOf(home)
-  let model: ScriptedModel
-  let dsh: WebDsh
+  const { home, desk, model, dsh } = suiteWeb()
   let prompts = 0
-  before(async () => {
-    model = await ScriptedModel.start()
-    dsh = await WebDsh.start({ home, model })
-  })
-  after(async () => {
-    await dsh.stop()
-    model.stop()
-  })
   beforeEach(() => model.reset())
   const clear = (...areas: string[]) => areas.forEach((area) => rmSync(join(home.stateDir, area), { recursive: true, force: true }))
   afterEach(() => clear('pending'))

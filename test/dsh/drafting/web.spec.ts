@@ -7,33 +7,21 @@ import { SECRET_FORMS } from '../../fixtures/secret-forms.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
 import { cliJson } from '../../support/cli.ts'
 import { deskOf } from '../../support/desk.ts'
-import { type Answer, ScriptedModel, toolSteps } from '../../support/dsh/model.ts'
-import { WebDsh } from '../../support/dsh/web.ts'
-import { createHome, skillText, writeFile } from '../../support/home.ts'
+import { type Answer, bash, load, toolSteps } from '../../support/dsh/model.ts'
+import { suiteWeb } from '../../support/dsh/suite.ts'
+import { skillText, writeFile } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
-import { bash, filesWith, gate, outcomeOf, outcomesIn, pendingIn } from './rig.ts'
+import { filesWith, gate, outcomeOf, outcomesIn, pendingIn } from './rig.ts'
 
 describe('drafting in DSH web', () => {
-  const home = createHome()
   const OWN_SECRET = 'Wq7zRk2mVx9pLt4n'
-  let model: ScriptedModel
-  let dsh: WebDsh
-  before(async () => {
-    model = await ScriptedModel.start()
-    dsh = await WebDsh.start({ home, model, config: { maxProposalsPerDay: 100 }, env: { DEPLOY_TOKEN: OWN_SECRET } })
-  })
-  after(async () => {
-    await dsh.stop()
-    model.stop()
-    assert.deepEqual(outcomesIn(home).filter(({ outcome }) => outcome === 'fault'), [])
-  })
+  const { home, model, dsh } = suiteWeb({ config: { maxProposalsPerDay: 100 }, env: { DEPLOY_TOKEN: OWN_SECRET } })
   beforeEach(() => model.reset())
   afterEach(() => {
     for (const area of ['pending', 'settled', 'uses']) rmSync(join(home.stateDir, area), { recursive: true, force: true })
   })
 
   const calls = () => model.requestsOf('one-off')
-  const load = (name: string) => ({ tool: 'skill_load', args: { name } })
   async function play(prompt: string, steps: Answer[] = toolSteps(), preset?: string) {
     const session = await dsh.createSession({ preset })
     const requests = await session.prompt(prompt, steps)

@@ -24,6 +24,14 @@ export interface Reply {
 
 export type Answer = Reply | string | ((request: ModelRequest) => Reply | string | Promise<Reply | string>)
 
+export function bash(command: string): Reply {
+  return { tool: 'bash', args: { command, description: 'Run it' } }
+}
+
+export function load(name: unknown): Reply {
+  return { tool: 'skill_load', args: { name } }
+}
+
 /** A turn of `count` shell calls and a closing answer. Three are enough for a draft. */
 export function toolSteps(count = 3, answer = 'Done.'): Reply[] {
   const calls = Array.from({ length: count }, (_, index) => ({
@@ -47,8 +55,12 @@ export class ScriptedModel {
 
   static async start(): Promise<ScriptedModel> {
     const model = new ScriptedModel()
-    await once(model.server.listen(0, '127.0.0.1').unref(), 'listening')
+    await model.listen()
     return model
+  }
+
+  async listen(): Promise<void> {
+    await once(this.server.listen(0, '127.0.0.1').unref(), 'listening')
   }
 
   get url(): string {

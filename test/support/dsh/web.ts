@@ -20,7 +20,7 @@ export class WebDsh {
   process!: RunningProcess
   options: DshOptions
 
-  private constructor(options: DshOptions) {
+  constructor(options: DshOptions) {
     this.options = options
   }
 
@@ -56,10 +56,10 @@ export class WebDsh {
   }
 
   async stop(signal?: NodeJS.Signals): Promise<void> {
-    await this.process.stop(signal)
+    await this.process?.stop(signal)
   }
 
-  private async launch(): Promise<void> {
+  async launch(): Promise<void> {
     this.process = launchDsh('web', ['--port', '0', '--no-open'], this.options)
     this.url = await this.process.printed(/dsh web: (http:\/\/127\.0\.0\.1:\d+)/)
   }

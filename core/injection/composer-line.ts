@@ -1,0 +1,31 @@
+import { t } from '../messages.ts'
+import { describeReason, describeState, type InjectionFacts, needsAttention, statusLine } from './describe.ts'
+
+/** What the line under DSH Web's composer tells of one session. */
+export interface LineFacts extends InjectionFacts {
+  pending: number
+  tools: { running: number; awaitingApproval: number }
+}
+
+export interface ComposerLine {
+  parts: string[]
+  needsAttention: boolean
+  /** Plain text, a skill to a line. */
+  details: string
+}
+
+/** The status bar's line, with the counts of tool skills. */
+export function composerLine(facts: LineFacts): ComposerLine {
+  const { running, awaitingApproval: awaiting } = facts.tools
+  const parts = statusLine(facts, facts.pending)
+  if (running > 0) parts.push(running === 1 ? t('1 tool running') : t('{0} tools running', running))
+  if (awaiting > 0) parts.push(awaiting === 1 ? t('1 tool awaiting approval') : t('{0} tools awaiting approval', awaiting))
+  return {
+    parts,
+    needsAttention: needsAttention(facts),
+    details: [
+      ...facts.skills.map((skill) => `${skill.name}: ${describeState(skill)}. ${describeReason(skill)}`.trim()),
+      t('Choose skills and review candidates in VS Code, or with the skill-desk command.'),
+    ].join('\n'),
+  }
+}

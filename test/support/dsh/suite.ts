@@ -1,0 +1,27 @@
+import assert from 'node:assert/strict'
+import { readActivity } from '../../../core/activity/activity.ts'
+import { createDesk } from '../desk.ts'
+import type { DshOptions } from './launch.ts'
+import { ScriptedModel } from './model.ts'
+import { WebDsh } from './web.ts'
+
+/** A scripted model for the tests of the enclosing `describe`. */
+export function suiteModel(): ScriptedModel {
+  const model = new ScriptedModel()
+  before(() => model.listen())
+  after(() => model.stop())
+  return model
+}
+
+/** One home with one DSH Web for the tests of the enclosing `describe`. A fault in the plugin's log fails them. */
+export function suiteWeb(options: Omit<DshOptions, 'home' | 'model'> = {}) {
+  const { home, desk } = createDesk()
+  const model = suiteModel()
+  const dsh = new WebDsh({ home, model, ...options })
+  before(() => dsh.launch())
+  after(async () => {
+    await dsh.stop()
+    assert.deepEqual(readActivity(desk).filter(({ outcome }) => outcome === 'fault'), [])
+  })
+  return { home, desk, model, dsh }
+}
