@@ -1,9 +1,10 @@
 import { errnoOf, messageOf } from '../core/refusal.ts'
 import { locateDesk } from '../core/state/desk.ts'
 import { VERSION } from '../core/version.ts'
+import { CLI_VERBS } from './commands/cli-verbs.ts'
 import { UsageError } from './commands/command.ts'
 import { runVerb, showControls } from './commands/run-verb.ts'
-import { describeVerbs, findVerb, VERBS } from './commands/table.ts'
+import { describeVerbs, isVerb, VERBS } from './commands/table.ts'
 
 const PROGRAM = 'skill-desk'
 const HELP = `${describeVerbs(PROGRAM, Object.keys(VERBS))}
@@ -23,11 +24,10 @@ function print(stream: NodeJS.WriteStream, text: string, exitCode: number): void
 async function main([name = '', ...words]: string[]): Promise<void> {
   if (name === '--version' || name === '-v') return print(process.stdout, VERSION, 0)
   if (['help', '--help', '-h'].includes(name)) return print(process.stdout, HELP, 0)
-  const verb = findVerb(name)
-  if (!verb) return print(process.stderr, `${name ? `Unknown command "${showControls(name)}".\n\n` : ''}${HELP}`, 2)
+  if (!isVerb(name)) return print(process.stderr, `${name ? `Unknown command "${showControls(name)}".\n\n` : ''}${HELP}`, 2)
   if (words.includes('--help') || words.includes('-h')) return print(process.stdout, describeVerbs(PROGRAM, [name]), 0)
   try {
-    const { printed, failed } = await runVerb(verb, words, { desk: locateDesk(), cwd: process.cwd() })
+    const { printed, failed } = await runVerb(VERBS[name], CLI_VERBS[name], words, { desk: locateDesk(), cwd: process.cwd() })
     print(process.stdout, printed, failed ? 1 : 0)
   } catch (error) {
     const message = showControls(messageOf(error))

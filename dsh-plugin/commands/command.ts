@@ -22,7 +22,8 @@ export interface Output {
   failed?: boolean
 }
 
-export type Run = (invocation: Invocation) => Output | Promise<Output>
+/** Gives a verb's code, which is loaded only when it runs. */
+export type Load = () => Promise<(invocation: Invocation) => Output | Promise<Output>>
 
 /** The command line is wrong: exit 2. */
 export class UsageError extends Error {}

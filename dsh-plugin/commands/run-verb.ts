@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util'
 import { messageOf } from '../../core/refusal.ts'
-import { type Invocation, type Output, UsageError } from './command.ts'
+import { type Invocation, type Load, type Output, UsageError } from './command.ts'
 import type { Verb } from './table.ts'
 
 export type Caller = Pick<Invocation, 'desk' | 'cwd' | 'sessionId'>
@@ -11,10 +11,10 @@ export interface Reply extends Output {
 }
 
 /** Parses `words` by the verb's usage line and runs it. */
-export async function runVerb(verb: Verb, words: string[], caller: Caller): Promise<Reply> {
+export async function runVerb(verb: Verb, load: Load, words: string[], caller: Caller): Promise<Reply> {
   const invocation = { ...caller, ...parseWords(verb, words) }
   if (!verb.stateless) await (await import('../../core/journal/transaction.ts')).openDesk(caller.desk)
-  const output = await (await verb.load())(invocation)
+  const output = await (await load())(invocation)
   return {
     ...output,
     printed: invocation.switches.has('json') ? JSON.stringify(output.data, null, 2) : showControls(output.text),

@@ -1,12 +1,13 @@
 import { messageOf } from '../../core/refusal.ts'
 import type { Agent } from '../runtime/dsh-types.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
-import { UsageError } from './command.ts'
+import { CHAT_VERBS } from './chat-verbs.ts'
+import { type Load, UsageError } from './command.ts'
 import { runVerb } from './run-verb.ts'
-import { describeVerbs, findVerb, VERBS } from './table.ts'
+import { describeVerbs, isVerb, VERBS, type VerbName } from './table.ts'
 
 const PROGRAM = '/skill-desk'
-const CHAT_VERBS = Object.keys(VERBS).filter((name) => VERBS[name]?.inChat)
+const OFFERED = Object.keys(CHAT_VERBS)
 
 interface Answer {
   kind: 'success' | 'error'
@@ -21,7 +22,7 @@ export const slashCommand: PluginPart = {
       ctx.commands.register({
         name: 'skill-desk',
         description: 'Review the skills drafted from your sessions',
-        input: { hint: CHAT_VERBS.join(' | ') },
+        input: { hint: OFFERED.join(' | ') },
         handler: ({ agent, rawInput }) => answer(runtime, agent, splitWords(rawInput)),
       }),
     )
@@ -29,17 +30,17 @@ export const slashCommand: PluginPart = {
 }
 
 async function answer(runtime: Runtime, agent: Agent, [name = 'list', ...words]: string[]): Promise<Answer> {
-  const verb = findVerb(name)
-  if (!verb) return { kind: name === 'help' ? 'success' : 'error', text: describeVerbs(PROGRAM, CHAT_VERBS) }
+  if (!isVerb(name)) return { kind: name === 'help' ? 'success' : 'error', text: describeVerbs(PROGRAM, OFFERED) }
   const mayAccept =
     runtime.options.acceptFromChat && runtime.isOn('chat-accept') && !words.some((word) => word.startsWith('--approve-code'))
-  if (verb.inChat !== true && !(verb.inChat && mayAccept)) {
+  const load = (CHAT_VERBS as Partial<Record<VerbName, Load>>)[name]
+  if (!load || (name === 'accept' && !mayAccept)) {
     const text = `The agent can reach this chat too, so only you can do that: use the Skill Desk view in VS Code, or run "skill-desk ${name}" in a terminal.`
     return { kind: 'error', text }
   }
   try {
     const caller = { desk: runtime.desk, cwd: agent.session.header.cwd ?? process.cwd(), sessionId: agent.id }
-    const { printed, failed } = await runVerb(verb, words, caller)
+    const { printed, failed } = await runVerb(VERBS[name], load, words, caller)
     return { kind: failed ? 'error' : 'success', text: printed }
   } catch (error) {
     return { kind: 'error', text: messageOf(error) + (error instanceof UsageError ? `\n${describeVerbs(PROGRAM, [name])}` : '') }
