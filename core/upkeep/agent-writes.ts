@@ -1,9 +1,9 @@
 import { basename, dirname } from 'node:path'
 import { ChangeSet } from '../journal/change-set.ts'
-import { type JournalEntry, readEntry } from '../journal/entry.ts'
+import { type JournalEntry, readEntry, type SkillChange } from '../journal/entry.ts'
 import { transact } from '../journal/transaction.ts'
 import { rootContaining, SKILL_FILE } from '../library/locate.ts'
-import { readRecord, writeRecord } from '../library/records.ts'
+import { readRecord, type SkillRecord, writeRecord } from '../library/records.ts'
 import { requireSkill } from '../library/skill.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
@@ -18,7 +18,10 @@ export function isSkillPath(desk: Desk, path: string): boolean {
   return dirname(path) === root ? path.endsWith('.md') : dirname(dirname(path)) === root && basename(path) === SKILL_FILE
 }
 
-/** Journals that the agent changed the skill at `path` from `before`, and marks it unreviewed. Answers whether it differs at all. */
+/**
+ * Journals that the agent changed the skill at `path` from `before`, and marks it unreviewed unless it is back as it was before
+ * the agent's first write. Answers whether it differs at all.
+ */
 export function recordAgentWrite(desk: Desk, path: string, before: Uint8Array | undefined, sessionId: string): Promise<boolean> {
   return transact(desk, () => {
     const { name } = requireSkill(desk, path)
@@ -33,7 +36,8 @@ export function recordAgentWrite(desk: Desk, path: string, before: Uint8Array | 
     })
     if (change.before === change.after) return false
     const entry = changes.commit({ action: 'agent-write', subject: name, sessionId })
-    writeRecord(desk, { ...record, unreviewedSince: record.unreviewedSince ?? entry.id })
+    const isBack = firstWriteOf(desk, record)?.before === change.after
+    writeRecord(desk, { ...record, unreviewedSince: isBack ? undefined : (record.unreviewedSince ?? entry.id) })
     return true
   })
 }
@@ -56,9 +60,12 @@ export function markReviewed(desk: Desk, path: string): Promise<void> {
 }
 
 function hashBeforeAgent(desk: Desk, path: string): string | null {
-  const { id, unreviewedSince } = readRecord(desk, path)
-  const entry = unreviewedSince === undefined ? undefined : readEntry(desk, unreviewedSince)
-  const change = entry?.action === 'agent-write' ? entry.skills.find((skill) => skill.id === id) : undefined
+  const change = firstWriteOf(desk, readRecord(desk, path))
   if (!change) throw new Refusal('not-found', t('No write by the agent is on record for {0}.', path))
   return change.before
+}
+
+function firstWriteOf(desk: Desk, { id, unreviewedSince }: SkillRecord): SkillChange | undefined {
+  const entry = unreviewedSince === undefined ? undefined : readEntry(desk, unreviewedSince)
+  return entry?.action === 'agent-write' ? entry.skills.find((skill) => skill.id === id) : undefined
 }

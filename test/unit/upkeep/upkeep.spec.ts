@@ -37,6 +37,17 @@ describe('upkeep', () => {
     assert.equal(existsSync(created), false)
   })
 
+  it('takes the mark off once the agent has put the reviewed text back', async () => {
+    const path = writeSkill(home.projectRoot, 'deploy')
+    const marks = []
+    for (const body of ['First.', 'Second.', 'First.', undefined]) {
+      const before = readFileSync(path)
+      await recordAgentWrite(desk, writeSkill(home.projectRoot, 'deploy', { body }), before, 's')
+      marks.push(readRecord(desk, path).unreviewedSince)
+    }
+    assert.deepEqual(marks, [1, 1, 1, undefined])
+  })
+
   it('lists broken, overlapping, costly and unused skills, but not what is dismissed, pinned or in use', async () => {
     writeFile(join(home.userRoot, 'broken.md'), 'no front matter')
     const twins = ['sum-csv', 'csv-totals'].map((name) => writeSkill(home.userRoot, name, SUMS))
