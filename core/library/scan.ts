@@ -53,16 +53,39 @@ export function findSkill(library: Library, name: string): Skill | undefined {
   return named.find((skill) => skill.fields) ?? named[0]
 }
 
+/** The files that DSH would try to load from a root, in its order. None is read, and a folder's SKILL.md may not exist. */
+export function skillPathsIn(root: Root): string[] {
+  return entriesOf(root).flatMap((entry) => {
+    try {
+      return skillPathOf(root, entry) ?? []
+    } catch {
+      return [] // A link that loops or is forbidden, which a scan reports.
+    }
+  })
+}
+
+function entriesOf({ path, source }: Root): Dirent[] {
+  return (unlessMissing(() => readdirSync(path, { withFileTypes: true })) ?? [])
+    .filter(({ name }) => name !== '.system' || source !== 'user-dsh')
+    .sort((a, b) => a.name.localeCompare(b.name))
+}
+
+function skillPathOf(root: Root, entry: Dirent): string | undefined {
+  const path = root.path + sep + entry.name
+  // A link, or a junction on Windows, counts as what it points to.
+  const target = entry.isSymbolicLink() ? unlessMissing(() => statSync(path)) : entry
+  return target?.isDirectory() ? path + sep + SKILL_FILE : entry.name.endsWith('.md') ? path : undefined
+}
+
 function* walk(roots: Root[]): Generator<Step> {
   for (const root of roots) {
     let entries: Dirent[] = []
     try {
-      entries = unlessMissing(() => readdirSync(root.path, { withFileTypes: true })) ?? []
+      entries = entriesOf(root)
     } catch (error) {
       yield faultOf(root, root.path, error)
     }
     yield
-    entries.sort((a, b) => a.name.localeCompare(b.name))
     if (root.desk && entries.length >= WORTH_CACHING && !scanned.has(root.path)) yield* walkWithCache(root.desk, root, entries)
     else for (const entry of entries) yield readEntry(root, entry)
   }
@@ -82,16 +105,12 @@ function* walkWithCache(desk: Desk, root: Root, entries: Dirent[]): Generator<St
 }
 
 function readEntry(root: Root, entry: Dirent, summaries?: Map<string, Summary>): Step {
-  if (entry.name === '.system' && root.source === 'user-dsh') return undefined
-  const path = root.path + sep + entry.name
   try {
-    // A link, or a junction on Windows, counts as what it points to.
-    const target = entry.isSymbolicLink() ? unlessMissing(() => statSync(path)) : entry
-    const file = target?.isDirectory() ? path + sep + SKILL_FILE : entry.name.endsWith('.md') ? path : undefined
+    const file = skillPathOf(root, entry)
     const skill = file === undefined ? undefined : skillAt(file, root, summaries?.get(file))
     return skill && !isNoteToPeople(skill) ? skill : undefined
   } catch (error) {
-    return faultOf(root, path, error)
+    return faultOf(root, root.path + sep + entry.name, error)
   }
 }
 

@@ -1,11 +1,14 @@
+import { statSync } from 'node:fs'
 import * as z from 'zod/mini'
 import { listResources } from '../library/resources.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { type Desk, statePath } from '../state/desk.ts'
+import { listFolder } from '../state/files.ts'
 import { Hash } from '../state/hash.ts'
-import { Id, isId } from '../state/ids.ts'
+import { Id, ID_NAME, isId } from '../state/ids.ts'
 import { isPortableName } from '../state/paths.ts'
+import { collectInSlices } from '../state/slices.ts'
 import { readState, readStates } from '../state/state-file.ts'
 
 export const CANDIDATE_KINDS = ['new', 'update', 'promote', 'merge', 'split', 'replace', 'compose'] as const
@@ -94,6 +97,24 @@ export function listPending(desk: Desk): Candidate[] {
   return listCandidates(desk, 'pending')
 }
 
+/** A `listPending` for a host that asks at every change: it works in slices, and gives the same object for an unchanged file. */
+export function pendingReader(): (desk: Desk) => Promise<Candidate[]> {
+  let known = new Map<string, Candidate>()
+  function* read(desk: Desk): Generator<[string, Candidate][]> {
+    for (const name of listFolder(statePath(desk, 'pending'), ID_NAME)) {
+      const path = statePath(desk, 'pending', name)
+      const stats = statSync(path, { throwIfNoEntry: false })
+      const stamp = `${path}:${stats?.ino}:${stats?.size}:${stats?.ctimeMs}`
+      const candidate = known.get(stamp) ?? readState(desk, path, Candidate)
+      yield candidate ? [[stamp, candidate]] : []
+    }
+  }
+  return async (desk) => {
+    known = new Map((await collectInSlices(read(desk))).flat())
+    return [...known.values()].sort(oldestFirst)
+  }
+}
+
 /** Accepted, rejected and superseded candidates, oldest first. */
 export function listSettled(desk: Desk): Candidate[] {
   return listCandidates(desk, 'settled')
@@ -136,6 +157,10 @@ export function targetsOf({ kind, proposals, sources }: Pick<Candidate, 'kind' |
   return [...proposals.flatMap(({ target }) => target ?? []), ...(retiresSources(kind) ? sources : [])]
 }
 
+export function oldestFirst(a: Candidate, b: Candidate): number {
+  return Date.parse(a.createdAt) - Date.parse(b.createdAt)
+}
+
 function listCandidates(desk: Desk, area: 'pending' | 'settled'): Candidate[] {
-  return readStates(desk, statePath(desk, area), Candidate).sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt))
+  return readStates(desk, statePath(desk, area), Candidate).sort(oldestFirst)
 }

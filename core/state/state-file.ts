@@ -21,9 +21,7 @@ export function encodeState(desk: Desk, value: object, indent = 2): string {
 export function decodeState<T>(desk: Desk, text: string, schema: z.ZodMiniType<T>, origin: string): T | undefined {
   let stored: unknown
   try {
-    stored = JSON.parse(text, (key, item: unknown) =>
-      key === 'path' && typeof item === 'string' ? fromStoredPath(desk, item) : item,
-    )
+    stored = JSON.parse(text)
   } catch {
     return undefined // Not JSON: the caller decides what becomes of it.
   }
@@ -34,7 +32,17 @@ export function decodeState<T>(desk: Desk, text: string, schema: z.ZodMiniType<T
       t('{0} was written by a newer Skill Desk (format {1}) and is left untouched. Update Skill Desk.', origin, format),
     )
   }
+  restorePaths(desk, value)
   return format === FORMAT_VERSION ? schema.safeParse(value).data : undefined
+}
+
+/** In place, and not as a reviver, which makes parsing several times as slow. */
+function restorePaths(desk: Desk, parsed: object): void {
+  const unvisited = [parsed as Record<string, unknown>]
+  for (const value of unvisited) {
+    if (typeof value.path === 'string') value.path = fromStoredPath(desk, value.path)
+    for (const item of Object.values(value)) if (typeof item === 'object' && item) unvisited.push(item as Record<string, unknown>)
+  }
 }
 
 /** Reads a state file. One that does not fit `schema` is set aside in `damaged/` and reads as absent. */

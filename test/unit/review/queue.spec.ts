@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { undo } from '../../../core/journal/undo.ts'
 import { markSkill } from '../../../core/library/records.ts'
 import { acceptCandidate } from '../../../core/review/accept.ts'
-import { findCandidate, listPending } from '../../../core/review/candidate.ts'
+import { findCandidate, listPending, pendingReader } from '../../../core/review/candidate.ts'
 import { fileCandidates } from '../../../core/review/file-candidate.ts'
 import { rejectCandidate, restoreCandidate } from '../../../core/review/settle.ts'
 import { publishOpenCandidates } from '../../../core/review/shown.ts'
@@ -80,6 +80,28 @@ describe('the queue', () => {
     assert.match(read(file), /Draft 1/)
     await undo(desk)
     assert.deepEqual(pendingIds(), [id])
+  })
+
+  it('sees what is filed and rejected between the batches of a large import', async () => {
+    const names = Array.from({ length: 400 }, (_, index) => `skill-${index}`)
+    const rejected = await propose(home, draftOf('skill-398'))
+    let meanwhile
+    const filings = await fileCandidates(desk, names.map((name) => draftOf(name, { origin: 'imported', evidence: [] })), {
+      onProgress: () => (meanwhile ??= Promise.all([rejectCandidate(desk, rejected.id), propose(home, draftOf('skill-399', { origin: 'imported' }))])),
+    })
+    await meanwhile
+    assert.deepEqual(filings.slice(-2).map(({ outcome }) => outcome), ['filed', 'evidence'])
+    assert.deepEqual(listPending(desk).map(({ name }) => name).sort(), names.sort())
+  })
+
+  it('gives a host the same object for a candidate until its record changes', async () => {
+    const readPending = pendingReader()
+    for (const name of ['sum', 'sort']) await propose(home, draftOf(name, turn(1)))
+    const before = await readPending(desk)
+    await propose(home, draftOf('sum', turn(2)))
+    const after = await readPending(desk)
+    assert.deepEqual(after, listPending(desk))
+    assert.deepEqual(after.filter((candidate) => before.includes(candidate)).map(({ name }) => name), ['sort'])
   })
 
   it('knows no candidate by an id such as ../x', async () => {

@@ -1,0 +1,59 @@
+import { readdirSync } from 'node:fs'
+import { type Desk, statePath } from '../state/desk.ts'
+import { unlessMissing } from '../state/files.ts'
+import { ID_NAME } from '../state/ids.ts'
+import { readState } from '../state/state-file.ts'
+import { Candidate, oldestFirst, targetsOf } from './candidate.ts'
+
+/** The pending candidates by what they would change, for filing thousands among thousands. Their evidence may be out of date. */
+export class Queue {
+  readonly #desk: Desk
+  /** By file name. */
+  readonly #waiting = new Map<string, Candidate>()
+  readonly #filesByClaim = new Map<string, string[]>()
+
+  constructor(desk: Desk) {
+    this.#desk = desk
+  }
+
+  get size(): number {
+    return this.#waiting.size
+  }
+
+  /** Catches up with the disk, one candidate a step. What a candidate would change is fixed, so none is read twice. */
+  *refresh(): Generator<void> {
+    const folder = statePath(this.#desk, 'pending')
+    const files = new Set(unlessMissing(() => readdirSync(folder)))
+    for (const file of this.#waiting.keys()) if (!files.delete(file)) this.#waiting.delete(file)
+    for (const file of files) {
+      const candidate = ID_NAME.test(file) && readState(this.#desk, statePath(this.#desk, 'pending', file), Candidate)
+      if (candidate) yield this.add(candidate)
+    }
+  }
+
+  add(candidate: Candidate): void {
+    const file = `${candidate.id}.json`
+    this.#waiting.set(file, candidate)
+    for (const claim of claimsOf(candidate)) this.#filesByClaim.set(claim, [...(this.#filesByClaim.get(claim) ?? []), file])
+  }
+
+  remove({ id }: Candidate): void {
+    this.#waiting.delete(`${id}.json`)
+  }
+
+  /** Oldest first. */
+  list(): Candidate[] {
+    return [...this.#waiting.values()].sort(oldestFirst)
+  }
+
+  /** The oldest waiting candidate with a target, or a new skill's name, in common. */
+  rivalOf(fresh: Candidate): Candidate | undefined {
+    const files = claimsOf(fresh).flatMap((claim) => this.#filesByClaim.get(claim) ?? [])
+    return files.flatMap((file) => this.#waiting.get(file) ?? []).sort(oldestFirst)[0]
+  }
+}
+
+function claimsOf(candidate: Candidate): string[] {
+  const newFolders = candidate.proposals.filter(({ target }) => !target).map(({ folder }) => `folder ${folder}`)
+  return [...targetsOf(candidate).map(({ id }) => `skill ${id}`), ...newFolders]
+}
