@@ -21,17 +21,20 @@ export function cutValues(text: string, yaml: YamlBlock): Finding[] {
   return findings
 }
 
-/** Quotes a description that an unquoted `#` would cut. For drafted text, in which a comment there is never meant. */
-export function keepCutText(text: string): string {
+/**
+ * Quotes a description that an unquoted `#` would cut. A model never means a comment there. A person may, so
+ * `sparesComments` leaves `# like this` alone and keeps only the likes of `#ops` and `#1`.
+ */
+export function keepCutText(text: string, { sparesComments = false } = {}): string {
   const { yaml, data } = readSkillSource(text)
-  if (!yaml || !data) return text
-  const entries = yaml
+  if (!yaml || !data || yaml.isPlain) return text
+  const cuts = yaml
     .entries()
     .filter(({ name, value }) => isProseKey(name) && typeof data[name] === 'string' && styleOf(yaml.textOf(value)) === 'plain')
-  return applyEdits(
-    text,
-    entries.flatMap((entry) => cutAtHash(text, entry)?.choices?.[0]?.edits ?? []),
-  )
+    .flatMap((entry) => cutAtHash(text, entry) ?? [])
+    .filter(({ start }) => !sparesComments || /^#[^\s#]/.test(text.slice(start, start + 2)))
+  const edits = cuts.flatMap(({ choices }) => choices![0]!.edits)
+  return applyEdits(text, edits)
 }
 
 function cutAtHash(text: string, { name, value }: Entry): Finding | undefined {

@@ -33,6 +33,11 @@ export function parseSkill(source: string | Uint8Array): ParsedSkill {
   return { loads: true, fields, body: skill.text.slice(skill.bodyStart).trim() }
 }
 
+/** The name, also of a skill that DSH drops, where it can be made out. */
+export function nameIn(parsed: ParsedSkill): string | undefined {
+  return parsed.loads ? parsed.fields.name : parsed.name
+}
+
 function makeOut({ text, yaml, data }: SkillSource, key: string): string | undefined {
   if (data) return typeof data[key] === 'string' && data[key] !== '' ? data[key] : undefined
   const entry = yaml && looseEntries(text, yaml.span).find((each) => each.key === key && each.column === 0)

@@ -1,8 +1,5 @@
 import { isUtf8 } from 'node:buffer'
-import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { buffer } from 'node:stream/consumers'
-import yazl from 'yazl'
 import { SKILL_FILE } from '../library/locate.ts'
 import type { Skill } from '../library/skill.ts'
 import { MAX_SKILL_BYTES } from '../limits.ts'
@@ -10,10 +7,10 @@ import { t } from '../messages.ts'
 import { messageOf, Refusal } from '../refusal.ts'
 import { findSecrets } from '../secrets/find.ts'
 import { folderNameFor } from '../shelves/placement.ts'
-import { writeAtomically } from '../state/files.ts'
-import { isPortablePath } from '../state/paths.ts'
-import { describeFile, listFolderSource } from './folder-source.ts'
+import { describeFile, filesInFolder } from './folder-source.ts'
+import { PortableNames } from './portable-names.ts'
 import type { SourceFile, TransferOptions } from './source-file.ts'
+import { type FileToZip, writeZip } from './zip-writer.ts'
 
 export interface Exported {
   /** Each skill's folder in the archive. */
@@ -29,55 +26,58 @@ export interface ExportOptions extends TransferOptions {
 }
 
 /** A skill's scripts keep their own keys in these. */
-const PRIVATE_FILE_NAME = /(?:^|\/)\.env(?:\.(?!example$|sample$|template$)[\w.]+)?$/
-
-function reasonToLeaveOut({ path, fault }: SourceFile): string | undefined {
-  if (PRIVATE_FILE_NAME.test(path)) return t('{0} is a file of private settings.', path)
-  return fault ?? (isPortablePath(path) ? undefined : t('{0} is a file name that Windows reserves or does not allow.', path))
-}
+const PRIVATE_FILE_NAME = /(?:^|\/)\.env(?:\.(?!example$|sample$|template$)[\w.-]+)?$/i
 
 /** Writes the skills to a zip, one folder each, which `importFrom` and other agents read. Approvals and history stay behind. */
-export async function exportTo(
-  archive: string,
-  skills: Skill[],
-  { overwrite, signal, onProgress }: ExportOptions = {},
-): Promise<Exported> {
+export async function exportTo(archive: string, skills: Skill[], options: ExportOptions = {}): Promise<Exported> {
   if (skills.length === 0) throw new Refusal('not-found', t('There is no skill to export.'))
-  if (!overwrite && existsSync(archive)) throw new Refusal('name-taken', t('{0} already exists.', archive))
-  const zip = new yazl.ZipFile()
-  const content = buffer(zip.outputStream)
-  const folders = new Set<string>()
+  if (!options.overwrite && existsSync(archive)) throw new Refusal('name-taken', t('{0} already exists.', archive))
   const exported: Exported = { skills: [], files: 0, leftOut: [], withSecrets: [] }
+  try {
+    await writeZip(archive, filesOf(skills, exported, options), options.signal)
+  } catch (error) {
+    options.signal?.throwIfAborted()
+    if (error instanceof Refusal) throw error
+    throw new Refusal('write-failed', t('Nothing was changed: {0}', messageOf(error)), { cause: error })
+  }
+  return exported
+}
+
+/** Reads each file when it is asked for, and keeps account in `exported`. */
+function* filesOf(skills: Skill[], exported: Exported, { onProgress }: TransferOptions): Generator<FileToZip> {
+  const folders = new Set<string>()
   for (const skill of skills) {
-    signal?.throwIfAborted()
     onProgress?.(folders.size, skills.length)
-    let folder = folderNameFor(skill.name)
-    for (let count = 2; folders.has(folder); count++) folder = `${folderNameFor(skill.name)}-${count}`
+    const folder = freeName(folderNameFor(skill.name), folders)
     folders.add(folder)
-    for (const file of skill.folder
-      ? await listFolderSource(skill.folder, signal)
-      : [await describeFile(skill.path, SKILL_FILE)]) {
+    exported.skills.push(folder)
+    const names = new PortableNames()
+    for (const file of skill.folder ? filesInFolder(skill.folder) : [describeFile(skill.path, SKILL_FILE)]) {
       const path = `${folder}/${file.path}`
-      const message = reasonToLeaveOut(file)
+      const message = reasonToLeaveOut(file, names)
       if (message) {
         exported.leftOut.push({ path, message })
         continue
       }
-      const bytes = await file.read()
-      if (bytes.length <= MAX_SKILL_BYTES && isUtf8(bytes) && findSecrets(bytes.toString()).length > 0)
-        exported.withSecrets.push(path)
-      zip.addBuffer(bytes, path, { mode: file.executable ? 0o100755 : 0o100644 })
-      // Unless it is waited for, yazl holds a compressor for every file at once.
-      await once(zip.outputStream, 'data')
+      const content = file.read()
+      if (holdsSecret(content)) exported.withSecrets.push(path)
       exported.files++
+      yield { path, content, executable: file.executable }
     }
   }
-  zip.end()
-  const bytes = await content
-  try {
-    writeAtomically(archive, bytes)
-  } catch (error) {
-    throw new Refusal('write-failed', t('Nothing was changed: {0}', messageOf(error)), { cause: error })
-  }
-  return { ...exported, skills: [...folders] }
+}
+
+function freeName(wanted: string, taken: Set<string>): string {
+  let name = wanted
+  for (let count = 2; taken.has(name); count++) name = `${wanted}-${count}`
+  return name
+}
+
+function reasonToLeaveOut({ path, fault }: SourceFile, names: PortableNames): string | undefined {
+  if (PRIVATE_FILE_NAME.test(path)) return t('{0} is a file of private settings.', path)
+  return fault ?? (path === SKILL_FILE ? undefined : names.admit(path))
+}
+
+function holdsSecret(bytes: Buffer): boolean {
+  return bytes.length <= MAX_SKILL_BYTES && isUtf8(bytes) && findSecrets(bytes.toString()).length > 0
 }

@@ -1,81 +1,95 @@
-import type { Dirent } from 'node:fs'
-import { access, constants, opendir, readFile, realpath, stat } from 'node:fs/promises'
+import { accessSync, constants, type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { SKILL_FILE } from '../library/locate.ts'
+import { SKILL_FILE, skillFileIn } from '../library/locate.ts'
 import { t } from '../messages.ts'
 import { messageOf } from '../refusal.ts'
 import { isInside } from '../state/paths.ts'
-import { checkFileCount, isClutter, type SourceFile } from './source-file.ts'
+import { faultOfEncoding } from './portable-names.ts'
+import { checkFileCount, isClutter, isSkillFileName, type SourceFile } from './source-file.ts'
 
 /** A folder being listed. */
-interface Place {
-  folder: string
+interface Folder {
+  location: string
+  entries: Dirent[]
+  /** Its path in the source, ending in a slash; empty at the top. */
   prefix: string
   /** What links may not leave. */
   bound: string
-  /** The real folders on the way here. */
-  above: string[]
+  /** The real folders on the way here, and this one. */
+  trail: string[]
   inSkill: boolean
 }
 
-export async function describeFile(location: string, path: string): Promise<SourceFile> {
-  const stats = await stat(location)
-  const fault = stats.isFile() ? undefined : t('{0} is not an ordinary file.', path)
-  return { path, bytes: stats.size, executable: (stats.mode & 0o100) !== 0, fault, read: () => readFile(location) }
+/** The files below a folder. One that cannot be carried over is among them, with its fault. */
+export function* filesInFolder(source: string): Generator<SourceFile> {
+  let files = 0
+  let entries = 0
+
+  function* visit(folder: Folder): Generator<SourceFile> {
+    for (const entry of folder.entries) {
+      checkFileCount(source, files, ++entries)
+      if (isClutter(entry.name)) continue
+      const found = followOrExplain(folder, entry)
+      if ('entries' in found) yield* visit(found)
+      else {
+        checkFileCount(source, ++files, entries)
+        yield found
+      }
+    }
+  }
+
+  const top = realpathSync.native(source)
+  yield* visit(enter(top, { prefix: '', bound: top, trail: [], inSkill: false }))
 }
 
-function faulty(path: string, fault: string): SourceFile {
-  return { path, bytes: 0, executable: false, fault, read: () => Promise.reject(new Error(fault)) }
+export function describeFile(location: string, path: string): SourceFile {
+  const stats = statSync(location)
+  if (!stats.isFile()) return faulty(path, t('{0} is not an ordinary file.', path))
+  accessSync(location, constants.R_OK)
+  return { path, bytes: stats.size, executable: (stats.mode & 0o100) !== 0, read: () => readFileSync(location) }
 }
 
-function holdsSkill(folder: string): Promise<boolean> {
-  return stat(join(folder, SKILL_FILE)).then(
-    (stats) => stats.isFile(),
-    () => false,
-  )
+function enter(location: string, { prefix, bound, trail, inSkill }: Omit<Folder, 'location' | 'entries'>): Folder {
+  const entries = readdirSync(location, { withFileTypes: true })
+  const isSkill = entries.some((entry) => isSkillFileName(entry.name) && !entry.isDirectory())
+  return { location, entries, prefix, bound, trail: [...trail, location], inSkill: inSkill || isSkill }
+}
+
+function followOrExplain(folder: Folder, entry: Dirent): SourceFile | Folder {
+  const path = folder.prefix + entry.name
+  try {
+    return follow(folder, entry, path)
+  } catch (error) {
+    const fault = faultOfEncoding(path) ?? t('{0} cannot be read: {1}', path, messageOf(error))
+    // A folder that cannot be listed may be a skill, which must not go missing without a word.
+    return faulty(entry.isDirectory() && !folder.inSkill ? `${path}/${SKILL_FILE}` : path, fault)
+  }
 }
 
 /**
  * A link is followed where it stays inside, and where it is itself a skill, as installers and dotfile managers make them.
  * Any other could carry a private file along, and is a fault.
  */
-async function follow({ folder, prefix, bound, above, inSkill }: Place, entry: Dirent): Promise<SourceFile | Place> {
-  const path = prefix + entry.name
-  const target = entry.isSymbolicLink() ? await realpath(join(folder, entry.name)) : join(folder, entry.name)
-  const isFolder = (entry.isSymbolicLink() ? await stat(target) : entry).isDirectory()
-  const staysInside = isInside(bound, target)
-  if (!staysInside) {
-    const isSkill = isFolder
-      ? !inSkill && (await holdsSkill(target))
-      : target.endsWith('.md') && (!inSkill || entry.name === SKILL_FILE)
-    if (!isSkill) return faulty(path, t('{0} is a link that leads outside the folder.', path))
-  }
+function follow(folder: Folder, entry: Dirent, path: string): SourceFile | Folder {
+  const location = join(folder.location, entry.name)
+  const prefix = `${path}/`
+  if (!entry.isSymbolicLink()) return entry.isDirectory() ? enter(location, { ...folder, prefix }) : describeFile(location, path)
+
+  const target = realpathSync.native(location)
+  const isFolder = statSync(target).isDirectory()
+  const staysInside = isInside(folder.bound, target)
+  const isSkill = isFolder
+    ? !folder.inSkill && statSync(skillFileIn(target), { throwIfNoEntry: false })?.isFile()
+    : target.endsWith('.md') && (!folder.inSkill || isSkillFileName(entry.name))
+  if (!staysInside && !isSkill) return faulty(path, t('{0} is a link that leads outside the folder.', path))
   if (!isFolder) return describeFile(target, path)
-  if (target === folder || above.includes(target)) return faulty(path, t('{0} is a link that loops.', path))
-  await access(target, constants.R_OK)
-  return { folder: target, prefix: `${path}/`, bound: staysInside ? bound : target, above: [...above, folder], inSkill }
+  if (folder.trail.includes(target)) return faulty(path, t('{0} is a link that loops.', path))
+  return enter(target, { ...folder, prefix, bound: staysInside ? folder.bound : target })
 }
 
-export async function listFolderSource(source: string, signal?: AbortSignal): Promise<SourceFile[]> {
-  const files: SourceFile[] = []
-  let entries = 0
-
-  async function visit(place: Place): Promise<void> {
-    const inSkill = place.inSkill || (await holdsSkill(place.folder))
-    for await (const entry of await opendir(place.folder)) {
-      signal?.throwIfAborted()
-      if (isClutter(entry.name)) continue
-      const path = place.prefix + entry.name
-      const found = await follow({ ...place, inSkill }, entry).catch((error: unknown) =>
-        faulty(path, t('{0} cannot be read: {1}', path, messageOf(error))),
-      )
-      if ('folder' in found) await visit(found)
-      else files.push(found)
-      checkFileCount(source, files.length, ++entries)
-    }
+function faulty(path: string, fault: string): SourceFile {
+  const read = (): never => {
+    throw new Error(fault)
   }
-
-  const top = await realpath(source)
-  await visit({ folder: top, prefix: '', bound: top, above: [], inSkill: false })
-  return files
+  return { path, bytes: 0, executable: false, fault, read }
 }

@@ -1,3 +1,4 @@
+import { SKILL_FILE } from '../library/locate.ts'
 import { MAX_IMPORT_BYTES, MAX_IMPORT_FILES } from '../limits.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
@@ -9,8 +10,8 @@ export interface SourceFile {
   bytes: number
   executable: boolean
   /** Why it cannot be carried over, such as being a link that leads elsewhere. */
-  fault?: string
-  read(): Promise<Buffer>
+  fault?: string | undefined
+  read(): Buffer
 }
 
 export interface TransferOptions {
@@ -18,9 +19,14 @@ export interface TransferOptions {
   onProgress?: (done: number, total: number) => void
 }
 
-/** What tools and systems leave in a folder. `.system` holds another agent's built-in skills. */
+/** What tools and systems leave in a folder, our own writes in progress among them. `.system` holds another agent's built-in skills. */
 const CLUTTER =
-  /^(?:\.git|\.hg|\.svn|\.system|\.venv|node_modules|__pycache__|__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*)$/
+  /^(?:\.git|\.hg|\.svn|\.system|\.venv|node_modules|__pycache__|__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|\.skill-desk-tmp-.*)$/
+
+/** In any letter case, since Windows and macOS find it in any. */
+export function isSkillFileName(name: string): boolean {
+  return name.toLowerCase() === SKILL_FILE.toLowerCase()
+}
 
 export function isClutter(name: string): boolean {
   return CLUTTER.test(name)

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
-import { importFrom, otherAgentsFolders } from '../../core/transfer/import-skills.ts'
+import { importFrom } from '../../core/transfer/import-skills.ts'
+import { otherAgentsFolders } from '../../core/transfer/other-agents.ts'
 import type { Context } from '../shell/context.ts'
 import { answerTo } from '../shell/notify.ts'
 import { plainLabel } from '../shell/plain-text.ts'

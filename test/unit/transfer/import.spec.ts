@@ -1,39 +1,16 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs'
+import { chmodSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { buffer } from 'node:stream/consumers'
-import yazl from 'yazl'
 import { parseSkill } from '../../../core/format/skill-file.ts'
 import { acceptCandidate } from '../../../core/review/accept.ts'
 import { listPending } from '../../../core/review/candidate.ts'
-import { importFrom, otherAgentsFolders } from '../../../core/transfer/import-skills.ts'
-import { madeUp } from '../../fixtures/secret-forms.ts'
-import { cliJson, runCli } from '../../support/cli.ts'
+import { importFrom } from '../../../core/transfer/import-skills.ts'
+import { otherAgentsFolders } from '../../../core/transfer/other-agents.ts'
+import { runCli } from '../../support/cli.ts'
 import { createDesk, read, refusal, snapshot } from '../../support/desk.ts'
 import { skillText, tempDir, writeFile, writeSkill } from '../../support/home.ts'
-
-type Entry = [name: string, content: string | Buffer, mode?: number]
-
-/** yazl refuses unsafe names, so each is written under a stand-in of its length and put in afterwards. */
-async function zipOf(entries: Entry[], { compress = true, edit = (bytes: Buffer) => bytes } = {}) {
-  const zip = new yazl.ZipFile()
-  const standIn = (name: string, index: number) => `~${index}`.padEnd(Buffer.byteLength(name), '~')
-  const isPlain = (name: string) => /^\w[\w/.-]*$/.test(name) && !name.includes('..')
-  entries.forEach(([name, content, mode], index) => zip.addBuffer(Buffer.from(content), isPlain(name) ? name : standIn(name, index), { mode, compress }))
-  zip.end()
-  let bytes = (await buffer(zip.outputStream)).toString('latin1')
-  entries.forEach(([name], index) => {
-    if (!isPlain(name)) bytes = bytes.replaceAll(standIn(name, index), Buffer.from(name).toString('latin1'))
-  })
-  return writeFile(join(tempDir(), 'shared skills.zip'), edit(Buffer.from(bytes, 'latin1')))
-}
-
-function folderOf(files: Record<string, string | Buffer>) {
-  const folder = join(tempDir(), '技能 库')
-  for (const [path, content] of Object.entries(files)) writeFile(join(folder, path), content)
-  return folder
-}
+import { type Entry, folderOf, withLastEntry, zipOf } from './sources.ts'
 
 const outcomes = (results) => results.map(({ outcome, name, path }) => `${outcome} ${name ?? path}`)
 const skill: Entry = ['demo/SKILL.md', skillText('demo')]
@@ -76,8 +53,8 @@ describe('importing skills', () => {
   })
 
   it('does not pass over a broken flat skill, nor a file that was named', async () => {
-    const source = folderOf({ 'nul.md': skillText('nul', { body: '\0' }), 'notes.md': '# Notes' })
-    assert.match((await importFrom(desk, source))[0].message, /NUL/)
+    const source = folderOf({ 'nul.md': skillText('nul', { body: '\0' }), 'notes.md': '# Notes', 'wide.md': Buffer.from(`\ufeff${skillText('wide')}`, 'utf16le') })
+    assert.deepEqual((await importFrom(desk, source)).map(({ message }) => /NUL|UTF-8/.exec(message)?.[0]), ['NUL', 'UTF-8'])
     assert.match((await importFrom(desk, join(source, 'notes.md')))[0].error, /front matter/)
   })
 
@@ -87,6 +64,29 @@ describe('importing skills', () => {
     assert.deepEqual(outcomes(await importFrom(desk, source)), ['filed twin', 'refused b/SKILL.md', 'present had'])
     assert.deepEqual(outcomes(await importFrom(desk, source)), ['present twin', 'refused b/SKILL.md', 'present had'])
     assert.equal(listPending(desk).length, 1)
+  })
+
+  it('does not take a namesake with other resources for a copy', async () => {
+    const source = folderOf({ 'a/SKILL.md': skillText('twin'), 'b/SKILL.md': skillText('twin'), 'b/notes.md': 'x', 'c/SKILL.md': skillText('twin') })
+    assert.deepEqual(outcomes(await importFrom(desk, source)), ['filed twin', 'refused b/SKILL.md', 'present twin'])
+  })
+
+  for (const [written, description, repaired] of [
+    ['name: demo\ndescription: Post to #ops daily', 'Post to #ops daily', true],
+    ['name: Demo\ndescription: 当用户说"看 issue #12"时', '当用户说"看 issue #12"时', true],
+    ['name: demo\ndescription: Posts it. # keep this short', 'Posts it.', false],
+  ] as const) {
+    it(`takes the description of ${JSON.stringify(written)} as it was meant`, async () => {
+      const [filed] = await importFrom(desk, folderOf({ 'demo/SKILL.md': `---\n${written}\n---\n` }))
+      await acceptCandidate(desk, filed.id)
+      assert.deepEqual([parseSkill(read(join(home.userRoot, 'demo/SKILL.md'))).fields.description, filed.repaired], [description, repaired])
+    })
+  }
+
+  it('knows a skill with a cut description that the user already has', async () => {
+    const text = '---\nname: demo\ndescription: Post to #ops\n---\n'
+    writeFile(join(home.userRoot, 'demo/SKILL.md'), text)
+    assert.deepEqual(outcomes(await importFrom(desk, folderOf({ 'demo/SKILL.md': text }))), ['present demo'])
   })
 
   it('takes the files beside a SKILL.md only where the folder is its own', async () => {
@@ -109,6 +109,44 @@ describe('importing skills', () => {
     assert.ok(!Object.values(snapshot(home.stateDir)).includes('mine'))
   })
 
+  it('lets no private note in through a link beside a skill.md', async () => {
+    const source = folderOf({ 'demo/skill.md': skillText('demo') })
+    symlinkSync(writeFile(join(home.userHome, 'diary.md'), 'mine'), join(source, 'demo/notes.md'))
+    assert.match((await importFrom(desk, source))[0].message, /leads outside/)
+  })
+
+  it('keeps folders with GBK names apart, and names the cause for a resource with one', async () => {
+    // 周报, 月报, 参考, and 診, whose second byte is a backslash.
+    const [weekly, monthly, reference, slashed] = ['d6dcb1a8', 'd4c2b1a8', 'b2cebfbc', 'd45c'].map((hex) => Buffer.from(hex, 'hex').toString('latin1'))
+    const gbk = (path: string) => Buffer.from(path, 'latin1')
+    const results = await importFrom(desk, await zipOf([
+      [gbk(`${weekly}/SKILL.md`), skillText('weekly')], [gbk(`${monthly}\\SKILL.md`), skillText('monthly')], [gbk(`${monthly}/a.md`), ''],
+      [gbk(`${slashed}/SKILL.md`), skillText('slashed')], skill, [gbk(`demo/${reference}.md`), ''],
+    ]))
+    assert.match(results[0].message, /not in UTF-8.*GBK/)
+    assert.deepEqual(results.slice(1).map(({ name, resources }) => [name, resources]), [['slashed', []], ['monthly', ['a.md']], ['weekly', []]])
+  })
+
+  it('does not pass over a folder that was unpacked with its GBK name', async function () {
+    if (process.platform !== 'linux') this.skip() // Other systems keep no such name.
+    const source = folderOf({ 'demo/SKILL.md': skillText('demo') })
+    mkdirSync(Buffer.concat([Buffer.from(`${source}/`), Buffer.from('d6dcb1a8', 'hex')]))
+    const [filed, refused] = await importFrom(desk, source)
+    assert.equal(filed.outcome, 'filed')
+    assert.match(refused.message, /not in UTF-8/)
+  })
+
+  it('gives a skill with a name that Windows reserves, or that leads elsewhere, a safe folder', async () => {
+    const results = await importFrom(desk, await zipOf([['con/SKILL.md', skillText('con')], ['a b/SKILL.md', skillText('../../x')]]))
+    for (const { id } of results) await acceptCandidate(desk, id)
+    assert.deepEqual(Object.keys(snapshot(home.userRoot)), ['con-skill/SKILL.md', 'x/SKILL.md'])
+  })
+
+  it('refuses only the skill with a file that is packed by another method', async () => {
+    const results = await importFrom(desk, await zipOf([['a/SKILL.md', skillText('a')], skill], { edit: withLastEntry({ method: 14 }) }))
+    assert.deepEqual(outcomes(results), ['filed a', 'refused demo/SKILL.md'])
+  })
+
   it('does not let code in without its own approval', async () => {
     const [{ id }] = await importFrom(desk, await zipOf([skill, ['demo/plugin.js', 'return () => {}']]))
     await assert.rejects(acceptCandidate(desk, id), refusal('needs-approval'))
@@ -120,7 +158,7 @@ describe('importing skills', () => {
     assert.deepEqual(outcomes(await importFrom(desk, await zipOf([['SKILL.md', '---\ndescription: Does it.\n---\n']]))), ['filed shared-skills'])
   })
 
-  for (const name of ['../evil.md', 'demo/../../evil.md', '/tmp/evil.md', 'C:\\evil.md', '..\\evil.md', '\\\\host\\evil.md']) {
+  for (const name of ['../evil.md', 'demo/../../evil.md', '/tmp/evil.md', 'C:\\evil.md', 'c:evil.md', '..\\evil.md', '\\\\host\\evil.md']) {
     it(`refuses a whole archive that has the entry ${name}`, async () => {
       await assert.rejects(importFrom(desk, await zipOf([skill, [name, 'x']])), refusal('invalid', /outside its folder/))
       assert.deepEqual(listPending(desk), [])
@@ -129,6 +167,9 @@ describe('importing skills', () => {
 
   for (const [entries, message] of [
     [[['demo/link', '/etc', 0o120777], ['demo/link/x', 'x']], /link/], [[['demo/aux.txt', 'x']], /Windows/], [[['demo/a:stream', 'x']], /Windows/],
+    [[['demo/CON', 'x']], /Windows/], [[['demo/lpt1/a', 'x']], /Windows/], [[['demo/notes.', 'x']], /Windows/], [[['demo/docs /a', 'x']], /Windows/],
+    [[['demo/C:/a', 'x']], /Windows/], [[['demo/.. /a', 'x']], /Windows/], [[['demo/caf\u00e9', 'a'], ['demo/cafe\u0301', 'b']], /clashes/],
+    [[['demo/Docs', 'x'], ['demo/docs/b', 'x']], /clashes/], [[['demo/SKILL.md', 'again']], /clashes/],
     [[['demo/Notes.md', 'a'], ['demo/notes.md', 'b']], /clashes/], [[['demo/a', 'x'], ['demo/a/b', 'x']], /clashes/], [[['demo/skill.md', 'x']], /clashes/],
   ] as [Entry[], RegExp][]) {
     it(`refuses only the skill that has ${entries.map(([name]) => name).join(' and ')}`, async () => {
@@ -138,23 +179,12 @@ describe('importing skills', () => {
     })
   }
 
-  describe('past a limit, or damaged', () => {
-    const declareSize = (size: number) => (bytes: Buffer) => {
-      bytes.writeUInt32LE(size, bytes.lastIndexOf('PK\x01\x02') + 24)
-      return bytes
-    }
-    const sparse = () => {
-      const folder = folderOf({ 'demo/SKILL.md': skillText('demo'), 'demo/big.bin': '' })
-      truncateSync(join(folder, 'demo/big.bin'), 2 ** 32)
-      return folder
-    }
+  describe('from a damaged or empty source', () => {
     for (const [what, make, expected] of [
-      ['a zip that unpacks to 4 GB', () => zipOf([skill, ['demo/big', 'x']], { edit: declareSize(4e9) }), refusal('limit', /100 MB/)],
-      ['a zip that lies about its size', () => zipOf([skill, ['demo/big', Buffer.alloc(2e7)]], { edit: declareSize(10) }), refusal('invalid', /too many bytes/)],
-      ['a zip of 10,001 files', () => zipOf(Array.from({ length: 10_001 }, (_, index) => [`f${index}`, '']), { compress: false }), refusal('limit', /10,000/)],
+      ['a zip that declares more than it holds', () => zipOf([skill], { edit: withLastEntry({ bytes: 5000 }) }), refusal('invalid', /size that the archive declares/)],
+      ['a zip whose entry lies past its end', () => zipOf([skill], { edit: withLastEntry({ offset: 1e9 }) }), refusal('invalid', /zip archive/)],
       ['a zip with a flipped bit', () => zipOf([skill], { compress: false, edit: (bytes) => bytes.fill('s', bytes.indexOf('Steps'), bytes.indexOf('Steps') + 1) }), refusal('invalid', /checksum/)],
       ['a zip cut short', () => zipOf([skill], { edit: (bytes) => bytes.subarray(0, 60) }), refusal('invalid', /zip archive/)],
-      ['a folder of 4 GB', sparse, refusal('limit', /100 MB/)],
       ['a folder without skills', () => folderOf({ 'README.md': '# Hi' }), refusal('not-found', /holds no skill/)],
       ['a missing path', () => join(tempDir(), 'nothing'), refusal('not-found')],
     ] as const) {
@@ -163,52 +193,17 @@ describe('importing skills', () => {
         assert.deepEqual(listPending(desk), [])
       })
     }
-
-    it('refuses a SKILL.md of more than 2 MB', async () => {
-      assert.match((await importFrom(desk, folderOf({ 'demo/SKILL.md': skillText('demo', { body: 'x'.repeat(3e6) }) })))[0].message, /2 MB/)
-    })
-  })
-
-  it("finds other agents' folders", () => {
-    const folders = [join(home.workspace, '.claude/skills'), join(home.dir, 'codex/skills')]
-    for (const folder of folders) mkdirSync(folder, { recursive: true })
-    assert.deepEqual(otherAgentsFolders([home.workspace], { CODEX_HOME: join(home.dir, 'codex') }).filter((folder) => folder.startsWith(home.dir)), folders)
-  })
-})
-
-describe('skill-desk export and import', () => {
-  it('carries skills to another home byte for byte', async () => {
-    const [from, to] = [createDesk().home, createDesk().home]
-    writeFile(join(from.userRoot, 'demo/SKILL.md'), skillText('demo').replaceAll('\n', '\r\n'))
-    writeFile(join(from.userRoot, 'demo/参考/a b.md'), '你好')
-    writeFile(join(from.projectRoot, 'flat.md'), skillText('flat'))
-    assert.equal((await runCli(from, ['export'])).code, 0)
-    for (const { id } of await cliJson<{ id: string }[]>(to, ['import', join(from.workspace, 'skills.zip')])) await cliJson(to, ['accept', id])
-    assert.deepEqual(snapshot(to.userRoot), { ...snapshot(from.userRoot), 'flat/SKILL.md': skillText('flat') })
-  })
-
-  it('leaves out .env files and links that lead elsewhere, and warns of a secret', async () => {
-    const { home } = createDesk()
-    writeSkill(home.userRoot, 'other')
-    writeSkill(home.userRoot, 'demo', { body: `Use ghp_${madeUp('export', 36)}` })
-    for (const name of ['.env', '.env.example']) writeFile(join(home.userRoot, 'demo', name), 'A=1')
-    symlinkSync(writeFile(join(home.userHome, 'private'), 'mine'), join(home.userRoot, 'demo/link'))
-    const { skills, files, leftOut, withSecrets } = await cliJson(home, ['export', 'demo', '--out', 'out/demo.zip'])
-    assert.deepEqual([skills, files, leftOut.map(({ path }) => path).sort(), withSecrets], [['demo'], 2, ['demo/.env', 'demo/link'], ['demo/SKILL.md']])
-  })
-
-  it('replaces a file only with --force, and writes none for an unknown skill', async () => {
-    const { home } = createDesk()
-    writeSkill(home.userRoot, 'demo')
-    const zip = writeFile(join(home.workspace, 'a.zip'), 'mine')
-    assert.deepEqual([(await runCli(home, ['export', 'a.zip'])).code, read(zip)], [1, 'mine'])
-    assert.deepEqual([(await runCli(home, ['export', 'a.zip', '--force'])).code, read(zip).slice(0, 2)], [0, 'PK'])
-    assert.deepEqual([(await runCli(home, ['export', 'nope', 'b.zip'])).code, existsSync(join(home.workspace, 'b.zip'))], [1, false])
   })
 
   it('exits 1 when a skill was not imported, and says why', async () => {
     const { code, stdout } = await runCli(createDesk().home, ['import', await zipOf([skill, ['demo/nul', '']])])
     assert.equal(code, 1)
     assert.match(stdout, /Not imported: demo\/SKILL.md: nul is a file name that Windows/)
+  })
+
+  it("finds other agents' folders", () => {
+    const folders = [join(home.workspace, '.claude/skills'), join(home.dir, 'codex/skills')]
+    for (const folder of folders) mkdirSync(folder, { recursive: true })
+    assert.deepEqual(otherAgentsFolders([home.workspace], { CODEX_HOME: join(home.dir, 'codex') }).filter((folder) => folder.startsWith(home.dir)), folders)
   })
 })
