@@ -30,8 +30,8 @@ export function hitLine({ name, description, match }: CatalogEntry & Partial<Pic
 
 function reminder(introduction: string, lines: string[], { loadToolName }: Options): string {
   const guidance =
-    `If the user names a skill, or one clearly fits the task, call \`${loadToolName}\` with its name before you start, ` +
-    'and follow what it returns. A description is not the instructions. Do not load a skill whose instructions you already have.'
+    `If the user names a skill or one clearly fits, first call \`${loadToolName}\` and follow what it returns, ` +
+    'unless you already have its instructions.'
   const list = lines.length > 0 ? ['<available_skills>', ...lines, '</available_skills>', guidance] : []
   return ['<system-reminder>', introduction, ...list, '</system-reminder>'].join('\n')
 }
@@ -39,7 +39,7 @@ function reminder(introduction: string, lines: string[], { loadToolName }: Optio
 function wholeCatalog(skills: readonly OfferedSkill[], options: Options): Catalog {
   const introduction =
     skills.length > 0
-      ? 'A skill holds instructions for one kind of task. These are all the skills that you can load now, whatever was listed before:'
+      ? 'A skill holds instructions for a task. These are all yours now, whatever was listed before:'
       : 'There are no skills to load now, whatever was listed before.'
   return { kind: 'whole', listed: [...skills], text: reminder(introduction, skills.map(hitLine), options) }
 }
@@ -53,7 +53,7 @@ function matchesFor(prompt: string, index: SkillIndex<OfferedSkill>, options: Op
     .slice(0, MAX_MATCHES)
   const listed = [...kept, ...hits]
   const introduction =
-    `A skill holds instructions for one kind of task. You have ${index.skills.length}, too many to list: ` +
+    `A skill holds instructions for a task. You have ${index.skills.length}, too many to list: ` +
     `call \`${options.searchToolName}\` when a task may have one.` +
     (listed.length > 0
       ? ` These ${kept.length > 0 ? 'were kept for this session or ' : ''}share words with the latest request:`

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import type { Options } from '../options/options.ts'
 import { Refusal } from '../refusal.ts'
+import { asSkillName } from '../search/named.ts'
 import type { Offer, OfferedSkill } from './offer.ts'
 import { type SkillContent, skillContent } from './skill-content.ts'
 import { catalogLine } from './stock-catalog.ts'
@@ -32,8 +33,7 @@ export const LoadResult = z.object({
 export type LoadResult = z.infer<typeof LoadResult> & Pick<SkillContent, 'resourceBase'>
 
 export function loadToolSchema({ loadToolName }: Options): ToolSchema {
-  const description =
-    "Read a skill's full instructions, given its name or a unique part of it. " + 'Do so before you act on a task that it fits.'
+  const description = "Read a skill's instructions, by name or a unique part of it, before a task that it fits."
   return { name: loadToolName, description, parameters: jsonSchemaOf(LoadArguments) }
 }
 
@@ -43,13 +43,7 @@ export function userOnlyRefusal(name: string): Refusal {
 
 /** By exact name, then in any case, then by a part that one name alone has. `undefined` where no name fits. */
 export function resolveSkill(asked: string, { skills, userOnly }: Offer): OfferedSkill | undefined {
-  // Names are lower case with hyphens, so this leaves an exact name as it is.
-  const name = asked
-    .normalize('NFKC')
-    .trim()
-    .replace(/^\//, '')
-    .toLowerCase()
-    .replace(/[\s_]+/g, '-')
+  const name = asSkillName(asked)
   if (userOnly.has(name)) throw userOnlyRefusal(name)
   const containing = skills.filter((skill) => skill.name.includes(name))
   const exact = containing.find((skill) => skill.name === name)

@@ -31,7 +31,7 @@ export interface OfferScope {
 export function dirsOf(desk: Desk, { dirs, catalogSource }: Options): Root[] {
   if (catalogSource === 'registry') return []
   const user = userRoot(desk)
-  return dirs?.map(expandFolder).map((dir) => (dir === user.path ? user : customRoot(dir))) ?? [user]
+  return dirs?.map(expandFolder).map((dir) => (dir === user.path ? user : { ...customRoot(dir), desk })) ?? [user]
 }
 
 export function offered(origin: OfferedSkill['origin'], { name, description, path, stamp, fields }: Skill): OfferedSkill {

@@ -12,11 +12,9 @@ const MAX_LIMIT = 50
 
 export const SearchArguments = z.strictObject(
   {
-    query: z.optional(z.string('must be a string')).check(z.describe('Keywords for the task. Leave it out to list every skill.')),
+    query: z.optional(z.string('must be a string')).check(z.describe('Omit to list all.')),
     limit: z.optional(z.int('must be a whole number from 1').check(z.gte(1))),
-    offset: z
-      .optional(z.int('must be a whole number from 0').check(z.gte(0)))
-      .check(z.describe('How many to skip, for the next page.')),
+    offset: z.optional(z.int('must be a whole number from 0').check(z.gte(0))),
   },
   'the arguments are query, limit and offset',
 )
@@ -35,11 +33,10 @@ export const SearchResult = z.object({
 })
 export type SearchResult = z.infer<typeof SearchResult>
 
-export function searchToolSchema({ searchToolName, loadToolName }: Options): ToolSchema {
+export function searchToolSchema({ searchToolName }: Options): ToolSchema {
   const description =
-    'Find skills: saved instructions for particular tasks. Search before a task that may have one, then read the best ' +
-    `with \`${loadToolName}\`. Skills may be in Chinese or English, so give keywords in both languages in one query, ` +
-    'such as "周报 weekly report". Returns names and descriptions, best first, with doubtful matches marked.'
+    'Find skills (saved instructions) before a task that may have one. ' +
+    'Give keywords in both languages, Chinese and English, in one query: "周报 weekly report".'
   return { name: searchToolName, description, parameters: jsonSchemaOf(SearchArguments) }
 }
 

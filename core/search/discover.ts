@@ -1,7 +1,7 @@
 import { dirname } from 'node:path'
 import { parseSkill, type SkillFields } from '../format/skill-file.ts'
 import { customRoot } from '../library/roots.ts'
-import { loadedSkills, scanLibrarySync } from '../library/scan.ts'
+import { skillPathsIn } from '../library/scan.ts'
 import { readSkillFile } from '../library/skill.ts'
 import { expandFolder } from '../state/desk.ts'
 
@@ -23,10 +23,22 @@ export function readFoundSkill(path: string): FoundSkill | undefined {
   }
 }
 
+function pathsIn(dir: string): string[] {
+  const root = customRoot(expandFolder(dir))
+  try {
+    return skillPathsIn(root)
+  } catch {
+    // A folder that cannot be listed has no skills to offer, like one that is missing.
+    return []
+  }
+}
+
 /** The skills in these folders that DSH would offer the model. Of two with one name, the earlier folder's counts. */
 export function discoverSkills(dirs: string | readonly string[], { includeUserOnly = false } = {}): FoundSkill[] {
-  const library = scanLibrarySync([dirs].flat().map((dir) => customRoot(expandFolder(dir))))
-  return loadedSkills(library)
-    .flatMap(({ path }) => readFoundSkill(path) ?? [])
-    .filter((skill) => includeUserOnly || skill.modelInvocable)
+  const byName = new Map<string, FoundSkill>()
+  for (const path of [dirs].flat().flatMap(pathsIn)) {
+    const skill = readFoundSkill(path)
+    if (skill && !byName.has(skill.name)) byName.set(skill.name, skill)
+  }
+  return [...byName.values()].filter((skill) => includeUserOnly || skill.modelInvocable)
 }

@@ -61,40 +61,48 @@ const SYNONYMS = `
 let synonyms: Map<number, number[]> | undefined
 
 /** The terms that mean what the word `id` does, itself included. */
-export function synonymsOf(id: number): number[] {
+export function synonymsOf(id: number): number[] | undefined {
   synonyms ??= new Map(
     SYNONYMS.trim()
       .split(/\s+/)
       .map(termIds)
       .flatMap((group) => group.map((member) => [member, group])),
   )
-  return synonyms.get(id) ?? []
+  return synonyms.get(id)
 }
 
-/** Runs from the first term of a word to the whole word and its equivalents' terms. */
-let entries: Map<number, { spelled: string; equivalents: number[] }[]> | undefined
+interface Entry {
+  /** A Chinese word in full, as its first term is only its first two characters. Empty for an English word. */
+  spelled: string
+  equivalents: string
+  ids?: number[]
+}
 
-function readGlossary(): NonNullable<typeof entries> {
-  const read: NonNullable<typeof entries> = new Map()
+/** By a word's first term, the longest word first. */
+let entries: Map<number, Entry[]> | undefined
+
+function readGlossary(): Map<number, Entry[]> {
+  const read = new Map<number, Entry[]>()
   const add = (word: string, spelled: string, equivalents: string): void => {
     const first = termIds(word)[0]!
-    read.set(first, [...(read.get(first) ?? []), { spelled, equivalents: termIds(equivalents) }])
+    const namesakes = read.get(first) ?? []
+    const same = namesakes.find((entry) => entry.spelled === spelled)
+    if (same) same.equivalents += `,${equivalents}`
+    else
+      namesakes.splice(namesakes.findLastIndex((entry) => entry.spelled.length > spelled.length) + 1, 0, { spelled, equivalents })
+    read.set(first, namesakes)
   }
-  for (const entry of GLOSSARY.trim().split(/\s+/)) {
-    const [chinese, english] = entry.split(':') as [string, string]
+  for (const line of GLOSSARY.trim().split(/\s+/)) {
+    const [chinese, english] = line.split(':') as [string, string]
     for (const word of chinese.split(',')) add(word, word, english)
     for (const word of english.split(',')) add(word, '', chinese)
   }
   return read
 }
 
-/** The other language's terms for the word whose first term is `id`, from `start` to `end` of a folded text. */
-export function translate(folded: string, id: number, start: number, end: number): { ids: number[]; end: number } {
+/** The other language's terms for the word whose first term is `id` and stands at `start`, and that word's length if it is Chinese. */
+export function translate(text: string, id: number, start: number): { ids: number[]; length: number } | undefined {
   entries ??= readGlossary()
-  const found = entries.get(id)?.filter(({ spelled }) => folded.startsWith(spelled, start)) ?? []
-  const length = Math.max(0, ...found.map(({ spelled }) => spelled.length))
-  return {
-    ids: found.filter(({ spelled }) => spelled.length === length).flatMap(({ equivalents }) => equivalents),
-    end: Math.max(end, start + length),
-  }
+  const entry = entries.get(id)?.find(({ spelled }) => text.startsWith(spelled, start))
+  return entry && { ids: (entry.ids ??= termIds(entry.equivalents)), length: entry.spelled.length }
 }

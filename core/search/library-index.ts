@@ -6,10 +6,10 @@ import { Engine } from './engine.ts'
 import { packSegment, type Place, SEGMENT_SKILLS } from './segment.ts'
 import { SegmentCache } from './segment-cache.ts'
 import type { SlotSource } from './segment-file.ts'
-import { buildIndex, type IndexOptions, type Searchable, type SkillIndex } from './skill-index.ts'
+import { type IndexOptions, placesOf, type Searchable, type SkillIndex } from './skill-index.ts'
 
 /** Raise it with any change to what `analyse` gives or to how a segment is stored. */
-export const INDEX_FORMAT = 1
+export const INDEX_FORMAT = 2
 
 /** With `path` and `stamp`, as a library's skills have them, the body is read from that file. */
 export type Indexable = Searchable & Partial<SlotSource>
@@ -40,10 +40,10 @@ export function indexLibrary<S extends Indexable>(
   // One at a time: two callers would analyse the same files, and one could prune what the other has just added.
   const index = shared.queue.then(async () => {
     await collectInSlices(fill(shared.cache, (skills as readonly Indexable[]).filter(isFile), bodyIndexChars), signal)
-    const inMemory = buildIndex(
+    const inMemory = placesOf(
       skills.filter((skill) => !isFile(skill)),
-      { bodyIndexChars },
-    ).places.values()
+      bodyIndexChars,
+    ).values()
     const places = skills.map((skill) => (isFile(skill) ? shared.cache.placeOf(skill) : inMemory.next().value) as Place)
     // Sessions over one library share an engine, and the terms that it has loaded.
     const { last } = shared

@@ -1,8 +1,9 @@
 import { collectInSlices } from '../state/slices.ts'
 import { FULL_WEIGHT } from './analysis.ts'
+import type { Reach } from './engine.ts'
 import { type Place, signatureAt, weightAt } from './segment.ts'
 import { similarityOf } from './signature.ts'
-import { buildIndex, type Searchable, type SkillIndex } from './skill-index.ts'
+import { placesOf, type Searchable, type SkillIndex } from './skill-index.ts'
 import { termIds } from './terms.ts'
 
 export interface Likeness {
@@ -60,7 +61,7 @@ function mostAlikeFirst(a: Likeness, b: Likeness): number {
 /** The indexed skills that overlap `skill`, near-copies first. Pass its body too, unless it is one of the index's own. */
 export function nearCopies<S extends Searchable>(index: SkillIndex<S>, skill: Searchable): Overlap<S>[] {
   const own = (index.skills as readonly Searchable[]).indexOf(skill)
-  const wanted = own >= 0 ? placedAt(index, own) : placedAt(buildIndex([skill]), 0)
+  const wanted = own >= 0 ? placedAt(index, own) : { skill, place: placesOf([skill], Infinity)[0]! }
   return index.skills
     .flatMap((other, position) => {
       const likeness = position === own ? undefined : likenessOf(wanted, placedAt(index, position), OVERLAP)
@@ -69,9 +70,9 @@ export function nearCopies<S extends Searchable>(index: SkillIndex<S>, skill: Se
     .sort(mostAlikeFirst)
 }
 
-/** How many of a skill's weightiest terms are looked up, and how many of the skills they lead to are compared with it. */
+/** A skill's weightiest terms are looked up, and it is compared with the skills that they lead to. */
 const PROBE_TERMS = 8
-const PROBE_SKILLS = 12
+const PROBE: Reach = { postings: 96, depth: 4, skills: 24 }
 const MAX_PAIRS_PER_SKILL = 3
 
 /** The near-copies in a library, most alike first. It yields to the event loop and does not compare every pair. */
@@ -88,7 +89,7 @@ export async function overlappingPairs<S extends Searchable>(
       .map((id) => ({ id, boost: weightAt(places[position]!, id) ** 2 }))
       .sort((a, b) => b.boost - a.boost)
       .slice(0, PROBE_TERMS)
-    const found = engine.best(terms, PROBE_SKILLS, 0).flatMap((other) => {
+    const found = engine.best(terms, PROBE).flatMap((other) => {
       const likeness =
         other === position ? undefined : likenessOf(placedAt(index, position), placedAt(index, other), NEAR_COPY_IN_LIBRARY)
       return likeness?.nearCopy ? [{ first: Math.min(position, other), second: Math.max(position, other), ...likeness }] : []
@@ -98,11 +99,10 @@ export async function overlappingPairs<S extends Searchable>(
     }
   }
 
-  await collectInSlices(
-    (function* () {
-      for (const position of skills.keys()) yield probe(position)
-    })(),
-    signal,
-  )
+  function* probeEach(): Generator<void> {
+    for (const position of skills.keys()) yield probe(position)
+  }
+
+  await collectInSlices(probeEach(), signal)
   return [...pairs.values()].sort(mostAlikeFirst)
 }

@@ -2,7 +2,18 @@ import type { Engine, WeightedTerm } from './engine.ts'
 import { synonymsOf, translate } from './glossary.ts'
 import { completions, corrections } from './spelling.ts'
 import { STOP_CHARACTERS } from './stop-words.ts'
-import { fold, forEachTerm, termIds, type TermKind, UNSPACED_SCRIPT } from './terms.ts'
+import {
+  BIGRAM,
+  CHARACTER,
+  normalise,
+  PHRASE,
+  readTerms,
+  termIds,
+  type TermKind,
+  type TermSink,
+  UNSPACED_SCRIPT,
+  WORD,
+} from './terms.ts'
 
 export interface QueryTerm extends WeightedTerm {
   kind: TermKind
@@ -10,15 +21,16 @@ export interface QueryTerm extends WeightedTerm {
   start: number
   end: number
   /** For a translation, synonym, completion or correction: the typed term that it stands in for. */
-  standsFor?: QueryTerm
+  standsFor: QueryTerm | undefined
 }
 
 export interface Query {
   text: string
+  /** In the text's order, each typed term followed by its stand-ins. */
   terms: QueryTerm[]
 }
 
-const KIND_BOOST: Record<TermKind, number> = { word: 1, bigram: 1, phrase: 0.6, character: 0.45 }
+const KIND_BOOST: Record<TermKind, number> = { [WORD]: 1, [BIGRAM]: 1, [PHRASE]: 0.6, [CHARACTER]: 0.45 }
 const NUMBER_BOOST = 0.5
 const REPEAT_POWER = 0.4
 const TRANSLATION_BOOST = 0.45
@@ -40,62 +52,68 @@ function ownRarityShare(engine: Engine, id: number): number {
   return 1 - SCRIPT_DISCOUNT * Math.min(1, engine.rarity(UNSPACED_SCRIPT) / (engine.rarity(id) || 1))
 }
 
-function typedTerms(text: string): QueryTerm[] {
-  const found = new Map<number, { term: QueryTerm; repeats: number }>()
-  forEachTerm(text, (id, kind, start, end) => {
-    const boost = (/^\d+$/.test(text.slice(start, end)) ? NUMBER_BOOST : KIND_BOOST[kind]) * earlyBoost(found.size)
-    const { term, repeats } = found.get(id) ?? { term: { id, kind, boost, start, end }, repeats: 0 }
-    found.set(id, { term, repeats: repeats + 1 })
-  })
-  return [...found.values()].map(({ term, repeats }) => ({ ...term, boost: term.boost * repeats ** REPEAT_POWER }))
-}
+class TypedTerms implements TermSink {
+  readonly found = new Map<number, { term: QueryTerm; repeats: number }>()
 
-function standIns(standsFor: QueryTerm, ids: number[], share: number, end = standsFor.end): QueryTerm[] {
-  return ids.map((id) => ({ ...standsFor, id, boost: standsFor.boost * share, end, standsFor }))
-}
-
-/** A term's translations and synonyms, or else, for a word that no skill has, what it may have meant. */
-function alternativesTo(term: QueryTerm, text: string, engine: Engine, mayCorrect: boolean): QueryTerm[] {
-  const translation = translate(text, term.id, term.start, term.end)
-  const known = [
-    ...standIns(term, translation.ids, TRANSLATION_BOOST, translation.end),
-    ...standIns(term, synonymsOf(term.id), GUESS_BOOST),
-  ]
-  if (known.length > 0 || !mayCorrect || term.kind !== 'word' || engine.rarity(term.id) > 0) return known
-  return standIns(term, corrections(engine, text.slice(term.start, term.end)).flatMap(termIds), GUESS_BOOST)
-}
-
-function completionsOfLastWord(typed: QueryTerm[], text: string, engine: Engine): QueryTerm[] {
-  const unfinished = /[a-z\d]+$/.exec(text)
-  if (!unfinished) return []
-  // The start of a word may be a stop word, as `do` is on the way to `docker`.
-  const last = typed.find(({ kind, start }) => kind === 'word' && start === unfinished.index) ?? {
-    id: 0,
-    kind: 'word',
-    boost: 1,
-    start: unfinished.index,
-    end: text.length,
+  add(id: number, kind: TermKind, start: number, end: number): void {
+    const known = this.found.get(id)
+    if (known) known.repeats++
+    else
+      this.found.set(id, { term: { id, kind, boost: earlyBoost(this.found.size), start, end, standsFor: undefined }, repeats: 1 })
   }
-  return standIns(last, completions(engine, unfinished[0]).flatMap(termIds), GUESS_BOOST)
+}
+
+function typedTerms(text: string): QueryTerm[] {
+  const typed = new TypedTerms()
+  readTerms(text, typed)
+  return Array.from(typed.found.values(), ({ term, repeats }) => {
+    const isNumber = term.kind === WORD && /^\d+$/.test(text.slice(term.start, term.end))
+    term.boost *= (isNumber ? NUMBER_BOOST : KIND_BOOST[term.kind]) * (repeats > 1 ? repeats ** REPEAT_POWER : 1)
+    return term
+  })
 }
 
 /** With `asYouType`, the last word may be unfinished. */
 export function parseQuery(engine: Engine, query: string, asYouType: boolean): Query {
-  const text = fold(query.length > HEAD_CHARS + TAIL_CHARS ? `${query.slice(0, HEAD_CHARS)}\n${query.slice(-TAIL_CHARS)}` : query)
+  const isLong = query.length > HEAD_CHARS + TAIL_CHARS
+  const text = normalise(isLong ? `${query.slice(0, HEAD_CHARS)}\n${query.slice(-TAIL_CHARS)}` : query).toLowerCase()
   // In `做个ppt`, the Chinese is only the frame of the request, and must not outweigh its subject.
   const isMixed = /[a-z]{2}/.test(text)
   const typed = typedTerms(text).filter(
-    ({ kind, start }) => !(isMixed && kind === 'character' && STOP_CHARACTERS.has(text[start]!)),
+    ({ kind, start }) => !(isMixed && kind === CHARACTER && STOP_CHARACTERS.has(text[start]!)),
   )
-  const isShort = typed.filter(({ kind }) => kind === 'word').length <= MAX_CORRECTED_WORDS
-  const others = [
-    ...typed.flatMap((term) => alternativesTo(term, text, engine, isShort)),
-    ...(asYouType ? completionsOfLastWord(typed, text, engine) : []),
-  ]
-  for (const term of typed) {
-    if (isMixed && (term.kind === 'character' || term.kind === 'bigram')) term.boost *= ownRarityShare(engine, term.id)
+  const isShort = typed.filter(({ kind }) => kind === WORD).length <= MAX_CORRECTED_WORDS
+  const unfinished = asYouType ? /(?<![a-z\d])[a-z\d]+$/.exec(text) : null
+
+  const terms: QueryTerm[] = []
+  const taken = new Set(typed.map(({ id }) => id))
+  function standIn(standsFor: QueryTerm, ids: number[], share: number, end = standsFor.end): void {
+    for (const id of ids) {
+      if (!taken.has(id))
+        terms.push({ id, kind: standsFor.kind, boost: standsFor.boost * share, start: standsFor.start, end, standsFor })
+      taken.add(id)
+    }
   }
-  const terms = new Map<number, QueryTerm>()
-  for (const term of [...typed, ...others]) if (!terms.has(term.id)) terms.set(term.id, term)
-  return { text, terms: [...terms.values()] }
+
+  const last = typed.find(({ kind, start }) => kind === WORD && start === unfinished?.index)
+  const completed = unfinished ? completions(engine, unfinished[0]).flatMap(termIds) : []
+  for (const term of typed) {
+    terms.push(term)
+    const translation = translate(text, term.id, term.start)
+    const synonyms = synonymsOf(term.id)
+    if (translation) standIn(term, translation.ids, TRANSLATION_BOOST, Math.max(term.end, term.start + translation.length))
+    if (synonyms) standIn(term, synonyms, GUESS_BOOST)
+    if (!translation && !synonyms && isShort && term.kind === WORD && engine.rarity(term.id) === 0)
+      standIn(term, corrections(engine, text.slice(term.start, term.end)).flatMap(termIds), GUESS_BOOST)
+    if (term === last) standIn(term, completed, GUESS_BOOST)
+    if (isMixed && (term.kind === CHARACTER || term.kind === BIGRAM)) term.boost *= ownRarityShare(engine, term.id)
+  }
+  // The start of a word may be a stop word, as `do` is on the way to `docker`.
+  if (unfinished && !last)
+    standIn(
+      { id: 0, kind: WORD, boost: 1, start: unfinished.index, end: text.length, standsFor: undefined },
+      completed,
+      GUESS_BOOST,
+    )
+  return { text, terms }
 }

@@ -1,9 +1,10 @@
-import { FULL_WEIGHT } from './analysis.ts'
-import { coverageOf, matchedTermsOf } from './coverage.ts'
-import type { Engine } from './engine.ts'
-import { parseQuery, type QueryTerm } from './query.ts'
+import { coverageMeter, matchedTermsOf } from './coverage.ts'
+import type { Reach } from './engine.ts'
+import { namedIn } from './named.ts'
+import { parseQuery } from './query.ts'
 import type { Searchable, SkillIndex } from './skill-index.ts'
 import { termIds } from './terms.ts'
+import { WeightTable } from './weight-table.ts'
 
 export interface SearchOptions {
   maxResults?: number
@@ -30,47 +31,25 @@ export interface Hit<S extends Searchable = Searchable> {
   skill: S
 }
 
-const SPARE_CANDIDATES = 100
 const WHOLE_NAME_BOOST = 0.25
 const NAMED_BOOST = 0.15
 
-/** The skills that the query calls by name: as the whole query, or with the name's hyphens. */
-function namedIn(query: string, skills: readonly Searchable[]): { whole: string; positions: number[] } {
-  const whole = query
-    .normalize('NFKC')
-    .trim()
-    .toLowerCase()
-    .replace(/^\//, '')
-    .replace(/[\s_]+/g, '-')
-  const names = new Set([
-    whole,
-    ...query
-      .toLowerCase()
-      .split(/[^a-z\d-]+/)
-      .filter((word) => word.includes('-')),
-  ])
-  const positions: number[] = []
-  skills.forEach(({ name }, position) => names.has(name) && positions.push(position))
-  return { whole, positions }
+/** Far enough that the hits are nearly always those that scoring every skill would give. */
+function reachFor(skillCount: number, wanted: number): Reach {
+  const postings = Math.max(400, 12 * Math.sqrt(skillCount))
+  return { postings, depth: wanted, skills: wanted + 0.75 * postings }
 }
 
-/** Scores a skill from its weight for each term. A typed term and its stand-ins are one thing asked for, so only their best counts. */
-function scorer(engine: Engine, terms: readonly QueryTerm[]): (weights: Uint8Array) => number {
-  const worths = terms.map(({ id, boost }) => (boost * engine.rarity(id)) / FULL_WEIGHT)
-  const typed = terms.map((term) => term.standsFor ?? term)
-  const groups = typed.map((term) => typed.indexOf(term))
-  const gains = new Float64Array(terms.length)
-  return (weights) => {
-    gains.fill(0)
-    let score = 0
-    for (let at = 0; at < weights.length; at++) {
-      const more = worths[at]! * weights[at]! - gains[groups[at]!]!
-      if (more <= 0) continue
-      gains[groups[at]!]! += more
-      score += more
-    }
-    return score
+/** The `rank`th highest of the scores, or 0 if there are fewer. */
+function scoreAtRank(scores: readonly number[], rank: number): number {
+  const highest: number[] = []
+  for (const score of scores) {
+    if (highest.length === rank && score <= highest[rank - 1]!) continue
+    let at = Math.min(highest.length, rank - 1)
+    for (; at > 0 && highest[at - 1]! < score; at--) highest[at] = highest[at - 1]!
+    highest[at] = score
   }
+  return highest[rank - 1] ?? 0
 }
 
 /** Ranks skills for a query or a whole prompt, best first. Weak hits are labelled, never left out. */
@@ -79,30 +58,36 @@ export function searchSkills<S extends Searchable>(index: SkillIndex<S>, text: s
   const { engine, skills } = index
   const query = parseQuery(engine, text, asYouType)
   const terms = query.terms.filter(({ id }) => engine.rarity(id) > 0)
-  const named = namedIn(text, skills)
-  const candidates = [...new Set([...named.positions, ...engine.best(terms, maxResults, SPARE_CANDIDATES)])]
+  const { exact, mentioned } = namedIn(text, index)
+  const found = engine.best(terms, reachFor(skills.length, maxResults))
+  const candidates = [...mentioned, ...found.filter((position) => !mentioned.has(position))]
 
-  const scoreOf = scorer(engine, terms)
+  const table = new WeightTable(engine.postings, terms, candidates)
+  const scores = candidates.map((_, row) => table.scoreOf(row))
+  // Below this, no boost from its name can lift a skill among the hits.
+  const floor = scoreAtRank(scores, maxResults) / (1 + WHOLE_NAME_BOOST)
   const asked = new Set(terms.map(({ id }) => id))
-  const ranked = engine
-    .weights(candidates, terms)
-    .map((weights, row) => {
-      const skill = skills[candidates[row]!]!
-      const nameIds = termIds(skill.name)
-      const nameShare = nameIds.filter((id) => asked.has(id)).length / (nameIds.length || 1)
-      const boost = 1 + WHOLE_NAME_BOOST * nameShare ** 2 + (row < named.positions.length ? NAMED_BOOST : 0)
-      return { skill, weights, score: boost * scoreOf(weights), isExact: skill.name === named.whole }
-    })
-    .sort((a, b) => Number(b.isExact) - Number(a.isExact) || b.score - a.score || (a.skill.name < b.skill.name ? -1 : 1))
+  const ranked: { skill: S; row: number; score: number; isExact: boolean }[] = []
+  candidates.forEach((position, row) => {
+    const isNamed = row < mentioned.size
+    if (scores[row]! < floor && !isNamed) return
+    const skill = skills[position]!
+    const nameIds = termIds(skill.name)
+    const nameShare = nameIds.filter((id) => asked.has(id)).length / (nameIds.length || 1)
+    const boost = 1 + WHOLE_NAME_BOOST * nameShare ** 2 + (isNamed ? NAMED_BOOST : 0)
+    ranked.push({ skill, row, score: boost * scores[row]!, isExact: row < exact.length })
+  })
+  ranked.sort((a, b) => Number(b.isExact) - Number(a.isExact) || b.score - a.score || (a.skill.name < b.skill.name ? -1 : 1))
 
   const topScore = ranked.reduce((top, { score }) => Math.max(top, score), 0)
-  return ranked.slice(0, maxResults).map(({ skill, weights, score, isExact }) => {
-    const matches = terms.map((term, at) => ({ term, weight: weights[at]! })).filter(({ weight }) => weight > 0)
-    const coverage = isExact ? 1 : coverageOf(query, matches)
+  const coverageOf = coverageMeter(query, terms)
+  return ranked.slice(0, maxResults).map(({ skill, row, score, isExact }) => {
+    const weights = table.weightsOf(row)
+    const coverage = isExact ? 1 : coverageOf(weights)
     const confident = isExact || (coverage >= minCoverage && score >= scoreRatio * topScore)
     const match = confident ? 'confident' : coverage >= approxMinCoverage ? 'approximate' : 'weak'
     const { name, description } = skill
-    const matchedTerms = matchedTermsOf(query, matches)
+    const matchedTerms = matchedTermsOf(query.text, terms, weights)
     return { name, description, confident, match, score: isExact ? topScore : score, coverage, matchedTerms, skill }
   })
 }

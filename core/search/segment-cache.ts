@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { listFolder, PRIVATE_FILE, writeAtomically } from '../state/files.ts'
-import { type Place, SEGMENT_SKILLS } from './segment.ts'
+import type { Place } from './segment.ts'
 import { decodeSegment, encodeSegment, type SlotSource, type StoredSegment } from './segment-file.ts'
 
 /** Each edit leaves a small segment. Past this many, they are made into one. */
 const MAX_SMALL_SEGMENTS = 8
-const SMALL = SEGMENT_SKILLS / 4
+const SMALL = 32
 
 /** The cache only saves time: where the disk refuses, the search goes on from memory. */
 function ifDiskAllows<T>(operation: () => T): T | undefined {
@@ -51,6 +51,7 @@ export class SegmentCache {
 
   /** Drops segments that are mostly out of date, and a pile of small ones. Their skills are then analysed again, together. */
   *prune(current: readonly SlotSource[]): Generator<void> {
+    this.#removeOlderFormats()
     const stamps = new Map(current.map(({ path, stamp }) => [path, stamp]))
     const small: string[] = []
     for (const [name, { segment, sources }] of this.#segments) {
@@ -65,6 +66,15 @@ export class SegmentCache {
       yield
     }
     if (small.length >= MAX_SMALL_SEGMENTS) for (const name of small) this.#remove(name)
+  }
+
+  /** Folders are named by their format first. A newer one may be in use by a newer release. */
+  #removeOlderFormats(): void {
+    const parent = dirname(this.#folder)
+    ifDiskAllows(() => {
+      for (const name of listFolder(parent))
+        if (parseInt(name) < parseInt(basename(this.#folder))) rmSync(join(parent, name), { recursive: true, force: true })
+    })
   }
 
   #remember(name: string, stored: StoredSegment): void {

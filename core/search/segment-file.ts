@@ -1,5 +1,5 @@
 import { hashOf } from '../state/hash.ts'
-import type { Segment } from './segment.ts'
+import { bucketCount, type Segment } from './segment.ts'
 import { SIGNATURE_TERMS } from './signature.ts'
 
 /** The skill file, and the version of it, that a slot was made from. */
@@ -15,8 +15,7 @@ export interface StoredSegment {
 
 interface Header {
   sources: SlotSource[]
-  words: string[]
-  postings: number
+  slotBits: number
 }
 
 /**
@@ -24,9 +23,9 @@ interface Header {
  * named by its hash, so that two processes never write different bytes to one name, and damage shows.
  */
 export function encodeSegment({ segment, sources }: StoredSegment): { name: string; bytes: Buffer } {
-  const header = JSON.stringify({ sources, words: segment.words, postings: segment.ids.length } satisfies Header)
+  const header = JSON.stringify({ sources, slotBits: segment.slotBits } satisfies Header)
   const line = `${header}${' '.repeat(3 - (Buffer.byteLength(header) % 4))}\n`
-  const arrays = [segment.signatures, segment.ids, segment.slots, segment.weights].map(
+  const arrays = [segment.signatures, segment.starts, segment.postings, segment.summaries].map(
     (array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
   )
   const bytes = Buffer.concat([Buffer.from(line), ...arrays])
@@ -36,11 +35,15 @@ export function encodeSegment({ segment, sources }: StoredSegment): { name: stri
 /** `undefined` for a damaged file. */
 export function decodeSegment(name: string, bytes: Buffer): StoredSegment | undefined {
   if (hashOf(bytes) !== name) return undefined
-  const lineEnd = bytes.indexOf('\n') + 1
-  const { sources, words, postings } = JSON.parse(bytes.toString('utf8', 0, lineEnd)) as Header
-  const signatures = new Int32Array(bytes.buffer, bytes.byteOffset + lineEnd, sources.length * SIGNATURE_TERMS)
-  const ids = new Int32Array(bytes.buffer, signatures.byteOffset + signatures.byteLength, postings)
-  const slots = new Uint8Array(bytes.buffer, ids.byteOffset + ids.byteLength, postings)
-  const weights = new Uint8Array(bytes.buffer, slots.byteOffset + postings, postings)
-  return { segment: { ids, slots, weights, signatures, words }, sources }
+  let offset = bytes.indexOf('\n') + 1
+  const { sources, slotBits } = JSON.parse(bytes.toString('utf8', 0, offset)) as Header
+  const take = (length: number): Int32Array => {
+    const array = new Int32Array(bytes.buffer, bytes.byteOffset + offset, length)
+    offset += array.byteLength
+    return array
+  }
+  const signatures = take(sources.length * SIGNATURE_TERMS)
+  const starts = take(bucketCount(slotBits) + 1)
+  const postings = take(starts.at(-1)!)
+  return { segment: { slotBits, signatures, starts, postings, summaries: bytes.subarray(offset) }, sources }
 }

@@ -1,18 +1,24 @@
 import type { Analysis } from './analysis.ts'
 import { SIGNATURE_TERMS } from './signature.ts'
 
-/** Few enough to pack in some milliseconds, and for a slot to fit a byte. */
-export const SEGMENT_SKILLS = 128
+/** Few enough to pack and store in some milliseconds. */
+export const SEGMENT_SKILLS = 512
 
-/** The postings of a batch of skills, in flat arrays that go to disk and back as they are. Never changed once packed. */
+/**
+ * The postings of a batch of skills, in flat arrays that go to disk and back as they are. Never changed once packed.
+ * A term's id is split in two: its top bits choose a bucket, and the rest, but for the last, are its tag there.
+ */
 export interface Segment {
-  /** Sorted by term and then by slot; `slots` and `weights` run alongside. */
-  ids: Int32Array
-  slots: Uint8Array
-  weights: Uint8Array
+  /** How many bits a slot takes. Each one more doubles the buckets, which leaves the tag a bit shorter. */
+  slotBits: number
+  /** Where each bucket's postings start. */
+  starts: Int32Array
+  /** Each holds a tag, then a slot, then a weight in the low byte. */
+  postings: Int32Array
   /** `SIGNATURE_TERMS` entries for each slot. */
   signatures: Int32Array
-  words: string[]
+  /** The summaries of all its skills, in UTF-8. Few searches need them. */
+  summaries: Buffer
 }
 
 /** Where one skill's analysis is. */
@@ -21,49 +27,58 @@ export interface Place {
   slot: number
 }
 
-const ID_SHIFT = 0x10000
+/** 128 buckets a skill, for a handful of postings in each. */
+const BUCKET_BITS = 7
+const WEIGHT_BITS = 8
 
-export function packSegment(analyses: readonly Analysis[]): Segment {
-  const size = analyses.reduce((sum, { ids }) => sum + ids.length, 0)
-  // Term, slot and weight fit one double, and a typed array sorts natively.
-  const postings = new Float64Array(size)
-  const signatures = new Int32Array(analyses.length * SIGNATURE_TERMS)
-  let next = 0
-  analyses.forEach(({ ids, weights, signature }, slot) => {
-    for (let at = 0; at < ids.length; at++) postings[next++] = ids[at]! * ID_SHIFT + (slot << 8) + weights[at]!
-    signatures.set(signature, slot * SIGNATURE_TERMS)
-  })
-  postings.sort()
-
-  const ids = new Int32Array(size)
-  const slots = new Uint8Array(size)
-  const weights = new Uint8Array(size)
-  for (let at = 0; at < size; at++) {
-    const id = (ids[at] = Math.floor(postings[at]! / ID_SHIFT))
-    const rest = postings[at]! - id * ID_SHIFT
-    slots[at] = rest >> 8
-    weights[at] = rest & 0xff
-  }
-  return { ids, slots, weights, signatures, words: [...new Set(analyses.flatMap(({ words }) => words))] }
+export function bucketCount(slotBits: number): number {
+  return 1 << (BUCKET_BITS + slotBits)
 }
 
-/** Where the postings of `id` start, from `slot` on. The caller checks that it is there at all. */
-export function seek({ ids, slots }: Segment, id: number, slot = 0): number {
-  let low = 0
-  let high = ids.length
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    const found = ids[middle]!
-    if (found < id || (found === id && slots[middle]! < slot)) low = middle + 1
-    else high = middle
-  }
-  return low
+export function bucketOf(id: number, slotBits: number): number {
+  return id >>> (32 - BUCKET_BITS - slotBits)
+}
+
+function tagOf(id: number, slotBits: number): number {
+  return (id >>> 1) << (WEIGHT_BITS + slotBits)
+}
+
+/** The slot of a posting in the bucket of `id`. For another term's posting it is past the last slot. */
+export function slotOf(posting: number, id: number, slotBits: number): number {
+  return (posting ^ tagOf(id, slotBits)) >>> WEIGHT_BITS
+}
+
+export function weightOf(posting: number): number {
+  return posting & ((1 << WEIGHT_BITS) - 1)
+}
+
+/** A counting sort by bucket. */
+export function packSegment(analyses: readonly Analysis[]): Segment {
+  const slotBits = Math.ceil(Math.log2(analyses.length))
+  const starts = new Int32Array(bucketCount(slotBits) + 1)
+  analyses.forEach(({ ids }) => {
+    for (let at = 0; at < ids.length; at++) starts[bucketOf(ids[at]!, slotBits)]!++
+  })
+  for (let bucket = 1; bucket < starts.length; bucket++) starts[bucket]! += starts[bucket - 1]!
+  const postings = new Int32Array(starts.at(-1)!)
+  const signatures = new Int32Array(analyses.length * SIGNATURE_TERMS)
+  analyses.forEach(({ ids, weights, signature }, slot) => {
+    // Each bucket fills from its end, which leaves `starts` at its start.
+    for (let at = 0; at < ids.length; at++)
+      postings[--starts[bucketOf(ids[at]!, slotBits)]!] = tagOf(ids[at]!, slotBits) | (slot << WEIGHT_BITS) | weights[at]!
+    signatures.set(signature, slot * SIGNATURE_TERMS)
+  })
+  const summaries = Buffer.from(analyses.map(({ summary }) => summary).join('\n'))
+  return { slotBits, starts, postings, signatures, summaries }
 }
 
 /** 0 where the skill lacks the term. */
-export function weightAt({ segment, slot }: Place, id: number): number {
-  const at = seek(segment, id, slot)
-  return segment.ids[at] === id && segment.slots[at] === slot ? segment.weights[at]! : 0
+export function weightAt({ segment: { slotBits, starts, postings }, slot }: Place, id: number): number {
+  const bucket = bucketOf(id, slotBits)
+  for (let at = starts[bucket]!; at < starts[bucket + 1]!; at++) {
+    if (slotOf(postings[at]!, id, slotBits) === slot) return weightOf(postings[at]!)
+  }
+  return 0
 }
 
 export function signatureAt({ segment, slot }: Place): Int32Array {

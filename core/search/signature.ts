@@ -1,4 +1,5 @@
-import { termIds, type TermKind } from './terms.ts'
+import { BODY, DESCRIPTION, NAME, type Tally } from './tally.ts'
+import { BIGRAM, CHARACTER, PHRASE, termIds, type TermKind, WORD } from './terms.ts'
 
 /**
  * A signature is a skill's most telling terms, sorted, each as its id with the weight in the low byte. It does not
@@ -22,32 +23,36 @@ const COMMONPLACE = `
 `
 const COMMONPLACE_SHARE = 0.2
 /** A Chinese word gives bigrams with its neighbours too, which a rewording changes. */
-const KIND_SHARE: Record<TermKind, number> = { word: 1, bigram: 0.8, character: 0.45, phrase: 0 }
+const KIND_SHARE: Record<TermKind, number> = { [WORD]: 1, [BIGRAM]: 0.8, [CHARACTER]: 0.45, [PHRASE]: 0 }
 let commonplace: Set<number> | undefined
 
-interface Mentions {
-  id: number
-  kind: TermKind
-  name: number
-  description: number
-  body: number
+const MAX_WEIGHT = 0xff
+
+/** The weightiest terms so far, lightest first, each as its weight above the top 24 bits of its id. */
+const weightiest = new Uint32Array(SIGNATURE_TERMS)
+
+function keep(entry: number): void {
+  let at = 0
+  for (; at + 1 < SIGNATURE_TERMS && weightiest[at + 1]! < entry; at++) weightiest[at] = weightiest[at + 1]!
+  weightiest[at] = entry
 }
 
-export function signatureOf(terms: readonly Mentions[]): Int32Array {
-  const common = (commonplace ??= new Set(termIds(COMMONPLACE)))
-  const ranked = new Float64Array(terms.length)
-  terms.forEach(({ id, kind, name, description, body }, at) => {
-    const inSummary = (name > 0 ? 0.5 : 0) + (description >= 1 ? 0.7 : 0)
-    const weight = KIND_SHARE[kind] * (common.has(id) ? COMMONPLACE_SHARE : 1) * (inSummary + Math.log1p(body))
-    ranked[at] = Math.min(255, Math.round(weight * 30)) * 2 ** 24 + (id >>> 8)
-  })
+export function signatureOf(tally: Tally): Int32Array {
+  commonplace ??= new Set(termIds(COMMONPLACE))
+  weightiest.fill(0)
+  for (let row = 0; row < tally.size; row++) {
+    const inSummary = (tally.mentions(row, NAME) > 0 ? 0.5 : 0) + (tally.mentions(row, DESCRIPTION) >= 1 ? 0.7 : 0)
+    const scale = 30 * KIND_SHARE[tally.kinds[row] as TermKind]
+    const inBody = tally.mentions(row, BODY)
+    // Most terms are ruled out without the logarithm, which is never more than its argument.
+    if (scale === 0 || scale * (inSummary + inBody) + 1 < weightiest[0]! >>> 24) continue
+    const id = tally.ids[row]!
+    const weight = scale * (commonplace.has(id) ? COMMONPLACE_SHARE : 1) * (inSummary + Math.log1p(inBody))
+    const entry = ((Math.min(MAX_WEIGHT, Math.round(weight)) << 24) | (id >>> 8)) >>> 0
+    if (entry > weightiest[0]!) keep(entry)
+  }
   const signature = new Int32Array(SIGNATURE_TERMS)
-  ranked
-    .sort()
-    .subarray(-SIGNATURE_TERMS)
-    .forEach((entry, at) => {
-      signature[at] = ((entry % 2 ** 24) << 8) | Math.floor(entry / 2 ** 24)
-    })
+  for (let at = 0; at < SIGNATURE_TERMS; at++) signature[at] = (weightiest[at]! << 8) | (weightiest[at]! >>> 24)
   return signature.sort()
 }
 

@@ -17,21 +17,34 @@ export interface IndexOptions {
   bodyIndexChars?: number | undefined
 }
 
-const analysed = new WeakMap<Searchable, { inputs: unknown[]; place: Place }>()
+const TEXTS = ['name', 'description', 'whenToUse', 'body'] as const
+/** What a skill's analysis was made from, and where it is. */
+const analysed = new WeakMap<Searchable, Searchable & { bodyIndexChars: number; place: Place }>()
 
-/** Indexes skills that are in memory. An object that an earlier call saw, unchanged, is not analysed again. */
+function isAnalysed(skill: Searchable, bodyIndexChars: number): boolean {
+  const seen = analysed.get(skill)
+  return seen?.bodyIndexChars === bodyIndexChars && TEXTS.every((text) => seen[text] === skill[text])
+}
+
+/** Analyses skills that are in memory. An object that an earlier call saw, unchanged, is not analysed again. */
+export function placesOf(skills: readonly Searchable[], bodyIndexChars: number): Place[] {
+  const fresh = skills.filter((skill) => !isAnalysed(skill, bodyIndexChars))
+  for (let start = 0; start < fresh.length; start += SEGMENT_SKILLS) {
+    const batch = fresh.slice(start, start + SEGMENT_SKILLS)
+    const segment = packSegment(batch.map((skill) => analyse(skill, bodyIndexChars)))
+    batch.forEach((skill, slot) => {
+      const { name, description, whenToUse, body } = skill
+      analysed.set(skill, { name, description, whenToUse, body, bodyIndexChars, place: { segment, slot } })
+    })
+  }
+  return skills.map((skill) => analysed.get(skill)!.place)
+}
+
+/** Indexes skills that are in memory. `indexLibrary` is for those on disk. */
 export function buildIndex<S extends Searchable>(
   skills: readonly S[],
   { bodyIndexChars = Infinity }: IndexOptions = {},
 ): SkillIndex<S> {
-  const inputsOf = (skill: S): unknown[] => [skill.name, skill.description, skill.whenToUse, skill.body, bodyIndexChars]
-  const isCurrent = (skill: S): boolean => inputsOf(skill).every((input, at) => analysed.get(skill)?.inputs[at] === input)
-  const fresh = skills.filter((skill) => !isCurrent(skill))
-  for (let start = 0; start < fresh.length; start += SEGMENT_SKILLS) {
-    const batch = fresh.slice(start, start + SEGMENT_SKILLS)
-    const segment = packSegment(batch.map((skill) => analyse(skill, bodyIndexChars)))
-    batch.forEach((skill, slot) => analysed.set(skill, { inputs: inputsOf(skill), place: { segment, slot } }))
-  }
-  const places = skills.map((skill) => analysed.get(skill)!.place)
+  const places = placesOf(skills, bodyIndexChars)
   return { skills: [...skills], places, engine: new Engine(places) }
 }

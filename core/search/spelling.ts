@@ -1,20 +1,31 @@
 import SearchableMap from 'minisearch/SearchableMap'
 import type { Engine } from './engine.ts'
+import { wordAt } from './terms.ts'
 
 const MAX_GUESSES = 12
 const vocabularies = new WeakMap<Engine, Map<string, SearchableMap<true>>>()
+
+function wordsStartingWith(initial: string, { postings }: Engine): SearchableMap<true> {
+  const words = new Set<string>()
+  for (const { segment } of postings.segments) {
+    const summaries = segment.summaries.toString()
+    for (let at = summaries.indexOf(initial); at >= 0; at = summaries.indexOf(initial, at + 1)) {
+      const word = wordAt(summaries, at)
+      if (word) words.add(word)
+    }
+  }
+  const vocabulary = new SearchableMap<true>()
+  for (const word of words) vocabulary.set(word, true)
+  return vocabulary
+}
 
 /** The words that start as `word` does. One initial at a time, so that no keystroke waits for a large library's whole vocabulary. */
 function vocabularyFor(engine: Engine, word: string): SearchableMap<true> {
   const byInitial = vocabularies.get(engine) ?? new Map<string, SearchableMap<true>>()
   vocabularies.set(engine, byInitial)
   const initial = word.charAt(0)
-  let vocabulary = byInitial.get(initial)
-  if (!vocabulary) {
-    byInitial.set(initial, (vocabulary = new SearchableMap<true>()))
-    for (const { words } of engine.segments) for (const known of words) if (known.startsWith(initial)) vocabulary.set(known, true)
-  }
-  return vocabulary
+  if (!byInitial.has(initial)) byInitial.set(initial, wordsStartingWith(initial, engine))
+  return byInitial.get(initial)!
 }
 
 /** The shortest words of names and descriptions that start with `prefix`. */

@@ -86,7 +86,13 @@ describe('the cached index', () => {
 
   it('gives processes that start together the same answer', async () => {
     assert.deepEqual(await Promise.all([1, 2, 3].map(() => inNewProcess('okapi'))), [['zoo'], ['zoo'], ['zoo']])
-    assert.equal(files().length, 2)
+    assert.equal(files().length, 1)
+  })
+
+  it("removes an older format's files, and leaves a newer one's", async () => {
+    for (const format of [INDEX_FORMAT - 1, INDEX_FORMAT + 1]) writeFile(join(dirname(folder()), `${format}-all`, 'segment'), 'x')
+    assert.deepEqual(await found('okapi'), ['zoo'])
+    assert.deepEqual(readdirSync(dirname(folder())).sort(), [`${INDEX_FORMAT}-all`, `${INDEX_FORMAT + 1}-all`])
   })
 
   it('keeps each bodyIndexChars apart', async () => {
@@ -96,7 +102,7 @@ describe('the cached index', () => {
   it('changes its format number whenever the stored form changes', () => {
     const skill = { name: 'sum-csv', description: 'Adds totals. Not for charts. 汇总表格', body: '# Steps\nRun awk.\n```\nawk -F,\n```' }
     const { name } = encodeSegment({ segment: packSegment([analyse(skill, Infinity)]), sources: [{ path: 'p', stamp: 's' }] })
-    assert.deepEqual([INDEX_FORMAT, name.slice(0, 16)], [1, '8de5cd4fff5366ec'])
+    assert.deepEqual([INDEX_FORMAT, name.slice(0, 16)], [2, 'dc5d93e5c0a2ed25'])
   })
 })
 
@@ -109,7 +115,7 @@ describe('discoverSkills', () => {
     writeSkill(second, 'other')
     writeFile(join(second, 'broken', 'SKILL.md'), '---\nname: broken\ndescription: a: b\n---\n')
     writeFile(join(second, 'private.md'), '---\nname: private\ndescription: Mine.\ndisable-model-invocation: true\n---\n')
-    const dirs = [first, join(dir, 'missing'), second]
+    const dirs = [first, join(dir, 'missing'), join(first, 'flat.md'), second]
     assert.deepEqual(discoverSkills(dirs).map(({ name, body, directory }) => [name, body, directory]), [
       ['tie', 'First.', first], ['other', 'Steps of other.', join(second, 'other')],
     ])

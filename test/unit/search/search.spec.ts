@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { searchSkills } from '../../../core/search/search.ts'
 import { buildIndex } from '../../../core/search/skill-index.ts'
 import { describeWithCorpus } from '../../support/corpus.ts'
-import { retrievalScores, searchableCorpus } from '../../support/retrieval.ts'
+import { answerableQueries, retrievalScores, searchableCorpus } from '../../support/retrieval.ts'
 
 const SKILLS = [
   { name: 'deploy-service', description: 'Roll out a service to Kubernetes.', body: 'Apply the manifests, then watch the canary.' },
@@ -92,6 +92,20 @@ describe('buildIndex', () => {
     assert.deepEqual([found(0), found(20), found(100)], [[0, 0], [1, 0], [1, 1]])
   })
 
+  it('finds each skill by its own word, in segments of every size', () => {
+    for (const size of [1, 2, 3, 511, 513, 1100]) {
+      const skills = Array.from({ length: size }, (_, n) => ({ name: `job-${n}`, description: 'A chore.', body: `Marker${n}x` }))
+      const many = buildIndex(skills)
+      assert.deepEqual(skills.map((_, n) => searchSkills(many, `marker${n}x`).map(({ name }) => name).join()), skills.map(({ name }) => name))
+    }
+  })
+
+  it('indexes the whole of a body with 200,000 different words, and the next skill as usual', () => {
+    const body = Array.from({ length: 200_000 }, (_, n) => `w${n}x`).join(' ')
+    const both = buildIndex([{ name: 'huge', description: 'Big.', body }, { name: 'tiny', description: 'Small.', body: 'Okapi' }])
+    assert.deepEqual(['w0x', 'w199999x', 'okapi'].map((word) => searchSkills(both, word).map(({ name }) => name)), [['huge'], ['huge'], ['tiny']])
+  })
+
   it('analyses only the skill that changed', () => {
     const skills = structuredClone(SKILLS)
     const before = buildIndex(skills)
@@ -108,5 +122,14 @@ describeWithCorpus('search on real skills and queries', () => {
     const real = buildIndex(searchableCorpus())
     const { hitAt1, recallAt8 } = retrievalScores((query) => searchSkills(real, query).map(({ skill }) => skill.id))
     assert.ok(hitAt1 >= 74 && recallAt8 >= 94.5, `hit@1 ${hitAt1}, recall@8 ${recallAt8}`)
+  })
+
+  it('gives 99.5% of the hits that scoring every matching skill would give', () => {
+    const real = buildIndex(searchableCorpus())
+    const kept = answerableQueries().flatMap(({ query }) => {
+      const hits = searchSkills(real, query).map(({ skill }) => skill)
+      return searchSkills(real, query, { maxResults: real.skills.length }).slice(0, 8).map(({ skill }) => hits.includes(skill))
+    })
+    assert.ok(kept.filter(Boolean).length >= 0.995 * kept.length, `${kept.filter(Boolean).length} of ${kept.length}`)
   })
 })

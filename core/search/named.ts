@@ -1,0 +1,36 @@
+import type { Engine } from './engine.ts'
+import type { SkillIndex } from './skill-index.ts'
+
+/** By engine, which indexes of the same skills share. The editor's index may hold several skills of one name. */
+const positionsByName = new WeakMap<Engine, Map<string, number[]>>()
+
+/** What a person or a model typed, spelled as names are. An exact name stays as it is. */
+export function asSkillName(typed: string): string {
+  return typed
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/^\//, '')
+    .replace(/[\s_]+/g, '-')
+}
+
+function namesOf({ engine, skills }: SkillIndex): Map<string, number[]> {
+  let names = positionsByName.get(engine)
+  if (!names) {
+    positionsByName.set(engine, (names = new Map<string, number[]>()))
+    for (const [position, { name }] of skills.entries()) {
+      if (names.has(name)) names.get(name)!.push(position)
+      else names.set(name, [position])
+    }
+  }
+  return names
+}
+
+/** The positions of the skills that a query calls by name: `exact` as the whole query, `mentioned` also within it, with hyphens. */
+export function namedIn(query: string, index: SkillIndex): { exact: number[]; mentioned: Set<number> } {
+  const names = namesOf(index)
+  const exact = names.get(asSkillName(query)) ?? []
+  const words = query.includes('-') ? query.toLowerCase().split(/[^a-z\d-]+/) : []
+  const within = words.filter((word) => word.includes('-')).flatMap((word) => names.get(word) ?? [])
+  return { exact, mentioned: new Set([...exact, ...within]) }
+}

@@ -1,0 +1,52 @@
+import { FULL_WEIGHT } from './analysis.ts'
+import { positionIn, type Postings, weightIn } from './postings.ts'
+import type { QueryTerm } from './query.ts'
+
+/** By a skill's position, where its row starts. Skills that are no candidates have 0, a row that nobody reads. */
+let rowStarts = new Int32Array(0)
+
+/** The weight of each of a query's terms in each of its candidates: a row to a candidate, a column to a term. */
+export class WeightTable {
+  readonly #cells: Uint8Array
+  readonly #width: number
+  /** For each term, what one unit of weight scores. */
+  readonly #worths: number[]
+  readonly #startsGroup: boolean[]
+
+  constructor(postings: Postings, terms: readonly QueryTerm[], positions: readonly number[]) {
+    const width = (this.#width = terms.length)
+    const cells = (this.#cells = new Uint8Array((positions.length + 1) * width))
+    if (rowStarts.length < postings.skillCount) rowStarts = new Int32Array(postings.skillCount)
+    const starts = rowStarts
+    positions.forEach((position, row) => (starts[position] = (row + 1) * width))
+    this.#worths = terms.map(({ id, boost }, column) => {
+      const { entries, rarity } = postings.of(id)
+      for (let at = 0; at < entries.length; at++) cells[starts[positionIn(entries[at]!)]! + column] = weightIn(entries[at]!)
+      return (boost * rarity) / FULL_WEIGHT
+    })
+    for (const position of positions) starts[position] = 0
+    const typed = terms.map((term) => term.standsFor ?? term)
+    this.#startsGroup = typed.map((term, column) => column === 0 || term !== typed[column - 1])
+  }
+
+  weightsOf(row: number): Uint8Array {
+    return this.#cells.subarray((row + 1) * this.#width, (row + 2) * this.#width)
+  }
+
+  /** A typed term and its stand-ins are one thing asked for, so only their best counts. */
+  scoreOf(row: number): number {
+    const cells = this.#cells
+    const width = this.#width
+    const start = (row + 1) * width
+    let score = 0
+    let best = 0
+    for (let column = 0; column < width; column++) {
+      const gain = this.#worths[column]! * cells[start + column]!
+      if (this.#startsGroup[column]) {
+        score += best
+        best = gain
+      } else best = Math.max(best, gain)
+    }
+    return score + best
+  }
+}
