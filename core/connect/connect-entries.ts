@@ -1,8 +1,9 @@
 import { isSeq, type YAMLMap, type YAMLSeq } from 'yaml'
+import { applyEdits, type Span, spanAt } from '../format/text-edits.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { GROUP_ID, PACKAGE_NAME, ROW_ID } from './names.ts'
-import { indentOf, itemSpan, mapsIn, parsePatchList, type PatchList, splice } from './patch-list.ts'
+import { indentOf, itemSpan, mapsIn, parsePatchList, type PatchList } from './patch-list.ts'
 
 /**
  * DSH does not start with two rows of one id side by side, or with a row whose package is missing. So the row sits in a
@@ -52,8 +53,8 @@ export function addConnectEntries(original: string, path: string): string {
   if (!entries?.flow) return prepend(list, BLOCK_ENTRIES)
   const [open = 0, close = 0] = entries.range ?? []
   const isPlaceholder = /(^|\n)$/.test(text.slice(0, open)) && /^\[\](\r?\n|$)/.test(text.slice(open))
-  if (isPlaceholder) return splice(text, [open, close], withLineEndsOf(text, BLOCK_ENTRIES.trimEnd()))
-  return splice(text, [open + 1, open + 1], FLOW_ENTRIES)
+  if (isPlaceholder) return applyEdits(text, [{ start: open, end: close, text: withLineEndsOf(text, BLOCK_ENTRIES.trimEnd()) }])
+  return applyEdits(text, [{ ...spanAt(open + 1), text: FLOW_ENTRIES }])
 }
 
 /** Takes the entries out. Options that were written on the row stay, as a patch of their own. */
@@ -71,16 +72,27 @@ function removeGroup(list: PatchList, path: string): string {
   const { entry, rows, group } = found
   const options = optionsPatch(list, group, path)
   if (rows.items.length === 1) return replaceItem(text, entries, entry, options)
-  // The user has added rows to the same insert. The later edit goes first, so that the earlier offsets hold.
-  const [, entryEnd] = itemSpan(text, entries, entry)
-  return splice(splice(text, [entryEnd, entryEnd], options), itemSpan(text, rows, group), '')
+  // The user has added rows to the same insert.
+  const groupSpan = itemSpan(text, rows, group)
+  return applyEdits(text, [
+    { ...groupSpan, text: rows.flow ? '' : commentsIn(text, groupSpan, options) },
+    { ...spanAt(itemSpan(text, entries, entry).end), text: options },
+  ])
 }
 
 function replaceItem(text: string, entries: YAMLSeq, item: YAMLMap, replacement: string): string {
   const span = itemSpan(text, entries, item)
-  const leavesNoList = !entries.flow && entries.items.length === 1 && replacement === ''
-  // DSH refuses a file without a list.
-  return splice(text, span, leavesNoList ? `[]${/\r?\n$/.exec(text.slice(...span))?.[0] ?? ''}` : replacement)
+  if (entries.flow) return applyEdits(text, [{ ...span, text: replacement }])
+  // DSH does not start with a file that holds no list, not even with an empty file.
+  const emptyList = `[]${/\r?\n$/.exec(text.slice(span.start, span.end))?.[0] ?? ''}`
+  const rest = entries.items.length === 1 && replacement === '' ? emptyList : replacement
+  return applyEdits(text, [{ ...span, text: commentsIn(text, span, replacement) + rest }])
+}
+
+/** The lines of comment that the user wrote among ours, but for those that go along in `kept`. */
+function commentsIn(text: string, { start, end }: Span, kept: string): string {
+  const lines = text.slice(start, end).match(/^[ \t]*#.*\r?\n/gm) ?? []
+  return lines.filter((line) => !kept.includes(line.trim())).join('')
 }
 
 /** The row as a top-level patch, or nothing where it has no options. */
@@ -90,8 +102,10 @@ function optionsPatch({ text, entries }: PatchList, group: YAMLMap, path: string
   if (others.length > 0)
     throw new Refusal('conflict', t('In {0}, move your own rows out of the group {1} and try again.', path, GROUP_ID))
   if (!isSeq(rows) || !row || row.items.length <= 2) return ''
-  if (!rows.flow)
-    return text.slice(...itemSpan(text, rows, row)).replace(new RegExp(`^${indentOf(text, rows)}`, 'gm'), indentOf(text, entries))
+  if (!rows.flow) {
+    const { start, end } = itemSpan(text, rows, row)
+    return text.slice(start, end).replace(new RegExp(`^${indentOf(text, rows)}`, 'gm'), indentOf(text, entries))
+  }
   const source = text.slice(row.range?.[0], row.range?.[1])
   return entries?.flow ? `${source}, ` : withLineEndsOf(text, `${indentOf(text, entries)}- ${source}\n`)
 }
@@ -99,7 +113,7 @@ function optionsPatch({ text, entries }: PatchList, group: YAMLMap, path: string
 function prepend({ text, entries, start }: PatchList, lines: string): string {
   const indented = lines.replace(/^(?=.)/gm, indentOf(text, entries))
   const afterBreak = /[^\n]$/.test(text.slice(0, start)) ? '\n' : ''
-  return splice(text, [start, start], withLineEndsOf(text, afterBreak + indented))
+  return applyEdits(text, [{ ...spanAt(start), text: withLineEndsOf(text, afterBreak + indented) }])
 }
 
 function withLineEndsOf(text: string, lines: string): string {

@@ -1,10 +1,11 @@
 import { join } from 'node:path'
+import type { YAMLMap } from 'yaml'
 import type { Desk } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
 import { hasConnectEntries } from './connect-entries.ts'
-import { PACKAGE_NAME } from './names.ts'
-import { homePatchPath, readPatchFile } from './patch-file.ts'
-import { parsePatchList } from './patch-list.ts'
+import { GROUP_ID, PACKAGE_NAME, ROW_ID } from './names.ts'
+import { homePatchPath, PATCH_FILE, readPatchList } from './patch-file.ts'
+import { mapsIn } from './patch-list.ts'
 import { copyFolder, versionIn } from './plugin-copy.ts'
 
 export interface Profile {
@@ -32,16 +33,29 @@ export function profilesWithOwnCopy(desk: Desk): string[] {
 
 /** Whether the home's patch file holds Connect's entries. Refuses a file that DSH could not read. */
 export function hasConnectRow(desk: Desk): boolean {
-  const path = homePatchPath(desk)
-  return hasConnectEntries(parsePatchList(readPatchFile(path), path))
+  return hasConnectEntries(readPatchList(homePatchPath(desk)))
 }
 
-/** Whether the plugin is installed for any profile, in either way. */
+/** The patch files, of the home and its profiles, in which the user has inserted the plugin by hand, as by the path of its file. */
+export function filesWithOwnRow(desk: Desk): string[] {
+  const paths = [homePatchPath(desk), ...listProfiles(desk).map(({ folder }) => join(folder, PATCH_FILE))]
+  return paths.filter((path) =>
+    mapsIn(readPatchList(path).entries).some((patch) => mapsIn(patch.get('insert')).some(mountsPlugin)),
+  )
+}
+
+function mountsPlugin(row: YAMLMap): boolean {
+  if (row.get('id') === GROUP_ID || row.get('disabled') === true) return false
+  if (row.get('group') === true) return mapsIn(row.get('config')).some(mountsPlugin)
+  return row.get('id') === ROW_ID || String(row.get('name')).split(/[\\/]/).includes(PACKAGE_NAME)
+}
+
+/** Whether the plugin is installed for any profile, in any way that shows on disk. */
 export function isConnected(desk: Desk): boolean {
   if (profilesWithOwnCopy(desk).length > 0) return true
   try {
-    return versionIn(copyFolder(desk)) !== undefined && hasConnectRow(desk)
+    return (versionIn(copyFolder(desk)) !== undefined && hasConnectRow(desk)) || filesWithOwnRow(desk).length > 0
   } catch {
-    return false // The patch file is unreadable, which Connect and Doctor both explain.
+    return false // A patch file is unreadable, which Connect and Doctor both explain.
   }
 }

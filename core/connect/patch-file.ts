@@ -1,13 +1,14 @@
 import { isUtf8 } from 'node:buffer'
 import { lstatSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { BOM } from '../format/front-matter.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import type { Desk } from '../state/desk.ts'
 import { readIfPresent, unlessMissing, writeAtomically } from '../state/files.ts'
+import { parsePatchList, type PatchList } from './patch-list.ts'
 
 export const PATCH_FILE = 'cordis.patch.yml'
-const BYTE_ORDER_MARK = '\uFEFF'
 /** What a missing file reads as. One that is back to just this is removed again. */
 const NEW_FILE = '[]\n# DSH applies the patches in this file to every profile.\n'
 
@@ -21,11 +22,16 @@ export function readPatchFile(path: string): string {
   return bytes ? new TextDecoder().decode(bytes) : NEW_FILE
 }
 
+/** Refuses a file that DSH could not read. */
+export function readPatchList(path: string): PatchList {
+  return parsePatchList(readPatchFile(path), path)
+}
+
 /** Writes through a link, and keeps the file's mode and byte-order mark. */
 export function writePatchFile(path: string, text: string): void {
   const target = unlessMissing(() => realpathSync(path))
   if (target === undefined) return writeAtomically(path, text)
   if (text === NEW_FILE && !lstatSync(path).isSymbolicLink()) return rmSync(path)
-  const mark = readFileSync(target, 'utf8').startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : ''
+  const mark = readFileSync(target, 'utf8').startsWith(BOM) ? BOM : ''
   writeAtomically(target, mark + text, { mode: statSync(target).mode & 0o777 })
 }

@@ -1,4 +1,5 @@
 import { isCollection, isMap, isNode, isScalar, isSeq, type Node, visit, type YAMLMap, type YAMLSeq } from 'yaml'
+import { lineAt, type Span } from '../format/text-edits.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { parseYamlFile } from './yaml-file.ts'
@@ -15,23 +16,15 @@ export interface PatchList {
 export function parsePatchList(text: string, path: string): PatchList {
   const { contents, directives, range } = parseYamlFile(text, path)
   const isBlank = contents === null || (isScalar(contents) && contents.source === '')
-  if (!isBlank && !isSeq(contents))
+  // An anchor or a tag on the list would end up on our entries.
+  if ((!isBlank && !isSeq(contents)) || contents?.anchor || contents?.tag)
     throw new Refusal('invalid', t('{0} must be a YAML list of patches. Mend it and try again.', path))
-  const start = directives.docStart ? lineEnd(text, range[0]) : 0
+  const start = directives.docStart ? lineAt(text, range[0]).next : 0
   return { text, entries: isSeq(contents) ? contents : undefined, start }
 }
 
 export function mapsIn(list: unknown): YAMLMap[] {
   return isSeq(list) ? list.items.filter(isMap) : []
-}
-
-function lineStart(text: string, offset: number): number {
-  return text.slice(0, offset).lastIndexOf('\n') + 1
-}
-
-/** The offset just past the line break that follows `offset`. */
-function lineEnd(text: string, offset: number): number {
-  return text.indexOf('\n', offset) + 1 || text.length
 }
 
 /** A block node's own range takes in the comments after it, which belong to the next item. */
@@ -44,19 +37,15 @@ function contentEnd(node: Node): number {
 }
 
 /** The text that one item takes up: its whole lines in a block list, and itself with its comma in a flow list. */
-export function itemSpan(text: string, list: YAMLSeq, item: Node): [start: number, end: number] {
+export function itemSpan(text: string, list: YAMLSeq, item: Node): Span {
   const start = item.range?.[0] ?? 0
   const end = contentEnd(item)
-  if (list.flow) return [start, end + (/^\s*,\s?/.exec(text.slice(end))?.[0].length ?? 0)]
-  return [lineStart(text, text.lastIndexOf('-', start)), lineEnd(text, end - 1)]
+  if (list.flow) return { start, end: end + (/^\s*,\s?/.exec(text.slice(end))?.[0].length ?? 0) }
+  return { start: lineAt(text, text.lastIndexOf('-', start)).start, end: lineAt(text, end - 1).next }
 }
 
 /** The spaces before the dashes of a block list. */
 export function indentOf(text: string, list: YAMLSeq | undefined): string {
   if (!list?.range || list.flow) return ''
-  return ' '.repeat(list.range[0] - lineStart(text, list.range[0]))
-}
-
-export function splice(text: string, [start, end]: [number, number], replacement: string): string {
-  return text.slice(0, start) + replacement + text.slice(end)
+  return ' '.repeat(list.range[0] - lineAt(text, list.range[0]).start)
 }

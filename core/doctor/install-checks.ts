@@ -2,10 +2,10 @@ import { accessSync, constants, existsSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { readLastRun, readPlugins } from '../activity/plugin-status.ts'
-import { hasConnectRow, listProfiles, type Profile, profilesWithOwnCopy } from '../connect/connection.ts'
+import { filesWithOwnRow, hasConnectRow, listProfiles, type Profile } from '../connect/connection.ts'
 import { ROW_ID } from '../connect/names.ts'
-import { PATCH_FILE, readPatchFile } from '../connect/patch-file.ts'
-import { mapsIn, parsePatchList } from '../connect/patch-list.ts'
+import { homePatchPath, PATCH_FILE, readPatchList } from '../connect/patch-file.ts'
+import { mapsIn } from '../connect/patch-list.ts'
 import { copyFolder, versionIn } from '../connect/plugin-copy.ts'
 import { findTakeOver } from '../connect/take-over.ts'
 import { t } from '../messages.ts'
@@ -39,25 +39,37 @@ export function checkHome({ dshHome }: Desk, cwds: string[]): Verdict[] {
 }
 
 export function checkConnection(desk: Desk): Verdict[] {
-  const own = profilesWithOwnCopy(desk)
-  const without = listProfiles(desk).filter(({ name }) => !own.includes(name))
-  const installs = own.map((name) => ok(t('Installed in the profile "{0}" by "dsh plugin add".', name)))
-  if (!hasConnectRow(desk)) {
-    if (own.length === 0) return [needsConnect(failure(t('Not connected, so DSH drafts and injects nothing.')))]
+  const profiles = listProfiles(desk)
+  const withCopy = profiles.filter(({ ownVersion }) => ownVersion !== undefined)
+  const ownRows = filesWithOwnRow(desk)
+  const installs = [
+    ...withCopy.map(({ name }) => ok(t('Installed in the profile "{0}" by "dsh plugin add".', name))),
+    ...ownRows.map((path) => ok(t('Loaded by a row of your own in {0}.', path))),
+  ]
+  const hasOwnRow = ({ folder }: Profile): boolean =>
+    ownRows.includes(homePatchPath(desk)) || ownRows.includes(join(folder, PATCH_FILE))
+  const without = profiles.filter((profile) => !withCopy.includes(profile) && !hasOwnRow(profile))
+  if (hasConnectRow(desk)) {
+    if (versionIn(copyFolder(desk)) === undefined)
+      return [needsConnect(failure(t('The plugin is missing from {0}.', copyFolder(desk)))), ...installs]
+    return [ok(t('Connected for every profile.')), ...installs, ...without.flatMap(checkProfilePatch)]
+  }
+  if (installs.length > 0)
     return [
       ...installs,
       ...without.map(({ name }) => needsConnect(warning(t('The profile "{0}" does not have the plugin.', name)))),
     ]
-  }
-  if (versionIn(copyFolder(desk)) === undefined)
-    return [needsConnect(failure(t('The plugin is missing from {0}.', copyFolder(desk)))), ...installs]
-  return [ok(t('Connected for every profile.')), ...installs, ...without.flatMap(checkProfilePatch)]
+  if (readPlugins(desk).length > 0)
+    return [
+      needsConnect(warning(t('A running DSH was given the plugin, as by --patch. One started without that will not have it.'))),
+    ]
+  return [needsConnect(failure(t('Not connected, so DSH drafts and injects nothing.')))]
 }
 
 /** DSH applies a profile's patches before the home's, so they cannot reach the row that Connect adds. */
 function checkProfilePatch({ folder }: Profile): Verdict[] {
   const path = join(folder, PATCH_FILE)
-  if (!mapsIn(parsePatchList(readPatchFile(path), path).entries).some((entry) => entry.get('id') === ROW_ID)) return []
+  if (!mapsIn(readPatchList(path).entries).some((entry) => entry.get('id') === ROW_ID)) return []
   return [
     warning(
       t('The options for Skill Desk in {0} have no effect.', path),

@@ -3,45 +3,17 @@ import { join } from 'node:path'
 import { composeEntries, loadOverlayPatches } from '@deepseek-ai/dsh-app-boot'
 import { addConnectEntries, removeConnectEntries } from '../../../core/connect/connect-entries.ts'
 import { tempDir, writeFile } from '../../support/home.ts'
+import { PATCH_FILES, USER_FILE } from './patch-files.ts'
 
 const add = (text: string) => addConnectEntries(text, 'cordis.patch.yml')
 const remove = (text: string) => removeConnectEntries(text, 'cordis.patch.yml')
-
-const USER_FILE = `# My patches
-- id: tool-bash   # keep this
-  disabled: !!js process.platform === 'win32'
-
-# Extra rows
-- insert:
-    - { id: mine, name: './mine.js', config: { "greeting": '你好' } }
-- id: persona
-  config:
-    text: |
-      - insert: not a row
-`
-
-const FILES: Record<string, string> = {
-  'rows, comments and !!js tags': USER_FILE,
-  'CRLF line ends': USER_FILE.replaceAll('\n', '\r\n'),
-  'no final line break': USER_FILE.trimEnd(),
-  'an indented list': USER_FILE.replace(/^(?=.)/gm, '  '),
-  'document markers': `%YAML 1.2\n# head\n--- # start\n${USER_FILE}...\n`,
-  'anchors': '- id: a\n  config: &shared { x: 1 }\n- id: b\n  config: *shared\n',
-  'an empty list under a comment': '# Your patch layer\n[]\n',
-  'an empty list alone': '[]',
-  'an empty list saved on Windows': '# mine\r\n[]\r\n',
-  'an empty list with a comment beside it': '[] # nothing yet\n',
-  'an empty list on the marker line': '--- []\n',
-  'a flow list holding a comment': '[\n  # later\n]\n',
-  'JSON': '[\n  {"id": "tool-bash", "disabled": true}\n]\n',
-}
 
 describe("Connect's entries in a patch file", () => {
   const dir = tempDir()
   const readAsDsh = (text: string) => loadOverlayPatches('dsh', writeFile(join(dir, 'patch.yml'), text))
   const connectedRow = (text: string) => composeEntries([readAsDsh(text)]).find(({ id }) => id === 'skill-desk-connect')?.config[0]
 
-  for (const [title, original] of Object.entries(FILES)) {
+  for (const [title, original] of Object.entries(PATCH_FILES)) {
     it(`go in once and come out without a trace, given ${title}`, () => {
       const connected = add(original)
       assert.deepEqual(connectedRow(connected), { id: 'skill-desk', name: 'dsh-skill-desk' })
@@ -58,7 +30,9 @@ describe("Connect's entries in a patch file", () => {
   })
 
   for (const original of ['', '# only a comment', '---', '---\n# nothing\n']) {
-    it(`make a list that DSH reads out of ${JSON.stringify(original)}`, () => {
+    it(`leave an empty list in ${JSON.stringify(original)}, with which DSH would not start`, () => {
+      assert.throws(() => readAsDsh(original), /must be a top-level YAML array/)
+      assert.ok(remove(add(original)).includes(original.replace('---\n', '')))
       assert.ok(connectedRow(add(original)))
       assert.deepEqual(readAsDsh(remove(add(original))), [])
     })
@@ -84,6 +58,11 @@ describe("Connect's entries in a patch file", () => {
     assert.equal(remove(text), '- insert:\n    - id: mine\n      name: mine\n')
   })
 
+  it('leave the comments that the user wrote among them', () => {
+    const comments = '          # config:\n# mine\n'
+    assert.equal(remove(add('- id: a\n').replace('          name: dsh-skill-desk\n', `${comments}$&`)), `${comments}- id: a\n`)
+  })
+
   it('refuse to take a row of the user along with the group', () => {
     const text = add('[]\n').replace('name: dsh-skill-desk\n', '$&        - id: mine\n          name: mine\n')
     assert.throws(() => remove(text), /move your own rows out of the group/)
@@ -100,6 +79,7 @@ describe("Connect's entries in a patch file", () => {
     ['- id: a\n---\n- id: b\n', /not valid YAML/],
     ['# mine\r- id: a\r', /end in CR alone/],
     ['plugins:\n  - a\n', /must be a YAML list/],
+    ['!!seq # mine\n', /must be a YAML list/],
   ]
   for (const [text, message] of unreadable) {
     it(`refuse ${JSON.stringify(text)}, naming the cause`, () => assert.throws(() => add(text), message))

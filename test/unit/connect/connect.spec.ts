@@ -41,6 +41,18 @@ describe('skill-desk connect and disconnect', () => {
     assert.ok(isConnected(locateDesk({ dshHome })))
   })
 
+  it("writes nothing of the home's path into the patch file, whatever is in it", async function () {
+    if (process.platform === 'win32') this.skip() // It cannot make these folders.
+    await connect()
+    for (const name of ['C:\\Users\\张 三', 'aux', 'dot.', '100% #1 "x"', 'a/../b']) {
+      const env = { DSH_HOME: `${home.dir}/${name}` }
+      await cliJson(home, ['connect'], { env })
+      assert.deepEqual(readFileSync(join(env.DSH_HOME, 'cordis.patch.yml')), readFileSync(patchPath))
+      await cliJson(home, ['disconnect'], { env })
+      assert.deepEqual(readdirSync(join(env.DSH_HOME)), ['skill-desk'])
+    }
+  })
+
   it('gives one set of entries when run several times at once', async () => {
     const outcomes = await Promise.all([connect(), connect(), connect()])
     assert.deepEqual(outcomes.sort(), ['connected', 'unchanged', 'unchanged'])

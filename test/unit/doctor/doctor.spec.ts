@@ -3,7 +3,8 @@ import { readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { logActivity } from '../../../core/activity/activity.ts'
 import { publishPluginStatus } from '../../../core/activity/plugin-status.ts'
-import { connect } from '../../../core/connect/connect.ts'
+import { connect, disconnect } from '../../../core/connect/connect.ts'
+import { isConnected } from '../../../core/connect/connection.ts'
 import { diagnose } from '../../../core/doctor/diagnose.ts'
 import type { Section } from '../../../core/doctor/verdict.ts'
 import { saveOptions } from '../../../core/options/saved-options.ts'
@@ -48,11 +49,26 @@ describe('doctor', () => {
     assert.match(stdout, /has never run/)
   })
 
+  for (const [file, row] of [
+    ['cordis.patch.yml', `{id: skill-desk, name: ${JSON.stringify(projectPath('dist/plugin.js'))}}`],
+    ['profiles/web/cordis.patch.yml', '{id: mine, name: \'C:\\src\\dsh-skill-desk\\dist\\plugin.js\'}'],
+    ['cordis.patch.yml', '{id: tools, name: "cordis:group", group: true, config: [{id: desk, name: dsh-skill-desk}]}'],
+  ] as const) {
+    it(`takes the row ${row} in ${file} for an installation`, async () => {
+      disconnect(desk)
+      const path = inHome(file, `- insert: [${row}]\n`)
+      assert.equal(await problems('plugin'), '')
+      assert.ok((await runCli(home, ['doctor'])).stdout.includes(`Loaded by a row of your own in ${path}.`))
+      assert.ok(isConnected(desk))
+    })
+  }
+
   const faults: [string, Section['id'], () => unknown, RegExp][] = [
     ['a missing home', 'home', () => rmSync(home.dshHome, { recursive: true }), /does not exist.*DSH_HOME/],
     ['a home that DSH never used', 'home', () => rmSync(join(home.dshHome, 'profiles'), { recursive: true }), /never run/],
     ['a home that the agent can write to', 'home', () => { home.workspace = home.dir }, /where an agent can write/],
     ['a deleted copy', 'plugin', () => rmSync(join(home.dshHome, 'node_modules'), { recursive: true }), /error: The plugin is missing/],
+    ['a plugin that only the running DSH was given', 'plugin', () => disconnect(desk), /^warning: A running DSH was given the plugin/],
     ['a broken patch file', 'plugin', () => inHome('cordis.patch.yml', '- [\n'), /error: .*not valid YAML/],
     ['options that cannot reach the row', 'plugin', () => inHome('profiles/web/cordis.patch.yml', '- id: skill-desk\n'), /have no effect/],
     ['a profile without the plugin', 'plugin', () => {
