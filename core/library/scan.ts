@@ -1,9 +1,10 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs'
-import { sep } from 'node:path'
+import { relative, sep } from 'node:path'
 import { t } from '../messages.ts'
 import { errnoOf, messageOf } from '../refusal.ts'
 import type { Desk } from '../state/desk.ts'
 import { unlessMissing } from '../state/files.ts'
+import { isInside } from '../state/paths.ts'
 import { collectInSlices } from '../state/slices.ts'
 import { SKILL_FILE } from './locate.ts'
 import type { Root } from './roots.ts'
@@ -36,6 +37,17 @@ const scanned = new Set<string>()
 /** Reads the roots without blocking the event loop. A second scan reads only the files that changed. */
 export async function scanLibrary(roots: Root[], signal?: AbortSignal): Promise<Library> {
   return assemble(roots, await collectInSlices(walk(roots), signal))
+}
+
+/** A scan of the same roots that looks only at the skills in which `changed` paths lie, as `watchRoots` reports them. */
+export async function rescanLibrary({ roots, skills }: Library, changed: string[]): Promise<Library> {
+  const stale = new Set(changed.flatMap((path) => roots.flatMap((root) => entryPathsReached(root, path))))
+  const unchanged = new Map<string, Skill>()
+  for (const skill of skills) {
+    const entry = skill.folder ?? skill.path
+    if (!stale.has(entry) && !stale.has(skill.root.path)) unchanged.set(entry, skill)
+  }
+  return assemble(roots, await collectInSlices(walk(roots, unchanged)))
 }
 
 export function scanLibrarySync(roots: Root[]): Library {
@@ -77,7 +89,13 @@ function skillPathOf(root: Root, entry: Dirent): string | undefined {
   return target?.isDirectory() ? path + sep + SKILL_FILE : entry.name.endsWith('.md') ? path : undefined
 }
 
-function* walk(roots: Root[]): Generator<Step> {
+/** The entry of a root that `path` lies in, or the root itself where `path` is that or above it. */
+function entryPathsReached(root: Root, path: string): string[] {
+  if (isInside(path, root.path)) return [root.path]
+  return isInside(root.path, path) ? [root.path + sep + relative(root.path, path).split(sep)[0]] : []
+}
+
+function* walk(roots: Root[], unchanged?: Map<string, Skill>): Generator<Step> {
   for (const root of roots) {
     let entries: Dirent[] = []
     try {
@@ -87,7 +105,7 @@ function* walk(roots: Root[]): Generator<Step> {
     }
     yield
     if (root.desk && entries.length >= WORTH_CACHING && !scanned.has(root.path)) yield* walkWithCache(root.desk, root, entries)
-    else for (const entry of entries) yield readEntry(root, entry)
+    else for (const entry of entries) yield unchanged?.get(root.path + sep + entry.name) ?? readEntry(root, entry)
   }
 }
 

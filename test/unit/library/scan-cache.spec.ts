@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { pathToFileURL } from 'node:url'
 import { hashOf } from '../../../core/state/hash.ts'
 import { runCli } from '../../support/cli.ts'
 import { createDesk, read } from '../../support/desk.ts'
@@ -11,9 +12,9 @@ import { projectPath } from '../../support/project.ts'
 
 const SCAN = `
   import { inspect } from 'node:util'
-  import { listRoots } from ${JSON.stringify(projectPath('core/library/roots.ts'))}
-  import { scanLibrary } from ${JSON.stringify(projectPath('core/library/scan.ts'))}
-  import { locateDesk } from ${JSON.stringify(projectPath('core/state/desk.ts'))}
+  import { listRoots } from ${JSON.stringify(pathToFileURL(projectPath('core/library/roots.ts')))}
+  import { scanLibrary } from ${JSON.stringify(pathToFileURL(projectPath('core/library/scan.ts')))}
+  import { locateDesk } from ${JSON.stringify(pathToFileURL(projectPath('core/state/desk.ts')))}
   for (const { name, fields, error } of (await scanLibrary(listRoots(locateDesk()))).skills)
     console.log(name, inspect(fields, { breakLength: Infinity }), error?.code)`
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
-import { mkdirSync, symlinkSync, truncateSync } from 'node:fs'
+import { mkdirSync, rmSync, symlinkSync, truncateSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { listRoots } from '../../../core/library/roots.ts'
-import { loadedSkills, scanLibrary } from '../../../core/library/scan.ts'
+import { loadedSkills, rescanLibrary, scanLibrary } from '../../../core/library/scan.ts'
 import { createDesk } from '../../support/desk.ts'
 import { createHome, skillText, writeFile, writeSkill } from '../../support/home.ts'
 
@@ -21,6 +21,17 @@ describe('scanning the library', () => {
     writeFile(join(home.userRoot, '.system', 'SKILL.md'), skillText('system'))
     writeFile(join(home.userRoot, 'README.md'), '# My skills')
     assert.deepEqual((await scan()).skills.map(({ name }) => name), ['flat', 'folder', 'linked'])
+  })
+
+  it('rescans only what a watcher has reported, and all of a root that was itself reported', async () => {
+    const [edited, removed] = ['edited', 'removed', 'unreported'].map((name) => writeSkill(home.userRoot, name))
+    const first = await scan()
+    for (const name of ['edited', 'unreported']) writeSkill(home.userRoot, name, { description: 'New.' })
+    rmSync(dirname(removed), { recursive: true })
+    const second = await rescanLibrary(first, [edited, dirname(removed), writeSkill(home.projectRoot, 'edited')])
+    assert.deepEqual(second.skills.map(({ name, description }) => [name, description === 'New.']), [['edited', false], ['edited', true], ['unreported', false]])
+    assert.deepEqual([...second.hiddenBy.keys()], [edited])
+    assert.equal((await rescanLibrary(second, [home.dshHome])).skills.at(-1).description, 'New.')
   })
 
   it('names the winner over each hidden skill, a backup in a dot folder included', async () => {
