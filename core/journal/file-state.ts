@@ -1,5 +1,6 @@
 import {
   chmodSync,
+  existsSync,
   lstatSync,
   mkdirSync,
   readdirSync,
@@ -8,9 +9,10 @@ import {
   renameSync,
   rmdirSync,
   rmSync,
+  statSync,
   symlinkSync,
 } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, isAbsolute, join } from 'node:path'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { readBlob } from '../state/blobs.ts'
@@ -39,7 +41,9 @@ export function putFileState(desk: Desk, path: string, state: FileState): void {
   const temporary = temporaryFileIn(dirname(path), process.pid)
   mkdirSync(dirname(path), { recursive: true })
   rmSync(temporary, { force: true })
-  symlinkSync(state.link, temporary)
+  // Windows lets anyone make a junction, but a symbolic link takes a privilege. Other systems ignore the type.
+  const canBeJunction = isAbsolute(state.link) && existsSync(state.link) && statSync(state.link).isDirectory()
+  symlinkSync(state.link, temporary, canBeJunction ? 'junction' : undefined)
   renameSync(temporary, path)
 }
 

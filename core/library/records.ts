@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import * as z from 'zod/mini'
 import type { ChangeSet } from '../journal/change-set.ts'
 import { transact } from '../journal/transaction.ts'
@@ -106,7 +107,10 @@ export function blankRecord(path: string, id: string): SkillRecord {
 }
 
 function keyOf(desk: Desk, path: string): string {
-  return hashOf(toStoredPath(desk, path)).slice(0, 16)
+  const keyFor = (spelling: string): string => hashOf(spelling).slice(0, 16)
+  // Release 0.1.0 keyed what the editor recorded on Windows by VS Code's spelling of the drive. Such a record keeps its key.
+  const editorKey = /^[A-Za-z]:/.test(path) && keyFor(path.charAt(0).toLowerCase() + path.slice(1))
+  return editorKey && existsSync(recordPath(desk, editorKey)) ? editorKey : keyFor(toStoredPath(desk, path))
 }
 
 function recordPath(desk: Desk, key: string): string {

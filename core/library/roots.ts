@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
-import { isSamePlace } from '../state/paths.ts'
+import { isSamePlace, withCapitalDrive } from '../state/paths.ts'
 
 export type Shelf = 'session' | 'project' | 'user'
 
@@ -35,7 +35,7 @@ export function projectRoots(project: string): [Root, Root] {
 }
 
 export function customRoot(path: string): Root {
-  return { path: resolve(path), shelf: 'user', source: 'custom' }
+  return { path: withCapitalDrive(resolve(path)), shelf: 'user', source: 'custom' }
 }
 
 /** The folder of one session's state. The id is escaped, since a client of DSH may choose it. */
@@ -57,9 +57,10 @@ export function sessionRoots(desk: Desk): Root[] {
 
 /** The project that DSH takes `cwd` to be in: the nearest folder with `.git`, else `cwd` itself. */
 export function findProject(cwd: string): string {
-  for (let folder = resolve(cwd); ; folder = dirname(folder)) {
+  const start = withCapitalDrive(resolve(cwd))
+  for (let folder = start; ; folder = dirname(folder)) {
     if (existsSync(join(folder, '.git'))) return folder
-    if (folder === dirname(folder)) return resolve(cwd)
+    if (folder === dirname(folder)) return start
   }
 }
 

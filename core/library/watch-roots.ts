@@ -1,5 +1,5 @@
-import { type FSWatcher, lstatSync, realpathSync, watch } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { type FSWatcher, lstatSync, realpathSync, statSync, watch } from 'node:fs'
+import { basename, dirname, isAbsolute, join, sep } from 'node:path'
 import { errnoOf } from '../refusal.ts'
 import { listFolder } from '../state/files.ts'
 import { collectInSlices } from '../state/slices.ts'
@@ -8,10 +8,12 @@ import { skillFileIn } from './locate.ts'
 
 /** An entry that is gone, loops or is forbidden has nothing to watch; the scan is what reports it. */
 const UNWATCHABLE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM']
+/** These systems watch a whole tree with one handle. Windows would also refuse to rename or remove a folder above a watched one. */
+const WATCHES_TREES = process.platform === 'win32' || process.platform === 'darwin'
 
 /**
  * Watches roots, present or not, for changed paths down to the files beside each SKILL.md. chokidar follows the roots
- * as they come and go. Each skill gets a bare `fs.watch`, which at 10,000 skills takes a twentieth of chokidar's time.
+ * as they come and go. Within one, bare `fs.watch` takes a twentieth of chokidar's time at 10,000 skills.
  */
 export function watchRoots(roots: string[], listener: WatchListener<string>): Watcher {
   const bursts = inBursts(listener)
@@ -31,16 +33,17 @@ export function watchRoots(roots: string[], listener: WatchListener<string>): Wa
     }
   }
 
-  function add(owner: string, folder: string, onEvent: (name: string) => void): void {
-    const watcher = watch(folder, (_event, name) => onEvent(name ?? '')).on('error', () => onEvent(''))
+  function add(owner: string, folder: string, onEvent: (name: string) => void, recursive = false): void {
+    const watcher = watch(folder, { recursive }, (_event, name) => onEvent(name ?? '')).on('error', () => onEvent(''))
     watchers.set(owner, [...(watchers.get(owner) ?? []), watcher])
   }
 
   function watchEntry(path: string): void {
     unwatch(path)
     attempt(() => {
-      const isFlat = !lstatSync(lstatSync(path).isSymbolicLink() ? realpathSync(path) : path).isDirectory()
-      if (!isFlat) add(path, path, (name) => bursts.note(join(path, name)))
+      const own = lstatSync(path)
+      const isFlat = !(own.isSymbolicLink() ? statSync(path) : own).isDirectory()
+      if (!isFlat && (own.isSymbolicLink() || !WATCHES_TREES)) add(path, path, (name) => bursts.note(join(path, name)))
       const file = isFlat ? path : skillFileIn(path)
       if (!lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return
       const target = realpathSync(file)
@@ -49,10 +52,13 @@ export function watchRoots(roots: string[], listener: WatchListener<string>): Wa
   }
 
   function onRootEvent(root: string, name: string): void {
-    // A folder's own deletion comes under its own name.
-    if (name === '' || name === basename(root)) return void rewatch(root)
-    watchEntry(join(root, name))
-    for (const path of [join(root, name), skillFileIn(join(root, name))]) bursts.note(path)
+    // A folder's own deletion comes under its own name, or on Windows under its path.
+    if (name === '' || name === basename(root) || isAbsolute(name)) return void rewatch(root)
+    const [entry = '', ...below] = name.split(sep)
+    if (below.length > 1) return
+    watchEntry(join(root, entry))
+    bursts.note(join(root, name))
+    if (below.length === 0) bursts.note(skillFileIn(join(root, name)))
   }
 
   function* watchRoot(root: string): Generator<void> {
@@ -60,7 +66,7 @@ export function watchRoots(roots: string[], listener: WatchListener<string>): Wa
     for (const path of watchers.keys()) if (path === root || dirname(path) === root) unwatch(path)
     let names: string[] = []
     attempt(() => {
-      add(root, root, (name) => onRootEvent(root, name))
+      add(root, root, (name) => onRootEvent(root, name), WATCHES_TREES)
       names = listFolder(root)
     })
     for (const name of names) yield watchEntry(join(root, name))

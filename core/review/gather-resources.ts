@@ -3,6 +3,7 @@ import { hasSameContent, readFileState } from '../journal/file-state.ts'
 import { CLIENT_CODE_FILE, HOST_CODE_FILE } from '../library/skill-code.ts'
 import { folderNameFor } from '../shelves/placement.ts'
 import { type Resource, resourcesOf } from '../shelves/skill-files.ts'
+import { foldersAbove } from '../state/paths.ts'
 import type { AcceptPlan, PlannedSkill } from './plan.ts'
 
 /**
@@ -63,8 +64,4 @@ class Layout {
     const rival = this.files.get(path)
     return rival !== undefined && hasSameContent(readFileState(join(rival.from, rival.path)), readFileState(join(from, path)))
   }
-}
-
-function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))
 }

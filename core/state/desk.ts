@@ -1,5 +1,6 @@
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { withCapitalDrive } from './paths.ts'
 
 /** The folders that Skill Desk works in. Every operation takes one. */
 export interface Desk {
@@ -45,10 +46,10 @@ export interface HomeOverrides {
 
 /** Finds the homes as DSH does; an override that is not blank beats the environment. */
 export function locateDesk(overrides: HomeOverrides = {}, env: NodeJS.ProcessEnv = process.env): Desk {
-  const dshHome = firstFolder(overrides.dshHome, env.DSH_HOME) ?? join(homedir(), '.dsh')
+  const dshHome = firstFolder(overrides.dshHome, env.DSH_HOME) ?? expandFolder('~/.dsh')
   return {
     dshHome,
-    agentsHome: firstFolder(overrides.agentsHome, env.DSH_AGENTS_HOME) ?? join(homedir(), '.agents'),
+    agentsHome: firstFolder(overrides.agentsHome, env.DSH_AGENTS_HOME) ?? expandFolder('~/.agents'),
     bundledRoot: firstFolder(env.DSH_BUNDLED_SKILL_DIR),
     stateDir: join(dshHome, 'skill-desk'),
   }
@@ -60,7 +61,7 @@ export function statePath(desk: Desk, area: StateArea, ...segments: string[]): s
 
 /** Resolves a folder that a person typed, `~` included. */
 export function expandFolder(folder: string): string {
-  return resolve(folder.replace(/^~(?=$|[\\/])/, () => homedir()))
+  return withCapitalDrive(resolve(folder.replace(/^~(?=$|[\\/])/, () => homedir())))
 }
 
 function firstFolder(...choices: (string | undefined)[]): string | undefined {

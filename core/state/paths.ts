@@ -15,12 +15,23 @@ export function isSamePlace(a: string, b: string): boolean {
   return a === b || realPlaceOf(a) === realPlaceOf(b)
 }
 
-function realPlaceOf(path: string): string {
+/** Where `path` leads through links, as far as it exists. */
+export function realPlaceOf(path: string): string {
   try {
     return realpathSync.native(path)
   } catch {
     return path === dirname(path) ? path : join(realPlaceOf(dirname(path)), basename(path))
   }
+}
+
+/** VS Code spells a Windows drive `c:` and nearly all else `C:`. Paths are compared as text, so every front brings them to `C:`. */
+export function withCapitalDrive(path: string): string {
+  return path.replace(/^[a-z]:/, (drive) => drive.toUpperCase())
+}
+
+/** The folders that a `/`-separated relative path lies in, outermost first. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))
 }
 
 /** Whether `name` can be one file or folder name on Linux, macOS and Windows alike. */
@@ -34,11 +45,12 @@ export function isPortablePath(path: string): boolean {
 }
 
 /** Paths under the home are stored relative to it, so that a moved or restored home stays whole. */
-export function toStoredPath(desk: Desk, path: string): string {
+export function toStoredPath(desk: Desk, given: string): string {
+  const path = withCapitalDrive(given)
   const home = desk.dshHome + sep
   return path.startsWith(home) ? HOME_PREFIX + path.slice(home.length).replaceAll(sep, '/') : path
 }
 
 export function fromStoredPath(desk: Desk, stored: string): string {
-  return stored.startsWith(HOME_PREFIX) ? join(desk.dshHome, stored.slice(HOME_PREFIX.length)) : stored
+  return stored.startsWith(HOME_PREFIX) ? join(desk.dshHome, stored.slice(HOME_PREFIX.length)) : withCapitalDrive(stored)
 }

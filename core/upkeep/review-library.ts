@@ -4,6 +4,7 @@ import { type Library, loadedSkills } from '../library/scan.ts'
 import { readSkillFile, type Skill } from '../library/skill.ts'
 import { indexLibrary } from '../search/library-index.ts'
 import { overlappingPairs } from '../search/overlap.ts'
+import { UNUSED_AFTER_DAYS } from '../limits.ts'
 import { readSelection } from '../selection/selection.ts'
 import type { Desk } from '../state/desk.ts'
 import { unlessMissing } from '../state/files.ts'
@@ -11,7 +12,6 @@ import { collectInSlices } from '../state/slices.ts'
 import { estimateTokens } from '../tokens/estimate.ts'
 import { readDismissedOverlaps } from './dismissed.ts'
 
-export const UNUSED_AFTER_DAYS = 30
 /** An injected skill is paid for on every request, any other only when it is loaded. */
 const COSTLY_TOKENS = { injected: 2000, loaded: 8000 }
 const DAY_MS = 86_400_000

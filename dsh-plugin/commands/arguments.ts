@@ -84,5 +84,5 @@ function isFolder(path: string): boolean | undefined {
 }
 
 export function folderFrom(cwd: string, typed: string): string {
-  return typed.startsWith('~') ? expandFolder(typed) : resolve(cwd, typed)
+  return expandFolder(/^~(?:$|[\\/])/.test(typed) ? typed : resolve(cwd, typed))
 }
