@@ -3,7 +3,7 @@ import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
 import { Hash } from '../state/hash.ts'
 import { Id } from '../state/ids.ts'
-import { listDamagedFiles, readState } from '../state/state-file.ts'
+import { AbsolutePath, listDamagedFiles, readState } from '../state/state-file.ts'
 
 /** What stands at a path: a file, a link, or nothing. A file without `mode` gets the user's defaults. */
 const FileState = z.union([
@@ -14,7 +14,7 @@ const FileState = z.union([
 export type FileState = z.infer<typeof FileState>
 
 const FileChange = z.strictObject({
-  path: z.string(),
+  path: AbsolutePath,
   before: FileState,
   after: FileState,
   /** The skill or candidate whose content this is, for Purge. */
@@ -28,8 +28,8 @@ export type FileChange = z.infer<typeof FileChange>
 const SkillChange = z.strictObject({
   id: Id,
   name: z.string(),
-  path: z.string(),
-  from: z.optional(z.strictObject({ path: z.string() })),
+  path: AbsolutePath,
+  from: z.optional(z.strictObject({ path: AbsolutePath })),
   before: z.nullable(Hash),
   after: z.nullable(Hash),
 })
@@ -67,7 +67,7 @@ export const JournalEntry = z.strictObject({
   skills: z.array(SkillChange),
   files: z.array(FileChange),
   /** Folders to remove once they hold no file, and to complete with `kept` while they hold one. */
-  folders: z.array(z.strictObject({ path: z.string(), kept: z.optional(z.array(KeptFolder)) })),
+  folders: z.array(z.strictObject({ path: AbsolutePath, kept: z.optional(z.array(KeptFolder)) })),
 })
 export type JournalEntry = z.infer<typeof JournalEntry>
 

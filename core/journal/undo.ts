@@ -2,8 +2,10 @@ import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
 import { isRecord } from '../is-record.ts'
+import { SkillRecord } from '../library/records.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
+import { selectionPath, StoredSelection } from '../selection/selection.ts'
 import { readBlob } from '../state/blobs.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { decodeState, readState } from '../state/state-file.ts'
@@ -69,7 +71,7 @@ function revertFields(changes: ChangeSet, { path, before, after, owner }: FileCh
   const { desk } = changes
   const fieldsOf = (state: FileState): Fields =>
     (state && 'hash' in state ? decodeState(desk, readBlob(desk, state.hash).toString(), Fields, path) : undefined) ?? {}
-  const current = readState(desk, path, Fields)
+  const current = readState<Fields>(desk, path, path === selectionPath(desk) ? StoredSelection : SkillRecord)
   if (current) changes.writeState(path, revertUntouched(fieldsOf(before), fieldsOf(after), current), { owner, shared: true })
 }
 

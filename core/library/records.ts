@@ -7,7 +7,7 @@ import { listFolder } from '../state/files.ts'
 import { hashOf } from '../state/hash.ts'
 import { Id, ID_NAME } from '../state/ids.ts'
 import { toStoredPath } from '../state/paths.ts'
-import { readState, writeState } from '../state/state-file.ts'
+import { AbsolutePath, readState, writeState } from '../state/state-file.ts'
 import { CodeHashes, isSameCode } from './skill-code.ts'
 
 const EARLIER_CODE_KEPT = 3
@@ -20,8 +20,8 @@ const Parent = z.strictObject({
 export type Parent = z.infer<typeof Parent>
 
 /** What we know of the skill at a path, beyond its files. It lives outside the workspace, where the agent cannot write. */
-const SkillRecord = z.strictObject({
-  path: z.string(),
+export const SkillRecord = z.strictObject({
+  path: AbsolutePath,
   /** Follows the skill through moves and renames. History and uses hang on it. */
   id: Id,
   /** Shared by a skill and all that descend from it. */
@@ -44,7 +44,7 @@ const SkillRecord = z.strictObject({
   /** Set while the file holds text that the agent wrote itself: the journal entry of its first such write. */
   unreviewedSince: z.optional(z.int()),
   /** Where a disabled skill goes back to. */
-  disabledFrom: z.optional(z.strictObject({ path: z.string() })),
+  disabledFrom: z.optional(z.strictObject({ path: AbsolutePath })),
 })
 export type SkillRecord = z.infer<typeof SkillRecord>
 

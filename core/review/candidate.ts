@@ -9,7 +9,7 @@ import { Hash } from '../state/hash.ts'
 import { Id, ID_NAME, isId } from '../state/ids.ts'
 import { isPortableName } from '../state/paths.ts'
 import { collectInSlices } from '../state/slices.ts'
-import { readState, readStates } from '../state/state-file.ts'
+import { AbsolutePath, readState, readStates } from '../state/state-file.ts'
 
 export const CANDIDATE_KINDS = ['new', 'update', 'promote', 'merge', 'split', 'replace', 'compose'] as const
 export type CandidateKind = (typeof CANDIDATE_KINDS)[number]
@@ -29,7 +29,7 @@ const Evidence = z.strictObject({
 export type Evidence = z.infer<typeof Evidence>
 
 /** A skill as it was when the candidate was made; `hash` names that stored text. */
-const SkillBase = z.strictObject({ id: Id, name: z.string(), path: z.string(), hash: Hash })
+const SkillBase = z.strictObject({ id: Id, name: z.string(), path: AbsolutePath, hash: Hash })
 export type SkillBase = z.infer<typeof SkillBase>
 
 /** One skill that a candidate would write. Its files are in `proposalFolder`, where the person may edit them. */

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { dirname } from 'node:path'
-import { parseSkill } from '../format/skill-file.ts'
+import { nameIn, parseSkill } from '../format/skill-file.ts'
 import { rootOfSkill } from '../library/locate.ts'
 import { currentPathOf } from '../library/records.ts'
 import { listResources } from '../library/resources.ts'
@@ -143,7 +143,7 @@ function readContent(
   const parsed = parseSkill(draft.includes('\uFFFD') && !parseSkill(source).loads ? source : text)
   const garbles = today && !isUtf8(today) && text.includes('\uFFFD')
   return {
-    name: (parsed.loads ? parsed.fields.name : parsed.name) ?? proposal.folder,
+    name: nameIn(parsed) ?? proposal.folder,
     text,
     merge: hasConflictMarkers(text) ? 'conflict' : outcome,
     error: garbles

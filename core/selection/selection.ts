@@ -2,14 +2,14 @@ import * as z from 'zod/mini'
 import { isSkillName } from '../format/skill-name.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { Hash } from '../state/hash.ts'
-import { readState } from '../state/state-file.ts'
+import { AbsolutePath, readState } from '../state/state-file.ts'
 
 export const INJECTION_MODES = ['each-prompt', 'start-only'] as const
 export type InjectionMode = (typeof INJECTION_MODES)[number]
 
 const Choice = z.strictObject({
   /** The file that was chosen. Absent for a skill that only DSH's registry knows. */
-  path: z.optional(z.string()),
+  path: z.optional(AbsolutePath),
   /** For a project skill: the only project that it is injected in. */
   project: z.optional(z.string()),
   /** For a project skill: the stored text that the person last approved. */
@@ -27,7 +27,7 @@ export interface Selection {
 }
 
 /** Keyed by name, so that Undo can put back one skill and leave later toggles alone. */
-const StoredSelection = z.strictObject({
+export const StoredSelection = z.strictObject({
   mode: z.enum(INJECTION_MODES),
   skills: z.record(z.string().check(z.refine(isSkillName)), Choice),
 })

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { parseSkill } from '../format/skill-file.ts'
+import { nameIn, parseSkill } from '../format/skill-file.ts'
 import { ChangeSet } from '../journal/change-set.ts'
 import type { JournalEntry } from '../journal/entry.ts'
 import { listVersions } from '../journal/history.ts'
@@ -71,8 +71,7 @@ export function restoreVersion(desk: Desk, path: string, hash: string): Promise<
       throw new Refusal('not-found', t('The history of {0} has no such version.', path))
     }
     const text = readBlob(desk, hash)
-    const parsed = parseSkill(text)
-    const name = parsed.loads ? parsed.fields.name : (parsed.name ?? basename(dirname(path)))
+    const name = nameIn(parseSkill(text)) ?? basename(dirname(path))
     const root = rootOfSkill(desk, path)
     if (name !== skillAt(path, root)?.name) checkNameIsFree(holderOnDisk, root, name)
     const changes = new ChangeSet(desk)

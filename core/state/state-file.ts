@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync } from 'node:fs'
-import { join, relative, sep } from 'node:path'
-import type * as z from 'zod/mini'
+import { join, relative, sep, win32 } from 'node:path'
+import * as z from 'zod/mini'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { type Desk, statePath } from './desk.ts'
@@ -9,6 +9,9 @@ import { ID_NAME } from './ids.ts'
 import { fromStoredPath, toStoredPath } from './paths.ts'
 
 export const FORMAT_VERSION = 1
+
+/** In either system's spelling, since a home may be moved between them. A relative path would lead wherever a process happens to run. */
+export const AbsolutePath = z.string().check(z.refine((path) => win32.isAbsolute(path)))
 
 /** The JSON of a state file. Every string under a key named `path` is stored relative to the home. */
 export function encodeState(desk: Desk, value: object, indent = 2): string {

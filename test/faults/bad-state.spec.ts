@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
 import { execFileSync, spawnSync } from 'node:child_process'
-import { chmodSync, copyFileSync, cpSync, mkdirSync, rmSync, statSync, truncateSync } from 'node:fs'
+import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { undo } from '../../core/journal/undo.ts'
 import { acceptCandidate } from '../../core/review/accept.ts'
 import { listPending } from '../../core/review/candidate.ts'
 import { changeSelection } from '../../core/selection/change-selection.ts'
@@ -37,6 +38,21 @@ describe('state in a bad condition', () => {
       })
     }
   }
+
+  it('sets aside a record that was edited by hand rather than have Undo rewrite it', async () => {
+    const path = join(home.stateDir, 'records', readdirSync(join(home.stateDir, 'records'))[0])
+    const edited = read(path).replace('{', '{ "note": "mine",')
+    writeFile(path, edited)
+    await undo(desk)
+    assert.deepEqual(setAside(), [edited])
+  })
+
+  it('sets aside a journal entry whose path was made relative, and undoes nothing by it', async () => {
+    const path = join(home.stateDir, 'journal', '00000001.json')
+    writeFile(path, read(path).replace('$DSH_HOME/skill-desk/pending/', ''))
+    assert.match((await runCli(home, ['undo'])).stderr, /nothing to undo/)
+    assert.deepEqual([setAside().length, snapshot(home.workspace)], [1, {}])
+  })
 
   it('reads a state file that was saved with a byte order mark and CRLF', () => {
     const path = join(home.stateDir, 'selection.json')
