@@ -6,10 +6,10 @@ import { Refusal } from '../refusal.ts'
 import { type Desk, statePath } from './desk.ts'
 import { listFolder, PRIVATE_FOLDER } from './files.ts'
 import { newId } from './ids.ts'
-import { isAlive } from './processes.ts'
+import { isAlive, ownBirth } from './processes.ts'
 
 const WAIT_MS = 30_000
-/** After this long a ticket is void even if its process id is in use, since ids are reused. */
+/** After this long a ticket is void even if its process id is in use, since ids are reused and only Linux tells. */
 const TICKET_LIFETIME_MS = 10 * 60_000
 
 /**
@@ -21,7 +21,7 @@ export async function withLock<T>(desk: Desk, work: () => T): Promise<T> {
   const folder = statePath(desk, 'lock')
   const deadline = Date.now() + WAIT_MS
   for (let attempt = 1; ; attempt++) {
-    const ticket = `${process.pid}-${Date.now()}-${newId()}`
+    const ticket = `${process.pid}-${Date.now()}-${newId()}-${ownBirth()}`
     mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER })
     writeFileSync(join(folder, ticket), '')
     let holder: string | undefined
@@ -38,9 +38,9 @@ export async function withLock<T>(desk: Desk, work: () => T): Promise<T> {
 }
 
 function keepIfLive(folder: string, ticket: string): boolean {
-  const [pid = 0, filedAt = 0] = ticket.split('-').map(Number)
+  const [pid, filedAt, , birth] = ticket.split('-')
   // `work` is synchronous, so another ticket with our own id was left by an earlier process.
-  const live = pid !== process.pid && isAlive(pid) && Date.now() - filedAt < TICKET_LIFETIME_MS
+  const live = Number(pid) !== process.pid && isAlive(Number(pid), birth) && Date.now() - Number(filedAt) < TICKET_LIFETIME_MS
   if (!live) rmSync(join(folder, ticket), { force: true })
   return live
 }
