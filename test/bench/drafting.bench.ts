@@ -22,7 +22,7 @@ async function byTurnLength() {
   const rows = []
   for (const steps of [10, 100, 1000]) {
     const events = eventsOf(steps, texts)
-    const prepare = () => prepareTurn(rawTurn({ steps: readTurns(events).turns[0]!.steps }), [])
+    const prepare = () => prepareTurn(rawTurn({ steps: readTurns(events).turns[0]!.steps }), []).saved
     const { median } = await measure(prepare, { runs: 5 })
     globalThis.gc?.()
     const before = process.memoryUsage().heapUsed
