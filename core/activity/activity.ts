@@ -34,7 +34,7 @@ export function logActivity(desk: Desk, activity: Omit<Activity, 'at'>): void {
   const line = {
     at: new Date().toISOString(),
     ...activity,
-    task: task && toLine(task, MAX_TASK_CHARS),
+    task: task && taskLine(task),
     detail: detail && toLine(detail, MAX_DETAIL_CHARS),
   }
   appendToLog(desk, activityPath(desk), line, MAX_LOG_BYTES)
@@ -47,6 +47,11 @@ export function readActivity(desk: Desk): Activity[] {
 
 export function describeActivity({ outcome, detail }: Pick<Activity, 'outcome' | 'detail'>): string {
   return [OUTCOMES[outcome](), detail].filter(Boolean).join(' ')
+}
+
+/** A masked request as the log and a candidate's evidence keep it. */
+export function taskLine(request: string): string {
+  return toLine(request, MAX_TASK_CHARS)
 }
 
 /** One line of at most `maxChars`. Mask first: a cut secret is no longer recognised. */

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import type * as z from 'zod/mini'
 import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
@@ -7,7 +7,15 @@ import { readState, writeState } from '../state/state-file.ts'
 
 /** Tells other processes something that holds only while this one runs. `topic` is a plain word of ours. */
 export function publishStatus(desk: Desk, topic: string, value: object): void {
-  writeState(desk, statePath(desk, 'running', `${process.pid}.${topic}.json`), value, { durable: false })
+  writeState(desk, ownStatusPath(desk, topic), value, { durable: false })
+}
+
+export function hasPublished(desk: Desk, topic: string): boolean {
+  return existsSync(ownStatusPath(desk, topic))
+}
+
+function ownStatusPath(desk: Desk, topic: string): string {
+  return statePath(desk, 'running', `${process.pid}.${topic}.json`)
 }
 
 /** What each living process has published on `topic`. */
@@ -20,7 +28,7 @@ export function readStatuses<T>(desk: Desk, topic: string, schema: z.ZodMiniType
   })
 }
 
-/** Removes what this process, and any dead one, has published. Call at start and at exit. */
+/** Removes what this process, and any dead one, has published. Call at exit. */
 export function withdrawStatuses(desk: Desk): void {
   for (const name of listFolder(statePath(desk, 'running'), /^\d+\./)) {
     const pid = parseInt(name, 10)

@@ -2,6 +2,7 @@ import { type Activity, toLine } from '../activity/activity.ts'
 import { setField } from '../format/edit-front-matter.ts'
 import { repairSkill } from '../format/repair.ts'
 import { parseSkill } from '../format/skill-file.ts'
+import type { Root } from '../library/roots.ts'
 import { readSkillFile, type Skill } from '../library/skill.ts'
 import { HOST_CODE_FILE } from '../library/skill-code.ts'
 import type { Options } from '../options/options.ts'
@@ -30,6 +31,8 @@ export interface Drafter {
   signal?: AbortSignal
   /** Throws where the model cannot be reached. */
   ask(prompt: Prompt): Promise<{ text: string; cutOff: boolean }>
+  /** The skills that DSH loads from the roots. One may have changed since. */
+  skillsIn(roots: Root[]): Promise<Skill[]>
   ancestryOf(sessionId: string): Promise<string[]>
 }
 
@@ -120,7 +123,13 @@ export function reasonLine({ knownSecrets }: Drafter, reason: string): string {
 }
 
 export function isSameText(a: string, b: string): boolean {
-  const plain = (text: string): string => text.replace(/\s*\n/g, '\n').trim()
+  const plain = (text: string): string =>
+    text
+      .split('\n')
+      .map((line) => line.trimEnd())
+      .filter(Boolean)
+      .join('\n')
+      .trim()
   return plain(a) === plain(b)
 }
 

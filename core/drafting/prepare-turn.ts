@@ -1,15 +1,14 @@
 import { stripVTControlCharacters } from 'node:util'
-import { toLine } from '../activity/activity.ts'
+import { taskLine } from '../activity/activity.ts'
 import { isRecord } from '../is-record.ts'
 import type { Evidence } from '../review/candidate.ts'
-import { maskJson } from '../secrets/mask-json.ts'
+import { worthRemembering } from '../secrets/mask.ts'
+import { maskJson, secretsIn } from '../secrets/mask-json.ts'
 import { newId } from '../state/ids.ts'
 import { cutTurn } from './cut-turn.ts'
 import { withoutOwnPaths } from './own-paths.ts'
 import type { SavedTurn } from './saved-turns.ts'
 import { findToolOnlyUrls } from './urls.ts'
-
-const MAX_TASK_CHARS = 200
 
 /** A turn as it happened: whole and unmasked. */
 export interface RawTurn extends Pick<
@@ -19,18 +18,23 @@ export interface RawTurn extends Pick<
   steps: { tool: string; arguments: unknown; result: string; failed: boolean }[]
 }
 
+interface PreparedTurn {
+  saved: SavedTurn
+  /** What it gave away, to be masked in the session's later turns. Never store them. */
+  secrets: string[]
+}
+
 /** Masks the whole turn at once, so that a secret which one step gives away is masked in all, and only then cuts it. */
-export function prepareTurn({ earlier, request, steps, answer, ...facts }: RawTurn, knownSecrets: string[]): SavedTurn {
+export function prepareTurn({ earlier, request, steps, answer, ...facts }: RawTurn, knownSecrets: string[]): PreparedTurn {
   // Lists, since keys are masked too. A colour code inside a secret, or after its label, would hide it from the rules.
-  const [requests, inputs, outputs, [outcome]] = maskJson(
-    [
-      [request, ...earlier],
-      steps.map((step) => step.arguments),
-      steps.map(({ result }) => stripVTControlCharacters(result)),
-      [answer],
-    ] as const,
-    knownSecrets,
-  )
+  const texts = [
+    [request, ...earlier],
+    steps.map((step) => step.arguments),
+    steps.map(({ result }) => stripVTControlCharacters(result)),
+    [answer],
+  ] as const
+  const secrets = worthRemembering(secretsIn(texts))
+  const [requests, inputs, outputs, [outcome]] = maskJson(texts, [...knownSecrets, ...secrets])
   const tidy = (text = ''): string => withoutOwnPaths(text, facts.cwd).trim()
   const whole = {
     earlier: requests.slice(1).map((text) => tidy(text)),
@@ -44,7 +48,8 @@ export function prepareTurn({ earlier, request, steps, answer, ...facts }: RawTu
     answer: tidy(outcome),
   }
   const kept = cutTurn(whole)
-  return { id: newId(), at: new Date().toISOString(), ...facts, ...kept, toolOnlyUrls: findToolOnlyUrls(whole, kept) }
+  const toolOnlyUrls = findToolOnlyUrls(whole, kept)
+  return { saved: { id: newId(), at: new Date().toISOString(), ...facts, ...kept, toolOnlyUrls }, secrets }
 }
 
 /** One argument a line, with texts unescaped: a command copied from JSON would keep its backslashes. */
@@ -58,5 +63,5 @@ function writeInput(input: unknown): string {
 }
 
 export function evidenceOf({ id, at, sessionId, turn, cwd, earlier, request }: SavedTurn): Evidence {
-  return { at, sessionId, turn, task: toLine([...earlier, request].filter(Boolean).join(' → '), MAX_TASK_CHARS), cwd, turnId: id }
+  return { at, sessionId, turn, task: taskLine([...earlier, request].filter(Boolean).join(' → ')), cwd, turnId: id }
 }

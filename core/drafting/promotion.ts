@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { logActivity, toLine } from '../activity/activity.ts'
+import { taskLine, toLine } from '../activity/activity.ts'
 import { readRecord } from '../library/records.ts'
 import { readSkillFile, type Skill } from '../library/skill.ts'
 import { t } from '../messages.ts'
@@ -41,12 +41,6 @@ export async function filePromotion(desk: Desk, claim: PromotionClaim): Promise<
   }
 }
 
-/** `filePromotion`, with its outcome logged. */
-export async function proposePromotion(desk: Desk, claim: PromotionClaim): Promise<void> {
-  const { sessionId, turn, task } = claim.evidence
-  logActivity(desk, { sessionId, turn, task, ...(await filePromotion(desk, claim)) })
-}
-
 async function promote(desk: Desk, claim: PromotionClaim): Promise<Candidate> {
   const { skill, owner, reason } = await check(claim)
   const { id, origin } = readRecord(desk, skill.path)
@@ -62,7 +56,7 @@ async function promote(desk: Desk, claim: PromotionClaim): Promise<Candidate> {
   const first = findCandidate(desk, origin?.candidateId ?? '')?.evidence.find(({ sessionId }) => sessionId === owner) ?? {
     at: origin?.at ?? new Date(skill.modifiedAt).toISOString(),
     sessionId: owner,
-    task: origin?.task ?? toLine(maskSecrets(skill.description), 200),
+    task: origin?.task ?? taskLine(maskSecrets(skill.description)),
   }
   const text = readSkillFile(skill.path).toString()
   const { name, path } = skill

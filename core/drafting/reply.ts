@@ -89,7 +89,7 @@ function readVerdict(text: string, reason: string | undefined): Reply | undefine
 function lineOf(label: string, text: string): string | undefined {
   const [, marks = '', value] =
     new RegExp(`^([ \\t>#*\`_-]*)${label}[*\`_]*[ \\t]*[:：](?:\\*+|_+)?[ \\t]*(.*)$`, 'im').exec(text) ?? []
-  return /[*`]/.test(marks) ? value?.replace(/[*`]+\s*$/, '').trim() : value?.trim()
+  return /[*`]/.test(marks) ? value?.replace(/(?<![*`])[*`]+\s*$/, '').trim() : value?.trim()
 }
 
 function nameIn(value: string | undefined): string | undefined {

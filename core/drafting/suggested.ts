@@ -2,7 +2,6 @@ import * as z from 'zod/mini'
 import { transact } from '../journal/transaction.ts'
 import { readRecord } from '../library/records.ts'
 import type { Root } from '../library/roots.ts'
-import { loadedSkills, scanLibrary } from '../library/scan.ts'
 import { Refusal } from '../refusal.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { readState, writeState } from '../state/state-file.ts'
@@ -18,7 +17,7 @@ const Considered = z.strictObject({ keys: z.array(z.string()) })
 /** Drafts the first evolution that the use of these roots' skills calls for. The model is asked about each only once. */
 export async function draftSuggested(drafter: Drafter, roots: Root[]): Promise<DraftResult | undefined> {
   const { desk, options } = drafter
-  const suggestions = await suggestEvolutions(desk, loadedSkills(await scanLibrary(roots, drafter.signal)))
+  const suggestions = await suggestEvolutions(desk, await drafter.skillsIn(roots))
   const considered = readConsidered(desk)
   const suggestion = suggestions.find((each) => !considered.includes(keyOf(desk, each)))
   if (!suggestion || findHold(desk, options.maxProposalsPerDay)) return undefined

@@ -1,7 +1,6 @@
 import { rootOfSkill } from '../library/locate.ts'
 import { readRecord } from '../library/records.ts'
 import { customRoot, listRoots, type Root, sessionRoots } from '../library/roots.ts'
-import { loadedSkills, scanLibrary } from '../library/scan.ts'
 import { readSkillFile, type Skill, skillAt } from '../library/skill.ts'
 import { readSkillCode } from '../library/skill-code.ts'
 import type { Options } from '../options/options.ts'
@@ -61,9 +60,10 @@ export function rootsOfSession(
   ]
 }
 
-export async function gatherSurroundings({ desk, options, signal }: Drafter, turn: SavedTurn): Promise<Surroundings> {
+export async function gatherSurroundings(drafter: Drafter, turn: SavedTurn): Promise<Surroundings> {
+  const { desk, options, signal } = drafter
   const indexOf = async (roots: Root[]): Promise<SkillIndex<Skill>> =>
-    indexLibrary(desk, loadedSkills(await scanLibrary(roots, signal)), { bodyIndexChars: options.bodyIndexChars, signal })
+    indexLibrary(desk, await drafter.skillsIn(roots), { bodyIndexChars: options.bodyIndexChars, signal })
   const otherSessionsIndex = await indexOf(sessionRoots(desk).filter(({ sessionId }) => sessionId !== turn.sessionId))
   const library = await indexOf(rootsOfSession(desk, options, turn.sessionId, turn.cwd))
   const query = queryOf(turn)
@@ -112,7 +112,7 @@ function findKnown(desk: Desk, library: SkillIndex<Skill>, turn: SavedTurn, quer
       [],
   )
   const hits = searchSkills(library, query, { maxResults: NEAREST_SKILLS }).filter(
-    ({ name }) => !loaded.some((skill) => skill.name === name),
+    ({ skill: { name, path, root } }) => !loaded.some((skill) => skill.name === name) && skillAt(path, root),
   )
   const asked = new Set(termIds(query))
   const withRoom =

@@ -52,12 +52,8 @@ export function turnPrompt(drafter: Drafter, turn: SavedTurn, around: Surroundin
   const line = (text: string, maxChars = 500): string => toLine(maskSecrets(text, drafter.knownSecrets), maxChars)
   const long = ({ text }: KnownSkill): boolean => text !== undefined && isLong(text, maxOutputTokens)
   const skillPart = (each: KnownSkill): string[] => {
-    const {
-      skill: { name, description },
-      pinned,
-      text,
-      code,
-    } = each
+    const { skill, pinned, text, code } = each
+    const { name, description } = skill
     const waiting = waitingUpdateOf(around, each)
     return [
       text === undefined

@@ -4,7 +4,7 @@ const THOUGHT_START = /^\s*<(?:think|thinking|reasoning)>/i
 /** Front matter: a fence line over a key, or, where the model forgot that line, the name over another key. */
 const FRONT_MATTER =
   /^[ \t]*-{3,}\w*[ \t]*\n(?:[ \t]*(?:#.*)?\n){0,3}[ \t]*["']?[a-z][\w-]*["']?[ \t]*[:：]|^name:.*\n[a-z][\w-]*:/m
-const NEXT_SKILL = /^(?:(?:`{3,}|~{3,}).*\n)?---[ \t]*\n(?:name|description):/gm
+const NEXT_SKILL = /^(?:(?:```|~~~).*\n)?---[ \t]*\n(?:name|description):/gm
 const SEPARATOR = /^[ \t*#`]*={2,} ?`?SKILL\.md`? ?={2,}[ \t*`]*$/im
 
 /** The reply after any reasoning that the model wrote into it. A skill may itself speak of such tags. */

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { skillContent } from '../catalog/skill-content.ts'
 import { parseSkill } from '../format/skill-file.ts'
@@ -10,8 +9,8 @@ import { MAX_SKILL_BYTES } from '../limits.ts'
 import { t } from '../messages.ts'
 import { readBlob } from '../state/blobs.ts'
 import type { Desk } from '../state/desk.ts'
-import { unlessMissing } from '../state/files.ts'
 import { hashOf } from '../state/hash.ts'
+import { folderStamp } from './folder-stamp.ts'
 import type { Lookup } from './resolved.ts'
 
 export interface NameSearch {
@@ -47,9 +46,7 @@ export class SkillFiles {
 
   /** Looks through whole roots, again only once an entry has come or gone in one of them. */
   search(name: string, roots: Root[]): Promise<NameSearch> {
-    const stamp = roots
-      .map(({ path }) => unlessMissing(() => statSync(path, { bigint: true, throwIfNoEntry: false }))?.ctimeNs)
-      .join()
+    const stamp = roots.map(({ path }) => folderStamp(path)).join()
     return this.remember(`search ${name} ${roots[0]?.path}`, stamp, async () => {
       const library = await this.remember(`scan ${roots[0]?.path}`, stamp, () => scanLibrary(roots))
       return { skill: findSkill(library, name), fault: library.faults[0] }

@@ -1,3 +1,4 @@
+import { SKILL_NAME_PATTERN } from '../format/skill-name.ts'
 import { t } from '../messages.ts'
 import type { RecipeInput } from './inputs.ts'
 
@@ -6,6 +7,11 @@ export type InputValue = string | number | boolean
 const OPEN = '<recipe-inputs>'
 const CLOSE = '</recipe-inputs>'
 const VALUE_LINE = /^[^\s:]{1,64}: (.+)$/gm
+const NAMED = new RegExp(`(?<=(?:^|\\s)/)${SKILL_NAME_PATTERN}(?=\\s|$)`, 'g')
+/** In prose, what may be a value: something quoted or assigned, or a word that is not plain lowercase English. */
+const TYPED_VALUE =
+  /(?<=["“])[^"“”\n]+(?=["”])|(?<=[=:：] ?)[^\s"“,，。]+|(?<![^\s,，。：])[a-z]*[^\sa-z"“,，。:：=/][^\s,，。：=]*/g
+const MAX_TYPED_VALUES = 50
 
 /** What is wrong with the text typed for an input, if anything. */
 export function faultOfInput(input: RecipeInput, typed: string): string | undefined {
@@ -36,8 +42,25 @@ export function hasRecipeInputs(prompt: string): boolean {
   return prompt.includes(OPEN)
 }
 
-/** The values typed into a prompt. Later turns of the session may repeat them, so they are masked there. */
+/** The words of a prompt that may name a skill as `/name`. */
+export function skillsNamedIn(prompt: string): string[] {
+  return [...new Set(prompt.match(NAMED))]
+}
+
+/** The values in a prompt that ran a recipe. Later turns of the session may repeat them, so they are masked there. */
 export function recipeValues(prompt: string): string[] {
+  return hasRecipeInputs(prompt) ? valuesFromForm(prompt) : valuesInProse(prompt)
+}
+
+function valuesInProse(prompt: string): string[] {
+  const found = prompt.match(TYPED_VALUE) ?? []
+  // Chinese sets no space around a name or a number.
+  const withinChinese = found.flatMap((value) => (/\p{sc=Han}/u.test(value) ? (value.match(/\w[\w@./-]*/g) ?? []) : []))
+  const values = [...withinChinese, ...found].map((value) => value.replace(/(?<![.!?;)])[.!?;)]+$/, ''))
+  return [...new Set(values)].slice(0, MAX_TYPED_VALUES)
+}
+
+function valuesFromForm(prompt: string): string[] {
   return prompt
     .split(OPEN)
     .slice(1)

@@ -6,11 +6,9 @@ import type { Agent, Context } from '../runtime/dsh-types.ts'
 import { skillLookup, workingDirectoryOf } from '../runtime/dsh-versions.ts'
 import { isHeadless } from '../runtime/presence.ts'
 import type { Runtime } from '../runtime/runtime.ts'
+import { LARGE_LIBRARY } from '../runtime/scans.ts'
 import { shelfIdsOf } from '../session-shelf/kin.ts'
 import { type Listing, listRegistry } from './registry.ts'
-
-/** From this many skills, a scan is felt: DSH's takes about a millisecond a skill, and ours a two-hundredth of that. */
-const LARGE_LIBRARY = 200
 
 /** Counters that rise when skills may have changed: in DSH's registry, and anywhere at all. */
 export interface Changes {

@@ -33,12 +33,10 @@ export const catalog: PluginPart = {
 
     ctx.agents.list().forEach(refit)
     ctx.on('agent/created', ({ agent }) => refit(agent))
-    ctx.on('agent-preset/selected', (id) =>
-      ctx.agents
-        .list()
-        .filter((agent) => agent.id === id)
-        .forEach(refit),
-    )
+    ctx.on('agent-preset/selected', (id) => {
+      const agent = ctx.agents.get(id)
+      if (agent) refit(agent)
+    })
     ctx.on('agent/disposed', ({ agent }) => withdraw(agent.id))
     // What is registered on an agent outlives the plugin unless it is taken back.
     ctx.effect(() => () => [...equipped.keys()].forEach(withdraw))
@@ -47,7 +45,7 @@ export const catalog: PluginPart = {
       changes.registry++
       changes.any++
     })
-    runtime.onStateChange(ctx, 'revision.json', () => changes.any++)
+    runtime.onLibraryChange(ctx, () => changes.any++)
     let toolOptions = toolOptionsOf(runtime)
     runtime.onStateChange(ctx, 'options.json', () => {
       changes.any++

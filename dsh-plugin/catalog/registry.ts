@@ -41,13 +41,8 @@ export async function listRegistry(ctx: Context, lookup: SkillViewOptions, scann
 
   const skills = await Promise.all(
     summaries.map(async (summary) => {
-      const {
-        name,
-        description,
-        whenToUse,
-        invocation: { modelInvocable },
-        resourceBase,
-      } = summary
+      const { name, description, whenToUse, invocation, resourceBase } = summary
+      const { modelInvocable } = invocation
       const inRoot = resourceBase?.kind === 'directory' ? known.get(`${name}\0${resourceBase.path}`) : undefined
       const place = inRoot ?? (await locate(summary).catch(() => ({})))
       const skill: OfferedSkill = { ...place, origin: 'registry', name, description, whenToUse, modelInvocable }

@@ -18,7 +18,7 @@ import { readFoundSkill } from '../../core/search/discover.ts'
 import { searchSkills } from '../../core/search/search.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import { skillLookup } from '../runtime/dsh-versions.ts'
-import type { Runtime } from '../runtime/runtime.ts'
+import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
 import type { AgentSkills } from './agent-skills.ts'
 
 export interface ToolScope {
@@ -66,7 +66,7 @@ export function loadTool(scope: ToolScope): ToolDefinition {
       const skill = await readSkill(scope, wanted, signal)
       if (!skill) throw new Refusal('not-found', `The skill "${wanted.name}" can no longer be loaded.`)
       if (!mayLoad({ ...wanted, ...skill }, runtime.options.includeUserOnly)) throw userOnlyRefusal(skill.name)
-      await runtime.announceSkillLoad({ agent, name: skill.name, path: skill.path, how: 'loaded' })
+      await runtime.announceSkillLoad({ agent, name: skill.name, path: skill.path, metadata: skill.metadata, how: 'loaded' })
       return loadResult(skill, skill.path, runtime.options)
     },
   }
@@ -84,7 +84,7 @@ async function findSkill({ runtime, skills }: ToolScope, name: string, signal: A
   throw new Refusal('not-found', `There is no skill "${name}". ${hint}`)
 }
 
-type LiveSkill = SkillContent & { path: string | undefined; modelInvocable: boolean }
+type LiveSkill = SkillContent & Pick<SkillLoad, 'path' | 'metadata'> & { modelInvocable: boolean }
 
 /** Reads the skill afresh from whoever answers for it. */
 async function readSkill(
@@ -94,7 +94,9 @@ async function readSkill(
 ): Promise<LiveSkill | undefined> {
   if (origin === 'registry') {
     const skill = await ctx.skills.get(name, await skillLookup(ctx, agent, signal))
-    return skill && { name, body: skill.content, resourceBase: skill.resourceBase, path: skill.path, ...skill.invocation }
+    if (!skill) return undefined
+    const { content: body, resourceBase, metadata, invocation } = skill
+    return { name, body, resourceBase, path: skill.path, metadata, ...invocation }
   }
   const skill = readFoundSkill(path!)
   return skill?.name === name ? { ...skill, resourceBase: { kind: 'directory', path: skill.directory } } : undefined

@@ -3,16 +3,18 @@ import { findHold } from '../../core/drafting/allowance.ts'
 import { draftFromTurn } from '../../core/drafting/draft-turn.ts'
 import type { DraftResult } from '../../core/drafting/drafter.ts'
 import { draftEvolution } from '../../core/drafting/evolve.ts'
-import { evidenceOf, prepareTurn } from '../../core/drafting/prepare-turn.ts'
+import { evidenceOf } from '../../core/drafting/prepare-turn.ts'
 import { reviseCandidate } from '../../core/drafting/revise.ts'
 import { isEvidence, readSavedTurn, releaseSavedTurn, type SavedTurn, saveTurn } from '../../core/drafting/saved-turns.ts'
 import { requireSkill } from '../../core/library/skill.ts'
 import { messageOf, Refusal } from '../../core/refusal.ts'
 import { listPending, requirePending } from '../../core/review/candidate.ts'
+import { findRecipeTurns } from '../recipes/recipe-turns.ts'
 import { readRecordedSession } from '../runtime/dsh-versions.ts'
 import { isSubagent, readTurns } from '../runtime/turns.ts'
-import { drafterFor, type JobContext, knownSecrets } from './model.ts'
-import { countToolCalls, SessionReader } from './session-reader.ts'
+import { countToolCalls } from '../usage/skill-loads.ts'
+import { drafterFor, type JobContext } from './model.ts'
+import { SessionReader } from './session-reader.ts'
 
 export type DraftingAsk = Extract<Ask, { type: 'draft' | 'revise' | 'evolve' }>
 
@@ -67,12 +69,13 @@ async function draftRecorded(job: JobContext, sessionId: string, number: number 
   if (!turn) throw new Refusal('not-found', `The session has no completed turn${number === undefined ? '' : ` ${number}`}.`)
 
   job.place = { sessionId, turn: turn.number }
-  const reader = new SessionReader(runtime, header)
-  await reader.catchUp(turns.slice(0, turns.indexOf(turn)))
-  const raw = await reader.read(turn, route)
-  if (!raw) return { outcome: 'recipe-turn' }
+  const { cwd } = header
+  const reader = new SessionReader(runtime, sessionId)
+  await reader.catchUp(turns.slice(0, turns.indexOf(turn)), cwd)
+  const ranRecipe = (await findRecipeTurns(runtime, { id: sessionId, cwd }, [turn])).has(turn)
+  const saved = await reader.read(turn, { cwd, route, ranRecipe })
+  if (!saved) return { outcome: 'recipe-turn' }
   job.secrets = reader.secrets
-  const saved = prepareTurn(raw, [...knownSecrets(options), ...reader.secrets, ...reader.recipeValues])
   job.place = placeOf(saved)
   saveTurn(desk, saved)
   try {

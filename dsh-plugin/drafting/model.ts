@@ -51,6 +51,7 @@ export function drafterFor(
     options,
     knownSecrets: secrets,
     signal,
+    skillsIn: (roots) => runtime.scans.skillsIn(roots, signal),
     ancestryOf: (sessionId) => ancestryOf(ctx, sessionId),
     async ask({ system, user, maxTokens }) {
       const reply = await call({ system, prompt: user, maxTokens, timeoutMs: options.timeoutMs, signal })

@@ -34,6 +34,8 @@ export class DraftQueue {
   private readonly skillUsers = new Map<string, SkillUser>()
   /** By saved turn. They are never written, so a draft that another process finishes does without. */
   private readonly turnSecrets = new Map<string, string[]>()
+  /** Requests that have their outcome but are still on disk, as a read-only one leaves them. They are not paid for again. */
+  private readonly done = new Set<string>()
   private intake: Promise<unknown> = Promise.resolve()
   private work: Promise<unknown>
   private current = new AbortController()
@@ -122,14 +124,17 @@ export class DraftQueue {
     const turnId = unaskedTurnOf(ask)
     this.serving = id
     const secrets = this.turnSecrets.get(turnId ?? '')
-    const isDone = await this.run((job) => runRequest(job, ask), turnId === undefined ? id : undefined, secrets)
+    const requestId = turnId === undefined ? id : undefined
+    const isDone = this.done.has(id) || (await this.run((job) => runRequest(job, ask), requestId, secrets))
     this.serving = undefined
     if (!isDone && this.isOnDisk(id)) return
+    this.done.add(id)
     if (turnId !== undefined) {
       this.turnSecrets.delete(turnId)
       releaseSavedTurn(desk, turnId)
     }
     removeRequest(desk, id)
+    this.done.delete(id)
   }
 
   private isOnDisk(id: string): boolean {

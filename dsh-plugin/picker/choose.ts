@@ -1,7 +1,8 @@
-import { toLine } from '../../core/activity/activity.ts'
-import { proposePromotion } from '../../core/drafting/promotion.ts'
+import { taskLine } from '../../core/activity/activity.ts'
+import { filePromotion } from '../../core/drafting/promotion.ts'
 import { messageOf, Refusal } from '../../core/refusal.ts'
 import { maskSecrets } from '../../core/secrets/mask.ts'
+import { mayStore } from '../recipes/privacy.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import { askModel, routeOf } from '../runtime/model-call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
@@ -12,7 +13,6 @@ import { PICKER_INSTRUCTIONS, pickerQuestion } from './question.ts'
 import type { Offered } from './shortlist.ts'
 
 const MAX_ANSWER_TOKENS = 1024
-const MAX_TASK_CHARS = 200
 
 export interface Choice {
   agent: Agent
@@ -25,32 +25,30 @@ export interface Choice {
 
 /** Asks the session's own model which of the offered skills the turn needs. A bad or late answer picks nothing, and is logged. */
 export async function choose(ctx: Context, runtime: Runtime, choice: Choice): Promise<Pick[]> {
-  const { agent, turn, prompt, offered } = choice
-  const line = { sessionId: agent.id, turn }
+  const line = { sessionId: choice.agent.id, turn: choice.turn }
   try {
     const { picks, claims } = await ask(ctx, runtime, choice)
-    // The turn gains nothing from a promotion, so it does not wait for one.
-    void runtime.guardAsync('proposing a promotion', async () => {
-      if (prompt.isPrivate || claims.length === 0) return
-      const task = toLine(maskSecrets(prompt.text, secretsOfSession(agent.session)), MAX_TASK_CHARS)
-      const evidence = { ...line, at: new Date().toISOString(), task, cwd: choice.cwd }
-      const skills = new Map([...offered].map(([id, { skill }]) => [id, skill]))
-      for (const { id, reason, confidence } of claims) {
-        await proposePromotion(runtime.desk, {
-          id,
-          reason,
-          confidence,
-          offered: skills,
-          evidence,
-          ancestryOf: (session) => ancestryOf(ctx, session),
-        })
-      }
-    })
+    if (claims.length > 0) void runtime.guardAsync('proposing a promotion', () => proposePromotions(ctx, runtime, choice, claims))
     if (picks.length === 0) runtime.log({ outcome: 'picked-none', ...line })
     return picks
   } catch (error) {
     if (!choice.signal?.aborted) runtime.log({ outcome: 'picker-failed', ...line, detail: messageOf(error) })
     return []
+  }
+}
+
+/** The request becomes evidence, so this waits for the turn's end. */
+async function proposePromotions(ctx: Context, runtime: Runtime, choice: Choice, claims: Answer['claims']): Promise<void> {
+  const { agent, turn, cwd, prompt } = choice
+  if (!(await mayStore(ctx, runtime, agent))) return
+  const place = { sessionId: agent.id, turn, task: taskLine(maskSecrets(prompt.text, secretsOfSession(agent.session))) }
+  const shared = {
+    offered: new Map([...choice.offered].map(([id, { skill }]) => [id, skill])),
+    evidence: { ...place, at: new Date().toISOString(), cwd },
+    ancestryOf: (sessionId: string) => ancestryOf(ctx, sessionId),
+  }
+  for (const { id, reason, confidence } of claims) {
+    runtime.log({ ...place, ...(await filePromotion(runtime.desk, { id, reason, confidence, ...shared })) })
   }
 }
 

@@ -3,8 +3,9 @@ import { toLine } from '../../core/activity/activity.ts'
 import { loadContent } from '../../core/injection/skill-files.ts'
 import { readSkillFile } from '../../core/library/skill.ts'
 import { readSelection } from '../../core/selection/selection.ts'
+import { isPrivate, mayStore } from '../recipes/privacy.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { userMessage, workingDirectoryOf } from '../runtime/dsh-versions.ts'
+import { PICKER_KIND, userMessage, workingDirectoryOf } from '../runtime/dsh-versions.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import { isSubagent } from '../runtime/turns.ts'
 import { shelfIdsOf } from '../session-shelf/kin.ts'
@@ -13,7 +14,6 @@ import { choose } from './choose.ts'
 import { keepEnds } from './question.ts'
 import { Shortlist } from './shortlist.ts'
 
-const KIND = 'skill-desk-picker'
 const INTRODUCTION =
   'This skill was loaded because it seems to fit the request. Follow it where it applies, and do not load it again.'
 const MAX_SUMMARY_CHARS = 120
@@ -21,7 +21,7 @@ const MAX_SUMMARY_CHARS = 120
 declare module '@deepseek-ai/dsh-llm' {
   interface MessageSourceMap {
     /** DSH Web shows the `summary` in the conversation. */
-    [KIND]: { kind: typeof KIND; form: 'notice'; summary: string }
+    [PICKER_KIND]: { kind: typeof PICKER_KIND; form: 'notice'; summary: string }
   }
 }
 
@@ -61,7 +61,7 @@ class TurnPicker {
   constructor(ctx: Context, runtime: Runtime) {
     this.ctx = ctx
     this.runtime = runtime
-    this.shortlist = new Shortlist(runtime.desk)
+    this.shortlist = new Shortlist(runtime)
   }
 
   async pick(agent: Agent, turn: CurrentTurn, signal: AbortSignal | undefined): Promise<UserMessage[]> {
@@ -79,21 +79,20 @@ class TurnPicker {
       cwd,
       sessionIds: shelfIdsOf(ctx, agent),
       skip,
-      withOtherSessions: !prompt.isPrivate,
+      withOtherSessions: !(await isPrivate(ctx, runtime, agent)),
     }
-    const offered = await this.shortlist.find(search, runtime.options)
+    const offered = await this.shortlist.find(search)
     if (offered.size === 0) return []
 
     const messages: UserMessage[] = []
-    for (const {
-      skill: { name, path },
-      reason,
-    } of await choose(ctx, runtime, { agent, turn: turn.number, cwd, prompt, offered, signal })) {
+    for (const { skill, reason } of await choose(ctx, runtime, { agent, turn: turn.number, cwd, prompt, offered, signal })) {
+      const { name, path } = skill
       const content = runtime.guard('loading a picked skill', () => loadContent(name, path, readSkillFile(path)).content)
       if (content === undefined) continue
-      await runtime.announceSkillLoad({ agent, name, path, how: 'picked', reason: prompt.isPrivate ? undefined : reason })
+      const storedReason = mayStore(ctx, runtime, agent).then((may) => (may ? reason : undefined))
+      await runtime.announceSkillLoad({ agent, name, path, how: 'picked', reason: storedReason })
       const message = userMessage(`${INTRODUCTION}\n\n${content}`, {
-        kind: KIND,
+        kind: PICKER_KIND,
         form: 'notice',
         summary: toLine(`${name}: ${reason}`, MAX_SUMMARY_CHARS),
       })

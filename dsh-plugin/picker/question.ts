@@ -26,16 +26,11 @@ If nothing fits: {"load": [], "promote": []}`
 export function pickerQuestion(request: string, offered: ReadonlyMap<string, Offered>): string {
   const line = (text: string): string => toLine(maskSecrets(text), CATALOG_DESCRIPTION_CHARS)
   const list = (loadable: boolean): object[] =>
-    [...offered]
-      .filter(([, { isLoadable }]) => isLoadable === loadable)
-      .map(
-        ([
-          id,
-          {
-            skill: { name, description, fields },
-          },
-        ]) => ({ id, name, description: line(description), whenToUse: fields?.whenToUse && line(fields.whenToUse) }),
-      )
+    [...offered].flatMap(([id, { skill, isLoadable }]) => {
+      const { name, description, fields } = skill
+      if (isLoadable !== loadable) return []
+      return { id, name, description: line(description), whenToUse: fields?.whenToUse && line(fields.whenToUse) }
+    })
   return JSON.stringify(
     { request: keepEnds(maskSecrets(request)), loadable: list(true), otherSessions: list(false) },
     undefined,

@@ -1,8 +1,7 @@
-import { statSync } from 'node:fs'
+import { folderStamp } from '../../core/injection/folder-stamp.ts'
 import { rootOfSkill } from '../../core/library/locate.ts'
 import { listRecords, readRecord } from '../../core/library/records.ts'
 import { listRoots, type Root, sessionRoots } from '../../core/library/roots.ts'
-import { loadedSkills, scanLibrary } from '../../core/library/scan.ts'
 import { type Skill, skillAt } from '../../core/library/skill.ts'
 import type { Options } from '../../core/options/options.ts'
 import { indexLibrary } from '../../core/search/library-index.ts'
@@ -11,6 +10,7 @@ import { buildIndex, type SkillIndex } from '../../core/search/skill-index.ts'
 import { type Desk, statePath } from '../../core/state/desk.ts'
 import { isSamePlace } from '../../core/state/paths.ts'
 import { collectInSlices } from '../../core/state/slices.ts'
+import type { Runtime } from '../runtime/runtime.ts'
 
 const MAX_OFFERED = 8
 
@@ -31,38 +31,51 @@ export interface Search {
 
 /** Finds, without a model, the few skills that the picker may choose among. */
 export class Shortlist {
+  private readonly runtime: Runtime
   private readonly desk: Desk
   private marked: { stamp: bigint | undefined; paths: string[] } | undefined
+  private indexed: { pool: Skill[]; bodyIndexChars: Options['bodyIndexChars']; index: SkillIndex<Skill> } | undefined
 
-  constructor(desk: Desk) {
-    this.desk = desk
+  constructor(runtime: Runtime) {
+    this.runtime = runtime
+    this.desk = runtime.desk
   }
 
   /** By the id that the model is to call each. */
-  async find(search: Search, options: Options): Promise<Map<string, Offered>> {
+  async find({ request, cwd, sessionIds, skip, withOtherSessions }: Search): Promise<Map<string, Offered>> {
+    const { desk, options, scans } = this.runtime
     const marked = options.picker === true ? undefined : await this.markedSkills()
     if (marked?.length === 0) return new Map()
-    const own = listRoots(this.desk, { cwds: search.cwd ? [search.cwd] : [], sessionIds: search.sessionIds })
+    const own = listRoots(desk, { cwds: cwd ? [cwd] : [], sessionIds })
     const isOthers = ({ sessionId }: Root): boolean =>
-      search.withOtherSessions && sessionId !== undefined && !search.sessionIds.includes(sessionId)
+      withOtherSessions && sessionId !== undefined && !sessionIds.includes(sessionId)
     const inReach = marked?.filter(({ root }) => isOthers(root) || own.some(({ path }) => isSamePlace(path, root.path))) ?? [
-      ...loadedSkills(await scanLibrary(own)),
-      ...loadedSkills(await scanLibrary(sessionRoots(this.desk).filter(isOthers))),
+      ...(await scans.skillsIn(own)),
+      ...(await scans.skillsIn(sessionRoots(desk).filter(isOthers))),
     ]
-    const pool = inReach.filter(({ name, fields }) => fields?.modelInvocable && !search.skip.has(name))
+    const pool = inReach.filter(({ fields }) => fields?.modelInvocable)
     if (pool.length === 0) return new Map()
 
-    const index = await indexLibrary(this.desk, pool, options)
-    // What the agent wrote itself, nobody has read: it does not step in.
-    const skills = plausibleMatches(index, search.request, options).filter(
-      ({ path }) => readRecord(this.desk, path).unreviewedSince === undefined,
-    )
+    const skills = plausibleMatches(await this.indexOf(pool), request, skip, options)
+      .flatMap(({ path, root }) => skillAt(path, root) ?? [])
+      // What the agent wrote itself, nobody has read: it does not step in.
+      .filter(({ path, fields }) => fields?.modelInvocable && readRecord(desk, path).unreviewedSince === undefined)
     return new Map(skills.map((skill, rank) => [`s${rank + 1}`, { skill, isLoadable: !isOthers(skill.root) }]))
+  }
+
+  private async indexOf(pool: Skill[]): Promise<SkillIndex<Skill>> {
+    const { bodyIndexChars } = this.runtime.options
+    const last = this.indexed
+    const isSame = last?.pool.length === pool.length && pool.every((skill, at) => skill === last.pool[at])
+    if (isSame && last.bodyIndexChars === bodyIndexChars) return last.index
+    const index = await indexLibrary(this.desk, pool, { bodyIndexChars })
+    this.indexed = { pool, bodyIndexChars, index }
+    return index
   }
 
   /** With nothing marked, which is the default, this one stat is all that the picker costs a turn. */
   private async markedSkills(): Promise<Skill[]> {
-    const stamp = statSync(statePath(this.desk, 'records'), { bigint: true, throwIfNoEntry: false })?.ctimeNs
+    const stamp = folderStamp(statePath(this.desk, 'records'))
     if (!this.marked || this.marked.stamp !== stamp) {
       const records = await collectInSlices(listRecords(this.desk))
       this.marked = { stamp, paths: records.filter(({ loadWhenRelevant }) => loadWhenRelevant).map(({ path }) => path) }
@@ -72,9 +85,10 @@ export class Shortlist {
 }
 
 /** A long body shares words with almost any request, so the name or the description, which is all that the model sees, must share one too. */
-function plausibleMatches(index: SkillIndex<Skill>, request: string, options: Options): Skill[] {
-  const hits = searchSkills(index, request, { ...options, maxResults: MAX_OFFERED })
-    .filter(({ match }) => match !== 'weak')
+function plausibleMatches(index: SkillIndex<Skill>, request: string, skip: Set<string>, options: Options): Skill[] {
+  const hits = searchSkills(index, request, { ...options, maxResults: MAX_OFFERED + skip.size })
+    .filter(({ name, match }) => match !== 'weak' && !skip.has(name))
+    .slice(0, MAX_OFFERED)
     .map(({ skill }) => skill)
   const byMetadata = searchSkills(buildIndex(hits), request, { maxResults: MAX_OFFERED }).map(({ skill }) => skill)
   return hits.filter((skill) => byMetadata.includes(skill))

@@ -5,6 +5,9 @@ import type { Agent, Context, Session } from './dsh-types.ts'
 
 export type SessionHeader = Session['header']
 
+/** The source of a message that carries a picked skill. */
+export const PICKER_KIND = 'skill-desk-picker'
+
 export interface Route {
   provider: string
   model: string
@@ -21,7 +24,7 @@ export interface RawEvent {
 export type TurnEvent =
   | { type: 'start'; turn: number }
   | { type: 'request' | 'answer'; text: string }
-  | { type: 'invocation'; name: string }
+  | { type: 'invocation' | 'pick'; name: string }
   | { type: 'call'; callId: string; name: string; arguments: string }
   | { type: 'result'; callId: string; text: string; failed: boolean }
   | { type: 'call-in-code'; name: string; arguments: unknown; text: string; failed: boolean }
@@ -39,47 +42,47 @@ interface Message {
   content?: Block[]
   isError?: boolean
   toolCallId?: string
-  source?: { kind: string; name?: string; callId?: string }
+  source?: { kind: string; name?: string; summary?: string; callId?: string }
 }
 interface EventData extends Message {
-  turn: number
-  callId: string
-  name: string
-  arguments: string
-  message: Message
-  reason: { kind: string }
-  header: { config: Route }
+  turn?: number
+  callId?: string
+  name?: string
+  arguments?: string
+  message?: Message
+  reason?: { kind?: string }
+  header?: { config?: Partial<Route> }
 }
 
-/** Answers `undefined` for an event that says nothing about the turn, or is of a type that we do not know. */
+/**
+ * Answers `undefined` for an event that says nothing about the turn, or is of a type that we do not know. No field is relied on:
+ * one odd event must not make a whole session unreadable.
+ */
 export function readEvent({ type, data: raw, surfaceOp }: RawEvent): TurnEvent | undefined {
   // Compaction writes shortened copies of earlier messages.
   if (typeof surfaceOp === 'object') return undefined
-  const data = raw as EventData
+  const data = (raw ?? {}) as EventData
+  const { callId = '', name = '', message = {} } = data
   switch (type) {
     case 'turn/start':
-      return { type: 'start', turn: data.turn }
+      return { type: 'start', turn: data.turn ?? 0 }
     case 'turn/end':
-      return { type: 'end', reason: data.reason.kind }
+      return { type: 'end', reason: data.reason?.kind ?? 'unknown' }
     case 'user/message':
       return readUserMessage(data)
     case 'assistant/message':
-      return { type: 'answer', text: textOf(data.message.content) }
-    case 'request/header':
-      return { type: 'route', route: { provider: data.header.config.provider, model: data.header.config.model } }
+      return { type: 'answer', text: textOf(message.content) }
+    case 'request/header': {
+      const { provider, model } = data.header?.config ?? {}
+      return provider && model ? { type: 'route', route: { provider, model } } : undefined
+    }
     case 'tool/call':
-      return { type: 'call', callId: data.callId, name: data.name, arguments: data.arguments }
+      return { type: 'call', callId, name, arguments: data.arguments ?? '' }
     case 'tool/result':
-      return readToolResult(data.message)
+      return readToolResult(message)
     case 'tool/code-dispatch':
     case 'tool/ptc-dispatch':
-      return {
-        type: 'call-in-code',
-        name: data.name,
-        arguments: data.arguments,
-        text: textOf(data.content),
-        failed: data.isError === true,
-      }
+      return { type: 'call-in-code', name, arguments: data.arguments, text: textOf(data.content), failed: data.isError === true }
     default:
       return undefined
   }
@@ -87,6 +90,8 @@ export function readEvent({ type, data: raw, surfaceOp }: RawEvent): TurnEvent |
 
 function readUserMessage({ source, content }: Message): TurnEvent | undefined {
   if (source?.kind === 'user') return { type: 'request', text: textOf(content) }
+  // The picker's summary starts with the skill's name.
+  if (source?.kind === PICKER_KIND) return { type: 'pick', name: source.summary?.split(':')[0] ?? '' }
   return source?.kind === 'skill-invocation' && source.name !== undefined ? { type: 'invocation', name: source.name } : undefined
 }
 
@@ -95,6 +100,10 @@ function readToolResult(message: Message): TurnEvent {
   const result = message.role === 'tool' ? message : message.content?.[0]
   const callId = message.toolCallId ?? message.source?.callId ?? ''
   return { type: 'result', callId, text: textOf(result?.content), failed: result?.isError === true }
+}
+
+export function titleIn({ type, data }: RawEvent): string | undefined {
+  return type === 'session/title' ? (data as { title: string }).title : undefined
 }
 
 /** The text blocks of a message's content. */
@@ -115,6 +124,12 @@ interface WorkingDirectory {
 export async function workingDirectoryOf(ctx: Context, agent: Agent, signal?: AbortSignal): Promise<string | undefined> {
   const service = ctx.get('workingDirectory') as WorkingDirectory | undefined
   return service ? service.ensure(agent, signal) : agent.session.header.cwd
+}
+
+/** The same for a session that may have no agent any more, or whose folder is gone. */
+export async function folderOf(ctx: Context, { id, header }: Session): Promise<string | undefined> {
+  const agent = ctx.get('agents')?.get(id)
+  return agent ? workingDirectoryOf(ctx, agent).catch(() => header.cwd) : header.cwd
 }
 
 /** The options for `ctx.skills.list`, `.snapshot` and `.get`. Without them web finds nothing and calls that complete. */
@@ -152,10 +167,20 @@ interface Persistence {
 
 /** A session's log, live or not. Throws where DSH has no such session. */
 export async function readRecordedSession(ctx: Context, sessionId: string): Promise<RecordedSession> {
-  const persistence = ctx.get('sessionPersistence') as Persistence | undefined
-  if (persistence?.open) {
+  return readLog(ctx.get('sessionPersistence') as Persistence | undefined, sessionId, async () => {
     const live = liveSession(ctx, sessionId)
     if (live) await ctx.get('sessions')?.flush(live)
+  })
+}
+
+/** 0.1 inspects a session as it is in memory. 0.2 opens its file, which must be flushed first. */
+export async function readLog(
+  persistence: Persistence | undefined,
+  sessionId: string,
+  flush: () => Promise<void>,
+): Promise<RecordedSession> {
+  if (persistence?.open) {
+    await flush()
     const handle = await persistence.open(sessionId, 'read')
     try {
       return { header: handle.header, events: (await handle.read()).events }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type PluginStatus, publishPluginStatus } from '../../core/activity/plugin-status.ts'
-import { withdrawStatuses } from '../../core/activity/running.ts'
+import { hasPublished, withdrawStatuses } from '../../core/activity/running.ts'
 import { VERSION } from '../../core/version.ts'
 import type { Context } from './dsh-types.ts'
 import type { PluginPart } from './runtime.ts'
@@ -39,9 +39,9 @@ export const presence: PluginPart = {
       live.add(agent.id)
       publish()
     })
-    // Each turn publishes anew, should the state folder have been deleted meanwhile.
+    // The state folder may have been deleted meanwhile.
     ctx.on('agent/status', ({ status }) => {
-      if (status === 'running') publish()
+      if (status === 'running' && !hasPublished(runtime.desk, 'plugin')) publish()
     })
     ctx.on('agent/disposed', ({ agent }) => {
       live.delete(agent.id)

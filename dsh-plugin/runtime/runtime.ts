@@ -1,11 +1,14 @@
 import { type Activity, logActivity } from '../../core/activity/activity.ts'
 import type { Use } from '../../core/activity/uses.ts'
+import { folderStamp } from '../../core/injection/folder-stamp.ts'
 import type { Feature, Options, ResolvedOptions } from '../../core/options/options.ts'
 import { readOptions } from '../../core/options/saved-options.ts'
 import { messageOf } from '../../core/refusal.ts'
-import type { Desk } from '../../core/state/desk.ts'
+import { type Desk, statePath } from '../../core/state/desk.ts'
 import { watchState } from '../../core/state/watch.ts'
-import type { Agent, Context } from './dsh-types.ts'
+import type { Agent, Context, Session } from './dsh-types.ts'
+import { Scans } from './scans.ts'
+import { followTurns, type Turn } from './turns.ts'
 
 /** `revision.json` changes after every operation: an accept, an undo, a mark, a new candidate. */
 const WATCHED_AREAS = ['options.json', 'selection.json', 'requests', 'sessions', 'revision.json'] as const
@@ -17,8 +20,11 @@ export interface SkillLoad {
   name: string
   /** Absent for a skill that is not a file. */
   path: string | undefined
+  /** Only where DSH's registry gave the skill. */
+  metadata?: Record<string, unknown> | undefined
   how: Exclude<Use['how'], 'injected'>
-  reason?: string | undefined
+  /** Why it was picked. It settles at the turn's end, when it is known whether it may be stored. */
+  reason?: Promise<string | undefined>
 }
 
 /** One part of the plugin. It is mounted once DSH has the services that it `needs`, and unmounted with `ctx`. */
@@ -31,15 +37,23 @@ export interface PluginPart {
 /** What the parts share: the state folder, the options, the log, and a way to hear of each other. */
 export class Runtime {
   readonly desk: Desk
+  readonly scans = new Scans()
+  readonly turnsUnderWay: { has(session: Session): boolean }
   private readonly row: Record<string, unknown>
   private resolved: ResolvedOptions
   private readonly stateListeners = new Set<{ area: WatchedArea; listener: () => unknown }>()
   private readonly loadListeners = new Set<(load: SkillLoad) => unknown>()
+  private readonly turnListeners = new Set<(session: Session, turn: Turn) => unknown>()
 
   constructor(ctx: Context, desk: Desk, row: Record<string, unknown>) {
     this.desk = desk
     this.row = row
     this.resolved = readOptions(desk, row)
+    this.turnsUnderWay = followTurns(ctx, this, (session, turn) => {
+      for (const listener of this.turnListeners) void this.guardAsync('ending a turn', () => listener(session, turn))
+    })
+    ctx.on('skills/change', () => this.scans.forget())
+    this.onLibraryChange(ctx, () => this.scans.forget())
     ctx.effect(() => {
       const watcher = watchState(desk, [...WATCHED_AREAS], {
         onChange: (areas) => this.notify(areas),
@@ -67,6 +81,33 @@ export class Runtime {
   /** Calls `listener`, guarded, after `area` changes and once when watching has begun. */
   onStateChange(ctx: Context, area: WatchedArea, listener: () => unknown): void {
     subscribe(ctx, this.stateListeners, { area, listener })
+  }
+
+  /** Calls `listener` after Skill Desk has changed a skill. Every such change is journaled, and a new candidate or request is not. */
+  onLibraryChange(ctx: Context, listener: () => unknown): void {
+    const journalStamp = (): bigint | undefined => folderStamp(statePath(this.desk, 'journal'))
+    let known = journalStamp()
+    this.onStateChange(ctx, 'revision.json', () => {
+      const before = known
+      known = journalStamp()
+      return known === before ? undefined : listener()
+    })
+  }
+
+  /** Calls `listener`, guarded, once for every turn of every session, however it ends. */
+  onTurnEnd(ctx: Context, listener: (session: Session, turn: Turn) => unknown): void {
+    subscribe(ctx, this.turnListeners, listener)
+  }
+
+  /** Resolves once the session has no turn under way. */
+  endOfTurn(session: Session): Promise<void> {
+    return new Promise((resolve) => {
+      const listener = (ended: Session): void => {
+        if (ended === session && this.turnListeners.delete(listener)) resolve()
+      }
+      if (this.turnsUnderWay.has(session)) this.turnListeners.add(listener)
+      else resolve()
+    })
   }
 
   onSkillLoad(ctx: Context, listener: (load: SkillLoad) => unknown): void {

@@ -34,15 +34,9 @@ export interface Turn {
   answer: string
   /** The skills named as `/name`. */
   invoked: string[]
+  picked: string[]
   /** DSH's reason: `completed`, `error`, `aborted` and so on. Absent while it runs, and for some cancelled turns. */
   ending?: string
-}
-
-export interface TurnListener {
-  /** The request is not known yet. */
-  onStart?(session: Session, turnNumber: number): unknown
-  /** Once for every turn. DSH leaves a turn without an end when it is cancelled during a model request; it then has no `ending`. */
-  onEnd?(session: Session, turn: Turn): unknown
 }
 
 /** Gathers a turn from its events. */
@@ -51,7 +45,7 @@ class TurnInProgress {
   private readonly calls = new Map<string, Step>()
 
   constructor(number: number) {
-    this.turn = { number, request: '', steps: [], answer: '', invoked: [] }
+    this.turn = { number, request: '', steps: [], answer: '', invoked: [], picked: [] }
   }
 
   add(event: TurnEvent): void {
@@ -59,6 +53,7 @@ class TurnInProgress {
     if (event.type === 'request') turn.request = turn.request ? `${turn.request}\n\n${event.text}` : event.text
     else if (event.type === 'answer') turn.answer = event.text.trim() || turn.answer
     else if (event.type === 'invocation') turn.invoked.push(event.name)
+    else if (event.type === 'pick') turn.picked.push(event.name)
     else if (event.type === 'end') turn.ending = event.reason
     else if (event.type === 'call-in-code') {
       turn.steps.push({ tool: event.name, arguments: event.arguments, result: event.text, failed: event.failed, inCode: true })
@@ -80,13 +75,20 @@ function parseArguments(text: string): unknown {
   }
 }
 
-/** Follows the turns of every session, subagents' too. The listeners are guarded, and are called at once, inside DSH's own event. */
-export function watchTurns(ctx: Context, runtime: Runtime, listener: TurnListener): void {
+/**
+ * Follows the turns of every session, subagents' too, and returns those under way. `onEnd` is called once for each, inside DSH's
+ * own event. DSH leaves a turn without an end when it is cancelled during a model request; it then has no `ending`.
+ */
+export function followTurns(
+  ctx: Context,
+  runtime: Runtime,
+  onEnd: (session: Session, turn: Turn) => void,
+): { has(session: Session): boolean } {
   const running = new WeakMap<Session, TurnInProgress>()
   const end = (session: Session): void => {
     const turn = running.get(session)?.turn
     running.delete(session)
-    if (turn) void runtime.guardAsync('ending a turn', () => listener.onEnd?.(session, turn))
+    if (turn) onEnd(session, turn)
   }
   // DSH starts the plugin anew whenever its row changes, also in the middle of a turn.
   runtime.guard('following a turn', () => {
@@ -100,8 +102,7 @@ export function watchTurns(ctx: Context, runtime: Runtime, listener: TurnListene
       const event = readEvent(raw)
       if (event?.type === 'start') {
         end(session)
-        if (listener.onEnd) running.set(session, new TurnInProgress(event.turn))
-        void runtime.guardAsync('starting a turn', () => listener.onStart?.(session, event.turn))
+        running.set(session, new TurnInProgress(event.turn))
       } else if (event) {
         running.get(session)?.add(event)
         if (event.type === 'end') end(session)
@@ -111,6 +112,7 @@ export function watchTurns(ctx: Context, runtime: Runtime, listener: TurnListene
   ctx.on('agent/status', ({ agent, status }) => {
     if (status === 'idle') end(agent.session)
   })
+  return running
 }
 
 /** The turns of a log, oldest first, and the route that it last used. */

@@ -1,14 +1,18 @@
-import type { Agent, Context, Session } from '../runtime/dsh-types.ts'
-import { liveSession } from '../runtime/dsh-versions.ts'
+import type { Agent, Context } from '../runtime/dsh-types.ts'
 import { isSubagent } from '../runtime/turns.ts'
 
-/** The sessions whose shelves an agent has, nearest first: its own, then those that it works for. A fork has only its own. */
+/** The agent, then the live agents that it works for, nearest first. A fork works for nobody. */
+export function chainOf(ctx: Context, agent: Agent): Agent[] {
+  const parent = employerOf(agent)
+  const next = parent && ctx.get('agents')?.get(parent)
+  return next ? [agent, ...chainOf(ctx, next)] : [agent]
+}
+
+/** The sessions whose shelves an agent has, nearest first: its own, then those that it works for. */
 export function shelfIdsOf(ctx: Context, agent: Agent): string[] {
-  const ids: string[] = [agent.id]
-  let session: Session | undefined = agent.session
-  while (session && isSubagent(session.header) && session.header.parentSession !== undefined) {
-    ids.push(session.header.parentSession)
-    session = liveSession(ctx, session.header.parentSession)
-  }
-  return ids
+  return [agent.id, ...chainOf(ctx, agent).flatMap((each) => employerOf(each) ?? [])]
+}
+
+function employerOf({ session: { header } }: Agent): Agent['id'] | undefined {
+  return isSubagent(header) ? header.parentSession : undefined
 }

@@ -6,11 +6,11 @@ import { secretsIn } from '../../core/secrets/mask-json.ts'
 import { readSessionInfo, saveSessionInfo } from '../../core/shelves/sessions.ts'
 import { type Desk, statePath } from '../../core/state/desk.ts'
 import { listFolder } from '../../core/state/files.ts'
+import { isPrivate } from '../recipes/privacy.ts'
 import type { Context, Session } from '../runtime/dsh-types.ts'
-import { eventsOf } from '../runtime/dsh-versions.ts'
+import { eventsOf, folderOf, titleIn } from '../runtime/dsh-versions.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { isSubagent, readTurns } from '../runtime/turns.ts'
-import { isPrivate } from '../usage/prompt.ts'
 
 /** A skill may be kept for a session long after its end, so the newest sessions are described even without a shelf. */
 const MAX_WITHOUT_SHELF = 200
@@ -18,27 +18,33 @@ const MAX_WITHOUT_SHELF = 200
 /** Keeps what the editor's tree shows of each session: its title, its folder and when it was last used. */
 export function keepSessionInfo(ctx: Context, runtime: Runtime): void {
   const { desk } = runtime
+  const retitled = new WeakSet<Session>()
 
-  async function save(session: Session, newTitle: string | undefined): Promise<void> {
+  async function save(session: Session): Promise<void> {
+    if (isSubagent(session.header)) return
     const agent = ctx.agents.get(session.id)
-    // DSH makes a title from the first prompt, which may hold a recipe's inputs, or a secret that the title cuts or parts from its label.
-    const title =
-      newTitle !== undefined && agent && !(await isPrivate(ctx, agent))
-        ? maskExcerpt(newTitle, secretsIn(readTurns(eventsOf(session)).turns.map(({ request }) => request)))
-        : undefined
+    const isTitleDue = retitled.delete(session) || readSessionInfo(desk, session.id)?.title === undefined
+    const title = isTitleDue && agent && !(await isPrivate(ctx, runtime, agent)) ? maskedTitleOf(session) : undefined
+    const cwd = await folderOf(ctx, session)
     const known = readSessionInfo(desk, session.id)
-    saveSessionInfo(desk, session.id, {
-      title: title ?? known?.title,
-      cwd: session.header.cwd,
-      lastActiveAt: new Date().toISOString(),
-    })
+    saveSessionInfo(desk, session.id, { title: title ?? known?.title, cwd, lastActiveAt: new Date().toISOString() })
     if (!known) forgetOldSessions(desk)
   }
 
-  ctx.on('session/event', (session, { type, data }: { type: string; data: unknown }) => {
-    if ((type !== 'turn/end' && type !== 'session/title') || isSubagent(session.header)) return
-    void runtime.guardAsync('describing a session', () => save(session, (data as { title?: string }).title))
+  runtime.onTurnEnd(ctx, save)
+  ctx.on('session/event', (session, event) => {
+    if (titleIn(event) === undefined) return
+    retitled.add(session)
+    // DSH makes the title from the prompt as the turn starts. Only at its end is it known that no recipe took its inputs from there.
+    if (!runtime.turnsUnderWay.has(session)) void runtime.guardAsync('describing a session', () => save(session))
   })
+}
+
+/** A title may cut a secret short, or part it from its label. */
+function maskedTitleOf(session: Session): string | undefined {
+  const events = eventsOf(session)
+  const title = events.map(titleIn).findLast(Boolean)
+  return title && maskExcerpt(title, secretsIn(readTurns(events).turns.map(({ request }) => request)))
 }
 
 export function forgetOldSessions(desk: Desk): void {

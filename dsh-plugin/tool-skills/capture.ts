@@ -1,15 +1,15 @@
 import * as z from 'zod/mini'
-import { type Activity, toLine } from '../../core/activity/activity.ts'
+import { type Activity, taskLine } from '../../core/activity/activity.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { maskSecrets } from '../../core/secrets/mask.ts'
 import type { DefinedPackage } from '../../core/tool-skills/capture.ts'
+import { isPrivate } from '../recipes/privacy.ts'
 import type { Context, Session } from '../runtime/dsh-types.ts'
+import { folderOf } from '../runtime/dsh-versions.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { isSubagent, secretsOfSession, type Turn, watchTurns } from '../runtime/turns.ts'
-import { isPrivate } from '../usage/prompt.ts'
+import { isSubagent, secretsOfSession, type Turn } from '../runtime/turns.ts'
 import { ownerWithId, type Runner } from './run-package.ts'
 
-const MAX_TASK_CHARS = 200
 const RunArguments = z.object({ pluginId: z.string() })
 
 /** The last version that ran of each plugin that the turn started. One that the agent removed again was a probe. */
@@ -22,12 +22,8 @@ function packagesRun(runner: Runner, session: Session, { steps }: Turn): Defined
   return runner.inventory().flatMap(({ pluginId, agentId, currentPackageId, latestRun }) => {
     const packageId = latestRun?.status === 'awaiting-approval' ? latestRun.packageId : currentPackageId
     if (!started.has(pluginId) || agentId !== session.id || packageId === undefined) return []
-    const {
-      name,
-      purpose,
-      code: { host, client },
-    } = runner.inspectPackage(ownerWithId(agentId), pluginId, packageId)
-    return host === undefined ? [] : { name, purpose, host, client }
+    const { name, purpose, code } = runner.inspectPackage(ownerWithId(agentId), pluginId, packageId)
+    return code.host === undefined ? [] : { name, purpose, host: code.host, client: code.client }
   })
 }
 
@@ -40,16 +36,21 @@ async function capture(
 ): Promise<Omit<Activity, 'at'>> {
   const agent = ctx.agents.get(session.id)
   // The code may have the inputs written into it.
-  if (!agent || (await isPrivate(ctx, agent))) {
+  if (!agent || (await isPrivate(ctx, runtime, agent))) {
     return { outcome: 'tool-not-captured', detail: 'The session ran a recipe, whose inputs are never stored.' }
   }
   const secrets = secretsOfSession(session)
-  const task = toLine(maskSecrets(turn.request, secrets), MAX_TASK_CHARS)
-  const evidence = { at: new Date().toISOString(), sessionId: session.id, turn: turn.number, task, cwd: session.header.cwd }
+  const task = taskLine(maskSecrets(turn.request, secrets))
+  const evidence = {
+    at: new Date().toISOString(),
+    sessionId: session.id,
+    turn: turn.number,
+    task,
+    cwd: await folderOf(ctx, session),
+  }
   try {
-    const filing = await (
-      await import('../../core/tool-skills/capture.ts')
-    ).capturePackage(runtime.desk, defined, evidence, secrets)
+    const { capturePackage } = await import('../../core/tool-skills/capture.ts')
+    const filing = await capturePackage(runtime.desk, defined, evidence, secrets)
     if (!filing) return { task, outcome: 'tool-not-captured', detail: 'That code is already a skill, or was rejected.' }
     return { task, outcome: 'tool-captured', skills: [filing.candidate.name], candidateId: filing.candidate.id }
   } catch (error) {
@@ -68,11 +69,9 @@ export function packagesToCapture(ctx: Context, runtime: Runtime, session: Sessi
 
 /** Keeps, as candidates, the dynamic packages that the agent defined and ran. It calls no model. */
 export function captureTools(ctx: Context, runtime: Runtime): void {
-  watchTurns(ctx, runtime, {
-    async onEnd(session, turn) {
-      for (const defined of packagesToCapture(ctx, runtime, session, turn)) {
-        runtime.log({ sessionId: session.id, turn: turn.number, ...(await capture(ctx, runtime, session, turn, defined)) })
-      }
-    },
+  runtime.onTurnEnd(ctx, async (session, turn) => {
+    for (const defined of packagesToCapture(ctx, runtime, session, turn)) {
+      runtime.log({ sessionId: session.id, turn: turn.number, ...(await capture(ctx, runtime, session, turn, defined)) })
+    }
   })
 }

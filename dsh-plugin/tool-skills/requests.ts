@@ -13,7 +13,7 @@ export async function serveRequests(ctx: Context, runtime: Runtime, host: ToolHo
     if (ask.type === 'stop-tool') {
       await host.stop(ask.path)
       if (!isRunningAnywhere(desk, ask.path)) removeRequest(desk, id)
-    } else if (ask.type === 'start-tool' && ctx.get('dynamicCordisRunner') && !isHeadless(ctx) && claimRequest(desk, id)) {
+    } else if (ask.type === 'start-tool' && !isHeadless(ctx) && claimRequest(desk, id)) {
       await runtime.guardAsync('starting a tool', () => host.start(requireSkill(desk, ask.path).name, ask.path))
       removeRequest(desk, id)
     }

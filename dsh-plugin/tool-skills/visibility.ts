@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { isSubagent } from '../runtime/turns.ts'
+import { chainOf } from '../session-shelf/kin.ts'
 
 /** Who may see the tools that one skill's code registers. */
 export interface Audience {
@@ -69,12 +69,8 @@ export class Visibility {
   }
 
   /** A subagent works for its parent's session. */
-  private admits(audience: Audience, agent: Agent | undefined): boolean {
-    if (!agent || audience.sessions.has(agent.id)) return agent !== undefined
-    const { header } = agent.session
-    return (
-      isSubagent(header) && header.parentSession !== undefined && this.admits(audience, this.ctx.agents.get(header.parentSession))
-    )
+  private admits({ sessions }: Audience, agent: Agent): boolean {
+    return chainOf(this.ctx, agent).some(({ id }) => sessions.has(id))
   }
 
   private restrict(agent: Agent): void {

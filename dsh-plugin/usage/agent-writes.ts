@@ -1,44 +1,126 @@
-import { statSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { isAbsolute } from 'node:path'
 import type { FsTarget } from '@deepseek-ai/dsh-fs'
-import { readSkillFile, requireSkill } from '../../core/library/skill.ts'
-import { unlessMissing } from '../../core/state/files.ts'
+import type { ToolExecution } from '@deepseek-ai/dsh-tools'
+import { rootsOfSession } from '../../core/drafting/surroundings.ts'
+import { readJournal } from '../../core/journal/entry.ts'
+import { transact } from '../../core/journal/transaction.ts'
+import type { Root } from '../../core/library/roots.ts'
+import { requireSkill } from '../../core/library/skill.ts'
+import type { Desk } from '../../core/state/desk.ts'
+import { hashOf } from '../../core/state/hash.ts'
+import { isInside, realPlaceOf, withCapitalDrive } from '../../core/state/paths.ts'
 import { isSkillPath, recordAgentWrite } from '../../core/upkeep/agent-writes.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { workingDirectoryOf } from '../runtime/dsh-versions.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { currentTurn } from './prompt.ts'
+import { type Change, Snapshot } from './snapshot.ts'
 
-interface Write {
-  path: string
-  before: Buffer | undefined
-}
+/** DSH's tools that only read, or that wait for the person, a job or an agent whose own calls are watched. Any other may write. */
+const NEVER_WRITES = new Set([
+  ...['read', 'read_image', 'glob', 'grep', 'skill', 'web_search', 'web_fetch', 'todo_write'],
+  ...['ask_user_question', 'exit_plan_mode', 'job_output', 'subagent', 'subagent_fork', 'workflow', 'ralph'],
+])
 
-/** Marks a skill unreviewed when one of DSH's file tools writes it. Every such tool declares its intent first. */
+/** A journal entry is dated as its change begins. */
+const LONGEST_CHANGE_MS = 1000
+
+/** Marks a skill unreviewed when it changes during one of the agent's tool calls. */
 export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
-  const writes = new WeakMap<object, Write>()
+  const { desk } = runtime
+  const snapshots = new WeakMap<object, Snapshot>()
+  /** By background job. */
+  const lingering = new Map<string, Snapshot>()
 
-  async function remember<T>(target: FsTarget, call: object | undefined, next: () => T | Promise<T>): Promise<T> {
+  async function takeSnapshot(call: ToolExecution, agent: Agent, words: Set<string>): Promise<Snapshot> {
+    const snapshot = new Snapshot(desk)
+    const canWrite = sandboxOf(ctx, agent, words)
+    for (const root of rootsOfSession(desk, runtime.options, agent.id, await workingDirectoryOf(ctx, agent))) {
+      runtime.guard('noticing a write', () => snapshot.addRoot(root, words, () => canWrite(root)))
+    }
+    snapshots.set(call, snapshot)
+    return snapshot
+  }
+
+  async function record(agent: Agent, snapshot: Snapshot): Promise<void> {
+    for (const { path, before } of await withoutJournaled(desk, snapshot.changes(), snapshot.takenAt)) {
+      await runtime.guardAsync('recording a write by the agent', async () => {
+        if (!(await recordAgentWrite(desk, path, before, agent.id))) return
+        const skills = [requireSkill(desk, path).name]
+        runtime.log({ outcome: 'agent-write', sessionId: agent.id, turn: currentTurn(agent)?.number, skills })
+      })
+    }
+  }
+
+  ctx.on('tools/execute', async (call, next) => {
+    const { agent, name } = call
+    const { searchToolName, loadToolName } = runtime.options
+    if (!agent || NEVER_WRITES.has(name) || name === searchToolName || name === loadToolName) return next()
+    const words = wordsOf(call)
+    const snapshot = await runtime.guardAsync('noticing a write', () => takeSnapshot(call, agent, words))
+    try {
+      return await next()
+    } finally {
+      // Also after a call that failed or was cancelled.
+      await runtime.guardAsync('noticing a write', async () => {
+        if (!snapshot) return
+        // A job may run for hours while the person edits, so it is followed only if its command speaks of skills.
+        const jobs = words.has('skills') ? (ctx.get('jobs')?.list(agent) ?? []) : []
+        for (const { id, status, startedAt } of jobs) {
+          if (status === 'running' && startedAt >= snapshot.takenAt) lingering.set(id, snapshot)
+        }
+        await record(agent, snapshot)
+      })
+    }
+  })
+  ctx.inject(['jobs'], (withJobs) => {
+    withJobs.jobs.onJobDone(({ id }, agent) => {
+      const snapshot = lingering.get(id)
+      lingering.delete(id)
+      if (agent && snapshot) void runtime.guardAsync('noticing a write', () => record(agent, snapshot))
+    })
+  })
+
+  /** DSH's file tools declare the very file, which may be behind a link or in another project. */
+  async function addTarget<T>(target: FsTarget, call: object | undefined, next: () => T | Promise<T>): Promise<T> {
     runtime.guard('noticing a write', () => {
       // The key is the path with its links resolved.
-      const path = [target.displayPath, target.targetKey].find((each) => isAbsolute(each) && isSkillPath(runtime.desk, each))
-      if (call && path !== undefined) writes.set(call, { path, before: unlessMissing(() => readSkillFile(path)) })
+      const path = [target.displayPath, target.targetKey]
+        .filter(isAbsolute)
+        .map((each) => withCapitalDrive(each))
+        .find((each) => isSkillPath(desk, each))
+      if (call && path !== undefined) snapshots.get(call)?.addFile(path)
     })
     return next()
   }
-
-  async function record(agent: Agent, { path, before }: Write): Promise<void> {
-    if (!statSync(path, { throwIfNoEntry: false }) || !(await recordAgentWrite(runtime.desk, path, before, agent.id))) return
-    const skills = [requireSkill(runtime.desk, path).name]
-    runtime.log({ outcome: 'agent-write', sessionId: agent.id, turn: currentTurn(agent)?.number, skills })
-  }
-
   // DSH's own listener answers without passing the event on.
-  ctx.on('fs/write-intent', remember, { prepend: true })
-  ctx.on('fs/edit-intent', remember, { prepend: true })
-  ctx.on('tools/post-execute', async (call, { isError }, next) => {
-    const { agent } = call
-    const write = writes.get(call)
-    if (agent && write && !isError) await runtime.guardAsync('recording a write by the agent', () => record(agent, write))
-    return next()
+  ctx.on('fs/write-intent', addTarget, { prepend: true })
+  ctx.on('fs/edit-intent', addTarget, { prepend: true })
+}
+
+function wordsOf({ arguments: given }: ToolExecution): Set<string> {
+  return new Set(JSON.stringify(given ?? '').match(/[\p{L}\p{N}_.-]+/gu))
+}
+
+/** Whether the call can write to a root, by the rules of DSH's sandbox. A call may ask to be let out of it. */
+function sandboxOf(ctx: Context, { session }: Agent, words: Set<string>): (root: Root) => boolean {
+  const policy = ctx.get('sandboxPolicy')?.resolve({ session })
+  if (!policy || policy.mode === 'danger-full-access' || words.has('sandbox_permissions')) return () => true
+  const open = policy.mode === 'workspace-write' ? [policy.workspaceRoot, '/tmp', tmpdir()] : []
+  return ({ path }) => open.some((folder) => isInside(realPlaceOf(folder), realPlaceOf(path)))
+}
+
+/** Leaves out what the journal has explained since `time`: an accept or an undo during the call, or a write by a call inside it. */
+async function withoutJournaled(desk: Desk, changes: Change[], time: number): Promise<Change[]> {
+  if (changes.length === 0) return []
+  // Under the lock, since a change reaches its files before the journal.
+  return transact(desk, () => {
+    const latest = new Map<string, string | null>()
+    for (const { at, skills } of readJournal(desk)) {
+      if (Date.parse(at) < time - LONGEST_CHANGE_MS) break
+      for (const { path, after } of skills) if (!latest.has(path)) latest.set(path, after)
+    }
+    return changes.filter(({ path, after }) => latest.get(path) !== hashOf(after))
   })
 }

@@ -1,5 +1,6 @@
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
 import { isRecord } from '../../core/is-record.ts'
+import { noteIfRecipe, noteRecipe } from '../recipes/privacy.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import { presetOf, skillLookup } from '../runtime/dsh-versions.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
@@ -13,11 +14,16 @@ export const usage: PluginPart = {
   needs: ['agents'],
   mount(ctx, runtime) {
     const announced = new WeakMap<Prompt, Promise<void>>()
+    runtime.onSkillLoad(ctx, (load) => noteIfRecipe(ctx, runtime, load))
     runtime.onSkillLoad(ctx, (load) => noteLoad(runtime, load))
     watchAgentWrites(ctx, runtime)
 
-    ctx.on('agent/inbox/claimed', ({ agent, message, turn }) =>
-      runtime.guard('reading a prompt', () => followPrompt(ctx, agent, message, turn)),
+    ctx.on(
+      'agent/inbox/claimed',
+      ({ agent, message, turn }) =>
+        void runtime.guardAsync('reading a prompt', async () => {
+          if ((await followPrompt(ctx, agent, message, turn))?.runsRecipe) noteRecipe(ctx, agent)
+        }),
     )
     // DSH loads a `/name` skill later in the step, but by then a tool that the skill carries would miss the request.
     ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
@@ -47,5 +53,6 @@ async function announceCall(ctx: Context, runtime: Runtime, { agent, arguments: 
   // Our own loader may have been given this name, and announces its loads itself.
   if (!agent || runtime.options.loadToolName === 'skill' || !isRecord(given) || typeof given.name !== 'string') return
   const skill = await ctx.get('skills')?.get(given.name, await skillLookup(ctx, agent, signal))
-  if (skill) await runtime.announceSkillLoad({ agent, name: skill.name, path: skill.path, how: 'loaded' })
+  if (skill)
+    await runtime.announceSkillLoad({ agent, name: skill.name, path: skill.path, metadata: skill.metadata, how: 'loaded' })
 }

@@ -1,8 +1,7 @@
 import type { Message } from '@deepseek-ai/dsh-llm'
 import type { SkillDefinition } from '@deepseek-ai/dsh-skill'
-import { isSkillName } from '../../core/format/skill-name.ts'
 import { isRecipe } from '../../core/recipes/inputs.ts'
-import { hasRecipeInputs } from '../../core/recipes/prompt.ts'
+import { hasRecipeInputs, skillsNamedIn } from '../../core/recipes/prompt.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import { skillLookup, textOf } from '../runtime/dsh-versions.ts'
 
@@ -12,61 +11,38 @@ export interface Prompt {
   /** The skills that it names as `/name`. */
   named: SkillDefinition[]
   runsRecipe: boolean
-  /** A recipe's inputs are in this prompt or an earlier one, and may be repeated: keep no text that comes from it. */
-  isPrivate: boolean
 }
 
 export interface CurrentTurn {
   number: number
+  /** The session's first turn in this process. */
+  followedSince: number
   /** The latest one. A turn that DSH starts by itself has none. */
   prompt: Promise<Prompt> | undefined
 }
 
 const turns = new WeakMap<Agent, CurrentTurn>()
-const privacy = new WeakMap<Agent, Promise<boolean>>()
 
 export function currentTurn(agent: Agent): CurrentTurn | undefined {
   return turns.get(agent)
 }
 
-/** Whether the session has run a recipe, also before it was resumed. A subagent may be handed its parent's inputs. */
-export function isPrivate(ctx: Context, agent: Agent): Promise<boolean> {
-  const { parentSession } = agent.session.header
-  const parent = parentSession && ctx.agents.get(parentSession)
-  const answer =
-    privacy.get(agent) ??
-    readPrompt(ctx, agent, agent.session.deriveMessages())
-      .then(async ({ runsRecipe }) => runsRecipe || (parent ? await isPrivate(ctx, parent) : false))
-      .catch(() => true)
-  privacy.set(agent, answer)
-  return answer
-}
-
 /** Call for each message that a step claims. This is before the prompt is assembled, and before the session's log has it. */
-export function followPrompt(ctx: Context, agent: Agent, message: Message, number: number): void {
-  const turn = turns.get(agent)?.number === number ? turns.get(agent)! : { number, prompt: undefined }
+export function followPrompt(ctx: Context, agent: Agent, message: Message, number: number): Promise<Prompt> | undefined {
+  const last = turns.get(agent)
+  const turn = last?.number === number ? last : { number, followedSince: last?.followedSince ?? number, prompt: undefined }
   turns.set(agent, turn)
-  if (message.source.kind !== 'user') return
-  turn.prompt = Promise.all([readPrompt(ctx, agent, [message]), isPrivate(ctx, agent)]).then(([prompt, wasPrivate]) => ({
-    ...prompt,
-    isPrivate: wasPrivate || prompt.runsRecipe,
-  }))
-  privacy.set(
-    agent,
-    turn.prompt.then((prompt) => prompt.isPrivate),
-  )
+  if (message.source.kind !== 'user') return undefined
+  turn.prompt = readPrompt(ctx, agent, message)
+  return turn.prompt
 }
 
 /** It never rejects. Where a named skill cannot be looked up, it may have been a recipe. */
-async function readPrompt(ctx: Context, agent: Agent, messages: readonly Message[]): Promise<Omit<Prompt, 'isPrivate'>> {
+async function readPrompt(ctx: Context, agent: Agent, { content }: Message): Promise<Prompt> {
   try {
-    const text = messages
-      .filter(({ source }) => source.kind === 'user')
-      .map(({ content }) => textOf(content))
-      .join('\n')
-    const names = new Set(text.match(/(?<=(?:^|\s)\/)\S+/g)?.filter(isSkillName))
+    const text = textOf(content)
     const named: SkillDefinition[] = []
-    for (const name of names) {
+    for (const name of skillsNamedIn(text)) {
       const skill = await ctx.get('skills')?.get(name, await skillLookup(ctx, agent))
       if (skill?.invocation.userInvocable) named.push(skill)
     }

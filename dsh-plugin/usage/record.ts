@@ -11,7 +11,7 @@ interface UsedSkill {
   path?: string | undefined
 }
 
-const recorded = new WeakMap<CurrentTurn, Set<string>>()
+const recorded = new WeakMap<Pick<CurrentTurn, 'number'>, Set<string>>()
 
 /** A subagent has the same skills as the turn that it works for, which has been counted. */
 export function noteInjected(runtime: Runtime, agent: Agent, skills: UsedSkill[]): void {
@@ -26,8 +26,8 @@ export function noteLoad(runtime: Runtime, { agent, name, path, how, reason }: S
  * Records each skill once a turn for each way of loading it. The request does not wait for the writes. The prompt is left to the
  * line that drafting logs at the turn's end: only then is it known that no recipe ran.
  */
-function note(runtime: Runtime, agent: Agent, how: Use['how'], skills: UsedSkill[], detail?: string): void {
-  const turn = currentTurn(agent) ?? { number: 0, prompt: undefined }
+function note(runtime: Runtime, agent: Agent, how: Use['how'], skills: UsedSkill[], reason?: SkillLoad['reason']): void {
+  const turn = currentTurn(agent) ?? { number: 0 }
   const seen = recorded.get(turn) ?? new Set()
   recorded.set(turn, seen)
   const fresh = skills.filter(({ name }) => !seen.has(`${how} ${name}`))
@@ -37,8 +37,8 @@ function note(runtime: Runtime, agent: Agent, how: Use['how'], skills: UsedSkill
   void runtime.guardAsync('recording a use', async () => {
     await nextTick()
     const where = { sessionId: agent.id, turn: turn.number }
-    runtime.log({ outcome: how, ...where, detail, skills: fresh.map(({ name }) => name) })
     for (const { path } of fresh)
       if (path !== undefined) recordUse(runtime.desk, { skillId: readRecord(runtime.desk, path).id, how, ...where })
+    runtime.log({ outcome: how, ...where, detail: reason && (await reason), skills: fresh.map(({ name }) => name) })
   })
 }

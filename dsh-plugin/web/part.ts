@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import { Registry } from '../injection/registry.ts'
-import { liveSession } from '../runtime/dsh-versions.ts'
+import { folderOf, liveSession } from '../runtime/dsh-versions.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
 import { Feed } from './feed.ts'
 import { Lines } from './line.ts'
@@ -25,8 +25,9 @@ export const web: PluginPart = {
     const registry = new Registry(ctx)
     const feed = new Feed(runtime)
 
-    function lineOf(sessionId: string | undefined): Promise<ServedLine> {
-      const cwd = sessionId && (liveSession(ctx, sessionId)?.header.cwd ?? readSessionInfo(desk, sessionId)?.cwd)
+    async function lineOf(sessionId: string | undefined): Promise<ServedLine> {
+      const session = sessionId && liveSession(ctx, sessionId)
+      const cwd = session ? await folderOf(ctx, session) : sessionId && readSessionInfo(desk, sessionId)?.cwd
       const agent = ctx.agents.list().find(({ id }) => id === sessionId) ?? ctx.agents.list().at(-1)
       return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] }, (name) =>
         registry.ask(name, agent),
@@ -54,9 +55,10 @@ export const web: PluginPart = {
     }
     ctx.effect(() => ctx.webServer.register({ kind: 'exact', path: LINE_ROUTE, handler: serve }))
     ctx.effect(() => () => feed.close())
-    runtime.onStateChange(ctx, 'revision.json', reread)
+    runtime.onLibraryChange(ctx, reread)
     ctx.on('skills/change', reread)
-    runtime.onStateChange(ctx, 'selection.json', () => feed.refresh())
+    runtime.onStateChange(ctx, 'revision.json', () => feed.refresh())
+    runtime.onStateChange(ctx, 'selection.json', reread)
     ctx.on('tools/change', () => feed.refresh())
     // A turn may have found a skill of DSH's registry in another state.
     ctx.on('agent/status', ({ status }) => {

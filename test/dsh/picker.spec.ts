@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { rmSync } from 'node:fs'
 import { readActivity } from '../../core/activity/activity.ts'
 import { markSkill } from '../../core/library/records.ts'
 import type { ModelRequest } from '../support/dsh/model-request.ts'
@@ -6,6 +7,7 @@ import { type Answer } from '../support/dsh/model.ts'
 import { suiteWeb } from '../support/dsh/suite.ts'
 import type { WebSession } from '../support/dsh/web.ts'
 import { writeSkill } from '../support/home.ts'
+import { waitFor } from '../support/wait.ts'
 
 describe('the picker in DSH Web', () => {
   const { home, desk, model, dsh } = suiteWeb({ config: { enabled: false, pickerTimeoutMs: 3000 } })
@@ -78,4 +80,17 @@ describe('the picker in DSH Web', () => {
       assert.deepEqual((await run(load('s1'), prompt)).loaded, loaded)
     })
   }
+
+  it('with picker: true follows a large library as skills come, change and go', async () => {
+    for (let n = 0; n < 250; n++) writeSkill(home.userRoot, `chore-${n}`)
+    await dsh.restart({ config: { enabled: false, picker: true } })
+    const pickedFor = async (prompt: string) => (await run(load('s1'), prompt)).loaded.join()
+    assert.equal(await pickedFor('Rotate the wombat logs'), 'unmarked')
+    const path = writeSkill(home.userRoot, 'newcomer', { description: 'Groom the okapi.' })
+    assert.equal(await pickedFor('Groom the okapi'), 'newcomer')
+    writeSkill(home.userRoot, 'newcomer', { description: 'Feed the axolotl.' })
+    await waitFor('the edit', async () => await pickedFor('Feed the axolotl') === 'newcomer')
+    rmSync(path)
+    assert.equal(await pickedFor('Feed the axolotl'), '')
+  })
 })

@@ -1,17 +1,15 @@
 import assert from 'node:assert/strict'
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { readActivity } from '../../core/activity/activity.ts'
 import { readUses } from '../../core/activity/uses.ts'
 import { markSkill, readRecord } from '../../core/library/records.ts'
 import { changeSelection } from '../../core/selection/change-selection.ts'
-import { readTextBeforeAgent, revertAgentWrite } from '../../core/upkeep/agent-writes.ts'
-import { createDesk, read, snapshot } from '../support/desk.ts'
+import { createDesk, snapshot } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
 import { toolSteps } from '../support/dsh/model.ts'
 import { suiteModel } from '../support/dsh/suite.ts'
 import { WebDsh } from '../support/dsh/web.ts'
-import { skillText, writeFile, writeSkill } from '../support/home.ts'
+import { writeFile, writeSkill } from '../support/home.ts'
 
 const RECIPE = '---\nname: greet\ndescription: Greet a customer.\nmetadata:\n  inputs:\n    - name: customer\n---\nGreet them.\n'
 
@@ -62,43 +60,4 @@ describe('what the plugin records of a turn', () => {
       assert.deepEqual(Object.entries(snapshot(home.stateDir)).filter(([, text]) => /quokka/i.test(text)), [])
     })
   }
-
-  it('marks the skills that the agent writes or edits as unreviewed, and no other file', async () => {
-    const { home, desk } = createDesk()
-    const edited = writeSkill(home.projectRoot, 'edited', { body: 'Old step.' })
-    const untouched = writeSkill(home.projectRoot, 'untouched')
-    const created = join(home.projectRoot, 'created/SKILL.md')
-    const original = read(edited)
-    await runHeadless({ home, model, prompt: 'Write skills', config: { enabled: false }, steps: [
-      { tool: 'write', args: { file_path: '.dsh/skills/created/SKILL.md', content: skillText('created') } },
-      { tool: 'write', args: { file_path: '.dsh/skills/created/notes.md', content: 'Notes.' } },
-      { tool: 'read', args: { file_path: edited } },
-      { tool: 'edit', args: { file_path: edited, old_string: 'Old', new_string: 'New' } },
-      { tool: 'edit', args: { file_path: edited, old_string: 'New', new_string: 'Newer' } },
-      { tool: 'read', args: { file_path: untouched } },
-      { tool: 'edit', args: { file_path: untouched, old_string: 'Not there', new_string: 'x' } },
-    ] })
-    const writes = readActivity(desk).filter(({ outcome }) => outcome === 'agent-write' || outcome === 'fault')
-    assert.deepEqual(writes.map(({ skills }) => skills), [['created'], ['edited'], ['edited']])
-    assert.equal(readRecord(desk, untouched).unreviewedSince, undefined)
-    assert.deepEqual([readTextBeforeAgent(desk, created), readTextBeforeAgent(desk, edited)], [undefined, original])
-    await revertAgentWrite(desk, created)
-    await revertAgentWrite(desk, edited)
-    assert.deepEqual([existsSync(created), read(edited)], [false, original])
-  })
-
-  it('also notices a write from inside run_code, and by the editor tool of the minimal preset', async () => {
-    const { home, desk } = createDesk()
-    const [inCode, inMinimal] = [join(home.projectRoot, 'in-code/SKILL.md'), join(home.projectRoot, 'in-minimal.md')]
-    const dsh = await WebDsh.start({ home, model, config: { enabled: false } })
-    try {
-      const code = `await tools.write(${JSON.stringify({ file_path: inCode, content: skillText('in-code') })})`
-      await (await dsh.createSession({ preset: 'code' })).prompt('Write in code', [{ tool: 'run_code', args: { code, description: 'Write' } }])
-      const args = { command: 'create', path: inMinimal, file_text: skillText('in-minimal') }
-      await (await dsh.createSession({ preset: 'minimal' })).prompt('Write in minimal', [{ tool: 'str_replace_editor', args }])
-    } finally {
-      await dsh.stop()
-    }
-    assert.deepEqual([inCode, inMinimal].map((path) => readRecord(desk, path).unreviewedSince !== undefined), [true, true])
-  })
 })

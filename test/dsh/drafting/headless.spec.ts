@@ -109,6 +109,28 @@ describe('drafting in headless DSH', () => {
     assert.equal(model.requestsOf('one-off').length, 2)
   })
 
+  it('files one candidate a task, with every turn as evidence, when four processes draft into one home at once', async () => {
+    const all = gate()
+    const tasks = ['sum-csv', 'sum-csv', 'sum-csv', 'rotate-logs'] as const
+    model.queue(...tasks.map((task) => ({ text: taskSkill(task), after: all.opened })))
+    const runs = tasks.map((_, at) => runHeadless(turn({ config: { headlessWaitMs: 120_000 }, prompt: `Task ${at}` })))
+    await model.waitForRequest('one-off', tasks.length)
+    all.open()
+    assert.deepEqual((await Promise.all(runs)).map(({ code }) => code), [0, 0, 0, 0])
+    assert.deepEqual(pendingIn(home).map(({ name, evidence }) => `${name} ${evidence.length}`).sort(), ['rotate-logs 1', 'sum-csv 3'])
+    assert.deepEqual([outcomes().sort(), listRequests(deskOf(home))], [['drafted', 'drafted', 'evidence-added', 'evidence-added'], []])
+    assert.equal(model.requestsOf('one-off').length, tasks.length)
+  })
+
+  it('lets only one of three processes finish a draft that a dead one left', async () => {
+    model.queue({ after: gate().opened }, taskSkill('sum-csv'))
+    const dead = startHeadless(turn())
+    await model.waitForRequest('one-off')
+    await dead.stop('SIGKILL')
+    await Promise.all([smallTalk(), smallTalk(), smallTalk()])
+    assert.deepEqual([pendingIn(home).map(({ evidence }) => evidence.length), model.requestsOf('one-off').length], [[1], 2])
+  })
+
   it('drafts on request from a recorded session, whatever its length and the allowance', async () => {
     const config = { maxProposalsPerDay: 0 }
     await runHeadless(turn({ config, steps: toolSteps(1) }))

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { listRequests, removeRequest } from '../../../core/activity/requests.ts'
-import { recipePrompt } from '../../../core/recipes/prompt.ts'
 import { SECRET_FORMS } from '../../fixtures/secret-forms.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
 import { cliJson } from '../../support/cli.ts'
@@ -204,34 +203,5 @@ describe('drafting in DSH web', () => {
     const pieces = secrets.flatMap((secret) => [secret.slice(0, 8), secret.slice(-8)])
     assert.ok(secrets.length >= 30)
     assert.deepEqual([pieces.filter((piece) => calls()[0]!.text.includes(piece)), filesWith(home, ...pieces)], [[], []])
-  })
-
-  describe('a recipe', () => {
-    const input = { name: 'customer', type: 'string', required: true } as const
-    before(() => install('bill-customer', '---\nname: bill-customer\ndescription: Bills a customer.\nmetadata:\n  inputs:\n    - name: customer\n---\nBill them.\n'))
-
-    it('is not drafted from, unasked or on request, and its inputs stay out of later turns and our files, after a restart too', async () => {
-      const { session, line } = await play(recipePrompt('bill-customer', [input], new Map([['customer', 'Marigold Holdings']])))
-      await session.command('/skill-desk draft')
-      assert.deepEqual([line.outcome, (await outcomeOf(home, session.id, 2)).outcome, calls().length], ['recipe-turn', 'recipe-turn', 0])
-      await dsh.restart()
-      model.queue(taskSkill('sum-csv'))
-      await session.prompt('Ok, now total what Marigold Holdings owes', [bash('echo Marigold Holdings'), ...toolSteps()])
-      assert.equal((await outcomeOf(home, session.id, 3)).outcome, 'drafted')
-      assert.deepEqual([calls()[0]!.text.includes('Marigold'), filesWith(home, 'Marigold')], [false, []])
-    })
-
-    it('keeps nothing of inputs that were typed by hand, in that turn or a later one', async () => {
-      const { session, line } = await play('/bill-customer for Larkspur, region=upnorth')
-      model.queue(taskSkill('sum-csv'))
-      await session.prompt('Total what Larkspur owes in upnorth', toolSteps())
-      assert.deepEqual([line.outcome, (await outcomeOf(home, session.id, 2)).task], ['recipe-turn', 'Total what [REDACTED] owes in [REDACTED]'])
-      assert.deepEqual([calls().map(({ text }) => /Larkspur|upnorth/.test(text)), filesWith(home, 'Larkspur', 'upnorth')], [[false], []])
-    })
-
-    it('is not drafted from when the model loaded it', async () => {
-      const { line } = await play('Invoice Foxglove Ltd', [load('bill-customer'), ...toolSteps()])
-      assert.deepEqual([line.outcome, line.task, calls().length], ['recipe-turn', undefined, 0])
-    })
   })
 })

@@ -6,6 +6,7 @@ import { prepareTurn, type RawTurn } from '../../../core/drafting/prepare-turn.t
 import { saveTurn } from '../../../core/drafting/saved-turns.ts'
 import { parseSkill } from '../../../core/format/skill-file.ts'
 import { sessionRoot } from '../../../core/library/roots.ts'
+import { loadedSkills, scanLibrary } from '../../../core/library/scan.ts'
 import { resolveOptions } from '../../../core/options/options.ts'
 import { listPending, proposalFile } from '../../../core/review/candidate.ts'
 import { fileCandidate } from '../../../core/review/file-candidate.ts'
@@ -45,6 +46,7 @@ export class DraftingDesk {
       desk: this.desk,
       options: this.options,
       knownSecrets: [],
+      skillsIn: async (roots) => loadedSkills(await scanLibrary(roots)),
       ancestryOf: async (id) => [id],
       ask: async (prompt) => {
         this.prompts.push(prompt)
@@ -56,9 +58,13 @@ export class DraftingDesk {
   }
 
   draft(answers: Answer | Answer[], parts: Partial<RawTurn> = {}, asked = false) {
-    const turn = prepareTurn(rawTurn({ turn: ++this.turns, ...parts }), [])
+    return this.draftWith(this.answering(...[answers].flat()), parts, asked)
+  }
+
+  draftWith(drafter: Drafter, parts: Partial<RawTurn>, asked = false) {
+    const { saved: turn } = prepareTurn(rawTurn({ turn: ++this.turns, ...parts }), [])
     saveTurn(this.desk, turn)
-    return draftFromTurn(this.answering(...[answers].flat()), turn, asked)
+    return draftFromTurn(drafter, turn, asked)
   }
 
   addSkill(text: string, sessionId?: string): { name: string; path: string } {

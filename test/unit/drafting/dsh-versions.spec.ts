@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { isSamePreset } from '../../../dsh-plugin/runtime/dsh-versions.ts'
+import { eventsOf, isSamePreset, readLog } from '../../../dsh-plugin/runtime/dsh-versions.ts'
 import { readTurns } from '../../../dsh-plugin/runtime/turns.ts'
 
 const text = (value: string) => [{ type: 'text', text: value }]
@@ -28,6 +28,7 @@ describe('reading turns from either version of DSH', () => {
         { type: 'turn/start', data: { turn: 2 } },
         { type: 'user/message', data: { source: { kind: 'user' }, content: [...text('/demo now'), { type: 'image' }] } },
         { type: 'user/message', data: { source: { kind: 'skill-invocation', name: 'demo' }, content: text('Body') } },
+        { type: 'user/message', data: { source: { kind: 'skill-desk-picker', summary: 'tidy: It fits.' }, content: text('Body') } },
         { type: 'request/header', data: { header: { config: { provider: 'p', model: 'm', maxTokens: 9 } } } },
         ...others,
         { type: 'tool/call', data: { callId: 'a', name: 'bash', arguments: '{"command":"ls"}' } },
@@ -43,7 +44,7 @@ describe('reading turns from either version of DSH', () => {
       ])
       assert.deepEqual([route, turns.map(({ ending }) => ending)], [{ provider: 'p', model: 'm' }, [undefined, 'completed', 'forked']])
       assert.deepEqual(turns[1], {
-        number: 2, request: '/demo now', answer: 'Done.', invoked: ['demo'], ending: 'completed',
+        number: 2, request: '/demo now', answer: 'Done.', invoked: ['demo'], picked: ['tidy'], ending: 'completed',
         steps: [
           { tool: 'bash', arguments: { command: 'ls' }, result: 'out a', failed: false, inCode: false },
           { tool: 'run_code', arguments: '{broken', result: 'out b', failed: true, inCode: false },
@@ -52,6 +53,30 @@ describe('reading turns from either version of DSH', () => {
       })
     })
   }
+
+  it('reads on past events that lack their fields', () => {
+    const odd = ['request/header', 'user/message', 'tool/result', 'assistant/message'].flatMap((type) => [{ type, data: {} }, { type, data: null }])
+    const { turns, route } = readTurns([{ type: 'turn/start', data: { turn: 1 } }, ...odd, { type: 'turn/end', data: { reason: { kind: 'completed' } } }])
+    assert.deepEqual([turns.map(({ ending }) => ending), route], [['completed'], undefined])
+  })
+
+  it('reads a recorded session by inspecting it, or by flushing, opening and closing it', async () => {
+    const log = { header: { id: 's' }, events: [{ type: 'turn/start', data: { turn: 1 } }] }
+    const done: string[] = []
+    const flush = async () => void done.push('flush')
+    const open = async (id: string, mode: string) => {
+      done.push(`open ${id} ${mode}`)
+      return { header: log.header, read: async () => log, close: async () => void done.push('close') }
+    }
+    assert.deepEqual(await readLog({ inspect: async () => ({ meta: log.header, events: log.events }) }, 's', flush), log)
+    assert.deepEqual([await readLog({ open }, 's', flush), done], [log, ['flush', 'open s read', 'close']])
+    await assert.rejects(readLog(undefined, 's', flush), /keeps no session logs/)
+  })
+
+  it('takes a live session’s events from either accessor', () => {
+    const events = [{ type: 'turn/start', data: { turn: 1 } }]
+    assert.deepEqual([eventsOf({ events }), eventsOf({ snapshotEvents: () => events })], [events, events])
+  })
 
   it('takes the code and ptc presets for one', () => {
     assert.deepEqual([isSamePreset('code', 'ptc'), isSamePreset('ptc', 'code'), isSamePreset('code', 'standard')], [true, true, false])

@@ -34,4 +34,8 @@ describe("a recipe's prompt", () => {
   ] as const) {
     it(`${isFault ? 'refuses' : 'takes'} "${typed}" for a ${input.type}`, () => assert.equal(faultOfInput(input, typed) !== undefined, isFault))
   }
+
+  for (const [prompt, value] of [['bill "north shore" now', 'north shore'], ['bill Larkspur.', 'Larkspur'], ['请给客户Larkspur开票', 'Larkspur'], ['给订单20270102退款', '20270102']]) {
+    it(`finds ${value} in the prose "${prompt}"`, () => assert.ok(recipeValues(prompt).includes(value)))
+  }
 })

@@ -1,0 +1,57 @@
+// A session is private once it has run a recipe. Any later text may repeat the inputs, so none that comes from its prompts is stored.
+import { rootOfSkill } from '../../core/library/locate.ts'
+import { skillAt } from '../../core/library/skill.ts'
+import { runsAsRecipe } from '../../core/recipes/drafted-inputs.ts'
+import { isRecipe } from '../../core/recipes/inputs.ts'
+import type { Agent, Context, Session } from '../runtime/dsh-types.ts'
+import { eventsOf, folderOf } from '../runtime/dsh-versions.ts'
+import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
+import { readTurns } from '../runtime/turns.ts'
+import { chainOf } from '../session-shelf/kin.ts'
+import { currentTurn } from '../usage/prompt.ts'
+import { findRecipeTurns } from './recipe-turns.ts'
+
+/** The numbers of the turns that this process saw run a recipe. */
+const recipeTurns = new WeakMap<Session, Set<number | undefined>>()
+const hadRecipeBefore = new WeakMap<Session, Promise<boolean>>()
+
+/** A subagent's inputs come from the turn that it works for, so that turn has run the recipe too. */
+export function noteRecipe(ctx: Context, agent: Agent): void {
+  for (const each of chainOf(ctx, agent)) {
+    recipeTurns.set(each.session, new Set(recipeTurns.get(each.session)).add(currentTurn(each)?.number))
+  }
+}
+
+export function noteIfRecipe(ctx: Context, { desk }: Runtime, { agent, path, metadata }: SkillLoad): void {
+  const file = path === undefined ? undefined : skillAt(path, rootOfSkill(desk, path))
+  if (file ? runsAsRecipe(desk, file) : isRecipe(metadata)) noteRecipe(ctx, agent)
+}
+
+export function ranRecipe(session: Session, turn: number): boolean {
+  return recipeTurns.get(session)?.has(turn) === true
+}
+
+/** As far as is known now: the model may yet load a recipe in the turn under way. */
+export async function isPrivate(ctx: Context, runtime: Runtime, agent: Agent): Promise<boolean> {
+  await currentTurn(agent)?.prompt
+  const { session } = agent
+  if (recipeTurns.has(session)) return true
+  const answer = hadRecipeBefore.get(session) ?? searchLog(ctx, runtime, agent).catch(() => true)
+  hadRecipeBefore.set(session, answer)
+  return answer
+}
+
+/** Waits for the end of the turn under way, and answers whether text that comes from its prompt may be stored. */
+export async function mayStore(ctx: Context, runtime: Runtime, agent: Agent): Promise<boolean> {
+  await runtime.endOfTurn(agent.session)
+  return !(await isPrivate(ctx, runtime, agent))
+}
+
+/** Looks through the turns that this process did not follow: those before a resume or a fork. */
+async function searchLog(ctx: Context, runtime: Runtime, agent: Agent): Promise<boolean> {
+  const { session } = agent
+  const followedSince = currentTurn(agent)?.followedSince ?? Infinity
+  if (followedSince <= 1) return false
+  const turns = readTurns(eventsOf(session)).turns.filter(({ number }) => number < followedSince)
+  return (await findRecipeTurns(runtime, { id: session.id, cwd: await folderOf(ctx, session) }, turns)).size > 0
+}

@@ -1,0 +1,57 @@
+import { rootsOfSession } from '../../core/drafting/surroundings.ts'
+import { isRecord } from '../../core/is-record.ts'
+import { rootOfSkill } from '../../core/library/locate.ts'
+import { findSkill, type Library, scanLibrary } from '../../core/library/scan.ts'
+import { type Skill, skillAt } from '../../core/library/skill.ts'
+import type { Options } from '../../core/options/options.ts'
+import type { Runtime } from '../runtime/runtime.ts'
+import type { Step, Turn } from '../runtime/turns.ts'
+
+/** The paths of the skills that a turn loaded, by name, where the plugin saw them load. */
+export type Announced = ReadonlyMap<string, string | undefined>
+
+export type SkillFinder = (name: string) => Promise<Skill | undefined>
+
+export interface SessionPlace {
+  id: string
+  cwd?: string | undefined
+}
+
+/** Finds the skills that a session's log names. It scans the roots at most once, and only for a name that was not announced. */
+export function skillFinder(
+  { desk, options }: Pick<Runtime, 'desk' | 'options'>,
+  { id, cwd }: SessionPlace,
+  announced?: Announced,
+): SkillFinder {
+  let library: Promise<Library> | undefined
+  return async (name) => {
+    const path = announced?.get(name)
+    if (path !== undefined) return skillAt(path, rootOfSkill(desk, path))
+    library ??= scanLibrary(rootsOfSession(desk, options, id, cwd))
+    return findSkill(await library, name)
+  }
+}
+
+export function loadedNames({ invoked, picked, steps }: Turn, options: Options): string[] {
+  const fetched = steps.filter((step) => isSkillLoad(step, options) && !step.failed).map(nameLoadedBy)
+  return [...new Set([...invoked, ...picked, ...fetched])].filter(Boolean)
+}
+
+export function isSkillLoad({ tool }: Step, { loadToolName }: Options): boolean {
+  return tool === 'skill' || tool === loadToolName
+}
+
+/** The call may give only a part of the name; its result gives the whole. */
+export function nameLoadedBy({ arguments: input, result }: Step): string {
+  return (
+    /^\s*<skill_content name="([^"]+)"/.exec(result)?.[1] ?? (isRecord(input) && typeof input.name === 'string' ? input.name : '')
+  )
+}
+
+/** Loading or searching for a skill is not work, and `run_code` counts as the calls inside it. */
+export function countToolCalls({ steps }: Turn, options: Options): number {
+  return steps.filter(
+    (step, index) =>
+      !isSkillLoad(step, options) && step.tool !== options.searchToolName && (step.inCode || !steps[index + 1]?.inCode),
+  ).length
+}
