@@ -16,7 +16,8 @@ const bundles = [
   { ...node, entry: 'dsh-plugin/cli.ts', outfile: 'dist/cli.cjs', banner: { js: SHEBANG }, builder: buildSplitCommonJs },
   { ...node, entry: 'dsh-plugin/commands/check-thread.ts', outfile: 'dist/check-thread.cjs' },
   { ...node, entry: 'language-server/main.ts', outfile: 'dist/language-server.cjs', banner: { js: SHEBANG } },
-  { ...node, entry: 'extension/main.ts', outfile: 'dist/extension.cjs', external: ['vscode'] },
+  { ...node, entry: 'extension/main.ts', outfile: 'dist/extension.cjs', external: ['vscode'], builder: buildSplitCommonJs },
+  { ...node, entry: 'extension/worker/main.ts', outfile: 'dist/worker.cjs' },
   { ...browser, entry: 'dsh-plugin/web/client.ts', outfile: 'dist/web-client.js' },
   { ...browser, entry: 'extension/library/webview/main.ts', outfile: 'dist/library.js' },
 ]

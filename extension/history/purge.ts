@@ -6,17 +6,14 @@ import { t } from '../../core/messages.ts'
 import { listSettled, requireCandidate } from '../../core/review/candidate.ts'
 import { readSelection } from '../../core/selection/selection.ts'
 import { deleteSkill } from '../../core/shelves/edit.ts'
-import { purgeCandidate, purgeSkill } from '../../core/upkeep/purge.ts'
 import type { Context } from '../shell/context.ts'
 import { DOCUMENT_SCHEME } from '../shell/documents.ts'
+import { pickOne } from '../shell/long-list.ts'
 import { answerTo, confirm, showInfo, showWarning } from '../shell/notify.ts'
-import { separator } from '../shell/pick.ts'
-import { plainLabel, plainMessage } from '../shell/plain-text.ts'
+import { plainMessage } from '../shell/plain-text.ts'
 import { type Subject, subjectOf } from '../shell/subject.ts'
 import { closeTabs, urisOf } from '../shell/tabs.ts'
 import { ago, facts, kindLabel } from '../shell/wording.ts'
-
-type Item = vscode.QuickPickItem & { subject?: Subject }
 
 /** Erases a skill's past or a candidate for good, after a confirmation. Deleted skills and settled candidates can be picked too. */
 export async function purge(context: Context, argument: unknown): Promise<void> {
@@ -30,11 +27,11 @@ export async function purge(context: Context, argument: unknown): Promise<void> 
   showInfo(t('Purged {0}. If it held a secret, replace that secret too.', name))
 }
 
-async function eraseCandidate({ desk }: Context, id: string): Promise<string> {
+async function eraseCandidate({ desk, worker }: Context, id: string): Promise<string> {
   const { name } = requireCandidate(desk, id)
   const detail = t('This erases the candidate, its other drafts and their saved turns. It cannot be undone.')
   if (!(await confirm(t('Purge {0}?', name), detail, t('Purge')))) throw new vscode.CancellationError()
-  await purgeCandidate(desk, id)
+  await worker.run('purgeCandidate', id)
   return name
 }
 
@@ -50,7 +47,7 @@ async function eraseSkill(context: Context, path: string): Promise<string> {
   if (choice === withFiles) await deleteSkill(desk, path)
   const isInjected = (): boolean => readSelection(desk).skills.some((each) => each.path === path)
   const wasInjected = isInjected()
-  await purgeSkill(desk, path)
+  await context.worker.run('purgeSkill', path)
   if (choice === pastOnly && wasInjected && !isInjected()) {
     const offer = { title: t('Open File'), command: 'skillDesk.open', arguments: [{ path }] }
     showWarning(
@@ -63,26 +60,17 @@ async function eraseSkill(context: Context, path: string): Promise<string> {
 
 async function chooseSubject(context: Context): Promise<Subject> {
   const { desk, model } = context
-  const skillItem = (path: string, name: string): Item => ({
-    label: plainLabel(name),
-    description: plainLabel(path),
-    subject: { path },
-  })
   const candidates = [...listSettled(desk).filter(({ settled }) => settled?.as !== 'accepted'), ...model.pending].reverse()
-  const items: Item[] = [
-    separator(t('Deleted skills')),
-    ...[...deletedSkills(context)].map(([path, name]) => skillItem(path, name)),
-    separator(t('Candidates')),
+  const choices = [
+    ...[...deletedSkills(context)].map(([path, name]) => ({ name, description: facts(t('deleted'), path), subject: { path } })),
     ...candidates.map(({ id, name, kind, createdAt }) => ({
-      label: plainLabel(name),
-      description: facts(kindLabel(kind), ago(createdAt)),
+      name,
+      description: facts(t('candidate'), kindLabel(kind), ago(createdAt)),
       subject: { candidateId: id },
     })),
-    separator(t('Skills')),
-    ...model.skills.map(({ path, name }) => skillItem(path, name)),
+    ...model.skills.map(({ path, name }) => ({ name, description: path, subject: { path } })),
   ]
-  const chosen = vscode.window.showQuickPick(items, { placeHolder: t('What should be erased from the history?') })
-  return answerTo(chosen.then((item) => item?.subject))
+  return (await pickOne(choices, { placeholder: t('What should be erased from the history?') })).subject
 }
 
 /** Names by last path, of the skills that only the journal still holds. */

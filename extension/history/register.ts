@@ -1,7 +1,6 @@
 import type { Context } from '../shell/context.ts'
 import { skillsFrom } from '../shell/subject.ts'
 import { registerActivityLog } from './activity-log.ts'
-import { purge } from './purge.ts'
 import { chooseChangeToUndo, undoChanges } from './undo.ts'
 import { defineVersionDocuments, restoreShownVersion, showHistory } from './versions.ts'
 
@@ -10,7 +9,7 @@ export function registerHistory(context: Context): void {
   context.command('undoEarlier', () => chooseChangeToUndo(context))
   context.command('history', async (...args) => showHistory(context, (await skillsFrom(context, args))[0]))
   context.command('restoreVersion', () => restoreShownVersion(context))
-  context.command('purge', (argument) => purge(context, argument))
+  context.command('purge', async (argument) => (await import('./purge.ts')).purge(context, argument))
   context.command('showLog', () => context.log.show())
   defineVersionDocuments(context)
   registerActivityLog(context)

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode'
-import { describeOrigin, listVersions, type SkillVersion } from '../../core/journal/history.ts'
+import { describeOrigin, type SkillVersion } from '../../core/journal/history.ts'
 import { readRecord } from '../../core/library/records.ts'
 import { readSkillFile, type Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
@@ -34,7 +34,7 @@ export function defineVersionDocuments(context: Context): void {
 /** Lists a skill's versions. Choosing one compares it with today's text; its buttons compare it with another, or restore it. */
 export async function showHistory(context: Context, { name, path }: Skill): Promise<void> {
   const current = hashOf(readSkillFile(path))
-  const versions = listVersions(context.desk, readRecord(context.desk, path).id)
+  const versions = await context.worker.run('versions', readRecord(context.desk, path).id)
   if (versions.length === 0)
     return showInfo(t('{0} has no history yet. It starts with the first change made through Skill Desk.', name))
   const compare = { iconPath: new vscode.ThemeIcon('compare-changes'), tooltip: t('Compare with Another Version') }

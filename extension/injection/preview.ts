@@ -9,10 +9,9 @@ type Params = { cwd: string; prompt: string }
 
 /** Preview What the Model Sees, as a read-only document that follows every change. */
 export function registerPreview(context: Context): void {
-  const preview = context.documents.define<Params>('preview', async ({ cwd, prompt }) => {
-    const { previewModelView } = await import('../../core/injection/preview.ts')
-    return previewModelView(context.desk, { cwd: cwd || undefined, prompt: prompt || undefined })
-  })
+  const preview = context.documents.define<Params>('preview', ({ cwd, prompt }) =>
+    context.worker.run('preview', { cwd: cwd || undefined, prompt: prompt || undefined }),
+  )
 
   async function open(prompt: string): Promise<void> {
     const cwd = workspaceFolders().length > 0 ? await chooseFolder() : ''

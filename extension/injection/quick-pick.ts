@@ -6,7 +6,10 @@ import { MAX_INJECTED_SKILLS } from '../../core/limits.ts'
 import { t } from '../../core/messages.ts'
 import type { SelectionChange } from '../../core/selection/change-selection.ts'
 import type { Context } from '../shell/context.ts'
+import { isLong, noteOnLength, shortList } from '../shell/long-list.ts'
+import { separator } from '../shell/pick.ts'
 import { plainLabel } from '../shell/plain-text.ts'
+import { facts } from '../shell/wording.ts'
 import { isTrusted } from '../shell/workspace.ts'
 import { injectionOf } from './state.ts'
 import { applyChange } from './toggle.ts'
@@ -31,7 +34,6 @@ export async function chooseInjected(context: Context): Promise<void> {
   const injection = injectionOf(context)
   await injection.refresh()
   const pick = vscode.window.createQuickPick<Row>()
-  pick.title = t('Skills to Inject')
   pick.placeholder = t('Tick up to {0} skills for every DSH session, then press Enter', MAX_INJECTED_SKILLS)
   pick.canSelectMany = true
   pick.matchOnDescription = true
@@ -46,7 +48,10 @@ export async function chooseInjected(context: Context): Promise<void> {
   }
   const fill = (): void => {
     const wishes = new Map(toggled().map(({ key, picked }) => [key, !picked]))
-    pick.items = rowsOf(context, injection.report)
+    const offered = offeredSkills(context, injection.report)
+    const listed = new Set([...offered.filter(({ path }) => wishes.get(path)), ...shortList(offered, pick.value)])
+    pick.title = facts(t('Skills to Inject'), noteOnLength(offered))
+    pick.items = rowsOf(context, injection.report, [...listed])
     pick.selectedItems = pick.items.filter(({ key, picked }) => wishes.get(key) ?? picked)
   }
   const accept = async (): Promise<void> => {
@@ -65,6 +70,7 @@ export async function chooseInjected(context: Context): Promise<void> {
 
   fill()
   const following = injection.onDidChange(() => pick.busy || fill())
+  pick.onDidChangeValue(() => isLong(context.model.library.skills) && fill())
   pick.onDidAccept(() => context.guard(accept))
   pick.onDidTriggerButton((pressed) => context.guard(() => (pressed as Button).run()))
   pick.onDidTriggerItemButton(({ button: pressed }) => context.guard(() => (pressed as Button).run()))
@@ -75,9 +81,12 @@ export async function chooseInjected(context: Context): Promise<void> {
   pick.show()
 }
 
-function rowsOf(context: Context, { mode, skills }: InjectionReport): Row[] {
+function offeredSkills({ model }: Context, { skills }: InjectionReport): Skill[] {
   const selected = new Set(skills.map(({ path }) => path))
-  const offered = context.model.library.skills.filter((skill) => skill.fields && !selected.has(skill.path) && isTrusted(skill))
+  return model.library.skills.filter((skill) => skill.fields && !selected.has(skill.path) && isTrusted(skill))
+}
+
+function rowsOf(context: Context, { mode, skills }: InjectionReport, offered: Skill[]): Row[] {
   const modeRow: Row = {
     key: 'mode',
     label: t('Only at the start of new sessions'),
@@ -123,7 +132,7 @@ function offeredRow({ name, description, path }: Skill): Row {
 }
 
 function group(label: string, rows: Row[]): Row[] {
-  return rows.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...rows] : []
+  return rows.length > 0 ? [separator(label), ...rows] : []
 }
 
 function button(icon: string, tooltip: string, run: Button['run']): Button {

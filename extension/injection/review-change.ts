@@ -14,6 +14,7 @@ import type { Context } from '../shell/context.ts'
 import { paramsOf } from '../shell/documents.ts'
 import { showInfo } from '../shell/notify.ts'
 import { subjectOf } from '../shell/subject.ts'
+import { closeTabs, isSameUri, urisOf } from '../shell/tabs.ts'
 import { requireTrust } from '../shell/workspace.ts'
 import { injectionOf } from './state.ts'
 
@@ -46,12 +47,7 @@ export function registerChangeReview(context: Context): void {
     requireTrust({ name: shown.path, root: rootOfSkill(context.desk, shown.path) })
     await work(shown, bytes)
     await injection.refresh()
-    const { tabGroups } = vscode.window
-    await tabGroups.close(
-      tabGroups.all
-        .flatMap(({ tabs }) => tabs)
-        .filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.toString() === uri.toString()),
-    )
+    await closeTabs((tab) => urisOf(tab).some((each) => isSameUri(each, uri)))
   }
 
   context.command('reviewInjectedChange', async (argument) => {

@@ -2,6 +2,7 @@ import * as vscode from 'vscode'
 import type { LanguageClient } from 'vscode-languageclient/node'
 import { placeOf, skillFolderAbove } from '../../core/checks/place.ts'
 import type { Context } from '../shell/context.ts'
+import { inOwnTurn } from '../shell/own-turn.ts'
 
 /** Starts the language server when it is first needed: a skill opens, one of its files is renamed, or a command asks. */
 export class LanguageServer {
@@ -24,7 +25,7 @@ export class LanguageServer {
 
   client(): Promise<LanguageClient> {
     if (this.#client) return this.#client
-    const client = this.#stopped.then(async () => (await import('./client.ts')).startClient(this.#context))
+    const client = this.#stopped.then(async () => (await inOwnTurn(() => import('./client.ts'))).startClient(this.#context))
     void client.then(
       () => (this.#started = client),
       () => this.#client === client && (this.#client = undefined),

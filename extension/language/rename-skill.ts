@@ -5,11 +5,12 @@ import { requireSkill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { renameSkill } from '../../core/shelves/move.ts'
+import { offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
-import { answerTo, showInfo } from '../shell/notify.ts'
+import { answerTo } from '../shell/notify.ts'
 import { plainLabel, plainMessage } from '../shell/plain-text.ts'
 import { skillsFrom } from '../shell/subject.ts'
-import { isAt, saveIfEdited } from '../shell/tabs.ts'
+import { allTabs, closeTabs, isAt, saveIfEdited } from '../shell/tabs.ts'
 
 export async function askAndRename(context: Context, args: unknown[]): Promise<void> {
   const [skill] = await skillsFrom(context, args)
@@ -34,26 +35,14 @@ export async function renameAndFollow(context: Context, path: string, name: stri
   await saveIfEdited(folder ?? path)
   const entry = await renameSkill(context.desk, path, name)
   const newPath = entry.skills[0]!.path
-  const tabs =
-    newPath === path
-      ? []
-      : vscode.window.tabGroups.all
-          .flatMap((group) => group.tabs)
-          .flatMap((tab) =>
-            tab.input instanceof vscode.TabInputText && isOwn(tab.input.uri) ? { tab, file: tab.input.uri.fsPath } : [],
-          )
+  const tabs = (newPath === path ? [] : allTabs()).flatMap((tab) =>
+    tab.input instanceof vscode.TabInputText && isOwn(tab.input.uri) ? { tab, file: tab.input.uri.fsPath } : [],
+  )
   // The tab in front is opened last, so that it stays in front.
   for (const { tab, file } of tabs.toSorted((a, b) => Number(a.tab.isActive) - Number(b.tab.isActive))) {
     const moved = folder === undefined ? newPath : join(dirname(newPath), relative(folder, file))
     await vscode.window.showTextDocument(vscode.Uri.file(moved), { viewColumn: tab.group.viewColumn, preview: false })
   }
-  const stale = vscode.window.tabGroups.all
-    .flatMap((group) => group.tabs)
-    .filter(({ input }) => input instanceof vscode.TabInputText && tabs.some(({ file }) => file === input.uri.fsPath))
-  await vscode.window.tabGroups.close(stale)
-  showInfo(t('Renamed {0} to {1}.', oldName, name), {
-    title: t('Undo'),
-    command: 'skillDesk.undo',
-    arguments: [{ entryIds: [entry.id] }],
-  })
+  await closeTabs(({ input }) => input instanceof vscode.TabInputText && tabs.some(({ file }) => file === input.uri.fsPath))
+  offerUndo(t('Renamed {0} to {1}.', oldName, name), [entry])
 }

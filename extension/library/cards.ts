@@ -6,12 +6,14 @@ import { type Candidate, proposalFile } from '../../core/review/candidate.ts'
 import { readFoundSkill } from '../../core/search/discover.ts'
 import { estimateTokens } from '../../core/tokens/estimate.ts'
 import type { Model } from '../model/model.ts'
+import type { Context } from '../shell/context.ts'
 import { kindLabel, sessionLabel } from '../shell/wording.ts'
 import { originOf } from '../tree/shelf-rows.ts'
 import { isInjected } from '../tree/skill-rows.ts'
 import { type Card, type State, STATES } from './protocol.ts'
 
 const SUMMARY_CHARS = 140
+const MEASURED_AT_ONCE = 1000
 
 /** A card, and what it stands for. */
 export type Entry = SkillEntry | CandidateEntry
@@ -28,14 +30,25 @@ export interface CandidateEntry {
 /** A scan keeps a skill's object for as long as its file is unchanged. */
 const bodyTokens = new WeakMap<Skill, number>()
 
-/** Every candidate and skill, one a step. Without `measure` no skill's file is read, and costs not yet known are left out. */
-export function* listEntries(model: Model, measure: boolean): Generator<Entry> {
+/** Every candidate and skill, one a step. A cost that is not yet measured is left out. */
+export function* listEntries(model: Model): Generator<Entry> {
   for (const candidate of model.pending) yield candidateEntry(model, candidate)
-  for (const skill of model.skills) {
-    if (measure && skill.fields && !bodyTokens.has(skill))
-      bodyTokens.set(skill, estimateTokens(readFoundSkill(skill.path)?.body ?? ''))
-    yield { skill, card: skillCard(model, skill) }
+  for (const skill of model.skills) yield { skill, card: skillCard(model, skill) }
+}
+
+/** Finds out what each new or changed skill costs to load, and answers whether there was any. */
+export async function measureBodies({ model, worker }: Context, signal: AbortSignal): Promise<boolean> {
+  const skills = model.skills.filter((skill) => skill.fields && !bodyTokens.has(skill))
+  for (let start = 0; start < skills.length; start += MEASURED_AT_ONCE) {
+    const batch = skills.slice(start, start + MEASURED_AT_ONCE)
+    const counts = await worker.run(
+      'bodyTokens',
+      batch.map(({ path }) => path),
+      { signal },
+    )
+    batch.forEach((skill, at) => bodyTokens.set(skill, counts[at]!))
   }
+  return skills.length > 0
 }
 
 function candidateEntry({ desk }: Model, candidate: Candidate): CandidateEntry {

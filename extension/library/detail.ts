@@ -1,14 +1,13 @@
 import * as vscode from 'vscode'
 import { toLine } from '../../core/activity/activity.ts'
-import type { Use } from '../../core/activity/uses.ts'
 import { catalogLine } from '../../core/catalog/stock-catalog.ts'
-import { describeOrigin, listVersions } from '../../core/journal/history.ts'
+import { describeOrigin } from '../../core/journal/history.ts'
 import { t } from '../../core/messages.ts'
 import { isInside } from '../../core/state/paths.ts'
 import { estimateTokens } from '../../core/tokens/estimate.ts'
 import { injectionOf } from '../injection/state.ts'
 import type { Context } from '../shell/context.ts'
-import { useLabel } from '../shell/wording.ts'
+import { describeWays } from '../shell/wording.ts'
 import { offersFor } from './actions.ts'
 import type { CandidateEntry, Entry, SkillEntry } from './cards.ts'
 import { countByDay, dayInWords } from './days.ts'
@@ -21,8 +20,8 @@ const MAX_PURPOSE_CHARS = 1024
 type CardOf = (id: string) => Card | undefined
 type Particulars = Omit<Detail, 'card' | 'actions'>
 
-export function detailOf(context: Context, entry: Entry, cardOf: CardOf): Detail {
-  const particulars = 'candidate' in entry ? ofCandidate(context, entry, cardOf) : ofSkill(context, entry, cardOf)
+export async function detailOf(context: Context, entry: Entry, cardOf: CardOf): Promise<Detail> {
+  const particulars = 'candidate' in entry ? ofCandidate(context, entry, cardOf) : await ofSkill(context, entry, cardOf)
   return {
     ...particulars,
     card: entry.card,
@@ -55,13 +54,13 @@ function ofCandidate({ model }: Context, { candidate, description }: CandidateEn
   }
 }
 
-function ofSkill(context: Context, { skill, card }: SkillEntry, cardOf: CardOf): Particulars {
-  const { desk, model } = context
+async function ofSkill(context: Context, { skill, card }: SkillEntry, cardOf: CardOf): Promise<Particulars> {
+  const { model, worker } = context
   const record = model.recordOf(skill.path)
   const usage = model.usageOf(skill.path)
   const uses = usage?.uses ?? []
   const winner = model.library.hiddenBy.get(skill.path)
-  const versions = listVersions(desk, record.id)
+  const versions = await worker.run('versions', record.id)
   const { origin } = record
   const listedTokens = estimateTokens(catalogLine(skill.name, skill.description))
   return {
@@ -97,11 +96,6 @@ function ofSkill(context: Context, { skill, card }: SkillEntry, cardOf: CardOf):
       parentCount: record.parents?.length ?? 0,
     }),
   }
-}
-
-function describeWays(uses: Use[]): string {
-  const ways = new Set(uses.map(({ how }) => how))
-  return [...ways].map((way) => `${useLabel(way)} ×${uses.filter(({ how }) => how === way).length}`).join(' · ')
 }
 
 function shortPath({ desk }: Context, path: string): string {

@@ -3,14 +3,16 @@ import * as vscode from 'vscode'
 import { readActivity } from '../../core/activity/activity.ts'
 import { injectionOf } from '../injection/state.ts'
 import type { Part } from '../model/parts.ts'
+import { LiveSearch } from '../search/live-search.ts'
 import type { Context } from '../shell/context.ts'
 import { listProblems } from '../tree/problem-rows.ts'
+import type { Found } from '../worker/search-jobs.ts'
 import { firstSteps, offersFor } from './actions.ts'
 import { CardFeed } from './card-feed.ts'
-import { listEntries } from './cards.ts'
+import { listEntries, measureBodies } from './cards.ts'
 import { measureCost } from './cost.ts'
 import { detailOf } from './detail.ts'
-import { type CardIndex, findCards, indexCards, matchNames } from './find-cards.ts'
+import { findCards, findCardsRoughly, MAX_RANKED } from './find-cards.ts'
 import { Job } from './job.ts'
 import type { FromPage, ToPage } from './protocol.ts'
 import { recentTurns } from './timeline.ts'
@@ -22,6 +24,7 @@ export class PageLink {
   private readonly context: Context
   private readonly panel: vscode.WebviewPanel
   private readonly feed: CardFeed
+  private readonly search: LiveSearch
   private readonly closed = new AbortController()
   private readonly subscriptions: vscode.Disposable[]
   private readonly lastPosted = new Map<ToPage['type'], ToPage>()
@@ -31,11 +34,9 @@ export class PageLink {
     cost: this.job(async () => this.postNews({ type: 'cost', cost: await measureCost(this.context) })),
     timeline: this.job(() => this.sendTimeline()),
     detail: this.job(() => this.sendDetail()),
-    index: this.job(() => this.reindex()),
-    matches: this.job(() => this.sendMatches()),
+    tokens: this.job(() => this.measureTokens()),
   }
 
-  private index: CardIndex | undefined
   private query = ''
   private chosenId: string | undefined
 
@@ -43,11 +44,15 @@ export class PageLink {
     this.context = context
     this.panel = panel
     this.feed = new CardFeed((message) => panel.webview.postMessage(message))
+    this.search = new LiveSearch(context.worker, { maxResults: MAX_RANKED, withCandidates: true }, (query, found) =>
+      this.sendMatches(query, found),
+    )
     const { model } = context
     const { setup, cards, cost, timeline } = this.jobs
     const refresh = (): void => [setup, cards, cost].forEach((job) => job.request())
     let wasVisible = panel.visible
     this.subscriptions = [
+      this.search,
       panel.onDidChangeViewState(() => {
         if (panel.visible && !wasVisible) refresh()
         wasVisible = panel.visible
@@ -68,7 +73,7 @@ export class PageLink {
       case 'search':
         this.query = message.query
         this.lastPosted.delete('matches')
-        return this.jobs.matches.request()
+        return void this.inBackground(() => this.search.ask(this.query))
       case 'choose':
         this.chosenId = message.cardId
         this.lastPosted.delete('detail')
@@ -92,20 +97,22 @@ export class PageLink {
   }
 
   private job(work: () => void | Promise<void>): Job {
+    return new Job(() => this.inBackground(work))
+  }
+
+  private async inBackground(work: () => void | Promise<void>): Promise<void> {
     const { signal } = this.closed
-    return new Job(async () => {
-      await this.context.model.ready
-      try {
-        if (!signal.aborted && this.panel.visible) await work()
-      } catch (error) {
-        // Nobody asked for this work, so its faults go to the log. What is wrong with the state shows as a problem.
-        if (!signal.aborted) this.context.log.error(error instanceof Error ? error : String(error))
-      }
-    })
+    await this.context.model.ready
+    try {
+      if (!signal.aborted && this.panel.visible) await work()
+    } catch (error) {
+      // Its faults go to the log. What is wrong with the state shows as a problem.
+      if (!signal.aborted) this.context.log.error(error instanceof Error ? error : String(error))
+    }
   }
 
   private postNews(message: ToPage): void {
-    if (isDeepStrictEqual(this.lastPosted.get(message.type), message)) return
+    if (this.closed.signal.aborted || isDeepStrictEqual(this.lastPosted.get(message.type), message)) return
     this.lastPosted.set(message.type, message)
     void this.panel.webview.postMessage(message)
   }
@@ -123,18 +130,21 @@ export class PageLink {
     })
   }
 
-  /** The first tickets do not wait for every file to be read for its cost. */
   private async sendCards(): Promise<void> {
-    for (const measure of this.feed.entries.size === 0 ? [false, true] : [true]) {
-      await this.feed.send(listEntries(this.context.model, measure), this.closed.signal)
-      for (const job of [this.jobs.detail, this.jobs.timeline, this.jobs.index]) job.request()
-    }
+    await this.feed.send(listEntries(this.context.model), this.closed.signal)
+    for (const job of [this.jobs.detail, this.jobs.timeline, this.jobs.tokens]) job.request()
+    void this.inBackground(() => this.search.ask(this.query))
   }
 
-  private sendDetail(): void {
+  /** The tickets do not wait for this, which reads every file. */
+  private async measureTokens(): Promise<void> {
+    if (await measureBodies(this.context, this.closed.signal)) this.jobs.cards.request()
+  }
+
+  private async sendDetail(): Promise<void> {
     const { entries } = this.feed
     const entry = entries.get(this.chosenId ?? '')
-    if (entry) this.postNews({ type: 'detail', detail: detailOf(this.context, entry, (id) => entries.get(id)?.card) })
+    if (entry) this.postNews({ type: 'detail', detail: await detailOf(this.context, entry, (id) => entries.get(id)?.card) })
     else this.lastPosted.delete('detail')
   }
 
@@ -143,17 +153,14 @@ export class PageLink {
     this.postNews({ type: 'timeline', turns: recentTurns(readActivity(this.context.desk), cards) })
   }
 
-  private async reindex(): Promise<void> {
-    const { desk, model } = this.context
-    this.index = await indexCards(desk, this.feed.entries.values(), model.options.values, this.closed.signal)
-    this.jobs.matches.request()
-  }
-
-  private sendMatches(): void {
-    const { query, index } = this
-    if (query === '') return
-    const named = matchNames(this.feed.entries.values(), query)
-    const ids = index ? findCards(index, query, named, this.context.model.options.values) : named
-    this.postNews({ type: 'matches', query, ids, namesOnly: !index })
+  private sendMatches(query: string, found: Found[] | undefined): void {
+    const { model } = this.context
+    const entries = [...this.feed.entries.values()]
+    const hits = found?.map(({ key, match }) => ({
+      id: model.skillAt(key) ? model.recordOf(key).id : key,
+      isConfident: match === 'confident',
+    }))
+    const ids = hits ? findCards(entries, query, hits) : findCardsRoughly(entries, query)
+    this.postNews({ type: 'matches', query, ids, isRough: !hits })
   }
 }

@@ -79,8 +79,8 @@ export const ToPage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('setup'), showsMira: z.boolean(), firstSteps: z.array(Action), problems: z.array(z.string()) }),
   /** Answers `choose`, and follows any change to the chosen card. */
   z.object({ type: z.literal('detail'), detail: Detail }),
-  /** Answers `search`, best first. Until the library has been indexed, only names are searched. */
-  z.object({ type: z.literal('matches'), query: z.string(), ids: z.array(z.string()), namesOnly: z.boolean() }),
+  /** Answers `search`, best first. Until the library has been indexed, only names and descriptions are searched. */
+  z.object({ type: z.literal('matches'), query: z.string(), ids: z.array(z.string()), isRough: z.boolean() }),
 ])
 export type ToPage = z.infer<typeof ToPage>
 

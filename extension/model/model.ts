@@ -5,7 +5,7 @@ import { recordReader, type SkillRecord } from '../../core/library/records.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { messageOf } from '../../core/refusal.ts'
 import { type Desk, locateDesk, type StateArea } from '../../core/state/desk.ts'
-import { emptyParts, type Part, PARTS, type Parts, SOURCES } from './parts.ts'
+import { emptyParts, type Part, PARTS, type Parts, SKILL_PARTS, SOURCES } from './parts.ts'
 import { Watchers } from './watchers.ts'
 
 /** The library and the state as they are on disk now, kept in memory for every view. */
@@ -15,6 +15,8 @@ export class Model {
   readonly faults = new Map<Part, string>()
   /** Settles once every part has been read. Until then the parts are empty. */
   ready: Promise<void>
+  /** Goes up with each change to a skill or candidate. */
+  version = 0
 
   private parts = emptyParts()
   private isFocused = true
@@ -189,7 +191,8 @@ export class Model {
       this.log.error(`${part}: ${messageOf(error)}`)
       this.parts[part] = emptyParts()[part]
     }
-    if (part === 'library' || part === 'sessions' || part === 'disabled') this.byPath = undefined
+    if (SKILL_PARTS.includes(part)) this.byPath = undefined
+    if (SKILL_PARTS.includes(part) || part === 'pending') this.version++
     if (part === 'library') this.watchers.watchRoots(this.library.roots.map(({ path }) => path))
     this.changed.fire(part)
   }

@@ -89,6 +89,8 @@ export const SOURCES: { [P in Part]: Source<Parts[P]> } = {
 }
 
 export const PARTS = Object.keys(SOURCES) as Part[]
+/** Together they hold every skill. */
+export const SKILL_PARTS: Part[] = ['library', 'sessions', 'disabled']
 
 export function emptyParts(): Parts {
   return {

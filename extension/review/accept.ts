@@ -25,10 +25,6 @@ export interface AcceptChoice {
 const NEEDS_A_LOOK: RefusalCode[] = ['changed', 'conflict', 'name-taken', 'invalid']
 
 /** Accepts what is on screen, unsaved edits included, offers Undo and opens the next candidate. */
-export async function acceptOnScreen(context: Context, candidate: Candidate, choice: AcceptChoice = {}): Promise<void> {
-  await acceptAll(context, [candidate], () => choice)
-}
-
 export async function acceptAll(
   context: Context,
   candidates: Candidate[],

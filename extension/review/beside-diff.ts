@@ -1,6 +1,7 @@
 import * as vscode from 'vscode'
 import { messageOf } from '../../core/refusal.ts'
 import type { Candidate } from '../../core/review/candidate.ts'
+import type { AcceptPlan } from '../../core/review/plan.ts'
 import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import { notesOn } from '../model/notes.ts'
 import type { Context } from '../shell/context.ts'
@@ -72,8 +73,15 @@ export class BesideDiff implements vscode.WebviewViewProvider {
     const facts = { plan, notes: notesOn(plan), sessionLabels: this.sessionLabelsOf(candidate), competitors: known }
     this.show(facts)
     if (!this.webview) return
-    const competitors = await (await import('./competitors.ts')).findCompetitors(this.context, plan)
+    const competitors = await this.findCompetitors(plan)
     if (this.facts === facts) this.show({ ...facts, competitors })
+  }
+
+  /** What the candidate changes or builds on does not count. */
+  private findCompetitors({ skills, sources }: AcceptPlan): Promise<CandidateFacts['competitors']> {
+    const involved = [...skills.flatMap(({ target, holder }) => [target, holder]), ...sources.map(({ skill }) => skill)]
+    const except = involved.flatMap((skill) => skill?.path ?? [])
+    return this.context.worker.run('competitors', { texts: skills.map(({ text }) => text), except })
   }
 
   private sessionLabelsOf({ evidence }: Candidate): Map<string, string> {

@@ -6,26 +6,27 @@ import { DOCUMENT_SCHEME } from '../shell/documents.ts'
 import { isRepeat } from '../shell/repeats.ts'
 import { candidatesFrom, openOptionsOf } from '../shell/subject.ts'
 import { activeTab, onDidChangeTabs, setContextKey, urisOf } from '../shell/tabs.ts'
-import { acceptAll, acceptForProject, keepForSession } from './accept.ts'
 import { BesideDiff } from './beside-diff.ts'
 import { registerLenses } from './lenses.ts'
 import { followSaves } from './on-screen.ts'
 import { isPrivateFirst } from './private-first.ts'
 import { activeCandidate, followQueue, stepThroughQueue } from './queue.ts'
-import { rejectAll, rejectWithReason, restore, showRejected } from './reject.ts'
 import { defineReviewDocuments, showCandidate, showSettled } from './show.ts'
 import { registerSourceTurn } from './source-turn.ts'
 
+const accepting = (): Promise<typeof import('./accept.ts')> => import('./accept.ts')
+const rejecting = (): Promise<typeof import('./reject.ts')> => import('./reject.ts')
+
 export function registerReview(context: Context): void {
-  const decisions: Record<string, (context: Context, candidates: Candidate[]) => Promise<void>> = {
-    accept: acceptAll,
-    keepForSession,
-    acceptForProject,
-    reject: rejectAll,
-    rejectWithReason,
+  const decisions: Record<string, (candidates: Candidate[]) => Promise<void>> = {
+    accept: async (candidates) => (await accepting()).acceptAll(context, candidates),
+    keepForSession: async (candidates) => (await accepting()).keepForSession(context, candidates),
+    acceptForProject: async (candidates) => (await accepting()).acceptForProject(context, candidates),
+    reject: async (candidates) => (await rejecting()).rejectAll(context, candidates),
+    rejectWithReason: async (candidates) => (await rejecting()).rejectWithReason(context, candidates),
   }
   for (const [name, decide] of Object.entries(decisions)) {
-    context.command(name, async (...args) => isRepeat(args) || decide(context, await candidatesFrom(context, args)))
+    context.command(name, async (...args) => isRepeat(args) || decide(await candidatesFrom(context, args)))
   }
   context.command('diff', async (...args) => {
     const [candidate] = await candidatesFrom(context, args)
@@ -39,8 +40,10 @@ export function registerReview(context: Context): void {
   )
   context.command('reviewNext', () => stepThroughQueue(context, 1))
   context.command('reviewPrevious', () => stepThroughQueue(context, -1))
-  context.command('showRejected', () => showRejected(context))
-  context.command('restoreCandidate', async (...args) => restore(context, (await candidatesFrom(context, args))[0]))
+  context.command('showRejected', async () => (await rejecting()).showRejected(context))
+  context.command('restoreCandidate', async (...args) =>
+    (await rejecting()).restore(context, (await candidatesFrom(context, args))[0]),
+  )
 
   defineReviewDocuments(context)
   registerLenses(context)

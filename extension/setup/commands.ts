@@ -3,12 +3,11 @@ import { connect as connectHome, disconnect as disconnectHome } from '../../core
 import { hasConnectRow, profilesWithOwnCopy } from '../../core/connect/connection.ts'
 import { isCopyOlder } from '../../core/connect/plugin-copy.ts'
 import { findTakeOver, offerTakeOver, takeOver } from '../../core/connect/take-over.ts'
-import { describeReport, diagnose } from '../../core/doctor/diagnose.ts'
+import { describeReport } from '../../core/doctor/diagnose.ts'
 import { t } from '../../core/messages.ts'
 import type { Context } from '../shell/context.ts'
 import type { DocumentKind } from '../shell/documents.ts'
 import { showInfo, showWarning, withProgress } from '../shell/notify.ts'
-import { workspaceFolders } from '../shell/workspace.ts'
 
 export async function connect({ desk, extension }: Context): Promise<void> {
   const outcome = await connectHome(desk, extension.extensionPath)
@@ -50,12 +49,12 @@ export async function updateOlderPlugin(context: Context): Promise<void> {
   if (model.plugins.length > 0) showInfo(t('The plugin in {0} is updated. Restart any DSH that is running.', desk.dshHome))
 }
 
-export async function renderReport({ desk }: Context): Promise<string> {
-  return `${describeReport(await diagnose(desk, workspaceFolders()))}\n`
+export async function renderReport({ worker }: Context): Promise<string> {
+  return `${describeReport(await worker.run('diagnose', undefined))}\n`
 }
 
-export async function doctor({ desk }: Context, report: DocumentKind<Record<string, string>>): Promise<void> {
-  const sections = await withProgress(t('Checking the setup'), (signal) => diagnose(desk, workspaceFolders(), signal))
+export async function doctor({ worker }: Context, report: DocumentKind<Record<string, string>>): Promise<void> {
+  const sections = await withProgress(t('Checking the setup'), (signal) => worker.run('diagnose', undefined, { signal }))
   report.refresh()
   await vscode.window.showTextDocument(report.uri(`${t('Skill Desk Doctor')}.txt`, {}))
   const mendable = sections.flatMap(({ verdicts }) => verdicts).find(({ remedy }) => remedy === 'connect')

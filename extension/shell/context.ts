@@ -2,8 +2,10 @@ import * as vscode from 'vscode'
 import { messageOf, Refusal } from '../../core/refusal.ts'
 import type { Desk } from '../../core/state/desk.ts'
 import { Model } from '../model/model.ts'
+import { Worker } from '../worker/worker.ts'
 import { Documents } from './documents.ts'
 import { showFault, showWarning } from './notify.ts'
+import { workspaceFolders } from './workspace.ts'
 
 /** What every feature of the extension shares. */
 export class Context {
@@ -11,13 +13,25 @@ export class Context {
   readonly log: vscode.LogOutputChannel
   readonly model: Model
   readonly documents: Documents
+  readonly worker: Worker
 
   constructor(extension: vscode.ExtensionContext) {
     this.extension = extension
     this.log = vscode.window.createOutputChannel('Skill Desk', { log: true })
     this.model = new Model(this.log)
     this.documents = new Documents()
-    this.own(this.documents, this.model, this.log)
+    this.worker = new Worker({
+      entry: extension.asAbsolutePath('dist/worker.cjs'),
+      translations: vscode.l10n.bundle,
+      scope: () => ({
+        desk: this.desk,
+        cwds: workspaceFolders(),
+        options: this.model.options.values,
+        version: this.model.version,
+      }),
+      log: (text) => this.log.error(text),
+    })
+    this.own(this.worker, this.documents, this.model, this.log)
   }
 
   /** Read it at each use: it follows the home settings. */
@@ -53,7 +67,7 @@ export class Context {
   }
 
   /** A refusal is shown as it is, a cancellation not at all, and anything else as a fault with a way to the log. */
-  report(error: unknown): void {
+  private report(error: unknown): void {
     if (error instanceof vscode.CancellationError || (error instanceof Error && error.name === 'AbortError')) return
     if (error instanceof Refusal) return void showWarning(error.message)
     this.log.error(error instanceof Error ? error : String(error))

@@ -5,10 +5,10 @@ import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { type Candidate, requireCandidate } from '../../core/review/candidate.ts'
 import { isId } from '../../core/state/ids.ts'
+import { flatMapInSlices } from '../model/slices.ts'
 import type { Context } from './context.ts'
 import { paramsOf } from './documents.ts'
-import { answerTo } from './notify.ts'
-import { plainLabel } from './plain-text.ts'
+import { pickOne } from './long-list.ts'
 import { activeTab, urisOf } from './tabs.ts'
 
 /**
@@ -70,15 +70,9 @@ export async function skillsFrom(
   const { desk, model } = context
   const [first, ...rest] = subjectsOf(context, args).flatMap(({ path }) => (path === undefined ? [] : requireSkill(desk, path)))
   if (first) return [first, ...rest]
-  const items = model.skills.filter(offered).map((skill) => ({
-    label: plainLabel(skill.name),
-    description: plainLabel(skill.description),
-    skill,
-  }))
-  if (items.length === 0) throw new Refusal('not-found', t('There is no skill that this applies to.'))
-  return [
-    (await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which skill?'), matchOnDescription: true }))).skill,
-  ]
+  const skills = await flatMapInSlices(model.skills, (skill) => (offered(skill) ? [skill] : []))
+  if (skills.length === 0) throw new Refusal('not-found', t('There is no skill that this applies to.'))
+  return [await pickOne(skills, { placeholder: t('Which skill?') })]
 }
 
 /** The candidates that a command is to act on, settled ones too. Where nothing names one, the person picks a pending one. */
@@ -86,11 +80,11 @@ export async function candidatesFrom(context: Context, args: unknown[]): Promise
   const ids = new Set(subjectsOf(context, args).flatMap(({ candidateId }) => candidateId ?? []))
   const [first, ...rest] = [...ids].map((id) => requireCandidate(context.desk, id))
   if (first) return [first, ...rest]
-  const items = context.model.pending.map((candidate) => ({
-    label: plainLabel(candidate.name),
-    description: plainLabel(candidate.evidence[0]?.task ?? ''),
+  const choices = context.model.pending.map((candidate) => ({
+    name: candidate.name,
+    description: candidate.evidence[0]?.task,
     candidate,
   }))
-  if (items.length === 0) throw new Refusal('not-found', t('No candidate is waiting.'))
-  return [(await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which candidate?') }))).candidate]
+  if (choices.length === 0) throw new Refusal('not-found', t('No candidate is waiting.'))
+  return [(await pickOne(choices, { placeholder: t('Which candidate?') })).candidate]
 }

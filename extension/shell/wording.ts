@@ -40,6 +40,12 @@ export function useLabel(how: Use['how']): string {
   }
 }
 
+/** How often a skill was used in each way. */
+export function describeWays(uses: Use[]): string {
+  const ways = new Set(uses.map(({ how }) => how))
+  return facts(...[...ways].map((way) => `${useLabel(way)} ×${uses.filter(({ how }) => how === way).length}`))
+}
+
 export function shelfLabel({ shelf, project }: Root): string {
   if (shelf === 'project') return t('Project shelf of {0}', basename(project ?? ''))
   return shelf === 'session' ? t('Session shelf') : t('User shelf')

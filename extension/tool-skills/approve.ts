@@ -7,7 +7,7 @@ import { type Candidate, requirePending } from '../../core/review/candidate.ts'
 import { sessionDestination } from '../../core/review/plan.ts'
 import { approveCode } from '../../core/tool-skills/approval.ts'
 import { describeCode } from '../../core/tool-skills/code-report.ts'
-import { acceptOnScreen } from '../review/accept.ts'
+import { acceptAll } from '../review/accept.ts'
 import { isPrivateFirst } from '../review/private-first.ts'
 import { offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
@@ -45,7 +45,7 @@ async function approveCandidate(context: Context, candidate: Candidate, inspecte
     ...project,
   ])
   const destination = shelf === 'session' ? sessionDestination(candidate) : shelf && { shelf, cwd: await chooseFolder() }
-  await acceptOnScreen(context, candidate, { destination, approveCode: inspected.map(({ code }) => code.hashes) })
+  await acceptAll(context, [candidate], () => ({ destination, approveCode: inspected.map(({ code }) => code.hashes) }))
 }
 
 /** Shows the code, asks, and approves the very bytes that were shown. */

@@ -1,29 +1,20 @@
-import * as vscode from 'vscode'
 import type { Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { rejectCode } from '../../core/tool-skills/approval.ts'
-import {
-  candidateHasCode,
-  requestStart,
-  requestStop,
-  type ToolState,
-  toolStateReader,
-} from '../../core/tool-skills/tool-state.ts'
+import { candidateHasCode, requestStart, requestStop, type ToolState } from '../../core/tool-skills/tool-state.ts'
 import { offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
-import { answerTo } from '../shell/notify.ts'
-import { plainLabel } from '../shell/plain-text.ts'
+import { pickOne } from '../shell/long-list.ts'
 import { skillsFrom, type Subject, subjectsOf } from '../shell/subject.ts'
 import { requireTrust } from '../shell/workspace.ts'
 import { Inspections, readInspected } from './inspection.ts'
 
 type Action = ToolState['actions'][number]
 
-function allows(context: Context, action?: Action): (skill: Skill) => boolean {
-  const stateOf = toolStateReader(context.desk)
-  return (skill) => {
-    const state = stateOf(skill)
+function allows({ model }: Context, action?: Action): (skill: Skill) => boolean {
+  return ({ path }) => {
+    const state = model.tools.get(path)
     return state !== undefined && (action === undefined || state.actions.includes(action))
   }
 }
@@ -33,16 +24,14 @@ async function codeSubject(context: Context, args: unknown[], action?: Action): 
   const [named] = subjectsOf(context, args.slice(0, 1))
   if (named) return named
   const { desk, model } = context
-  const items: (vscode.QuickPickItem & { subject: Subject })[] = [
+  const choices = [
     ...model.pending
       .filter((candidate) => candidateHasCode(desk, candidate))
-      .map(({ id, name }) => ({ label: plainLabel(name), description: t('candidate'), subject: { candidateId: id } })),
-    ...model.skills
-      .filter(allows(context, action))
-      .map(({ path, name }) => ({ label: plainLabel(name), description: plainLabel(path), subject: { path } })),
+      .map(({ id, name }) => ({ name, description: t('candidate'), subject: { candidateId: id } })),
+    ...model.skills.filter(allows(context, action)).map(({ path, name }) => ({ name, description: path, subject: { path } })),
   ]
-  if (items.length === 0) throw new Refusal('not-found', t('There is no skill that this applies to.'))
-  return (await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which skill?') }))).subject
+  if (choices.length === 0) throw new Refusal('not-found', t('There is no skill that this applies to.'))
+  return (await pickOne(choices, { placeholder: t('Which skill?') })).subject
 }
 
 export function registerToolSkills(context: Context): void {

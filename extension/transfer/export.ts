@@ -5,10 +5,9 @@ import { requireSkill, type Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { folderNameFor } from '../../core/shelves/placement.ts'
-import { exportTo } from '../../core/transfer/export-skills.ts'
 import type { Context } from '../shell/context.ts'
+import { isLong, pickMany } from '../shell/long-list.ts'
 import { answerTo } from '../shell/notify.ts'
-import { plainLabel } from '../shell/plain-text.ts'
 import { subjectsOf } from '../shell/subject.ts'
 import { showOutcome, withTransferProgress } from './progress.ts'
 
@@ -16,18 +15,22 @@ async function chooseSkills(context: Context, args: unknown[]): Promise<Skill[]>
   // The view's own menu passes an empty place where no row has the focus.
   const named = subjectsOf(context, args[0] ? args : []).flatMap(({ path }) => path ?? [])
   if (args[0] && named.length > 0) return named.map((path) => requireSkill(context.desk, path))
-  const items = context.model.skills
-    .filter(({ root }) => root.source !== 'bundled')
-    .map((skill) => ({
-      label: plainLabel(skill.name),
-      description: plainLabel(skill.description),
-      picked: named.includes(skill.path),
-      skill,
-    }))
-  if (items.length === 0) throw new Refusal('not-found', t('There is no skill to export.'))
-  const options = { placeHolder: t('Export which skills?'), canPickMany: true, matchOnDescription: true } as const
-  const chosen = await answerTo(vscode.window.showQuickPick(items, options))
-  return chosen.map(({ skill }) => skill)
+  const skills = context.model.skills.filter(({ root }) => root.source !== 'bundled')
+  if (skills.length === 0) throw new Refusal('not-found', t('There is no skill to export.'))
+  if (isLong(skills) && (await wantsAll(skills))) return skills
+  return pickMany(
+    skills,
+    { placeholder: t('Export which skills?') },
+    skills.filter(({ path }) => named.includes(path)),
+  )
+}
+
+/** The box that ticks every row of a list cannot reach the rows that were cut from a long one. */
+async function wantsAll(skills: Skill[]): Promise<boolean> {
+  const all = t('All {0} Skills', skills.length)
+  return (
+    (await answerTo(vscode.window.showQuickPick([all, t('Choose Some…')], { placeHolder: t('Export which skills?') }))) === all
+  )
 }
 
 export async function exportSkills(context: Context, args: unknown[]): Promise<void> {
@@ -37,9 +40,8 @@ export async function exportSkills(context: Context, args: unknown[]): Promise<v
   const { fsPath } = await answerTo(
     vscode.window.showSaveDialog({ defaultUri, filters: { Zip: ['zip'] }, saveLabel: t('Export') }),
   )
-  // The dialog has already asked about replacing a file.
   const { leftOut, withSecrets } = await withTransferProgress(t('Exporting skills'), (options) =>
-    exportTo(fsPath, skills, { ...options, overwrite: true }),
+    context.worker.run('export', { archive: fsPath, paths: skills.map(({ path }) => path) }, options),
   )
   showOutcome(context, t('Exported to {0}.', fsPath), [
     ...withSecrets.map((path) => t('{0} seems to hold a secret. Look before you share the archive.', path)),

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
-import { importFrom } from '../../core/transfer/import-skills.ts'
 import { otherAgentsFolders } from '../../core/transfer/other-agents.ts'
 import type { Context } from '../shell/context.ts'
 import { answerTo } from '../shell/notify.ts'
@@ -25,7 +24,7 @@ async function chooseSource(): Promise<string> {
 
 export async function importSkills(context: Context, clicked: unknown): Promise<void> {
   const source = clicked instanceof vscode.Uri ? clicked.fsPath : await chooseSource()
-  const results = await withTransferProgress(t('Importing skills'), (options) => importFrom(context.desk, source, options))
+  const results = await withTransferProgress(t('Importing skills'), (options) => context.worker.run('import', source, options))
   const filed = results.filter((result) => result.outcome === 'filed')
   const present = results.filter(({ outcome }) => outcome === 'present').length
   const problems = results.flatMap((result) =>

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode'
 import { requireSkill } from '../../core/library/skill.ts'
 import { requirePending } from '../../core/review/candidate.ts'
-import { acceptAll, keepForSession } from '../review/accept.ts'
 import type { Context } from '../shell/context.ts'
 import { moveSkills } from '../shelves/move.ts'
 import type { Row } from './row.ts'
@@ -33,6 +32,7 @@ async function drop(context: Context, rows: Row[], { id, destination }: Row): Pr
     .filter((row) => JSON.stringify(row.destination) !== JSON.stringify(destination))
     .flatMap(({ path }) => (path === undefined ? [] : requireSkill(context.desk, path)))
   if (candidates.length) {
+    const { acceptAll, keepForSession } = await import('../review/accept.ts')
     await (destination ? acceptAll(context, candidates, () => ({ destination })) : keepForSession(context, candidates))
   }
   if (skills.length === 0) return

@@ -3,8 +3,7 @@ import { t } from '../../core/messages.ts'
 import type { Destination } from '../../core/shelves/placement.ts'
 
 /** VS Code converts all the children of a row in one go, so a long list is cut into pages. */
-const FIRST_PAGE = 300
-const LATER_PAGE = 300
+const PAGE_ROWS = 300
 
 /** A row of the tree. Commands get it as their argument, and read the fields that say what it stands for. */
 export interface Row {
@@ -50,9 +49,9 @@ export function hintRow(parentId: string, text: string, explanation: string, com
 
 /** The first page of rows, then a folded row for each later page. */
 export function paged<Item extends { name: string }>(parentId: string, items: Item[], toRow: (item: Item) => Row): Row[] {
-  const rows = items.slice(0, FIRST_PAGE).map(toRow)
-  for (let start = FIRST_PAGE; start < items.length; start += LATER_PAGE) {
-    const page = items.slice(start, start + LATER_PAGE)
+  const rows = items.slice(0, PAGE_ROWS).map(toRow)
+  for (let start = PAGE_ROWS; start < items.length; start += PAGE_ROWS) {
+    const page = items.slice(start, start + PAGE_ROWS)
     rows.push({
       id: `${parentId}/page/${start}`,
       item: () => ({

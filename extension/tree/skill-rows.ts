@@ -10,7 +10,7 @@ import type { Model } from '../model/model.ts'
 import { skillActions } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
 import { plainTooltip } from '../shell/plain-text.ts'
-import { ago, causeOf, facts, useLabel } from '../shell/wording.ts'
+import { ago, causeOf, describeWays, facts } from '../shell/wording.ts'
 import { ERROR_COLOR, FADED_COLOR, icon, onClick, type Row, WARNING_COLOR } from './row.ts'
 
 const TROUBLED_TOOLS: ToolPhase[] = ['unapproved', 'changed', 'failed', 'rolled-back', 'no-runner']
@@ -142,10 +142,5 @@ function describeUses(model: Model, { path }: Skill): string | undefined {
 
 function explainUses(model: Model, { path }: Skill): string {
   const usage = model.usageOf(path)
-  if (!usage) return t('Never used.')
-  const ways = [...new Set(usage.uses.map(({ how }) => how))]
-  return facts(
-    ...ways.map((way) => `${useLabel(way)} ×${usage.uses.filter(({ how }) => how === way).length}`),
-    t('last used {0}', ago(usage.last.at)),
-  )
+  return usage ? facts(describeWays(usage.uses), t('last used {0}', ago(usage.last.at))) : t('Never used.')
 }

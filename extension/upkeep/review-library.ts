@@ -1,14 +1,13 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
 import { dismissOverlap } from '../../core/upkeep/dismissed.ts'
-import { type LibraryFinding, reviewLibrary } from '../../core/upkeep/review-library.ts'
+import type { LibraryFinding } from '../../core/upkeep/review-library.ts'
 import type { Context } from '../shell/context.ts'
 import { answerTo, showInfo, withProgress } from '../shell/notify.ts'
 import { pickWithButtons, separator } from '../shell/pick.ts'
 import { plainLabel } from '../shell/plain-text.ts'
 import { ago, causeOf } from '../shell/wording.ts'
-
-const LISTED_OF_EACH_KIND = 200
+import type { ResultOf } from '../worker/worker.ts'
 
 interface Action extends vscode.QuickInputButton {
   tooltip: string
@@ -23,20 +22,16 @@ interface Item extends vscode.QuickPickItem {
 
 /** Lists what deserves a look, each with its actions. Nothing changes unless the person picks one. */
 export async function showLibraryReview(context: Context): Promise<void> {
-  const findings = await withProgress(t('Reviewing the library…'), (signal) =>
-    reviewLibrary(context.desk, context.model.library, signal),
+  const kinds = await withProgress(t('Reviewing the library…'), (signal) =>
+    context.worker.run('reviewLibrary', undefined, { signal }),
   )
-  if (findings.length === 0) return showInfo(t('No skill is broken, overlapping, costly or unused.'))
-  const remaining = new Set(findings)
-  while (remaining.size) {
-    const { item, button } = await pickWithButtons(
-      listItems(context, [...remaining]),
-      t('Choose a finding to see what you can do'),
-    )
+  if (kinds.length === 0) return showInfo(t('No skill is broken, overlapping, costly or unused.'))
+  while (kinds.some(({ first }) => first.length > 0)) {
+    const { item, button } = await pickWithButtons(listItems(context, kinds), t('Choose a finding to see what you can do'))
     const action = button ?? (await chooseAction(item))
     await action.run()
     if (!action.goesOn) return
-    if (item.finding) remaining.delete(item.finding)
+    for (const kind of kinds) kind.first = kind.first.filter((finding) => finding !== item.finding)
   }
 }
 
@@ -48,13 +43,11 @@ async function chooseAction({ label, buttons = [] }: Item): Promise<Action> {
   return (await answerTo(vscode.window.showQuickPick(items, { title: label }))).action
 }
 
-function listItems(context: Context, findings: LibraryFinding[]): (Item & { finding?: LibraryFinding })[] {
+function listItems(context: Context, kinds: ResultOf<'reviewLibrary'>): (Item & { finding?: LibraryFinding })[] {
   const headings = { broken: t('Broken'), overlapping: t('Overlapping'), costly: t('Costly'), unused: t('Unused') }
-  return Object.entries(headings).flatMap(([kind, heading]) => {
-    const all = findings.filter((finding) => finding.kind === kind)
-    const listed = all.slice(0, LISTED_OF_EACH_KIND)
-    const count = listed.length < all.length ? t('{0} of {1}', listed.length, all.length) : all.length
-    return [separator(`${heading} (${count})`), ...listed.map((finding) => ({ ...itemOf(context, finding), finding }))]
+  return kinds.flatMap(({ kind, first, more }) => {
+    const count = more > 0 ? t('{0} of {1}', first.length, first.length + more) : first.length
+    return [separator(`${headings[kind]} (${count})`), ...first.map((finding) => ({ ...itemOf(context, finding), finding }))]
   })
 }
 

@@ -2,6 +2,9 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { build, transform } from 'esbuild'
 
+/** For each such import esbuild would copy the whole API, several hundred names, into a new object. */
+const VSCODE_IMPORT = /import\s*\*\s*as ([\w$]+) from\s*"vscode"/g
+
 /**
  * Builds `dist/<name>.cjs` with its lazy imports as files in `dist/<name>/`, so that a run compiles only what it uses.
  * esbuild splits only ES modules, which Node is slower to load, so each file is then turned into CommonJS.
@@ -23,14 +26,14 @@ export async function buildSplitCommonJs({ outfile, banner, ...options }) {
   await Promise.all(
     result.outputFiles.map(async ({ path, text }) => {
       const isEntry = basename(path) === basename(outfile)
-      const { code } = await transform(text, {
+      const { code } = await transform(text.replace(VSCODE_IMPORT, 'var $1 = require("vscode")'), {
         format: 'cjs',
         platform: 'node',
-        minify: true,
+        minify: options.minify,
         supported: { 'dynamic-import': false },
-        banner: isEntry ? banner.js : undefined,
+        banner: isEntry ? banner?.js : undefined,
       })
-      writeFileSync(path, code, { mode: isEntry ? 0o755 : 0o644 })
+      writeFileSync(path, code, { mode: isEntry && banner ? 0o755 : 0o644 })
     }),
   )
   return result

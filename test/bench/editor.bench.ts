@@ -1,94 +1,117 @@
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { pathToFileURL } from 'node:url'
-import type { Page } from 'playwright-core'
-import { LIBRARY_SIZES, megabytes, ms, summarize, type Table, withCorpus } from '../support/bench.ts'
+import { LIBRARY_SIZES, megabytes, ms, type Table, timeOnce, withCorpus } from '../support/bench.ts'
 import { writeCorpusSkills } from '../support/corpus.ts'
-import { draftOf, propose } from '../support/desk.ts'
-import { startEditor } from '../support/editor/editor.ts'
-import { codeLens, treeItem, webview } from '../support/editor/workbench.ts'
-import { createHome } from '../support/home.ts'
-import { projectPath } from '../support/project.ts'
-import { waitFor } from '../support/wait.ts'
+import { openFile, runCommand, webview } from '../support/editor/workbench.ts'
+import { createHome, writeSkill } from '../support/home.ts'
+import { COMMANDS, IMPORTED, writeSkillsToImport } from './editor/commands.ts'
+import { measureLibraryPanel } from './editor/library-panel.ts'
+import { type HostLoad, startProbedEditor } from './editor/probed-editor.ts'
+import { drawnAt, noteDrawing, openFirstCandidate, timeAccepts, timeArrivals } from './editor/review-loop.ts'
 
 const TITLE = 'The extension, packaged, in a real editor'
-const CANDIDATES = 20
-/** Drafts come seconds apart, and VS Code holds back a tree change that follows another within 200 ms. */
-const PAUSE_MS = 600
+const [STARTING, OPENING] = ['Starting', 'Opening the first skill or candidate']
+/** By then the watchers are up, and so are the built-in extensions that wait for the end of start-up. */
+const SETTLE_MS = 4000
+const SETTINGS = { 'files.simpleDialog.enable': true }
 
-type Report = Record<'at' | 'startedAt' | 'activationMs' | 'stallMs' | 'rssBefore' | 'rss', number>
+type Row = Table['rows'][number]
 
-/** Runs in the page, and notes when each row of a tree is first drawn. */
-function noteRows(): void {
-  const drawnAt: Record<string, number> = {}
-  Object.assign(window, { drawnAt })
-  new MutationObserver(() => {
-    for (const label of document.querySelectorAll('.sidebar .customview-tree .label-name')) drawnAt[label.textContent] ??= Date.now()
-  }).observe(document, { childList: true, subtree: true, characterData: true })
+interface Run {
+  review: Row
+  library: Row
+  commands: Row
+  steps: Map<string, HostLoad>
 }
 
-function drawnAt(page: Page, label: string): Promise<number> {
-  return waitFor(`the row ${label}`, () => page.evaluate((key) => (window as unknown as { drawnAt: Record<string, number> }).drawnAt[key], label))
-}
-
-async function measureEditor(size: number): Promise<Table['rows'][number]> {
+async function measureEditor(size: number): Promise<Run> {
   const home = createHome()
-  const [firstName] = writeCorpusSkills(home.userRoot, size).map(({ name }) => name).sort()
-  const reportPath = join(home.dir, 'probe.json')
-  const report = (since: number): Promise<Report> => waitFor('the probe', () => {
-    const latest = JSON.parse(readFileSync(reportPath, 'utf8')) as Report
-    return latest.at > since && latest
-  })
-  const { page, stop } = await startEditor({
-    home,
-    env: { EDITOR_PROBE_REPORT: reportPath },
-    async beforeLoad(page, address) {
-      const probe = `vscode-remote://${address.host}${pathToFileURL(projectPath('test/bench/editor-probe')).pathname}`
-      address.searchParams.set('payload', JSON.stringify([['extensionDevelopmentPath', probe]]))
-      await page.addInitScript(noteRows)
-    },
-  })
+  const [name] = writeCorpusSkills(home.userRoot, size).map((skill) => skill.name).sort()
+  writeSkillsToImport(home, size)
+  const editor = await startProbedEditor(String(size), { home, settings: SETTINGS, beforeLoad: async (page) => void await page.addInitScript(noteDrawing) })
+  const { page, activation, steps, step } = editor
   try {
-    const filledAt = await drawnAt(page, firstName)
-    const start = await report(filledAt + 500)
-    await sleep(5000)
-    const delays: number[] = []
-    for (let count = 0; count < CANDIDATES; count++) {
-      const { name } = await propose(home, draftOf(`draft-${count}`))
-      const writtenAt = Date.now()
-      await sleep(PAUSE_MS)
-      delays.push(await drawnAt(page, name) - writtenAt)
+    const filledAt = await drawnAt(page, name)
+    await step(STARTING, () => sleep(SETTLE_MS))
+    const arrival = await step('Candidates arriving', () => timeArrivals(page, home))
+    const library = await step('The Library, with the first index', () => measureLibraryPanel(page))
+    await step('A skill arriving, with the Library open', async () => {
+      writeSkill(home.projectRoot, 'newcomer')
+      await webview(page).getByRole('button', { name: 'Project 1' }).waitFor()
+      await sleep(1500)
+    })
+    await runCommand(page, 'View: Close All Editors')
+    await step(OPENING, () => openFirstCandidate(page))
+    const accept = await step('Accepting', () => timeAccepts(page))
+    const review = {
+      'Activation': ms(activation.at - activation.startedAt),
+      'of that, CPU': ms(activation.activationCpuMs),
+      'Tree filled': ms(filledAt - activation.at),
+      'Candidate to row, p95': ms(arrival),
+      'Accept to next diff': ms(accept),
+      'Host memory, before': megabytes(activation.rssBefore),
+      'Host memory, peak': megabytes(Math.max(...[...steps.values()].map(({ rss }) => rss))),
     }
-    await treeItem(page, /^draft-0/).click()
-    await codeLens(page, 'Diff').waitFor()
-    await webview(page).getByText('Competes with').waitFor()
-    await webview(page).getByText('Looking…').waitFor({ state: 'detached' })
-    const clickedAt = Date.now()
-    await codeLens(page, /^Accept$/).click()
-    await page.locator('.tab.active', { hasText: 'draft-1 (new)' }).waitFor()
-    const acceptMs = Date.now() - clickedAt
-    const end = await report(Date.now() + 1000)
-    return {
-      'Skills': size,
-      'Activation': ms(start.activationMs),
-      'Tree filled': ms(filledAt - start.startedAt - start.activationMs),
-      'Longest block, filling': ms(start.stallMs),
-      'Candidate to row, p95': ms(summarize(delays).p95),
-      'Accept to next diff': ms(acceptMs),
-      'Longest block, whole run': ms(end.stallMs),
-      'Host memory, before': megabytes(start.rssBefore),
-      'Host memory, peak': megabytes(end.rss),
+    const commands: Row = {}
+    for (const [title, run] of Object.entries(COMMANDS)) {
+      await runCommand(page, 'View: Close All Editors')
+      commands[title] = ms(await step(title, () => timeOnce(() => run({ page, home, name }))))
     }
+    return { review, library, commands, steps }
+  } finally {
+    await editor.stop()
+  }
+}
+
+/** The same editor without Skill Desk, starting and opening a skill. */
+async function measureBaseline(): Promise<Map<string, HostLoad>> {
+  const home = createHome()
+  const path = writeSkill(join(home.workspace, 'skills'), 'plain')
+  const { page, step, steps, stop } = await startProbedEditor('baseline', { home, extensions: [], settings: { 'files.associations': { '**/SKILL.md': 'markdown' } } })
+  try {
+    await step(STARTING, () => sleep(SETTLE_MS))
+    await step(OPENING, () => openFile(page, path).then(() => sleep(2000)))
+    return steps
   } finally {
     await stop()
   }
 }
 
+function describeLoad(load: HostLoad | undefined): string {
+  return load ? `${Math.round(load.blockMs)} (${Math.round(load.blockCpuMs)}) ms, ${Math.round(load.rss / 1024 ** 2)} MB` : ''
+}
+
 export default withCorpus(TITLE, async () => {
-  const rows = []
-  for (const size of LIBRARY_SIZES) rows.push(await measureEditor(size))
-  const note = 'Activation includes loading the code. "Tree filled" runs from then until the first skill is drawn, opening the side bar included. '
-    + 'Blocks and memory are those of the whole extension host, with the built-in extensions. The search index is built during the run.'
-  return [{ title: TITLE, rows, note }]
+  const baseline = await measureBaseline()
+  const runs = new Map<number, Run>()
+  for (const size of LIBRARY_SIZES) runs.set(size, await measureEditor(size))
+  const bySize = (part: 'review' | 'library'): Row[] => [...runs].map(([size, run]) => ({ Skills: size, ...run[part] }))
+  const columns = (cell: (run: Run) => string | number): Row => Object.fromEntries([...runs].map(([size, run]) => [`${size} skills`, cell(run)]))
+  const [{ steps }] = runs.values()
+  return [
+    {
+      title: TITLE,
+      rows: bySize('review'),
+      note: 'Activation includes loading the code. "Tree filled" runs from then until the first skill is drawn, opening the side bar included. '
+        + 'The peak is that of the whole extension host, through the first index, the Library and the review loop.',
+    },
+    {
+      title: 'The Library panel',
+      rows: bySize('library'),
+      note: 'In code-server and headless Chromium without a GPU. The first search meets an index that no process has built before. '
+        + 'Opening and choosing include Playwright’s own round trips.',
+    },
+    {
+      title: 'Commands, from the palette to the result',
+      rows: Object.keys(COMMANDS).map((title) => ({ Command: title, ...columns((run) => run.commands[title]) })),
+      note: `One run each, with Playwright’s typing and clicking. Export takes every skill; import takes as many, up to ${IMPORTED}.`,
+    },
+    {
+      title: 'The extension host: longest block (its CPU time), and peak memory',
+      rows: [...steps.keys()].map((step) => ({
+        'Step': step, 'Without Skill Desk': describeLoad(baseline.get(step)), ...columns((run) => describeLoad(run.steps.get(step))),
+      })),
+      note: 'The whole host, built-in extensions included, in the order of the run. A block under 10 ms reads as 0.',
+    },
+  ]
 })

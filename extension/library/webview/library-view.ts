@@ -138,13 +138,13 @@ export class LibraryView {
   }
 
   private tallyOf(shown: number): string {
-    if (this.matches?.namesOnly) return t('Searching names while the skills are read…')
+    if (this.matches?.isRough) return t('Searching names and descriptions while the skills are read…')
     if (shown < this.cards.size) return t('Showing {0} of {1}', formatNumber(shown), formatNumber(this.cards.size))
     return skillsText([...this.cards.values()].filter(({ section }) => section !== 'pending').length)
   }
 
   private noticeContent(): Child[] {
-    if (this.matches?.namesOnly) return [html('h2', {}, t('Reading the skills…'))]
+    if (this.matches?.isRough) return [html('h2', {}, t('Reading the skills…'))]
     if (this.cards.size > 0) {
       return [
         html('h2', {}, t('No skill matches')),

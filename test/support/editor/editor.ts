@@ -1,3 +1,4 @@
+import { pathToFileURL } from 'node:url'
 import type { BrowserContextOptions, Page } from 'playwright-core'
 import type { TestHome } from '../home.ts'
 import { packagedVsix } from '../packaged.ts'
@@ -25,6 +26,11 @@ function workbenchAddress(server: CodeServer, open: string | null): URL {
   if (open === null) address.searchParams.set('ew', 'true')
   else address.searchParams.set(open.endsWith('.code-workspace') ? 'workspace' : 'folder', open)
   return address
+}
+
+/** How the workbench at `address` names a path on its server. */
+export function remoteAddress(address: URL, path: string): string {
+  return `vscode-remote://${address.host}${pathToFileURL(path).pathname}`
 }
 
 /** Opens a real VS Code workbench in Chromium, by default with the packaged extension installed. */

@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import type { FrameLocator, Locator, Page } from 'playwright-core'
 import { waitFor } from '../wait.ts'
 
@@ -52,4 +53,11 @@ export async function runCommand(page: Page, title: string): Promise<void> {
     return true
   })
   await quickPickRow(page, title).first().click()
+}
+
+export async function openFile(page: Page, path: string): Promise<void> {
+  await page.keyboard.press('ControlOrMeta+P')
+  await quickInput(page).fill(path)
+  await quickPickRow(page, basename(path)).first().click()
+  await page.locator('.tab.active', { hasText: basename(path) }).waitFor()
 }

@@ -1,5 +1,4 @@
-import { pathToFileURL } from 'node:url'
-import { startEditor } from '../editor/editor.ts'
+import { remoteAddress, startEditor } from '../editor/editor.ts'
 import { projectPath } from '../project.ts'
 import { waitFor } from '../wait.ts'
 import { prepareHostRun } from './host-run.ts'
@@ -18,7 +17,7 @@ export async function runInCodeServer(selection: Selection): Promise<Tally> {
     env: run.env,
     extensions: [],
     async beforeLoad(page, address) {
-      const remote = (path: string): string => `vscode-remote://${address.host}${pathToFileURL(path).pathname}`
+      const remote = (path: string): string => remoteAddress(address, path)
       const payload = [['extensionDevelopmentPath', remote(projectPath())], ['extensionTestsPath', remote(run.mainPath)]]
       address.searchParams.set('payload', JSON.stringify(payload))
       // The workbench calls this global, where it exists, when an extension test run is over.

@@ -1,0 +1,94 @@
+import * as vscode from 'vscode'
+import { type EvolutionKind, requestDraft, requestEvolution, requestRevision } from '../../core/drafting/ask.ts'
+import type { Skill } from '../../core/library/skill.ts'
+import { t } from '../../core/messages.ts'
+import { type Candidate, requirePending } from '../../core/review/candidate.ts'
+import { saveEdits } from '../review/on-screen.ts'
+import type { Context } from '../shell/context.ts'
+import { pickMany } from '../shell/long-list.ts'
+import { answerTo } from '../shell/notify.ts'
+import { plainLabel } from '../shell/plain-text.ts'
+import { listSessionItems } from '../shell/sessions.ts'
+import { shelfLabel } from '../shell/wording.ts'
+import { requireTrust } from '../shell/workspace.ts'
+
+export async function revise(context: Context, { id }: Candidate): Promise<void> {
+  const candidate = requirePending(context.desk, id)
+  const instruction = await answerTo(
+    vscode.window.showInputBox({
+      title: plainLabel(t('Revise {0}', candidate.name)),
+      prompt: t('The model redrafts it from the text on screen. This draft is kept.'),
+      placeHolder: t('What should change?'),
+      ignoreFocusOut: true,
+    }),
+  )
+  await saveEdits(context, candidate)
+  await requestRevision(context.desk, id, instruction)
+}
+
+export async function draft(context: Context, [row, selection]: unknown[]): Promise<void> {
+  // The view's own menu passes the focused row and the selection, though the person pointed at neither.
+  const clicked = selection === undefined ? (row as { sessionId?: string } | undefined)?.sessionId : undefined
+  await requestDraft(context.desk, clicked ?? (await chooseSessionToDraft(context)))
+}
+
+async function chooseSessionToDraft(context: Context): Promise<string> {
+  const known = listSessionItems(context)
+  const other = { label: t('Another session…'), sessionId: undefined, alwaysShow: true }
+  const options = { placeHolder: t('Draft a skill from which session’s last task?'), matchOnDescription: true }
+  const { sessionId } = known.length ? await answerTo(vscode.window.showQuickPick([...known, other], options)) : other
+  return (
+    sessionId ??
+    answerTo(
+      vscode.window.showInputBox({
+        prompt: t('The id of a DSH session, live or recorded.'),
+        ignoreFocusOut: true,
+      }),
+    )
+  )
+}
+
+export async function evolve(context: Context, kind: EvolutionKind, chosen: [Skill, ...Skill[]]): Promise<void> {
+  const needsPartners = (kind === 'merge' || kind === 'compose') && chosen.length === 1
+  const skills = needsPartners ? [...chosen, ...(await choosePartners(context, chosen[0]))] : chosen
+  skills.forEach(requireTrust)
+  const instruction = await answerTo(
+    vscode.window.showInputBox({
+      title: plainLabel(skills.map(({ name }) => name).join(', ')),
+      prompt: describeEvolution(kind),
+      placeHolder: t('Anything that the model should know (optional)'),
+      ignoreFocusOut: true,
+    }),
+  )
+  await requestEvolution(
+    context.desk,
+    kind,
+    skills.map(({ path }) => path),
+    instruction,
+  )
+}
+
+function choosePartners({ model }: Context, first: Skill): Promise<Skill[]> {
+  const others = model.skills.filter(({ path, error }) => path !== first.path && !error && !model.records.get(path)?.disabledFrom)
+  return pickMany(others, {
+    placeholder: t('Which skills go with {0}?', first.name),
+    rowOf: ({ name, root, description }) => ({
+      label: plainLabel(name),
+      description: plainLabel(shelfLabel(root)),
+      detail: plainLabel(description),
+    }),
+  })
+}
+
+function describeEvolution(kind: EvolutionKind): string {
+  switch (kind) {
+    case 'merge':
+      return t('The model drafts one skill to take the place of these.')
+    case 'split':
+      return t('The model drafts several skills to take the place of this one.')
+    case 'replace':
+      return t('The model drafts a better skill to take its place.')
+    case 'compose':
+      return t('The model drafts a skill that uses these together. They stay as they are.')
+  }
+}

@@ -1,0 +1,24 @@
+import type { Options } from '../../core/options/options.ts'
+import type { RefusalCode } from '../../core/refusal.ts'
+import type { Desk } from '../../core/state/desk.ts'
+
+/** What the window is looking at. Every job brings it along, so the worker may be ended and started anew at any time. */
+export interface Scope {
+  desk: Desk
+  /** The open folders. */
+  cwds: string[]
+  options: Options
+  /** Differs once a skill or candidate has changed. */
+  version: number
+}
+
+export type ToWorker =
+  | { type: 'translations'; contents: Record<string, string> }
+  | { type: 'start'; id: number; job: string; input: unknown; scope: Scope }
+  | { type: 'cancel'; id: number }
+
+export type FromWorker =
+  | { type: 'progress'; id: number; done: number; total: number }
+  | { type: 'done'; id: number; result: unknown }
+  | { type: 'refused'; id: number; code: RefusalCode; message: string }
+  | { type: 'failed'; id: number; error: unknown }

@@ -1,0 +1,72 @@
+import { join } from 'node:path'
+import type { Page } from 'playwright-core'
+import { writeCorpusSkills } from '../../support/corpus.ts'
+import { quickInput, quickPickRow, runCommand, toast } from '../../support/editor/workbench.ts'
+import { type TestHome, writeFile } from '../../support/home.ts'
+import { waitFor } from '../../support/wait.ts'
+
+export const IMPORTED = 1000
+
+export interface Scene {
+  page: Page
+  home: TestHome
+  /** The name of a skill. */
+  name: string
+}
+
+async function pickAndLeave({ page, name }: Scene, command: string): Promise<void> {
+  await runCommand(page, `Skill Desk: ${command}`)
+  await quickPickRow(page, name).first().waitFor()
+  await quickInput(page).pressSequentially(name.slice(0, 12))
+  await quickPickRow(page, name).first().waitFor()
+  await page.keyboard.press('Escape')
+}
+
+async function openDocument({ page }: Scene, command: string, text: RegExp): Promise<void> {
+  await runCommand(page, `Skill Desk: ${command}`)
+  await page.locator('.view-line', { hasText: text }).first().waitFor()
+}
+
+/** Gives the other agent's folder skills that the library does not have. */
+export function writeSkillsToImport(home: TestHome, size: number): void {
+  for (const { path, name, text } of writeCorpusSkills(join(home.userHome, '.claude/skills'), Math.min(size, IMPORTED))) {
+    writeFile(path, text.replace(/^name:.*$/m, `name: other-${name}`))
+  }
+}
+
+/** The commands whose work grows with the library, each from the palette to its result. */
+export const COMMANDS: Record<string, (scene: Scene) => Promise<void>> = {
+  'Search Skills': (scene) => pickAndLeave(scene, 'Search Skills'),
+  'Choose Skills to Inject': (scene) => pickAndLeave(scene, 'Choose Skills to Inject'),
+  'Open Skill': (scene) => pickAndLeave(scene, 'Open Skill'),
+  'Preview What the Model Sees': (scene) => openDocument(scene, 'Preview What the Model Sees', /Total:/),
+  'Doctor': (scene) => openDocument(scene, 'Doctor', /Not\sconnected/),
+  async 'Review Library'({ page }) {
+    await runCommand(page, 'Skill Desk: Review Library')
+    await page.getByPlaceholder('Choose a finding').or(toast(page, 'No skill is broken')).waitFor()
+    await page.keyboard.press('Escape')
+  },
+  async 'Check Library'({ page }) {
+    await runCommand(page, 'Skill Desk: Check Library')
+    await toast(page, 'Skills checked').waitFor()
+  },
+  async 'Export Skills'({ page, name }) {
+    await runCommand(page, 'Skill Desk: Export Skills')
+    const all = quickPickRow(page, /All \d+ Skills/)
+    await all.or(quickPickRow(page, name)).first().waitFor()
+    if (await all.isVisible()) {
+      await all.click()
+    } else {
+      await page.locator('.quick-input-header').getByRole('checkbox').click()
+      await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click()
+    }
+    await waitFor('the save dialog', async () => (await quickInput(page).inputValue()).endsWith('.zip'))
+    await page.keyboard.press('Enter')
+    await toast(page, 'Exported to').waitFor()
+  },
+  async 'Import Skills'({ page }) {
+    await runCommand(page, 'Skill Desk: Import Skills')
+    await quickPickRow(page, '.claude/skills').click()
+    await toast(page, 'waiting for review').waitFor()
+  },
+}
