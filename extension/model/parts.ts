@@ -9,7 +9,7 @@ import { type Library, scanLibrary } from '../../core/library/scan.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { type ResolvedOptions, resolveOptions } from '../../core/options/options.ts'
 import { readOptions } from '../../core/options/saved-options.ts'
-import { type Candidate, listPending } from '../../core/review/candidate.ts'
+import { type Candidate, pendingReader } from '../../core/review/candidate.ts'
 import { readSelection, type Selection } from '../../core/selection/selection.ts'
 import { disabledRoots } from '../../core/shelves/move.ts'
 import { readSessionInfo, type SessionInfo } from '../../core/shelves/sessions.ts'
@@ -69,7 +69,7 @@ interface Source<T> {
 
 export const SOURCES: { [P in Part]: Source<Parts[P]> } = {
   format: { read: openDesk, areas: ['format.json'] },
-  pending: { read: listPending, areas: ['pending'] },
+  pending: { read: pendingReader(), areas: ['pending'] },
   selection: { read: readSelection, areas: ['selection.json'] },
   requests: { read: listRequests, areas: ['requests', 'running'] },
   plugins: { read: readPlugins, areas: ['running'] },

@@ -2,7 +2,7 @@ import { parseSkill } from '../../core/format/skill-file.ts'
 import { listRoots, sessionRoots } from '../../core/library/roots.ts'
 import { type Library, loadedSkills, scanLibrary } from '../../core/library/scan.ts'
 import type { Skill } from '../../core/library/skill.ts'
-import { listPending, proposalFile } from '../../core/review/candidate.ts'
+import { pendingReader, proposalFile } from '../../core/review/candidate.ts'
 import { readFoundSkill } from '../../core/search/discover.ts'
 import { indexLibrary } from '../../core/search/library-index.ts'
 import { nearCopies, type Overlap } from '../../core/search/overlap.ts'
@@ -28,6 +28,7 @@ export interface Found extends Pick<Hit, 'match' | 'matchedTerms'> {
 
 type Indexed = Skill | { candidateId: string; name: string; description: string }
 
+const readPending = pendingReader()
 let latest: { key: string; index: Promise<SkillIndex<Indexed>> } | undefined
 
 /** Searches every shelf, broken, hidden and disabled skills too. */
@@ -50,7 +51,7 @@ function indexFor(scope: Scope, withCandidates: boolean): Promise<SkillIndex<Ind
 }
 
 async function indexShelves({ desk, cwds, options }: Scope, withCandidates: boolean): Promise<SkillIndex<Indexed>> {
-  const candidates = await flatMapInSlices(withCandidates ? listPending(desk) : [], (candidate) => {
+  const candidates = await flatMapInSlices(withCandidates ? await readPending(desk) : [], (candidate) => {
     const description = readFoundSkill(proposalFile(desk, candidate, candidate.proposals[0]!))?.description ?? ''
     return [{ candidateId: candidate.id, name: candidate.name, description }]
   })

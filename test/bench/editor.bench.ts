@@ -49,15 +49,18 @@ async function measureEditor(size: number): Promise<Run> {
       'Tree filled': ms(filledAt - activation.at),
       'Candidate to row, p95': ms(arrival),
       'Accept to next diff': ms(accept),
-      'Host memory, before': megabytes(activation.rssBefore),
-      'Host memory, peak': megabytes(Math.max(...[...steps.values()].map(({ rss }) => rss))),
     }
     const commands: Row = {}
     for (const [title, run] of Object.entries(COMMANDS)) {
       await runCommand(page, 'View: Close All Editors')
       commands[title] = ms(await step(title, () => timeOnce(() => run({ page, home, name }))))
     }
-    return { review, library, commands, steps }
+    const memory = {
+      'Host memory, before': megabytes(activation.rssBefore),
+      'Host memory, peak': megabytes(Math.max(...[...steps.values()].map(({ rss }) => rss))),
+      'Worker memory, peak': megabytes(editor.workerPeak()),
+    }
+    return { review: { ...review, ...memory }, library, commands, steps }
   } finally {
     await editor.stop()
   }
@@ -93,7 +96,7 @@ export default withCorpus(TITLE, async () => {
       title: TITLE,
       rows: bySize('review'),
       note: 'Activation includes loading the code. "Tree filled" runs from then until the first skill is drawn, opening the side bar included. '
-        + 'The peak is that of the whole extension host, through the first index, the Library and the review loop.',
+        + 'The peaks are over the whole run, with every step of the tables below. The host also holds the built-in extensions.',
     },
     {
       title: 'The Library panel',

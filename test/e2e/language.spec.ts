@@ -1,23 +1,16 @@
 import assert from 'node:assert/strict'
-import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Editor, startEditor } from '../support/editor/editor.ts'
+import { processRunning } from '../support/editor/processes.ts'
 import { quickInput, quickPickRow, runCommand, statusItem, toast } from '../support/editor/workbench.ts'
 import { createHome, writeFile } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
-/** The command lines of all that `pid` started, directly or not. */
-function descendantsOf(pid: number): string[] {
-  const rows = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' }).trim().split('\n').map((row) => row.trim().split(/\s+/))
-  const below = (parent: string): string[] => rows.filter((row) => row[1] === parent).flatMap((row) => [row.join(' '), ...below(row[0]!)])
-  return below(String(pid))
-}
-
 describe('writing a skill in the editor', () => {
   const home = createHome()
   let editor: Editor
-  const isServerRunning = () => descendantsOf(editor.server.process.child.pid!).some((command) => command.includes('language-server.cjs'))
+  const isServerRunning = () => processRunning(editor, 'language-server.cjs') !== undefined
 
   before(async () => {
     writeFile(join(home.workspace, 'notes.md'), '# Plain notes\n')

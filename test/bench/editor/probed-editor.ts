@@ -2,7 +2,9 @@ import { copyFileSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page } from 'playwright-core'
+import { readIfPresent } from '../../../core/state/files.ts'
 import { type EditorOptions, remoteAddress, startEditor } from '../../support/editor/editor.ts'
+import { processRunning } from '../../support/editor/processes.ts'
 import { writeFile } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 
@@ -25,6 +27,8 @@ export interface ProbedEditor {
   steps: Map<string, HostLoad>
   /** Everything since the last step, or since just before activation, counts towards this one. */
   step<T>(name: string, work: () => Promise<T>): Promise<T>
+  /** The most memory that the extension's worker has held so far. Only Linux tells. */
+  workerPeak(): number
   stop(): Promise<void>
 }
 
@@ -55,6 +59,10 @@ export async function startProbedEditor(label: string, options: EditorOptions): 
       steps.set(name, { blockMs: most('blockMs'), blockCpuMs: most('blockCpuMs'), rss: most('rss') })
       since = during.at(-1)?.at ?? since
       return result
+    },
+    workerPeak() {
+      const status = readIfPresent(`/proc/${processRunning(editor, 'worker.cjs')}/status`)
+      return 1024 * Number(/VmHWM:\s*(\d+)/.exec(String(status))?.[1])
     },
     async stop() {
       if (profile) {
