@@ -1,3 +1,4 @@
+import { canBeInjected } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
 import { skillsFrom } from '../shell/subject.ts'
 import { showLenses } from './lenses.ts'
@@ -21,7 +22,7 @@ export function registerInjection(context: Context): void {
     const skills = await skillsFrom(
       context,
       args,
-      ({ fields, root, path }) => !!fields && root.shelf !== 'session' && !injection.skillAt(path),
+      (skill) => canBeInjected(context.model, skill) && !injection.skillAt(skill.path),
     )
     await setInjected(context, skills, true)
   })

@@ -1,7 +1,6 @@
 import { isConnected } from '../../core/connect/connection.ts'
-import { candidateActions, skillActions, titleOf } from '../shell/actions.ts'
+import { canBeInjected, candidateActions, skillActions, titleOf } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
-import { canBeInjected } from '../tree/skill-rows.ts'
 import type { Entry } from './cards.ts'
 import type { Action } from './protocol.ts'
 

@@ -6,10 +6,10 @@ import { type Candidate, proposalFile } from '../../core/review/candidate.ts'
 import { readFoundSkill } from '../../core/search/discover.ts'
 import { estimateTokens } from '../../core/tokens/estimate.ts'
 import type { Model } from '../model/model.ts'
+import { isInjected } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
 import { kindLabel, sessionLabel } from '../shell/wording.ts'
 import { originOf } from '../tree/shelf-rows.ts'
-import { isInjected } from '../tree/skill-rows.ts'
 import { type Card, type State, STATES } from './protocol.ts'
 
 const SUMMARY_CHARS = 140

@@ -54,6 +54,9 @@ export class Model {
     this.ready = this.open()
   }
 
+  get format(): Parts['format'] {
+    return this.parts.format
+  }
   get pending(): Parts['pending'] {
     return this.parts.pending
   }

@@ -14,6 +14,7 @@ import { readSelection, type Selection } from '../../core/selection/selection.ts
 import { disabledRoots } from '../../core/shelves/move.ts'
 import { readSessionInfo, type SessionInfo } from '../../core/shelves/sessions.ts'
 import type { Desk, StateArea } from '../../core/state/desk.ts'
+import { checkFormat } from '../../core/state/format.ts'
 import { collectInSlices } from '../../core/state/slices.ts'
 import { listDamagedFiles } from '../../core/state/state-file.ts'
 import { hasCode, type ToolState, toolStateReader } from '../../core/tool-skills/tool-state.ts'
@@ -29,8 +30,8 @@ export interface SessionShelf {
 
 /** All that the editor keeps in memory. Each part is read, and changes, on its own. */
 export interface Parts {
-  /** Holds nothing: reading it refuses a newer format and rolls back what a killed process left half done. */
-  format: void
+  /** The state folder, once it holds any state. Reading it refuses a newer format and rolls back what a killed process left half done. */
+  format: string | undefined
   /** Oldest first. */
   pending: Candidate[]
   selection: Selection
@@ -68,8 +69,8 @@ interface Source<T> {
 }
 
 export const SOURCES: { [P in Part]: Source<Parts[P]> } = {
-  format: { read: openDesk, areas: ['format.json'] },
-  pending: { read: pendingReader(), areas: ['pending'] },
+  format: { read: readFormat, areas: ['format.json'] },
+  pending: { read: pendingReader(), areas: ['pending', 'revision.json'] },
   selection: { read: readSelection, areas: ['selection.json'] },
   requests: { read: listRequests, areas: ['requests', 'running'] },
   plugins: { read: readPlugins, areas: ['running'] },
@@ -110,6 +111,11 @@ export function emptyParts(): Parts {
     notes: new Map(),
     damaged: [],
   }
+}
+
+async function readFormat(desk: Desk): Promise<string | undefined> {
+  await openDesk(desk)
+  return checkFormat(desk) ? desk.stateDir : undefined
 }
 
 async function readSessionShelves(desk: Desk): Promise<SessionShelf[]> {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
-import type { Candidate } from '../../core/review/candidate.ts'
+import { type Candidate, findCandidate } from '../../core/review/candidate.ts'
 import { publishOpenCandidates } from '../../core/review/shown.ts'
 import type { Context } from '../shell/context.ts'
 import { showInfo } from '../shell/notify.ts'
@@ -11,7 +11,7 @@ import { showCandidate } from './show.ts'
 /** Candidates that a command of this window is settling. It closes their tabs itself, once the next one is open. */
 const deciding = new Set<string>()
 
-/** A click that comes this soon after a revision took the place of the open draft was meant for that draft. */
+/** A click that comes this soon after another candidate took the place of the open one, unasked, was meant for that one. */
 const REACTION_MS = 1000
 let swapped: { id: string; at: number } | undefined
 
@@ -43,22 +43,32 @@ export async function stepThroughQueue(context: Context, step: 1 | -1): Promise<
 export async function settleAndAdvance<T>(context: Context, candidates: Candidate[], decide: () => Promise<T>): Promise<T> {
   const { model } = context
   const ids = candidates.map(({ id }) => id)
-  const position = model.pending.findIndex(({ id }) => id === candidateIdIn(context, activeTab()))
+  const readingId = candidateIdIn(context, activeTab())
+  const position = model.pending.findIndex(({ id }) => id === readingId)
   const [reading, ...later] = position < 0 ? [] : model.pending.slice(position)
   for (const id of ids) deciding.add(id)
   try {
-    const result = await decide()
+    return await decide()
+  } finally {
+    // Also after a refusal, which may say that another window or process has settled it first.
     await model.refresh('pending')
     const waiting = new Map(model.pending.map((candidate) => [candidate.id, candidate]))
-    const settled = ids.filter((id) => !waiting.has(id))
+    const settled = new Set(ids.filter((id) => !waiting.has(id)))
     const next = later.map(({ id }) => waiting.get(id)).find(Boolean) ?? model.pending[0]
-    const hasLeft = reading && settled.includes(reading.id) && candidateIdIn(context, activeTab()) === reading.id
+    const hasLeft = reading && settled.has(reading.id) && candidateIdIn(context, activeTab()) === reading.id
     if (hasLeft && next) await context.guard(() => showCandidate(context, next, { preserveFocus: true }))
-    await closeTabs((tab) => settled.includes(candidateIdIn(context, tab) ?? ''))
-    return result
-  } finally {
+    await closeTabs((tab) => settled.has(candidateIdIn(context, tab) ?? ''))
     for (const id of ids) deciding.delete(id)
   }
+}
+
+/** For a candidate that left the queue while the person was reading it. Closing its tab may have uncovered another. */
+function explainClosing(context: Context, id: string): void {
+  const uncovered = activeCandidate(context)
+  if (uncovered) swapped = { id: uncovered.id, at: Date.now() }
+  const { name = '', settled } = findCandidate(context.desk, id) ?? {}
+  if (settled?.as === 'accepted') showInfo(t('{0} was accepted elsewhere while you had it open.', name))
+  if (settled?.as === 'rejected') showInfo(t('{0} was rejected elsewhere while you had it open.', name))
 }
 
 /** Keeps tabs and queue in step: tells the drafter what is open, and follows what others settle or revise. */
@@ -88,6 +98,7 @@ export function followQueue(context: Context): void {
       )
     }
     if (gone.size) await closeTabs((tab) => gone.has(candidateIdIn(context, tab) ?? ''))
+    if (gone.has(reading) && !revision) explainClosing(context, reading)
   }
   context.own(
     onDidChangeTabs(publish),

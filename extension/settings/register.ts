@@ -27,6 +27,8 @@ export function registerSettings(context: Context): void {
       (change) => SECTIONS.some((section) => change.affectsConfiguration(section)) && save(),
     ),
     model.onDidChangeDesk(save),
+    // The state was deleted, set aside or out of reach, and is in use again. DSH must not fall back on its defaults.
+    model.onDidChange((part) => (part === 'format' || part === 'damaged') && model.format !== undefined && save()),
   )
   void save()
 }

@@ -55,6 +55,14 @@ export function candidateActions(desk: Desk, candidate: Candidate): string[] {
   })
 }
 
+export function isInjected({ selection }: Model, { path }: Skill): boolean {
+  return selection.skills.some((selected) => selected.path === path)
+}
+
+export function canBeInjected({ records }: Model, { fields, root, path }: Skill): boolean {
+  return fields !== undefined && root.shelf !== 'session' && !records.get(path)?.disabledFrom
+}
+
 /** The title of `skillDesk.<name>` in the manifest, in the editor's language. */
 export function titleOf({ extension }: Context, name: string): string {
   const { contributes } = extension.extension.packageJSON as Manifest

@@ -4,8 +4,8 @@ import type { Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { UNUSED_AFTER_DAYS } from '../../core/limits.ts'
 import type { Model } from '../model/model.ts'
+import { isInjected } from '../shell/actions.ts'
 import { facts, useLabel } from '../shell/wording.ts'
-import { isInjected } from './skill-rows.ts'
 
 const DAY_MS = 86_400_000
 

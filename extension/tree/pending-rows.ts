@@ -10,7 +10,6 @@ import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import type { Model } from '../model/model.ts'
 import { isPrivateFirst } from '../review/private-first.ts'
 import { candidateActions } from '../shell/actions.ts'
-import { plainTooltip } from '../shell/plain-text.ts'
 import { ago, facts, kindLabel, sessionLabel } from '../shell/wording.ts'
 import { ERROR_COLOR, expandedIf, hintRow, icon, onClick, paged, type Row, WARNING_COLOR } from './row.ts'
 
@@ -62,14 +61,13 @@ function candidateRow(model: Model, candidate: Candidate): Row {
       accessibilityInformation: { label: facts(name, kindLabel(kind), ago(createdAt), task ?? reason, notes[0]?.message) },
       command: onClick('diff', { candidateId, preserveFocus: true }),
     }),
-    tooltip: () =>
-      plainTooltip(
-        facts(name, kindLabel(kind)),
-        ...notes.map(({ message }) => `⚠ ${message}`),
-        reason,
-        task && t('Task: {0}', task),
-        evidence.length > 1 && t('{0} turns called for it.', evidence.length),
-      ),
+    tooltip: () => [
+      facts(name, kindLabel(kind)),
+      ...notes.map(({ message }) => `⚠ ${message}`),
+      reason,
+      task && t('Task: {0}', task),
+      evidence.length > 1 && t('{0} turns called for it.', evidence.length),
+    ],
   }
 }
 
@@ -88,12 +86,11 @@ function requestRow(model: Model, { id, at, ask, claimedBy }: Request): Row[] {
         accessibilityInformation: { label: facts(isWaiting ? t('Waiting for DSH') : t('DSH is drafting'), label) },
         iconPath: icon(isWaiting ? 'watch' : 'loading~spin'),
       }),
-      tooltip: () =>
-        plainTooltip(
-          label,
-          'instruction' in ask && ask.instruction,
-          isWaiting && t('Only DSH calls a model. This starts as soon as a DSH with the plugin runs.'),
-        ),
+      tooltip: () => [
+        label,
+        'instruction' in ask && ask.instruction,
+        isWaiting && t('Only DSH calls a model. This starts as soon as a DSH with the plugin runs.'),
+      ],
     },
   ]
 }
@@ -123,7 +120,7 @@ function emptyHint({ desk, plugins, options }: Model): Row {
     return {
       id: 'pending/connect',
       item: () => ({ label: t('Connect to DSH to get drafts'), iconPath: icon('plug'), command: onClick('connect') }),
-      tooltip: () => plainTooltip(t('Connect to DSH'), t('Adds the plugin that drafts candidates to DeepSeek Harness.')),
+      tooltip: () => [t('Connect to DSH'), t('Adds the plugin that drafts candidates to DeepSeek Harness.')],
     }
   }
   if (!options.values.enabled || options.off.has('drafting')) {

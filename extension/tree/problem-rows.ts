@@ -1,7 +1,6 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
 import type { Model } from '../model/model.ts'
-import { plainTooltip } from '../shell/plain-text.ts'
 import { ERROR_COLOR, icon, onClick, type Row, WARNING_COLOR } from './row.ts'
 
 export interface Problem {
@@ -29,6 +28,6 @@ export function problemRow({ message, severity, command }: Problem): Row {
   return {
     id: `problem/${message}`,
     item: () => ({ label: message, command, iconPath: icon(severity, severity === 'error' ? ERROR_COLOR : WARNING_COLOR) }),
-    tooltip: () => plainTooltip('Skill Desk', message),
+    tooltip: () => ['Skill Desk', message],
   }
 }

@@ -4,13 +4,12 @@ import { injectionOf } from '../injection/state.ts'
 import { PRIVATE_FIRST_SETTING } from '../review/private-first.ts'
 import { activeCandidate } from '../review/queue.ts'
 import type { Context } from '../shell/context.ts'
-import { showWarning } from '../shell/notify.ts'
 import { isRepeat } from '../shell/repeats.ts'
 import { onDidChangeTabs, setContextKey } from '../shell/tabs.ts'
+import { announceDeletedState, announceProblems } from './announce.ts'
 import { registerArranging } from './arrange-commands.ts'
 import { Arrangement } from './arrangement.ts'
 import { dragAndDrop } from './drag-and-drop.ts'
-import { listProblems } from './problem-rows.ts'
 import type { Row } from './row.ts'
 import { Tree } from './tree.ts'
 
@@ -64,6 +63,7 @@ export function registerTree(context: Context): Tree {
   )
   selectActiveCandidate(context, tree, view)
   announceProblems(context)
+  announceDeletedState(context)
   void vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => model.ready)
   return tree
 }
@@ -78,7 +78,7 @@ async function setInjected(tree: Tree, items: readonly [Row, vscode.TreeItemChec
     )
   }
   // After a refusal the box must spring back.
-  tree.follow('selection')
+  for (const [row] of items) tree.redraw(row)
 }
 
 /** A key binding gets no row from VS Code. Each selected row takes the first of `actions` that applies to it. */
@@ -94,38 +94,14 @@ async function runOnSelection(selection: readonly Row[], actions: string[]): Pro
 /** Shows which row the open diff belongs to. */
 function selectActiveCandidate(context: Context, tree: Tree, view: vscode.TreeView<Row>): void {
   let lastId: string | undefined
-  context.own(
-    onDidChangeTabs(
-      () =>
-        void (async () => {
-          const id = activeCandidate(context)?.id
-          const isNews = id !== lastId
-          lastId = id
-          if (id === undefined || !isNews || !view.visible || view.selection.some(({ candidateId }) => candidateId === id)) return
-          const row = await tree.candidateRow(id)
-          // It rejects where the row has gone meanwhile.
-          if (row) await view.reveal(row).then(undefined, () => undefined)
-        })(),
-    ),
-  )
-}
-
-/** Problems stay in the tree. A new one is also announced, once, since the tree may be out of sight. */
-function announceProblems(context: Context): void {
-  const {
-    model,
-    extension: { globalState },
-  } = context
-  context.own(
-    model.onDidChange(
-      () =>
-        void model.ready.then(() => {
-          const messages = listProblems(model).map(({ message }) => message)
-          const announced = globalState.get<string[]>('announced', [])
-          const fresh = messages.find((message) => !announced.includes(message))
-          if (fresh !== undefined) showWarning(fresh, { title: t('Run Doctor'), command: 'skillDesk.doctor' })
-          if (fresh !== undefined || messages.length !== announced.length) void globalState.update('announced', messages)
-        }),
-    ),
-  )
+  const select = async (): Promise<void> => {
+    const id = activeCandidate(context)?.id
+    const isNews = id !== lastId
+    lastId = id
+    if (id === undefined || !isNews || !view.visible || view.selection.some(({ candidateId }) => candidateId === id)) return
+    const row = tree.candidateRow(id)
+    // It rejects where the row has gone meanwhile.
+    if (row) await view.reveal(row).then(undefined, () => undefined)
+  }
+  context.own(onDidChangeTabs(() => void select()))
 }

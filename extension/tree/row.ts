@@ -1,6 +1,7 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
 import type { Destination } from '../../core/shelves/placement.ts'
+import type { plainTooltip } from '../shell/plain-text.ts'
 
 /** VS Code converts all the children of a row in one go, so a long list is cut into pages. */
 const PAGE_ROWS = 300
@@ -10,8 +11,8 @@ export interface Row {
   id: string
   item(): vscode.TreeItem
   children?(): Row[]
-  /** Made when the pointer rests on the row. */
-  tooltip?(): vscode.MarkdownString
+  /** Its title and paragraphs, as plain text. */
+  tooltip?(): Parameters<typeof plainTooltip>
   /** The commands that apply to it. */
   actions?: string[]
   path?: string

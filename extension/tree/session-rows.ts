@@ -3,7 +3,6 @@ import { t } from '../../core/messages.ts'
 import { readSessionInfo, type SessionInfo } from '../../core/shelves/sessions.ts'
 import { isInside } from '../../core/state/paths.ts'
 import type { Context } from '../shell/context.ts'
-import { plainTooltip } from '../shell/plain-text.ts'
 import { ago, facts, sessionLabel } from '../shell/wording.ts'
 import { openProjects } from '../shell/workspace.ts'
 import type { Arrangement } from './arrangement.ts'
@@ -88,7 +87,7 @@ function sessionRow({ sessionId, info, list, isLive, isHere, activeAt }: Session
       iconPath: isLive ? icon('circle-filled', 'charts.green') : icon('circle-outline'),
       collapsibleState: expandedIf(isHere || isLive || !info),
     }),
-    tooltip: () => plainTooltip(label, t('Only this session and its subagents can use these skills.'), info?.cwd, sessionId),
+    tooltip: () => [label, t('Only this session and its subagents can use these skills.'), info?.cwd, sessionId],
     children: () => list.rows(id, destination),
   }
 }

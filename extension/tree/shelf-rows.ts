@@ -6,7 +6,6 @@ import { t } from '../../core/messages.ts'
 import type { Destination } from '../../core/shelves/placement.ts'
 import type { Model } from '../model/model.ts'
 import type { Context } from '../shell/context.ts'
-import { plainTooltip } from '../shell/plain-text.ts'
 import { facts } from '../shell/wording.ts'
 import type { Arrangement } from './arrangement.ts'
 import { expandedIf, hintRow, icon, onClick, paged, type Row } from './row.ts'
@@ -69,7 +68,10 @@ export function userGroup(context: Context, arrangement: Arrangement): Row {
       iconPath: icon('account'),
       collapsibleState: expandedIf(true),
     }),
-    children: () => (list().all.length ? list().rows('user', destination) : [{ ...hint(), destination }]),
+    children: () => {
+      const skills = list()
+      return skills.all.length ? skills.rows('user', destination) : [{ ...hint(), destination }]
+    },
   }
 }
 
@@ -94,7 +96,7 @@ export function projectGroup(context: Context, arrangement: Arrangement): Row {
       iconPath: icon('folder'),
       collapsibleState: expandedIf(true),
     }),
-    tooltip: () => plainTooltip(basename(cwd), cwd),
+    tooltip: () => [basename(cwd), cwd],
     children: () => rowsOf(cwd),
   })
   return {

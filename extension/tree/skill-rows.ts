@@ -7,9 +7,8 @@ import type { Destination } from '../../core/shelves/placement.ts'
 import type { ToolPhase } from '../../core/tool-skills/tool-state.ts'
 import { injectionOf } from '../injection/state.ts'
 import type { Model } from '../model/model.ts'
-import { skillActions } from '../shell/actions.ts'
+import { canBeInjected, isInjected, skillActions } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
-import { plainTooltip } from '../shell/plain-text.ts'
 import { ago, causeOf, describeWays, facts } from '../shell/wording.ts'
 import { ERROR_COLOR, FADED_COLOR, icon, onClick, type Row, WARNING_COLOR } from './row.ts'
 
@@ -48,23 +47,14 @@ export function skillRow(context: Context, skill: Skill, destination: Destinatio
         command: onClick(actions[0] ?? 'open', { path, preserveFocus: true }),
       }
     },
-    tooltip: () =>
-      plainTooltip(
-        name,
-        skill.description.slice(0, DESCRIPTION_CHARS),
-        ...marksOf(context, skill).map(({ explanation }) => explanation),
-        explainUses(model, skill),
-        path,
-      ),
+    tooltip: () => [
+      name,
+      skill.description.slice(0, DESCRIPTION_CHARS),
+      ...marksOf(context, skill).map(({ explanation }) => explanation),
+      explainUses(model, skill),
+      path,
+    ],
   }
-}
-
-export function isInjected({ selection }: Model, { path }: Skill): boolean {
-  return selection.skills.some((selected) => selected.path === path)
-}
-
-export function canBeInjected({ records }: Model, { fields, root, path }: Skill): boolean {
-  return fields !== undefined && root.shelf !== 'session' && !records.get(path)?.disabledFrom
 }
 
 function checkboxOf(model: Model, skill: Skill): vscode.TreeItem['checkboxState'] {

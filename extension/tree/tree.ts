@@ -2,6 +2,7 @@ import * as vscode from 'vscode'
 import type { Model } from '../model/model.ts'
 import type { Part } from '../model/parts.ts'
 import type { Context } from '../shell/context.ts'
+import { plainTooltip } from '../shell/plain-text.ts'
 import type { Arrangement } from './arrangement.ts'
 import { pendingGroup } from './pending-rows.ts'
 import { listProblems, problemRow } from './problem-rows.ts'
@@ -31,11 +32,17 @@ const SHOWN_IN: Record<Part, Group[]> = {
   damaged: [],
 }
 
-/** The rows of the Skills view. A change redraws only the groups that show it. */
+/**
+ * The rows of the Skills view. A change redraws only the rows that it alters: VS Code loses a click on a row that is
+ * being redrawn, and holds a redrawing back for 200 ms when it follows another.
+ */
 export class Tree implements vscode.TreeDataProvider<Row> {
   private readonly model: Model
   private readonly groups: Record<Group, Row>
   private readonly parents = new WeakMap<Row, Row>()
+  /** What VS Code was last given of each row. */
+  private readonly drawnLooks = new WeakMap<Row, string>()
+  private readonly drawnChildren = new WeakMap<Row, Row[]>()
   private readonly changed = new vscode.EventEmitter<Row[] | undefined>()
   /** The problems that the top level shows; absent until it has been drawn. */
   private drawnProblems: string | undefined
@@ -54,8 +61,8 @@ export class Tree implements vscode.TreeDataProvider<Row> {
   async getChildren(parent?: Row): Promise<Row[]> {
     await this.model.ready
     if (parent) {
-      const children = parent.children?.() ?? []
-      for (const child of children) this.parents.set(child, parent)
+      const children = this.childrenOf(parent)
+      this.drawnChildren.set(parent, children)
       return children
     }
     const problems = listProblems(this.model)
@@ -68,25 +75,53 @@ export class Tree implements vscode.TreeDataProvider<Row> {
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
-    return { ...row.item(), id: row.id, contextValue: row.actions?.join(' ') }
+    this.drawnLooks.set(row, lookOf(row))
+    return itemOf(row)
   }
 
   resolveTreeItem(item: vscode.TreeItem, row: Row): vscode.TreeItem {
-    return { ...item, tooltip: item.tooltip ?? row.tooltip?.() }
+    return { ...item, tooltip: item.tooltip ?? (row.tooltip && plainTooltip(...row.tooltip())) }
   }
 
-  async candidateRow(candidateId: string): Promise<Row | undefined> {
-    return (await this.getChildren(this.groups.pending)).find((row) => row.candidateId === candidateId)
+  candidateRow(candidateId: string): Row | undefined {
+    return this.childrenOf(this.groups.pending).find((row) => row.candidateId === candidateId)
   }
 
-  /** VS Code holds a change back for 200 ms when it follows another, so none is reported needlessly. */
   follow(part: Part): void {
     if (this.drawnProblems === undefined) return
-    if (this.drawnProblems !== JSON.stringify(listProblems(this.model))) this.redraw()
-    else if (SHOWN_IN[part].length) this.changed.fire(SHOWN_IN[part].map((group) => this.groups[group]))
+    if (this.drawnProblems !== JSON.stringify(listProblems(this.model))) return this.redraw()
+    const altered = SHOWN_IN[part].flatMap((group) => this.alteredFrom(this.groups[group]))
+    if (altered.length > 0) this.changed.fire(altered)
   }
 
-  redraw(): void {
-    this.changed.fire(undefined)
+  /** Without a row, the whole tree. */
+  redraw(row?: Row): void {
+    this.changed.fire(row && [row])
   }
+
+  private childrenOf(parent: Row): Row[] {
+    const children = parent.children?.() ?? []
+    for (const child of children) this.parents.set(child, parent)
+    return children
+  }
+
+  /** The highest rows, from `row` down, that are no longer as they were drawn. */
+  private alteredFrom(row: Row): Row[] {
+    if (this.drawnLooks.get(row) !== lookOf(row)) return [row]
+    const drawn = this.drawnChildren.get(row)
+    if (!drawn) return []
+    const current = row.children?.() ?? []
+    if (current.length !== drawn.length || current.some(({ id }, at) => id !== drawn[at]?.id)) return [row]
+    // VS Code knows a row by its object, so that stays and takes the new content.
+    return drawn.flatMap((child, at) => this.alteredFrom(Object.assign(child, current[at])))
+  }
+}
+
+function itemOf(row: Row): vscode.TreeItem {
+  return { ...row.item(), id: row.id, contextValue: row.actions?.join(' ') }
+}
+
+/** VS Code keeps a tooltip until its row is redrawn. */
+function lookOf(row: Row): string {
+  return JSON.stringify([itemOf(row), row.tooltip?.()])
 }

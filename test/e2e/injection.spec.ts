@@ -6,7 +6,7 @@ import { createDesk, draftOf, propose, read } from '../support/desk.ts'
 import { ScriptedModel } from '../support/dsh/model.ts'
 import { WebDsh, type WebSession } from '../support/dsh/web.ts'
 import { startEditor } from '../support/editor/editor.ts'
-import { codeLens, quickInput, quickPickRow, runCommand, statusItem, toast } from '../support/editor/workbench.ts'
+import { codeLens, openFile, quickInput, quickPickRow, runCommand, statusItem, toast } from '../support/editor/workbench.ts'
 import { writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
@@ -120,9 +120,7 @@ describe('injection from the editor, with a real DSH', function () {
 
   it('injects by the lens, and approves what the person saves', async () => {
     const { page } = editor
-    await page.keyboard.press('ControlOrMeta+P')
-    await quickInput(page).fill(style)
-    await quickPickRow(page, 'SKILL.md').first().click()
+    await openFile(page, style)
     await codeLens(page, /^Inject$/).click()
     await codeLens(page, 'Stop Injecting').waitFor()
     await typeAndSave(' By the person.')

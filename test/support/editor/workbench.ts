@@ -45,19 +45,26 @@ export function webview(page: Page): FrameLocator {
 
 /** Runs a command from the palette by its visible title, such as "Skill Desk: Open Library". */
 export async function runCommand(page: Page, title: string): Promise<void> {
-  // A tab that is still opening or closing takes the focus, which shuts the palette.
-  await waitFor(`"${title}" in the palette`, async () => {
-    await page.keyboard.press('F1')
-    await quickInput(page).fill(`>${title}`, { timeout: 5000 })
-    await quickPickRow(page, title).first().waitFor({ timeout: 10_000 })
-    return true
-  })
-  await quickPickRow(page, title).first().click()
+  await pickFromQuickOpen(page, `>${title}`, title)
 }
 
 export async function openFile(page: Page, path: string): Promise<void> {
-  await page.keyboard.press('ControlOrMeta+P')
-  await quickInput(page).fill(path)
-  await quickPickRow(page, basename(path)).first().click()
+  await pickFromQuickOpen(page, path, basename(path))
   await page.locator('.tab.active', { hasText: basename(path) }).waitFor()
+}
+
+/** A tab that is still opening or closing takes the focus, which shuts the list at any moment before the click. */
+async function pickFromQuickOpen(page: Page, typed: string, row: string): Promise<void> {
+  await waitFor(`"${row}" in the palette`, async () => {
+    await page.keyboard.press('F1')
+    await quickInput(page).fill(typed, { timeout: 5000 })
+    // The rows from before the typing have no highlight, and are about to be reused for other items.
+    await quickPickRow(page, row).filter({ has: page.locator('.highlight') }).first().click({ timeout: 10_000, noWaitAfter: true })
+    return true
+  })
+}
+
+/** The labels of the tree's rows, from the top. */
+export function treeLabels(page: Page): Promise<string[]> {
+  return page.locator('.sidebar .customview-tree').getByRole('treeitem').evaluateAll((rows) => rows.map((row) => row.ariaLabel?.trim() ?? ''))
 }

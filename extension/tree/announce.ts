@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs'
+import { t } from '../../core/messages.ts'
+import { statePath } from '../../core/state/desk.ts'
+import type { Context } from '../shell/context.ts'
+import { showWarning } from '../shell/notify.ts'
+import { listProblems } from './problem-rows.ts'
+
+/** Problems stay in the tree. A new one is also announced, once, since the tree may be out of sight. */
+export function announceProblems(context: Context): void {
+  const {
+    model,
+    extension: { globalState },
+  } = context
+  context.own(
+    model.onDidChange(
+      () =>
+        void model.ready.then(() => {
+          const messages = listProblems(model).map(({ message }) => message)
+          const announced = globalState.get<string[]>('announced', [])
+          const fresh = messages.find((message) => !announced.includes(message))
+          if (fresh !== undefined) showWarning(fresh, { title: t('Run Doctor'), command: 'skillDesk.doctor' })
+          if (fresh !== undefined || messages.length !== announced.length) void globalState.update('announced', messages)
+        }),
+    ),
+  )
+}
+
+/** The tree would otherwise just turn empty. */
+export function announceDeletedState(context: Context): void {
+  const { model } = context
+  let before: string | undefined
+  context.own(
+    model.onDidChange((part) => {
+      if (part !== 'format' || model.faults.has('format')) return
+      const { desk } = context
+      // A format file that was set aside is a problem of its own.
+      const isDeleted = before === desk.stateDir && model.format === undefined && !existsSync(statePath(desk, 'damaged'))
+      before = model.format
+      if (!isDeleted) return
+      const message = t(
+        '{0} was deleted or moved, and with it the candidates, the selection and the history. Skill Desk starts afresh.',
+        desk.stateDir,
+      )
+      showWarning(message, { title: t('Run Doctor'), command: 'skillDesk.doctor' })
+    }),
+  )
+}
