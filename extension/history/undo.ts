@@ -3,7 +3,7 @@ import { type JournalEntry, readJournal } from '../../core/journal/entry.ts'
 import { describeOrigin } from '../../core/journal/history.ts'
 import { isUndoable, undo } from '../../core/journal/undo.ts'
 import { t } from '../../core/messages.ts'
-import { changeEach, namesOf } from '../shell/changes.ts'
+import { changeEach, followChanges, namesOf } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
 import { answerTo, showInfo } from '../shell/notify.ts'
 import { plainLabel } from '../shell/plain-text.ts'
@@ -12,9 +12,9 @@ import { ago, facts } from '../shell/wording.ts'
 const LISTED_CHANGES = 100
 
 /** Undoes the given journal entries, the latest first, or else the person's latest change. */
-export async function undoChanges({ desk, model }: Context, entryIds: (number | undefined)[] = [undefined]): Promise<void> {
-  const undone = await changeEach(entryIds.toReversed(), (id) => undo(desk, id))
-  await model.refresh()
+export async function undoChanges(context: Context, entryIds: (number | undefined)[] = [undefined]): Promise<void> {
+  const undone = await changeEach(entryIds.toReversed(), (id) => undo(context.desk, id))
+  await followChanges(context, undone)
   const names = namesOf(undone)
   if (undone.length)
     showInfo(undone.every(returnsCandidate) ? t('Back in Pending: {0}.', names) : t('Undid the change to {0}.', names))

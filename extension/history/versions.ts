@@ -8,7 +8,7 @@ import { findCandidate } from '../../core/review/candidate.ts'
 import { restoreVersion } from '../../core/shelves/edit.ts'
 import { readBlob } from '../../core/state/blobs.ts'
 import { hashOf } from '../../core/state/hash.ts'
-import { offerUndo } from '../shell/changes.ts'
+import { followChanges, offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
 import { documentUri, paramsOf } from '../shell/documents.ts'
 import { answerTo, showInfo } from '../shell/notify.ts'
@@ -76,10 +76,10 @@ export async function restoreShownVersion(context: Context): Promise<void> {
   await closeTabs((each) => each === tab)
 }
 
-async function restoreText({ desk, model }: Context, path: string, hash: string): Promise<void> {
+async function restoreText(context: Context, path: string, hash: string): Promise<void> {
   await saveIfEdited(path)
-  const entry = await restoreVersion(desk, path, hash)
-  await model.refresh('library', 'sessions', 'records')
+  const entry = await restoreVersion(context.desk, path, hash)
+  await followChanges(context, [entry])
   offerUndo(t('Restored an earlier version of {0}.', entry.subject), [entry])
 }
 

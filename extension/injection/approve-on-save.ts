@@ -7,6 +7,7 @@ import { readSelection } from '../../core/selection/selection.ts'
 import { findBlob } from '../../core/state/blobs.ts'
 import { readIfPresent } from '../../core/state/files.ts'
 import type { Context } from '../shell/context.ts'
+import { pathOf } from '../shell/path-of.ts'
 import { injectionOf } from './state.ts'
 
 /** What the person has had before them of one open project skill. */
@@ -40,7 +41,7 @@ export class SaveApprovals {
       window.onDidChangeActiveTextEditor((editor) => editor && this.noteShown(editor.document)),
       workspace.onDidSaveTextDocument((document) =>
         context.guard(async () => {
-          if ((await this.approve(document)) === 'unseen') onUnseen(document.uri.fsPath)
+          if ((await this.approve(document)) === 'unseen') onUnseen(pathOf(document.uri))
         }),
       ),
     )
@@ -50,16 +51,17 @@ export class SaveApprovals {
   isEditedHere(path: string): boolean {
     return vscode.workspace.textDocuments.some(
       (document) =>
-        document.uri.fsPath === path &&
+        pathOf(document.uri) === path &&
         this.readings.has(document) &&
         !isSameText(this.readings.get(document)?.loaded ?? '', document.getText()),
     )
   }
 
   private noteLoad(document: vscode.TextDocument): void {
-    const { scheme, fsPath } = document.uri
-    if (scheme !== 'file' || !fsPath.endsWith('.md') || rootContaining(this.context.desk, fsPath)?.shelf !== 'project') return
-    const loaded = document.isDirty ? new TextDecoder().decode(readIfPresent(fsPath)) : document.getText()
+    const path = pathOf(document.uri)
+    if (document.uri.scheme !== 'file' || !path.endsWith('.md') || rootContaining(this.context.desk, path)?.shelf !== 'project')
+      return
+    const loaded = document.isDirty ? new TextDecoder().decode(readIfPresent(path)) : document.getText()
     this.readings.set(document, { loaded, seen: new Set() })
   }
 
@@ -77,7 +79,7 @@ export class SaveApprovals {
 
   private async approve(document: vscode.TextDocument): Promise<'unseen' | undefined> {
     const { desk } = this.context
-    const path = document.uri.fsPath
+    const path = pathOf(document.uri)
     const reading = this.readings.get(document)
     if (!reading || !vscode.workspace.isTrusted) return
     this.noteShown(document)
@@ -97,7 +99,7 @@ export class SaveApprovals {
 
 /** The file's bytes, unless it holds other text than the document. */
 function bytesOf(document: vscode.TextDocument): Buffer | undefined {
-  const bytes = readIfPresent(document.uri.fsPath)
+  const bytes = readIfPresent(pathOf(document.uri))
   return bytes && isSameText(new TextDecoder().decode(bytes), document.getText()) ? bytes : undefined
 }
 

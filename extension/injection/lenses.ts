@@ -3,6 +3,7 @@ import { describeState } from '../../core/injection/describe.ts'
 import { t } from '../../core/messages.ts'
 import { canBeInjected } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
+import { pathOf } from '../shell/path-of.ts'
 import { plainLabel } from '../shell/plain-text.ts'
 import { isTrusted } from '../shell/workspace.ts'
 import { injectionOf } from './state.ts'
@@ -20,7 +21,7 @@ export function showLenses(context: Context): void {
       {
         onDidChangeCodeLenses: changed.event,
         provideCodeLenses: ({ uri }) =>
-          commandsFor(context, uri.fsPath).map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command)),
+          commandsFor(context, pathOf(uri)).map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command)),
       },
     ),
   )

@@ -5,6 +5,7 @@ import { DIAGNOSTIC_SOURCE, type ServerOptions } from '../../core/checks/protoco
 import { nameEntryAt } from '../../core/format/edit-front-matter.ts'
 import { readSkillSource } from '../../core/format/skill-source.ts'
 import type { Context } from '../shell/context.ts'
+import { pathOf } from '../shell/path-of.ts'
 import { ignoredChecks } from './ignored-checks.ts'
 import { renameAndFollow } from './rename-skill.ts'
 
@@ -40,7 +41,7 @@ export async function startClient(context: Context): Promise<LanguageClient> {
 /** The server could rename the skill as well, but only the editor can save its tabs and move them along. */
 function renameThroughTheJournal(context: Context): Middleware['provideRenameEdits'] {
   return async (document, position, newName, token, next) => {
-    const place = placeOf(context.desk, document.uri.fsPath)
+    const place = placeOf(context.desk, pathOf(document.uri))
     const isOnName = nameEntryAt(readSkillSource(document.getText()), document.offsetAt(position))
     if (!place || !isOnShelf(place) || !isOnName) return next(document, position, newName, token)
     await renameAndFollow(context, place.path, newName.trim())

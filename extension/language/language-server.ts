@@ -3,6 +3,7 @@ import type { LanguageClient } from 'vscode-languageclient/node'
 import { placeOf, skillFolderAbove } from '../../core/checks/place.ts'
 import type { Context } from '../shell/context.ts'
 import { inOwnTurn } from '../shell/own-turn.ts'
+import { pathOf } from '../shell/path-of.ts'
 
 /** Starts the language server when it is first needed: a skill opens, one of its files is renamed, or a command asks. */
 export class LanguageServer {
@@ -39,14 +40,14 @@ export class LanguageServer {
   }
 
   #startFor(documents: readonly vscode.TextDocument[]): void {
-    if (this.#client || !documents.some(({ uri }) => uri.scheme === 'file' && placeOf(this.#context.desk, uri.fsPath))) return
+    if (this.#client || !documents.some(({ uri }) => uri.scheme === 'file' && placeOf(this.#context.desk, pathOf(uri)))) return
     void this.#context.guard(() => this.client())
   }
 
   /** A running client asks the server by itself. One that is still starting does not. */
   #mendMentions(event: vscode.FileWillRenameEvent): void {
     const isRunning = this.#client !== undefined && this.#client === this.#started
-    if (isRunning || !event.files.some(({ oldUri }) => oldUri.scheme === 'file' && skillFolderAbove(oldUri.fsPath))) return
+    if (isRunning || !event.files.some(({ oldUri }) => oldUri.scheme === 'file' && skillFolderAbove(pathOf(oldUri)))) return
     event.waitUntil(
       this.#context.guard(async () => {
         const client = await this.client()

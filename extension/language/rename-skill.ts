@@ -8,6 +8,7 @@ import { renameSkill } from '../../core/shelves/move.ts'
 import { offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
 import { answerTo } from '../shell/notify.ts'
+import { pathOf } from '../shell/path-of.ts'
 import { plainLabel, plainMessage } from '../shell/plain-text.ts'
 import { skillsFrom } from '../shell/subject.ts'
 import { allTabs, closeTabs, isAt, saveIfEdited } from '../shell/tabs.ts'
@@ -36,13 +37,13 @@ export async function renameAndFollow(context: Context, path: string, name: stri
   const entry = await renameSkill(context.desk, path, name)
   const newPath = entry.skills[0]!.path
   const tabs = (newPath === path ? [] : allTabs()).flatMap((tab) =>
-    tab.input instanceof vscode.TabInputText && isOwn(tab.input.uri) ? { tab, file: tab.input.uri.fsPath } : [],
+    tab.input instanceof vscode.TabInputText && isOwn(tab.input.uri) ? { tab, file: pathOf(tab.input.uri) } : [],
   )
   // The tab in front is opened last, so that it stays in front.
   for (const { tab, file } of tabs.toSorted((a, b) => Number(a.tab.isActive) - Number(b.tab.isActive))) {
     const moved = folder === undefined ? newPath : join(dirname(newPath), relative(folder, file))
     await vscode.window.showTextDocument(vscode.Uri.file(moved), { viewColumn: tab.group.viewColumn, preview: false })
   }
-  await closeTabs(({ input }) => input instanceof vscode.TabInputText && tabs.some(({ file }) => file === input.uri.fsPath))
+  await closeTabs(({ input }) => input instanceof vscode.TabInputText && tabs.some(({ file }) => file === pathOf(input.uri)))
   offerUndo(t('Renamed {0} to {1}.', oldName, name), [entry])
 }

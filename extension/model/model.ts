@@ -25,6 +25,8 @@ export class Model {
   private readonly blanks = new Map<string, SkillRecord>()
   private readonly reading = new Map<Part, Promise<void>>()
   private readonly queued = new Map<Part, Promise<void>>()
+  /** Since each part was last read. A part without an entry is read whole. */
+  private readonly changedPaths = new Map<Part, string[]>()
   private readonly log: vscode.LogOutputChannel
   private readonly changed = new vscode.EventEmitter<Part>()
   private readonly stateChanged = new vscode.EventEmitter<StateArea[]>()
@@ -43,7 +45,7 @@ export class Model {
     this.log = log
     this.watchers = new Watchers({
       onState: (areas) => this.followState(areas),
-      onRoots: () => void this.refresh('library'),
+      onRoots: (changed) => void (changed ? this.rescan(changed) : this.refresh('library')),
       onError: (error) => log.warn(messageOf(error)),
     })
     this.subscriptions = [
@@ -122,7 +124,16 @@ export class Model {
 
   /** Reads parts again, by default all. Await it after a write, where the next step needs the result. It never rejects. */
   async refresh(...parts: Part[]): Promise<void> {
-    await Promise.all((parts.length ? parts : PARTS).map((part) => this.schedule(part)))
+    const wanted = parts.length ? parts : PARTS
+    for (const part of wanted) this.changedPaths.delete(part)
+    await Promise.all(wanted.map((part) => this.schedule(part)))
+  }
+
+  /** A refresh of the library that looks only at the skills in which these paths lie. */
+  rescan(paths: string[]): Promise<void> {
+    const earlier = this.changedPaths.get('library')
+    if (earlier) this.changedPaths.set('library', earlier.concat(paths))
+    return this.schedule('library')
   }
 
   dispose(): void {
@@ -183,8 +194,10 @@ export class Model {
 
   private async read<P extends Part>(part: P): Promise<void> {
     const source = SOURCES[part]
+    const changed = this.changedPaths.get(part)
+    this.changedPaths.set(part, [])
     try {
-      const value = await source.read(this.desk, this.parts)
+      const value = await source.read(this.desk, this.parts, changed)
       const hadFault = this.faults.delete(part)
       if (!hadFault && (source.isSame ?? isDeepStrictEqual)(value, this.parts[part])) return
       this.parts[part] = value

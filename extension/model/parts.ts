@@ -1,11 +1,10 @@
-import { isDeepStrictEqual } from 'node:util'
 import { readPlugins } from '../../core/activity/plugin-status.ts'
 import { listRequests, type Request } from '../../core/activity/requests.ts'
 import { readUsage, type Usage } from '../../core/activity/uses.ts'
 import { openDesk } from '../../core/journal/transaction.ts'
 import { listRecords, type SkillRecord } from '../../core/library/records.ts'
-import { listRoots, sessionRoots } from '../../core/library/roots.ts'
-import { type Library, scanLibrary } from '../../core/library/scan.ts'
+import { sessionRoots } from '../../core/library/roots.ts'
+import { scanLibrary } from '../../core/library/scan.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { type ResolvedOptions, resolveOptions } from '../../core/options/options.ts'
 import { readOptions } from '../../core/options/saved-options.ts'
@@ -17,8 +16,8 @@ import type { Desk, StateArea } from '../../core/state/desk.ts'
 import { checkFormat } from '../../core/state/format.ts'
 import { collectInSlices } from '../../core/state/slices.ts'
 import { listDamagedFiles } from '../../core/state/state-file.ts'
-import { hasCode, type ToolState, toolStateReader } from '../../core/tool-skills/tool-state.ts'
-import { workspaceFolders } from '../shell/workspace.ts'
+import { type ToolState, toolStateReader } from '../../core/tool-skills/tool-state.ts'
+import { isSameLibrary, type OpenLibrary, readLibrary } from './library.ts'
 import { type Note, readNotes } from './notes.ts'
 import { flatMapInSlices } from './slices.ts'
 
@@ -39,8 +38,7 @@ export interface Parts {
   /** Each DSH that is running with the plugin. */
   plugins: ReturnType<typeof readPlugins>
   options: ResolvedOptions
-  /** The open projects' roots and the user's. */
-  library: Library
+  library: OpenLibrary
   /** The sessions that have a skill. */
   sessions: SessionShelf[]
   disabled: Skill[]
@@ -48,8 +46,6 @@ export interface Parts {
   records: Map<string, SkillRecord>
   /** By record id. */
   usage: Map<string, Usage>
-  /** The skills that carry code. */
-  toolSkills: Skill[]
   /** By path. */
   tools: Map<string, ToolState>
   /** By candidate id, for those that have any. */
@@ -60,7 +56,8 @@ export interface Parts {
 export type Part = keyof Parts
 
 interface Source<T> {
-  read(desk: Desk, parts: Parts): T | Promise<T>
+  /** `changed` has the paths that changed since the last read, where those are all known. */
+  read(desk: Desk, parts: Parts, changed: string[] | undefined): T | Promise<T>
   /** A change in one of these calls for a new read. */
   areas: StateArea[]
   /** So does each read of one of these, which it is worked out from. */
@@ -75,7 +72,7 @@ export const SOURCES: { [P in Part]: Source<Parts[P]> } = {
   requests: { read: listRequests, areas: ['requests', 'running'] },
   plugins: { read: readPlugins, areas: ['running'] },
   options: { read: (desk) => readOptions(desk), areas: ['options.json'] },
-  library: { read: (desk) => scanLibrary(listRoots(desk, { cwds: workspaceFolders() })), areas: [], isSame: isSameLibrary },
+  library: { read: (desk, { library }, changed) => readLibrary(desk, library, changed), areas: [], isSame: isSameLibrary },
   sessions: { read: readSessionShelves, areas: ['sessions'] },
   disabled: { read: async (desk) => (await scanLibrary(disabledRoots(desk))).skills, areas: ['revision.json'] },
   records: {
@@ -83,8 +80,7 @@ export const SOURCES: { [P in Part]: Source<Parts[P]> } = {
     areas: ['revision.json'],
   },
   usage: { read: readUsage, areas: ['uses'], isSame: isSameUsage },
-  toolSkills: { read: findToolSkills, areas: [], follows: ['library', 'sessions'] },
-  tools: { read: readToolStates, areas: ['running', 'requests', 'revision.json', 'activity'], follows: ['toolSkills'] },
+  tools: { read: readToolStates, areas: ['running', 'requests', 'revision.json', 'activity'], follows: ['library', 'sessions'] },
   notes: { read: (desk, { pending, library }) => readNotes(desk, pending, library), areas: [], follows: ['pending', 'library'] },
   damaged: { read: listDamagedFiles, areas: ['damaged'] },
 }
@@ -101,12 +97,11 @@ export function emptyParts(): Parts {
     requests: [],
     plugins: [],
     options: resolveOptions(),
-    library: { roots: [], skills: [], faults: [], hiddenBy: new Map() },
+    library: { roots: [], skills: [], faults: [], hiddenBy: new Map(), withCode: [] },
     sessions: [],
     disabled: [],
     records: new Map(),
     usage: new Map(),
-    toolSkills: [],
     tools: new Map(),
     notes: new Map(),
     damaged: [],
@@ -129,27 +124,13 @@ async function readSessionShelves(desk: Desk): Promise<SessionShelf[]> {
   return [...shelves.values()]
 }
 
-function findToolSkills(_desk: Desk, { library, sessions }: Parts): Promise<Skill[]> {
-  const skills = library.skills.concat(sessions.flatMap((shelf) => shelf.skills))
-  return flatMapInSlices(skills, (skill) => (hasCode(skill.folder) ? [skill] : []))
-}
-
-async function readToolStates(desk: Desk, { toolSkills }: Parts): Promise<Map<string, ToolState>> {
+async function readToolStates(desk: Desk, { library, sessions }: Parts): Promise<Map<string, ToolState>> {
   const stateOf = toolStateReader(desk)
   return new Map(
-    await flatMapInSlices(toolSkills, (skill) => {
+    await flatMapInSlices([...library.withCode, ...sessions.flatMap(({ skills }) => skills)], (skill) => {
       const state = stateOf(skill)
       return state ? [[skill.path, state] as const] : []
     }),
-  )
-}
-
-/** A scan returns the very same object for a skill whose file is unchanged. */
-function isSameLibrary(a: Library, b: Library): boolean {
-  return (
-    a.skills.length === b.skills.length &&
-    a.skills.every((skill, index) => skill === b.skills[index]) &&
-    isDeepStrictEqual([a.roots, a.faults], [b.roots, b.faults])
   )
 }
 

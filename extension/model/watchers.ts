@@ -10,7 +10,8 @@ const DRAW_FIRST_MS = 300
 
 export interface WatchHandlers {
   onState: (areas: StateArea[]) => void
-  onRoots: () => void
+  /** Without `changed`, anything may have. */
+  onRoots: (changed?: string[]) => void
   onError: (error: unknown) => void
 }
 
@@ -41,7 +42,7 @@ export class Watchers {
     this.rootsTimer = setTimeout(() => {
       void this.roots?.close()
       this.roots = watchRoots(paths, { onChange: onRoots, onError })
-      void this.roots.ready.then(onRoots)
+      void this.roots.ready.then(() => onRoots())
     }, DRAW_FIRST_MS)
   }
 

@@ -7,7 +7,7 @@ import { acceptCandidate, type Acceptance } from '../../core/review/accept.ts'
 import { type Candidate, requirePending } from '../../core/review/candidate.ts'
 import { sessionDestination } from '../../core/review/plan.ts'
 import type { Destination } from '../../core/shelves/placement.ts'
-import { changeEach, namesOf, offerUndo } from '../shell/changes.ts'
+import { changeEach, followChanges, namesOf, offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
 import { showWarning } from '../shell/notify.ts'
 import { chooseFolder, openProjects } from '../shell/workspace.ts'
@@ -40,9 +40,9 @@ export async function acceptAll(
       }
     }),
   )
-  await context.model.refresh('library', 'sessions', 'records')
   const [only, other] = accepted
   const entries = accepted.map(({ entry }) => entry)
+  await followChanges(context, entries)
   offerUndo(only && !other ? describeAcceptance(context, only) : t('Accepted {0}.', namesOf(entries)), entries)
 }
 

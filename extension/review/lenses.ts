@@ -4,13 +4,14 @@ import { t } from '../../core/messages.ts'
 import { markShown, readShown } from '../../core/review/shown.ts'
 import { candidateHasCode } from '../../core/tool-skills/tool-state.ts'
 import type { Context } from '../shell/context.ts'
+import { pathOf } from '../shell/path-of.ts'
 import { isPrivateFirst, PRIVATE_FIRST_SETTING } from './private-first.ts'
 
 export function registerLenses(context: Context): void {
   const changed = new vscode.EventEmitter<void>()
   const provideCodeLenses = async ({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> => {
     const { desk, model } = context
-    const candidateId = candidateIdOf(desk, uri.fsPath)
+    const candidateId = candidateIdOf(desk, pathOf(uri))
     if (candidateId === undefined) return []
     await model.ready
     const candidate = model.pending.find(({ id }) => id === candidateId)

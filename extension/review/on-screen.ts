@@ -7,6 +7,7 @@ import { markShown, readShown, seeCandidate, type SeenFile } from '../../core/re
 import { readIfPresent } from '../../core/state/files.ts'
 import { holderIn } from '../../core/shelves/holders.ts'
 import type { Context } from '../shell/context.ts'
+import { pathOf } from '../shell/path-of.ts'
 import { documentOnScreen } from '../shell/tabs.ts'
 
 /** Candidate files that the person is saving right now, and that were as shown until then. */
@@ -29,7 +30,7 @@ export function unsavedTexts(context: Context, candidate: Candidate): Record<str
 /** Saves the person's edits to any of its files, so that they stay with the candidate whatever becomes of it. */
 export async function saveEdits({ desk }: Context, { id }: Candidate): Promise<void> {
   for (const document of vscode.workspace.textDocuments) {
-    if (document.isDirty && document.uri.scheme === 'file' && candidateIdOf(desk, document.uri.fsPath) === id)
+    if (document.isDirty && document.uri.scheme === 'file' && candidateIdOf(desk, pathOf(document.uri)) === id)
       await document.save()
   }
 }
@@ -51,10 +52,9 @@ export function staleDocuments(context: Context, candidate: Candidate): vscode.T
 /** The person has seen what they save. */
 export function followSaves(context: Context): void {
   const saved = ({ uri }: vscode.TextDocument): { candidate: Candidate; file: string } | undefined => {
-    const id = uri.scheme === 'file' ? candidateIdOf(context.desk, uri.fsPath) : undefined
+    const id = uri.scheme === 'file' ? candidateIdOf(context.desk, pathOf(uri)) : undefined
     const candidate = context.model.pending.find((each) => each.id === id)
-    const file =
-      candidate && seeCandidate(context.desk, candidate).find(({ path }) => vscode.Uri.file(path).fsPath === uri.fsPath)?.path
+    const file = candidate && seeCandidate(context.desk, candidate).find(({ path }) => path === pathOf(uri))?.path
     return candidate && file ? { candidate, file } : undefined
   }
   context.own(

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { JournalEntry } from '../../core/journal/entry.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
+import type { Context } from './context.ts'
 import { showInfo, showWarning, withProgress } from './notify.ts'
 
 const REFUSALS_SHOWN = 3
@@ -30,6 +31,12 @@ export async function changeEach<Item, Result>(items: Item[], change: (item: Ite
     )
   }
   return results
+}
+
+/** Brings the model up to date with changes of our own, ahead of the watchers. */
+export async function followChanges({ model }: Context, entries: JournalEntry[]): Promise<void> {
+  const paths = entries.flatMap(({ files }) => files.map(({ path }) => path))
+  await Promise.all([model.rescan(paths), model.refresh('pending', 'selection', 'sessions', 'disabled', 'records')])
 }
 
 /** Announces changes that are already written, with one Undo for them all. */

@@ -9,6 +9,7 @@ import { flatMapInSlices } from '../model/slices.ts'
 import type { Context } from './context.ts'
 import { paramsOf } from './documents.ts'
 import { pickOne } from './long-list.ts'
+import { pathOf } from './path-of.ts'
 import { activeTab, urisOf } from './tabs.ts'
 
 /**
@@ -23,7 +24,7 @@ export function subjectOf({ desk }: Context, argument: unknown): Subject | undef
     return candidateId === undefined ? { path } : { candidateId }
   }
   if (typeof argument === 'string') return isId(argument) ? { candidateId: argument } : ofPath(argument)
-  if (argument instanceof vscode.Uri && argument.scheme === 'file') return ofPath(argument.fsPath)
+  if (argument instanceof vscode.Uri && argument.scheme === 'file') return ofPath(pathOf(argument))
   const { path, candidateId } = (argument instanceof vscode.Uri ? paramsOf(argument) : (argument ?? {})) as Record<
     string,
     unknown

@@ -2,6 +2,7 @@ import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { isInside } from '../../core/state/paths.ts'
+import { pathOf } from './path-of.ts'
 
 export function activeTab(): vscode.Tab | undefined {
   return vscode.window.tabGroups.activeTabGroup.activeTab
@@ -54,14 +55,14 @@ export function documentOnScreen(path: string): vscode.TextDocument | undefined 
 }
 
 /** Whether `uri` is the file at `path`, or one in the folder there. */
-export function isAt(path: string, { scheme, fsPath }: vscode.Uri): boolean {
-  return scheme === 'file' && isInside(path, fsPath)
+export function isAt(path: string, uri: vscode.Uri): boolean {
+  return uri.scheme === 'file' && isInside(path, pathOf(uri))
 }
 
 /** Call before changing a file or a folder, so that unsaved edits reach its history and are not lost. */
 export async function saveIfEdited(path: string): Promise<void> {
   for (const document of vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && isAt(path, uri))) {
-    if (!(await document.save())) throw new Refusal('changed', t('{0} has edits that could not be saved.', document.uri.fsPath))
+    if (!(await document.save())) throw new Refusal('changed', t('{0} has edits that could not be saved.', pathOf(document.uri)))
   }
 }
 

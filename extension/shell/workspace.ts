@@ -4,11 +4,12 @@ import type { Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { answerTo } from './notify.ts'
+import { pathOf } from './path-of.ts'
 import { plainLabel } from './plain-text.ts'
 
 /** The open folders that are on this machine's disk. */
 export function workspaceFolders(): string[] {
-  return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : []))
+  return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? pathOf(uri) : []))
 }
 
 /** The projects that DSH takes the open folders to be in. */

@@ -3,7 +3,7 @@ import type { Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { moveSkill } from '../../core/shelves/move.ts'
 import type { Destination } from '../../core/shelves/placement.ts'
-import { changeEach, namesOf, offerUndo } from '../shell/changes.ts'
+import { changeEach, followChanges, namesOf, offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
 import { closeTabs, isAt, saveIfEdited, urisOf } from '../shell/tabs.ts'
 import { requireTrust } from '../shell/workspace.ts'
@@ -24,7 +24,7 @@ export async function moveSkills(context: Context, skills: Skill[], destination:
 
 /** For a change that takes skills from where they are: unsaved edits go with them, and their tabs close. */
 export async function relocateEach(
-  { model }: Context,
+  context: Context,
   skills: Skill[],
   change: (skill: Skill) => Promise<JournalEntry>,
 ): Promise<JournalEntry[]> {
@@ -35,6 +35,6 @@ export async function relocateEach(
     await closeTabs((tab) => urisOf(tab).some((uri) => isAt(own, uri)))
     return entry
   })
-  await model.refresh()
+  await followChanges(context, entries)
   return entries
 }

@@ -8,6 +8,7 @@ import { folderNameFor } from '../../core/shelves/placement.ts'
 import type { Context } from '../shell/context.ts'
 import { isLong, pickMany } from '../shell/long-list.ts'
 import { answerTo } from '../shell/notify.ts'
+import { pathOf } from '../shell/path-of.ts'
 import { subjectsOf } from '../shell/subject.ts'
 import { showOutcome, withTransferProgress } from './progress.ts'
 
@@ -37,13 +38,12 @@ export async function exportSkills(context: Context, args: unknown[]): Promise<v
   const skills = await chooseSkills(context, args)
   if (skills.length === 0) return
   const defaultUri = vscode.Uri.file(join(homedir(), `${skills.length === 1 ? folderNameFor(skills[0]!.name) : 'skills'}.zip`))
-  const { fsPath } = await answerTo(
-    vscode.window.showSaveDialog({ defaultUri, filters: { Zip: ['zip'] }, saveLabel: t('Export') }),
-  )
+  const target = await answerTo(vscode.window.showSaveDialog({ defaultUri, filters: { Zip: ['zip'] }, saveLabel: t('Export') }))
+  const archive = pathOf(target)
   const { leftOut, withSecrets } = await withTransferProgress(t('Exporting skills'), (options) =>
-    context.worker.run('export', { archive: fsPath, paths: skills.map(({ path }) => path) }, options),
+    context.worker.run('export', { archive, paths: skills.map(({ path }) => path) }, options),
   )
-  showOutcome(context, t('Exported to {0}.', fsPath), [
+  showOutcome(context, t('Exported to {0}.', archive), [
     ...withSecrets.map((path) => t('{0} seems to hold a secret. Look before you share the archive.', path)),
     ...leftOut.map(({ path, message }) => t('{0} was left out: {1}', path, message)),
   ])

@@ -3,6 +3,7 @@ import { t } from '../../core/messages.ts'
 import { otherAgentsFolders } from '../../core/transfer/other-agents.ts'
 import type { Context } from '../shell/context.ts'
 import { answerTo } from '../shell/notify.ts'
+import { pathOf } from '../shell/path-of.ts'
 import { plainLabel } from '../shell/plain-text.ts'
 import { workspaceFolders } from '../shell/workspace.ts'
 import { showOutcome, withTransferProgress } from './progress.ts'
@@ -19,11 +20,11 @@ async function chooseSource(): Promise<string> {
   ]
   const { source } = await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Import skills from where?') }))
   if (typeof source === 'string') return source
-  return (await answerTo(vscode.window.showOpenDialog({ ...source, openLabel: t('Import') })))[0]!.fsPath
+  return pathOf((await answerTo(vscode.window.showOpenDialog({ ...source, openLabel: t('Import') })))[0]!)
 }
 
 export async function importSkills(context: Context, clicked: unknown): Promise<void> {
-  const source = clicked instanceof vscode.Uri ? clicked.fsPath : await chooseSource()
+  const source = clicked instanceof vscode.Uri ? pathOf(clicked) : await chooseSource()
   const results = await withTransferProgress(t('Importing skills'), (options) => context.worker.run('import', source, options))
   const filed = results.filter((result) => result.outcome === 'filed')
   const present = results.filter(({ outcome }) => outcome === 'present').length

@@ -28,7 +28,6 @@ const SHOWN_IN: Record<Part, Group[]> = {
   usage: SHELVES,
   tools: SHELVES,
   format: [],
-  toolSkills: [],
   damaged: [],
 }
 

@@ -6,6 +6,7 @@ import { hashOf } from '../../core/state/hash.ts'
 import { markReviewed, readTextBeforeAgent, revertAgentWrite } from '../../core/upkeep/agent-writes.ts'
 import { offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
+import { pathOf } from '../shell/path-of.ts'
 import { openOptionsOf, skillsFrom } from '../shell/subject.ts'
 import { closeTabs, isSameUri, saveIfEdited, urisOf } from '../shell/tabs.ts'
 import { requireTrust } from '../shell/workspace.ts'
@@ -64,7 +65,7 @@ export function registerAgentWrites(context: Context): void {
   })
   context.own(
     vscode.workspace.onDidSaveTextDocument(
-      ({ uri }) => shown.has(uri.fsPath) && shown.set(uri.fsPath, hashOf(readSkillFile(uri.fsPath))),
+      ({ uri }) => shown.has(pathOf(uri)) && shown.set(pathOf(uri), hashOf(readSkillFile(pathOf(uri)))),
     ),
   )
 }

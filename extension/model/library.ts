@@ -1,0 +1,46 @@
+import { dirname } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { listRoots } from '../../core/library/roots.ts'
+import { type Library, rescanLibrary, scanLibrary } from '../../core/library/scan.ts'
+import type { Skill } from '../../core/library/skill.ts'
+import type { Desk } from '../../core/state/desk.ts'
+import { isInside } from '../../core/state/paths.ts'
+import { hasCode } from '../../core/tool-skills/tool-state.ts'
+import { workspaceFolders } from '../shell/workspace.ts'
+import { flatMapInSlices } from './slices.ts'
+
+/** The open projects' roots and the user's. */
+export interface OpenLibrary extends Library {
+  /** The skills that carry code. */
+  withCode: Skill[]
+}
+
+/** Where it is known which paths have `changed` since the `previous` read, only those are looked at. */
+export async function readLibrary(desk: Desk, previous: OpenLibrary, changed: string[] | undefined): Promise<OpenLibrary> {
+  const roots = listRoots(desk, { cwds: workspaceFolders() })
+  const isWhole =
+    !changed ||
+    !isDeepStrictEqual(roots, previous.roots) ||
+    roots.some((root) => changed.some((path) => isInside(path, root.path)))
+  const library = await (isWhole ? scanLibrary(roots) : rescanLibrary(previous, changed))
+  // Code comes and goes without a change to its SKILL.md.
+  const folders = new Set([
+    ...previous.withCode.map(({ folder }) => folder),
+    ...(changed ?? []).flatMap((path) => [path, dirname(path)]),
+  ])
+  const suspects = isWhole ? library.skills : library.skills.filter(({ folder }) => folders.has(folder))
+  return { ...library, withCode: await flatMapInSlices(suspects, (skill) => (hasCode(skill.folder) ? [skill] : [])) }
+}
+
+export function isSameLibrary(a: OpenLibrary, b: OpenLibrary): boolean {
+  return (
+    isSameList(a.skills, b.skills) &&
+    isSameList(a.withCode, b.withCode) &&
+    isDeepStrictEqual([a.roots, a.faults], [b.roots, b.faults])
+  )
+}
+
+/** A scan returns the very same object for a skill whose file is unchanged. */
+function isSameList(a: Skill[], b: Skill[]): boolean {
+  return a.length === b.length && a.every((skill, index) => skill === b[index])
+}
