@@ -81,6 +81,11 @@ export function watchEntries(parent: string, names: string[], { depth, above }: 
   })
   watcher.on('error', (error) => listener.onError(error))
   watcher.on('all', (_event, path) => bursts.note(path))
+  // chokidar says nothing of a file that comes and goes between two of its looks, yet a listener may have read it.
+  watcher.on('raw', (_event, name, details) => {
+    const path = join((details as { watchedPath?: string }).watchedPath ?? '', name ?? '')
+    if (depth >= 0 && wanted.some((entry) => isInside(entry, path))) bursts.note(path)
+  })
   return {
     ready: new Promise((done) => watcher.once('ready', () => done())),
     close: () => {

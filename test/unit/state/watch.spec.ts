@@ -27,6 +27,18 @@ describe('watching', () => {
     }
   })
 
+  it('reports a state file that comes and goes at once, and nothing of other areas', async () => {
+    const { home, desk } = createDesk()
+    mkdirSync(join(home.stateDir, 'requests'), { recursive: true })
+    const seen = new Set()
+    watcher = watchState(desk, ['requests', 'pending'], { onChange: (areas) => areas.forEach((area) => seen.add(area)), onError: assert.ifError })
+    await watcher.ready
+    writeFile(join(home.stateDir, 'options.json'), '{}')
+    rmSync(writeFile(join(home.stateDir, 'requests', '0123456789.json'), '{}'))
+    await waitFor('the report', () => seen.size > 0, 10_000)
+    assert.deepEqual([...seen], ['requests'])
+  })
+
   it('follows a root through its deletion, and says nothing of what lies beside or far below it', async () => {
     const { home } = createDesk()
     const [seen, everSeen] = [new Set(), []]
