@@ -11,6 +11,8 @@ import { AbsolutePath, readState, writeState } from '../state/state-file.ts'
 import { CodeHashes, isSameCode } from './skill-code.ts'
 
 const EARLIER_CODE_KEPT = 3
+/** By path. Hosts ask for the records of a whole library again and again, and each key costs a hash. */
+const keys = new WeakMap<Desk, Map<string, string>>()
 
 const Parent = z.strictObject({
   id: Id,
@@ -107,6 +109,13 @@ export function blankRecord(path: string, id: string): SkillRecord {
 }
 
 function keyOf(desk: Desk, path: string): string {
+  const known = keys.get(desk) ?? new Map<string, string>()
+  const key = known.get(path) ?? makeKey(desk, path)
+  keys.set(desk, known.set(path, key))
+  return key
+}
+
+function makeKey(desk: Desk, path: string): string {
   const keyFor = (spelling: string): string => hashOf(spelling).slice(0, 16)
   // Release 0.1.0 keyed what the editor recorded on Windows by VS Code's spelling of the drive. Such a record keeps its key.
   const editorKey = /^[A-Za-z]:/.test(path) && keyFor(path.charAt(0).toLowerCase() + path.slice(1))
