@@ -1,6 +1,7 @@
 import { t } from '../messages.ts'
 import type { Desk } from '../state/desk.ts'
 import { readIfPresent } from '../state/files.ts'
+import { collectInSlices } from '../state/slices.ts'
 import { entryPath, type JournalEntry, listEntryIds, readEntry } from './entry.ts'
 
 /** One text that a skill's SKILL.md has had. Read it with `readBlob(desk, hash)`. */
@@ -15,22 +16,24 @@ export interface SkillVersion {
 }
 
 /** The versions that the journal holds of a skill, oldest first. */
-export function listVersions(desk: Desk, skillId: string): SkillVersion[] {
+export async function listVersions(desk: Desk, skillId: string): Promise<SkillVersion[]> {
   const versions: SkillVersion[] = []
   const add = (hash: string | null, details: Omit<SkillVersion, 'hash'>): void => {
     if (hash && hash !== versions.at(-1)?.hash) versions.push({ hash, ...details })
   }
-  // Most entries are of other skills, and parsing costs several times as much as reading.
-  const mentioning = listEntryIds(desk).filter((id) => readIfPresent(entryPath(desk, id))?.includes(skillId))
-  for (const { id: entryId, at, action, candidateId, sessionId, skills } of mentioning.flatMap(
-    (id) => readEntry(desk, id) ?? [],
-  )) {
+  const entries = (await collectInSlices(entriesMentioning(desk, skillId))).flat()
+  for (const { id: entryId, at, action, candidateId, sessionId, skills } of entries) {
     for (const { before, after } of skills.filter(({ id }) => id === skillId)) {
       add(before, { at, origin: 'found', entryId })
       add(after, { at, origin: action, entryId, candidateId, sessionId })
     }
   }
   return versions
+}
+
+/** Most entries are of other skills, and parsing costs several times as much as reading. */
+function* entriesMentioning(desk: Desk, skillId: string): Generator<JournalEntry | []> {
+  for (const id of listEntryIds(desk)) yield (readIfPresent(entryPath(desk, id))?.includes(skillId) && readEntry(desk, id)) || []
 }
 
 export function describeOrigin(origin: SkillVersion['origin']): string {

@@ -63,11 +63,12 @@ export function deleteSkill(desk: Desk, path: string): Promise<JournalEntry> {
 }
 
 /** Gives a skill an earlier text again, from its history or as last approved for injection. The text that it has now stays in its history. */
-export function restoreVersion(desk: Desk, path: string, hash: string): Promise<JournalEntry> {
+export async function restoreVersion(desk: Desk, path: string, hash: string): Promise<JournalEntry> {
+  const versions = await listVersions(desk, readRecord(desk, path).id)
   return transact(desk, () => {
     const record = readRecord(desk, path)
     const isApproved = readSelection(desk).skills.some((skill) => skill.path === path && skill.approved === hash)
-    if (!isApproved && !listVersions(desk, record.id).some((version) => version.hash === hash)) {
+    if (!isApproved && !versions.some((version) => version.hash === hash)) {
       throw new Refusal('not-found', t('The history of {0} has no such version.', path))
     }
     const text = readBlob(desk, hash)

@@ -17,13 +17,13 @@ export async function undo({ desk, args: [number] }: Invocation): Promise<Output
   return { text: `Undid change ${id}: ${action} ${subject}`, data: { change: id, action, subject } }
 }
 
-export function history(invocation: Invocation): Output {
+export async function history(invocation: Invocation): Promise<Output> {
   const {
     desk,
     args: [skill, ...numbers],
   } = invocation
   if (skill === undefined) return listChanges(desk)
-  const versions = versionsAt(desk, skillPathFrom(invocation))
+  const versions = await versionsAt(desk, skillPathFrom(invocation))
   const [first, second] = numbers.map((number): DiffSide => ({
     label: `${skill} v${number}`,
     text: readBlob(desk, pick(versions, number).hash).toString(),
@@ -54,7 +54,7 @@ export async function restore(invocation: Invocation): Promise<Output> {
     return { text: `${subject} is pending again.`, data: { change: id, name: subject } }
   }
   const path = skillPathFrom(invocation)
-  const { id, subject } = await restoreVersion(desk, path, pick(versionsAt(desk, path), number).hash)
+  const { id, subject } = await restoreVersion(desk, path, pick(await versionsAt(desk, path), number).hash)
   return { text: `Restored version ${number} of ${subject}: ${path}`, data: { change: id, name: subject, path } }
 }
 
@@ -77,7 +77,7 @@ function listChanges(desk: Desk): Output {
   return { text: columns(rows) || 'Nothing has been changed yet.', data: changes }
 }
 
-function versionsAt(desk: Desk, path: string): SkillVersion[] {
+function versionsAt(desk: Desk, path: string): Promise<SkillVersion[]> {
   return listVersions(desk, readRecord(desk, path).id)
 }
 

@@ -99,7 +99,7 @@ describe('accepting a candidate', () => {
       assert.equal(planAccept(desk, requirePending(desk, id)).skills[0].today.text, withSteps('By hand.'))
       show(id)
       await acceptCandidate(desk, id, { onlyIfSeen: true })
-      const versions = listVersions(desk, readRecord(desk, path).id)
+      const versions = await listVersions(desk, readRecord(desk, path).id)
       assert.deepEqual(versions.map(({ hash, origin }) => [origin, readBlob(desk, hash).toString()]),
         [['found', withSteps('By hand.')], ['accept', skillText('deploy')]])
     })

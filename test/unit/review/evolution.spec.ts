@@ -85,6 +85,6 @@ describe('accepting an evolution', () => {
     const record = readRecord(desk, join(home.userRoot, 'p', 'SKILL.md'))
     assert.deepEqual(snapshot(join(home.userRoot, 'p')), { 'SKILL.md': skillText('p'), 'x/y.txt': 'y' })
     assert.deepEqual(snapshot(sessionRoot(desk, 'session-1').path), {})
-    assert.deepEqual([record.origin.candidateId, listVersions(desk, record.id)[0].candidateId], [kept.id, kept.id])
+    assert.deepEqual([record.origin.candidateId, (await listVersions(desk, record.id))[0].candidateId], [kept.id, kept.id])
   })
 })

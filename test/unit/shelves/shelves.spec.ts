@@ -35,9 +35,9 @@ describe('shelves', () => {
     const [choice] = readSelection(desk).skills
     assert.deepEqual([snapshot(home.projectRoot), existsSync(dirname(path))], [before, false])
     assert.equal(statSync(join(dirname(moved), 'scripts', 'run.sh')).mode & 0o777, 0o755)
-    assert.deepEqual([readRecord(desk, moved).pinned, listVersions(desk, readRecord(desk, moved).id).length], [true, 2])
+    assert.deepEqual([readRecord(desk, moved).pinned, (await listVersions(desk, readRecord(desk, moved).id)).length], [true, 2])
     assert.deepEqual([choice.path, choice.project, readBlob(desk, choice.approved).toString()], [moved, home.workspace, read(moved)])
-    assert.deepEqual(listVersions(desk, readRecord(desk, path).id), [])
+    assert.deepEqual(await listVersions(desk, readRecord(desk, path).id), [])
     await undo(desk)
     assert.deepEqual([snapshot(home.userRoot), snapshot(home.projectRoot), readRecord(desk, path).pinned], [before, {}, true])
     assert.deepEqual(readSelection(desk).skills, [{ name: 'deploy', path }])
@@ -64,7 +64,7 @@ describe('shelves', () => {
     const renamed = join(home.userRoot, 'ship', 'SKILL.md')
     assert.deepEqual(Object.keys(snapshot(home.userRoot)), ['ship/SKILL.md', 'ship/scripts/run.sh'])
     assert.match(read(renamed), /^name: ship$/m)
-    assert.deepEqual([readSelection(desk).skills, listVersions(desk, readRecord(desk, renamed).id).length], [[{ name: 'ship', path: renamed }], 3])
+    assert.deepEqual([readSelection(desk).skills, (await listVersions(desk, readRecord(desk, renamed).id)).length], [[{ name: 'ship', path: renamed }], 3])
   })
 
   it('does not approve a project skill’s unapproved change by renaming it', async () => {
@@ -86,7 +86,7 @@ describe('shelves', () => {
   it('refuses to restore a version whose name another skill has taken', async () => {
     const [{ id, path: renamed }] = (await renameSkill(desk, path, 'ship')).skills
     writeSkill(home.userRoot, 'deploy')
-    await assert.rejects(restoreVersion(desk, renamed, listVersions(desk, id)[0].hash), refusal('name-taken'))
+    await assert.rejects(restoreVersion(desk, renamed, (await listVersions(desk, id))[0].hash), refusal('name-taken'))
   })
 
   it('moves, renames and deletes only the link of a linked folder', async () => {
@@ -131,10 +131,10 @@ describe('shelves', () => {
     writeSkill(home.userRoot, 'deploy', { body: 'By hand.' })
     await assert.rejects(undo(desk), refusal('changed', /would overwrite/))
     const versions = () => listVersions(desk, readRecord(desk, path).id)
-    await restoreVersion(desk, path, versions()[0].hash)
+    await restoreVersion(desk, path, (await versions())[0].hash)
     assert.equal(read(path), skillText('deploy'))
-    assert.deepEqual(versions().map(({ origin }) => origin), ['found', 'accept', 'found', 'restore-version'])
-    assert.match(readBlob(desk, versions()[2].hash).toString(), /By hand/)
+    assert.deepEqual((await versions()).map(({ origin }) => origin), ['found', 'accept', 'found', 'restore-version'])
+    assert.match(readBlob(desk, (await versions())[2].hash).toString(), /By hand/)
   })
 
   it('undoes in the copy of a home, and not in the original', async () => {
