@@ -27,6 +27,11 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
+  {
+    files: ['extension/**'],
+    ignores: ['extension/shell/path-of.ts'],
+    rules: { 'no-restricted-properties': ['error', { property: 'fsPath', message: 'Use pathOf, which spells a Windows drive as core does.' }] },
+  },
   boundary('core', Object.values(HOSTS)),
   boundary('extension', [HOSTS.lsp, HOSTS.dsh]),
   boundary('language-server', [HOSTS.vscode, HOSTS.dsh]),

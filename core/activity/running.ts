@@ -10,6 +10,10 @@ export function publishStatus(desk: Desk, topic: string, value: object): void {
   writeState(desk, ownStatusPath(desk, topic), value, { durable: false })
 }
 
+export function withdrawStatus(desk: Desk, topic: string): void {
+  rmSync(ownStatusPath(desk, topic), { force: true })
+}
+
 export function hasPublished(desk: Desk, topic: string): boolean {
   return existsSync(ownStatusPath(desk, topic))
 }

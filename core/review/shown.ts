@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import * as z from 'zod/mini'
-import { publishStatus, readStatuses } from '../activity/running.ts'
+import { publishStatus, readStatuses, withdrawStatus } from '../activity/running.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { readIfPresent } from '../state/files.ts'
 import { Hash, hashOf } from '../state/hash.ts'
@@ -54,7 +54,8 @@ export function seeFile(path: string): SeenFile {
 
 /** Tells other processes which candidates this editor has open, so that no newer draft replaces them. */
 export function publishOpenCandidates(desk: Desk, ids: string[]): void {
-  publishStatus(desk, 'open-candidates', { ids })
+  if (ids.length > 0) publishStatus(desk, 'open-candidates', { ids })
+  else withdrawStatus(desk, 'open-candidates')
 }
 
 export function isOpen(desk: Desk, id: string): boolean {
