@@ -8,7 +8,7 @@ import { readOptions } from '../options/saved-options.ts'
 import { listPending } from '../review/candidate.ts'
 import { readSelection } from '../selection/selection.ts'
 import type { Desk } from '../state/desk.ts'
-import { listDamagedFiles } from '../state/state-file.ts'
+import { listDamagedFiles } from '../state/damaged.ts'
 import { failure, ok, type Verdict, warning } from './verdict.ts'
 
 const ERROR_OUTCOMES: Outcome[] = ['fault', 'draft-failed', 'picker-failed', 'tool-not-started', 'tool-rolled-back']

@@ -3,7 +3,8 @@ import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
 import { Hash } from '../state/hash.ts'
 import { Id } from '../state/ids.ts'
-import { AbsolutePath, listDamagedFiles, readState } from '../state/state-file.ts'
+import { listDamagedFiles } from '../state/damaged.ts'
+import { AbsolutePath, readState } from '../state/state-file.ts'
 
 /** What stands at a path: a file, a link, or nothing. A file without `mode` gets the user's defaults. */
 const FileState = z.union([

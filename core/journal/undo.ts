@@ -7,6 +7,7 @@ import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { selectionPath, StoredSelection } from '../selection/selection.ts'
 import { readBlob } from '../state/blobs.ts'
+import { listSetAsideHere } from '../state/damaged.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { decodeState, readState } from '../state/state-file.ts'
 import { ChangeSet } from './change-set.ts'
@@ -42,16 +43,30 @@ export function isUndoable(entry: PastEntry): boolean {
 }
 
 function findUndoable(desk: Desk, entryId: number | undefined): JournalEntry {
-  for (const entry of readJournal(desk)) {
-    const wanted = entryId === undefined ? entry.action !== 'agent-write' : entry.id === entryId
-    if (wanted && isUndoable(entry)) return entry
-  }
+  const known = listSetAsideHere().length
+  const entry = newestUndoable(desk, entryId)
+  const damaged = listSetAsideHere()[known]
+  // The latest change may be in that file, and the person did not ask to undo the one before.
+  if (damaged !== undefined && entryId === undefined)
+    throw new Refusal(
+      'damaged',
+      t('Nothing was undone: a recent change is damaged in the journal, and was set aside as {0}.', damaged),
+    )
+  if (entry) return entry
   throw new Refusal(
     'not-found',
     entryId === undefined
       ? t('There is nothing to undo.')
       : t('Change {0} is not in the journal, or is already undone.', entryId),
   )
+}
+
+function newestUndoable(desk: Desk, entryId: number | undefined): JournalEntry | undefined {
+  for (const entry of readJournal(desk)) {
+    const wanted = entryId === undefined ? entry.action !== 'agent-write' : entry.id === entryId
+    if (wanted && isUndoable(entry)) return entry
+  }
+  return undefined
 }
 
 function revertFile(changes: ChangeSet, { path, before, after, owner }: FileChange, subject: string): void {

@@ -1,10 +1,10 @@
-import { mkdirSync, renameSync } from 'node:fs'
-import { join, relative, sep, win32 } from 'node:path'
+import { join, win32 } from 'node:path'
 import * as z from 'zod/mini'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
-import { type Desk, statePath } from './desk.ts'
-import { listFolder, PRIVATE_FILE, PRIVATE_FOLDER, readIfPresent, unlessMissing, writeAtomically } from './files.ts'
+import { setAside } from './damaged.ts'
+import type { Desk } from './desk.ts'
+import { listFolder, PRIVATE_FILE, readIfPresent, writeAtomically } from './files.ts'
 import { ID_NAME } from './ids.ts'
 import { fromStoredPath, toStoredPath } from './paths.ts'
 
@@ -65,15 +65,4 @@ export function readStates<T>(desk: Desk, folder: string, schema: z.ZodMiniType<
 
 export function writeState(desk: Desk, path: string, value: object, { durable = true } = {}): void {
   writeAtomically(path, encodeState(desk, value), { mode: PRIVATE_FILE, durable })
-}
-
-/** State files that were set aside. They are reported until the person removes them. */
-export function listDamagedFiles(desk: Desk): string[] {
-  return listFolder(statePath(desk, 'damaged'), /^\d+-/).map((name) => statePath(desk, 'damaged', name))
-}
-
-export function setAside(desk: Desk, path: string): void {
-  const name = `${Date.now()}-${relative(desk.stateDir, path).replaceAll(sep, '-')}`
-  mkdirSync(statePath(desk, 'damaged'), { recursive: true, mode: PRIVATE_FOLDER })
-  unlessMissing(() => renameSync(path, statePath(desk, 'damaged', name)))
 }

@@ -6,7 +6,8 @@ import { findBlob, storeBlob } from '../state/blobs.ts'
 import { type Desk, type StateArea, statePath } from '../state/desk.ts'
 import { listFolder, PRIVATE_FILE, readIfPresent, removeAbandonedWrites, writeAtomically } from '../state/files.ts'
 import { ID_NAME } from '../state/ids.ts'
-import { listDamagedFiles, writeState } from '../state/state-file.ts'
+import { listDamagedFiles } from '../state/damaged.ts'
+import { writeState } from '../state/state-file.ts'
 
 const QUOTING_AREAS: StateArea[] = ['pending', 'settled', 'records']
 

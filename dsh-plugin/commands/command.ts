@@ -27,3 +27,7 @@ export type Load = () => Promise<(invocation: Invocation) => Output | Promise<Ou
 
 /** The command line is wrong: exit 2. */
 export class UsageError extends Error {}
+
+export function describeDamage(path: string): string {
+  return `A damaged state file was set aside: ${path}`
+}

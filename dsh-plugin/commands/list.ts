@@ -1,8 +1,8 @@
 import { type Candidate, listPending, listSettled, proposalFile } from '../../core/review/candidate.ts'
 import type { Desk } from '../../core/state/desk.ts'
-import { listDamagedFiles } from '../../core/state/state-file.ts'
+import { listDamagedFiles } from '../../core/state/damaged.ts'
 import { columns, localTime } from './columns.ts'
-import type { Invocation, Output } from './command.ts'
+import { describeDamage, type Invocation, type Output } from './command.ts'
 
 export function list({ desk, switches }: Invocation): Output {
   const wantsRejected = switches.has('rejected')
@@ -19,7 +19,7 @@ export function list({ desk, switches }: Invocation): Output {
   const empty = wantsRejected
     ? 'No candidate has been rejected.'
     : 'No candidate is waiting. "skill-desk activity" says what recent turns led to.'
-  const damaged = listDamagedFiles(desk).map((path) => `A damaged state file was set aside: ${path}`)
+  const damaged = listDamagedFiles(desk).map(describeDamage)
   return { text: [table || empty, ...damaged].join('\n'), data: candidates.map((candidate) => summaryOf(desk, candidate)) }
 }
 

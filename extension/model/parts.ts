@@ -15,7 +15,7 @@ import { readSessionInfo, type SessionInfo } from '../../core/shelves/sessions.t
 import type { Desk, StateArea } from '../../core/state/desk.ts'
 import { checkFormat } from '../../core/state/format.ts'
 import { collectInSlices } from '../../core/state/slices.ts'
-import { listDamagedFiles } from '../../core/state/state-file.ts'
+import { listDamagedFiles } from '../../core/state/damaged.ts'
 import { type ToolState, toolStateReader } from '../../core/tool-skills/tool-state.ts'
 import { isSameLibrary, type OpenLibrary, readLibrary } from './library.ts'
 import { type Note, readNotes } from './notes.ts'

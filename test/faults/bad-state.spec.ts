@@ -50,8 +50,23 @@ describe('state in a bad condition', () => {
   it('sets aside a journal entry whose path was made relative, and undoes nothing by it', async () => {
     const path = join(home.stateDir, 'journal', '00000001.json')
     writeFile(path, read(path).replace('$DSH_HOME/skill-desk/pending/', ''))
-    assert.match((await runCli(home, ['undo'])).stderr, /nothing to undo/)
+    assert.match((await runCli(home, ['undo'])).stderr, /Nothing was undone/)
     assert.deepEqual([setAside().length, snapshot(home.workspace)], [1, {}])
+  })
+
+  it('says in the very command that finds it why a candidate or the selection is gone', async () => {
+    for (const [file, args, code] of [[`pending/${id}.json`, ['accept', id], 1], ['selection.json', ['inject', 'list', '--json'], 0]]) {
+      writeFile(join(home.stateDir, file), '{')
+      const exit = await runCli(home, args)
+      assert.deepEqual([exit.code, exit.stderr.match(/set aside: .*damaged.\d+-(.*)/)?.[1]], [code, file.replace('/', '-')])
+    }
+  })
+
+  it('does not undo the change before the latest because the latest is damaged', async () => {
+    await acceptCandidate(desk, id)
+    writeFile(join(home.stateDir, 'journal', '00000002.json'), '{')
+    await assert.rejects(undo(desk), refusal('damaged'))
+    assert.deepEqual(Object.keys(snapshot(home.userRoot)), ['chosen/SKILL.md', 'first/SKILL.md', 'second/SKILL.md'])
   })
 
   it('reads a state file that was saved with a byte order mark and CRLF', () => {

@@ -1,0 +1,26 @@
+import { mkdirSync, renameSync } from 'node:fs'
+import { relative, sep } from 'node:path'
+import { type Desk, statePath } from './desk.ts'
+import { listFolder, PRIVATE_FOLDER, unlessMissing } from './files.ts'
+
+const setAsideHere: string[] = []
+
+/** Moves a state file out of the way, whole. Its new name is the time and the place that it had. */
+export function setAside(desk: Desk, path: string): void {
+  const kept = statePath(desk, 'damaged', `${Date.now()}-${relative(desk.stateDir, path).replaceAll(sep, '-')}`)
+  mkdirSync(statePath(desk, 'damaged'), { recursive: true, mode: PRIVATE_FOLDER })
+  unlessMissing(() => {
+    renameSync(path, kept)
+    setAsideHere.push(kept)
+  })
+}
+
+/** State files that were set aside. They are reported until the person removes them. */
+export function listDamagedFiles(desk: Desk): string[] {
+  return listFolder(statePath(desk, 'damaged'), /^\d+-/).map((name) => statePath(desk, 'damaged', name))
+}
+
+/** Those that this process set aside, oldest first. */
+export function listSetAsideHere(): string[] {
+  return [...setAsideHere]
+}
