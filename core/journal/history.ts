@@ -17,11 +17,18 @@ export interface SkillVersion {
 
 /** The versions that the journal holds of a skill, oldest first. */
 export async function listVersions(desk: Desk, skillId: string): Promise<SkillVersion[]> {
+  return versionsIn((await collectInSlices(entriesMentioning(desk, skillId))).flat(), skillId)
+}
+
+export function listVersionsSync(desk: Desk, skillId: string): SkillVersion[] {
+  return versionsIn([...entriesMentioning(desk, skillId)].flat(), skillId)
+}
+
+function versionsIn(entries: JournalEntry[], skillId: string): SkillVersion[] {
   const versions: SkillVersion[] = []
   const add = (hash: string | null, details: Omit<SkillVersion, 'hash'>): void => {
     if (hash && hash !== versions.at(-1)?.hash) versions.push({ hash, ...details })
   }
-  const entries = (await collectInSlices(entriesMentioning(desk, skillId))).flat()
   for (const { id: entryId, at, action, candidateId, sessionId, skills } of entries) {
     for (const { before, after } of skills.filter(({ id }) => id === skillId)) {
       add(before, { at, origin: 'found', entryId })

@@ -1,5 +1,5 @@
 import { parseSkill } from '../format/skill-file.ts'
-import { listVersions, type SkillVersion } from '../journal/history.ts'
+import { listVersionsSync, type SkillVersion } from '../journal/history.ts'
 import { readRecord } from '../library/records.ts'
 import type { Skill } from '../library/skill.ts'
 import { findCandidate } from '../review/candidate.ts'
@@ -15,7 +15,10 @@ export function runsAsRecipe(desk: Desk, { path, fields }: Skill): boolean {
   if (!isRecipe(fields?.metadata)) return false
   const { inputs, faults } = readInputs(fields?.metadata)
   if (faults.length > 0) return true
-  const history = listVersions(desk, readRecord(desk, path).id).map((version) => ({ version, names: inputsOf(desk, version) }))
+  const history = listVersionsSync(desk, readRecord(desk, path).id).map((version) => ({
+    version,
+    names: inputsOf(desk, version),
+  }))
   return inputs.some(({ name }) => {
     // The version since which the skill has had this input.
     const first = history[history.findLastIndex(({ names }) => !names.includes(name)) + 1]
