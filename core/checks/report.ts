@@ -28,11 +28,11 @@ export function toDiagnostics(text: string, findings: Finding[]): Diagnostic[] {
   // No editor shows a byte-order mark as a column.
   const lineStarts = [text.startsWith(BOM) ? 1 : 0]
   for (let feed = text.indexOf('\n'); feed >= 0 && feed < last; feed = text.indexOf('\n', feed + 1)) lineStarts.push(feed + 1)
+  // Findings come nearly in order, so the line is never far from the last one.
+  let line = 0
   const positionAt = (offset: number): Position => {
-    const line = Math.max(
-      0,
-      lineStarts.findLastIndex((start) => start <= offset),
-    )
+    while ((lineStarts[line + 1] ?? Infinity) <= offset) line++
+    while (line > 0 && lineStarts[line]! > offset) line--
     return { line, character: Math.max(0, offset - lineStarts[line]!) }
   }
   return findings.map(({ code, severity, message, start, end, relatedPath }) => ({

@@ -66,6 +66,7 @@ function readValue(cursor: Cursor, written: string, indent: number, depth: numbe
   const inner = nextIndent(cursor)
   if (inner >= indent && cursor.lines[cursor.index]!.startsWith('- ', inner)) return readList(cursor, inner, depth)
   if (inner <= indent) return null
+  if (cursor.lines[cursor.index]![inner] === '[') return readInline(bracketedLines(cursor, indent))
   return readMap(cursor, inner, depth + 1)
 }
 
@@ -75,6 +76,18 @@ function withFurtherLines(cursor: Cursor, first: string, indent: number): string
   const goesOn = (): boolean => /^ +[^ #]/.test(cursor.lines[cursor.index] ?? '') && nextIndent(cursor) > indent
   while (PLAIN_START.test(first) && !text.endsWith(' ') && goesOn()) {
     text += ` ${cursor.lines[cursor.index++]!.replace(/^ +/, '')}`
+  }
+  return text
+}
+
+/** A list in brackets on lines of its own, as Prettier writes a long one. Only a bracket or a comma may stand at a break. */
+function bracketedLines(cursor: Cursor, indent: number): string {
+  let text = ''
+  while (nextIndent(cursor) > indent) {
+    const line = cursor.lines[cursor.index]!.replace(/^ +/, '')
+    if (text !== '' && !/[[,]$/.test(text) && line !== ']') break
+    text += text.endsWith(',') && line !== ']' ? ` ${line}` : line
+    cursor.index++
   }
   return text
 }
@@ -95,18 +108,18 @@ function readList(cursor: Cursor, indent: number, depth: number): unknown {
   return items
 }
 
-/** Only blocks of evenly indented lines with no empty one among them. */
+/** Blocks that start with text. In a folded one, all lines must be evenly indented, with no empty one among them. */
 function readBlock(cursor: Cursor, header: string, indent: number): unknown {
+  const isFolded = header.startsWith('>')
   const first = cursor.index
   const inner = nextIndent(cursor)
-  if (inner <= indent) return UNSURE
-  const lines: string[] = []
-  while (nextIndent(cursor) === inner) {
-    const line = cursor.lines[cursor.index]!.slice(inner)
-    if (line === '' || cursor.index++ !== first + lines.length) return UNSURE
-    lines.push(line)
-  }
-  return lines.join(header.startsWith('|') ? '\n' : ' ') + (header.endsWith('-') ? '' : '\n')
+  if (inner <= indent || cursor.index > first) return UNSURE
+  let end = first
+  while (nextIndent(cursor) >= inner) end = ++cursor.index
+  const lines = cursor.lines.slice(first, end)
+  const isOdd = (line: string): boolean => (isFolded ? (line[inner] ?? ' ') === ' ' : /^ +$/.test(line))
+  if (lines.some(isOdd)) return UNSURE
+  return lines.map((line) => line.slice(inner)).join(isFolded ? ' ' : '\n') + (header.endsWith('-') ? '' : '\n')
 }
 
 function readInline(written: string): unknown {

@@ -6,6 +6,7 @@ const SOUND_YAML = [
   'description: |\n  整理周报。\n  当用户说"写周报"时使用。\nname: weekly\ndisable-model-invocation: yes\n',
   'name: a\ndescription: "b \\"c\\""\nmetadata:\n  version: 1.0\n  tags: [x, "y z", 3]\n  paths:\n  - src/**\n  - \'*.ts\'\n  empty:\n\nlicense: MIT\n',
   'name: a\ndescription: Goes on\n  over, three\n   lines\nsteps:\n  - run: 1\n    with: two\n      words\n  - last\nrest:\n- a: b\n',
+  'name: a\ndescription: |-\n  Use for:\n\n    - one\n  two\nmetadata:\n  words:\n    [\n      a b,\n      \'c, d\',\n      3,\n    ]\n  more:\n    [e, f]\n',
   '# notes\nname: &n a-1\ndescription: *n # why\nmetadata: {inputs: [{name: x}]}\n',
   'name: a\ndescription: b\nmetadata:\n  deep:\n    list:\n      - one\n      - 2\n    text: >\n      folded\n      twice\n  on: true\n',
 ]

@@ -50,6 +50,13 @@ export class Disk {
     return near
   }
 
+  /** A quick test of the first name in a path alone. */
+  mayHold(folder: string, relativePath: string): boolean {
+    const slash = relativePath.indexOf('/')
+    const first = slash < 0 ? relativePath : relativePath.slice(0, slash)
+    return first === '.' || first === '..' || this.#nameIn(folder, first) !== undefined
+  }
+
   /** Undefined for what is no Markdown file, or is past the size limit. */
   markdown(path: string): Markdown | undefined {
     if (!this.#documents.has(path)) {
@@ -91,7 +98,8 @@ function throughLink(folder: string, relativePath: string): Resolved | undefined
 }
 
 function fold(name: string): string {
-  return name.normalize().toLowerCase()
+  // Normalizing is slow, and changes nothing in ASCII.
+  return (/[^ -~]/.test(name) ? name.normalize() : name).toLowerCase()
 }
 
 export function readSmallText(path: string): string | undefined {

@@ -146,7 +146,8 @@ export class Markdown {
   }
 
   #plainText(written: string): string {
-    const tree = /\]\(|<\w|&\w+;|(?:^|\s)_/.test(written) ? this.#parse(`# ${written}`) : undefined
+    const hasMarkup = /\]\(|<\w|&\w+;|(?:^|\s)_/.test(written.replace(/`[^`]+`/g, 'code'))
+    const tree = hasMarkup ? this.#parse(`# ${written}`) : undefined
     return tree ? textOf(tree) : written.replace(/`|\*\*|\\(?=[_*#[\]])/g, '')
   }
 

@@ -25,8 +25,10 @@ const ENDS_WITH_BASE = new RegExp(`${BASE_VARIABLE}$`, 'i')
 const ELSEWHERE = /^(?:[a-z][a-z\d+.-]*:|[/\\~])/i
 const PLACEHOLDER = /[{}$*<>[\]|…"]|\.{3}|^(?:url|link|href|path|source)$|^[A-Z_]*(?:URL|LINK)$/
 const EXTENSION = /\.[A-Za-z][A-Za-z\d]{0,9}(?![\w/-]|\.\w)/g
-const PATH_CHARACTER = /[\p{L}\p{M}\p{N}_.@+/-]/u
-const MAX_PATH_LENGTH = 260
+/** Reads backwards from an extension. */
+const PATH_BEFORE = /(?<=([\p{L}\p{M}\p{N}_.@+/-]{1,260}))/uy
+/** Chinese runs on into a path with no space between. */
+const GLUED_WORDS = /^\p{Lo}+(?=[\w.]+\/|\w)/u
 
 /** The links to files and anchors. `isWanted` spares the Markdown parser those that the caller has no use for. */
 export function findLinks(
@@ -67,35 +69,33 @@ export function decodePath(encoded: string): string {
   }
 }
 
-/** Everything shaped like a relative path to a file. Most of what does not resolve is the user's own file, not the skill's. */
+/**
+ * What is shaped like a relative path to a file, and starts with a name in the skill's folder.
+ * The many others are code, or files of the user's own.
+ */
 export function findMentions({ text, start: bodyStart }: Markdown, { disk, resourceFolders }: Surroundings): Reference[] {
   const mentions: Reference[] = []
+  const add = (start: number, end: number): Reference | undefined => {
+    const path = text.slice(start, end)
+    if (!resourceFolders.some((folder) => disk.mayHold(folder, path))) return undefined
+    mentions.push({ kind: 'mention', start, end, path, target: disk.resolve(resourceFolders, path) })
+    return mentions.at(-1)
+  }
   const extensions = new RegExp(EXTENSION)
   extensions.lastIndex = bodyStart
-  for (let match = extensions.exec(text); match && mentions.length < MAX_PLACES; match = extensions.exec(text)) {
-    const end = extensions.lastIndex
-    const start = pathStart(text, match.index)
-    if (start === undefined) continue
-    // Chinese runs on into a path with no space between.
-    const glued = /^\p{Lo}+(?=[\w.]+\/|\w)/u.exec(text.slice(start, end))?.[0].length ?? 0
-    const whole = disk.resolve(resourceFolders, text.slice(start, end))
-    const from = whole ? start : start + glued
-    const path = text.slice(from, end)
-    mentions.push({
-      kind: 'mention',
-      start: from,
-      end,
-      path,
-      target: from === start ? whole : disk.resolve(resourceFolders, path),
-    })
+  for (let count = 0, match; count < MAX_PLACES && (match = extensions.exec(text)); count++) {
+    const [start, end] = [pathStart(text, match.index), extensions.lastIndex]
+    if (start === undefined || add(start, end)?.target) continue
+    const glued = text.charCodeAt(start) > 0x7f && GLUED_WORDS.exec(text.slice(start, end))
+    if (glued) add(start + glued[0].length, end)
   }
   return mentions
 }
 
 /** Where the relative path that runs up to `dot` starts; undefined if it is part of a link, a URL or an absolute path. */
 function pathStart(text: string, dot: number): number | undefined {
-  let start = dot
-  while (start > 0 && dot - start < MAX_PATH_LENGTH && PATH_CHARACTER.test(text[start - 1]!)) start--
+  PATH_BEFORE.lastIndex = dot
+  const start = dot - (PATH_BEFORE.exec(text)?.[1]!.length ?? 0)
   const before = text.slice(Math.max(0, start - 3), start)
   if (start === dot || /(?:\]\(|\]: )<?$|[\\%~*]$/.test(before)) return undefined
   if (text[start] !== '/' && !before.endsWith('$')) return /[}>]$/.test(before) && /[-_]/.test(text[start]!) ? undefined : start
