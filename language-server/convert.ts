@@ -6,6 +6,7 @@ import type { Diagnostic as Reported } from '../core/checks/report.ts'
 import type { Finding } from '../core/format/finding.ts'
 import type { Edit, Span } from '../core/format/text-edits.ts'
 import { t } from '../core/messages.ts'
+import { withCapitalDrive } from '../core/state/paths.ts'
 
 const SEVERITIES = { error: DiagnosticSeverity.Error, warning: DiagnosticSeverity.Warning, hint: DiagnosticSeverity.Hint }
 
@@ -14,7 +15,7 @@ export const FILE_START = Range.create(0, 0, 0, 0)
 /** Undefined for a document that is not a file. */
 export function pathOf(uri: string): string | undefined {
   try {
-    return fileURLToPath(uri)
+    return withCapitalDrive(fileURLToPath(uri))
   } catch {
     return undefined
   }

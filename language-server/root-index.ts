@@ -1,3 +1,4 @@
+import { byName } from '../core/checks/namesakes.ts'
 import type { Root } from '../core/library/roots.ts'
 import { type RootFault, scanLibrary } from '../core/library/scan.ts'
 import type { Skill } from '../core/library/skill.ts'
@@ -41,10 +42,7 @@ export class RootIndex {
     this.#changed.clear()
     const { skills, faults } = await scanLibrary([this.#root])
     this.faults = faults
-    this.byName = new Map()
-    for (const skill of skills.filter(({ fields }) => fields)) {
-      if (!this.byName.get(skill.name)?.push(skill)) this.byName.set(skill.name, [skill])
-    }
+    this.byName = byName(skills.filter(({ fields }) => fields))
     this.#listener.onChange(changed)
   }
 }

@@ -1,12 +1,21 @@
 import { type Dirent, realpathSync, statSync } from 'node:fs'
-import { sep } from 'node:path'
+import { dirname, sep } from 'node:path'
 import { rootContaining, SKILL_FILE } from '../library/locate.ts'
 import type { Root } from '../library/roots.ts'
-import { errnoOf } from '../refusal.ts'
+import { t } from '../messages.ts'
+import { errnoOf, Refusal } from '../refusal.ts'
 import type { Desk } from '../state/desk.ts'
+import { unlessMissing } from '../state/files.ts'
 import { isInside } from '../state/paths.ts'
 import { placeOf, placeOfNamed, type Place } from './place.ts'
 import { type Disk, readSmallText, SKIPPED_FOLDERS } from './resources/disk.ts'
+
+export interface Search {
+  /** Absolute paths of files and folders. */
+  paths: string[]
+  /** The paths were not named by a person: one that is missing, or is no skill, is passed over. */
+  isScan?: boolean
+}
 
 /** A link that leads back to itself. */
 export interface Loop {
@@ -18,8 +27,23 @@ const MAX_DEPTH = 32
 const DEPTH_BEHIND_A_LINK = 2
 const HAS_SKILL_KEYS = /^\s*---[^]{0,4096}?\n(?:name|description)[ \t]*:/
 
-/** The files below `top` that are meant as skills, with those that lie where DSH does not look. */
-export function* findSkillFiles(desk: Desk, disk: Disk, top: string): Generator<Place | Loop> {
+/** The files at and below the paths that are meant as skills, with those that lie where DSH does not look. */
+export function* findSkillFiles(desk: Desk, disk: Disk, { paths, isScan }: Search): Generator<Place | Loop> {
+  for (const path of new Set(paths)) {
+    try {
+      const stats = unlessMissing(() => statSync(path))
+      const place = stats?.isFile() ? (isScan ? placeOf : placeOfNamed)(desk, path) : undefined
+      if (stats?.isDirectory()) yield* findBelow(desk, disk, path)
+      else if (place) yield place
+      else if (!isScan) throw new Refusal('not-found', t('There is no file or folder at {0}.', path))
+    } catch (error) {
+      if (errnoOf(error) !== 'ELOOP') throw error
+      yield { loop: path }
+    }
+  }
+}
+
+function* findBelow(desk: Desk, disk: Disk, top: string): Generator<Place | Loop> {
   function* walk(folder: string, inherited: Root | undefined, depthLeft: number): Generator<Place | Loop> {
     const mayBeRoot = folder === top || folder.endsWith(`${sep}skills`) || folder === desk.bundledRoot
     const root = inherited ?? (mayBeRoot ? rootContaining(desk, folder) : undefined)
@@ -29,7 +53,7 @@ export function* findSkillFiles(desk: Desk, disk: Disk, top: string): Generator<
     for (const entry of isSkill ? [listing.get(SKILL_FILE)!] : listing.values()) {
       const path = folder.endsWith(sep) ? folder + entry.name : folder + sep + entry.name
       const kind = kindOf(entry, folder, path)
-      if (kind === 'loop' && (root || folder === top || entry.name === SKILL_FILE)) yield { loop: path }
+      if (kind === 'loop' && isOpenedByDsh(entry.name, folder, root)) yield { loop: path }
       const place = kind === 'file' ? placeIfSkill(entry.name, path, folder, root) : undefined
       if (place) yield place
       const isSkipped =
@@ -39,6 +63,12 @@ export function* findSkillFiles(desk: Desk, disk: Disk, top: string): Generator<
       if (kind !== 'folder' || isSkipped || depthLeft === 0) continue
       yield* walk(path, root, Math.min(depthLeft - 1, entry.isSymbolicLink() ? DEPTH_BEHIND_A_LINK : MAX_DEPTH))
     }
+  }
+
+  /** DSH opens what is directly in a root, and the SKILL.md one folder down. Outside its roots, `top` may become one. */
+  function isOpenedByDsh(name: string, folder: string, root: Root | undefined): boolean {
+    if (root) return folder === root.path || (name === SKILL_FILE && dirname(folder) === root.path)
+    return name === SKILL_FILE || (folder === top && !disk.list(top).has(SKILL_FILE))
   }
 
   function placeIfSkill(name: string, path: string, folder: string, root: Root | undefined): Place | undefined {

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs'
 import { repairSkill } from '../format/repair.ts'
-import { parseSkill } from '../format/skill-file.ts'
+import { nameIn, parseSkill } from '../format/skill-file.ts'
 import { readSkillSource } from '../format/skill-source.ts'
 import { ChangeSet } from '../journal/change-set.ts'
 import { transact } from '../journal/transaction.ts'
@@ -11,7 +11,7 @@ import { isEditable } from '../shelves/placement.ts'
 import { captureText, stageText } from '../shelves/skill-files.ts'
 import type { Desk } from '../state/desk.ts'
 import { writeAtomically } from '../state/files.ts'
-import { type CheckRequest, findAll } from './check-files.ts'
+import { findSkillFiles, type Search } from './find-skill-files.ts'
 import type { Place } from './place.ts'
 import { readOrExplain } from './read-bytes.ts'
 import { Disk } from './resources/disk.ts'
@@ -24,8 +24,8 @@ export interface FixResult {
 }
 
 /** Repairs the skills that DSH drops, in place. No file moves, and a skill that loads is not touched. */
-export async function fixFiles(desk: Desk, request: CheckRequest): Promise<FixResult> {
-  const broken = [...findAll(desk, new Disk(), request)].filter(
+export async function fixFiles(desk: Desk, search: Search): Promise<FixResult> {
+  const broken = [...findSkillFiles(desk, new Disk(), search)].filter(
     (found): found is Place => 'path' in found && repaired(found) !== undefined,
   )
   const result: FixResult = { fixed: [], readOnly: [], isJournaled: false }
@@ -61,8 +61,7 @@ function journalRepairs(desk: Desk, places: Place[]): string[] {
     if (text === undefined) return []
     const { path } = place
     const { id } = readRecord(desk, path)
-    const parsed = parseSkill(text)
-    const name = (parsed.loads ? parsed.fields.name : parsed.name) ?? place.folderName ?? ''
+    const name = nameIn(parseSkill(text)) ?? place.folderName ?? ''
     return changes.noteSkill({ id, name, path, before: captureText(changes, path), after: stageText(changes, path, text, id) })
   })
   if (repairs.length === 0) return []

@@ -1,10 +1,8 @@
-import { realpathSync } from 'node:fs'
 import { relative, sep } from 'node:path'
 import { finding, type Finding } from '../format/finding.ts'
 import { listRoots, projectRoots, type Root, userRoots } from '../library/roots.ts'
 import { t } from '../messages.ts'
 import type { Desk } from '../state/desk.ts'
-import { unlessMissing } from '../state/files.ts'
 import type { CheckedSkill } from './check-skill.ts'
 
 /** A skill that DSH loads. */
@@ -30,9 +28,14 @@ export function winnerAmong<T extends Contender>(namesakes: T[], roots: Root[]):
   return undefined
 }
 
-/** Installers link one skill into several roots, and then nothing is hidden. */
-export function isOtherFile(path: string, winner: string): boolean {
-  return path !== winner && unlessMissing(() => realpathSync(path)) !== unlessMissing(() => realpathSync(winner))
+export function byName<T extends { name: string }>(skills: T[]): Map<string, T[]> {
+  const groups = new Map<string, T[]>()
+  for (const skill of skills) {
+    const group = groups.get(skill.name)
+    if (group) group.push(skill)
+    else groups.set(skill.name, [skill])
+  }
+  return groups
 }
 
 export function hiddenWarning({ yaml, name = '' }: CheckedSkill, winner: string): Finding {

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { byName } from '../checks/namesakes.ts'
 import { parseSkill } from '../format/skill-file.ts'
 import { userRoots } from '../library/roots.ts'
 import { scanLibrary } from '../library/scan.ts'
@@ -15,9 +16,8 @@ export async function findCopies(desk: Desk, signal: AbortSignal | undefined): P
     path: proposalFile(desk, candidate, candidate.proposals[0]!),
   }))
   const { skills } = await scanLibrary(userRoots(desk), signal)
-  const pathsByName = new Map<string, string[]>()
-  for (const { name, path } of [...skills, ...waiting]) pathsByName.set(name, [...(pathsByName.get(name) ?? []), path])
-  return (skill) => pathsByName.get(skill.name)?.some((path) => isCopyAt(path, skill)) ?? false
+  const known = byName([...skills, ...waiting])
+  return (skill) => known.get(skill.name)?.some(({ path }) => isCopyAt(path, skill)) ?? false
 }
 
 /** Whether `other` brings nothing that `taken` does not. */

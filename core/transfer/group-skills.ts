@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { foldersAbove } from './folders-above.ts'
+import { foldersAbove } from '../state/paths.ts'
 import { isSkillFileName, type SourceFile } from './source-file.ts'
 
 /** A skill in a source, with the paths of its resources taken from its own folder. */

@@ -1,7 +1,6 @@
 import { SKILL_FILE } from '../library/locate.ts'
 import { t } from '../messages.ts'
-import { isPortablePath } from '../state/paths.ts'
-import { foldersAbove } from './folders-above.ts'
+import { foldersAbove, isPortablePath } from '../state/paths.ts'
 
 /** The paths of one skill's resources, as a disk sees them that ignores case and how an accent is encoded. */
 export class PortableNames {

@@ -1,24 +1,32 @@
+import { readdirSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
-import type { CheckRequest } from '../../core/checks/check-files.ts'
+import type { CheckRequest } from '../../core/checks/check-share.ts'
 import type { FixResult } from '../../core/checks/fix-files.ts'
 import type { Report } from '../../core/checks/report.ts'
 import { SEVERITY_OF, type CheckCode, type Severity } from '../../core/format/codes.ts'
 import { listRoots } from '../../core/library/roots.ts'
-import { isInside } from '../../core/state/paths.ts'
-import { startColleague } from './check-colleague.ts'
+import { isInside, withCapitalDrive } from '../../core/state/paths.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
+
+/** With fewer skills, a thread would start too late to help. */
+const LARGE = 600
 
 export async function check({ desk, args, values, switches, cwd }: Invocation): Promise<Output> {
   const isScan = args.length === 0
-  const paths = isScan ? listRoots(desk, { cwds: [cwd] }).map(({ path }) => path) : args.map((arg) => resolve(cwd, arg))
+  const paths = isScan
+    ? listRoots(desk, { cwds: [cwd] }).map(({ path }) => path)
+    : args.map((arg) => withCapitalDrive(resolve(cwd, arg)))
   const request: CheckRequest = { paths, isScan, cwds: [cwd], ignored: ignoredCodes(values.ignore) }
+  const large = paths.reduce((sum, path) => sum + countEntries(path), 0) >= LARGE ? await import('./check-large.ts') : undefined
   // The thread loads its code while this one loads its own.
-  const colleague = startColleague(paths)
+  const colleague = large?.startColleague()
   const { checkFiles } = await import('../../core/checks/check-files.ts')
+  large?.optimizeForShortRun()
   const fixes = switches.has('fix') ? await (await import('../../core/checks/fix-files.ts')).fixFiles(desk, request) : undefined
   const reports = await checkFiles(desk, request, colleague)
   const failed = reports.some(({ loads }) => !loads)
-  const data = reports.map((report) => ({ ...report, fixed: fixes?.fixed.includes(report.path) }))
+  const fixed = fixes && new Set(fixes.fixed)
+  const data = reports.map((report) => ({ ...report, fixed: fixed?.has(report.path) }))
   if (switches.has('json')) return { data, failed, text: '' }
 
   const shorten = (path: string): string => (isInside(cwd, path) ? relative(cwd, path) : path)
@@ -30,6 +38,14 @@ export async function check({ desk, args, values, switches, cwd }: Invocation): 
       : `No skills in ${paths.join(', ')}.${isScan ? ' Give a path to check another folder.' : ''}`,
   ]
   return { data, failed, text: lines.join('\n') }
+}
+
+function countEntries(path: string): number {
+  try {
+    return readdirSync(path).length
+  } catch {
+    return 0 // A file, or something that the check itself will report.
+  }
 }
 
 function ignoredCodes(list: string | undefined): string[] {

@@ -1,7 +1,8 @@
 import { firstLine } from '../../core/checks/check-in-place.ts'
 import { withoutIgnored } from '../../core/checks/check-skill.ts'
-import { hiddenWarning, isOtherFile, winnerAmong } from '../../core/checks/namesakes.ts'
+import { hiddenWarning, winnerAmong } from '../../core/checks/namesakes.ts'
 import { finding, type Finding } from '../../core/format/finding.ts'
+import { isSamePlace } from '../../core/state/paths.ts'
 import { diagnosticOf } from '../convert.ts'
 import type { OpenSkill } from '../open-skill.ts'
 import type { Workspace } from '../workspace.ts'
@@ -53,5 +54,5 @@ function fromTheLibrary(workspace: Workspace, skill: OpenSkill): Finding[] {
   if (checked.errors.length > 0) return findings
   const namesakes = indexes.flatMap(({ byName }) => byName.get(checked.name!) ?? [])
   const winner = winnerAmong([{ path: place.path, root: place.root }, ...namesakes], roots)
-  return winner && isOtherFile(place.path, winner.path) ? [...findings, hiddenWarning(checked, winner.path)] : findings
+  return winner && !isSamePlace(place.path, winner.path) ? [...findings, hiddenWarning(checked, winner.path)] : findings
 }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import {
   LSPErrorCodes,
@@ -10,7 +10,7 @@ import {
 } from 'vscode-languageserver'
 import { TextDocument } from 'vscode-languageserver-textdocument'
 import { isOnShelf, skillFolderAbove } from '../../core/checks/place.ts'
-import { readSmallText } from '../../core/checks/resources/disk.ts'
+import { Disk, readSmallText } from '../../core/checks/resources/disk.ts'
 import { editsForMoves, markdownFilesIn, type Move } from '../../core/checks/resources/move-resource.ts'
 import type { Reference } from '../../core/checks/resources/references.ts'
 import { nameEntryAt } from '../../core/format/edit-front-matter.ts'
@@ -22,8 +22,9 @@ import { writeScalar } from '../../core/format/yaml-scalars.ts'
 import { SKILL_FILE } from '../../core/library/locate.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
+import { folderNameFor } from '../../core/shelves/placement.ts'
 import { listFolder } from '../../core/state/files.ts'
-import { isInside, isPortablePath } from '../../core/state/paths.ts'
+import { foldersAbove, isInside, isPortablePath } from '../../core/state/paths.ts'
 import { pathOf, rangeOf, textEditOf, uriOf } from '../convert.ts'
 import type { OpenSkill } from '../open-skill.ts'
 import type { Workspace } from '../workspace.ts'
@@ -85,11 +86,28 @@ function ownResourceAt(skill: OpenSkill, position: Position): Reference | undefi
 }
 
 function renameResource(workspace: Workspace, { place }: OpenSkill, { target }: Reference, newPath: string): WorkspaceEdit {
+  const folder = dirname(place!.path)
   const written = newPath.replace(/^\.\/|\/$/g, '')
-  if (!isPortablePath(written)) throw new Refusal('invalid', t('"{0}" cannot be the path of a file in a skill.', newPath))
-  const move = { from: target!.path, to: resolve(dirname(place!.path), written) }
+  const move = { from: target!.path, to: resolve(folder, written) }
   if (move.to === move.from) return {}
-  return { documentChanges: [...mentionEdits(workspace, place!.path, [move]), renameFile(workspace, move)] }
+  if (!isPortablePath(written) || (isInside(move.from, move.to) && !isRespelling(move)))
+    throw new Refusal('invalid', t('"{0}" cannot be the path of a file in a skill.', newPath))
+  const moving = renameFile(workspace, move)
+  if (clashes(folder, written, move))
+    throw new Refusal('name-taken', t('{0} clashes with another file or folder of the same name.', written))
+  return { documentChanges: [...mentionEdits(workspace, place!.path, [move]), moving] }
+}
+
+/** Whether another file has the path but for case, which Windows and macOS cannot tell apart, or stands where a folder must. */
+function clashes(folder: string, path: string, { from }: Move): boolean {
+  const disk = new Disk()
+  const namesake = disk.resolve([folder], path)
+  const above = foldersAbove(path).flatMap((each) => disk.resolve([folder], each) ?? [])
+  return (namesake !== undefined && namesake.path !== from) || above.some((each) => statSync(each.path).isFile())
+}
+
+function isRespelling({ from, to }: Move): boolean {
+  return from.toLowerCase() === to.toLowerCase()
 }
 
 async function renameSkillAt(workspace: Workspace, skill: OpenSkill, entry: Entry, name: string): Promise<WorkspaceEdit> {
@@ -102,7 +120,9 @@ async function renameSkillAt(workspace: Workspace, skill: OpenSkill, entry: Entr
     place && !place.candidateId && place.folderName === checked.name && name !== checked.name ? dirname(place.path) : undefined
   const moves = folder && !workspace.settings.cwds.some((cwd) => isInside(folder, cwd))
   return {
-    documentChanges: moves ? [nameEdit, renameFile(workspace, { from: folder, to: join(dirname(folder), name) })] : [nameEdit],
+    documentChanges: moves
+      ? [nameEdit, renameFile(workspace, { from: folder, to: join(dirname(folder), folderNameFor(name)) })]
+      : [nameEdit],
   }
 }
 
@@ -125,7 +145,7 @@ function renameFile({ settings }: Workspace, { from, to }: Move): RenameFile {
     throw new Refusal('invalid', t('This editor cannot rename files for a language server.'))
   }
   // On a disk that ignores case, a file is in the way of its own new spelling.
-  const isTaken = from.toLowerCase() === to.toLowerCase() ? listFolder(dirname(to)).includes(basename(to)) : existsSync(to)
+  const isTaken = isRespelling({ from, to }) ? listFolder(dirname(to)).includes(basename(to)) : existsSync(to)
   if (isTaken) throw new Refusal('name-taken', t('{0} already exists. Nothing was moved.', to))
   return RenameFile.create(uriOf(from), uriOf(to))
 }

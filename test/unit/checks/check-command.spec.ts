@@ -86,6 +86,22 @@ describe('skill-desk check', () => {
     })
   }
 
+  it('reports a looping link for a named skill in any root, and not for one in no root', async () => {
+    const [inRoot, outside] = [writeSkill(home.projectRoot, 'a'), writeSkill(home.workspace, 'b')]
+    mkdirSync(home.userRoot)
+    symlinkSync('loop', join(home.userRoot, 'loop'))
+    assert.deepEqual(codesBelow(home.dir, await check(home, inRoot)), { 'dsh/skills/loop': 'root.unreadable', [relative(home.dir, inRoot)]: '' })
+    assert.deepEqual(codesBelow(home.workspace, await check(home, outside)), { 'b/SKILL.md': '' })
+  })
+
+  it('does not blame a looping link that DSH never opens', async () => {
+    const [inRoot, outside] = [writeSkill(home.userRoot, 'a'), writeSkill(home.workspace, 'b')]
+    mkdirSync(join(home.userRoot, 'notes'))
+    for (const folder of [join(home.userRoot, 'notes'), dirname(inRoot), dirname(outside)]) symlinkSync('loop', join(folder, 'loop'))
+    assert.equal((await loadWithDsh(home.userRoot)).size, 1)
+    assert.deepEqual((await check(home, home.userRoot, dirname(outside))).map(({ loads }) => loads), [true, true])
+  })
+
   it('names the winner of a name: a nearer root, or a backup that sorts first', async () => {
     const backup = writeFile(join(home.userRoot, '.demo-backup/SKILL.md'), skillText('demo'))
     const [demo, review, winner] = [writeSkill(home.userRoot, 'demo'), writeSkill(home.userRoot, 'review'), writeSkill(home.projectRoot, 'review')]

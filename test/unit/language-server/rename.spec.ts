@@ -38,6 +38,35 @@ describe('language server: rename', () => {
     await assert.rejects(rename(document, '`references/a', 'references/b.md'), /already exists/)
   })
 
+  it('takes a path with spaces and Chinese, and refuses one that some system could not hold', async () => {
+    const document = await session.openSkill('names', '[a](docs/a.md)', { 'docs/a.md': '', 'docs/b.md': '' })
+    assert.deepEqual(outcome(await rename(document, '(docs/a', '参考/周 报.md'), join(session.home.userRoot, 'names')), [
+      ['SKILL.md', skillText('names', { body: '[a](参考/周%20报.md)' })],
+      ['docs/a.md', 'moves to 参考/周 报.md'],
+    ])
+    for (const path of ['aux.md', 'COM1/a.md', 'docs\\c.md', 'C:/a.md', 'c:a.md', '/a.md', 'docs/../../a.md', 'a.md.', 'docs /a.md', '']) {
+      await assert.rejects(rename(document, '(docs/a', path), /cannot be the path/, path)
+    }
+    for (const path of ['docs/B.md', 'skill.md', 'Docs', 'docs/b.md/a.md']) await assert.rejects(rename(document, '(docs/a', path), /clashes/, path)
+    assert.equal(outcome(await rename(document, '(docs/a', 'docs/A.md'), join(session.home.userRoot, 'names')).length, 2)
+  })
+
+  it('refuses to move a folder into itself', async () => {
+    const document = await session.openSkill('nested', '[a](docs/)', { 'docs/a.md': '' })
+    await assert.rejects(rename(document, '(do', 'docs/old'), /cannot be the path/)
+  })
+
+  it('gives a skill with a name that Windows reserves a folder that it does not, in a root or outside', async () => {
+    const pack = join(session.home.workspace, 'reserved')
+    const outside = await session.client.open(writeSkill(pack, 'one'))
+    assert.deepEqual(outcome(await rename(outside, 'name: o', 'aux'), pack).at(-1), ['one', 'moves to aux-skill'])
+    const inRoot = await session.openSkill('device', 'Steps.')
+    for (const name of ['../x', 'C:\\x', 'x.', '周报']) await assert.rejects(rename(inRoot, 'name: de', name), /not a skill name/)
+    await rename(inRoot, 'name: de', 'con')
+    assert.match(readFileSync(join(session.home.userRoot, 'con-skill/SKILL.md'), 'utf8'), /^name: con$/m)
+    session.client.shown.length = 0
+  })
+
   it('mends the mentions when the editor renames a folder of a skill that is not open', async () => {
     const folder = join(session.home.userRoot, 'closed')
     await (await session.openSkill('closed', 'In `scripts/`: [run](scripts/run.py)', { 'scripts/run.py': '' })).notify('didClose')
