@@ -27,6 +27,7 @@ export const presence: PluginPart = {
           liveSessions: [...live],
           optionProblems,
         }
+        if (isDeepStrictEqual(status, published) && hasPublished(runtime.desk, 'plugin')) return
         if (!isDeepStrictEqual(optionProblems, published?.optionProblems)) {
           for (const { message } of optionProblems) runtime.log({ outcome: 'bad-option', detail: message })
         }
@@ -41,7 +42,7 @@ export const presence: PluginPart = {
     })
     // The state folder may have been deleted meanwhile.
     ctx.on('agent/status', ({ status }) => {
-      if (status === 'running' && !hasPublished(runtime.desk, 'plugin')) publish()
+      if (status === 'running') publish()
     })
     ctx.on('agent/disposed', ({ agent }) => {
       live.delete(agent.id)

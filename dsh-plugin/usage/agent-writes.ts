@@ -1,5 +1,6 @@
 import { tmpdir } from 'node:os'
 import { isAbsolute } from 'node:path'
+import { setImmediate as nextTick } from 'node:timers/promises'
 import type { FsTarget } from '@deepseek-ai/dsh-fs'
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
 import { rootsOfSession } from '../../core/drafting/surroundings.ts'
@@ -44,13 +45,15 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
   }
 
   async function record(agent: Agent, snapshot: Snapshot): Promise<void> {
+    const skills: string[] = []
     for (const { path, before } of await withoutJournaled(desk, snapshot.changes(), snapshot.takenAt)) {
       await runtime.guardAsync('recording a write by the agent', async () => {
-        if (!(await recordAgentWrite(desk, path, before, agent.id))) return
-        const skills = [requireSkill(desk, path).name]
-        runtime.log({ outcome: 'agent-write', sessionId: agent.id, turn: currentTurn(agent)?.number, skills })
+        if (await recordAgentWrite(desk, path, before, agent.id)) skills.push(requireSkill(desk, path).name)
       })
+      // A clone may bring hundreds, and other sessions must not stand still meanwhile.
+      await nextTick()
     }
+    if (skills.length > 0) runtime.log({ outcome: 'agent-write', sessionId: agent.id, turn: currentTurn(agent)?.number, skills })
   }
 
   ctx.on('tools/execute', async (call, next) => {

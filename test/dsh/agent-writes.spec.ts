@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
-import { existsSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { open } from 'node:fs/promises'
 import { join } from 'node:path'
 import { readActivity } from '../../core/activity/activity.ts'
+import { listVersions } from '../../core/journal/history.ts'
 import { readRecord } from '../../core/library/records.ts'
 import { readTextBeforeAgent, revertAgentWrite } from '../../core/upkeep/agent-writes.ts'
 import { createDesk, propose, read, updateOf } from '../support/desk.ts'
@@ -11,7 +12,6 @@ import { bash } from '../support/dsh/model.ts'
 import { suiteModel, suiteWeb } from '../support/dsh/suite.ts'
 import { WebDsh } from '../support/dsh/web.ts'
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
-import { listVersions } from '../../core/journal/history.ts'
 import { acceptCandidate } from '../../core/review/accept.ts'
 import { runChecked } from '../support/process.ts'
 import { waitFor } from '../support/wait.ts'
@@ -120,7 +120,7 @@ describe('a skill that the agent writes with any other tool', () => {
   it('is no longer marked once it is back as it was', async () => {
     const path = writeSkill(home.projectRoot, 'stashed', { body: 'Old step.' })
     await run([bash(`sed -i.bak s/Old/New/ ${path}`), bash(`mv ${path}.bak ${path}`)])
-    assert.deepEqual([isMarked(path), listVersions(desk, readRecord(desk, path).id).length], [false, 3])
+    assert.deepEqual([isMarked(path), (await listVersions(desk, readRecord(desk, path).id)).length], [false, 3])
   })
 
   it('is not blamed for an accept during a command, or for an edit between two', async () => {
@@ -146,6 +146,13 @@ describe('a skill that the agent writes with any other tool', () => {
     await writer.close()
     await turn
     assert.equal(isMarked(path), false)
+  })
+
+  it('is marked beside a link that loops, with one line in the log for the whole call', async () => {
+    const names = ['cloned-1', 'cloned-2']
+    await run([script([...names.map((name) => create(name)), 'ln -s a-loop .dsh/skills/a-loop'].join('\n'))])
+    rmSync(join(home.projectRoot, 'a-loop'))
+    assert.deepEqual(readActivity(desk).findLast(({ outcome }) => outcome === 'agent-write')?.skills, names)
   })
 
   it('is marked in a large library where it is new, or the command names it', async () => {

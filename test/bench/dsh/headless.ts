@@ -13,7 +13,7 @@ export async function measureHeadless(home: TestHome, model: ScriptedModel, skil
     await runHeadless({ home, model, mount, prompt: 'Review my pull request', steps: [step], patches: probePatches(home) })
     return peakMemoryAtExit(home)
   }
-  const memory = { ours: 0, stock: 0, cold: 0 }
+  const memory = { ours: 0, stock: 0, cold: 0, searching: 0 }
   const runStock = async () => (memory.stock = await turn('none', { tool: 'skill', args: { name } }))
   // DSH sets up its profile in the first run.
   await runStock()
@@ -23,8 +23,11 @@ export async function measureHeadless(home: TestHome, model: ScriptedModel, skil
     { ours: async () => (memory.ours = await turn('file', load(name))), stock: runStock },
     { runs: skills > 1000 ? 1 : skills > 10 ? 3 : 9, warmUps: 0 },
   )
+  // skill_search also covers other plugins' skills, so it waits for DSH to read every root.
+  const searching = await timeOnce(async () => (memory.searching = await turn('file', { tool: 'skill_search', args: { query: 'review' } })))
   return {
-    skills, 'stock DSH': ms(stock.median), 'Skill Desk': ms(ours.median), 'with no cache yet': ms(cold),
+    skills, 'stock DSH': ms(stock.median), 'Skill Desk': ms(ours.median), 'with no cache yet': ms(cold), 'searching instead': ms(searching),
     'peak memory, stock': megabytes(memory.stock), 'peak memory, Skill Desk': megabytes(memory.ours), 'peak memory, no cache yet': megabytes(memory.cold),
+    'peak memory, searching': megabytes(memory.searching),
   }
 }
