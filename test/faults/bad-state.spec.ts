@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { undo } from '../../core/journal/undo.ts'
+import { listRecords } from '../../core/library/records.ts'
 import { acceptCandidate } from '../../core/review/accept.ts'
 import { listPending } from '../../core/review/candidate.ts'
 import { changeSelection } from '../../core/selection/change-selection.ts'
@@ -52,6 +53,15 @@ describe('state in a bad condition', () => {
     writeFile(path, read(path).replace('$DSH_HOME/skill-desk/pending/', ''))
     assert.match((await runCli(home, ['undo'])).stderr, /Nothing was undone/)
     assert.deepEqual([setAside().length, snapshot(home.workspace)], [1, {}])
+  })
+
+  it('does not empty a record whose earlier state was taken out of the journal by hand', async () => {
+    const path = join(home.stateDir, 'journal', '00000001.json')
+    const entry = JSON.parse(read(path))
+    entry.files.find(({ shared }) => shared).before = null
+    writeFile(path, JSON.stringify(entry))
+    await undo(desk)
+    assert.deepEqual([[...listRecords(desk)].length, setAside()], [1, []])
   })
 
   it('says in the very command that finds it why a candidate or the selection is gone', async () => {

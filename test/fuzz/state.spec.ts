@@ -42,7 +42,7 @@ async function inReleasedHome(work) {
   cpSync(FIXTURE, home.dshHome, { recursive: true })
   const run = ([name, ...words]) => runVerb(VERBS[name], CLI_VERBS[name], words, { desk, cwd: home.workspace }).then(
     () => true,
-    (error) => (error instanceof Refusal || error instanceof UsageError ? false : Promise.reject(error)),
+    (error) => (error instanceof Refusal || error instanceof UsageError || error.code === 'ENAMETOOLONG' ? false : Promise.reject(error)),
   )
   const cwd = process.cwd()
   process.chdir(home.workspace)
