@@ -15,6 +15,9 @@ import { writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 import { gate, pendingIn } from './drafting/rig.ts'
 
+/** A running DSH may write into the folder while it is being emptied. */
+const remove = (folder: string) => waitFor('the deletion', () => (rmSync(folder, { recursive: true, force: true }), true))
+
 describe('no fault of the plugin harms DSH', () => {
   const model = suiteModel()
   let home, desk
@@ -59,7 +62,7 @@ describe('no fault of the plugin harms DSH', () => {
     try {
       const session = await dsh.createSession()
       await waitFor('the live session', () => readPlugins(desk)[0]?.liveSessions.includes(session.id))
-      rmSync(home.stateDir, { recursive: true })
+      await remove(home.stateDir)
       await changeSelection(desk, { add: [{ path: writeSkill(home.userRoot, 'style', { body: 'Write tersely.' }) }] })
       assert.match((await session.prompt('Hello'))[0].system, /Write tersely/)
       await waitFor('the plugin to show again', () => readPlugins(desk).length === 1)
@@ -83,7 +86,7 @@ describe('no fault of the plugin harms DSH', () => {
       model.queue({ text: taskSkill('sum-csv'), after: held.opened })
       await assertCompletes(await dsh.createSession(), 'Total the CSV')
       await model.waitForRequest('one-off')
-      rmSync(home.dshHome, { recursive: true, maxRetries: 5 })
+      await remove(home.dshHome)
       held.open()
       await changeSelection(desk, { add: [{ path: writeSkill(home.userRoot, 'style', { body: 'Write tersely.' }) }] })
       model.queue(taskSkill('rotate-logs'))
