@@ -29,7 +29,7 @@ export function setField(text: string, key: string, value: unknown): string {
   const after = readSkillSource(edited).data
   // Anchors and merges can tie one key to another.
   const keepsTheRest = after && isDeepStrictEqual({ ...after, [key]: undefined }, { ...data, [key]: undefined })
-  if (!keepsTheRest || Object.hasOwn(after, key) !== (value !== undefined)) {
+  if (!keepsTheRest || JSON.stringify(after[key]) !== JSON.stringify(value)) {
     throw new Refusal('invalid', t('"{0}" cannot be changed without changing other keys. Edit the front matter by hand.', key))
   }
   return edited

@@ -4,8 +4,10 @@ import type { Entry, YamlBlock } from './yaml-block.ts'
 
 /** `written` is YAML for one line, or starts with a line end. */
 export function replaceValue(yaml: YamlBlock, { key, value }: Entry, written: string): Edit {
-  const isInPlace = /^\s*:[ \t]+$/.test(yaml.textOf({ start: key.end, end: value.start })) && !/^\s/.test(written)
-  if (isInPlace) return { ...value, text: written }
+  const between = yaml.textOf({ start: key.end, end: value.start })
+  if (/^\s*:[ \t]+$/.test(between) && !/^\s/.test(written)) return { ...value, text: written }
+  // A comment above the value stays. The old value may be a list, which need not be indented.
+  if (/\s#/.test(between)) return { ...value, text: spaced(written) }
   return { start: key.end, end: value.end, text: `:${spaced(written)}` }
 }
 

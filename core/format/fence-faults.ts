@@ -63,7 +63,7 @@ function findClosing(text: string, start: number): Required<LooseSplit> {
   // A --- with an empty line above it may be a rule in the body.
   const isSurelyClosed = closing && inside.at(-1)?.next === closing.start
   const body = isSurelyClosed ? -1 : bodyIndex(inside, closing !== undefined)
-  if (closing && body < 0) return closedAt(start, closing)
+  if (closing && body < 0) return closedAt(text, start, closing)
   // Without a key the --- is a rule, and there is nothing to close.
   const keys = inside.slice(0, body < 0 ? undefined : body)
   return unclosed(text, start, keys.some((line) => KEY_LINE.test(line.text)) ? keys.at(-1) : undefined)
@@ -91,19 +91,15 @@ function startsLowercaseKey(lines: Line[], index: number): boolean {
   return /^[a-z][\w-]*:/.test(lines[index]?.text ?? '')
 }
 
-function closedAt(start: number, line: Line): Required<LooseSplit> {
+function closedAt(text: string, start: number, line: Line): Required<LooseSplit> {
   const split = { start, end: line.start, bodyStart: line.next }
   if (line.text === FENCE) return { split, faults: [] }
   const message = t(
     'DSH will not load this skill: the line that ends the front matter must be exactly ---, with nothing else on it, not even a space.',
   )
-  const glued = /^-{3,}[ \t]*(?=[^-\s\u200b])/.exec(line.text)?.[0]
+  const glued = /[^-–—.\s\u200b]/.test(line.text) ? /^-{3,}\s*/.exec(line.text)?.[0] : undefined
   const fix = glued
-    ? replacing(
-        t('Put --- on a line of its own'),
-        spanAt(line.start, glued.length),
-        FENCE + (line.next - line.end === 2 ? '\r\n' : '\n'),
-      )
+    ? replacing(t('Put --- on a line of its own'), spanAt(line.start, glued.length), FENCE + lineEndOf(text))
     : replacing(t('Change the line to ---'), line, FENCE)
   return { split, faults: [finding('fence.closing', line, message, { fix })] }
 }

@@ -4,7 +4,7 @@
  * every error included, to that package. A property test holds the two to the same result.
  */
 
-import { spanAt } from './text-edits.ts'
+import { spanAt, trimAsciiEnd } from './text-edits.ts'
 import type { Entry } from './yaml-block.ts'
 
 const UNSURE = Symbol('unsure')
@@ -34,7 +34,7 @@ export function plainEntries(source: string, offset: number): Entry[] {
   const keys = [...source.matchAll(/^([A-Za-z][\w-]*):/gm)]
   return keys.map(({ 0: head, 1: name = '', index }, position) => {
     const from = index + head.length
-    const written = source.slice(from, keys[position + 1]?.index).trimEnd()
+    const written = trimAsciiEnd(source.slice(from, keys[position + 1]?.index))
     const start = offset + from + Math.max(0, written.search(/[^ \r\n]/))
     return { name, key: spanAt(offset + index, name.length), value: { start, end: offset + from + written.length } }
   })

@@ -26,7 +26,10 @@ export function nameFault(text: string, yaml: YamlBlock, value: unknown, folderN
         'DSH will not load this skill: the name "{0}" is not lowercase letters and digits joined by single hyphens.',
         excerpt(written),
       )
-  return finding('name.invalid', visibleSpan(entry), message, { fix: setName(yaml, entry, written, folderName) })
+  const fix = setName(yaml, entry, written, folderName)
+  // Such a name has run on into other text, often the description, which a repair must not take away unasked.
+  const hasRunOn = /[\r\n]|description\s*[:：]/i.test(yaml.textOf(entry.value).replace(/^[|>].*\s+(?=\S+$)/, ''))
+  return finding('name.invalid', visibleSpan(entry), message, hasRunOn ? { choices: fix && [fix] } : { fix })
 }
 
 function setName(

@@ -70,3 +70,10 @@ export function* linesIn(text: string, { start, end }: Span): Generator<Line> {
     offset = line.next
   }
 }
+
+/** Unlike `trimEnd`, this leaves a full-width or no-break space, which to YAML is text. */
+export function trimAsciiEnd(text: string): string {
+  let end = text.length
+  while (end > 0 && ' \t\r\n'.includes(text[end - 1]!)) end--
+  return text.slice(0, end)
+}

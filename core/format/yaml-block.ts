@@ -2,7 +2,7 @@ import { isMap, isNode, isScalar, isSeq, Lexer, parseDocument, Parser, type Docu
 import { MAX_YAML_ALIASES } from '../limits.ts'
 import { messageOf } from '../refusal.ts'
 import { plainEntries, readPlainYaml } from './plain-yaml.ts'
-import type { Span } from './text-edits.ts'
+import { type Span, trimAsciiEnd } from './text-edits.ts'
 
 export type YamlPath = readonly (string | number)[]
 
@@ -46,7 +46,7 @@ export class YamlBlock {
   }
 
   get span(): Span {
-    return { start: this.offset, end: this.offset + this.source.trimEnd().length }
+    return { start: this.offset, end: this.offset + trimAsciiEnd(this.source).length }
   }
 
   textOf({ start, end }: Span): string {
@@ -56,7 +56,7 @@ export class YamlBlock {
   /** Without the white space that block values take in at their end. */
   spanOf(node: Node): Span {
     const [start = 0, end = 0] = node.range ?? []
-    return { start: this.offset + start, end: this.offset + start + this.source.slice(start, end).trimEnd().length }
+    return { start: this.offset + start, end: this.offset + start + trimAsciiEnd(this.source.slice(start, end)).length }
   }
 
   /** The keys of the map at `path`, in the order written. */

@@ -3,10 +3,9 @@ import { join } from 'node:path'
 import { loadOverlayPatches } from '@deepseek-ai/dsh-app-boot'
 import fc from 'fast-check'
 import { addConnectEntries, removeConnectEntries } from '../../core/connect/connect-entries.ts'
-import { Refusal } from '../../core/refusal.ts'
 import { tempDir, writeFile } from '../support/home.ts'
 import { PATCH_FILES } from '../unit/connect/patch-files.ts'
-import { fuzz } from './fuzz.ts'
+import { fuzz, unlessRefused } from './fuzz.ts'
 import { mutated } from './mutations.ts'
 
 const PIECES = [
@@ -20,15 +19,6 @@ function readAsDsh(text: string) {
     return loadOverlayPatches('dsh', writeFile(path, text))
   } catch {
     return undefined
-  }
-}
-
-function unlessRefused(edit: typeof addConnectEntries, text: string): string | undefined {
-  try {
-    return edit(text, path)
-  } catch (error) {
-    if (error instanceof Refusal) return undefined
-    throw error
   }
 }
 
@@ -46,7 +36,7 @@ describe("Connect's entries", () => {
     runs: 1000,
     holds(original) {
       const before = readAsDsh(original)
-      const connected = unlessRefused(addConnectEntries, original)
+      const connected = unlessRefused(() => addConnectEntries(original, path))
       if (!before || connected === undefined) return false
       const [group, standDown, ...rest] = readAsDsh(connected) ?? []
       assert.deepEqual([group?.insert[0].id, standDown?.id, rest], ['skill-desk-connect', 'skill-desk-connect', before])
@@ -60,7 +50,7 @@ describe("Connect's entries", () => {
     runs: 1000,
     holds(edited) {
       const before = readAsDsh(edited)
-      const disconnected = unlessRefused(removeConnectEntries, edited)
+      const disconnected = unlessRefused(() => removeConnectEntries(edited, path))
       if (!before || disconnected === undefined) return false
       const after = readAsDsh(disconnected)
       assert.ok(after, `DSH cannot read ${JSON.stringify(disconnected)}`)

@@ -9,11 +9,12 @@ import { readSkillSource } from '../../core/format/skill-source.ts'
 import { YamlBlock } from '../../core/format/yaml-block.ts'
 import { assertAgreement } from '../unit/format/dsh-loader.ts'
 import { withFences } from '../unit/format/marked.ts'
-import { fuzz } from './fuzz.ts'
+import { fuzz, unlessRefused } from './fuzz.ts'
 import { mutatedSkill, mutatedYaml } from './mutations.ts'
 
 const anyText = fc.array(fc.oneof(fc.string({ unit: 'binary', maxLength: 3 }), fc.constantFrom('\n', '---', ': ', ' #', '"', ' ', 'true', '\r')), { minLength: 1 })
   .map((parts) => parts.join('')).filter((text) => text !== '')
+const anyValue = fc.oneof(anyText, fc.constantFrom(undefined, true, 3, 'a-b', 'a, b', [], {}), anyText.map((text) => ({ inputs: [{ name: text }] })))
 
 describe('front matter', () => {
   // DSH's parser prints a process warning for every odd tag.
@@ -54,6 +55,32 @@ describe('front matter', () => {
       if (errors.length === 0) assert.equal(repaired, text)
       assert.equal(repairSkill(repaired, 'demo'), repaired)
       if (/^---\n[^]*\S\n---\nSteps.\n$/.test(text)) assert.ok(repaired.endsWith('\n---\nSteps.\n'))
+    },
+  })
+
+  fuzz('loses no word in a repair, but for those of a name, a flag, a tag or a misspelt key', {
+    inputs: mutatedSkill,
+    runs: 3000,
+    holds(text) {
+      const repaired = repairSkill(text, 'demo')
+      if (repaired === text) return false
+      const mayGo = /[^\n]*(?:n\W*a\W*m\W*e|invoca)[^\n]*|^[^\n:：]{0,20}[:：]|!!\w+|\0/gim
+      const lost = text.replace(mayGo, '').match(/[\p{L}\p{N}]+/gu)?.filter((word) => !repaired.includes(word)) ?? []
+      assert.deepEqual(lost, [], JSON.stringify(repaired))
+    },
+  })
+
+  fuzz('takes a new value for one key and keeps the other keys, the body and the lines of comment', {
+    inputs: fc.tuple(mutatedSkill, fc.constantFrom('name', 'description', 'user-invocable', 'metadata', 'license'), anyValue),
+    runs: 3000,
+    holds([text, key, value]) {
+      const before = readSkillSource(text)
+      const edited = unlessRefused(() => setField(text, key, value))
+      if (edited === undefined || before.errors[0]?.code.startsWith('fence.')) return false
+      const after = readSkillSource(edited)
+      assert.deepEqual({ ...after.data, [key]: after.data![key] }, { ...before.data, [key]: value }, JSON.stringify(edited))
+      assert.equal(edited.slice(after.bodyStart), text.slice(before.bodyStart))
+      assert.equal(edited.includes('\n# notes'), text.includes('\n# notes'))
     },
   })
 

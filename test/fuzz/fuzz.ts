@@ -2,6 +2,7 @@
 // FUZZ_SECONDS=120 npm test -- fuzz     every target for that long, with a new seed
 // FUZZ_SEED=7 …                         the run that a failure names, again
 import fc from 'fast-check'
+import { Refusal } from '../../core/refusal.ts'
 
 const SECONDS = Number(process.env.FUZZ_SECONDS ?? 0)
 const SEED = Number(process.env.FUZZ_SEED ?? (SECONDS > 0 ? Date.now() % 2 ** 31 : 20_270_102))
@@ -30,4 +31,14 @@ export function fuzz<Input>(title: string, { inputs, runs, holds }: Target<Input
     if (SECONDS > 0) console.log(`      ${tried} inputs, ${telling} telling, seed ${SEED}`)
   })
   if (SECONDS > 0) test.timeout(0)
+}
+
+/** A refusal is a right answer to bad input. Any other error is not. */
+export function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work()
+  } catch (error) {
+    if (error instanceof Refusal) return undefined
+    throw error
+  }
 }

@@ -52,3 +52,19 @@ export const mutatedSkill = mutated(SOUND_YAML.flatMap((yaml) => [
   `---\n${yaml}---\nSteps.\n`,
   `---\n${yaml}---\n\n# T\n\nSee [a](b.md#c), \`d/e.py\`.\n\n---\n\`\`\`\n/f\n\`\`\`\n`,
 ]))
+
+const SOUND_MARKDOWN = [
+  '# Title\n\nRead [the guide](docs/guide.md#set-up) and run `scripts/run.py`.\n\n## Next step\n\nSee [above](#title), or /other.\n',
+  '1. First\n   - ![plan](<docs/a b.png> "Plan")\n\n     ```sh\n     python {baseDir}/scripts/run.py\n     ```\n2. [Last][guide]\n\n[guide]: ./docs/guide.md\n',
+  'Set-up\n======\n\n> Note: `[no](link.md)` is code, and [`this`](docs/a%20b.png)\n> is not.\n\n<!--\n[old](gone.md)\n-->\n\n    [code](gone.md)\n',
+  '| File | Use |\n| --- | --- |\n| [指南](docs/guide.md) | 先读docs/guide.md再运行 |\n\n~~~\n# no heading\n~~~\n### The _end_ ###\n',
+]
+
+const MARKDOWN_PIECES = [
+  ...' \t\n[]()<>`\\!#*_-|/.%:"周😀', '\r\n', '\n\n', '    ', '> ', '- ', '1. ', '```', '\n```\n', '~~~', '``', '<!--', '-->', '<div>', '](', '[x](gone.md)',
+  '[y](docs/', 'Docs/', '../', '# ', '\n---\n', '&amp;', '\u200b',
+]
+
+/** The files that `mutatedMarkdown` speaks of. */
+export const RESOURCES = { 'docs/guide.md': '# Set up\n[run](../scripts/run.py)', 'docs/a b.png': '', 'scripts/run.py': '' }
+export const mutatedMarkdown = mutated(SOUND_MARKDOWN, MARKDOWN_PIECES)

@@ -137,7 +137,7 @@ export class Markdown {
       if (headings.length === MAX_PLACES) break
       if (this.isLiteral(index)) continue
       const above = underline && index > this.start ? lineAt(this.text, index - 1) : undefined
-      if (underline && (!above || !/^ {0,3}(?![-*+] |\d+[.)] |-+$)[^\s#>|`~<]/.test(above.text))) continue
+      if (underline && (!above || !/^ {0,3}(?![-*+] |\d+[.)] |[-=]+\s*$)[^\s#>|`~<]/.test(above.text))) continue
       const title = this.#plainText((written?.slice(0, MAX_PARSED_BLOCK).replace(/ #+\s*$/, '') ?? above!.text).trim())
       const level = hashes?.length ?? (underline!.startsWith('=') ? 1 : 2)
       headings.push({ start: above?.start ?? index, end: index + whole.length, level, title, anchor: slugger.slug(title) })

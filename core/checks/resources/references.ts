@@ -28,7 +28,8 @@ const EXTENSION = /\.[A-Za-z][A-Za-z\d]{0,9}(?![\w/-]|\.\w)/g
 /** Reads backwards from an extension. */
 const PATH_BEFORE = /(?<=([\p{L}\p{M}\p{N}_.@+/-]{1,260}))/uy
 /** Chinese runs on into a path with no space between. */
-const GLUED_WORDS = /^\p{Lo}+(?=[\w.]+\/|\w)/u
+const GLUED_WORDS = /^\p{Lo}+(?=[\w.]*\/|\w)/u
+const MAX_GLUED_FOLDER_NAME = 12
 
 /** The links to files and anchors. `isWanted` spares the Markdown parser those that the caller has no use for. */
 export function findLinks(
@@ -75,21 +76,31 @@ export function decodePath(encoded: string): string {
  */
 export function findMentions({ text, start: bodyStart }: Markdown, { disk, resourceFolders }: Surroundings): Reference[] {
   const mentions: Reference[] = []
-  const add = (start: number, end: number): Reference | undefined => {
+  const mentionAt = (start: number, end: number): Reference | undefined => {
     const path = text.slice(start, end)
     if (!resourceFolders.some((folder) => disk.mayHold(folder, path))) return undefined
-    mentions.push({ kind: 'mention', start, end, path, target: disk.resolve(resourceFolders, path) })
-    return mentions.at(-1)
+    return { kind: 'mention', start, end, path, target: disk.resolve(resourceFolders, path) }
   }
   const extensions = new RegExp(EXTENSION)
   extensions.lastIndex = bodyStart
   for (let count = 0, match; count < MAX_PLACES && (match = extensions.exec(text)); count++) {
     const [start, end] = [pathStart(text, match.index), extensions.lastIndex]
-    if (start === undefined || add(start, end)?.target) continue
-    const glued = text.charCodeAt(start) > 0x7f && GLUED_WORDS.exec(text.slice(start, end))
-    if (glued) add(start + glued[0].length, end)
+    if (start === undefined) continue
+    let mention = mentionAt(start, end)
+    for (const from of startsAfterGluedWords(text, start, end)) if (!mention?.target) mention = mentionAt(from, end)
+    if (mention) mentions.push(mention)
   }
   return mentions
+}
+
+/** Where a path may start that Chinese words run into: after them all or, if a slash follows, among them. */
+function startsAfterGluedWords(text: string, start: number, end: number): number[] {
+  const length = text.charCodeAt(start) > 0x7f ? GLUED_WORDS.exec(text.slice(start, end))?.[0].length : undefined
+  if (!length) return []
+  const after = start + length
+  if (text[after] !== '/') return [after]
+  const count = Math.min(length - 1, MAX_GLUED_FOLDER_NAME)
+  return Array.from({ length: count }, (_, index) => after - count + index)
 }
 
 /** Where the relative path that runs up to `dot` starts; undefined if it is part of a link, a URL or an absolute path. */

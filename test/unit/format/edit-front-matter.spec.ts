@@ -9,6 +9,7 @@ describe('setField', () => {
     ['name: a\ndescription: b', 'user-invocable', false, 'name: a\ndescription: b\nuser-invocable: false'],
     ['name: a\ntags:\n- x\ndescription: b', 'tags', undefined, 'name: a\ndescription: b'],
     ['name: a\nmetadata: {}\ndescription: b', 'metadata', { x: [1] }, 'name: a\nmetadata:\n  x:\n    - 1\ndescription: b'],
+    ['name: a\ndescription: 周报\u3000', 'description', 'b', 'name: a\ndescription: b'],
     ['  description: b', 'name', 'a', '  name: a\n  description: b'],
   ]
   for (const [before, key, value, after] of cases) {

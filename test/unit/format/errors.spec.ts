@@ -35,6 +35,8 @@ const CASES: Case[] = [
   ['fence.closing', `---\n${KEYS}\n«...»\n\n# Body\n`, SOUND],
   ['fence.closing', `---\n${KEYS}\n«-----»\n\nText.\n\n---\n`, withFences(KEYS, '\nText.\n\n---\n')],
   ['fence.closing', `---\n${KEYS}\n«---# Body»\n`, withFences(KEYS, '# Body\n')],
+  ['fence.closing', `---\n${KEYS}\n«--- - Step one»\n`, withFences(KEYS, '- Step one\n')],
+  ['fence.closing', `---\n${KEYS}\n«---\r# Body\rText.»`, withFences(KEYS, '# Body\rText.')],
   ['fence.unclosed', '---\nname: demo\n«description: Does it.»\n\n# Body\n', SOUND],
   ['fence.unclosed', '---\nname: demo\n«description: Does it.»\n\n# Body\n\nText.\n\n---\nMore.\n', `${SOUND}\nText.\n\n---\nMore.\n`],
   ['fence.unclosed', '---\nname: demo\n«description: Does it.---»\n\n# Body\n', SOUND],
@@ -75,6 +77,9 @@ const CASES: Case[] = [
   inYaml('name.invalid', '# keep\nname: «My Demo» # too\ndescription: Does it.', '# keep\nname: demo # too\ndescription: Does it.'),
   inYaml('name.invalid', 'name: «周报»\ndescription: Does it.', KEYS),
   inYaml('name.invalid', 'name: «123»\ndescription: Does it.', KEYS),
+  inYaml('name.invalid', 'name: «demo\u3000»\ndescription: Does it.', KEYS),
+  inYaml('name.invalid', 'name: «>\n  Demo»\ndescription: Does it.', KEYS),
+  inYaml('name.invalid', 'name: «demo\n  Rotates the logs.»\ndescription: Does it.'),
   inYaml('name.missing', '«name»:\ndescription: Does it.', KEYS),
   inYaml('name.missing', '«Name»: demo\ndescription: Does it.', KEYS),
   ['name.missing', '«---»\ndescription: Does it.\n---\n\n# Body\n', SOUND],
@@ -86,6 +91,7 @@ const CASES: Case[] = [
   afterName('description.not-text', 'description: «42»', 'description: "42"'),
   afterName('description.not-text', 'description: «[TODO: write]»', 'description: "[TODO: write]"'),
   afterName('description.not-text', 'description:\n  «Use when: asked»', 'description: "Use when: asked"'),
+  afterName('description.not-text', 'description: # why\n  «Use when: asked»', 'description: # why\n   "Use when: asked"'),
   afterKeys('flag.not-boolean', 'user-invocable: «y»', 'user-invocable: true'),
   afterKeys('flag.not-boolean', 'user-invocable: «maybe»'),
   afterKeys('flag.not-boolean', '«disable-model-invocation»:'),
@@ -116,6 +122,10 @@ describe('errors', () => {
   it('are repaired when one hides another', () => {
     const text = '\n--- \nName: My Demo\ndescription: Use when: asked\nuserInvocable: y\n--- \nBody  \n'
     assert.equal(repairSkill(text, 'demo'), '---\nname: demo\ndescription: "Use when: asked"\nuser-invocable: true\n---\nBody  \n')
+  })
+
+  it('are not repaired at the cost of a description that a name has run into', () => {
+    assert.match(repairSkill(withFences('name: demo description: Rotates the logs.'), 'demo'), /Rotates the logs/)
   })
 
   it('give lone carriage returns line feeds, in the front matter only', () => {

@@ -128,7 +128,7 @@ describe('language server: editing', () => {
   })
 
   it('outlines the keys and the nested headings, but not comments in code', async () => {
-    const document = await session.openSkill('outlined', '# One\n## The [`two`](#one)\n```sh\n# comment\n```\nThree\n-----\n# Four')
+    const document = await session.openSkill('outlined', '# One\n## The [`two`](#one)\n```sh\n# comment\n```\nThree\n-----\n# Four\n\n=====\n=====')
     const names = (symbols: DocumentSymbol[]): unknown[] => symbols.map(({ name, children }) => (children?.length ? [name, names(children)] : name))
     assert.deepEqual(names(await document.ask('documentSymbol')), [['Front matter', ['name', 'description']], ['One', ['The two', 'Three']], 'Four'])
   })

@@ -51,6 +51,11 @@ describe('language server: rename', () => {
     assert.equal(outcome(await rename(document, '(docs/a', 'docs/A.md'), join(session.home.userRoot, 'names')).length, 2)
   })
 
+  it('mends a mention of a Chinese folder that Chinese words run into', async () => {
+    const document = await session.openSkill('glued', '先读参考/a.md再运行', { '参考/a.md': '' })
+    assert.equal(outcome(await rename(document, '参考/', '参考/b.md'), session.home.userRoot)[0]![1], skillText('glued', { body: '先读参考/b.md再运行' }))
+  })
+
   it('refuses to move a folder into itself', async () => {
     const document = await session.openSkill('nested', '[a](docs/)', { 'docs/a.md': '' })
     await assert.rejects(rename(document, '(do', 'docs/old'), /cannot be the path/)
