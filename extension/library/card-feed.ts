@@ -23,8 +23,11 @@ export class CardFeed {
     await collectInSlices(
       (function* () {
         for (const entry of list) {
-          after.set(entry.card.id, entry)
-          if (!isDeepStrictEqual(before.get(entry.card.id)?.card, entry.card)) changed.push(entry.card)
+          const known = before.get(entry.card.id)
+          const isSame = known !== undefined && isDeepStrictEqual(known.card, entry.card)
+          // Keeping the old objects lets the new ones die young, where they cost no memory.
+          after.set(entry.card.id, isSame ? Object.assign(known, entry, { card: known.card }) : entry)
+          if (!isSame) changed.push(entry.card)
           yield
         }
       })(),

@@ -57,7 +57,7 @@ function candidateEntry({ desk }: Model, candidate: Candidate): CandidateEntry {
   const card: Card = {
     id: candidate.id,
     name: candidate.name,
-    summary: toLine(description, SUMMARY_CHARS),
+    summary: summaryOf(description),
     section: 'pending',
     kind: kindLabel(candidate.kind),
     states: [],
@@ -85,7 +85,7 @@ function skillCard(model: Model, skill: Skill): Card {
   return {
     id: record.id,
     name: skill.name,
-    summary: toLine(skill.description || (skill.error?.message ?? ''), SUMMARY_CHARS),
+    summary: summaryOf(skill.description || (skill.error?.message ?? '')),
     section: root.shelf,
     owner: ownerOf(model, root),
     states: STATES.filter((state) => has[state]),
@@ -93,6 +93,11 @@ function skillCard(model: Model, skill: Skill): Card {
     lastUsedAt: usage && Date.parse(usage.last.at),
     tokens: bodyTokens.get(skill),
   }
+}
+
+/** Cut first, since the summary would keep a copy of the whole description in memory. */
+function summaryOf(description: string): string {
+  return toLine(description.slice(0, 2 * SUMMARY_CHARS).toWellFormed(), SUMMARY_CHARS)
 }
 
 function ownerOf({ sessions }: Model, { project, sessionId }: Root): Card['owner'] {

@@ -5,7 +5,7 @@ import { publishOpenCandidates } from '../../core/review/shown.ts'
 import type { Context } from '../shell/context.ts'
 import { showInfo } from '../shell/notify.ts'
 import { subjectOfTab } from '../shell/subject.ts'
-import { activeTab, allTabs, closeTabs, onDidChangeTabs } from '../shell/tabs.ts'
+import { activeTab, allTabs, closeTabs, onDidChangeTabs, setContextKey } from '../shell/tabs.ts'
 import { showCandidate } from './show.ts'
 
 /** Candidates that a command of this window is settling. It closes their tabs itself, once the next one is open. */
@@ -27,6 +27,10 @@ export function candidateIdIn(context: Context, tab: vscode.Tab | undefined): st
 export function activeCandidate(context: Context): Candidate | undefined {
   const id = candidateIdIn(context, activeTab())
   return context.model.pending.find((candidate) => candidate.id === id)
+}
+
+export function isDecidingActive(context: Context): boolean {
+  return deciding.has(candidateIdIn(context, activeTab()) ?? '')
 }
 
 export async function stepThroughQueue(context: Context, step: 1 | -1): Promise<void> {
@@ -59,6 +63,8 @@ export async function settleAndAdvance<T>(context: Context, candidates: Candidat
     if (hasLeft && next) await context.guard(() => showCandidate(context, next, { preserveFocus: true }))
     await closeTabs((tab) => settled.has(candidateIdIn(context, tab) ?? ''))
     for (const id of ids) deciding.delete(id)
+    // It ticks the walkthrough's step. VS Code does not see which command a lens runs.
+    if (settled.size > 0) setContextKey('hasDecided', true)
   }
 }
 

@@ -1,16 +1,13 @@
 import * as vscode from 'vscode'
 import type { Candidate } from '../../core/review/candidate.ts'
-import { candidateHasCode } from '../../core/tool-skills/tool-state.ts'
 import type { Context } from '../shell/context.ts'
-import { DOCUMENT_SCHEME } from '../shell/documents.ts'
 import { isRepeat } from '../shell/repeats.ts'
 import { candidatesFrom, openOptionsOf } from '../shell/subject.ts'
-import { activeTab, onDidChangeTabs, setContextKey, urisOf } from '../shell/tabs.ts'
 import { BesideDiff } from './beside-diff.ts'
+import { followActiveTab } from './context-keys.ts'
 import { registerLenses } from './lenses.ts'
 import { followSaves } from './on-screen.ts'
-import { isPrivateFirst } from './private-first.ts'
-import { activeCandidate, followQueue, stepThroughQueue } from './queue.ts'
+import { followQueue, stepThroughQueue } from './queue.ts'
 import { defineReviewDocuments, showCandidate, showSettled } from './show.ts'
 import { registerSourceTurn } from './source-turn.ts'
 
@@ -52,21 +49,4 @@ export function registerReview(context: Context): void {
   followSaves(context)
   followQueue(context)
   followActiveTab(context)
-}
-
-/** Tells the manifest what the active tab shows: `candidate`, or the kind of our read-only document in it. */
-function followActiveTab(context: Context): void {
-  const update = (): void => {
-    const candidate = activeCandidate(context)
-    const document = urisOf(activeTab()).find(({ scheme }) => scheme === DOCUMENT_SCHEME)
-    setContextKey('showing', candidate ? 'candidate' : (document?.authority ?? ''))
-    setContextKey('hasCode', candidate !== undefined && candidateHasCode(context.desk, candidate))
-    setContextKey('privateFirst', candidate !== undefined && isPrivateFirst(candidate))
-  }
-  context.own(
-    onDidChangeTabs(update),
-    context.model.onDidChange((part) => part === 'pending' && update()),
-    vscode.workspace.onDidChangeConfiguration(update),
-  )
-  update()
 }

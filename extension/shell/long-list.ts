@@ -4,10 +4,12 @@ import { type Described, roughMatches } from '../search/rough-match.ts'
 import { plainLabel } from './plain-text.ts'
 
 /** VS Code converts and sends all rows of a quick pick in one go, which takes 100 ms for 10,000. */
-const MAX_LISTED = 1000
+const MAX_WHOLE = 1000
+/** These are sent anew at each keystroke. */
+const MAX_LISTED = 200
 
 export function isLong(things: unknown[]): boolean {
-  return things.length > MAX_LISTED
+  return things.length > MAX_WHOLE
 }
 
 /** What a quick pick lists: all of a short list; of a long one the start, or the best matches for what is typed. */

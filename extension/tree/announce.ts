@@ -15,10 +15,11 @@ export function announceProblems(context: Context): void {
     model.onDidChange(
       () =>
         void model.ready.then(() => {
-          const messages = listProblems(model).map(({ message }) => message)
+          const problems = listProblems(model)
+          const messages = problems.map(({ message }) => message)
           const announced = globalState.get<string[]>('announced', [])
-          const fresh = messages.find((message) => !announced.includes(message))
-          if (fresh !== undefined) showWarning(fresh, { title: t('Run Doctor'), command: 'skillDesk.doctor' })
+          const fresh = problems.find(({ message }) => !announced.includes(message))
+          if (fresh !== undefined) showWarning(fresh.message, fresh.command)
           if (fresh !== undefined || messages.length !== announced.length) void globalState.update('announced', messages)
         }),
     ),

@@ -2,8 +2,9 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LIBRARY_SIZES, megabytes, ms, type Table, timeOnce, withCorpus } from '../support/bench.ts'
 import { writeCorpusSkills } from '../support/corpus.ts'
+import type { EditorOptions } from '../support/editor/editor.ts'
 import { openFile, runCommand, webview } from '../support/editor/workbench.ts'
-import { createHome, writeSkill } from '../support/home.ts'
+import { createHome, type TestHome, writeSkill } from '../support/home.ts'
 import { COMMANDS, IMPORTED, writeSkillsToImport } from './editor/commands.ts'
 import { measureLibraryPanel } from './editor/library-panel.ts'
 import { type HostLoad, startProbedEditor } from './editor/probed-editor.ts'
@@ -13,7 +14,6 @@ const TITLE = 'The extension, packaged, in a real editor'
 const [STARTING, OPENING] = ['Starting', 'Opening the first skill or candidate']
 /** By then the watchers are up, and so are the built-in extensions that wait for the end of start-up. */
 const SETTLE_MS = 4000
-const SETTINGS = { 'files.simpleDialog.enable': true }
 
 type Row = Table['rows'][number]
 
@@ -24,11 +24,20 @@ interface Run {
   steps: Map<string, HostLoad>
 }
 
+const DRAWING: Partial<EditorOptions> = { settings: { 'files.simpleDialog.enable': true }, beforeLoad: async (page) => void await page.addInitScript(noteDrawing) }
+
+/** The first start on a library reads every file. Later ones have the scan's cache. */
+async function timeFirstFill(home: TestHome, name: string): Promise<number> {
+  const { page, activation, stop } = await startProbedEditor('first-start', { home, ...DRAWING })
+  return drawnAt(page, name).then((at) => at - activation.at).finally(stop)
+}
+
 async function measureEditor(size: number): Promise<Run> {
   const home = createHome()
   const [name] = writeCorpusSkills(home.userRoot, size).map((skill) => skill.name).sort()
   writeSkillsToImport(home, size)
-  const editor = await startProbedEditor(String(size), { home, settings: SETTINGS, beforeLoad: async (page) => void await page.addInitScript(noteDrawing) })
+  const firstFill = await timeFirstFill(home, name)
+  const editor = await startProbedEditor(String(size), { home, ...DRAWING })
   const { page, activation, steps, step } = editor
   try {
     const filledAt = await drawnAt(page, name)
@@ -47,6 +56,7 @@ async function measureEditor(size: number): Promise<Run> {
       'Activation': ms(activation.at - activation.startedAt),
       'of that, CPU': ms(activation.activationCpuMs),
       'Tree filled': ms(filledAt - activation.at),
+      'the first time ever': ms(firstFill),
       'Candidate to row, p95': ms(arrival),
       'Accept to next diff': ms(accept),
     }

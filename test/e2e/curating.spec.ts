@@ -85,6 +85,8 @@ describe('curating skills by mouse and keyboard', () => {
     await row('third').waitFor()
     await runCommand(page, 'Skill Desk: Review Next Candidate')
     await codeLens(page, 'Diff').waitFor()
+    await webview(page).getByText('Do first').waitFor()
+    await webview(page).locator('html').evaluate((root) => root.setAttribute('data-first-load', ''))
     await page.keyboard.press('Control+End')
     await page.keyboard.type('Typed.')
     await page.keyboard.press('Control+Alt+Enter')
@@ -92,6 +94,8 @@ describe('curating skills by mouse and keyboard', () => {
     assert.equal(read(userFile('first')), `${skillText('first')}Typed.`)
     await titleButton('Accept for Project').click()
     await tab('third (new)').waitFor()
+    // The Candidate view has followed, without loading anew.
+    await webview(page).locator('html[data-first-load]').getByText('Do third').waitFor()
     assert.ok(existsSync(join(home.projectRoot, 'second')))
     await runCommand(page, 'Skill Desk: Reject with a Reason')
     await page.locator('.quick-input-title', { hasText: 'Reject with a Reason' }).waitFor()

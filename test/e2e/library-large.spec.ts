@@ -3,7 +3,9 @@ import { join } from 'node:path'
 import type { FrameLocator } from 'playwright-core'
 import { type Editor, startEditor } from '../support/editor/editor.ts'
 import { openLibrary, speaking, ticket } from '../support/editor/library.ts'
+import { quickInput, quickPickRow, statusItem } from '../support/editor/workbench.ts'
 import { createHome, writeFile, writeSkill } from '../support/home.ts'
+import { waitFor } from '../support/wait.ts'
 
 const COUNT = 10_000
 
@@ -39,6 +41,21 @@ describe('the Library with 10,000 skills, in Chinese', () => {
     await library.getByRole('heading', { name: '谱系' }).waitFor()
     await library.getByText('我这里没有它的使用记录。').waitFor()
     await library.getByRole('button', { name: '打开技能', exact: true }).waitFor()
+  })
+
+  it('reaches a skill beyond the rows that a long list shows, and keeps a tick while the words change', async () => {
+    const { page } = editor
+    await statusItem(page).click()
+    await page.locator('.quick-input-title', { hasText: '10000' }).waitFor()
+    for (const name of ['skill-9876', 'skill-8765']) {
+      await quickInput(page).fill(name)
+      await waitFor('the tick', async () => {
+        await quickPickRow(page, name).getByRole('checkbox').check({ timeout: 5000 })
+        return true
+      })
+    }
+    await quickInput(page).press('Enter')
+    await statusItem(page).getByText('skill-9876, skill-8765').waitFor()
   })
 
   it('has the language server speak Chinese too, about a broken skill opened from its ticket', async () => {
