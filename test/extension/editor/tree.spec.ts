@@ -12,6 +12,7 @@ import { readOptions, saveOptions } from '../../../core/options/saved-options.ts
 import { changeSelection } from '../../../core/selection/change-selection.ts'
 import { saveSessionInfo } from '../../../core/shelves/sessions.ts'
 import { recordAgentWrite } from '../../../core/upkeep/agent-writes.ts'
+import type { Row } from '../../../extension/tree/row.ts'
 import { draftOf, propose, read } from '../../support/desk.ts'
 import { skillText, writeFile, writeSkill } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
@@ -20,6 +21,7 @@ import { rowAt, rowsAt, run, setSetting, sidesOfDiff, typeOver, useFreshHome } f
 describe('the Skills tree', () => {
   const rig = useFreshHome()
   const labelsAt = async (...labels: string[]) => (await rowsAt(rig, ...labels)).map(({ label }) => label)
+  const tooltipOf = (row: Row) => (rig.tree.resolveTreeItem({}, row).tooltip as vscode.MarkdownString).value
   const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString()
 
   it('has four groups, each of which says what to do while it is empty', async () => {
@@ -118,7 +120,20 @@ describe('the Skills tree', () => {
     const skillId = readRecord(rig.desk, writeSkill(rig.home.userRoot, 'deploy')).id
     for (const how of ['loaded', 'picked'] as const) recordUse(rig.desk, { skillId, how, sessionId: 's' })
     const { row } = await rowAt(rig, ['User', 'deploy'], /^2 uses · just now$/)
-    assert.match(row.tooltip!().value, /Loaded by the model ×1 · Picked ×1/)
+    assert.match(tooltipOf(row), /Loaded by the model ×1 · Picked ×1/)
+  })
+
+  it('redraws only the rows that a change alters, their tooltips included', async () => {
+    const [used, edited] = ['used', 'edited', 'untouched'].map((name) => writeSkill(rig.home.userRoot, name))
+    await run('refresh')
+    for (const group of ['Pending', 'Session', 'Project', 'User']) await rowsAt(rig, group)
+    const redrawn = new Set<string | undefined>()
+    const following = rig.tree.onDidChangeTreeData((rows) => (rows ?? [undefined]).forEach((row) => redrawn.add(row?.id)))
+    recordUse(rig.desk, { skillId: readRecord(rig.desk, used).id, how: 'loaded', sessionId: 's' })
+    writeSkill(rig.home.userRoot, 'edited', { description: 'Other words.' })
+    await rig.context.model.refresh('usage', 'library')
+    following.dispose()
+    assert.deepEqual(redrawn, new Set([`skill/${used}`, `skill/${edited}`]))
   })
 
   it('shows the state of a tool skill, and follows its code', async () => {
