@@ -15,7 +15,7 @@ import { statePath } from '../../core/state/desk.ts'
 import { readDismissedOverlaps } from '../../core/upkeep/dismissed.ts'
 import { createDesk, draftOf, propose, read, snapshot, updateOf } from '../support/desk.ts'
 import { type Editor, startEditor } from '../support/editor/editor.ts'
-import { codeLens, dialogButton, openSideBar, quickInput, quickPickRow, runCommand, statusItem, toast, treeItem, webview } from '../support/editor/workbench.ts'
+import { codeLens, dialogButton, openSideBar, quickInput, quickPickRow, runCommand, statusItem, toast, treeItem, treeLabels, webview } from '../support/editor/workbench.ts'
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
@@ -141,6 +141,8 @@ describe('curating skills by mouse and keyboard', () => {
     await toast(page, 'Moved roaming to the project shelf.').waitFor()
     const moved = join(home.projectRoot, 'roaming', 'SKILL.md')
     assert.equal(readSelection(desk).skills[0]?.path, moved)
+    // The tree follows a moment after the notification, and a menu on the old row would act on nothing.
+    await waitFor('the row on its new shelf', async () => /Project.*roaming.*User/.test(String(await treeLabels(page))))
     await chooseFromMenu('roaming', 'Delete')
     await dialogButton(page, 'Cancel').click()
     assert.ok(existsSync(moved))
@@ -153,6 +155,8 @@ describe('curating skills by mouse and keyboard', () => {
   it('compares two versions, restores one, and purges them all', async () => {
     const path = writeSkill(home.userRoot, 'storied', { body: 'Edition-one.' })
     for (const body of ['Edition-two.', 'Edition-three.']) await acceptCandidate(desk, (await propose(home, updateOf(path, skillText('storied', { body })))).id)
+    await statusItem(page).getByText('0 pending').waitFor()
+    await treeItem(page, 'Connect to DSH').waitFor()
     await chooseFromMenu('storied', 'Show History')
     await quickPickRow(page, 'Version 2').hover()
     await quickPickRow(page, 'Version 2').getByRole('button', { name: 'Compare with Another Version' }).click()
@@ -173,6 +177,7 @@ describe('curating skills by mouse and keyboard', () => {
   it('says that a purge has erased the approved text of an injected skill', async () => {
     await changeSelection(desk, { add: [{ path: writeSkill(home.projectRoot, 'drifted') }] })
     writeSkill(home.projectRoot, 'drifted', { body: 'Changed since.' })
+    await row('drifted · changed').waitFor()
     await chooseFromMenu('drifted', 'Purge')
     await dialogButton(page, 'Purge History Only').click()
     await toast(page, 'drifted is no longer injected').waitFor()

@@ -28,12 +28,10 @@ describe('the Library, in the packaged extension', () => {
   const shownNames = () => library.locator('.ticket-name').allTextContents()
   const shows = (...names: string[]) => waitFor(`the tickets ${names}`, async () => String(await shownNames()) === String(names))
   const labelled = (card: Locator, label: RegExp) => waitFor(`the label ${label}`, async () => label.test(await card.getAttribute('aria-label') ?? ''))
-  // It tries again, since the files' news may still be on its way and replace the card.
-  const choose = (name: string, shelf?: string) => waitFor(`the details of ${name}`, async () => {
-    await ticket(library, shelf ? `${name}, ${shelf}` : name).click()
-    await details().getByRole('heading', { name, exact: true }).waitFor({ timeout: 5000 })
-    return true
-  })
+  const choose = async (name: string) => {
+    await ticket(library, name).click()
+    await details().getByRole('heading', { name, exact: true }).waitFor()
+  }
 
   before(async () => {
     editor = await startEditor({ home, settings: { 'workbench.editor.useModal': 'off' }, browser: { viewport: WIDE } })
@@ -111,7 +109,7 @@ describe('the Library, in the packaged extension', () => {
     const path = join(home.userRoot, 'migrate/SKILL.md')
     await acceptCandidate(desk, (await propose(home, updateOf(path, `${read(path)}Then check.\n`))).id)
 
-    await choose('migrate', 'User')
+    await ticket(library, 'migrate, User').click()
     await details().getByText('Drafted from “Do migrate”').waitFor()
     await details().getByText('v2').waitFor()
     assert.deepEqual(await details().getByRole('list', { name: 'Came from' }).locator('.mention').allTextContents(), ['back-up', 'apply-sql'])

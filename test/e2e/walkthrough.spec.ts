@@ -21,9 +21,9 @@ describe('the walkthrough', () => {
     await step('connect').waitFor()
   }
 
-  async function press(id: string, role: 'button' | 'link', name: string): Promise<void> {
+  async function press(id: string, name: string): Promise<void> {
     if (await step(id).getAttribute('aria-expanded') !== 'true') await step(id).locator('.step-title').click()
-    await step(id).locator('.step-description-container').getByRole(role, { name, exact: true }).click()
+    await step(id).locator('.step-description-container').getByText(name, { exact: true }).click()
   }
 
   async function isTicked(id: string): Promise<void> {
@@ -45,25 +45,25 @@ describe('the walkthrough', () => {
   after(() => editor?.stop())
 
   it('connects DSH', async () => {
-    await press('connect', 'button', 'Connect to DSH')
+    await press('connect', 'Connect to DSH')
     await toast(page, 'Connected.').waitFor()
     assert.ok(isConnected(desk))
     await isTicked('connect')
   })
 
   it('says that no candidate waits, and opens one that does', async () => {
-    await press('review', 'button', 'Review Candidates')
+    await press('review', 'Review Candidates')
     await toast(page, 'No candidate is waiting.').waitFor()
     await propose(home, draftOf('first-draft'))
     await statusItem(page).getByText('1 pending').waitFor()
-    await press('review', 'button', 'Review Candidates')
+    await press('review', 'Review Candidates')
     await codeLens(page, /^Accept$/).click()
     await toast(page, 'Accepted first-draft.').waitFor()
     await isTicked('review')
   })
 
   it('injects a skill', async () => {
-    await press('inject', 'button', 'Choose Skills to Inject')
+    await press('inject', 'Choose Skills to Inject')
     await quickPickRow(page, 'house-style').click()
     await quickInput(page).press('Enter')
     await statusItem(page).getByText('house-style').waitFor()
@@ -71,10 +71,10 @@ describe('the walkthrough', () => {
   })
 
   it('finds the broken skill, and leads on to the Library', async () => {
-    await press('repair', 'button', 'Check Library')
+    await press('repair', 'Check Library')
     await page.locator('.markers-panel .monaco-list-row', { hasText: 'DSH will not load' }).waitFor()
     await isTicked('repair')
-    await press('repair', 'link', 'Library')
+    await press('repair', 'Library')
     await ticket(webview(page), 'dropped').waitFor()
   })
 })

@@ -94,6 +94,9 @@ export class CardGrid {
     element.setAttribute('aria-posinset', String(index + 1))
     element.setAttribute('aria-setsize', String(this.layout.slots.length))
     Object.assign(element.style, { left: `${left}px`, top: `${top}px` })
+    // Not `click`, which is lost when news redraws the ticket between press and release.
+    element.addEventListener('mousedown', ({ button }) => button === 0 && this.events.onChoose(card.id))
+    // A screen reader sends only this.
     element.addEventListener('click', () => this.events.onChoose(card.id))
     element.addEventListener('dblclick', () => this.events.onOpen(card.id))
     return element

@@ -21,7 +21,7 @@ import { rowAt, rowsAt, run, setSetting, sidesOfDiff, typeOver, useFreshHome } f
 describe('the Skills tree', () => {
   const rig = useFreshHome()
   const labelsAt = async (...labels: string[]) => (await rowsAt(rig, ...labels)).map(({ label }) => label)
-  const tooltipOf = (row: Row) => (rig.tree.resolveTreeItem({}, row).tooltip as vscode.MarkdownString).value
+  const tooltipOf = (row: Row) => rig.tree.resolveTreeItem({}, row).tooltip as vscode.MarkdownString
   const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString()
 
   it('has four groups, each of which says what to do while it is empty', async () => {
@@ -120,7 +120,7 @@ describe('the Skills tree', () => {
     const skillId = readRecord(rig.desk, writeSkill(rig.home.userRoot, 'deploy')).id
     for (const how of ['loaded', 'picked'] as const) recordUse(rig.desk, { skillId, how, sessionId: 's' })
     const { row } = await rowAt(rig, ['User', 'deploy'], /^2 uses · just now$/)
-    assert.match(tooltipOf(row), /Loaded by the model ×1 · Picked ×1/)
+    assert.match(tooltipOf(row).value, /Loaded by the model ×1 · Picked ×1/)
   })
 
   it('redraws only the rows that a change alters, their tooltips included', async () => {
@@ -151,7 +151,7 @@ describe('the Skills tree', () => {
 
   it('keeps a description’s links, images and HTML as text in the tooltip', async () => {
     writeSkill(rig.home.userRoot, 'odd', { description: '[a](command:x) ![b](https://example.test/b.png) <img src=x> $(zap)' })
-    const tooltip = (await rowAt(rig, ['User', 'odd'])).row.tooltip!()
+    const tooltip = tooltipOf((await rowAt(rig, ['User', 'odd'])).row)
     assert.doesNotMatch(tooltip.value, /(?<!\\)[[<(]|https\\?:\\?\/\\?\//)
     assert.ok(!tooltip.isTrusted && !tooltip.supportHtml)
   })
