@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { loadOverlayPatches } from '@deepseek-ai/dsh-app-boot'
-import fc from 'fast-check'
 import { addConnectEntries, removeConnectEntries } from '../../core/connect/connect-entries.ts'
 import { tempDir, writeFile } from '../support/home.ts'
 import { PATCH_FILES } from '../unit/connect/patch-files.ts'
