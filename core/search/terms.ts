@@ -1,4 +1,5 @@
 import { stem } from 'porter2'
+import { codeUnitsOf } from '../tokens/code-units.ts'
 import { IdTable } from './id-table.ts'
 import { CHINESE_FILLER, STOP_WORDS } from './stop-words.ts'
 
@@ -80,22 +81,10 @@ export function normalise(text: string): string {
 
 const PLUS = 0x2b
 const SHARP = 0x23
-/** A typed array is read much faster than a string. This one serves every text of a usual length. */
-const reusedCodes = new Uint16Array(0x10000)
-const reusedBytes = Buffer.from(reusedCodes.buffer)
-
-/** The text's code units and then a NUL, which ends its last word. Good until the next call. */
-function codesOf(text: string): Uint16Array {
-  const codes = text.length < reusedCodes.length ? reusedCodes : new Uint16Array(text.length + 1)
-  const bytes = codes === reusedCodes ? reusedBytes : Buffer.from(codes.buffer)
-  bytes.write(text, 'utf16le')
-  codes[text.length] = 0
-  return codes
-}
 
 /** Gives `sink` the terms of a normalised text, in order and whatever their case. The sink must not read another text meanwhile. */
 export function readTerms(text: string, sink: TermSink): void {
-  const codes = codesOf(text)
+  const codes = codeUnitsOf(text)
   const { length } = text
   let previous = STOP
   let previousStart = 0
@@ -149,6 +138,6 @@ class IdSet implements TermSink {
 /** The words and bigrams of a text, each once. */
 export function termIds(text: string): number[] {
   const found = new IdSet()
-  readTerms(normalise(text), found)
+  readTerms(normalise(text).toLowerCase(), found)
   return [...found.ids]
 }

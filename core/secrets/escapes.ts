@@ -1,7 +1,8 @@
-import { atEachCue, LINE_END, matchAt, type Secret } from './span.ts'
+import { Cues, type SiftedText } from './cues.ts'
+import { lineAround, type Secret } from './span.ts'
 
 /* eslint-disable no-control-regex -- terminal colour codes come between a name and its value */
-const CUES = /\\["nu/t]|%(?:3[AD]|2[02])|\x1b\[|&quot;/g
+const CUES = new Cues(/\\["nu/t]|%3[AD]|%2[02]|\x1b\[|&quot;/)
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/nrt])|%[2-7][\dA-F]|\x1b\[[\d;]{0,20}[mK]|&quot;/g
 
 function decode(escape: string): string {
@@ -24,11 +25,11 @@ function offsetsOf(line: string): number[] {
 }
 
 /** Runs `scan` on each line that holds JSON escapes, URL encoding or colour codes, with one layer of them taken off. */
-export function findUnderEscapes(text: string, scan: (decoded: string) => Secret[]): Secret[] {
+export function findUnderEscapes(sifted: SiftedText, scan: (decoded: string) => Secret[]): Secret[] {
+  const { text } = sifted
   const found: Secret[] = []
-  atEachCue(CUES, text, ({ index }) => {
-    const lineStart = text.lastIndexOf('\n', index) + 1
-    const lineEnd = matchAt(LINE_END, text, index)!.index
+  sifted.atEach(CUES, ({ index }) => {
+    const { start: lineStart, end: lineEnd } = lineAround(text, index)
     const line = text.slice(lineStart, lineEnd)
     const secrets = scan(line.replace(ESCAPE, decode))
     const offsets = secrets.length > 0 ? offsetsOf(line) : []

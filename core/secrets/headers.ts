@@ -5,6 +5,7 @@ import { looksRandom } from './value-shape.ts'
 const AUTHORIZATION = /authorization["'`\]]{0,2} ?[:=,] ?["'`]?(?:([a-z][\w-]{1,20}) (?=[^\s"'`]))?/iy
 const SCHEME = /^(?:bearer|basic|token|bot|api-?key|key|negotiate|ntlm|ssws)$/i
 const BEARER = /bearer[ \t]{1,4}/iy
+const MAX_REREAD = 100
 const COOKIES = /cookies?(?:["'\]]{0,2} ?[:=] ?| )["']?(?=[\w.-]{1,80}=)/iy
 const COOKIE = /([\w.-]{1,80})=("[^\s";]*"(?=;|\s|$)|[^\s;"'`\\]*)(?:; ?(?:(?:Secure|HttpOnly); ?){0,2})?/y
 const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite)$/i
@@ -34,5 +35,6 @@ export function readHeader(text: string, index: number, found: Secret[]): number
     ? !/^[A-Za-z]{0,11}$|^[^!-~]/.test(value.text)
     : looksRandom(value.text) && !/[(=]./.test(value.text)
   if (isCredential) found.push(...secretAt(text, value, 'token'))
-  return value.end
+  // A word that is no credential may be another's label. A long one is not read again, which keeps the scan linear.
+  return isCredential || value.text.length > MAX_REREAD ? value.end : value.start
 }

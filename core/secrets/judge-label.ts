@@ -13,7 +13,7 @@ export interface Label {
 }
 
 const CODE = /^[(!&*]{0,2}[A-Za-z_$]{1,60}(?:\d\d?)?(?:(?:\??\.|::|->)[A-Za-z_]|[([<](?:$|[A-Za-z_"'\]){$])|\(\d+\))|^[[{(]/
-const CODE_GOES_ON = /^(?: ?[,)}]| [\w(|?=+-])/
+const CODE_GOES_ON = /^(?: ?[,)}]| [\w([|?=+-])/
 const VARIABLE =
   /^(?!my|super)[a-z_][A-Za-z_.-]{0,40}?(?:[Pp]ass|[Pp]wd|[Ss]ecret|[Tt]oken|[Kk]ey|[Cc]red|[Hh]ash)[A-Za-z_]*$|^(?:pass|secret|token|hash)\w*$/
 const SENTENCE_WORD = /\b(?:the|an?|of|for|to|is|in|or|and|with|from|if|be|not|must|use|your|npm|npx|node|python|docker|make)\b/i
@@ -48,12 +48,14 @@ export function isSecretUnder(strength: Label['strength'], value: string, quoted
 }
 
 function isSecretByHint({ name, strength, link }: Label, value: Value, following: string): boolean {
-  if (strength !== 'password') return isGenerated(value.text) && isSecretUnder(strength, value.text)
+  const isFallback = strength === 'credential' && value.quoted && !value.text.includes(' ') && /\|\||\?\?| or /.test(link)
+  if (strength !== 'password') return (isFallback || isGenerated(value.text)) && isSecretUnder(strength, value.text)
   if (WORDS_RUN_TOGETHER.test(value.text) && !VARIABLE.test(value.text)) return true
   if (looksChosen(value.text)) return !/^[\d.-]{1,5}\D|^https?:/.test(value.text) || looksRandom(value.text)
-  if (!link.endsWith(' is ')) return value.quoted && /^password$/i.test(name) && link === ' '
+  if (!link.endsWith(' is ')) return value.quoted && (link === ' ' ? /^password$/i : /(?:set|with)_?password$/i).test(name)
   return (
     value.quoted ||
+    /^[a-z]{3,}(?:-[a-z]{3,}){2,}$/.test(value.text) ||
     (/^[a-z]{6,}$/.test(value.text) && !SAID_OF_A_PASSWORD.test(value.text) && !CODE_GOES_ON.test(following.replace(',', '')))
   )
 }

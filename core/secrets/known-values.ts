@@ -1,4 +1,5 @@
 import { findInAddresses } from './addresses.ts'
+import { SiftedText } from './cues.ts'
 import { isSecretUnder } from './judge-label.ts'
 import { strengthOfName } from './secret-name.ts'
 import type { Span } from './span.ts'
@@ -21,7 +22,7 @@ export function isDistinctive(value: string): boolean {
 function secretsOfVariable(name: string, value: string): string[] {
   const strength =
     name === 'PWD' ? undefined : (strengthOfName(name) ?? (/SECRET|PASSWORD|TOKEN|API_?KEY/.test(name) ? 'vague' : undefined))
-  const inAddress = findInAddresses(value).map(({ start, end }) => value.slice(start, end))
+  const inAddress = findInAddresses(new SiftedText(value)).map(({ start, end }) => value.slice(start, end))
   const isGenerated = value.length >= 16 && looksRandom(value)
   const isSecret =
     strength === 'vague'
@@ -32,11 +33,24 @@ function secretsOfVariable(name: string, value: string): string[] {
   return isSecret && !isPlaceholder(value) ? [value, ...inAddress] : inAddress
 }
 
-/** The values of this process's secret variables, and the passwords in its addresses. */
+const judgedVariables = new Map<string, { value: string; secrets: string[] }>()
+
+/** The values of this process's secret variables, and the passwords in its addresses. They may change while it runs. */
 export function environmentSecrets(): string[] {
-  return Object.entries(process.env)
-    .flatMap(([name, value = '']) => secretsOfVariable(name, value.trim()))
-    .filter((value) => value.length >= MIN_LENGTH && !STOCK_PASSWORD.test(value))
+  const secrets: string[] = []
+  // `Object.entries` would look each variable up twice, and this runs for every text.
+  for (const name of Object.getOwnPropertyNames(process.env)) {
+    const value = process.env[name] ?? ''
+    let judged = judgedVariables.get(name)
+    if (judged?.value !== value) {
+      const found = secretsOfVariable(name, value.trim()).filter(
+        (secret) => secret.length >= MIN_LENGTH && !STOCK_PASSWORD.test(secret),
+      )
+      judgedVariables.set(name, (judged = { value, secrets: found }))
+    }
+    secrets.push(...judged.secrets)
+  }
+  return secrets
 }
 
 function spellings(value: string): Set<string> {

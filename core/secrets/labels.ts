@@ -1,28 +1,34 @@
+import { Cues, type SiftedText } from './cues.ts'
 import { readHeader } from './headers.ts'
 import { isSecret, isSentence, type Label } from './judge-label.ts'
 import { readValue, secretAt, type Value } from './read-value.ts'
 import { strengthOfName } from './secret-name.ts'
-import { anyOf, atEachCue, matchAt, type Secret } from './span.ts'
+import { anyOf, matchAt, type Secret } from './span.ts'
 
-const CUES = anyOf(
-  [
-    /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|salt|sig|sid|mnemonic|phrase|_(?:pat|pw|sk|code|pin)\b|\bpin(?=[=:])/,
-    /密[码碼钥鑰]|[秘私]钥|金鑰|口令|令牌|授权码|助记词|凭[证据]/,
-  ],
-  'gi',
+const CUES = new Cues(
+  anyOf(
+    [
+      /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|salt|sig|sid|mnemonic|phrase|_pat\b|_pw\b|_sk\b|_code\b|_pin\b|\bpin(?=[=:]| is )/,
+      /密[码碼钥鑰]|[秘私]钥|金鑰|口令|令牌|授权码|提取码|助记词|凭[证据]/,
+    ],
+    'i',
+  ),
 )
 const HEADER_CUE = /auth|bearer|cookie/i
 const NAME_TAIL = /[\w-]{0,40}/y
-const NAME_HEAD = /(?<=((?:(?:api|access|secret|private|license|seed) )?[\w.-]{0,60}))/iy
+const NAME_HEAD = /(?<=((?:(?:api|access|secret|private|license|seed|unseal) )?[\w.-]{0,60}))/iy
 
 /** What ties a name to its value beyond doubt. */
 const ASSIGNS = anyOf(
   [
     /(?<=\$\{\w{1,60}):[-=]/, // ${DB_PASSWORD:-default}
     /["']?[\s,]{1,40}["']?(?:value|default)["']? ?[:=] ?/, // name: DB_PASSWORD, value: ...
+    /":? \{[^{}]{0,200}?\n[ \t]{0,40}(?:default {1,9}=|"value":) /, // Terraform's variables and outputs
+    /<\/name>\s{0,40}<value>/,
+    / (?:\d\d?|\[(?:None|\*{4,20}\w{0,4})\]): /, // Unseal Key 1: ..., or a prompt with its default
     /["'`*\]】]{0,3}[ \t]{0,40}(?:: ?(?:str|string) ?=|=>|[:?]=|[=＝](?!=)|[:：](?![:+?]))(?:\*\*(?= ))?[ \t\u3000]{0,40}(?:[|>][+-]?\r?\n[ \t]{1,40})?/,
     /】[ \t\u3000]{0,2}/,
-    /[ \t]{0,2}(?:[(（][^\n)）]{1,20}[)）][:：]|(?:就?是|(?:设置?|修?改|重置)?[为為成])[:：]?)[ \t]{0,2}/,
+    /[ \t]{0,2}(?:[(（][^\n)）]{1,20}[)）][:：]|(?:[就都均也还]?是|均为|(?:设置?|修?改|重置)?[为為成])[:：]?)[ \t]{0,2}/,
     />(?=[^\n<]{1,300}<\/)/,
   ],
   'iy',
@@ -44,10 +50,10 @@ const VALUE_ON_NEXT_LINE = /\r?\n[ \t]{1,40}(?=\S{6,200}?,?(?:[\r\n]|$))(?!\S{0,
 
 /** After a prompt's or a message's colon, the value is not indented. */
 const VALUE_BELOW = /(?<=[:：] ?)(?:\r?\n){1,2}(?=[^\s:=]{6,200}(?:[\r\n]|$))/y
-const LIST_START = /\[\s{0,40}(?=["'])/y
-const NEXT_IN_LIST = /["'],\s{0,40}(?=["'])/y
+const LIST_START = /\[\s{0,40}(?=["'])|[ \t]{0,9}\r?\n[ \t]{0,40}- /y
+const NEXT_IN_LIST = /["'],\s{0,40}(?=["'])|["']?\r?\n[ \t]{0,40}- /y
 
-const MORE_WORDS = /(?: [a-z]{2,12}){2,23}(?=[ \t]{0,9}(?:[\r\n]|$))/y
+const MORE_WORDS = /(?: [a-z\d]{2,12}){2,23}(?=[ \t]{0,9}(?:[\r\n]|$))/y
 /** The rest of an unquoted `.env` value. A lower-case word there is a command that the setting is for. */
 const MORE_OF_A_SETTING = /(?: [A-Z\d][^\s=]{0,40}){1,4}(?=[ \t]{0,9}(?:[\r\n]|$))/y
 /** How much is read of a value that lies inside another. */
@@ -68,6 +74,7 @@ function readLabel(text: string, cueStart: number, nameEnd: number): Label | und
   if (!strength || (/^pass$/i.test(name) && (assignment === undefined || (name === 'PASS' && link !== '=')))) return undefined
   const isFlag = /^--?[a-z]/i.test(name) && /^[\s\\]+$/.test(link) && text[nameEnd + link.length] !== '-'
   const isConstant = /^[A-Z]+_[A-Z_]+$/.test(name) && /^["'],/.test(link)
+  const isPrompt = strength === 'password' && /^ for (?:key|user) \S+: $/.test(link)
   // A vague name means a credential in a query, and when a person speaks of "my key".
   const isPointed =
     strength === 'vague' && /(?:[?&]|\b(?:my|our) |[\u4e00-\u9fff] ?)$/i.test(text.slice(Math.max(0, nameStart - 4), nameStart))
@@ -75,7 +82,7 @@ function readLabel(text: string, cueStart: number, nameEnd: number): Label | und
     name,
     strength: isPointed ? 'pointed' : strength,
     link,
-    certain: (assignment !== undefined && !lineBreak) || isFlag || isConstant,
+    certain: (assignment !== undefined && !lineBreak) || isFlag || isConstant || isPrompt,
   }
 }
 
@@ -101,10 +108,11 @@ function readList(text: string, index: number, label: Label, found: Secret[]): n
 }
 
 /** Values that a name gives away: in `.env` lines, flags, headers, JSON, YAML, XML, code and prose, in English and Chinese. */
-export function findLabelled(text: string): Secret[] {
+export function findLabelled(sifted: SiftedText): Secret[] {
+  const { text } = sifted
   const found: Secret[] = []
   let readUpTo = 0
-  atEachCue(CUES, text, (cue, cueEnd) => {
+  sifted.atEach(CUES, (cue, cueEnd) => {
     const nameEnd = cue[0].charCodeAt(0) > 0x7f ? cueEnd : cueEnd + matchAt(NAME_TAIL, text, cueEnd)![0].length
     const header = HEADER_CUE.test(cue[0]) && readHeader(text, cue.index, found)
     if (header) return header

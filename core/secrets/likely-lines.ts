@@ -1,3 +1,4 @@
+import { codeUnitsOf } from '../tokens/code-units.ts'
 import { matchAt, type Span } from './span.ts'
 
 /** Each character adds its weight to a run, and any without one ends it. A run's low bits are its length. */
@@ -11,8 +12,6 @@ for (let code = 0; code < 128; code++) {
   const character = String.fromCharCode(code)
   WEIGHTS[code] = /[A-Za-z]/.test(character) ? LETTER : /[\d!@#$%^&+]/.test(character) ? DIGIT_OR_SYMBOL : 0
 }
-/** Holds the text being read, if it is of a usual length. */
-const REUSED = new Uint16Array(0x10000)
 /** A line that carries on the one before: after a backslash, in a YAML block, or as the value of a name. */
 const CONTINUATION = /(?<=(?:\\|: [|>]-?)\r?\n)|[ \t]{0,40}"?value/y
 
@@ -38,8 +37,7 @@ function nextOddRun(units: Uint16Array, from: number): number {
  * They are a small part of a skill, and finding them takes one cheap pass.
  */
 export function likelyLines(text: string): Span[] {
-  const units = text.length <= REUSED.length ? REUSED.subarray(0, text.length) : new Uint16Array(text.length)
-  Buffer.from(units.buffer).write(text, 'utf16le')
+  const units = codeUnitsOf(text).subarray(0, text.length)
   const lines: Span[] = []
   for (let index = nextOddRun(units, 0), end = 0; index >= 0; index = nextOddRun(units, end)) {
     const start = startOfStatement(text, index, end)

@@ -1,7 +1,7 @@
-import { findSuspects } from './find.ts'
 import { isSecretUnder } from './judge-label.ts'
-import { MASK, replaceSpans, spansToMask } from './mask.ts'
+import { MASK, replaceSpans, spansToMask, suspectsOf, valuesAt, worthRemembering } from './mask.ts'
 import { strengthOfName } from './secret-name.ts'
+import type { Span } from './span.ts'
 import { isPlaceholder } from './value-shape.ts'
 
 type Rewrite = (text: string, name?: string) => string
@@ -52,14 +52,11 @@ function labelledTexts(value: unknown): { texts: string[]; prefixes: number[] } 
 
 /** The secrets that a JSON value gives away, so that they can be masked where they later stand without a label. Never store them. */
 export function secretsIn(value: unknown): string[] {
-  const found = labelledTexts(value).texts.flatMap((text) => findSuspects(text).map(({ start, end }) => text.slice(start, end)))
-  return [...new Set(found)]
+  const { texts } = labelledTexts(value)
+  return valuesAt(texts, suspectsOf(texts))
 }
 
-/** A copy of a JSON value with every string masked. Keys count as labels, and a secret given away in one string is masked in all. */
-export function maskJson<T>(value: T, known?: string[]): T {
-  const { texts, prefixes } = labelledTexts(value)
-  const spans = spansToMask(texts, known)
+function withSpansMasked<T>(value: T, prefixes: number[], spans: Span[][]): T {
   let index = -1
   return rewriteJson(value, (text, name) => {
     const prefix = prefixes[++index]!
@@ -70,4 +67,18 @@ export function maskJson<T>(value: T, known?: string[]): T {
       () => MASK,
     )
   }) as T
+}
+
+/** A copy of a JSON value with every string masked. Keys count as labels, and a secret given away in one string is masked in all. */
+export function maskJson<T>(value: T, known?: string[]): T {
+  const { texts, prefixes } = labelledTexts(value)
+  return withSpansMasked(value, prefixes, spansToMask(texts, known))
+}
+
+/** As `maskJson`, but it also masks cut copies of the value's own secrets, and gives those that are worth remembering. */
+export function maskAndCollect<T>(value: T, known: string[]): { masked: T; secrets: string[] } {
+  const { texts, prefixes } = labelledTexts(value)
+  const suspects = suspectsOf(texts)
+  const secrets = worthRemembering(valuesAt(texts, suspects))
+  return { masked: withSpansMasked(value, prefixes, spansToMask(texts, [...known, ...secrets], suspects)), secrets }
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { MASK, replaceSpans, spansToMask } from './mask.ts'
-import { LINE_END, matchAt } from './span.ts'
+import { lineAround } from './span.ts'
 
 const NUMBERED_MASK = /\[REDACTED-[\da-f]{4}-\d+\]/g
 
@@ -48,7 +48,9 @@ export function maskDraft(draft: string, bases: string[], known?: string[]): str
   const hidden = bases.map((base) => hide(base, known))
   const secrets = new Map(hidden.flatMap((skill) => [...skill.secrets]))
   const numbered = numberedLines(hidden.map(({ masked }) => masked).join('\n'))
-  const ownLines = new Set(bases.flatMap((base) => base.split('\n').map((line) => line.trim())))
+  // As they were shown too: beside a mask, a harmless word may look like a secret.
+  const ownTexts = [...bases, ...hidden.map(({ masked }) => masked)]
+  const ownLines = new Set(ownTexts.flatMap((text) => text.split('\n').map((line) => line.trim())))
   const ownSecrets = new Set([...secrets.values()].map((secret) => secret.replaceAll('\r\n', '\n')))
 
   let lineEnd = -1
@@ -60,10 +62,12 @@ export function maskDraft(draft: string, bases: string[], known?: string[]): str
   })
   const masked = replaceSpans(renumbered, spansToMask([renumbered], known)[0]!, (secret, { start, end }) => {
     if (start > lineEnd) {
-      lineEnd = matchAt(LINE_END, renumbered, start)!.index
-      isOwnLine = ownLines.has(renumbered.slice(renumbered.lastIndexOf('\n', start) + 1, lineEnd).trim())
+      const line = lineAround(renumbered, start)
+      lineEnd = line.end
+      isOwnLine = ownLines.has(renumbered.slice(line.start, line.end).trim())
     }
-    return (isOwnLine && end <= lineEnd) || ownSecrets.has(secret.replaceAll('\r\n', '\n')) ? secret : MASK
+    const isOwn = end <= lineEnd ? isOwnLine : ownTexts.some((text) => text.includes(secret))
+    return isOwn || ownSecrets.has(secret.replaceAll('\r\n', '\n')) ? secret : MASK
   })
   return masked.replace(NUMBERED_MASK, (mask) => secrets.get(mask) ?? (bases.some((base) => base.includes(mask)) ? mask : MASK))
 }

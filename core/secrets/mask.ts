@@ -1,3 +1,4 @@
+import { answerAt, asksForPassword } from './answers.ts'
 import { findSuspects } from './find.ts'
 import { environmentSecrets, findKnownValues, isDistinctive } from './known-values.ts'
 import { mergeSpans, type Span } from './span.ts'
@@ -12,14 +13,30 @@ export function worthRemembering(secrets: string[]): string[] {
   return [...new Set(secrets)].filter(isDistinctive).slice(-MAX_REPEATED_VALUES)
 }
 
+/** A tool's result follows its arguments, and an answer its question, with little between. */
+const ANSWER_WITHIN = 4
+
+/** The secrets that each of several texts gives away by itself, or by answering an earlier one's question for a password. */
+export function suspectsOf(texts: string[]): Span[][] {
+  let askedAt = -Infinity
+  return texts.map((text, index) => {
+    const answer = index - askedAt <= ANSWER_WITHIN ? answerAt(text, 0) : []
+    if (asksForPassword(text)) askedAt = index
+    return [...findSuspects(text), ...answer]
+  })
+}
+
+/** The values of `suspectsOf`, each once. */
+export function valuesAt(texts: string[], suspects: Span[][]): string[] {
+  return [...new Set(suspects.flatMap((spans, index) => spans.map(({ start, end }) => texts[index]!.slice(start, end))))]
+}
+
 /**
  * What to mask in each of several texts that belong together: a secret that one of them gives away
  * is masked in all, with or without its label. `known` are values that the caller knows to be secret.
  */
-export function spansToMask(texts: string[], known: string[] = []): Span[][] {
-  const suspects = texts.map((text) => findSuspects(text))
-  const seen = new Set(suspects.flatMap((spans, index) => spans.map(({ start, end }) => texts[index]!.slice(start, end))))
-  const repeated = [...seen].filter(isDistinctive).slice(0, MAX_REPEATED_VALUES)
+export function spansToMask(texts: string[], known: string[] = [], suspects = suspectsOf(texts)): Span[][] {
+  const repeated = valuesAt(texts, suspects).filter(isDistinctive).slice(0, MAX_REPEATED_VALUES)
   const own = new Set([...environmentSecrets(), ...known.filter((value) => value.length >= 4)])
 
   // One search over all the texts, since a turn may hold thousands of short ones.
@@ -28,7 +45,7 @@ export function spansToMask(texts: string[], known: string[] = []): Span[][] {
   let offset = 0
   let next = 0
   return texts.map((text, index) => {
-    const spans: Span[] = suspects[index]!
+    const spans = [...suspects[index]!]
     for (let copy = copies[next]; copy && copy.start < offset + text.length; copy = copies[++next]) {
       spans.push({ start: Math.max(0, copy.start - offset), end: Math.min(text.length, copy.end - offset) })
     }

@@ -1,4 +1,4 @@
-import { atEachCue, matchAt, type Secret } from './span.ts'
+import { atEachMatch, matchAt, type Secret } from './span.ts'
 
 const CUES = /PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d+/g
 const ARMOUR_START = /(?<=(-{4,5} ?(BEGIN|END) [A-Z\d ]{0,24}))/y
@@ -37,7 +37,7 @@ export function findPrivateKeys(text: string): Secret[] {
   // A search is fastest from a rare letter.
   if (!text.includes('VATE KEY') && !text.includes('Lines: ')) return found
   let floor = 0
-  atEachCue(CUES, text, (cue, cueEnd) => {
+  atEachMatch(CUES, text, (cue, cueEnd) => {
     const armour = matchAt(ARMOUR_START, text, cue.index)
     const start = cue.index - (armour?.[1]?.length ?? 0)
     let end = cueEnd

@@ -1,4 +1,5 @@
-import { atEachCue, matchAt, type Secret, type SecretKind } from './span.ts'
+import { Cues, type SiftedText } from './cues.ts'
+import { atEachMatch, matchAt, type Secret, type SecretKind } from './span.ts'
 import { isPlaceholder, looksRandom } from './value-shape.ts'
 
 /** Prefixes by which providers mark their keys. */
@@ -8,7 +9,7 @@ const KEY_PREFIXES = [
   'whsec_',
   'gh[pousr]_',
   'github_pat_',
-  'gl(?:pat|rt|dt|ptt)-',
+  'glpat-|glptt-|gl[rd]t-',
   'xox[abeoprs]-',
   'xapp-',
   'npm_',
@@ -28,7 +29,7 @@ const KEY_PREFIXES = [
   'sb_secret_',
   'dckr_pat_',
   'figd_',
-  'gl(?:sa|c)_',
+  'glsa_|glc_',
   'sntry[su]_',
   'lsv2_',
   'tskey-',
@@ -65,23 +66,23 @@ const FORMS: Form[] = [
   { kind: 'private-key', cue: 'LS0tLS1CRUdJTi', rest: /[\w+/=]*/y },
   { kind: 'webhook', cue: WEBHOOK_PATHS.join('|'), rest: /[\w/@-]*/y, anywhere: true },
 ]
-const CUES = new RegExp(FORMS.map(({ cue }) => cue).join('|'), 'g')
+const CUES = new Cues(new RegExp(FORMS.map(({ cue }) => cue).join('|')))
 const CUE_HERE = new RegExp(FORMS.map(({ cue, anywhere }) => `${anywhere ? '' : '(?<![A-Za-z\\d])'}(${cue})`).join('|'), 'y')
 
 /** Keys that are known by their middle: a Telegram bot's, and Zhipu's `id.secret`. */
-const INFIXED_CUES = /:AA[\w-]{30}|\.[A-Za-z\d]{16}\b/g
-const INFIXED_HEAD = /(?<=(\d{8,12})):|(?<=\b([\da-f]{32}))\./y
+const TELEGRAM_CUES = new Cues(/:AA[\w-]{30,}/)
+const TELEGRAM_ID = /(?<=(\d{8,12}))/y
+const ZHIPU_SECRET = /\.[A-Za-z\d]{16}\b(?<=\b[\da-f]{32}.{17})[\w-]*/g
+const ZHIPU_ID_LENGTH = 32
 /** An AWS secret has no prefix, but stands right after its key's id in the downloaded file. */
 const AWS_SECRET = /(?<=A[KS]IA[A-Z\d]{16})[\s,:"']{1,6}[A-Za-z\d/+]{40}(?![\w/+])/y
 /** What a terminal or a mail program wrapped onto the next line. A whole hash or UUID there is no part of the key. */
 const WRAPPED_REST = /\r?\n[ \t]{0,8}(?![\da-f]{40}\b|[\da-f]{64}\b|[\da-f]{8}-)([\w-]{8,200})(?=["']?(?:[\r\n]|$))/y
-const KEY_TAIL = /[\w-]*/y
 
 function isKey(kind: SecretKind, prefix: string, rest: string): boolean {
   if (rest.length < 12 || isPlaceholder(rest)) return false
   if (kind === 'jwt') return rest.includes('.')
-  if (kind === 'private-key')
-    return atob(`${prefix}${rest}`.slice(0, 56).replace(/[_=]/g, 'A').padEnd(56, 'A')).includes('PRIVATE')
+  if (kind === 'private-key') return Buffer.from(prefix + rest.slice(0, 48), 'base64').includes('PRIVATE')
   if (/^A[KS]IA$/.test(prefix)) return /^[A-Z\d]{16}/.test(rest)
   return (
     rest.split(/[-_/]/).some((part) => part.length >= 20 || (part.length >= 10 && looksRandom(part))) ||
@@ -91,9 +92,10 @@ function isKey(kind: SecretKind, prefix: string, rest: string): boolean {
 }
 
 /** Keys, tokens and webhook addresses that show what they are without a label. */
-export function findProviderKeys(text: string): Secret[] {
+export function findProviderKeys(sifted: SiftedText): Secret[] {
+  const { text } = sifted
   const found: Secret[] = []
-  atEachCue(CUES, text, ({ index }, cueEnd) => {
+  sifted.atEach(CUES, ({ index }, cueEnd) => {
     const cue = matchAt(CUE_HERE, text, index)
     if (!cue) return cueEnd
     const { kind, rest: restPattern } = FORMS[cue.indexOf(cue[0], 1) - 1]!
@@ -110,11 +112,13 @@ export function findProviderKeys(text: string): Secret[] {
     if (paired) found.push({ start: end + paired.length - 40, end: end + paired.length, kind, doubtful })
     return end
   })
-  atEachCue(INFIXED_CUES, text, ({ index }, cueEnd) => {
-    const head = matchAt(INFIXED_HEAD, text, index)
-    if (!head) return cueEnd
-    const end = cueEnd + matchAt(KEY_TAIL, text, cueEnd)![0].length
-    found.push({ start: index - (head[1] ?? head[2]!).length, end, kind: 'api-key', doubtful: false })
+  sifted.atEach(TELEGRAM_CUES, ({ index }, end) => {
+    const id = matchAt(TELEGRAM_ID, text, index)?.[1]
+    if (id) found.push({ start: index - id.length, end, kind: 'api-key', doubtful: false })
+    return end
+  })
+  atEachMatch(ZHIPU_SECRET, text, ({ index }, end) => {
+    found.push({ start: index - ZHIPU_ID_LENGTH, end, kind: 'api-key', doubtful: false })
     return end
   })
   return found

@@ -14,11 +14,11 @@ const PASSWORD = anyOf([
   /(?:_pw|masterauth)$/,
   /(?:access|authorization|auth|recovery|pin)_code$/,
   /(?:card|sim|user|admin|unlock|token)_pin$/,
-  /密码|密碼|口令|授权码|助记词/,
+  /密码|密碼|口令|授权码|提取码|助记词/,
 ])
 const CREDENTIAL = anyOf([
-  /(?:secret|token|credentials?|_pat|(?:^|_)auth)$/,
-  /(?:api|app|access|secret|private|account|auth|master|license|signing|encryption|subscription|client|admin|service|role)_?key(?:_data|_base)?$/,
+  /(?:secret|token|credentials?|_pat|(?:^|_)auth(?:_users)?)$/,
+  /(?:api|app|access|secret|private|account|auth|master|license|signing|encryption|subscription|client|admin|service|role|unseal)_?key(?:_data|_base)?$/,
   /密钥|秘钥|密鑰|金鑰|私钥|令牌|凭证|凭据/,
 ])
 const VAGUE = /(?:^|_)(?:keys?|salt|sig|signature|sk|secret_id|session(?:_?id)?|sid)$|sessid$|sessionid$/
@@ -34,7 +34,20 @@ const PLURAL = /(?:password|secret|token|(?:api|access)_?key)s$/
 /** A numbered or per-stage copy of a name: `API_KEY_2`, `DB_PASSWORD_PROD`. */
 const VARIANT = /(?:_?\d{1,2}|_(?:prod|production|dev|test|staging|live|old|new|backup|value|b64|base64|confirm|confirmation))$/
 
+/** The same few names come up again and again. */
+const judged = new Map<string, NameStrength | undefined>()
+const MAX_JUDGED = 4096
+
 export function strengthOfName(name: string): NameStrength | undefined {
+  if (judged.has(name)) return judged.get(name)
+  if (judged.size === MAX_JUDGED) judged.clear()
+  const strength = judgeName(name)
+  // A copy, since a slice would keep the whole text in memory.
+  judged.set(structuredClone(name), strength)
+  return strength
+}
+
+function judgeName(name: string): NameStrength | undefined {
   const words = name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()
@@ -43,7 +56,7 @@ export function strengthOfName(name: string): NameStrength | undefined {
   if (HARMLESS.test(words)) return undefined
   // In lower case, "pin" is mostly a verb.
   if (PASSWORD.test(words) || name === 'PIN') return 'password'
-  if (CREDENTIAL.test(words) || /^[A-Z\d_]+_(?:KEYS?|SK)(?:_\d+)?$/.test(name)) return 'credential'
+  if (CREDENTIAL.test(words) || /^[A-Z\d_]+_(?:KEYS?|SK|SALT)(?:_\d+)?$/.test(name)) return 'credential'
   if (PLURAL.test(words) || (QUALIFIED.test(name) && !ABOUT.test(name))) return 'qualified'
   return VAGUE.test(words) ? 'vague' : undefined
 }

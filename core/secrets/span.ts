@@ -11,7 +11,12 @@ export interface Secret extends Span {
   doubtful: boolean
 }
 
-export const LINE_END = /\n|$/g
+const LINE_END = /\n|$/g
+
+/** The line that holds `index`, without its line end. */
+export function lineAround(text: string, index: number): Span {
+  return { start: index > 0 ? text.lastIndexOf('\n', index - 1) + 1 : 0, end: matchAt(LINE_END, text, index)!.index }
+}
 
 /** Sorts the spans and joins those that overlap. */
 export function mergeSpans<T extends Span>(spans: T[]): T[] {
@@ -35,13 +40,19 @@ export function matchAt(pattern: RegExp, text: string, index: number): RegExpExe
   return pattern.exec(text)
 }
 
+export function matchesAt(pattern: RegExp, text: string, index: number): boolean {
+  pattern.lastIndex = index
+  return pattern.test(text)
+}
+
 /**
  * Calls `read` at each match of a global pattern. It returns where it stopped reading and the search goes on from there,
  * so no stretch of text is read twice and a scan stays linear.
  */
-export function atEachCue(cues: RegExp, text: string, read: (cue: RegExpExecArray, cueEnd: number) => number): void {
-  for (let cue = matchAt(cues, text, 0); cue;) {
-    const cueEnd = cue.index + cue[0].length
-    cue = matchAt(cues, text, Math.max(cueEnd, read(cue, cueEnd)))
+export function atEachMatch(pattern: RegExp, text: string, read: (match: RegExpExecArray, matchEnd: number) => number): void {
+  for (let match = matchAt(pattern, text, 0); match;) {
+    const matchEnd = match.index + match[0].length
+    // Past the match even where it is empty and nothing was read.
+    match = matchAt(pattern, text, Math.max(match.index + 1, matchEnd, read(match, matchEnd)))
   }
 }

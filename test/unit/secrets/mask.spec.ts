@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
 import { findSecrets } from '../../../core/secrets/find.ts'
-import { maskJson } from '../../../core/secrets/mask-json.ts'
+import { maskAndCollect, maskJson } from '../../../core/secrets/mask-json.ts'
 import { MASK, maskSecrets } from '../../../core/secrets/mask.ts'
 import { madeUp, SECRET_FORMS, survivingPiece } from '../../fixtures/secret-forms.ts'
+import { TURN_LEAKS } from '../../fixtures/turn-leaks.ts'
 
 const HARMLESS = [
   `commit ${madeUp('commit', 40, 'hex')}`, `image@sha256:${madeUp('image', 64, 'hex')}`, `"integrity": "sha512-${madeUp('npm', 86)}=="`,
@@ -22,10 +23,18 @@ const HARMLESS = [
   'LED_PIN=GPIO14', 'status_code=404', 'aws secretsmanager get-secret-value --secret-id prod/db', 'mailto:ops2024@example.com', '/list?code=US',
   'node:20.11.1@sha256:0a1b', 'scp notes.txt deploy@example.com:/srv', 'vault login -method=oidc', 'postgres://db:5432/app',
   'docker run -e HF_TOKEN="$HF_TOKEN" \\\n  example.io/a/sglang:26.01-py3', "PASSWORD_HASHERS = ['django.contrib.auth.hashers.Argon2PasswordHasher']",
+  'Log in to server01 and restart nginx.', 'Sign in with OAuth2 and PKCE.', 'ssh into web-01 and node12, then run the playbook', 'Log in as user123 to check.',
+  'Reset the password, then restart worker12.', 'Passwords are hashed with argon2id or PBKDF2.', 'The password is stored in 1Password.', 
+  'cd /root/project2 && ls', 'See src/admin/users2.ts', 'chown root:docker1 file', 'npm i react@18.2.0 Vue@3 typescript@latest', '=SUM(Sheet1!A1:B20)', 'Recall@10 rose; see PR#1234.',
+  'The account is on us-east-1 / eu-west-2.', 'Login works on iPhone15 and Pixel8a.', 'login failed: ECONNREFUSED 127.0.0.1:5432', 'image: postgres:16-alpine3', 'Welcome to Windows11!',
+  '登录 node01 和 node02 检查磁盘', '修改密码后重启 nginx01', '密码使用 bcrypt10 加密', '| Field | Type |\n|---|---|\n| password | string |\n| email | string |', 'Fields: username,password\nThen,continue',
+  'kind: ConfigMap\ndata:\n  level: debug', 'feat: add password reset\na1b2c3d', 'ls docs/password\nREADME2.md', 'Q1&Q2 results', 'Hello%20World1', 'Test pass rate2024 is fine', 'git log --author=Bob123 -- login.ts',
+  'ssh -i key.pem ec2-user@host123', 'ssh root@db1prod', 'aws sso login --profile dev2024', 'Accounts: acme2023 and acme2024',
+  'See pypa/pip#8761 and Microsoft/TypeScript#202.', 'const setTimeout$1 = OAuth2Token$Outbound', '| Token | Size |\n|---|---|\n| `spacing-2xl` | 48px |',
 ]
 
 describe('masking secrets', () => {
-  for (const { form, text, secret } of SECRET_FORMS) {
+  for (const { form, text, secret } of [...SECRET_FORMS, ...TURN_LEAKS]) {
     it(`leaves no part of: ${form}`, () => {
       const masked = maskSecrets(text)
       assert.equal(survivingPiece(secret, masked), undefined, masked)
@@ -60,6 +69,10 @@ describe('masking secrets', () => {
     }
     it('masks a plain word, and the password of an address', () => assert.equal(maskSecrets('kingfisher wq9zx7k'), `${MASK} ${MASK}`))
     it('keeps the values of other variables', () => assert.equal(maskSecrets('eu-central-1 /run/acme/t0ken postgres'), 'eu-central-1 /run/acme/t0ken postgres'))
+    it('follows a variable that changes', () => {
+      process.env.ACME_PASSWORD = 'nightjar'
+      assert.equal(maskSecrets('kingfisher nightjar'), `kingfisher ${MASK}`)
+    })
     it('masks a value that the caller knows', () => assert.equal(maskSecrets('say walrus', ['walrus']), `say ${MASK}`))
   })
 
@@ -76,6 +89,19 @@ describe('masking secrets', () => {
       })
     })
 
+    it('masks a word that answers a question for a password, or a command that prints one', () => {
+      assert.deepEqual(maskJson(['Done.\nWhat is the sudo password?', 'hunter2x']), ['Done.\nWhat is the sudo password?', MASK])
+      assert.deepEqual(maskJson({ command: 'cat ~/db-password', result: 'hunter2x\n' }), { command: 'cat ~/db-password', result: `${MASK}\n` })
+      assert.deepEqual(maskJson({ element: 'Password field', ref: 'e12', text: 'hunter2x' }), { element: 'Password field', ref: 'e12', text: MASK })
+      assert.deepEqual(maskJson(['Which host?', 'hunter2x']), ['Which host?', 'hunter2x'])
+    })
+
+    it('collects its secrets, and masks a cut copy of one', () => {
+      const token = madeUp('collected', 40)
+      assert.deepEqual(maskAndCollect([`TOKEN=${token}`, `saw ${token.slice(0, 20)}…`, 'walrus', 'PASSWORD=postgres'], ['walrus']),
+        { masked: [`TOKEN=${MASK}`, `saw ${MASK}…`, MASK, `PASSWORD=${MASK}`], secrets: [token] })
+    })
+
     it('masks in every string what one of them gives away', () => {
       assert.deepEqual(maskJson(['type qz7wk9x', { password: 'qz7wk9x' }, 'TOKEN=J2wk9xqz7', 'J2wk9xqz7']),
         [`type ${MASK}`, { password: MASK }, `TOKEN=${MASK}`, MASK])
@@ -87,7 +113,7 @@ describe('masking secrets', () => {
     this.timeout(60_000)
     for (const unit of ['a', ' ', '\\', '"', 'key', 'key=', 'key="', "password='' ", 'password=$A/', 'token=a.b(', 'sk-', 'eyJ', '://', 'a://a:', '://a:b@',
       'curl -u ', 'mysql -p', '| sudo -S', 'Cookie: a=', 'Bearer ', 'Authorization:', '密码', '\\\n', '\\\\\\"', '%3A', 'PRIVATE KEY-----', '-----END PRIVATE KEY-----',
-      ':5432:a:b:', 'x1x1x1\\\n', 'pass=q1w2e3r4 ']) {
+      ':5432:a:b:', 'x1x1x1\\\n', 'pass=q1w2e3r4 ', 'log in a1b2c3 ', 'admin / ', 'aB3!', 'a,password\n', '|key', 'data:\n a: b\n']) {
       it(`gets through ${JSON.stringify(unit)} repeated`, () => {
         const text = `${unit.repeat(2_000_000 / unit.length)}\n\nghp_${madeUp('last', 36)}`
         assert.ok(maskSecrets(text).endsWith(MASK))
