@@ -6,8 +6,9 @@ import { readIfPresent, writeAtomically } from '../state/files.ts'
 import { VERSION } from '../version.ts'
 import { PACKAGE_NAME } from './names.ts'
 
+const PLUGIN_CODE = ['dist/plugin.js', 'dist/web-client.js']
 /** The manifest comes last: DSH takes it as the sign that the copy is whole. */
-const PLUGIN_FILES = ['dist/plugin.js', 'dist/web-client.js', 'dist/third-party-licences.txt', 'cordis.patch.yml', 'package.json']
+const PLUGIN_FILES = [...PLUGIN_CODE, 'dist/third-party-licences.txt', 'cordis.patch.yml', 'package.json']
 
 const Manifest = z.object({ version: z.string() })
 
@@ -28,20 +29,32 @@ export function versionIn(folder: string): string | undefined {
   }
 }
 
-/** Whether there is a copy, and from a release before this one. */
-export function isCopyOlder(desk: Desk): boolean {
-  return versionIn(copyFolder(desk))?.localeCompare(VERSION, 'en', { numeric: true }) === -1
+/** Whether there is a copy, and from a release before the package in `source` or from another build of the same one. */
+export function isCopyOutdated(desk: Desk, source: string): boolean {
+  const folder = copyFolder(desk)
+  const order = versionIn(folder)?.localeCompare(VERSION, 'en', { numeric: true })
+  // A link leads to someone's checkout, which differs on purpose.
+  return order === -1 || (order === 0 && !isLink(folder) && differingFiles(folder, source, PLUGIN_CODE).length > 0)
 }
 
 /** Copies the plugin from the package in `source`, and says whether anything changed. */
 export function writeCopy(desk: Desk, source: string): boolean {
   const folder = copyFolder(desk)
-  const files = PLUGIN_FILES.map((file) => ({ path: join(folder, file), bytes: readFileSync(join(source, file)) }))
   // Writing through a link would change someone's checkout.
-  if (lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) unlinkSync(folder)
-  const outdated = files.filter(({ path, bytes }) => !readIfPresent(path)?.equals(bytes))
+  if (isLink(folder)) unlinkSync(folder)
+  const outdated = differingFiles(folder, source, PLUGIN_FILES)
   for (const { path, bytes } of outdated) writeAtomically(path, bytes)
   return outdated.length > 0
+}
+
+function differingFiles(folder: string, source: string, files: string[]): { path: string; bytes: Buffer }[] {
+  return files
+    .map((file) => ({ path: join(folder, file), bytes: readFileSync(join(source, file)) }))
+    .filter(({ path, bytes }) => !readIfPresent(path)?.equals(bytes))
+}
+
+function isLink(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false
 }
 
 /** Says whether there was a copy. */

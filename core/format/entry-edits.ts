@@ -5,7 +5,7 @@ import type { Entry, YamlBlock } from './yaml-block.ts'
 /** `written` is YAML for one line, or starts with a line end. */
 export function replaceValue(yaml: YamlBlock, { key, value }: Entry, written: string): Edit {
   const between = yaml.textOf({ start: key.end, end: value.start })
-  if (/^\s*:[ \t]+$/.test(between) && !/^\s/.test(written)) return { ...value, text: written }
+  if (/^\s*:[ \t]+$/.test(between) && !startsOnNewLine(written)) return { ...value, text: written }
   // A comment above the value stays. The old value may be a list, which need not be indented.
   if (/\s#/.test(between)) return { ...value, text: spaced(written) }
   return { start: key.end, end: value.end, text: `:${spaced(written)}` }
@@ -35,5 +35,9 @@ export function removeEntry(yaml: YamlBlock, { key, value }: Entry): Edit {
 }
 
 function spaced(written: string): string {
-  return /^\s/.test(written) ? written : ` ${written}`
+  return startsOnNewLine(written) ? written : ` ${written}`
+}
+
+function startsOnNewLine(written: string): boolean {
+  return /^[\r\n]/.test(written)
 }

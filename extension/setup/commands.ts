@@ -1,7 +1,7 @@
 import * as vscode from 'vscode'
 import { connect as connectHome, disconnect as disconnectHome } from '../../core/connect/connect.ts'
 import { hasConnectRow, profilesWithOwnCopy } from '../../core/connect/connection.ts'
-import { isCopyOlder } from '../../core/connect/plugin-copy.ts'
+import { isCopyOutdated } from '../../core/connect/plugin-copy.ts'
 import { findTakeOver, offerTakeOver, takeOver } from '../../core/connect/take-over.ts'
 import { describeReport } from '../../core/doctor/diagnose.ts'
 import { t } from '../../core/messages.ts'
@@ -44,7 +44,7 @@ export function disconnect({ desk }: Context): void {
 /** Keeps a connected DSH in step with an updated extension. A newer plugin, from another editor or the CLI, stays. */
 export async function updateOlderPlugin(context: Context): Promise<void> {
   const { desk, extension, model } = context
-  if (!isCopyOlder(desk) || !hasConnectRow(desk)) return
+  if (!isCopyOutdated(desk, extension.extensionPath) || !hasConnectRow(desk)) return
   await connectHome(desk, extension.extensionPath)
   if (model.plugins.length > 0) showInfo(t('The plugin in {0} is updated. Restart any DSH that is running.', desk.dshHome))
 }

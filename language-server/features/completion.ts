@@ -88,16 +88,15 @@ async function skillNames(workspace: Workspace, skill: OpenSkill, before: string
   const typed = /(?:^|[\s`])\/([a-z\d-]*)$/.exec(before)?.[1]
   if (typed === undefined) return undefined
   const find = await workspace.skillFinder(skill)
-  const names = new Set(workspace.rootsOf(skill).flatMap((root) => [...workspace.indexOf(root).byName.keys()]))
-  return [...names]
-    .filter((name) => name.includes(typed) && name !== skill.checked.name)
-    .slice(0, MAX_ITEMS + 1)
-    .map((label) => ({
-      label,
-      detail: excerpt(find(label)?.description ?? ''),
-      kind: CompletionItemKind.Module,
-      typed: typed.length,
-    }))
+  const names = new Set<string>()
+  for (const root of workspace.rootsOf(skill)) {
+    for (const name of workspace.indexOf(root).byName.keys()) {
+      if (names.size > MAX_ITEMS) break
+      if (name.includes(typed) && name !== skill.checked.name) names.add(name)
+    }
+  }
+  const kind = CompletionItemKind.Module
+  return [...names].map((label) => ({ label, detail: excerpt(find(label)?.description ?? ''), kind, typed: typed.length }))
 }
 
 function paths({ around: { disk, resourceFolders } }: OpenSkill, before: string): Offer[] {

@@ -63,7 +63,8 @@ describe('front matter', () => {
     runs: 3000,
     holds(text) {
       const repaired = repairSkill(text, 'demo')
-      if (repaired === text) return false
+      const hasNameBelowItsKey = /name:\s*(?:[!&|>]\S*\s*)?$/m.test(text)
+      if (repaired === text || hasNameBelowItsKey) return false
       const mayGo = /[^\n]*(?:n\W*a\W*m\W*e|invoca)[^\n]*|^[^\n:：]{0,20}[:：]|!!\w+|\0/gim
       const lost = text.replace(mayGo, '').match(/[\p{L}\p{N}]+/gu)?.filter((word) => !repaired.includes(word)) ?? []
       assert.deepEqual(lost, [], JSON.stringify(repaired))

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { isConnected } from '../../../core/connect/connection.ts'
+import { isCopyOutdated } from '../../../core/connect/plugin-copy.ts'
 import { readSelection } from '../../../core/selection/selection.ts'
 import { locateDesk } from '../../../core/state/desk.ts'
 import { cliJson, runCli } from '../../support/cli.ts'
@@ -63,6 +64,26 @@ describe('skill-desk connect and disconnect', () => {
     writeFile(join(copy, 'dist/plugin.js'), 'old')
     assert.equal(await connect(), 'updated')
     assert.deepEqual(readFileSync(join(copy, 'dist/plugin.js')), readFileSync(projectPath('dist/plugin.js')))
+  })
+
+  it('takes a copy for outdated that is older, or another build of this version, but not one that is newer or linked', async () => {
+    const isOutdated = () => isCopyOutdated(locateDesk(home), projectPath())
+    const withFile = async (file: string, text: string) => {
+      await connect()
+      writeFile(join(copy, file), text)
+      return isOutdated()
+    }
+    assert.equal(isOutdated(), false)
+    await connect()
+    assert.equal(isOutdated(), false)
+    assert.equal(await withFile('package.json', '{"version":"0.0.9"}'), true)
+    assert.equal(await withFile('dist/plugin.js', 'another build'), true)
+    renameSync(copy, join(home.dir, 'checkout'))
+    symlinkSync(join(home.dir, 'checkout'), copy)
+    assert.equal(isOutdated(), false)
+    await withFile('dist/plugin.js', 'another build')
+    writeFile(join(copy, 'package.json'), '{"version":"10.0.0"}')
+    assert.equal(isOutdated(), false)
   })
 
   it("keeps a patch file's link, mode, byte-order mark and line ends", async () => {

@@ -10,6 +10,7 @@ describe('setField', () => {
     ['name: a\ntags:\n- x\ndescription: b', 'tags', undefined, 'name: a\ndescription: b'],
     ['name: a\nmetadata: {}\ndescription: b', 'metadata', { x: [1] }, 'name: a\nmetadata:\n  x:\n    - 1\ndescription: b'],
     ['name: a\ndescription: 周报\u3000', 'description', 'b', 'name: a\ndescription: b'],
+    ['name: a\ndescription: b', 'description', '\u3000周报', 'name: a\ndescription: \u3000周报'],
     ['  description: b', 'name', 'a', '  name: a\n  description: b'],
   ]
   for (const [before, key, value, after] of cases) {

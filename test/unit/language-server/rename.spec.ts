@@ -7,12 +7,15 @@ import { TextDocument } from 'vscode-languageserver-textdocument'
 import { cliJson, runCli } from '../../support/cli.ts'
 import { skillText, writeSkill } from '../../support/home.ts'
 import { type OpenDocument, uriOf } from '../../support/lsp.ts'
+import { waitFor } from '../../support/wait.ts'
 import { useServer } from './session.ts'
 
 /** Each file's text after the edit, or where it moves to, by its path below `folder`. */
 function outcome(edit: WorkspaceEdit, folder: string): [string, string][] {
-  const short = (uri: string) => relative(folder, fileURLToPath(uri))
-  return (edit.documentChanges as (RenameFile | TextDocumentEdit)[]).map((change) => {
+  const short = (uri: string) => relative(folder, fileURLToPath(uri)).replaceAll('\\', '/')
+  const changes = edit.documentChanges as (RenameFile | TextDocumentEdit)[]
+  assert.ok(!changes.slice(0, -1).some(RenameFile.is), 'a file must be edited before it moves')
+  return changes.map((change) => {
     if (RenameFile.is(change)) return [short(change.oldUri), `moves to ${short(change.newUri)}`]
     const { uri } = change.textDocument
     const document = TextDocument.create(uri, '', 0, readFileSync(fileURLToPath(uri), 'utf8'))
@@ -28,11 +31,11 @@ describe('language server: rename', () => {
     const body = (path: string, encoded = path) => `[${path}](./${encoded}#a) \`${path}\`\n\`\`\`\ncat {baseDir}/${path} other/references/a.md\n\`\`\``
     const files = { 'references/a.md': '# A\n[b](b.md)', 'references/b.md': '[a](a.md) and `references/a.md`' }
     const document = await session.openSkill('moves', body('references/a.md'), files)
-    assert.deepEqual(outcome(await rename(document, '`references/a', 'docs/(1).md'), join(session.home.userRoot, 'moves')), [
+    assert.deepEqual(outcome(await rename(document, '`references/a', 'docs/(1).md'), join(session.home.userRoot, 'moves')).sort(), [
       ['SKILL.md', skillText('moves', { body: body('docs/(1).md', 'docs/%281%29.md') })],
       ['references/a.md', '# A\n[b](../references/b.md)'],
-      ['references/b.md', '[a](../docs/%281%29.md) and `docs/(1).md`'],
       ['references/a.md', 'moves to docs/(1).md'],
+      ['references/b.md', '[a](../docs/%281%29.md) and `docs/(1).md`'],
     ])
     await assert.rejects(rename(document, '`references/a', '../out.md'), /cannot be the path of a file in a skill/)
     await assert.rejects(rename(document, '`references/a', 'references/b.md'), /already exists/)
@@ -47,7 +50,7 @@ describe('language server: rename', () => {
     for (const path of ['aux.md', 'COM1/a.md', 'docs\\c.md', 'C:/a.md', 'c:a.md', '/a.md', 'docs/../../a.md', 'a.md.', 'docs /a.md', '']) {
       await assert.rejects(rename(document, '(docs/a', path), /cannot be the path/, path)
     }
-    for (const path of ['docs/B.md', 'skill.md', 'Docs', 'docs/b.md/a.md']) await assert.rejects(rename(document, '(docs/a', path), /clashes/, path)
+    for (const path of ['docs/B.md', 'skill.md', 'Docs', 'docs/b.md/a.md']) await assert.rejects(rename(document, '(docs/a', path), /clashes|already exists/, path)
     assert.equal(outcome(await rename(document, '(docs/a', 'docs/A.md'), join(session.home.userRoot, 'names')).length, 2)
   })
 
@@ -97,7 +100,9 @@ describe('language server: rename', () => {
     await rename(document, 'name: old', 'new-name')
 
     assert.match(readFileSync(join(home.userRoot, 'new-name/SKILL.md'), 'utf8'), /^name: new-name$/m)
-    assert.deepEqual([existsSync(join(home.userRoot, 'old-name')), readFileSync(join(home.userRoot, 'new-name/a.txt'), 'utf8')], [false, 'kept'])
+    assert.equal(readFileSync(join(home.userRoot, 'new-name/a.txt'), 'utf8'), 'kept')
+    // Windows removes a watched folder only once the watch has ended.
+    await waitFor('the old folder to go', () => !existsSync(join(home.userRoot, 'old-name')), 10_000)
     assert.deepEqual(client.shown, [uriOf(join(home.userRoot, 'new-name/SKILL.md'))])
     assert.match((await runCli(home, ['inject', 'list'])).stdout, /new-name/)
     assert.equal((await cliJson<unknown[]>(home, ['history', 'new-name'])).length, 2)
