@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import * as z from 'zod/mini'
 
 /** An id that we made. It is safe as a file name. */
@@ -8,7 +7,8 @@ export const Id = z.string().check(z.regex(/^[0-9a-f]{8,32}$/))
 export const ID_NAME = /^[0-9a-f]+(?:\.\d+)?(?:\.json)?$/
 
 export function newId(): string {
-  return randomBytes(5).toString('hex')
+  // The global loads on first use, where an import would slow every start of `check`.
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(5))).toString('hex')
 }
 
 export function isId(text: string): boolean {
