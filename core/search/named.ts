@@ -4,9 +4,13 @@ import type { SkillIndex } from './skill-index.ts'
 /** By engine, which indexes of the same skills share. The editor's index may hold several skills of one name. */
 const positionsByName = new WeakMap<Engine, Map<string, number[]>>()
 
+/** Longer than any name. A whole prompt is not worth normalising. */
+const MAX_TYPED_NAME = 1000
+
 /** What a person or a model typed, spelled as names are. An exact name stays as it is. */
 export function asSkillName(typed: string): string {
   return typed
+    .slice(0, MAX_TYPED_NAME)
     .normalize('NFKC')
     .trim()
     .toLowerCase()

@@ -52,6 +52,7 @@ function hashOf(word: string): number {
 }
 
 const STOP = 0
+const MAX_STEMMED_LENGTH = 100
 const MAX_REMEMBERED_WORDS = 0x20000
 /** The id of each spelling met so far, since stemming is slow. */
 const spellings = new IdTable()
@@ -60,6 +61,7 @@ const idsOfSpellings = new Int32Array(MAX_REMEMBERED_WORDS)
 /** Accents are dropped, British endings are stemmed as American ones, and `excellent` is kept apart from Excel. */
 function idOfWord(spelled: string): number {
   const lower = spelled.toLowerCase()
+  if (lower.length > MAX_STEMMED_LENGTH) return hashOf(lower)
   const word = /^\w*$/.test(lower) ? lower : lower.normalize('NFD').replace(/[\u0300-\u036f]/g, '')
   if (STOP_WORDS.has(word)) return STOP
   return hashOf(word.startsWith('excellen') ? 'excellen' : stem(word.replace(/(?<=\w{3}[iy])s(?=e[sdr]?$|ing$|ations?$)/, 'z')))
@@ -73,9 +75,13 @@ function rememberedId(spelling: number, text: string, start: number, end: number
   return idsOfSpellings[row]!
 }
 
+/** Normalising takes quadratic time over a run of combining marks. */
+const NORMALISED_AT_ONCE = 0x4000
+
 /** Text as `readTerms` takes it: one width, no filler. */
 export function normalise(text: string): string {
-  const normal = text.normalize('NFKC')
+  let normal = ''
+  for (let at = 0; at < text.length; at += NORMALISED_AT_ONCE) normal += text.slice(at, at + NORMALISED_AT_ONCE).normalize('NFKC')
   return /[\u4e00-\u9fff]/.test(normal) ? normal.replace(CHINESE_FILLER, ',') : normal
 }
 

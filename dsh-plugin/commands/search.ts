@@ -25,7 +25,7 @@ function rootsFrom({ desk, values: { dir }, cwd }: Invocation, options: Options)
   if (dir === '') throw new UsageError('The folder is empty.')
   const folder = folderFrom(cwd, dir)
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Refusal('not-found', `There is no folder ${dir}.`)
-  return [customRoot(folder)]
+  return [{ ...customRoot(folder), desk }]
 }
 
 function notesOn({ skills, faults }: Library): string[] {

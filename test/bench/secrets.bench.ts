@@ -3,9 +3,11 @@ import { rules } from '@secretlint/secretlint-rule-preset-recommend'
 import { findSecrets } from '../../core/secrets/find.ts'
 import { maskSecrets } from '../../core/secrets/mask.ts'
 import { SECRET_FORMS, survivingPiece } from '../fixtures/secret-forms.ts'
+import { TURN_LEAKS } from '../fixtures/turn-leaks.ts'
 import { compare, measure, ms, ratio, withCorpus } from '../support/bench.ts'
 import { corpusSkills } from '../support/corpus.ts'
 
+const FORMS = [...SECRET_FORMS, ...TURN_LEAKS]
 const config = { rules: rules.map((rule) => ({ id: rule.meta.id, rule })) }
 
 async function secretlintFinds(content: string): Promise<boolean> {
@@ -32,7 +34,7 @@ export default withCorpus('Secrets', async () => {
   for (const [name, finds] of Object.entries(finders)) {
     rows.push({
       scanner: name,
-      [`forms noticed, of ${SECRET_FORMS.length}`]: await count(SECRET_FORMS, ({ text }) => finds(text)),
+      [`forms noticed, of ${FORMS.length}`]: await count(FORMS, ({ text }) => finds(text)),
       [`real skills flagged, of ${texts.length}`]: await count(texts, finds),
       'time for all skills': ms(timings[name].median),
       'against secretlint': ratio(timings['secretlint, recommended rules'].median / timings[name].median),
@@ -43,7 +45,7 @@ export default withCorpus('Secrets', async () => {
   for (const size of [20_000, 200_000, 2_000_000]) {
     growth.push({ characters: size, masking: ms((await measure(() => maskSecrets(turn.slice(0, size)), { runs: 5 })).median) })
   }
-  const erased = await count(SECRET_FORMS, ({ secret, text }) => !survivingPiece(secret, maskSecrets(text)))
+  const erased = await count(FORMS, ({ secret, text }) => !survivingPiece(secret, maskSecrets(text)))
   return [
     { title: 'Secrets', rows, note: `Masking left no part of ${erased} forms. The forms are our own tests, and the rules were tuned on these skills.` },
     { title: 'Masking by length of text', rows: growth },

@@ -106,6 +106,17 @@ describe('buildIndex', () => {
     assert.deepEqual(['w0x', 'w199999x', 'okapi'].map((word) => searchSkills(both, word).map(({ name }) => name)), [['huge'], ['huge'], ['tiny']])
   })
 
+  it('gets through a body and a query of a million combining marks', function () {
+    // Normalised in one piece, they take minutes.
+    this.timeout(60_000)
+    const marks = `a${'\u0301\u0316'.repeat(500_000)} okapi`
+    assert.equal(searchSkills(buildIndex([{ name: 'marks', description: 'Odd.', body: marks }]), marks).length, 1)
+  })
+
+  it('finds a description by its own text where lower case is longer than upper', () => {
+    assert.equal(searchSkills(buildIndex([{ name: 'city', description: 'İzmir' }]), 'izmir').length, 1)
+  })
+
   it('analyses only the skill that changed', () => {
     const skills = structuredClone(SKILLS)
     const before = buildIndex(skills)
