@@ -2,7 +2,7 @@ import { rootOfSkill } from '../library/locate.ts'
 import type { Desk } from '../state/desk.ts'
 import { collectInSlices } from '../state/slices.ts'
 import { checkFound, type CheckRequest, checkShare, type Colleague, reportLoop } from './check-share.ts'
-import { findSkillFiles } from './find-skill-files.ts'
+import { findSkillFiles, type Loop } from './find-skill-files.ts'
 import { findHidden, findLoopsAround, type Loaded } from './other-roots.ts'
 import type { Place } from './place.ts'
 import type { Report } from './report.ts'
@@ -13,7 +13,8 @@ export async function checkFiles(desk: Desk, request: CheckRequest, colleague?: 
   const { signal, ...plainRequest } = request
   const disk = new Disk()
   const found = await collectInSlices(findSkillFiles(desk, disk, request), signal)
-  const work = { desk, request: plainRequest, found, taken: new Int32Array(new SharedArrayBuffer(4)) }
+  const candidateFolders = await foldersOfCandidates(desk, found)
+  const work = { request: plainRequest, found, candidateFolders, taken: new Int32Array(new SharedArrayBuffer(4)) }
   const shares = await Promise.all([colleague?.(work) ?? [], collectInSlices(checkShare(work, disk), signal)])
 
   const reports = new Map<string, Report>()
@@ -30,4 +31,12 @@ export async function checkFiles(desk: Desk, request: CheckRequest, colleague?: 
   }
   if (!request.isScan) for (const loop of findLoopsAround(desk, disk, request, loaded)) reports.set(loop.loop, reportLoop(loop))
   return [...reports.values()].sort((a, b) => (a.path < b.path ? -1 : 1))
+}
+
+/** Few checks meet a candidate, and the code that reads one is slow to load. */
+async function foldersOfCandidates(desk: Desk, found: (Place | Loop)[]): Promise<Map<string, string[]>> {
+  const candidates = found.filter((each): each is Place => 'path' in each && each.candidateId !== undefined)
+  if (candidates.length === 0) return new Map()
+  const { resourceFoldersOf } = await import('./resource-folders.ts')
+  return new Map(candidates.map((place) => [place.path, resourceFoldersOf(desk, place)]))
 }

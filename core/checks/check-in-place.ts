@@ -1,20 +1,12 @@
-import { basename, dirname, join } from 'node:path'
+import { basename, join } from 'node:path'
 import { finding, type Finding } from '../format/finding.ts'
 import { lineAt, type Span } from '../format/text-edits.ts'
 import { SKILL_FILE } from '../library/locate.ts'
 import { findProject } from '../library/roots.ts'
 import { t } from '../messages.ts'
-import { findCandidate, targetsOf } from '../review/candidate.ts'
-import type { Desk } from '../state/desk.ts'
 import { checkSkill, type CheckedSkill } from './check-skill.ts'
 import type { Place } from './place.ts'
 import type { Surroundings } from './resources/references.ts'
-
-/** A candidate inherits the files of the skills that it changes. */
-export function resourceFoldersOf(desk: Desk, { path, candidateId }: Place): string[] {
-  const candidate = candidateId === undefined ? undefined : findCandidate(desk, candidateId)
-  return [path, ...(candidate ? targetsOf(candidate).map((target) => target.path) : [])].map((file) => dirname(file))
-}
 
 /** Every check but those that need the other skills. */
 export function checkInPlace(source: string | Uint8Array, place: Place, around: Surroundings): CheckedSkill {

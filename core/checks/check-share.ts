@@ -1,8 +1,8 @@
+import { dirname } from 'node:path'
 import { finding, type Finding } from '../format/finding.ts'
 import { spanAt } from '../format/text-edits.ts'
 import { t } from '../messages.ts'
-import type { Desk } from '../state/desk.ts'
-import { checkInPlace, resourceFoldersOf } from './check-in-place.ts'
+import { checkInPlace } from './check-in-place.ts'
 import { withoutIgnored } from './check-skill.ts'
 import type { Loop, Search } from './find-skill-files.ts'
 import { hiddenWarning } from './namesakes.ts'
@@ -20,9 +20,10 @@ export interface CheckRequest extends Search {
 
 /** Files that threads check between them. Each takes the next one that `taken` has not counted yet. */
 export interface SharedWork {
-  desk: Desk
   request: Omit<CheckRequest, 'signal'>
   found: (Place | Loop)[]
+  /** By path, where a candidate's relative paths start. */
+  candidateFolders: Map<string, string[]>
   taken: Int32Array
 }
 
@@ -49,13 +50,13 @@ export function* checkShare(work: SharedWork, disk = new Disk()): Generator<Chec
 }
 
 /** `winner` is the path of the skill that hides this one. */
-export function checkFound({ desk, request }: SharedWork, disk: Disk, found: Place | Loop, winner?: string): Outcome {
+export function checkFound({ request, candidateFolders }: SharedWork, disk: Disk, found: Place | Loop, winner?: string): Outcome {
   if ('loop' in found) return { report: reportLoop(found) }
   const { paths, isScan, ignored = [] } = request
   const { path, candidateId } = found
   const bytes = readOrExplain(path)
   if ('code' in bytes) return { report: reportUnread(path, bytes) }
-  const skill = checkInPlace(bytes, found, { disk, resourceFolders: resourceFoldersOf(desk, found) })
+  const skill = checkInPlace(bytes, found, { disk, resourceFolders: candidateFolders.get(path) ?? [dirname(path)] })
   if (isNote(found, skill.errors) && (isScan || !paths.includes(path))) return {}
   const loads = skill.errors.length === 0
   const findings = winner && loads ? [...skill.findings, hiddenWarning(skill, winner)] : skill.findings

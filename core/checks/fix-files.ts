@@ -44,7 +44,8 @@ function repaired({ path, folderName }: Place): string | undefined {
   const bytes = readOrExplain(path)
   if ('code' in bytes) return undefined
   const { text, errors } = readSkillSource(bytes, folderName)
-  return errors.some(({ fix }) => fix) ? repairSkill(text, folderName) : undefined
+  const mended = errors.some(({ fix }) => fix) ? repairSkill(text, folderName) : text
+  return mended === text ? undefined : mended
 }
 
 function writeRepair(place: Place): boolean {

@@ -1,7 +1,7 @@
 export const FLAG_KEYS = ['disable-model-invocation', 'user-invocable'] as const
-export const DSH_KEYS = ['name', 'description', 'whenToUse', ...FLAG_KEYS, 'metadata'] as const
+const DSH_KEYS = ['name', 'description', 'whenToUse', ...FLAG_KEYS, 'metadata'] as const
 
-export type FlagKey = (typeof FLAG_KEYS)[number]
+type FlagKey = (typeof FLAG_KEYS)[number]
 export type DshKey = (typeof DSH_KEYS)[number]
 
 /** Keys that make DSH drop a skill, with the key that took each one's place. */

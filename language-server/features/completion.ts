@@ -7,7 +7,8 @@ import { lineAt, type Span } from '../../core/format/text-edits.ts'
 import { writeScalar } from '../../core/format/yaml-scalars.ts'
 import { SKILL_FILE } from '../../core/library/locate.ts'
 import { textEditOf } from '../convert.ts'
-import { keyContext, keysUnder } from '../key-help.ts'
+import { keyContext } from '../key-context.ts'
+import { keysUnder } from '../key-help.ts'
 import type { OpenSkill } from '../open-skill.ts'
 import type { Workspace } from '../workspace.ts'
 
@@ -29,11 +30,10 @@ export function serveCompletion(workspace: Workspace): void {
     const offset = skill.document.offsetAt(position)
     const before = text.slice(Math.max(lineAt(text, offset).start, offset - 300), offset)
     const header = splitStrictly(text) ?? (yaml && { start: yaml.offset, end: Math.max(bodyStart, yaml.span.end + 3) })
+    if (header && offset < header.start) return { isIncomplete: false, items: [] }
     const offers =
       header && offset < header.end
-        ? offset < header.start
-          ? []
-          : inFrontMatter(skill, header, offset, before)
+        ? inFrontMatter(skill, header, offset, before)
         : (anchors(skill, before) ?? (await skillNames(workspace, skill, before)) ?? paths(skill, before))
     const items = offers.slice(0, MAX_ITEMS).map(({ typed, text: inserted, ...item }) => ({
       ...item,

@@ -5,6 +5,7 @@ import type { Report } from '../../../core/checks/report.ts'
 import { splitStrictly } from '../../../core/format/front-matter.ts'
 import { runCli } from '../../support/cli.ts'
 import { corpusSkills, describeWithCorpus } from '../../support/corpus.ts'
+import { propose, updateOf } from '../../support/desk.ts'
 import { createHome, skillText, type TestHome, writeFile, writeSkill } from '../../support/home.ts'
 import { loadWithDsh } from '../format/dsh-loader.ts'
 
@@ -113,6 +114,13 @@ describe('skill-desk check', () => {
     }
   })
 
+  it('lets a candidate link to the files of the skill that it updates', async () => {
+    const path = writeSkill(home.userRoot, 'demo')
+    writeFile(join(dirname(path), 'notes.md'), '')
+    const { file } = await propose(home, updateOf(path, skillText('demo', { body: '[a](notes.md) [b](gone.md)' })))
+    assert.deepEqual((await check(home, file))[0]!.diagnostics.map(({ message }) => /"(.*?)"/.exec(message)![1]), ['gone.md'])
+  })
+
   it('finds the skills of a repository at any depth, and leaves its other Markdown alone', async () => {
     for (const path of ['SKILL.md', 'pack/a/b/SKILL.md', 'flat.md', 'node_modules/x/SKILL.md', 'docs/page.md', 'sub/.dsh/skills/b/SKILL.md']) {
       writeFile(join(home.workspace, 'repo', path), skillText(path === 'SKILL.md' ? 'repo' : 'b'))
@@ -149,6 +157,11 @@ describe('skill-desk check', () => {
       assert.match(stdout, /^Fixed a.SKILL\.md\nNot fixed, because it is read-only: locked.SKILL\.md\n/)
       assert.deepEqual([readFileSync(path, 'utf8'), readFileSync(locked, 'utf8'), readFileSync(legacy)], [mended('a'), broken('locked'), gbk])
       assert.equal(existsSync(home.stateDir), false)
+    })
+
+    it('does not claim a fix where a fault of the fences, which a person must settle, holds the others up', async () => {
+      writeFile(join(home.userRoot, 'a/SKILL.md'), `# Title\n${broken('a')}`)
+      assert.deepEqual((await check(home, '--fix')).map(({ fixed, diagnostics }) => [fixed, diagnostics.length]), [[false, 2]])
     })
 
     describeWithCorpus('on real skills', () => {
