@@ -1,7 +1,8 @@
 import { Cues, type SiftedText } from './cues.ts'
 import { type Suspect, suspectAround, suspectsIn } from './password-words.ts'
+import { plainPasswordAfter } from './plain-passwords.ts'
 import { guessAt } from './read-value.ts'
-import { anyOf, atEachMatch, matchAt, matchesAt, type Secret, type Span } from './span.ts'
+import { anyOf, atEachMatch, matchesAt, type Secret, type Span } from './span.ts'
 
 const PASSWORD_WORDS =
   /passw(?:or)?d|passphrase|passcode|\bpwd?\b|\bpass(?= \S{1,40}[ \t]{0,9}(?:[\r\n]|$)|,? port\b)|密[码碼]|口令|パスワード/i
@@ -32,9 +33,6 @@ const AFTER_A_STOCK_USER =
 const INTRODUCED =
   /(?<=(?:\b(?:is|was|be|to|now|with|use|try|pwd?|pass(?:w(?:or)?d)?|admin|root)|'s|[:=/>|：是为為成码碼令用和入了は]| -) ?\*{0,2}|["'`“‘「(（])/iy
 const EXPLAINED = /["'`*]{0,2} ?(?:(?:is|was|as)\b|for (?:the|my|a) passw|就?是|[作做]?[为為]|当)/y
-/** Plain words are a password only as the second of a pair that is said to be credentials. */
-const PLAIN_PAIR =
-  /s?(?<=credentials|creds|login|password|密码)(?:\*\*)?(?:[:：]| are| is|是|为)(?:\*\*)? ?`?[\w.@-]{2,40}`?(?: \/ |(?<=admin`?|root`?)[/:])`?([a-z\d]{4,40})`?[.,;)，。]?(?:\s|$)/diy
 
 /** With no word to speak for it, a password shows by a symbol in it or by the pair that it ends. */
 const SIGNS = /[!@#$%^&](?<=[A-Za-z\d].)/g
@@ -69,8 +67,7 @@ export function findUnlabelled(sifted: SiftedText): Secret[] {
   sifted.atEach(CUES, (cue, cueEnd) => {
     for (const suspect of suspectsIn(text, surroundings(text, cue.index, cueEnd)))
       if (isPasswordNear(cue, text, suspect)) found.push(...guessAt(text, suspect))
-    const pair = matchAt(PLAIN_PAIR, text, cueEnd)?.indices?.[1]
-    if (pair) found.push(...guessAt(text, { start: pair[0], end: pair[1] }))
+    found.push(...plainPasswordAfter(text, cueEnd))
     return cueEnd
   })
   const judge = (suspect: Suspect | undefined): number => {

@@ -30,6 +30,8 @@ const HARMLESS = [
   '登录 node01 和 node02 检查磁盘', '修改密码后重启 nginx01', '密码使用 bcrypt10 加密', '| Field | Type |\n|---|---|\n| password | string |\n| email | string |', 'Fields: username,password\nThen,continue',
   'kind: ConfigMap\ndata:\n  level: debug', 'feat: add password reset\na1b2c3d', 'ls docs/password\nREADME2.md', 'Q1&Q2 results', 'Hello%20World1', 'Test pass rate2024 is fine', 'git log --author=Bob123 -- login.ts',
   'ssh -i key.pem ec2-user@host123', 'ssh root@db1prod', 'aws sso login --profile dev2024', 'Accounts: acme2023 and acme2024',
+  'Sign in with password authentication.', 'Use the password manager.', 'Zip it with password protection', 'Use the password from the vault.',
+  'Enter the username and password combo', 'Try password reset first', 'Log in with the password given below', 'with password hashes',
   'See pypa/pip#8761 and Microsoft/TypeScript#202.', 'const setTimeout$1 = OAuth2Token$Outbound', '| Token | Size |\n|---|---|\n| `spacing-2xl` | 48px |',
 ]
 
