@@ -1,9 +1,8 @@
 import * as vscode from 'vscode'
-import { readJournal } from '../../core/journal/entry.ts'
 import { rootOfSkill } from '../../core/library/locate.ts'
 import { skillAt } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
-import { listSettled, requireCandidate } from '../../core/review/candidate.ts'
+import { requireCandidate } from '../../core/review/candidate.ts'
 import { readSelection } from '../../core/selection/selection.ts'
 import { deleteSkill } from '../../core/shelves/edit.ts'
 import type { Context } from '../shell/context.ts'
@@ -38,7 +37,7 @@ async function eraseCandidate({ desk, worker }: Context, id: string): Promise<st
 async function eraseSkill(context: Context, path: string): Promise<string> {
   const { desk } = context
   const skill = skillAt(path, rootOfSkill(desk, path))
-  const name = skill?.name ?? deletedSkills(context).get(path) ?? path
+  const name = skill?.name ?? (await context.worker.run('deletedSkills', undefined)).get(path) ?? path
   const [withFiles, pastOnly] = [t('Delete and Purge'), t('Purge History Only')]
   const detail = t('This erases the skill’s versions, candidates, saved turns and uses. It cannot be undone.')
   const choices = skill ? [pastOnly, withFiles] : [t('Purge')]
@@ -58,11 +57,11 @@ async function eraseSkill(context: Context, path: string): Promise<string> {
   return name
 }
 
-async function chooseSubject(context: Context): Promise<Subject> {
-  const { desk, model } = context
-  const candidates = [...listSettled(desk).filter(({ settled }) => settled?.as !== 'accepted'), ...model.pending].reverse()
+async function chooseSubject({ model, worker }: Context): Promise<Subject> {
+  const deleted = await worker.run('deletedSkills', undefined)
+  const candidates = [...(await worker.run('unacceptedCandidates', undefined)), ...model.pending].reverse()
   const choices = [
-    ...[...deletedSkills(context)].map(([path, name]) => ({ name, description: facts(t('deleted'), path), subject: { path } })),
+    ...[...deleted].map(([path, name]) => ({ name, description: facts(t('deleted'), path), subject: { path } })),
     ...candidates.map(({ id, name, kind, createdAt }) => ({
       name,
       description: facts(t('candidate'), kindLabel(kind), ago(createdAt)),
@@ -71,17 +70,4 @@ async function chooseSubject(context: Context): Promise<Subject> {
     ...model.skills.map(({ path, name }) => ({ name, description: path, subject: { path } })),
   ]
   return (await pickOne(choices, { placeholder: t('What should be erased from the history?') })).subject
-}
-
-/** Names by last path, of the skills that only the journal still holds. */
-function deletedSkills({ desk, model }: Context): Map<string, string> {
-  const seen = new Set<string>()
-  const deleted = new Map<string, string>()
-  for (const { skills } of readJournal(desk)) {
-    for (const { id, name, path } of skills) {
-      if (!seen.has(id) && !model.skillAt(path) && !skillAt(path, rootOfSkill(desk, path))) deleted.set(path, name)
-      seen.add(id)
-    }
-  }
-  return deleted
 }

@@ -15,7 +15,7 @@ export function injectionOf(context: Context): InjectionState {
   return state
 }
 
-export class InjectionState {
+class InjectionState {
   report: InjectionReport = { mode: 'each-prompt', skills: [], text: '', tokens: 0 }
   private readonly context: Context
   private resolver: InjectionResolver

@@ -1,5 +1,5 @@
 const DAY_MS = 86_400_000
-export const PLOTTED_DAYS = 30
+const PLOTTED_DAYS = 30
 
 /** Calendar days in the local zone, so that last night is yesterday. Rounding absorbs a change of the clocks. */
 function daysBetween(earlier: number, later: number): number {

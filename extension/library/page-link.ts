@@ -73,7 +73,7 @@ export class PageLink {
       case 'search':
         this.query = message.query
         this.lastPosted.delete('matches')
-        return void this.inBackground(() => this.search.ask(this.query))
+        return void this.context.guard(() => this.search.ask(this.query))
       case 'choose':
         this.chosenId = message.cardId
         this.lastPosted.delete('detail')

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
-import { type Candidate, listSettled, requirePending } from '../../core/review/candidate.ts'
+import { type Candidate, requirePending } from '../../core/review/candidate.ts'
 import { rejectCandidate, restoreCandidate } from '../../core/review/settle.ts'
 import { changeEach, namesOf, offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
@@ -37,23 +37,18 @@ export async function restore(context: Context, { id }: Candidate): Promise<void
 
 /** Lists what was rejected, and the earlier drafts that newer ones replaced. */
 export async function showRejected(context: Context): Promise<void> {
-  const candidates = listSettled(context.desk)
-  const items = candidates
-    .flatMap(({ id, name, kind, settled, evidence }) =>
-      !settled || settled.as === 'accepted'
-        ? []
-        : {
-            label: plainLabel(name),
-            description: facts(
-              kindLabel(kind),
-              settled.as === 'rejected' ? t('rejected') : t('replaced by a newer draft'),
-              ago(settled.at),
-            ),
-            detail: plainLabel(settled.reason ?? evidence[0]?.task ?? ''),
-            at: settled.at,
-            candidateId: id,
-          },
-    )
+  const items = (await context.worker.run('unacceptedCandidates', undefined))
+    .map(({ id, name, kind, settled, evidence }) => ({
+      label: plainLabel(name),
+      description: facts(
+        kindLabel(kind),
+        settled.as === 'rejected' ? t('rejected') : t('replaced by a newer draft'),
+        ago(settled.at),
+      ),
+      detail: plainLabel(settled.reason ?? evidence[0]?.task ?? ''),
+      at: settled.at,
+      candidateId: id,
+    }))
     .sort((a, b) => b.at.localeCompare(a.at))
   if (items.length === 0) return showInfo(t('No candidate has been rejected.'))
   const buttons = [

@@ -12,6 +12,7 @@ import { importFrom } from '../../core/transfer/import-skills.ts'
 import { purgeCandidate, purgeSkill } from '../../core/upkeep/purge.ts'
 import { type LibraryFinding, reviewLibrary } from '../../core/upkeep/review-library.ts'
 import { flatMapInSlices } from '../model/slices.ts'
+import { deletedSkills, unacceptedCandidates } from './history-jobs.ts'
 import type { Scope } from './protocol.ts'
 import { findCompetitors, search } from './search-jobs.ts'
 
@@ -34,6 +35,8 @@ export const JOBS = {
   },
   preview: ({ desk }: Call, scope: Parameters<typeof previewModelView>[1]) => previewModelView(desk, scope),
   versions: ({ desk }: Call, skillId: string) => listVersions(desk, skillId),
+  deletedSkills,
+  unacceptedCandidates,
   diagnose: ({ desk, cwds, signal }: Call) => diagnose(desk, cwds, signal),
   reviewLibrary: async (call: Call) => firstOfEachKind(await reviewLibrary(call.desk, await libraryOf(call), call.signal)),
   import: ({ desk, signal, onProgress }: Call, source: string) => importFrom(desk, source, { signal, onProgress }),

@@ -155,8 +155,6 @@ describe('curating skills by mouse and keyboard', () => {
   it('compares two versions, restores one, and purges them all', async () => {
     const path = writeSkill(home.userRoot, 'storied', { body: 'Edition-one.' })
     for (const body of ['Edition-two.', 'Edition-three.']) await acceptCandidate(desk, (await propose(home, updateOf(path, skillText('storied', { body })))).id)
-    await statusItem(page).getByText('0 pending').waitFor()
-    await treeItem(page, 'Connect to DSH').waitFor()
     await chooseFromMenu('storied', 'Show History')
     await quickPickRow(page, 'Version 2').hover()
     await quickPickRow(page, 'Version 2').getByRole('button', { name: 'Compare with Another Version' }).click()
