@@ -38,7 +38,8 @@ function contentEnd(node: Node): number {
 
 /** The text that one item takes up: its whole lines in a block list, and itself with its comma in a flow list. */
 export function itemSpan(text: string, list: YAMLSeq, item: Node): Span {
-  const start = item.range?.[0] ?? 0
+  const own = item.range?.[0] ?? 0
+  const start = item.anchor ? text.lastIndexOf(`&${item.anchor}`, own) : own
   const end = contentEnd(item)
   if (list.flow) return { start, end: end + (/^\s*,\s?/.exec(text.slice(end))?.[0].length ?? 0) }
   return { start: lineAt(text, text.lastIndexOf('-', start)).start, end: lineAt(text, end - 1).next }

@@ -17,7 +17,8 @@ interface Folder {
   bound: string
   /** The real folders on the way here, and this one. */
   trail: string[]
-  inSkill: boolean
+  /** Whether it is a skill's own folder, one below that, or neither. */
+  role: 'skill' | 'resources' | 'other'
 }
 
 /** The files below a folder. One that cannot be carried over is among them, with its fault. */
@@ -39,7 +40,7 @@ export function* filesInFolder(source: string): Generator<SourceFile> {
   }
 
   const top = realpathSync.native(source)
-  yield* visit(enter(top, { prefix: '', bound: top, trail: [], inSkill: false }))
+  yield* visit(enter(top, { prefix: '', bound: top, trail: [], role: 'other' }))
 }
 
 export function describeFile(location: string, path: string): SourceFile {
@@ -49,10 +50,12 @@ export function describeFile(location: string, path: string): SourceFile {
   return { path, bytes: stats.size, executable: (stats.mode & 0o100) !== 0, read: () => readFileSync(location) }
 }
 
-function enter(location: string, { prefix, bound, trail, inSkill }: Omit<Folder, 'location' | 'entries'>): Folder {
+/** `trail` and `role` are those of the folder above. */
+function enter(location: string, { prefix, bound, trail, role: above }: Omit<Folder, 'location' | 'entries'>): Folder {
   const entries = readdirSync(location, { withFileTypes: true })
-  const isSkill = entries.some((entry) => isSkillFileName(entry.name) && !entry.isDirectory())
-  return { location, entries, prefix, bound, trail: [...trail, location], inSkill: inSkill || isSkill }
+  const hasSkillFile = entries.some((entry) => isSkillFileName(entry.name) && !entry.isDirectory())
+  const role = above !== 'other' ? 'resources' : hasSkillFile ? 'skill' : 'other'
+  return { location, entries, prefix, bound, trail: [...trail, location], role }
 }
 
 function followOrExplain(folder: Folder, entry: Dirent): SourceFile | Folder {
@@ -62,7 +65,7 @@ function followOrExplain(folder: Folder, entry: Dirent): SourceFile | Folder {
   } catch (error) {
     const fault = faultOfEncoding(path) ?? t('{0} cannot be read: {1}', path, messageOf(error))
     // A folder that cannot be listed may be a skill, which must not go missing without a word.
-    return faulty(entry.isDirectory() && !folder.inSkill ? `${path}/${SKILL_FILE}` : path, fault)
+    return faulty(entry.isDirectory() && folder.role === 'other' ? `${path}/${SKILL_FILE}` : path, fault)
   }
 }
 
@@ -79,8 +82,8 @@ function follow(folder: Folder, entry: Dirent, path: string): SourceFile | Folde
   const isFolder = statSync(target).isDirectory()
   const staysInside = isInside(folder.bound, target)
   const isSkill = isFolder
-    ? !folder.inSkill && statSync(skillFileIn(target), { throwIfNoEntry: false })?.isFile()
-    : target.endsWith('.md') && (!folder.inSkill || isSkillFileName(entry.name))
+    ? folder.role === 'other' && statSync(skillFileIn(target), { throwIfNoEntry: false })?.isFile()
+    : target.endsWith('.md') && (folder.role === 'other' || (folder.role === 'skill' && isSkillFileName(entry.name)))
   if (!staysInside && !isSkill) return faulty(path, t('{0} is a link that leads outside the folder.', path))
   if (!isFolder) return describeFile(target, path)
   if (folder.trail.includes(target)) return faulty(path, t('{0} is a link that loops.', path))

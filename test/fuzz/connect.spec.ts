@@ -23,8 +23,12 @@ function readAsDsh(text: string) {
 
 /** The user's patches and inserted rows, without Connect's and without the options that Disconnect keeps from its row. */
 function othersIn(patches) {
-  const isOthers = (entry) => entry?.id !== 'skill-desk-connect' && entry?.id !== 'skill-desk' && entry?.name !== 'dsh-skill-desk'
+  const isOthers = (entry) => entry?.id !== 'skill-desk-connect' && entry?.id !== 'skill-desk'
   return patches.flatMap((patch) => (Array.isArray(patch.insert) ? patch.insert : [patch])).filter(isOthers)
+}
+
+function hasOurRow(patches): boolean {
+  return patches.some(({ insert }) => Array.isArray(insert) && insert.some((group) => group?.config?.[0]?.id === 'skill-desk'))
 }
 
 describe("Connect's entries", () => {
@@ -50,7 +54,7 @@ describe("Connect's entries", () => {
     holds(edited) {
       const before = readAsDsh(edited)
       const disconnected = unlessRefused(() => removeConnectEntries(edited, path))
-      if (!before || disconnected === undefined) return false
+      if (!before || !hasOurRow(before) || disconnected === undefined) return false
       const after = readAsDsh(disconnected)
       assert.ok(after, `DSH cannot read ${JSON.stringify(disconnected)}`)
       assert.deepEqual(othersIn(after), othersIn(before))

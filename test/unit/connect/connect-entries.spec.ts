@@ -63,6 +63,10 @@ describe("Connect's entries in a patch file", () => {
     assert.equal(remove(add('- id: a\n').replace('          name: dsh-skill-desk\n', `${comments}$&`)), `${comments}- id: a\n`)
   })
 
+  it('take an anchor on them along', () => {
+    assert.equal(remove(add('[{id: a}]').replace('{insert', '&ours {insert')), '[{id: a}]')
+  })
+
   it('refuse to take a row of the user along with the group', () => {
     const text = add('[]\n').replace('name: dsh-skill-desk\n', '$&        - id: mine\n          name: mine\n')
     assert.throws(() => remove(text), /move your own rows out of the group/)

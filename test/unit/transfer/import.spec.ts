@@ -109,11 +109,13 @@ describe('importing skills', () => {
     assert.ok(!Object.values(snapshot(home.stateDir)).includes('mine'))
   })
 
-  it('lets no private note in through a link beside a skill.md', async () => {
-    const source = folderOf({ 'demo/skill.md': skillText('demo') })
-    symlinkSync(writeFile(join(home.userHome, 'diary.md'), 'mine'), join(source, 'demo/notes.md'))
-    assert.match((await importFrom(desk, source))[0].message, /leads outside/)
-  })
+  for (const [own, link] of [['skill.md', 'notes.md'], ['SKILL.md', 'assets/SKILL.md']] as const) {
+    it(`lets no private note in through the link ${link} beside a ${own}`, async () => {
+      const source = folderOf({ [`demo/${own}`]: skillText('demo'), 'demo/assets/a': '' })
+      symlinkSync(writeFile(join(home.userHome, 'diary.md'), 'mine'), join(source, 'demo', link))
+      assert.match((await importFrom(desk, source))[0].message, /leads outside/)
+    })
+  }
 
   it('keeps folders with GBK names apart, and names the cause for a resource with one', async () => {
     // 周报, 月报, 参考, and 診, whose second byte is a backslash.
