@@ -2,8 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { taskLine } from '../activity/activity.ts'
 import { isRecord } from '../is-record.ts'
 import type { Evidence } from '../review/candidate.ts'
-import { worthRemembering } from '../secrets/mask.ts'
-import { maskJson, secretsIn } from '../secrets/mask-json.ts'
+import { maskAndCollect, secretsIn } from '../secrets/mask-json.ts'
 import { newId } from '../state/ids.ts'
 import { cutTurn } from './cut-turn.ts'
 import { withoutOwnPaths } from './own-paths.ts'
@@ -16,6 +15,8 @@ export interface RawTurn extends Pick<
   'sessionId' | 'turn' | 'cwd' | 'route' | 'earlier' | 'request' | 'answer' | 'loaded'
 > {
   steps: { tool: string; arguments: unknown; result: string; failed: boolean }[]
+  /** The agent's answer in the turn before, which may have asked for a password. It is not saved. */
+  lastAnswer?: string | undefined
 }
 
 interface PreparedTurn {
@@ -24,32 +25,40 @@ interface PreparedTurn {
   secrets: string[]
 }
 
+type Said = Pick<RawTurn, 'lastAnswer' | 'request' | 'steps' | 'answer'>
+
+/** In the order in which it was said, since a bare password is known by what stands before it. Lists, since keys are masked too. */
+function textsOf({ lastAnswer = '', request, steps, answer }: Said): [string, string, [unknown, string][], string] {
+  // A colour code inside a secret, or after its label, would hide it from the rules.
+  return [lastAnswer, request, steps.map((step) => [step.arguments, stripVTControlCharacters(step.result)]), answer]
+}
+
+/** What a turn that is not saved gives away. Never store them. */
+export function secretsOfTurn(turn: Said): string[] {
+  return secretsIn(textsOf(turn))
+}
+
 /** Masks the whole turn at once, so that a secret which one step gives away is masked in all, and only then cuts it. */
-export function prepareTurn({ earlier, request, steps, answer, ...facts }: RawTurn, knownSecrets: string[]): PreparedTurn {
-  // Lists, since keys are masked too. A colour code inside a secret, or after its label, would hide it from the rules.
-  const texts = [
-    [request, ...earlier],
-    steps.map((step) => step.arguments),
-    steps.map(({ result }) => stripVTControlCharacters(result)),
-    [answer],
-  ] as const
-  const secrets = worthRemembering(secretsIn(texts))
-  const [requests, inputs, outputs, [outcome]] = maskJson(texts, [...knownSecrets, ...secrets])
-  const tidy = (text = ''): string => withoutOwnPaths(text, facts.cwd).trim()
+export function prepareTurn(raw: RawTurn, knownSecrets: string[]): PreparedTurn {
+  const { sessionId, turn, cwd, route, loaded } = raw
+  const { masked, secrets } = maskAndCollect([raw.earlier, textsOf(raw)] as const, knownSecrets)
+  const [earlier, [, request, steps, answer]] = masked
+  const tidy = (text: string): string => withoutOwnPaths(text, cwd).trim()
   const whole = {
-    earlier: requests.slice(1).map((text) => tidy(text)),
-    request: tidy(requests[0]),
-    steps: steps.map(({ tool, failed }, index) => ({
-      tool,
-      input: tidy(writeInput(inputs[index])),
-      output: tidy(outputs[index]),
-      failed,
-    })),
-    answer: tidy(outcome),
+    earlier: earlier.map(tidy),
+    request: tidy(request),
+    steps: steps.map(([input, output], index) => {
+      const { tool, failed } = raw.steps[index]!
+      return { tool, input: tidy(writeInput(input)), output: tidy(output), failed }
+    }),
+    answer: tidy(answer),
   }
   const kept = cutTurn(whole)
   const toolOnlyUrls = findToolOnlyUrls(whole, kept)
-  return { saved: { id: newId(), at: new Date().toISOString(), ...facts, ...kept, toolOnlyUrls }, secrets }
+  return {
+    saved: { id: newId(), at: new Date().toISOString(), sessionId, turn, cwd, route, loaded, ...kept, toolOnlyUrls },
+    secrets,
+  }
 }
 
 /** One argument a line, with texts unescaped: a command copied from JSON would keep its backslashes. */

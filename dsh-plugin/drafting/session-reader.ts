@@ -1,5 +1,5 @@
 import { setImmediate as nextTick } from 'node:timers/promises'
-import { prepareTurn } from '../../core/drafting/prepare-turn.ts'
+import { prepareTurn, secretsOfTurn } from '../../core/drafting/prepare-turn.ts'
 import type { SavedTurn } from '../../core/drafting/saved-turns.ts'
 import { recipeValues } from '../../core/recipes/prompt.ts'
 import { worthRemembering } from '../../core/secrets/mask.ts'
@@ -35,6 +35,7 @@ export class SessionReader {
   /** A later turn may repeat them, so they are masked like secrets. */
   private readonly recipeValues = new Set<string>()
   private lastRequests: string[] = []
+  private lastAnswer = ''
 
   constructor(setting: Pick<Runtime, 'desk' | 'options'>, sessionId: string) {
     this.setting = setting
@@ -45,18 +46,18 @@ export class SessionReader {
   async catchUp(turns: Turn[], cwd: string | undefined): Promise<void> {
     const recipeTurns = await findRecipeTurns(this.setting, { id: this.sessionId, cwd }, turns)
     for (const turn of turns) {
-      this.remember(turn, secretsIn(turn), recipeTurns.has(turn))
+      this.remember(turn, secretsOfTurn({ ...turn, lastAnswer: this.lastAnswer }), recipeTurns.has(turn))
       await nextTick()
     }
   }
 
   /** The turn, masked and cut; `undefined` where it ran a recipe, since nothing of such a turn may be stored or sent. */
   async read(turn: Turn, { cwd, route, ranRecipe, announced }: Circumstances): Promise<SavedTurn | undefined> {
-    const { setting, sessionId } = this
+    const { setting, sessionId, lastAnswer } = this
     const { options } = setting
     const find = skillFinder(setting, { id: sessionId, cwd }, announced)
     if (ranRecipe || (await showsRecipe(setting, turn, find))) {
-      this.remember(turn, secretsIn(turn), true)
+      this.remember(turn, secretsOfTurn({ ...turn, lastAnswer }), true)
       return undefined
     }
 
@@ -68,10 +69,11 @@ export class SessionReader {
       loaded.some(({ name, path }) => path !== undefined && name === nameLoadedBy(step))
     const steps = turn.steps.map((step) => ({ ...step, result: isShownApart(step) ? '' : step.result }))
     const { number, request, answer } = turn
+    const earlier = this.earlierRequests(turn)
     // A secret in a loaded skill's text may stand bare in a step.
     this.secrets = worthRemembering([...this.secrets, ...secretsIn(turn.steps.filter(isShownApart))])
     const { saved, secrets } = prepareTurn(
-      { sessionId, turn: number, cwd, route, earlier: this.earlierRequests(turn), request, steps, answer, loaded },
+      { sessionId, turn: number, cwd, route, earlier, lastAnswer, request, steps, answer, loaded },
       [...knownSecrets(options), ...this.secrets, ...this.recipeValues],
     )
     this.remember(turn, secrets, false)
@@ -82,6 +84,7 @@ export class SessionReader {
     const { request, ending } = turn
     if (ranRecipe) for (const value of recipeValues(request)) this.recipeValues.add(value)
     this.secrets = worthRemembering([...this.secrets, ...secrets])
+    this.lastAnswer = turn.answer
     this.lastRequests =
       ending === 'completed' && !ranRecipe
         ? [...this.earlierRequests(turn), request].filter(Boolean).slice(-EARLIER_REQUESTS)

@@ -1,5 +1,5 @@
+import { secretsOfTurn } from '../../core/drafting/prepare-turn.ts'
 import { worthRemembering } from '../../core/secrets/mask.ts'
-import { secretsIn } from '../../core/secrets/mask-json.ts'
 import type { Context, Session } from './dsh-types.ts'
 import {
   eventsOf,
@@ -135,7 +135,8 @@ function gather(events: readonly RawEvent[]): { turns: TurnInProgress[]; route: 
 
 /** What a live session's turns have given away as secret. It reads them all, so it is for what happens seldom. */
 export function secretsOfSession(session: Session): string[] {
-  return worthRemembering(secretsIn(readTurns(eventsOf(session)).turns))
+  const { turns } = readTurns(eventsOf(session))
+  return worthRemembering(turns.flatMap((turn, index) => secretsOfTurn({ ...turn, lastAnswer: turns[index - 1]?.answer })))
 }
 
 export function isSubagent({ origin }: SessionHeader): boolean {

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict'
+import { join } from 'node:path'
 import { readSessionInfo } from '../../../core/shelves/sessions.ts'
 import { madeUp } from '../../fixtures/secret-forms.ts'
 import { bash, toolSteps } from '../../support/dsh/model.ts'
 import { suiteWeb } from '../../support/dsh/suite.ts'
 import type { WebSession } from '../../support/dsh/web.ts'
-import { skillText } from '../../support/home.ts'
+import { skillText, writeFile } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 import { filesWith, outcomeOf, outcomesIn, pendingIn } from './rig.ts'
 
@@ -39,6 +40,22 @@ describe('a secret that a session has once given away', () => {
     assert.equal(await turn('Log in', logIn), 'model-skipped')
     await dsh.restart()
     assert.equal(await turn('Log in again', logIn), 'model-skipped')
+    assertNowhere()
+  })
+
+  it('is masked where it is the whole reply to the agent’s question, after a restart too', async () => {
+    secret = 'hunter2x'
+    await turn('Update the server', ['What is the sudo password?'])
+    await turn(secret, [])
+    await dsh.restart()
+    assert.equal(await turn('Update it now', [bash(`echo ${secret}`), ...toolSteps(2)]), 'model-skipped')
+    assertNowhere()
+  })
+
+  it('is masked where it is all that a command prints of a password file', async () => {
+    secret = 'walrus7pie'
+    writeFile(join(home.workspace, 'db-password'), `${secret}\n`)
+    assert.equal(await turn('Connect', [bash('cat db-password'), ...toolSteps(2)]), 'model-skipped')
     assertNowhere()
   })
 
