@@ -1,9 +1,9 @@
 import { type Desk, statePath } from '../state/desk.ts'
 import { collectInSlices } from '../state/slices.ts'
-import { analyse, type Analysis } from './analysis.ts'
+import { analyse } from './analysis.ts'
 import { readFoundSkill } from './discover.ts'
 import { Engine } from './engine.ts'
-import { packSegment, type Place, SEGMENT_SKILLS } from './segment.ts'
+import { type Place, SEGMENT_SKILLS, SegmentPacker } from './segment.ts'
 import { SegmentCache } from './segment-cache.ts'
 import type { SlotSource } from './segment-file.ts'
 import { type IndexOptions, placesOf, type Searchable, type SkillIndex } from './skill-index.ts'
@@ -63,15 +63,15 @@ function* fill(cache: SegmentCache, files: (Searchable & SlotSource)[], bodyInde
   yield* cache.prune(files)
 
   const missing = files.filter((file) => !isCached(file))
+  const packer = new SegmentPacker()
   for (let start = 0; start < missing.length; start += SEGMENT_SKILLS) {
     const batch = missing.slice(start, start + SEGMENT_SKILLS)
-    const analyses: Analysis[] = []
     for (const file of batch) {
       // A broken skill is still found by its name and description.
-      analyses.push(analyse(readFoundSkill(file.path) ?? file, bodyIndexChars))
+      packer.add(analyse(readFoundSkill(file.path) ?? file, bodyIndexChars))
       yield
     }
-    const segment = packSegment(analyses)
+    const segment = packer.pack()
     yield
     cache.add({ segment, sources: batch.map(({ path, stamp }) => ({ path, stamp })) })
   }

@@ -42,6 +42,7 @@ function reachFor(skillCount: number, wanted: number): Reach {
 
 /** The `rank`th highest of the scores, or 0 if there are fewer. */
 function scoreAtRank(scores: readonly number[], rank: number): number {
+  if (scores.length < rank) return 0
   const highest: number[] = []
   for (const score of scores) {
     if (highest.length === rank && score <= highest[rank - 1]!) continue

@@ -52,24 +52,60 @@ export function weightOf(posting: number): number {
   return posting & ((1 << WEIGHT_BITS) - 1)
 }
 
-/** A counting sort by bucket. */
-export function packSegment(analyses: readonly Analysis[]): Segment {
-  const slotBits = Math.ceil(Math.log2(analyses.length))
+/**
+ * Makes segment after segment. It copies each analysis into arrays that it keeps using: hundreds of small ones, held until
+ * their segment is full, would reach V8's old heap and stay there long after.
+ */
+export class SegmentPacker {
+  /** A term's id and then its slot and weight, for each posting. */
+  #pairs = new Int32Array(0)
+  #length = 0
+  readonly #signatures = new Int32Array(SEGMENT_SKILLS * SIGNATURE_TERMS)
+  #summaries: string[] = []
+
+  add({ ids, weights, signature, summary }: Analysis): void {
+    const slot = this.#summaries.push(summary) - 1
+    const start = this.#length
+    this.#length += 2 * ids.length
+    if (this.#length > this.#pairs.length) {
+      const full = this.#pairs
+      this.#pairs = new Int32Array(2 * this.#length)
+      this.#pairs.set(full)
+    }
+    const pairs = this.#pairs
+    for (let at = 0; at < ids.length; at++) {
+      pairs[start + 2 * at] = ids[at]!
+      pairs[start + 2 * at + 1] = (slot << WEIGHT_BITS) | weights[at]!
+    }
+    this.#signatures.set(signature, slot * SIGNATURE_TERMS)
+  }
+
+  /** The segment of all that was added since the last one. */
+  pack(): Segment {
+    const slots = this.#summaries.length
+    const slotBits = Math.ceil(Math.log2(slots))
+    const segment = {
+      slotBits,
+      ...sortByBucket(this.#pairs.subarray(0, this.#length), slotBits),
+      signatures: this.#signatures.slice(0, slots * SIGNATURE_TERMS),
+      summaries: Buffer.from(this.#summaries.join('\n')),
+    }
+    this.#length = 0
+    this.#summaries = []
+    return segment
+  }
+}
+
+/** A counting sort. */
+function sortByBucket(pairs: Int32Array, slotBits: number): Pick<Segment, 'starts' | 'postings'> {
   const starts = new Int32Array(bucketCount(slotBits) + 1)
-  analyses.forEach(({ ids }) => {
-    for (let at = 0; at < ids.length; at++) starts[bucketOf(ids[at]!, slotBits)]!++
-  })
+  for (let at = 0; at < pairs.length; at += 2) starts[bucketOf(pairs[at]!, slotBits)]!++
   for (let bucket = 1; bucket < starts.length; bucket++) starts[bucket]! += starts[bucket - 1]!
-  const postings = new Int32Array(starts.at(-1)!)
-  const signatures = new Int32Array(analyses.length * SIGNATURE_TERMS)
-  analyses.forEach(({ ids, weights, signature }, slot) => {
-    // Each bucket fills from its end, which leaves `starts` at its start.
-    for (let at = 0; at < ids.length; at++)
-      postings[--starts[bucketOf(ids[at]!, slotBits)]!] = tagOf(ids[at]!, slotBits) | (slot << WEIGHT_BITS) | weights[at]!
-    signatures.set(signature, slot * SIGNATURE_TERMS)
-  })
-  const summaries = Buffer.from(analyses.map(({ summary }) => summary).join('\n'))
-  return { slotBits, starts, postings, signatures, summaries }
+  const postings = new Int32Array(pairs.length / 2)
+  // Each bucket fills from its end, which leaves `starts` at its start.
+  for (let at = 0; at < pairs.length; at += 2)
+    postings[--starts[bucketOf(pairs[at]!, slotBits)]!] = tagOf(pairs[at]!, slotBits) | pairs[at + 1]!
+  return { starts, postings }
 }
 
 /** 0 where the skill lacks the term. */

@@ -1,6 +1,6 @@
 import { analyse, type Searchable } from './analysis.ts'
 import { Engine } from './engine.ts'
-import { packSegment, type Place, SEGMENT_SKILLS } from './segment.ts'
+import { type Place, SEGMENT_SKILLS, SegmentPacker } from './segment.ts'
 
 export type { Searchable }
 
@@ -29,9 +29,11 @@ function isAnalysed(skill: Searchable, bodyIndexChars: number): boolean {
 /** Analyses skills that are in memory. An object that an earlier call saw, unchanged, is not analysed again. */
 export function placesOf(skills: readonly Searchable[], bodyIndexChars: number): Place[] {
   const fresh = skills.filter((skill) => !isAnalysed(skill, bodyIndexChars))
+  const packer = new SegmentPacker()
   for (let start = 0; start < fresh.length; start += SEGMENT_SKILLS) {
     const batch = fresh.slice(start, start + SEGMENT_SKILLS)
-    const segment = packSegment(batch.map((skill) => analyse(skill, bodyIndexChars)))
+    for (const skill of batch) packer.add(analyse(skill, bodyIndexChars))
+    const segment = packer.pack()
     batch.forEach((skill, slot) => {
       const { name, description, whenToUse, body } = skill
       analysed.set(skill, { name, description, whenToUse, body, bodyIndexChars, place: { segment, slot } })

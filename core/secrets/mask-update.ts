@@ -56,7 +56,7 @@ export function maskDraft(draft: string, bases: string[], known?: string[]): str
   let lineEnd = -1
   let isOwnLine = false
   // A model may drop a mask's number; the line around it then says which one it was.
-  const renumbered = draft.replace(/^.+$/gm, (line) => {
+  const renumbered = draft.replace(/[^\n]+/g, (line) => {
     const original = ownLines.has(line.trim()) ? undefined : numbered.get(line.trim())?.shift()
     return original === undefined ? line : line.replace(line.trim(), () => original)
   })

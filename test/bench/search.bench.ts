@@ -80,7 +80,8 @@ async function indexCosts(home: TestHome, skills: number): Promise<Row> {
     skills, 'first ever index': ms(cold.open), 'in a new process': ms(cached.open), 'after one edit': ms(cached.edit),
     'search, p95': ms(cached.search), 'matches with a rescan': ms(cached.turn),
     'longest block': ms(Math.max(cold.stall, cached.stall)), 'overlapping pairs': ms(cached.pairs),
-    'peak memory': megabytes(Math.max(cold.memory, cached.memory)), 'skill-desk search': ms(cli.median),
+    'peak memory, searching': megabytes(Math.max(cold.indexMemory, cached.indexMemory)),
+    'with rescans and pairs': megabytes(Math.max(cold.memory, cached.memory)), 'skill-desk search': ms(cli.median),
   }
 }
 

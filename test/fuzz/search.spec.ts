@@ -5,9 +5,9 @@ import fc from 'fast-check'
 import { analyse } from '../../core/search/analysis.ts'
 import { Engine } from '../../core/search/engine.ts'
 import { searchSkills } from '../../core/search/search.ts'
-import { packSegment, weightAt } from '../../core/search/segment.ts'
+import { weightAt } from '../../core/search/segment.ts'
 import { SegmentCache } from '../../core/search/segment-cache.ts'
-import { buildIndex } from '../../core/search/skill-index.ts'
+import { buildIndex, placesOf } from '../../core/search/skill-index.ts'
 import { termIds } from '../../core/search/terms.ts'
 import { estimateTokens } from '../../core/tokens/estimate.ts'
 import { createHome } from '../support/home.ts'
@@ -55,7 +55,7 @@ describe('search, fuzzed', () => {
     runs: 300,
     holds(skills) {
       const analyses = skills.map((skill) => analyse(skill, Infinity))
-      const segment = packSegment(analyses)
+      const segment = placesOf(skills, Infinity)[0].segment
       analyses.forEach(({ ids, weights }, slot) => assert.deepEqual(Array.from(ids, (id) => weightAt({ segment, slot }, id)), [...weights]))
     },
   })
@@ -68,7 +68,7 @@ describe('search, fuzzed', () => {
     holds({ skills, query, damage, at, bit }) {
       rmSync(folder, { recursive: true, force: true })
       const sources = skills.map(({ name, description }) => ({ path: name + description, stamp: '1' }))
-      new SegmentCache(folder).add({ segment: packSegment(skills.map((skill) => analyse(skill, Infinity))), sources })
+      new SegmentCache(folder).add({ segment: placesOf(skills, Infinity)[0].segment, sources })
       const file = join(folder, readdirSync(folder)[0])
       const bytes = readFileSync(file)
       if (damage === 'flip') bytes[at % bytes.length] ^= 1 << bit

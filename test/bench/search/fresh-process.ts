@@ -28,6 +28,7 @@ stalls.disable()
 
 const index = await indexLibrary(desk, skills)
 const search = await measure((run) => searchSkills(index, queries[run]!), { runs: queries.length - 20, warmUps: 20 })
+const indexMemory = process.resourceUsage().maxRSS * 1024
 const options = resolveOptions().values
 const turn = await measure(async (run) => {
   const offer = makeOffer(await scanOrigins(desk, options, {}), options)
@@ -39,6 +40,6 @@ await delay(50)
 skills = await scan()
 const edit = await timeOnce(() => indexLibrary(desk, skills))
 
-const costs = { open, stall: stalls.max / 1e6, search: search.p95, turn: turn.median, edit, pairs, memory: process.resourceUsage().maxRSS * 1024 }
+const costs = { open, stall: stalls.max / 1e6, search: search.p95, turn: turn.median, edit, pairs, indexMemory, memory: process.resourceUsage().maxRSS * 1024 }
 export type Costs = typeof costs
 console.log(JSON.stringify(costs))

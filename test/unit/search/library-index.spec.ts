@@ -4,12 +4,11 @@ import { dirname, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { userRoot } from '../../../core/library/roots.ts'
 import { scanLibrarySync } from '../../../core/library/scan.ts'
-import { analyse } from '../../../core/search/analysis.ts'
 import { discoverSkills } from '../../../core/search/discover.ts'
 import { INDEX_FORMAT, indexLibrary } from '../../../core/search/library-index.ts'
 import { searchSkills } from '../../../core/search/search.ts'
-import { packSegment } from '../../../core/search/segment.ts'
 import { encodeSegment } from '../../../core/search/segment-file.ts'
+import { placesOf } from '../../../core/search/skill-index.ts'
 import { locateDesk } from '../../../core/state/desk.ts'
 import { cliJson, runCli } from '../../support/cli.ts'
 import { createHome, skillText, type TestHome, writeFile, writeSkill } from '../../support/home.ts'
@@ -101,7 +100,7 @@ describe('the cached index', () => {
 
   it('changes its format number whenever the stored form changes', () => {
     const skill = { name: 'sum-csv', description: 'Adds totals. Not for charts. 汇总表格', body: '# Steps\nRun awk.\n```\nawk -F,\n```' }
-    const { name } = encodeSegment({ segment: packSegment([analyse(skill, Infinity)]), sources: [{ path: 'p', stamp: 's' }] })
+    const { name } = encodeSegment({ segment: placesOf([skill], Infinity)[0].segment, sources: [{ path: 'p', stamp: 's' }] })
     assert.deepEqual([INDEX_FORMAT, name.slice(0, 16)], [2, 'dc5d93e5c0a2ed25'])
   })
 })

@@ -81,7 +81,7 @@ describe('searchSkills', () => {
 
   it('gives as many hits as are asked for, eight by default', () => {
     const many = buildIndex(Array.from({ length: 300 }, (_, n) => ({ name: `job-${n}`, description: 'Restart the printer.' })))
-    assert.deepEqual([undefined, 3, 1000].map((maxResults) => searchSkills(many, 'printer', { maxResults }).length), [8, 3, 300])
+    assert.deepEqual([undefined, 0, 3, 1000, Infinity].map((maxResults) => searchSkills(many, 'printer', { maxResults }).length), [8, 0, 3, 300, 300])
   })
 })
 

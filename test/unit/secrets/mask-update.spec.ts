@@ -24,6 +24,11 @@ describe('masking an update', () => {
     assert.equal(maskDraft('Open build2024x.\nPASSWORD=build2024x\n', ['Open build2024x.\r\n']), `Open build2024x.\nPASSWORD=${MASK}\n`)
   })
 
+  for (const [what, skill] of [
+    ["the skill's own mask after a lone carriage return", `Host: db1\r${MASK}\npassword:\n  qz7wk9xJ\n`],
+    ['a word that looks like a secret only beside a mask', '账号密码是 admin Abc@12345\n'],
+  ]) it(`keeps ${what}`, () => assert.equal(maskDraft(maskSkill(skill), [skill]), skill))
+
   it("does not fill one skill's mask with another's secret", () => {
     assert.equal(maskDraft(maskSkill('PASSWORD=other9x'), [base]), `PASSWORD=${MASK}`)
   })
