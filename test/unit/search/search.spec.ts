@@ -113,7 +113,7 @@ describe('buildIndex', () => {
     assert.equal(searchSkills(buildIndex([{ name: 'marks', description: 'Odd.', body: marks }]), marks).length, 1)
   })
 
-  it('finds a description by its own text where lower case is longer than upper', () => {
+  it('finds a word with a letter that grows longer in lower case', () => {
     assert.equal(searchSkills(buildIndex([{ name: 'city', description: 'İzmir' }]), 'izmir').length, 1)
   })
 
