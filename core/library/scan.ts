@@ -153,15 +153,27 @@ function faultOf(root: Root, path: string, error: unknown): RootFault {
 
 function assemble(roots: Root[], found: Step[]): Library {
   const skills = found.filter(isSkill)
+  const faults = found.filter((step): step is RootFault => step !== undefined && !isSkill(step))
+  return { roots, skills, faults, hiddenBy: findHidden(skills) }
+}
+
+/** Only the few repeated names get a list: a host does this for 10,000 skills at every change. */
+function findHidden(skills: Skill[]): Map<string, Skill> {
   const hiddenBy = new Map<string, Skill>()
-  const earlier = new Map<string, Skill[]>()
+  const firstNamed = new Map<string, Skill>()
+  const winnersNamed = new Map<string, Skill[]>()
   for (const skill of skills.filter(({ fields }) => fields)) {
-    const namesakes = earlier.get(skill.name) ?? []
-    const winner = namesakes.find((other) => meet(other.root, skill.root))
+    const first = firstNamed.get(skill.name)
+    if (!first) {
+      firstNamed.set(skill.name, skill)
+      continue
+    }
+    const winners = winnersNamed.get(skill.name) ?? [first]
+    const winner = winners.find((other) => meet(other.root, skill.root))
     if (winner) hiddenBy.set(skill.path, winner)
-    else earlier.set(skill.name, [...namesakes, skill])
+    else winnersNamed.set(skill.name, [...winners, skill])
   }
-  return { roots, skills, faults: found.filter((step): step is RootFault => step !== undefined && !isSkill(step)), hiddenBy }
+  return hiddenBy
 }
 
 /** Whether skills of two roots contest a name. Two projects never share a session, nor do two sessions' shelves. */
