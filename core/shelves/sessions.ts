@@ -1,11 +1,11 @@
 import * as z from 'zod/mini'
 import { sessionFolder } from '../library/roots.ts'
-import { maskSecrets } from '../secrets/mask.ts'
 import type { Desk } from '../state/desk.ts'
 import { readState, writeState } from '../state/state-file.ts'
 
 /** What the editor shows of a DSH session. Whether it is live is in `readPlugins`. */
 const SessionInfo = z.strictObject({
+  /** Masked by whoever saves it, who knows the session's secrets. */
   title: z.optional(z.string()),
   cwd: z.optional(z.string()),
   lastActiveAt: z.iso.datetime(),
@@ -17,7 +17,7 @@ export function readSessionInfo(desk: Desk, sessionId: string): SessionInfo | un
 }
 
 export function saveSessionInfo(desk: Desk, sessionId: string, info: SessionInfo): void {
-  writeState(desk, infoPath(desk, sessionId), { ...info, title: info.title && maskSecrets(info.title) }, { durable: false })
+  writeState(desk, infoPath(desk, sessionId), info, { durable: false })
 }
 
 function infoPath(desk: Desk, sessionId: string): string {
