@@ -49,7 +49,7 @@ const FORMS: Form[] = [
   { cue: 'xfreerdp', before: /\s\/p:/g },
   { cue: 'chpasswd(?=:| <<)', before: /\n[ \t]{0,20}(?!list:|expire:)[\w.-]{1,32}:(?=\S)/g },
   { cue: 'getConnection\\(', before: /^[^,\n]{1,80}, ?[^,\n]{1,30}, ?(?=["'])/g },
-  { cue: 'auth ?[=:] ?[([]|BasicAuth\\(', before: /^["'][^"']*["'], ?(?=["'])/g },
+  { cue: 'auth ?[=:] ?[([]|BasicAuth\\(|login\\(|auth\\(|authenticate\\(', before: /^["'][^"']*["'], ?(?=["'])/g },
 ]
 const CUES = new Cues(new RegExp(FORMS.map(({ cue }) => cue).join('|')))
 const FORM_HERE = new RegExp(FORMS.map(({ cue }) => `(${cue})`).join('|'), 'y')

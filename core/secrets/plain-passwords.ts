@@ -9,6 +9,8 @@ const PLAIN_PAIR =
 /** Or as what someone is told to use: `with password orangejuice`. */
 const PLAIN_OFFERED =
   /(?<=(?:\b(?:with|using|use|try|enter|(?:user(?:name)?|login|as) (?!name\b)\S{1,40}(?:,? and|,)) (?:the |my |our |this )?pass(?:word|phrase) |(?:用|输入)密[码碼] ?))([a-z]{4,40})(?![\w(=/-]|\.\w)/diy
+/** Or as words and a number that end the line: `password is Blue Sky 42`. */
+const PLAIN_WITH_A_NUMBER = / is (?<=pass(?:word|phrase) is )((?:[A-Z][a-z]{1,12} ){1,4}\d{1,6})\.?(?:[\r\n]|$)/dy
 /** Prose goes on after "password" with these. */
 const ABOUT_A_PASSWORD = anyOf(
   [
@@ -22,7 +24,10 @@ const ABOUT_A_PASSWORD = anyOf(
 
 /** The password of plain letters that follows a word such as "password" or "credentials", which ends at `cueEnd`. */
 export function plainPasswordAfter(text: string, cueEnd: number): Secret[] {
-  const plain = matchAt(PLAIN_PAIR, text, cueEnd) ?? matchAt(PLAIN_OFFERED, text, text[cueEnd] === ' ' ? cueEnd + 1 : cueEnd)
+  const plain =
+    matchAt(PLAIN_PAIR, text, cueEnd) ??
+    matchAt(PLAIN_WITH_A_NUMBER, text, cueEnd) ??
+    matchAt(PLAIN_OFFERED, text, text[cueEnd] === ' ' ? cueEnd + 1 : cueEnd)
   if (!plain || STOP_WORDS.has(plain[1]!.toLowerCase()) || ABOUT_A_PASSWORD.test(plain[1]!)) return []
   const [start, end] = plain.indices![1]!
   return guessAt(text, { start, end })

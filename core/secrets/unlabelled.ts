@@ -5,9 +5,9 @@ import { guessAt } from './read-value.ts'
 import { anyOf, atEachMatch, matchesAt, type Secret, type Span } from './span.ts'
 
 const PASSWORD_WORDS =
-  /passw(?:or)?d|passphrase|passcode|\bpwd?\b|\bpass(?= \S{1,40}[ \t]{0,9}(?:[\r\n]|$)|,? port\b)|密[码碼]|口令|パスワード/i
+  /passw(?:or)?d|passphrase|passcode|\bpwd?\b|\bpass(?= \S{1,40}[ \t]{0,9}(?:[\r\n]|$)|,? port\b| is\b)|\bwi-?fi(?=[^\n]{0,40} key\b)|密[码碼]|口令|パスワード/iy
 const LOGIN_WORDS = anyOf([
-  /log(?:ging|ged)?[ -]?(?:in(?:to)?|on)\b|sign(?:ing|ed)?[ -]?in\b|\bssh\b|\bcreds\b|credential|\bauth(?:enticate)?\b|account\b/,
+  /log(?:ging|ged)?[ -]?(?:in(?:to)?|on)\b|sign(?:ing|ed)?[ -]?in\b|\bssh\b|\brdp\b|\bvpn\b|\bcreds\b|credential|\bauth(?:enticate)?\b|account\b/,
   /\bu\/p\b|\/pass\b|\buser(?:name)? (?=\S{1,40},? (?:and )?pass )|登[录錄陆入]|[账帐帳][号號户密]/,
 ])
 const STOCK_USERS = /\badmin(?:istrator)?\b|\broot\b/i
@@ -28,10 +28,10 @@ const AFTER_A_USER = anyOf(
   'iy',
 )
 const AFTER_A_STOCK_USER =
-  /(?<=(?:^|[^\w/.-])(?<!chown (?:-R )?)(?:admin(?:istrator)?|root)["'`*]{0,2}(?: ?[/／] ?|:|["'], ?(?:["']\S{1,60}@\S{1,60}, ?)?(?=["']))["'`*]{0,2})/iy
+  /(?<=(?:^|[^\w/.-])(?<!chown (?:-R )?)(?:admin(?:istrator)?|root)["'`*]{0,2}(?: ?[/／] ?|:| with |["'], ?(?:["']\S{1,60}@\S{1,60}, ?)?(?=["']))["'`*]{0,2})/iy
 /** How a password is brought in after the word for it, or explained before. */
 const INTRODUCED =
-  /(?<=(?:\b(?:is|was|be|to|now|with|use|try|pwd?|pass(?:w(?:or)?d)?|admin|root)|'s|[:=/>|：是为為成码碼令用和入了は]| -) ?\*{0,2}|["'`“‘「(（])/iy
+  /(?<=(?:\b(?:is|was|be|to|now|with|use|try|old|new|key|pwd?|pass(?:w(?:or)?d)?|admin|root)|'s|[:=/>|→：是为為成码碼令用和入了は]| -) ?\*{0,2}|["'`“‘「(（])/iy
 const EXPLAINED = /["'`*]{0,2} ?(?:(?:is|was|as)\b|for (?:the|my|a) passw|就?是|[作做]?[为為]|当)/y
 
 /** With no word to speak for it, a password shows by a symbol in it or by the pair that it ends. */
@@ -47,7 +47,10 @@ function isPasswordNear({ index, 0: cue }: RegExpExecArray, text: string, { star
     return matchesAt(AFTER_A_STOCK_USER, text, start) || (likeness !== 'possible' && start === index + cue.length + 1)
   if (matchesAt(NAMES_SOMETHING_ELSE, text, start)) return false
   if (likeness !== 'possible' || matchesAt(AFTER_A_USER, text, start)) return true
-  return PASSWORD_WORDS.test(cue) && (start < index ? matchesAt(EXPLAINED, text, end) : matchesAt(INTRODUCED, text, start))
+  return (
+    matchesAt(PASSWORD_WORDS, text, index) &&
+    (start < index ? matchesAt(EXPLAINED, text, end) : matchesAt(INTRODUCED, text, start))
+  )
 }
 
 function isPasswordAnywhere(text: string, { start, likeness }: Suspect): boolean {
