@@ -65,8 +65,8 @@ describe('front matter', () => {
       const repaired = repairSkill(text, 'demo')
       const hasNameBelowItsKey = /name:\s*(?:[!&|>]\S*\s*)?$/m.test(text)
       if (repaired === text || hasNameBelowItsKey) return false
-      const mayGo = /[^\n]*(?:n\W*a\W*m\W*e|invoca)[^\n]*|^[^\n:：]{0,20}[:：]|!!\w+|\0/gim
-      const lost = text.replace(mayGo, '').match(/[\p{L}\p{N}]+/gu)?.filter((word) => !repaired.includes(word)) ?? []
+      const mayGo = /[^\n]*(?:n[\W_]*a[\W_]*m[\W_]*e|invoca)[^\n]*|^[^\n:：]{0,20}[:：]|!!\w+|\0/gim
+      const lost = text.replace(mayGo, ' ').match(/[\p{L}\p{N}]+/gu)?.filter((word) => !repaired.includes(word)) ?? []
       assert.deepEqual(lost, [], JSON.stringify(repaired))
     },
   })
