@@ -11,7 +11,7 @@ import { isPortableName } from '../state/paths.ts'
 import { collectInSlices } from '../state/slices.ts'
 import { AbsolutePath, readState, readStates } from '../state/state-file.ts'
 
-export const CANDIDATE_KINDS = ['new', 'update', 'promote', 'merge', 'split', 'replace', 'compose'] as const
+const CANDIDATE_KINDS = ['new', 'update', 'promote', 'merge', 'split', 'replace', 'compose'] as const
 export type CandidateKind = (typeof CANDIDATE_KINDS)[number]
 
 /** A turn that called for a candidate. */

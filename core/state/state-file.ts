@@ -8,7 +8,7 @@ import { listFolder, PRIVATE_FILE, readIfPresent, writeAtomically } from './file
 import { ID_NAME } from './ids.ts'
 import { fromStoredPath, toStoredPath } from './paths.ts'
 
-export const FORMAT_VERSION = 1
+const FORMAT_VERSION = 1
 
 /** In either system's spelling, since a home may be moved between them. A relative path would lead wherever a process happens to run. */
 export const AbsolutePath = z.string().check(z.refine((path) => win32.isAbsolute(path)))
