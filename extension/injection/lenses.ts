@@ -1,7 +1,6 @@
 import * as vscode from 'vscode'
 import { describeState } from '../../core/injection/describe.ts'
 import { t } from '../../core/messages.ts'
-import { canBeInjected } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
 import { pathOf } from '../shell/path-of.ts'
 import { plainLabel } from '../shell/plain-text.ts'
@@ -43,8 +42,8 @@ function commandsFor(context: Context, path: string): vscode.Command[] {
       lens(t('Stop Injecting'), 'stopInjecting'),
     ]
   }
-  const skill = context.model.skillAt(path)
-  if (!skill || !canBeInjected(context.model, skill) || !isTrusted(skill)) return []
+  const skill = context.model.library.skills.find((each) => each.path === path)
+  if (!skill?.fields || !isTrusted(skill)) return []
   const shadowed = injection.report.skills.find(({ impostor }) => impostor === path)
   if (!shadowed) return [lens(t('Inject'), 'inject', t('Give this skill to every DSH session in full.'))]
   return [

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
 import { collectInSlices } from '../../core/state/slices.ts'
 import type { Entry } from './cards.ts'
 import type { Card, ToPage } from './protocol.ts'
@@ -8,7 +7,7 @@ const BATCH = 1000
 /** Keeps the page's cards equal to a list by sending what differs. */
 export class CardFeed {
   /** What the page has, by card id. */
-  entries = new Map<string, Entry>()
+  readonly entries = new Map<string, Entry>()
   private readonly post: (message: ToPage) => PromiseLike<unknown>
   private hasPosted = false
 
@@ -17,30 +16,30 @@ export class CardFeed {
   }
 
   async send(list: Iterable<Entry>, signal: AbortSignal): Promise<void> {
-    const before = this.entries
-    const after = new Map<string, Entry>()
     const changed: Card[] = []
-    await collectInSlices(
-      (function* () {
-        for (const entry of list) {
-          const known = before.get(entry.card.id)
-          const isSame = known !== undefined && isDeepStrictEqual(known.card, entry.card)
-          // Keeping the old objects lets the new ones die young, where they cost no memory.
-          after.set(entry.card.id, isSame ? Object.assign(known, entry, { card: known.card }) : entry)
-          if (!isSame) changed.push(entry.card)
-          yield
-        }
-      })(),
-      signal,
-    )
-    this.entries = after
+    const listed = new Set(await collectInSlices(this.take(list, changed), signal))
+    let removed = [...this.entries.keys()].filter((id) => !listed.has(id))
+    for (const id of removed) this.entries.delete(id)
 
-    let removed = [...before.keys()].filter((id) => !after.has(id))
     // An empty library is news too, the first time.
     while (changed.length > 0 || removed.length > 0 || !this.hasPosted) {
       await this.post({ type: 'cards', changed: changed.splice(0, BATCH), removed })
       removed = []
       this.hasPosted = true
+    }
+  }
+
+  /** Stores each entry and yields its id. An unchanged card keeps its objects, so that the new ones die young and cost no memory. */
+  private *take(list: Iterable<Entry>, changed: Card[]): Generator<string> {
+    for (const entry of list) {
+      const known = this.entries.get(entry.card.id)
+      if (known && JSON.stringify(known.card) === JSON.stringify(entry.card)) {
+        Object.assign(known, entry, { card: known.card })
+      } else {
+        this.entries.set(entry.card.id, entry)
+        changed.push(entry.card)
+      }
+      yield entry.card.id
     }
   }
 }

@@ -55,7 +55,8 @@ function kindAndReason(activity: Activity): Omit<TurnEvent, 'skills'> {
 
 /** The recent turns, newest first. What belongs to no turn stays in the activity log. */
 export function recentTurns(log: Activity[], cards: Card[]): Turn[] {
-  const cardIdOf = cardFinder(cards)
+  const named = new Set(log.flatMap(({ skills = [] }) => skills))
+  const cardIdOf = cardFinder(cards.filter(({ name }) => named.has(name)))
   const byTurn = new Map<string, Activity[]>()
   for (const activity of log) {
     if (activity.turn === undefined) continue
