@@ -6,7 +6,7 @@ import { MAX_INJECTED_SKILLS } from '../../core/limits.ts'
 import { t } from '../../core/messages.ts'
 import type { SelectionChange } from '../../core/selection/change-selection.ts'
 import type { Context } from '../shell/context.ts'
-import { isLong, noteOnLength, shortList } from '../shell/long-list.ts'
+import { isLong, noteOnLength, refillOnTyping, shortList } from '../shell/long-list.ts'
 import { separator } from '../shell/pick.ts'
 import { plainLabel } from '../shell/plain-text.ts'
 import { facts } from '../shell/wording.ts'
@@ -70,7 +70,7 @@ export async function chooseInjected(context: Context): Promise<void> {
 
   fill()
   const following = injection.onDidChange(() => pick.busy || fill())
-  pick.onDidChangeValue(() => isLong(context.model.library.skills) && fill())
+  refillOnTyping(pick, () => isLong(context.model.library.skills) && fill())
   pick.onDidAccept(() => context.guard(accept))
   pick.onDidTriggerButton((pressed) => context.guard(() => (pressed as Button).run()))
   pick.onDidTriggerItemButton(({ button: pressed }) => context.guard(() => (pressed as Button).run()))

@@ -1,9 +1,10 @@
 import { type Activity, describeActivity } from '../../core/activity/activity.ts'
 import type { Outcome } from '../../core/activity/outcomes.ts'
 import { t } from '../../core/messages.ts'
-import type { Card, Turn, TurnEvent } from './protocol.ts'
+import { type Card, SECTIONS, type State, type Turn, type TurnEvent } from './protocol.ts'
 
 const MAX_TURNS = 50
+const NOT_LOADED: State[] = ['broken', 'hidden', 'disabled']
 const WITHOUT_DRAFT: Outcome[] = [
   'too-few-calls',
   'turn-unfinished',
@@ -28,7 +29,7 @@ function cardFinder(cards: Card[]): (name: string, activity: Activity) => string
     const inReach = named.filter(
       ({ section, owner }) => section !== 'pending' && (section !== 'session' || owner?.id === sessionId),
     )
-    const loaded = inReach.find(({ states }) => !states.includes('broken') && !states.includes('disabled'))
+    const loaded = inReach.find(({ states }) => !states.some((state) => NOT_LOADED.includes(state)))
     return (named.find(({ id }) => id === candidateId) ?? loaded ?? inReach[0])?.id
   }
 }
@@ -56,7 +57,9 @@ function kindAndReason(activity: Activity): Omit<TurnEvent, 'skills'> {
 /** The recent turns, newest first. What belongs to no turn stays in the activity log. */
 export function recentTurns(log: Activity[], cards: Card[]): Turn[] {
   const named = new Set(log.flatMap(({ skills = [] }) => skills))
-  const cardIdOf = cardFinder(cards.filter(({ name }) => named.has(name)))
+  const cardIdOf = cardFinder(
+    SECTIONS.flatMap((section) => cards.filter((card) => card.section === section && named.has(card.name))),
+  )
   const byTurn = new Map<string, Activity[]>()
   for (const activity of log) {
     if (activity.turn === undefined) continue

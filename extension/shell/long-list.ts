@@ -18,6 +18,15 @@ export function shortList<T extends Described>(things: T[], typed: string): T[] 
   return (typed.trim() === '' ? things : roughMatches(things, typed, (thing) => thing)).slice(0, MAX_LISTED)
 }
 
+/** Keystrokes that arrive together cause one refill. */
+export function refillOnTyping(pick: vscode.QuickPick<vscode.QuickPickItem>, refill: () => void): void {
+  let next: NodeJS.Immediate | undefined
+  pick.onDidChangeValue(() => {
+    clearImmediate(next)
+    next = setImmediate(refill)
+  })
+}
+
 /** Says so where a list is cut. */
 export function noteOnLength(things: unknown[]): string | undefined {
   return isLong(things) ? t('Showing up to {0} of {1}. Type to find the others.', MAX_LISTED, things.length) : undefined
@@ -63,7 +72,7 @@ function pickFrom<T extends Described>(
   }
   fill(ticked ?? [])
   return new Promise<T[]>((resolve, reject) => {
-    if (isLong(things)) pick.onDidChangeValue(() => fill(ticked ? chosen() : []))
+    if (isLong(things)) refillOnTyping(pick, () => fill(ticked ? chosen() : []))
     pick.onDidAccept(() => (ticked || pick.selectedItems.length > 0) && resolve(chosen()))
     pick.onDidHide(() => reject(new vscode.CancellationError()))
     pick.show()
