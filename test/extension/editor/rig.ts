@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import * as vscode from 'vscode'
-import type { Activated } from '../../../extension/main.ts'
+import type { Activated } from '../../../extension/features.ts'
 import type { Row } from '../../../extension/tree/row.ts'
 import { deskOf } from '../../support/desk.ts'
 import { createHome, type TestHome } from '../../support/home.ts'
