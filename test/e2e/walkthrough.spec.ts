@@ -7,6 +7,7 @@ import { type Editor, startEditor } from '../support/editor/editor.ts'
 import { ticket } from '../support/editor/library.ts'
 import { codeLens, quickInput, quickPickRow, runCommand, statusItem, toast, webview } from '../support/editor/workbench.ts'
 import { writeFile, writeSkill } from '../support/home.ts'
+import { waitFor } from '../support/wait.ts'
 
 describe('the walkthrough', () => {
   const { home, desk } = createDesk()
@@ -63,9 +64,13 @@ describe('the walkthrough', () => {
   })
 
   it('injects a skill', async () => {
-    await press('inject', 'Choose Skills to Inject')
-    await quickPickRow(page, 'house-style').click()
-    await quickInput(page).press('Enter')
+    // The page takes the focus a moment after a step has opened, which shuts the list.
+    await waitFor('the list to stay open', async () => {
+      await press('inject', 'Choose Skills to Inject')
+      await quickPickRow(page, 'house-style').click({ timeout: 5000 })
+      await quickInput(page).press('Enter', { timeout: 5000 })
+      return true
+    })
     await statusItem(page).getByText('house-style').waitFor()
     await isTicked('inject')
   })
