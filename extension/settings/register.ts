@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import * as vscode from 'vscode'
 import { OPTIONS } from '../../core/options/options.ts'
 import { saveOptions } from '../../core/options/saved-options.ts'
@@ -12,10 +13,11 @@ export function registerSettings(context: Context): void {
     model,
     extension: { globalState },
   } = context
+  let values: Record<string, unknown> | undefined
   const save = (): Promise<unknown> =>
     context.guard(async () => {
       await model.ready
-      const values = readUserOptions()
+      values = readUserOptions()
       const hasValues = Object.keys(values).length > 0
       // An editor in which nothing was ever set must not wipe what another editor or profile saved.
       if (model.faults.has('format') || !(hasValues || globalState.get(HAS_SAVED))) return
@@ -23,9 +25,8 @@ export function registerSettings(context: Context): void {
       await globalState.update(HAS_SAVED, hasValues)
     })
   context.own(
-    vscode.workspace.onDidChangeConfiguration(
-      (change) => SECTIONS.some((section) => change.affectsConfiguration(section)) && save(),
-    ),
+    // The values are compared, since `affectsConfiguration` speaks only of what is in force, not of who set it.
+    vscode.workspace.onDidChangeConfiguration(() => isDeepStrictEqual(readUserOptions(), values) || save()),
     model.onDidChangeDesk(save),
     // The state was deleted, set aside or out of reach, and is in use again. DSH must not fall back on its defaults.
     model.onDidChange((part) => (part === 'format' || part === 'damaged') && model.format !== undefined && save()),

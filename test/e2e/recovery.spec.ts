@@ -30,7 +30,7 @@ describe('the editor when things go wrong, with spaces and Chinese in the paths 
 
   before(async () => {
     writeSkill(home.userRoot, 'steady')
-    editor = await startEditor({ home, settings: { 'skillDesk.drafting.minToolCalls': 7 } })
+    editor = await startEditor({ home, machineSettings: { 'skillDesk.drafting.minToolCalls': 7 } })
     page = editor.page
     await statusItem(page).waitFor()
     await openSideBar(page)

@@ -22,7 +22,7 @@ describe('kinds of workspace', () => {
     const settings = { 'skillDesk.dshHome': planted, 'skillDesk.drafting.endpoint': { baseURL: 'http://127.0.0.1:1', model: 'm' } }
     const open = writeFile(join(home.dir, 'two.code-workspace'), JSON.stringify({ folders: [{ path: home.workspace }, { path: other }], settings }))
     await propose(home, draftOf('shared'))
-    editor = await startEditor({ home, open, settings: { 'skillDesk.drafting.minToolCalls': 5 } })
+    editor = await startEditor({ home, open, machineSettings: { 'skillDesk.drafting.minToolCalls': 5 } })
     const { page } = editor
     await statusItem(page).waitFor()
     await openSideBar(page)

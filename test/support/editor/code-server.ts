@@ -24,6 +24,8 @@ export interface ProfileOptions {
   extensions?: string[]
   /** User settings. */
   settings?: Record<string, unknown>
+  /** The homes and options. A remote window, as code-server's is, need not read them from the user settings. */
+  machineSettings?: Record<string, unknown>
 }
 
 export interface EditorProfile {
@@ -34,9 +36,10 @@ export interface EditorProfile {
 }
 
 /** A throwaway editor profile. */
-export function createProfile({ extensions = [], settings }: ProfileOptions): EditorProfile {
+export function createProfile({ extensions = [], settings, machineSettings = {} }: ProfileOptions): EditorProfile {
   const dir = tempDir('editor-')
   writeFile(join(dir, 'data/User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }, null, 2))
+  writeFile(join(dir, 'data/Machine/settings.json'), JSON.stringify(machineSettings, null, 2))
   return {
     dir,
     args: ['--user-data-dir', join(dir, 'data'), '--extensions-dir', join(dir, 'extensions')],
