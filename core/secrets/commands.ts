@@ -1,7 +1,8 @@
 import { Cues, type SiftedText } from './cues.ts'
 import { readCookies } from './headers.ts'
 import { readValue, secretAt } from './read-value.ts'
-import { atEachMatch, matchAt, type Secret } from './span.ts'
+import { SETTING_NAME } from './secret-name.ts'
+import { atEachMatch, matchAt, matchesAt, type Secret } from './span.ts'
 
 interface Form {
   /** The program, or the words of a statement. */
@@ -34,16 +35,20 @@ const FORMS: Form[] = [
   { cue: 'ConvertTo-SecureString', before: /^ (?:-String )?(?!-)/g },
   { cue: 'Digest ', before: /response=/g },
   { cue: 'IDENTIFIED|identified', before: /^ (?:with \w+ )?by (?=['"])/gi },
-  { cue: 'operator unseal|add-mask::', before: /^ ?(?=[\w"'+/])/g },
+  { cue: 'operator unseal ', before: /^(?=["']?[\w+/]{20})/g },
+  { cue: 'add-mask::', before: /^ ?(?=[\w"'+/])/g },
   { cue: 'put-parameter (?=[^\\n]{0,200}SecureString)', before: /(?:^|\s)--value[ =]/g },
   {
     cue: 'create secret ',
-    before: /--from-literal[ =](?!["']?[\w.-]{0,40}(?:user|name|host|port|USER|NAME|HOST|PORT)=)["']?[\w.-]{1,80}=/g,
+    before: new RegExp(`--from-literal[ =]["']?(?!${SETTING_NAME}=)[\\w.-]{1,80}=`, 'gi'),
   },
   { cue: 'sudo -S ', before: /<<< ?/g },
-  { cue: 'AUTH (?<=(?:^|[\\n>] ?)AUTH )', before: /^(?:\w{1,40} )?(?=[^\sA-Z]\S{5,100}\r?(?:\n|$))/g }, // Redis
+  { cue: 'AUTH (?<=(?:^|[\\n>] ?)AUTH )', before: /^(?:\w{1,40} )?(?![a-z]+ed\s)(?=[^\sA-Z]\S{5,100}\r?(?:\n|$))/g }, // Redis
   { cue: 'net use ', before: /\/u(?:ser)?:\S+ (?![/*])/g },
-  { cue: 'net user |rabbitmqctl (?:add_user|change_password) ', before: /^[\w.$-]{1,40} (?=[^\s/*]\S*(?: \/| ?[\r\n;&]|$))/g },
+  {
+    cue: 'net user |rabbitmqctl (?:add_user|change_password) ',
+    before: /^(?!command )[\w.$-]{1,40} (?=[^\s/*]\S*(?: \/| ?[\r\n;&]|$))/g,
+  },
   { cue: 'mc alias set |mc config host add ', before: /^\S+ \S+:\/\/\S+ \S+ /g },
   { cue: 'secret [05789] |password [07] ', before: /^(?=\S{6,100}\r?(?:\n|$))/g }, // A router's configuration
   { cue: 'xfreerdp', before: /\s\/p:/g },
@@ -60,6 +65,8 @@ const PIPED_CUES = new Cues(
   /sudo (?:-\w )?-S|chpasswd|passwd (?<=\| ?(?:sudo )?passwd )|--password-stdin|--with-token|base64(?<=\| ?base64)(?! -[dD-])/,
 )
 const ECHOED = /(?<=(?:echo|printf)(?: -[ne]| ["']%s["'])? ("[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"']{1,200}) ?\|[^\n|]{0,200})/dy
+/** Of all that is piped to `base64`, only this is taken for a login. */
+const USER_AND_COLON = /["']?[\w.@$-]{1,100}:(?!\/\/| )/y
 /** A line of `.pgpass`, and a password hash in `/etc/shadow` or `.htpasswd`. */
 const PASSWORD_FILE_CUES = new Cues(
   /:[56]43\d(?::[\w*-]{1,64}){2}:(?=\S)|:\*(?::[\w*-]{1,64}){2}:(?=\S)|:\$(?=(?:[156y]|2[aby]|apr1)\$)/,
@@ -98,8 +105,8 @@ export function findInCommands(sifted: SiftedText): Secret[] {
   })
   sifted.atEach(PIPED_CUES, (cue, cueEnd) => {
     const echoed = matchAt(ECHOED, text, cue.index)?.indices?.[1]
-    if (echoed)
-      found.push(...passwordAt(text.slice(0, echoed[1]), echoed[0], /chpasswd|base64/.test(cue[0]) ? ':' : undefined).secrets)
+    if (!echoed || (cue[0] === 'base64' && !matchesAt(USER_AND_COLON, text, echoed[0]))) return cueEnd
+    found.push(...passwordAt(text.slice(0, echoed[1]), echoed[0], /chpasswd|base64/.test(cue[0]) ? ':' : undefined).secrets)
     return cueEnd
   })
   sifted.atEach(PASSWORD_FILE_CUES, (cue, cueEnd) => take(cue[0] === ':$' ? cueEnd - 1 : cueEnd))

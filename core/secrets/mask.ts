@@ -1,12 +1,14 @@
 import { answerAt, asksForPassword } from './answers.ts'
 import { findSuspects } from './find.ts'
 import { environmentSecrets, findKnownValues, isDistinctive } from './known-values.ts'
-import { mergeSpans, type Span } from './span.ts'
+import { mergeSpans, type Secret, type Span } from './span.ts'
 
 export const MASK = '[REDACTED]'
 
 /** Each repeated value costs a pass over the text, so their number is bounded. */
 const MAX_REPEATED_VALUES = 200
+/** Of one text. A table of users must not take the place of the secrets that have a label. */
+const MAX_REPEATED_GUESSES = 20
 
 /** Those of `secrets` that can be masked wherever they stand, the latest if there are very many. */
 export function worthRemembering(secrets: string[]): string[] {
@@ -17,7 +19,7 @@ export function worthRemembering(secrets: string[]): string[] {
 const ANSWER_WITHIN = 4
 
 /** The secrets that each of several texts gives away by itself, or by answering an earlier one's question for a password. */
-export function suspectsOf(texts: string[]): Span[][] {
+export function suspectsOf(texts: string[]): Secret[][] {
   let askedAt = -Infinity
   return texts.map((text, index) => {
     const answer = index - askedAt <= ANSWER_WITHIN ? answerAt(text, 0) : []
@@ -26,9 +28,13 @@ export function suspectsOf(texts: string[]): Span[][] {
   })
 }
 
-/** The values of `suspectsOf`, each once. */
-export function valuesAt(texts: string[], suspects: Span[][]): string[] {
-  return [...new Set(suspects.flatMap((spans, index) => spans.map(({ start, end }) => texts[index]!.slice(start, end))))]
+/** The values of `suspectsOf`, each once, to look for elsewhere. */
+export function valuesAt(texts: string[], suspects: Secret[][]): string[] {
+  const values = suspects.flatMap((secrets, index) => {
+    const guesses = secrets.filter(({ guessed }) => guessed).slice(0, MAX_REPEATED_GUESSES)
+    return [...secrets.filter(({ guessed }) => !guessed), ...guesses].map(({ start, end }) => texts[index]!.slice(start, end))
+  })
+  return [...new Set(values)]
 }
 
 /**
@@ -45,7 +51,7 @@ export function spansToMask(texts: string[], known: string[] = [], suspects = su
   let offset = 0
   let next = 0
   return texts.map((text, index) => {
-    const spans = [...suspects[index]!]
+    const spans: Span[] = [...suspects[index]!]
     for (let copy = copies[next]; copy && copy.start < offset + text.length; copy = copies[++next]) {
       spans.push({ start: Math.max(0, copy.start - offset), end: Math.min(text.length, copy.end - offset) })
     }

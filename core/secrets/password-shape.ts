@@ -18,9 +18,12 @@ const SYMBOL_AT_WORK = anyOf([
   /\.[A-Za-z]|@[v^~]?\d{1,2}(?:\.\w+)*$|@(?:latest|next|main|master|localhost|sha256|[\da-f]{7,40})$/, // an address or a version
   /@\w+-\w+-|^[a-z][\w.]*-[\w.-]*[#@]|^(?:PR|MR|GH|[Ii]ssue|[Bb]ug|PKCS|RFC\d*)#|#L\d/, // a package, an issue or a line
   /^[a-z][a-z\d._-]{2,}@[a-z][a-z\d-]*$/, // a user at a host
+  /@[23]x/, // an image's scale
   /^\w+![$A-Z]{1,4}\d+$/, // a spreadsheet's cell
   /%[\dA-F]{2}|%%|&(?:amp|lt|gt|quot|nbsp)$|&&|\$\d\d?$|\$[A-Za-z]{7}/, // an escape, or code
 ])
+/** Or a password with an @ in it. */
+const USER_AT_HOST = /^[a-z][a-z._-]{2,}\d?@[A-Z][A-Za-z][A-Za-z\d-]*$/
 
 export type Likeness = 'possible' | 'likely' | 'unmistakable'
 
@@ -33,6 +36,7 @@ export function passwordLikeness(word: string): Likeness | undefined {
   const hasDigit = /\d/.test(word)
   if (!SYMBOL.test(word)) return hasDigit && !IDENTIFIER.test(word) && !TECHNICAL.test(word) ? 'possible' : undefined
   if (SYMBOL_AT_WORK.test(word) || (word.endsWith('!') && TECHNICAL.test(word.slice(0, -1)))) return undefined
+  if (USER_AT_HOST.test(word)) return hasDigit ? 'possible' : undefined
   const hasBothCases = /[a-z]/.test(word) && /[A-Z]/.test(word)
   if (!hasDigit) return hasBothCases && /[!#$%^][A-Za-z]|[a-z][A-Z].*!$/.test(word) ? 'possible' : undefined
   return hasBothCases && word.length >= 8 && !/^\w+[%$]$/.test(word) ? 'unmistakable' : 'likely'

@@ -18,6 +18,8 @@ const ABOUT_A_PASSWORD = anyOf(
     /^(?:auth|login|reset|manager|hash|prompt|field|polic(?:y|ie)|input|file|rule|grant|flow|form|store|storage|strength|length|change|check)e?s?$/,
     /^(?:recovery|expiry|history|support|access|entry|option|parameter|attribute|variable|value|string|type|mode|method|pair|list|hint|page|screen|dialog|box)e?s?$/,
     /^(?:below|instead|first|later|given|shown|sent|plus|under|without|during|inside|fail|work|sign|update|generator|vault|secret|credential|flag|lock)s?$/,
+    /^(?:command|error|issue|problem|helper|module|tool|script|function|service|server|database|table|column|header|argument|setting|link|email|button)s?$/,
+    /^(?:twice|blank|empty|default|stdin|special|provider|checker|validator|encoder|cache|token|phone|google|github|oauth)s?$/,
   ],
   'i',
 )

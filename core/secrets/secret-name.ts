@@ -34,6 +34,9 @@ const PLURAL = /(?:password|secret|token|(?:api|access)_?key)s$/
 /** A numbered or per-stage copy of a name: `API_KEY_2`, `DB_PASSWORD_PROD`. */
 const VARIANT = /(?:_?\d{1,2}|_(?:prod|production|dev|test|staging|live|old|new|backup|value|b64|base64|confirm|confirmation))$/
 
+/** As a pattern, the keys of the plain settings that are kept among secrets. Masked, `orders` would go from the whole turn. */
+export const SETTING_NAME = String.raw`[\w.-]{0,40}(?:user|name|host|port|database|schema|region|bucket|namespace|environment)`
+
 /** The same few names come up again and again. */
 const judged = new Map<string, NameStrength | undefined>()
 const MAX_JUDGED = 4096

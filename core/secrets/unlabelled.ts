@@ -12,7 +12,7 @@ const LOGIN_WORDS = anyOf([
 ])
 const STOCK_USERS = /\badmin(?:istrator)?\b|\broot\b/i
 const CUES = new Cues(anyOf([PASSWORD_WORDS, LOGIN_WORDS, STOCK_USERS], 'i'))
-/** How far from such a word its password may stand, on the same line. */
+/** How far from such a word its password may stand, on the same line and not in the next command. */
 const BEFORE = 50
 const AFTER = 100
 
@@ -28,7 +28,7 @@ const AFTER_A_USER = anyOf(
   'iy',
 )
 const AFTER_A_STOCK_USER =
-  /(?<=(?:^|[^\w/.-])(?<!chown (?:-R )?)(?:admin(?:istrator)?|root)["'`*]{0,2}(?: ?[/／] ?|:| with |["'], ?(?:["']\S{1,60}@\S{1,60}, ?)?(?=["']))["'`*]{0,2})/iy
+  /(?<=(?:^|[^\w/.-])(?<!chown (?:-R )?|\b(?:cd|ls|checkout|switch|merge) )(?:admin(?:istrator)?|root)["'`*]{0,2}(?: ?[/／] ?|:| with |["'], ?(?:["']\S{1,60}@\S{1,60}, ?)?(?=["']))["'`*]{0,2})/iy
 /** How a password is brought in after the word for it, or explained before. */
 const INTRODUCED =
   /(?<=(?:\b(?:is|was|be|to|now|with|use|try|old|new|key|pwd?|pass(?:w(?:or)?d)?|admin|root)|'s|[:=/>|→：是为為成码碼令用和入了は]| -) ?\*{0,2}|["'`“‘「(（])/iy
@@ -38,15 +38,18 @@ const EXPLAINED = /["'`*]{0,2} ?(?:(?:is|was|as)\b|for (?:the|my|a) passw|就?�
 const SIGNS = /[!@#$%^&](?<=[A-Za-z\d].)/g
 const PAIR_CUES = new Cues(/ \/ |-p /)
 const IN_A_PAIR = /(?<=(?:^|[\s`(|'"])[\w.@-]{2,60}`?(?: ?\/ ?|:)`?)/y
+/** After MySQL's `-p` and a space comes the database. */
 const IN_A_CLEAR_PAIR =
-  /(?<=(?:^|[\s`(|])[a-z][a-z._-]{2,30}\d{0,2}`? \/ `?(?=\S{8})|\w@[\w.-]{1,40}\.[a-z]{2,6}`?(?: ?\/ ?|:)`?|(?:-u \S{1,40}|useradd [^\n]{0,60}) -p ["']?)/y
+  /(?<=(?:^|[\s`(|])[a-z][a-z._-]{2,30}\d{0,2}`? \/ `?(?=\S{8})|\w@[\w.-]{1,40}\.[a-z]{2,6}`?(?: ?\/ ?|:)`?|(?:(?<!(?:mysql|mariadb)[^\n]{0,80})-u \S{1,40}|useradd [^\n]{0,60}) -p ["']?)/y
 
 function isPasswordNear({ index, 0: cue }: RegExpExecArray, text: string, { start, end, likeness }: Suspect): boolean {
   if (start <= index && end > index) return false
   if (STOCK_USERS.test(cue))
     return matchesAt(AFTER_A_STOCK_USER, text, start) || (likeness !== 'possible' && start === index + cue.length + 1)
   if (matchesAt(NAMES_SOMETHING_ELSE, text, start)) return false
-  if (likeness !== 'possible' || matchesAt(AFTER_A_USER, text, start)) return true
+  if (likeness !== 'possible') return true
+  // What follows `ssh` is a command, with paths in it.
+  if (matchesAt(AFTER_A_USER, text, start)) return cue !== 'ssh' || text[start - 1] !== '/'
   return (
     matchesAt(PASSWORD_WORDS, text, index) &&
     (start < index ? matchesAt(EXPLAINED, text, end) : matchesAt(INTRODUCED, text, start))
@@ -59,8 +62,8 @@ function isPasswordAnywhere(text: string, { start, likeness }: Suspect): boolean
 
 function surroundings(text: string, start: number, end: number): Span {
   const before = text.slice(Math.max(0, start - BEFORE), start)
-  const lineEnd = text.slice(end, end + AFTER).indexOf('\n')
-  return { start: start - before.length + before.lastIndexOf('\n') + 1, end: end + (lineEnd < 0 ? AFTER : lineEnd) }
+  const commandEnd = text.slice(end, end + AFTER).search(/\n| && /)
+  return { start: start - before.length + before.lastIndexOf('\n') + 1, end: end + (commandEnd < 0 ? AFTER : commandEnd) }
 }
 
 /** Passwords that no label is tied to. Their own shape gives them away, with the help of a word nearby such as "log in". */

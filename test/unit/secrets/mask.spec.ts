@@ -33,6 +33,11 @@ const HARMLESS = [
   'Sign in with password authentication.', 'Use the password manager.', 'Zip it with password protection', 'Use the password from the vault.',
   'Enter the username and password combo', 'Try password reset first', 'Log in with the password given below', 'with password hashes',
   'See pypa/pip#8761 and Microsoft/TypeScript#202.', 'const setTimeout$1 = OAuth2Token$Outbound', '| Token | Size |\n|---|---|\n| `spacing-2xl` | 48px |',
+  'ssh root@Server01', '[deploy@DESKTOP-4F2K9 ~]$ ls', 'systemctl restart openvpn@Client1', 'AppIcon@3x', 'mysql -u app -p shop2024db < dump.sql',
+  'ssh web kubectl logs deploy/backend2', 'docker login example.com && docker push acme/webapp2:v1beta2', 'cd root/project1', 'git checkout admin/feature123x',
+  'kubectl create secret generic db --from-literal=database=orders --from-literal=AWS_REGION=eu-west-1', 'kind: Secret\nstringData:\n  environment: production',
+  `echo '{"name":"x"}' | base64`, 'echo "https://example.com/a" | base64', 'Run vault operator unseal before anything else', 'AUTH failed\n', 'The net user command lists',
+  'Use the password command', 'It fails with password errors', 'Enter the password twice', 'Login: GitHub / Google',
 ]
 
 describe('masking secrets', () => {
@@ -102,6 +107,12 @@ describe('masking secrets', () => {
       const token = madeUp('collected', 40)
       assert.deepEqual(maskAndCollect([`TOKEN=${token}`, `saw ${token.slice(0, 20)}…`, 'walrus', 'PASSWORD=postgres'], ['walrus']),
         { masked: [`TOKEN=${MASK}`, `saw ${MASK}…`, MASK, `PASSWORD=${MASK}`], secrets: [token] })
+    })
+
+    it('remembers a labelled secret among long tables of passwords', () => {
+      const table = (seed: string) => `user,password\n${Array.from({ length: 300 }, (_, row) => `u${row},${madeUp(seed + row, 12)}`).join('\n')}`
+      const { masked, secrets } = maskAndCollect([table('a'), 'DB_PASSWORD=qz7wk9x', table('b'), 'type qz7wk9x'], [])
+      assert.deepEqual([masked[3], secrets.includes('qz7wk9x'), masked[2].split(MASK).length], [`type ${MASK}`, true, 301])
     })
 
     it('masks in every string what one of them gives away', () => {
