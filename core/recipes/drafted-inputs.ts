@@ -17,22 +17,32 @@ export function runsAsRecipe(desk: Desk, { path, fields }: Skill): boolean {
   if (faults.length > 0) return true
   const history = listVersionsSync(desk, readRecord(desk, path).id).map((version) => ({
     version,
-    names: inputsOf(desk, version),
+    names: inputsIn(desk, version.hash),
   }))
   return inputs.some(({ name }) => {
     // The version since which the skill has had this input.
     const first = history[history.findLastIndex(({ names }) => !names.includes(name)) + 1]
-    return !first || !isDraftedFromTurn(desk, first.version)
+    return !first || !isDraftersInput(desk, first.version, name)
   })
 }
 
-function inputsOf(desk: Desk, { hash }: SkillVersion): string[] {
+function inputsIn(desk: Desk, hash: string): string[] {
   const parsed = parseSkill(findBlob(desk, hash) ?? '')
   return parsed.loads ? readInputs(parsed.fields.metadata).inputs.map(({ name }) => name) : []
 }
 
-/** An import, a merge or a promotion only carries inputs over. */
-function isDraftedFromTurn(desk: Desk, { origin, candidateId = '' }: SkillVersion): boolean {
+/**
+ * Whether the drafter put the input into this version. In a draft that the person edited or had revised it may be theirs,
+ * and an import, a merge, a promotion or a copy only carries inputs over.
+ */
+function isDraftersInput(desk: Desk, { hash, origin, candidateId = '' }: SkillVersion, name: string): boolean {
   const candidate = origin === 'accept' ? findCandidate(desk, candidateId) : undefined
-  return (candidate?.kind === 'new' || candidate?.kind === 'update') && candidate.evidence.some(({ turnId }) => turnId)
+  if (!candidate || !['new', 'update'].includes(candidate.kind) || candidate.origin === 'revised') return false
+  const { evidence, proposals, sources } = candidate
+  const bases = [...sources, ...proposals.flatMap(({ target }) => target ?? [])]
+  return (
+    evidence.some(({ turnId }) => turnId) &&
+    proposals.some(({ drafted }) => drafted === hash) &&
+    !bases.some((base) => inputsIn(desk, base.hash).includes(name))
+  )
 }
