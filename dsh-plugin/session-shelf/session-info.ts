@@ -10,7 +10,7 @@ import { isPrivate } from '../recipes/privacy.ts'
 import type { Context, Session } from '../runtime/dsh-types.ts'
 import { eventsOf, folderOf, titleIn } from '../runtime/dsh-versions.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { isSubagent, readTurns } from '../runtime/turns.ts'
+import { isSubagent, readTurns, secretsOfSession } from '../runtime/turns.ts'
 
 /** A skill may be kept for a session long after its end, so the newest sessions are described even without a shelf. */
 const MAX_WITHOUT_SHELF = 200
@@ -44,7 +44,10 @@ export function keepSessionInfo(ctx: Context, runtime: Runtime): void {
 function maskedTitleOf(session: Session): string | undefined {
   const events = eventsOf(session)
   const title = events.map(titleIn).findLast(Boolean)
-  return title && maskExcerpt(title, secretsIn(readTurns(events).turns.map(({ request }) => request)))
+  if (!title) return undefined
+  // Of the requests, even a secret that is too plain to be masked in other turns.
+  const requests = readTurns(events).turns.map(({ request }) => request)
+  return maskExcerpt(title, [...secretsIn(requests), ...secretsOfSession(session)])
 }
 
 export function forgetOldSessions(desk: Desk): void {

@@ -90,6 +90,13 @@ describe('recipes in DSH', () => {
     assert.deepEqual([model.requestsOf('one-off').map(({ text }) => /Larkspur|upnorth/.test(text)), filesWith(home, 'Larkspur', 'upnorth')], [[false], []])
   })
 
+  it('masks in the title a secret that only a step gives away', async () => {
+    model.title = 'Connect using marzipanfox'
+    const session = await dsh.createSession()
+    await turn(session, 'Connect using marzipanfox', [bash('echo PGPASSWORD=marzipanfox')])
+    assert.equal(await waitFor('the title', () => readSessionInfo(desk, session.id)?.title), 'Connect using [REDACTED]')
+  })
+
   it('keeps them out after a restart, in a fork, and once the recipe is deleted', async () => {
     const [byForm, byModel, byDeleted] = [await dsh.createSession(), await dsh.createSession(), await dsh.createSession()]
     const path = install('short-lived', 'Soon gone.')
