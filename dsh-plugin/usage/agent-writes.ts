@@ -15,6 +15,7 @@ import { isSkillPath, recordAgentWrite } from '../../core/upkeep/agent-writes.ts
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import { workingDirectoryOf } from '../runtime/dsh-versions.ts'
 import type { Runtime } from '../runtime/runtime.ts'
+import { speaksOfSkills, wordsOf } from './call-words.ts'
 import { currentTurn } from './prompt.ts'
 import { type Change, Snapshot } from './snapshot.ts'
 
@@ -27,20 +28,22 @@ const NEVER_WRITES = new Set([
 /** A journal entry is dated as its change begins. */
 const LONGEST_CHANGE_MS = 1000
 
-/** Marks a skill unreviewed when it changes during one of the agent's tool calls. */
+/** Marks a skill unreviewed when a file tool writes it, or when it changes during a tool call that speaks of skills. */
 export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
   const { desk } = runtime
   const snapshots = new WeakMap<object, Snapshot>()
   /** By background job. */
   const lingering = new Map<string, Snapshot>()
 
-  async function takeSnapshot(call: ToolExecution, agent: Agent, words: Set<string>): Promise<Snapshot> {
+  async function takeSnapshot(call: ToolExecution, agent: Agent): Promise<Snapshot> {
     const snapshot = new Snapshot(desk)
-    const canWrite = sandboxOf(ctx, agent, words)
-    for (const root of rootsOfSession(desk, runtime.options, agent.id, await workingDirectoryOf(ctx, agent))) {
-      runtime.guard('noticing a write', () => snapshot.addRoot(root, words, () => canWrite(root)))
-    }
     snapshots.set(call, snapshot)
+    const cwd = await workingDirectoryOf(ctx, agent)
+    const roots = rootsOfSession(desk, runtime.options, agent.id, cwd)
+    const words = wordsOf(call, cwd)
+    if (!speaksOfSkills(words, roots)) return snapshot
+    const canWrite = sandboxOf(ctx, agent, words)
+    for (const root of roots) runtime.guard('noticing a write', () => snapshot.addRoot(root, words, () => canWrite(root)))
     return snapshot
   }
 
@@ -60,16 +63,14 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
     const { agent, name } = call
     const { searchToolName, loadToolName } = runtime.options
     if (!agent || NEVER_WRITES.has(name) || name === searchToolName || name === loadToolName) return next()
-    const words = wordsOf(call)
-    const snapshot = await runtime.guardAsync('noticing a write', () => takeSnapshot(call, agent, words))
+    const snapshot = await runtime.guardAsync('noticing a write', () => takeSnapshot(call, agent))
     try {
       return await next()
     } finally {
       // Also after a call that failed or was cancelled.
       await runtime.guardAsync('noticing a write', async () => {
         if (!snapshot) return
-        // A job may run for hours while the person edits, so it is followed only if its command speaks of skills.
-        const jobs = words.has('skills') ? (ctx.get('jobs')?.list(agent) ?? []) : []
+        const jobs = snapshot.hasRoots ? (ctx.get('jobs')?.list(agent) ?? []) : []
         for (const { id, status, startedAt } of jobs) {
           if (status === 'running' && startedAt >= snapshot.takenAt) lingering.set(id, snapshot)
         }
@@ -100,10 +101,6 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
   // DSH's own listener answers without passing the event on.
   ctx.on('fs/write-intent', addTarget, { prepend: true })
   ctx.on('fs/edit-intent', addTarget, { prepend: true })
-}
-
-function wordsOf({ arguments: given }: ToolExecution): Set<string> {
-  return new Set(JSON.stringify(given ?? '').match(/[\p{L}\p{N}_.-]+/gu))
 }
 
 /** Whether the call can write to a root, by the rules of DSH's sandbox. A call may ask to be let out of it. */

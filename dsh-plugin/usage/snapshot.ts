@@ -29,6 +29,10 @@ export class Snapshot {
     this.desk = desk
   }
 
+  get hasRoots(): boolean {
+    return this.roots.length > 0
+  }
+
   /**
    * A project's root is watched whole. So is any other that the call can write to, unless it is large: then its new skills are.
    * Beyond that only the entries among the call's `words` are watched, since any other change there is the person's own.

@@ -125,7 +125,7 @@ describe('a skill that the agent writes with any other tool', () => {
 
   it('is not blamed for an accept during a command, or for an edit between two', async () => {
     const [accepted, edited] = ['accepted', 'by-hand'].map((name) => writeSkill(home.projectRoot, name))
-    const { command, started, release } = held()
+    const { command, started, release } = held('ls .dsh/skills')
     const edit = () => (writeSkill(home.projectRoot, 'by-hand', { body: 'My own steps.' }), bash('ls'))
     const turn = run([bash(command), edit])
     await started()
@@ -135,11 +135,37 @@ describe('a skill that the agent writes with any other tool', () => {
     assert.deepEqual([accepted!, edited!].map(isMarked), [false, false])
   })
 
+  it('is not blamed for what the person saves during a command that has nothing to do with skills', async () => {
+    const roots = [home.projectRoot, home.userRoot]
+    for (const root of roots) writeSkill(root, 'build')
+    const { command, started, release } = held('echo build')
+    const turn = run([bash(command)])
+    await started()
+    const saved = roots.flatMap((root) => ['build', 'just-begun'].map((name) => writeSkill(root, name, { body: 'My own steps.' })))
+    release()
+    await turn
+    assert.deepEqual(saved.filter(isMarked), [])
+  })
+
+  it('is not blamed for what a checkout brings', async () => {
+    const git = (...args: string[]) => runChecked('git', ['-C', home.workspace, '-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args])
+    const commit = async () => (await git('add', '.dsh'), git('commit', '-m', 'Skills'))
+    await git('init')
+    writeSkill(home.projectRoot, 'release')
+    await commit()
+    await git('checkout', '-b', 'release')
+    const committed = ['release', 'on-a-branch'].map((name) => writeSkill(home.projectRoot, name, { body: 'The team’s steps.' }))
+    await commit()
+    await git('checkout', '-')
+    await run([bash('git checkout release')])
+    assert.deepEqual(committed.map((path) => [read(path).includes('The team’s'), isMarked(path)]), [[true, false], [true, false]])
+  })
+
   it('is not blamed for an edit during a command that the sandbox keeps out of the root', async () => {
     const path = writeSkill(home.userRoot, 'out-of-reach')
     const pipe = join(home.dir, 'pipe')
     await runChecked('mkfifo', [pipe])
-    const turn = runHeadless({ home, model, prompt: 'Wait', steps: [bash(`cat ${pipe}`)], env: { DSH_PERMISSION_MODE: 'read-only' } })
+    const turn = runHeadless({ home, model, prompt: 'Wait', steps: [bash(`ls .dsh/skills; cat ${pipe}`)], env: { DSH_PERMISSION_MODE: 'read-only' } })
     // This opens once the command reads.
     const writer = await open(pipe, 'w')
     writeSkill(home.userRoot, 'out-of-reach', { body: 'My own steps.' })
