@@ -4,8 +4,12 @@ import yauzl from 'yauzl'
 import { t } from '../messages.ts'
 import { errnoOf, messageOf, Refusal } from '../refusal.ts'
 import { checkFileCount, checkTotalSize, isClutter, type SourceFile } from './source-file.ts'
-import { DEFLATED, LOCAL_HEADER_BYTES, STORED, UTF8_NAMES } from './zip-records.ts'
 
+const STORED = 0
+const DEFLATED = 8
+const UTF8_NAMES = 0x800
+/** The local header without the name and the extra field, whose lengths are its last four bytes. */
+const LOCAL_HEADER_BYTES = 30
 const FILE_TYPE = 0o170000
 const LINK = 0o120000
 /** macOS takes no longer path. */

@@ -1,11 +1,11 @@
 import { createWriteStream, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import zlib from 'node:zlib'
+import { deflateRawSync } from 'node:zlib'
+import { Zip, ZipPassThrough } from 'fflate'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { temporaryFileIn } from '../state/files.ts'
-import { DEFLATED, directoryEnd, directoryHeader, localHeader, STORED, type ZipEntry } from './zip-records.ts'
 
 export interface FileToZip {
   path: string
@@ -15,16 +15,22 @@ export interface FileToZip {
 
 /** A quarter less time than zlib's default level, for 1% more bytes. */
 const LEVEL = 4
-/** Packing a smaller file saves too little for what a compressor costs. */
-const MIN_PACKED_BYTES = 256
 /** Between two writes of this size the event loop gets a turn. */
 const WRITE_BYTES = 256 * 1024
 const MAX_ZIP_BYTES = 2 ** 32 - 2
 
-/**
- * Replaces `archive` in one step, and holds only one file at a time. Not yazl: it keeps every file's data to the end
- * and takes time by the square of their number, which 10,000 skills with their resources make felt.
- */
+/** Packs with Node's zlib, which takes half the time of fflate's own. */
+class DeflatedFile extends ZipPassThrough {
+  override compression = 8
+  /** Unix, so that readers heed the mode. */
+  override os = 3
+
+  protected override process(content: Uint8Array, isLast: boolean): void {
+    this.ondata(null, deflateRawSync(content, { level: LEVEL }), isLast)
+  }
+}
+
+/** Replaces `archive` in one step, and holds only one file at a time. Not yazl, whose time grows by the square of their number. */
 export async function writeZip(archive: string, files: Iterable<FileToZip>, signal?: AbortSignal): Promise<void> {
   const temporary = temporaryFileIn(dirname(archive), process.pid)
   mkdirSync(dirname(archive), { recursive: true })
@@ -38,35 +44,22 @@ export async function writeZip(archive: string, files: Iterable<FileToZip>, sign
   }
 }
 
-function* zipBytes(files: Iterable<FileToZip>): Generator<Buffer> {
-  const now = new Date()
-  const directory: Buffer[] = []
-  let offset = 0
+function* zipBytes(files: Iterable<FileToZip>): Generator<Uint8Array> {
+  const chunks: Uint8Array[] = []
+  let bytes = 0
+  const zip = new Zip((error, chunk) => {
+    if (error) throw error
+    bytes += chunk.length
+    if (bytes > MAX_ZIP_BYTES) throw new Refusal('limit', t('The archive would be over the limit of 4 GB. Export fewer skills.'))
+    chunks.push(chunk)
+  })
   for (const { path, content, executable } of files) {
-    const data = pack(content)
-    const entry: ZipEntry = {
-      name: Buffer.from(path),
-      method: data === content ? STORED : DEFLATED,
-      modified: now,
-      crc32: zlib.crc32(content),
-      packedBytes: data.length,
-      bytes: content.length,
-      mode: executable ? 0o100755 : 0o100644,
-    }
-    const header = localHeader(entry)
-    directory.push(directoryHeader(entry, offset))
-    offset += header.length + data.length
-    if (offset > MAX_ZIP_BYTES) throw new Refusal('limit', t('The archive would be over the limit of 4 GB. Export fewer skills.'))
-    yield header
-    yield data
+    const file = new DeflatedFile(path)
+    file.attrs = (executable ? 0o100755 : 0o100644) * 0x10000
+    zip.add(file)
+    file.push(content, true)
+    yield* chunks.splice(0)
   }
-  const listing = Buffer.concat(directory)
-  yield listing
-  yield directoryEnd(directory.length, offset, listing.length)
-}
-
-/** `content` itself where packing gains nothing. */
-function pack(content: Buffer): Buffer {
-  const packed = content.length < MIN_PACKED_BYTES ? content : zlib.deflateRawSync(content, { level: LEVEL })
-  return packed.length < content.length ? packed : content
+  zip.end()
+  yield* chunks
 }
