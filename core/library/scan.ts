@@ -96,7 +96,11 @@ function entryPathsReached(root: Root, path: string): string[] {
 }
 
 function* walk(roots: Root[], unchanged?: Map<string, Skill>): Generator<Step> {
+  const walked = new Set<string>()
   for (const root of roots) {
+    // An option may name a usual root again, whose skills would then hide themselves.
+    if (walked.has(root.path)) continue
+    walked.add(root.path)
     let entries: Dirent[] = []
     try {
       entries = entriesOf(root)

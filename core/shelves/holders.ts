@@ -31,7 +31,7 @@ export function holderIn(library: Library): FindHolder {
 export async function scanAhead(desk: Desk, roots: Root[]): Promise<FindHolder> {
   await openDesk(desk)
   const entryId = nextEntryId(desk)
-  const scanned = holderIn(await scanLibrary([...new Map(roots.map((root) => [root.path, root])).values()]))
+  const scanned = holderIn(await scanLibrary(roots))
   return (root, name) => {
     const holder = scanned(root, name)
     const isCurrent = nextEntryId(desk) === entryId && (!holder || skillAt(holder.path, root) === holder)

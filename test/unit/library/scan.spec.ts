@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { mkdirSync, rmSync, symlinkSync, truncateSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
-import { listRoots } from '../../../core/library/roots.ts'
+import { customRoot, listRoots } from '../../../core/library/roots.ts'
 import { loadedSkills, rescanLibrary, scanLibrary } from '../../../core/library/scan.ts'
 import { createDesk } from '../../support/desk.ts'
 import { createHome, skillText, writeFile, writeSkill } from '../../support/home.ts'
@@ -21,6 +21,12 @@ describe('scanning the library', () => {
     writeFile(join(home.userRoot, '.system', 'SKILL.md'), skillText('system'))
     writeFile(join(home.userRoot, 'README.md'), '# My skills')
     assert.deepEqual((await scan()).skills.map(({ name }) => name), ['flat', 'folder', 'linked'])
+  })
+
+  it('reads a root that is listed twice once, so that no skill hides itself', async () => {
+    writeSkill(home.userRoot, 'once')
+    const library = await scanLibrary([...listRoots(desk), customRoot(home.userRoot)])
+    assert.deepEqual(loadedSkills(library).map(({ name, root }) => [name, root.source]), [['once', 'user-dsh']])
   })
 
   it('rescans only what a watcher has reported, and all of a root that was itself reported', async () => {
