@@ -87,7 +87,8 @@ function revertFields(changes: ChangeSet, { path, before, after, owner }: FileCh
   const fieldsOf = (state: FileState): Fields =>
     (state && 'hash' in state ? decodeState(desk, readBlob(desk, state.hash).toString(), Fields, path) : undefined) ?? {}
   const current = readState<Fields>(desk, path, path === selectionPath(desk) ? StoredSelection : SkillRecord)
-  if (current && before) changes.writeState(path, revertUntouched(fieldsOf(before), fieldsOf(after), current), { owner, shared: true })
+  if (current && before)
+    changes.writeState(path, revertUntouched(fieldsOf(before), fieldsOf(after), current), { owner, shared: true })
 }
 
 /** `current`, with each field that still equals `after` set back to `before`. */

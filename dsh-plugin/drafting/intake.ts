@@ -6,7 +6,7 @@ import type { Context, Session } from '../runtime/dsh-types.ts'
 import { eventsOf, folderOf } from '../runtime/dsh-versions.ts'
 import { routeOf } from '../runtime/model-call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { isSubagent, readTurns, type Turn } from '../runtime/turns.ts'
+import { ancestryOf, isSubagent, readTurns, type Turn } from '../runtime/turns.ts'
 import { packagesToCapture } from '../tool-skills/capture.ts'
 import { type Announced, countToolCalls } from '../usage/skill-loads.ts'
 import type { DraftQueue } from './queue.ts'
@@ -24,7 +24,7 @@ export function takeInTurns(ctx: Context, runtime: Runtime, queue: DraftQueue): 
     const reader = new SessionReader(runtime, session.id)
     // A resumed or forked session has turns that this process did not see.
     const earlier = number > 1 ? readTurns(eventsOf(session)).turns.filter((turn) => turn.number < number) : []
-    await reader.catchUp(earlier, cwd)
+    await reader.catchUp(earlier, cwd, await ancestryOf(ctx, session.id))
     readers.set(session, reader)
     return reader
   }

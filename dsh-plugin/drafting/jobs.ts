@@ -11,7 +11,7 @@ import { messageOf, Refusal } from '../../core/refusal.ts'
 import { listPending, requirePending } from '../../core/review/candidate.ts'
 import { findRecipeTurns } from '../recipes/recipe-turns.ts'
 import { readRecordedSession } from '../runtime/dsh-versions.ts'
-import { isSubagent, readTurns } from '../runtime/turns.ts'
+import { ancestryOf, isSubagent, readTurns } from '../runtime/turns.ts'
 import { countToolCalls } from '../usage/skill-loads.ts'
 import { drafterFor, type JobContext } from './model.ts'
 import { SessionReader } from './session-reader.ts'
@@ -71,8 +71,9 @@ async function draftRecorded(job: JobContext, sessionId: string, number: number 
   job.place = { sessionId, turn: turn.number }
   const { cwd } = header
   const reader = new SessionReader(runtime, sessionId)
-  await reader.catchUp(turns.slice(0, turns.indexOf(turn)), cwd)
-  const ranRecipe = (await findRecipeTurns(runtime, { id: sessionId, cwd }, [turn])).has(turn)
+  const ancestry = await ancestryOf(ctx, sessionId)
+  await reader.catchUp(turns.slice(0, turns.indexOf(turn)), cwd, ancestry)
+  const ranRecipe = (await findRecipeTurns(runtime, { id: sessionId, cwd }, [turn], ancestry)).has(turn)
   const saved = await reader.read(turn, { cwd, route, ranRecipe })
   if (!saved) return { outcome: 'recipe-turn' }
   job.secrets = reader.secrets

@@ -43,8 +43,8 @@ export class SessionReader {
   }
 
   /** Takes note of turns that are not drafted from. */
-  async catchUp(turns: Turn[], cwd: string | undefined): Promise<void> {
-    const recipeTurns = await findRecipeTurns(this.setting, { id: this.sessionId, cwd }, turns)
+  async catchUp(turns: Turn[], cwd: string | undefined, ancestry = [this.sessionId]): Promise<void> {
+    const recipeTurns = await findRecipeTurns(this.setting, { id: this.sessionId, cwd }, turns, ancestry)
     for (const turn of turns) {
       this.remember(turn, secretsOfTurn({ ...turn, lastAnswer: this.lastAnswer }), recipeTurns.has(turn))
       await nextTick()

@@ -6,7 +6,7 @@ import { isRecipe } from '../../core/recipes/inputs.ts'
 import type { Agent, Context, Session } from '../runtime/dsh-types.ts'
 import { eventsOf, folderOf } from '../runtime/dsh-versions.ts'
 import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
-import { readTurns } from '../runtime/turns.ts'
+import { ancestryOf, readTurns } from '../runtime/turns.ts'
 import { chainOf } from '../session-shelf/kin.ts'
 import { currentTurn } from '../usage/prompt.ts'
 import { findRecipeTurns } from './recipe-turns.ts'
@@ -53,5 +53,6 @@ async function searchLog(ctx: Context, runtime: Runtime, agent: Agent): Promise<
   const followedSince = currentTurn(agent)?.followedSince ?? Infinity
   if (followedSince <= 1) return false
   const turns = readTurns(eventsOf(session)).turns.filter(({ number }) => number < followedSince)
-  return (await findRecipeTurns(runtime, { id: session.id, cwd: await folderOf(ctx, session) }, turns)).size > 0
+  const place = { id: session.id, cwd: await folderOf(ctx, session) }
+  return (await findRecipeTurns(runtime, place, turns, await ancestryOf(ctx, session.id))).size > 0
 }

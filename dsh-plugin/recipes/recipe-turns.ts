@@ -17,12 +17,20 @@ export async function showsRecipe({ desk, options }: Setting, turn: Turn, find: 
   return loaded.some((skill) => skill && runsAsRecipe(desk, skill))
 }
 
-/** Those of a log's turns that ran a recipe. Our own log adds what its events cannot show: a subagent's load, or a recipe since deleted. */
-export async function findRecipeTurns(setting: Setting, place: SessionPlace, turns: Turn[]): Promise<Set<Turn>> {
+/**
+ * Those of a log's turns that ran a recipe. Our own log adds what its events cannot show: a subagent's load, or a recipe since
+ * deleted. It has a fork's first turns under the sessions of its `ancestry`.
+ */
+export async function findRecipeTurns(
+  setting: Setting,
+  place: SessionPlace,
+  turns: Turn[],
+  ancestry: string[],
+): Promise<Set<Turn>> {
   const found = new Set<Turn>()
   if (turns.length === 0) return found
   const logged = readActivity(setting.desk).filter(
-    ({ outcome, sessionId }) => outcome === 'recipe-turn' && sessionId === place.id,
+    ({ outcome, sessionId = '' }) => outcome === 'recipe-turn' && ancestry.includes(sessionId),
   )
   const find = skillFinder(setting, place)
   for (const turn of turns) {

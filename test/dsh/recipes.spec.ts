@@ -99,13 +99,15 @@ describe('recipes in DSH', () => {
 
   it('keeps them out after a restart, in a fork, and once the recipe is deleted', async () => {
     const [byForm, byModel, byDeleted] = [await dsh.createSession(), await dsh.createSession(), await dsh.createSession()]
+    const bySubagent = await dsh.createSession()
+    await turn(bySubagent, `Have ${CLIENT} billed`, [delegate('Do the billing again', [load('invoice'), 'Billed.'])])
     const path = install('short-lived', 'Soon gone.')
     await turn(byForm, formPrompt('invoice'), [])
     await turn(byModel, `Bill ${CLIENT}`, [load('invoice')])
     await turn(byDeleted, `Bill ${CLIENT}`, [load('short-lived')])
     rmSync(dirname(path), { recursive: true })
     await dsh.restart()
-    for (const session of [byForm, byModel, byDeleted, await byForm.fork(), await byModel.fork()]) {
+    for (const session of [byForm, byModel, byDeleted, await byForm.fork(), await byModel.fork(), await byDeleted.fork(), await (await bySubagent.fork()).fork()]) {
       assert.equal((await turn(session, 'Now send it')).outcome, 'model-skipped')
       await assertKeptPrivate(session)
     }
