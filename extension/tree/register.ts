@@ -11,6 +11,7 @@ import { registerArranging } from './arrange-commands.ts'
 import { Arrangement } from './arrangement.ts'
 import { dragAndDrop } from './drag-and-drop.ts'
 import type { Row } from './row.ts'
+import { runOnSelection, selectionOf } from './selected-rows.ts'
 import { Tree } from './tree.ts'
 
 const VIEW_ID = 'skillDesk.skills'
@@ -59,7 +60,8 @@ export function registerTree(context: Context): Tree {
   context.command('refresh', () => model.refresh().then(() => tree.redraw()))
   context.command(
     'runOnSelection',
-    (argument) => isRepeat([argument]) || runOnSelection(view.selection, (argument as { actions: string[] }).actions),
+    async (argument) =>
+      isRepeat([argument]) || runOnSelection(await selectionOf(tree, view), (argument as { actions: string[] }).actions),
   )
   selectActiveCandidate(context, tree, view)
   announceProblems(context)
@@ -79,16 +81,6 @@ async function setInjected(tree: Tree, items: readonly [Row, vscode.TreeItemChec
   }
   // After a refusal the box must spring back.
   for (const [row] of items) tree.redraw(row)
-}
-
-/** A key binding gets no row from VS Code. Each selected row takes the first of `actions` that applies to it. */
-async function runOnSelection(selection: readonly Row[], actions: string[]): Promise<void> {
-  for (const action of actions) {
-    const rows = selection.filter((row) => actions.find((each) => row.actions?.includes(each)) === action)
-    if (rows.length) {
-      await vscode.commands.executeCommand(`skillDesk.${action === 'privateFirst' ? 'keepForSession' : action}`, rows[0], rows)
-    }
-  }
 }
 
 /** Shows which row the open diff belongs to. */

@@ -43,9 +43,12 @@ export class Tree implements vscode.TreeDataProvider<Row> {
   private readonly drawnLooks = new WeakMap<Row, string>()
   private readonly drawnChildren = new WeakMap<Row, Row[]>()
   private readonly changed = new vscode.EventEmitter<Row[] | undefined>()
+  private readonly drew = new vscode.EventEmitter<void>()
   /** The problems that the top level shows; absent until it has been drawn. */
   private drawnProblems: string | undefined
   readonly onDidChangeTreeData = this.changed.event
+  /** Fires once VS Code has taken in a row's children. */
+  readonly onDidDraw = this.drew.event
 
   constructor(context: Context, arrangement: Arrangement) {
     this.model = context.model
@@ -62,6 +65,7 @@ export class Tree implements vscode.TreeDataProvider<Row> {
     if (parent) {
       const children = this.childrenOf(parent)
       this.drawnChildren.set(parent, children)
+      setImmediate(() => this.drew.fire())
       return children
     }
     const problems = listProblems(this.model)

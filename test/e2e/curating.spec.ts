@@ -92,6 +92,9 @@ describe('curating skills by mouse and keyboard', () => {
     await page.keyboard.press('Control+Alt+Enter')
     await tab('second (new)').waitFor()
     assert.equal(read(userFile('first')), `${skillText('first')}Typed.`)
+    // For a moment VS Code's title bar still belongs to the tab before.
+    await page.locator('.tab', { hasText: 'first (new)' }).waitFor({ state: 'detached' })
+    await webview(page).getByText('Do second').waitFor()
     await titleButton('Accept for Project').click()
     await tab('third (new)').waitFor()
     // The Candidate view has followed, without loading anew.
