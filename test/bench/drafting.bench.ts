@@ -20,7 +20,7 @@ function eventsOf(steps: number, texts: string[]) {
 async function byTurnLength() {
   const texts = corpusSkills().filter(({ text }) => text.length >= OUTPUT_CHARS).map(({ text }) => text.slice(0, OUTPUT_CHARS))
   const rows = []
-  for (const steps of [10, 100, 1000]) {
+  for (const steps of [10, 100, 1000, 10_000]) {
     const events = eventsOf(steps, texts)
     const prepare = () => prepareTurn(rawTurn({ steps: readTurns(events).turns[0]!.steps }), []).saved
     const { median } = await measure(prepare, { runs: 5 })

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
 import { writeCorpusSkills } from '../../support/corpus.ts'
-import { quickInput, quickPickRow, runCommand, toast } from '../../support/editor/workbench.ts'
+import { quickInput, quickPickRow, runCommand } from '../../support/editor/workbench.ts'
 import { type TestHome, writeFile } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 
@@ -13,6 +13,9 @@ export interface Scene {
   /** The name of a skill. */
   name: string
 }
+
+/** A notification, as it is read out to a screen reader. VS Code shows no toast for one that follows others closely. */
+const notice = (page: Page, text: string) => page.locator('.monaco-alert', { hasText: text })
 
 async function pickAndLeave({ page, name }: Scene, command: string): Promise<void> {
   await runCommand(page, `Skill Desk: ${command}`)
@@ -43,12 +46,12 @@ export const COMMANDS: Record<string, (scene: Scene) => Promise<void>> = {
   'Doctor': (scene) => openDocument(scene, 'Doctor', /Not\sconnected/),
   async 'Review Library'({ page }) {
     await runCommand(page, 'Skill Desk: Review Library')
-    await page.getByPlaceholder('Choose a finding').or(toast(page, 'No skill is broken')).waitFor()
+    await page.getByPlaceholder('Choose a finding').locator('visible=true').or(notice(page, 'No skill is broken')).waitFor({ state: 'attached' })
     await page.keyboard.press('Escape')
   },
   async 'Check Library'({ page }) {
     await runCommand(page, 'Skill Desk: Check Library')
-    await toast(page, 'Skills checked').waitFor()
+    await notice(page, 'Skills checked').waitFor({ state: 'attached' })
   },
   async 'Export Skills'({ page, name }) {
     await runCommand(page, 'Skill Desk: Export Skills')
@@ -62,11 +65,11 @@ export const COMMANDS: Record<string, (scene: Scene) => Promise<void>> = {
     }
     await waitFor('the save dialog', async () => (await quickInput(page).inputValue()).endsWith('.zip'))
     await page.keyboard.press('Enter')
-    await toast(page, 'Exported to').waitFor()
+    await notice(page, 'Exported to').waitFor({ state: 'attached' })
   },
   async 'Import Skills'({ page }) {
     await runCommand(page, 'Skill Desk: Import Skills')
     await quickPickRow(page, '.claude/skills').click()
-    await toast(page, 'waiting for review').waitFor()
+    await notice(page, 'waiting for review').waitFor({ state: 'attached' })
   },
 }
