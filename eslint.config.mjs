@@ -30,7 +30,12 @@ export default defineConfig(
   {
     files: ['extension/**'],
     ignores: ['extension/shell/path-of.ts'],
-    rules: { 'no-restricted-properties': ['error', { property: 'fsPath', message: 'Use pathOf, which spells a Windows drive as core does.' }] },
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        { property: 'fsPath', message: 'Use pathOf, which spells a Windows drive as core does.' },
+      ],
+    },
   },
   boundary('core', Object.values(HOSTS)),
   boundary('extension', [HOSTS.lsp, HOSTS.dsh]),

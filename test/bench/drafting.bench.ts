@@ -6,13 +6,15 @@ import { corpusSkills, writeCorpusSkills } from '../support/corpus.ts'
 import { DraftingDesk, rawTurn } from '../unit/drafting/desk.ts'
 
 const OUTPUT_CHARS = 4000
+/** The corpus is in order of repository. With this step a short turn has the same mix of languages as a long one. */
+const STRIDE = 101
 
 function eventsOf(steps: number, texts: string[]) {
   return [
     { type: 'turn/start', data: { turn: 1 } },
     ...Array.from({ length: steps }, (_, step) => [
       { type: 'tool/call', data: { callId: `${step}`, name: 'bash', arguments: JSON.stringify({ command: `cat notes/${step}.md` }) } },
-      { type: 'tool/result', data: { message: { role: 'tool', toolCallId: `${step}`, content: [{ type: 'text', text: texts[step % texts.length] }] } } },
+      { type: 'tool/result', data: { message: { role: 'tool', toolCallId: `${step}`, content: [{ type: 'text', text: texts[(step * STRIDE) % texts.length] }] } } },
     ]).flat(),
   ]
 }
