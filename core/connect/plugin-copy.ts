@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readFileSync, rmdirSync, rmSync, unlinkSync } f
 import { dirname, join } from 'node:path'
 import * as z from 'zod/mini'
 import type { Desk } from '../state/desk.ts'
-import { readIfPresent, writeAtomically } from '../state/files.ts'
+import { isLink, readIfPresent, writeAtomically } from '../state/files.ts'
 import { VERSION } from '../version.ts'
 import { PACKAGE_NAME } from './names.ts'
 
@@ -51,10 +51,6 @@ function differingFiles(folder: string, source: string, files: string[]): { path
   return files
     .map((file) => ({ path: join(folder, file), bytes: readFileSync(join(source, file)) }))
     .filter(({ path, bytes }) => !readIfPresent(path)?.equals(bytes))
-}
-
-function isLink(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false
 }
 
 /** Says whether there was a copy. */

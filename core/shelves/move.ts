@@ -15,12 +15,12 @@ import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { stageSelection } from '../selection/change-selection.ts'
 import { type Desk, statePath } from '../state/desk.ts'
-import { listFolder, unlessMissing } from '../state/files.ts'
+import { isLink, listFolder, unlessMissing } from '../state/files.ts'
 import { ID_NAME } from '../state/ids.ts'
 import { isInside } from '../state/paths.ts'
 import { checkNameIsFree, scanAhead } from './holders.ts'
 import { type Destination, folderNameFor, rootFor } from './placement.ts'
-import { captureText, isLink, resourcesOf, stageCopy, stageRemoval, stageVacancy } from './skill-files.ts'
+import { captureText, resourcesOf, stageCopy, stageRemoval, stageVacancy } from './skill-files.ts'
 
 /** Moves a skill to another shelf with its files, history and selection. */
 export async function moveSkill(desk: Desk, path: string, destination: Destination): Promise<JournalEntry> {

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join, relative, resolve } from 'node:path'
 import type { ChangeSet } from '../journal/change-set.ts'
 import type { SkillChange } from '../journal/entry.ts'
@@ -9,13 +9,9 @@ import { readSkillFile, type Skill } from '../library/skill.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { storeBlob } from '../state/blobs.ts'
-import { unlessMissing } from '../state/files.ts'
+import { isLink, unlessMissing } from '../state/files.ts'
 import { newId } from '../state/ids.ts'
 import { isInside } from '../state/paths.ts'
-
-export function isLink(path: string): boolean {
-  return unlessMissing(() => lstatSync(path))?.isSymbolicLink() ?? false
-}
 
 /** Stores the SKILL.md now at `path` and returns its hash; `null` where there is none. */
 export function captureText(changes: ChangeSet, path: string): string | null {

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import stubborn from 'stubborn-fs'
 import { errnoOf } from '../refusal.ts'
@@ -46,6 +46,10 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
     if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR') return undefined
     throw error
   }
+}
+
+export function isLink(path: string): boolean {
+  return unlessMissing(() => lstatSync(path))?.isSymbolicLink() ?? false
 }
 
 export function readIfPresent(path: string): Buffer | undefined {
