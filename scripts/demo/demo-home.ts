@@ -1,6 +1,6 @@
 import { cliJson } from '../../test/support/cli.ts'
 import { runHeadless } from '../../test/support/dsh/headless.ts'
-import { DSH_PATH } from '../../test/support/dsh/launch.ts'
+import { commandOf } from '../../test/support/dsh/hosts.ts'
 import { ScriptedModel } from '../../test/support/dsh/model.ts'
 import { createHome, type TestHome, writeFile } from '../../test/support/home.ts'
 import { runChecked } from '../../test/support/process.ts'
@@ -26,7 +26,8 @@ export async function playScripted(home: TestHome, { title, prompt, steps, draft
 export async function playReal(home: TestHome, { prompt }: SampleTurn): Promise<void> {
   const patch = writeFile(`${home.dir}/patient.yml`, JSON.stringify(PATIENT))
   const env = { ...process.env, ...home.env, DSH_TELEMETRY_DISABLED: '1' }
-  await runChecked(process.execPath, [DSH_PATH, '--profile', 'headless', '--patch', patch, prompt], { cwd: home.workspace, env })
+  const [command, ...args] = [...commandOf(), '--profile', 'headless', '--patch', patch, prompt]
+  await runChecked(command, args, { cwd: home.workspace, env })
 }
 
 /** A connected throwaway home with the sample skills, in which real DSH has done the two sample tasks. */

@@ -49,7 +49,7 @@ describe('a skill that the agent writes with a file tool', () => {
     const dsh = await WebDsh.start({ home, model, config: { enabled: false } })
     try {
       const code = `await tools.write(${JSON.stringify({ file_path: inCode, content: skillText('in-code') })})`
-      await (await dsh.createSession({ preset: 'code' })).prompt('Write in code', [{ tool: 'run_code', args: { code, description: 'Write' } }])
+      await (await dsh.createSession({ preset: 'ptc' })).prompt('Write in code', [{ tool: 'run_code', args: { code, description: 'Write' } }])
       const args = { command: 'create', path: inMinimal, file_text: skillText('in-minimal') }
       await (await dsh.createSession({ preset: 'minimal' })).prompt('Write in minimal', [{ tool: 'str_replace_editor', args }])
     } finally {
@@ -93,7 +93,7 @@ describe('a skill that the agent writes with any other tool', () => {
   })
 
   it('is marked once from inside run_code, and in the minimal preset', async () => {
-    await run([{ tool: 'run_code', args: { code: `await tools.bash(${JSON.stringify(bash(create('coded')).args)})`, description: 'Write' } }], 'code')
+    await run([{ tool: 'run_code', args: { code: `await tools.bash(${JSON.stringify(bash(create('coded')).args)})`, description: 'Write' } }], 'ptc')
     await run([bash(create('least'))], 'minimal')
     for (const name of ['coded', 'least']) {
       const path = join(home.projectRoot, name, 'SKILL.md')

@@ -7,13 +7,13 @@ import { locateDesk } from '../../core/state/desk.ts'
 import { estimateTokens } from '../../core/tokens/estimate.ts'
 import { describeWithCorpus, writeCorpusSkills } from '../support/corpus.ts'
 import { type HeadlessOptions, runHeadless } from '../support/dsh/headless.ts'
+import { nameOnHost } from '../support/dsh/hosts.ts'
+import { otherPlugin } from '../support/dsh/launch.ts'
 import { load } from '../support/dsh/model.ts'
 import { suiteModel } from '../support/dsh/suite.ts'
 import { createHome, type TestHome, writeFile, writeSkill } from '../support/home.ts'
-import { projectPath } from '../support/project.ts'
 
 const search = (args: object) => ({ tool: 'skill_search', args })
-const otherPlugin = (config = {}) => [{ insert: [{ id: 'other', name: projectPath('test/fixtures/search/other-plugin.mjs'), config }] }]
 const userOnly = (root: string, name: string) =>
   writeFile(join(root, name, 'SKILL.md'), `---\nname: ${name}\ndescription: For a person.\ndisable-model-invocation: true\n---\nPrivate steps.\n`)
 
@@ -87,7 +87,7 @@ describe('search and load in headless DSH', () => {
   })
 
   it("searches and loads other providers' skills, with their kind of resource base", async () => {
-    const { results } = await turn({ patches: otherPlugin(), steps: [search({ query: 'axolotl' }), load('remote-guide'), load('packed-guide')] })
+    const { results } = await turn({ patches: [otherPlugin()], steps: [search({ query: 'axolotl' }), load('remote-guide'), load('packed-guide')] })
     assert.match(results[0], /remote-guide/)
     assert.match(results[1], /Base URL for this skill: https:\/\/skills\.example\/guide\//)
     assert.match(results[2], /Resources for this skill: Inside the plugin archive\./)
@@ -118,7 +118,7 @@ describe('search and load in headless DSH', () => {
   it('is callable inside run_code', async () => {
     writeSkill(home.userRoot, 'rotate-logs')
     const code = 'const { skills } = await tools.skill_search({ query: "logs" }); return (await tools.skill_load({ name: skills[0].name })).content'
-    const { first, results } = await turn({ env: { DSH_TOOLS_MODE: 'code' }, steps: [{ tool: 'run_code', args: { code, description: 'Load' } }] })
+    const { first, results } = await turn({ env: { DSH_TOOLS_MODE: nameOnHost('ptc') }, steps: [{ tool: 'run_code', args: { code, description: 'Load' } }] })
     assert.deepEqual(first.toolNames, ['run_code'])
     assert.match(results[0], /Steps of rotate-logs/)
   })
@@ -188,7 +188,7 @@ describe('search and load in headless DSH', () => {
   for (const [behaviour, config, clash, tools, fault] of toolSets) {
     it(behaviour, async () => {
       writeSkill(home.userRoot, 'rotate-logs')
-      const { first, skillTools, faults } = await turn({ config: { ...config }, patches: clash ? otherPlugin({ tool: 'skill_load' }) : [] })
+      const { first, skillTools, faults } = await turn({ config: { ...config }, patches: clash ? [otherPlugin({ tool: 'skill_load' })] : [] })
       assert.deepEqual(skillTools, tools)
       assert.equal(first.text.split('- `rotate-logs`').length, 2, 'exactly one catalog')
       assert.match(faults.join(), fault ?? /^$/)

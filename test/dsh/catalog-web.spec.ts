@@ -5,10 +5,10 @@ import { previewCatalog } from '../../core/catalog/preview.ts'
 import { sessionRoot } from '../../core/library/roots.ts'
 import { saveOptions } from '../../core/options/saved-options.ts'
 import type { ModelRequest } from '../support/dsh/model-request.ts'
+import { otherPlugin } from '../support/dsh/launch.ts'
 import { suiteWeb } from '../support/dsh/suite.ts'
 import type { WebSession } from '../support/dsh/web.ts'
 import { writeSkill } from '../support/home.ts'
-import { projectPath } from '../support/project.ts'
 import { waitFor } from '../support/wait.ts'
 
 const OURS = ['skill_load', 'skill_search']
@@ -40,7 +40,7 @@ describe('search and load in DSH Web', () => {
 
   it('offers the tools inside run_code in the code preset', async () => {
     const code = 'return await tools.skill_load({ name: "logs" })'
-    const session = await dsh.createSession({ preset: 'code' })
+    const session = await dsh.createSession({ preset: 'ptc' })
     const [, second] = await session.prompt('Load by code', [{ tool: 'run_code', args: { code, description: 'Load' } }, 'Done.'])
     assert.match(second.toolResults[0], /Steps of rotate-logs/)
   })
@@ -85,7 +85,7 @@ describe('search and load in DSH Web', () => {
   describe('with a large library', () => {
     before(async () => {
       for (let n = 0; n < 250; n++) writeSkill(home.userRoot, `chore-${n}`)
-      await dsh.restart({ patches: [{ insert: [{ id: 'other', name: projectPath('test/fixtures/search/other-plugin.mjs') }] }] })
+      await dsh.restart({ patches: [otherPlugin()] })
     })
 
     it("gives each turn its own matches, and always the session's skills", async () => {

@@ -65,7 +65,7 @@ describe('a connected home in real DSH', () => {
   it('starts and stops the plugin, browser half included, in a DSH Web that is already running', async () => {
     const dsh = await WebDsh.start({ home, model, mount: 'none' })
     const running = () => readPlugins(locateDesk(home)).length
-    const servesBrowserHalf = async () => (await (await fetch(dsh.url)).text()).includes('/plugins/dsh-skill-desk/client.js')
+    const servesBrowserHalf = async () => (await (await dsh.fetch('/')).text()).includes('/plugins/dsh-skill-desk/client.js')
     try {
       // DSH begins to watch its patch files a moment after it starts to serve.
       await (await dsh.createSession()).prompt('Say hello.')

@@ -49,7 +49,7 @@ describe('injection in DSH Web', () => {
   beforeEach(() => change({ remove: readSelection(desk).skills.map(({ name }) => name), add: [{ path: alpha }], mode: 'each-prompt' }))
 
   for (const mode of ['each-prompt', 'start-only'] as const) {
-    for (const preset of ['standard', 'code', 'cordis', 'minimal']) {
+    for (const preset of ['standard', 'ptc', 'cordis', 'minimal']) {
       it(`${mode} reaches the first request under ${preset}, once`, async () => {
         await change({ mode })
         const session = await dsh.createSession({ preset })

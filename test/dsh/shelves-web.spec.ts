@@ -7,10 +7,10 @@ import { acceptCandidate } from '../../core/review/accept.ts'
 import { listPending } from '../../core/review/candidate.ts'
 import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import { draftOf, propose } from '../support/desk.ts'
+import { otherPlugin } from '../support/dsh/launch.ts'
 import { suiteWeb } from '../support/dsh/suite.ts'
 import type { WebSession } from '../support/dsh/web.ts'
 import { skillText, writeSkill } from '../support/home.ts'
-import { projectPath } from '../support/project.ts'
 import { waitFor } from '../support/wait.ts'
 
 const BODY = 'Private steps for the ledger.'
@@ -138,7 +138,7 @@ describe('session shelves and promotion in DSH Web, with two live sessions', () 
 
   describe('when the plugin is unloaded', () => {
     it('withdraws the shelves', async () => {
-      await dsh.restart({ patches: [{ insert: [{ id: 'other', name: projectPath('test/fixtures/search/other-plugin.mjs') }] }] })
+      await dsh.restart({ patches: [otherPlugin()] })
       const session = await dsh.createSession()
       await keep('passing', session)
       await waitFor('the skill', async () => (await session.skillNames()).includes('passing'))

@@ -125,7 +125,7 @@ describe('tool skills in DSH', () => {
     it('can be called inside run_code', async () => {
       await acceptTool(home, 'coded', toolCode('coded'))
       const code = (text: string) => ({ tool: 'run_code', args: { code: text, description: 'Run it' } })
-      const request = await turn(await dsh.createSession({ preset: 'code' }), code('await tools.skill_load({ name: "coded" })'), code('return await tools.coded({})'))
+      const request = await turn(await dsh.createSession({ preset: 'ptc' }), code('await tools.skill_load({ name: "coded" })'), code('return await tools.coded({})'))
       assert.match(request.toolResults.at(-1)!, /v1 call 1/)
     })
 

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
-import { loadOverlayPatches } from '@deepseek-ai/dsh-app-boot'
 import { addConnectEntries, removeConnectEntries } from '../../core/connect/connect-entries.ts'
+import { importFromDsh } from '../support/dsh/hosts.ts'
 import { tempDir, writeFile } from '../support/home.ts'
 import { PATCH_FILES } from '../unit/connect/patch-files.ts'
 import { fuzz, unlessRefused } from './fuzz.ts'
 import { mutated } from './mutations.ts'
+
+const { loadOverlayPatches } = await importFromDsh('dsh-app-boot')
 
 const PIECES = [
   ...' \t\n#-,[]{}:"\'', '\r\n', '\n\n', '  ', '- ', '-\n  ', '# note-1\n', ' # note-2', '  # note-3\n', '---\n', '--- ', '...\n', '[]', '[]\n', '&a ', '*a',

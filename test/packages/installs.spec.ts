@@ -8,7 +8,7 @@ import { readOptions } from '../../core/options/saved-options.ts'
 import { locateDesk } from '../../core/state/desk.ts'
 import { cliJson } from '../support/cli.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
-import { DSH_PATH } from '../support/dsh/launch.ts'
+import { commandOf } from '../support/dsh/hosts.ts'
 import { ScriptedModel, toolSteps } from '../support/dsh/model.ts'
 import { WebDsh } from '../support/dsh/web.ts'
 import { createHome, skillText, tempDir, type TestHome, writeFile } from '../support/home.ts'
@@ -57,8 +57,9 @@ describe('an installed package', function () {
   afterEach(() => model.stop())
 
   const profileDir = (profile: string) => join(home.dshHome, 'profiles', profile)
+  const [dshCommand, ...dshArgs] = commandOf()
   const dshPlugin = (profile: string, ...args: string[]) =>
-    runChecked(process.execPath, [DSH_PATH, 'plugin', '--profile', profile, ...args], { cwd: home.workspace, env: installEnv(home) })
+    runChecked(dshCommand, [...dshArgs, 'plugin', '--profile', profile, ...args], { cwd: home.workspace, env: installEnv(home) })
   const skillDesk = (prefix: string, ...args: string[]) =>
     runChecked(join(prefix, 'node_modules/.bin/skill-desk'), args, { cwd: home.workspace, env: home.env })
 
@@ -151,7 +152,7 @@ describe('an installed package', function () {
         await add('web')
         const dsh = await WebDsh.start({ home, model, mount: 'none' })
         const assertServed = async () => {
-          assert.equal((await fetch(`${dsh.url}/plugins/dsh-skill-desk/client.js`)).status, 200)
+          assert.equal((await dsh.fetch('/plugins/dsh-skill-desk/client.js')).status, 200)
           assert.equal((await (await dsh.createSession()).command('/skill-desk list')).kind, 'success')
           assert.equal(readPlugins(locateDesk(home)).length, 1)
         }

@@ -35,7 +35,7 @@ function signalGroup(child: ChildProcess, signal: NodeJS.Signals): void {
 
 process.prependOnceListener('exit', () => running.forEach((child) => signalGroup(child, 'SIGKILL')))
 // Children have their own process groups, which a terminal's Ctrl+C does not reach.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(130))
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(130))
 
 /** Starts a program that cannot outlive this process. */
 export function startProcess(command: string, args: string[], options: ProcessOptions = {}): RunningProcess {

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 
+const WAIT_MS = Number(process.env.TEST_WAIT_MS ?? 90_000)
+
 type Nothing = false | null | undefined
 
 /** Resolves with the first truthy result of `probe`. A probe that throws is tried again, so it may assert. */
-export async function waitFor<T>(what: string, probe: () => T | Nothing | Promise<T | Nothing>, timeoutMs = 90_000): Promise<T> {
+export async function waitFor<T>(what: string, probe: () => T | Nothing | Promise<T | Nothing>, timeoutMs = WAIT_MS): Promise<T> {
   const deadline = Date.now() + timeoutMs
   for (;;) {
     let cause: unknown

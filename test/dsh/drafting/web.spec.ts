@@ -41,8 +41,8 @@ describe('drafting in DSH web', () => {
       ['three tool calls', toolSteps(3), 'model-skipped'],
       ['two tool calls', toolSteps(2), 'too-few-calls'],
       ['two calls, a skill search and a skill load', [{ tool: 'skill_search', args: { query: 'zebra' } }, load('house-style'), ...toolSteps(2)], 'too-few-calls'],
-      ['three calls inside run_code', [code(echo, echo, echo), 'Done.'], 'model-skipped', 'code'],
-      ['two calls and a skill load inside run_code', [code(echo, echo, "await tools.skill_load({ name: 'house-style' })"), 'Done.'], 'too-few-calls', 'code'],
+      ['three calls inside run_code', [code(echo, echo, echo), 'Done.'], 'model-skipped', 'ptc'],
+      ['two calls and a skill load inside run_code', [code(echo, echo, "await tools.skill_load({ name: 'house-style' })"), 'Done.'], 'too-few-calls', 'ptc'],
       ['three calls and a model error', [...toolSteps(3).slice(0, 3), { status: 400 }], 'turn-unfinished'],
       ['three calls and a cut-off answer', [...toolSteps(3).slice(0, 3), { text: 'The res', finish: 'length' }], 'turn-unfinished'],
     ]

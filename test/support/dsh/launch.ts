@@ -1,16 +1,17 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { type TestHome, writeFile } from '../home.ts'
+import { tempDir, type TestHome, writeFile } from '../home.ts'
 import { type RunningProcess, startProcess } from '../process.ts'
 import { projectPath } from '../project.ts'
+import { commandOf, currentHost, type Host } from './hosts.ts'
 import type { ScriptedModel } from './model.ts'
-
-export const DSH_PATH = projectPath('node_modules/@deepseek-ai/dsh/lib/bin.js')
 
 export interface DshOptions {
   home: TestHome
   model: ScriptedModel
+  /** Without it, the one that the suite runs on. */
+  host?: Host
   /**
    * How the built plugin is mounted: by its `file` (the default), as a `package`, which adds its browser half,
    * or `none` for stock DSH and for whatever is installed in the home.
@@ -29,8 +30,18 @@ export function scriptedEnv(model: ScriptedModel): Record<string, string> {
   return { DSH_TELEMETRY_DISABLED: '1', DEEPSEEK_API_KEY: 'scripted', DEEPSEEK_BASE_URL: model.url, DEEPSEEK_SEARCH_BASE_URL: model.url }
 }
 
+/** A patch that mounts another plugin. Its file must be outside the checkout, or DSH 0.2 takes it for a part of our package. */
+export function pluginPatch(id: string, source: string, config?: object): object {
+  return { insert: [{ id, name: writeFile(join(tempDir(), `${id}.mjs`), source), config }] }
+}
+
+/** Another author's plugin, with skills that are no files, a tool where `tool` names one, and the command `/unload`. */
+export function otherPlugin(config?: { tool: string }): object {
+  return pluginPatch('other', readFileSync(projectPath('test/fixtures/search/other-plugin.mjs'), 'utf8'), config)
+}
+
 function linkPackage(home: TestHome): string {
-  const link = join(home.dshHome, 'profiles/node_modules/dsh-skill-desk')
+  const link = join(home.dshHome, 'node_modules/dsh-skill-desk')
   mkdirSync(dirname(link), { recursive: true })
   if (!existsSync(link)) symlinkSync(projectPath(), link, 'junction')
   return 'dsh-skill-desk'
@@ -43,8 +54,8 @@ function pluginPatches({ home, mount = 'file', config }: DshOptions): object[] {
 }
 
 export function launchDsh(profile: string, args: string[], options: DshOptions): RunningProcess {
-  const { home, model, patches = [], env, cwd = home.workspace } = options
+  const { home, model, host = currentHost(), patches = [], env, cwd = home.workspace } = options
   const patchFile = writeFile(join(home.dir, 'patches', `${randomUUID()}.yml`), JSON.stringify([...pluginPatches(options), ...patches]))
-  const launcher = [DSH_PATH, '--profile', profile, '--patch', patchFile]
-  return startProcess(process.execPath, [...launcher, ...args], { cwd, env: { ...home.env, ...scriptedEnv(model), ...env } })
+  const [command, ...launcher] = [...commandOf(host), '--profile', profile, '--patch', patchFile]
+  return startProcess(command, [...launcher, ...args], { cwd, env: { ...home.env, ...scriptedEnv(model), ...env } })
 }

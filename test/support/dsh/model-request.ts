@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http'
+import type { Protocol } from './model-protocols.ts'
 
 /** `one-off` is any other call without tools: drafting, revising or the picker. */
 export type RequestKind = 'agent' | 'title' | 'compaction' | 'one-off'
@@ -24,8 +25,9 @@ export interface ModelRequest {
   toolResults: string[]
   body: ChatBody
   headers: IncomingHttpHeaders
-  /** The body as it was sent, and its size. */
+  /** The body as it was sent. */
   raw: string
+  /** Its size, without what DSH 0.2 adds that is not the model's context. */
   bytes: number
   /** `performance.now()` on arrival. */
   at: number
@@ -37,8 +39,10 @@ function kindOf(body: ChatBody, system: string, headers: IncomingHttpHeaders): R
   return system.startsWith('Create a concise title') ? 'title' : 'one-off'
 }
 
-export function readRequest(raw: string, headers: IncomingHttpHeaders): ModelRequest {
-  const body = JSON.parse(raw) as ChatBody
+export function readRequest(raw: string, headers: IncomingHttpHeaders, protocol: Protocol): ModelRequest {
+  const at = performance.now()
+  const { dsh_plugin_packages, dsh_session_log, ...context } = JSON.parse(raw) as Record<string, unknown>
+  const body = protocol.asChat(context as never)
   const messages = body.messages.map(({ role, content }) => ({
     role, text: typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join(''),
   }))
@@ -50,8 +54,7 @@ export function readRequest(raw: string, headers: IncomingHttpHeaders): ModelReq
     text: messages.map(({ text }) => text).join('\n'),
     toolNames: (body.tools ?? []).map((tool) => tool.function.name),
     toolResults: textsOf('tool'),
-    bytes: Buffer.byteLength(raw),
-    at: performance.now(),
-    system, messages, body, headers, raw,
+    bytes: Buffer.byteLength(JSON.stringify(context)),
+    at, system, messages, body, headers, raw,
   }
 }

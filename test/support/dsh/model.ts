@@ -1,10 +1,11 @@
 import { once } from 'node:events'
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http'
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text as readText } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { waitFor } from '../wait.ts'
-import { type ChatBody, type ModelRequest, readRequest, type RequestKind } from './model-request.ts'
+import { CHAT, chatCompletion, MESSAGES } from './model-protocols.ts'
+import { type ModelRequest, readRequest, type RequestKind } from './model-request.ts'
 
 /** One answer of the model. */
 export interface Reply {
@@ -13,10 +14,12 @@ export interface Reply {
   /** Calls this tool with `args`. */
   tool?: string
   args?: Record<string, unknown>
-  /** Overrides the finish reason; `length` is a cut-off reply. */
-  finish?: string
+  /** Overrides the finish reason; `length` is a cut-off reply, and `null` gives none. */
+  finish?: string | null
   /** Fails with this HTTP status. */
   status?: number
+  /** The Retry-After header of a failure, in seconds. */
+  retryAfter?: number
   delayMs?: number
   /** Holds the answer back until this settles. */
   after?: Promise<unknown>
@@ -40,7 +43,7 @@ export function toolSteps(count = 3, answer = 'Done.'): Reply[] {
   return [...calls, { text: answer }]
 }
 
-/** An OpenAI-compatible model on a loopback port, which says what it is told to and records what it is sent. */
+/** A model on a loopback port, which says what it is told to and records what it is sent. */
 export class ScriptedModel {
   readonly requests: ModelRequest[] = []
   /** Answers drafting, picker and other tool-less requests once the queue is empty. */
@@ -50,7 +53,7 @@ export class ScriptedModel {
   private readonly scripts = new Map<string, Answer[]>()
   private toolCalls = 0
   private readonly server = createServer((request, response) => {
-    readText(request).then((raw) => this.serve(raw, request.headers, response)).catch((error) => fail(response, 400, String(error)))
+    readText(request).then((raw) => this.serve(raw, request, response)).catch((error) => fail(response, { status: 400, text: String(error) }))
   })
 
   static async start(): Promise<ScriptedModel> {
@@ -106,35 +109,25 @@ export class ScriptedModel {
     return steps?.[played] ?? 'Done.'
   }
 
-  private async serve(raw: string, headers: IncomingHttpHeaders, response: ServerResponse): Promise<void> {
-    const request = readRequest(raw, headers)
+  private async serve(raw: string, { headers, url }: IncomingMessage, response: ServerResponse): Promise<void> {
+    const protocol = url?.endsWith('/messages') ? MESSAGES : CHAT
+    const request = readRequest(raw, headers, protocol)
     this.requests.push(request)
     const answer = this.answerFor(request)
     const given = typeof answer === 'function' ? await answer(request) : answer
     const reply = typeof given === 'string' ? { text: given } : given
     await reply.after
     if (reply.delayMs) await sleep(reply.delayMs, undefined, { ref: false })
-    if (reply.status) fail(response, reply.status, reply.text ?? 'Scripted failure')
-    else this.send(reply, request.body, response)
-  }
-
-  private send(reply: Reply, body: ChatBody, response: ServerResponse): void {
-    const call = reply.tool && {
-      index: 0, id: `call-${++this.toolCalls}`, type: 'function', function: { name: reply.tool, arguments: JSON.stringify(reply.args ?? {}) },
-    }
-    const message = { role: 'assistant', content: reply.text, reasoning_content: reply.reasoning, tool_calls: call ? [call] : undefined }
-    const end = { index: 0, finish_reason: reply.finish ?? (call ? 'tool_calls' : 'stop') }
-    const usage = { prompt_tokens: 100, completion_tokens: 10 }
-    if (!body.stream) {
-      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ choices: [{ ...end, message }], usage }))
-      return
-    }
-    const chunks = [{ choices: [{ index: 0, delta: message }] }, { choices: [{ ...end, delta: {} }], usage }]
-    const events = [...chunks.map((chunk) => JSON.stringify(chunk)), '[DONE]']
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events.map((data) => `data: ${data}\n\n`).join(''))
+    if (reply.status) return fail(response, reply)
+    const callId = `call-${++this.toolCalls}`
+    const stream = (): string => protocol.events(reply, callId).map((event) => `${event}\n\n`).join('')
+    if (request.body.stream) response.writeHead(200, { 'content-type': 'text/event-stream' }).end(stream())
+    else response.writeHead(200, JSON_TYPE).end(JSON.stringify(chatCompletion(reply, callId)))
   }
 }
 
-function fail(response: ServerResponse, status: number, message: string): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ error: { message } }))
+const JSON_TYPE = { 'content-type': 'application/json' }
+
+function fail(response: ServerResponse, { status = 500, text = 'Scripted failure', retryAfter }: Reply): void {
+  response.writeHead(status, { ...JSON_TYPE, ...(retryAfter && { 'retry-after': retryAfter }) }).end(JSON.stringify({ error: { message: text } }))
 }

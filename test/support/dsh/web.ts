@@ -1,22 +1,23 @@
-import { randomUUID } from 'node:crypto'
 import type { RunningProcess } from '../process.ts'
 import { waitFor } from '../wait.ts'
+import { isOld, nameOnHost } from './hosts.ts'
 import { type DshOptions, launchDsh } from './launch.ts'
 import type { ModelRequest } from './model-request.ts'
 import type { Answer } from './model.ts'
+import { currentApi, type LoggedEvent, oldApi, type WebApi } from './web-api.ts'
 
 export interface CommandResult {
   kind: 'success' | 'error'
   text?: string
 }
 
-interface RpcResponse<T> {
-  result: { ok: true; value: T } | { ok: false; error: unknown }
-}
-
 /** A real `dsh web`, driven through its loopback API. */
 export class WebDsh {
   url = ''
+  /** The address that DSH printed, which logs a browser in. */
+  loginUrl = ''
+  api!: WebApi
+  private cookie = ''
   process!: RunningProcess
   options: DshOptions
 
@@ -30,22 +31,13 @@ export class WebDsh {
     return dsh
   }
 
-  /** Calls any API method, such as `session.fork`, and throws its error. */
-  async call<T = unknown>(method: string, payload: object = {}): Promise<T> {
-    const response = await fetch(`${this.url}/api/${method}`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload }),
-    })
-    if (!response.ok) throw new Error(`${method} answered ${response.status}: ${await response.text()}`)
-    const { result } = await response.json() as RpcResponse<T>
-    if (!result.ok) throw new Error(`${method} failed: ${JSON.stringify(result.error)}`)
-    return result.value
-  }
+  /** Fetches a path as a browser that is logged in. */
+  readonly fetch = (path: string, init: RequestInit = {}): Promise<Response> =>
+    fetch(`${this.url}${path}`, { ...init, headers: { cookie: this.cookie, ...init.headers } })
 
   async createSession({ cwd = this.options.home.workspace, preset }: { cwd?: string; preset?: string } = {}): Promise<WebSession> {
-    const { sessionId } = await this.call<{ sessionId: string }>('session.create', { cwd, agentPreset: preset })
-    return new WebSession(this, sessionId)
+    const agentPreset = preset && nameOnHost(preset, this.options.host)
+    return new WebSession(this, (await this.api.session<{ sessionId: string }>('create', { cwd, agentPreset })).sessionId)
   }
 
   /** Stops DSH and starts it again on the same home. A session resumes at its next prompt. */
@@ -61,7 +53,10 @@ export class WebDsh {
 
   async launch(): Promise<void> {
     this.process = launchDsh('web', ['--port', '0', '--no-open'], this.options)
-    this.url = await this.process.printed(/dsh web: (http:\/\/127\.0\.0\.1:\d+)/)
+    this.loginUrl = await this.process.printed(/dsh web: (http:\/\/127\.0\.0\.1:\d+\S*)\s/)
+    this.url = new URL(this.loginUrl).origin
+    this.cookie = (await fetch(this.loginUrl, { redirect: 'manual' })).headers.get('set-cookie')?.split(';')[0] ?? ''
+    this.api = (isOld(this.options.host) ? oldApi : currentApi)(this.fetch)
   }
 }
 
@@ -91,7 +86,7 @@ export class WebSession {
   async send(text: string, steps: Answer[] = []): Promise<void> {
     const earlier = this.requests.length
     this.dsh.options.model.script(text, steps)
-    await this.call('session.prompt', { mode: 'queue', content: [{ type: 'text', text }] })
+    await this.dsh.api.prompt(this.id, text)
     await waitFor(`a request for "${text}"`, () => this.requests.length > earlier).catch(async (cause) => {
       throw new Error(`The turn sent no request. Last events: ${JSON.stringify((await this.events()).slice(-3))}`, { cause })
     })
@@ -99,41 +94,42 @@ export class WebSession {
 
   async idle(): Promise<void> {
     await waitFor('the end of the turn', async () => {
-      const { items } = await this.dsh.call<{ items: { sessionId: string; running: boolean }[] }>('session.list')
+      const { items } = await this.dsh.api.sessions()
       return !items.some(({ sessionId, running }) => running && sessionId === this.id)
     })
   }
 
   async cancel(): Promise<void> {
-    await this.call('session.cancel')
+    await this.call('cancel')
     await this.idle()
   }
 
   /** Runs a slash command, such as `/skill-desk list`. */
   async command(line: string): Promise<CommandResult> {
-    const run = await this.dsh.call<{ result: CommandResult } | undefined>('commands/execute', { args: { agentId: this.id, line, images: [] } })
+    const run = await this.dsh.api.command<{ result: CommandResult } | undefined>(this.id, line)
     if (!run) throw new Error(`DSH has no command for ${line}`)
     return run.result
   }
 
   async selectPreset(agentPreset: string): Promise<void> {
-    await this.call('agentPreset.select', { agentPreset })
+    await this.dsh.api.selectPreset(this.id, nameOnHost(agentPreset, this.dsh.options.host))
   }
 
   async fork(): Promise<WebSession> {
-    return new WebSession(this.dsh, (await this.call<{ sessionId: string }>('session.fork')).sessionId)
+    return new WebSession(this.dsh, (await this.call<{ sessionId: string }>('fork')).sessionId)
   }
 
   /** The skills that DSH's registry offers this session. */
   async skillNames(): Promise<string[]> {
-    return (await this.call<{ skills: { name: string }[] }>('skill.list')).skills.map(({ name }) => name)
+    return (await this.dsh.api.skills(this.id)).skills.map(({ name }) => name)
   }
 
-  async events(): Promise<{ type: string; data: unknown }[]> {
-    return (await this.call<{ events: { event: { type: string; data: unknown } }[] }>('session.history')).events.map(({ event }) => event)
+  events(): Promise<LoggedEvent[]> {
+    return this.dsh.api.events(this.id)
   }
 
-  private call<T>(method: string, payload: object = {}): Promise<T> {
-    return this.dsh.call<T>(method, { sessionId: this.id, ...payload })
+  /** Calls a method of the `session` family on this session. */
+  call<T>(method: string, request: object = {}): Promise<T> {
+    return this.dsh.api.session<T>(method, { sessionId: this.id, ...request })
   }
 }

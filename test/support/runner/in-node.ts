@@ -5,9 +5,9 @@ import type { Selection } from './run-mocha.ts'
 import { BROKEN, type Tally } from './tally.ts'
 
 /** Runs spec files in a Node process of their own. */
-export async function runInNode(selection: Selection): Promise<Tally> {
+export async function runInNode(selection: Selection, env: Record<string, string> = {}): Promise<Tally> {
   let tally = BROKEN
-  const child = fork(join(import.meta.dirname, 'node-main.ts'), [JSON.stringify(selection)])
+  const child = fork(join(import.meta.dirname, 'node-main.ts'), [JSON.stringify(selection)], { env: { ...process.env, ...env } })
   child.once('message', (message: Tally) => { tally = message })
   await once(child, 'close')
   return tally

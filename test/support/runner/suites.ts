@@ -5,15 +5,19 @@ import { projectPath } from '../project.ts'
 import type { Selection } from './run-mocha.ts'
 import { BROKEN, describeTally, sumTallies, type Tally } from './tally.ts'
 
-/** Each key is a folder under `test/`. */
+/** Each key is a folder under `test/`. One that ends in `@<variant>` runs the same folder another way. */
 export type Suites = Record<string, (selection: Selection) => Promise<Tally>>
 
 function specsUnder(dir: string): string[] {
   return globSync('**/*.spec.ts', { cwd: dir }).sort().map((file) => join(dir, file))
 }
 
+function folderOf(suite: string): string {
+  return projectPath('test', suite.split('@')[0]!)
+}
+
 function specFiles(suiteOrPath: string, suites: Suites): string[] {
-  if (suiteOrPath in suites) return specsUnder(projectPath('test', suiteOrPath))
+  if (suiteOrPath in suites) return specsUnder(folderOf(suiteOrPath))
   const path = resolve(suiteOrPath)
   if (!existsSync(path)) {
     console.error(`"${suiteOrPath}" is neither a path nor a suite (${Object.keys(suites).join(', ')}).`)
@@ -25,10 +29,11 @@ function specFiles(suiteOrPath: string, suites: Suites): string[] {
 /** Runs the suites, folders or files that the command line names, or all of them, and exits with the verdict. */
 export async function runSuites(suites: Suites): Promise<never> {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { grep: { type: 'string', short: 'g' } } })
-  const chosen = (positionals.length > 0 ? positionals : Object.keys(suites)).flatMap((target) => specFiles(target, suites))
+  const targets = positionals.length > 0 ? positionals : Object.keys(suites)
   const results: { line: string; tally: Tally }[] = []
   for (const [name, runner] of Object.entries(suites)) {
-    const files = chosen.filter((file) => file.startsWith(projectPath('test', name) + sep))
+    const chosen = targets.filter((target) => target === name || !(target in suites)).flatMap((target) => specFiles(target, suites))
+    const files = chosen.filter((file) => file.startsWith(folderOf(name) + sep))
     if (files.length === 0) continue
     console.log(`\n# ${name}`)
     const start = Date.now()

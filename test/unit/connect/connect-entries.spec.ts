@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
-import { composeEntries, loadOverlayPatches } from '@deepseek-ai/dsh-app-boot'
 import { addConnectEntries, removeConnectEntries } from '../../../core/connect/connect-entries.ts'
+import { importFromDsh } from '../../support/dsh/hosts.ts'
 import { tempDir, writeFile } from '../../support/home.ts'
 import { PATCH_FILES, USER_FILE } from './patch-files.ts'
+
+const { composeEntries, loadOverlayPatches } = await importFromDsh('dsh-app-boot')
 
 const add = (text: string) => addConnectEntries(text, 'cordis.patch.yml')
 const remove = (text: string) => removeConnectEntries(text, 'cordis.patch.yml')

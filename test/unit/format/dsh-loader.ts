@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { Context } from '@deepseek-ai/cordis'
-import LocalFileSystem from '@deepseek-ai/dsh-fs-local'
-import { FileSystemSkillProvider } from '@deepseek-ai/dsh-skill-filesystem'
 import { parseSkill } from '../../../core/format/skill-file.ts'
+import { importFromDsh } from '../../support/dsh/hosts.ts'
 import { tempDir, writeFile } from '../../support/home.ts'
+
+const { Context } = await importFromDsh('cordis')
+const { default: LocalFileSystem } = await importFromDsh('dsh-fs-local')
+const { FileSystemSkillProvider } = await importFromDsh('dsh-skill-filesystem')
 
 /** All that DSH takes from a skill; undefined where it drops the file. */
 export type Reading = Record<string, unknown> | undefined
