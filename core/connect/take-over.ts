@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { isSkillName } from '../format/skill-name.ts'
@@ -9,6 +10,9 @@ import { INJECTION_MODES, type InjectionMode, readSelection } from '../selection
 import type { Desk } from '../state/desk.ts'
 import { readIfPresent } from '../state/files.ts'
 import { parseYamlFile } from './yaml-file.ts'
+
+/** DSH 0.2 gives the file its second name when it first starts. */
+const SETTINGS_FILES = ['settings.yaml', 'settings.yaml.imported']
 
 const InjectorSettings = z.object({
   'skill-injector': z.object({ mode: z.catch(z.optional(z.enum(INJECTION_MODES)), undefined), selected: z.array(z.unknown()) }),
@@ -25,7 +29,8 @@ export interface TakeOver {
 
 /** `undefined` where skill-injector has selected nothing that could be added. Refuses settings that cannot be read. */
 export function findTakeOver(desk: Desk): TakeOver | undefined {
-  const path = join(desk.dshHome, 'settings.yaml')
+  const path = SETTINGS_FILES.map((name) => join(desk.dshHome, name)).find((each) => existsSync(each))
+  if (path === undefined) return undefined
   const text = new TextDecoder().decode(readIfPresent(path))
   if (!text.includes('skill-injector')) return undefined
   const injector = InjectorSettings.safeParse(parseYamlFile(text, path).toJS()).data?.['skill-injector']

@@ -144,6 +144,12 @@ describe('skill-desk connect and disconnect', () => {
       assert.doesNotMatch((await runCli(home, ['connect'])).stdout, /skill-injector/)
     })
 
+    it('H27: finds it in the file that DSH 0.2 has renamed', async () => {
+      writeFile(join(home.dshHome, 'settings.yaml.imported'), 'skill-injector: { selected: [house-style] }')
+      await cliJson(home, ['connect', '--take-over'])
+      assert.deepEqual((await selection()).selected, ['house-style'])
+    })
+
     it('keeps what is selected already, and stops at the limit', async () => {
       await cliJson(home, ['inject', 'add', '--unlisted', 'mine'])
       const names = Array.from({ length: 20 }, (_, index) => `skill-${index}`)
