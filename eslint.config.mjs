@@ -25,7 +25,13 @@ export default defineConfig(
     files: ['core', ...FRONTS].map((folder) => `${folder}/**/*.ts`),
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'no-restricted-imports': [
+        'error',
+        { name: 'node:fs', importNames: ['rmSync'], message: 'Use removeFile or removeTree, which also work on Windows.' },
+      ],
+    },
   },
   {
     files: ['extension/**'],

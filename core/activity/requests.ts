@@ -1,8 +1,8 @@
-import { renameSync, rmSync } from 'node:fs'
+import { renameSync } from 'node:fs'
 import * as z from 'zod/mini'
 import { transact } from '../journal/transaction.ts'
 import { type Desk, statePath } from '../state/desk.ts'
-import { listFolder, unlessMissing } from '../state/files.ts'
+import { listFolder, removeFile, unlessMissing } from '../state/files.ts'
 import { Id, ID_NAME, newId } from '../state/ids.ts'
 import { isAlive } from '../state/processes.ts'
 import { readState, writeState } from '../state/state-file.ts'
@@ -62,7 +62,7 @@ export function releaseRequest(desk: Desk, id: string): void {
 /** Ends a request, done or cancelled. */
 export function removeRequest(desk: Desk, id: string): void {
   const name = fileNameOf(desk, id)
-  if (name !== undefined) rmSync(statePath(desk, 'requests', name), { force: true })
+  if (name !== undefined) removeFile(statePath(desk, 'requests', name))
 }
 
 function claimedName(id: string): string {

@@ -1,7 +1,7 @@
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import type * as z from 'zod/mini'
 import { type Desk, statePath } from '../state/desk.ts'
-import { listFolder } from '../state/files.ts'
+import { listFolder, removeFile } from '../state/files.ts'
 import { isAlive } from '../state/processes.ts'
 import { readState, writeState } from '../state/state-file.ts'
 
@@ -11,7 +11,7 @@ export function publishStatus(desk: Desk, topic: string, value: object): void {
 }
 
 export function withdrawStatus(desk: Desk, topic: string): void {
-  rmSync(ownStatusPath(desk, topic), { force: true })
+  removeFile(ownStatusPath(desk, topic))
 }
 
 export function hasPublished(desk: Desk, topic: string): boolean {
@@ -36,6 +36,6 @@ export function readStatuses<T>(desk: Desk, topic: string, schema: z.ZodMiniType
 export function withdrawStatuses(desk: Desk): void {
   for (const name of listFolder(statePath(desk, 'running'), /^\d+\./)) {
     const pid = parseInt(name, 10)
-    if (pid === process.pid || !isAlive(pid)) rmSync(statePath(desk, 'running', name), { force: true })
+    if (pid === process.pid || !isAlive(pid)) removeFile(statePath(desk, 'running', name))
   }
 }

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer'
-import { lstatSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs'
+import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { BOM } from '../format/front-matter.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import type { Desk } from '../state/desk.ts'
-import { readIfPresent, unlessMissing, writeAtomically } from '../state/files.ts'
+import { readIfPresent, removeFile, unlessMissing, writeAtomically } from '../state/files.ts'
 import { parsePatchList, type PatchList } from './patch-list.ts'
 
 export const PATCH_FILE = 'cordis.patch.yml'
@@ -31,7 +31,7 @@ export function readPatchList(path: string): PatchList {
 export function writePatchFile(path: string, text: string): void {
   const target = unlessMissing(() => realpathSync(path))
   if (target === undefined) return writeAtomically(path, text)
-  if (text === NEW_FILE && !lstatSync(path).isSymbolicLink()) return rmSync(path)
+  if (text === NEW_FILE && !lstatSync(path).isSymbolicLink()) return removeFile(path)
   const mark = readFileSync(target, 'utf8').startsWith(BOM) ? BOM : ''
   writeAtomically(target, mark + text, { mode: statSync(target).mode & 0o777 })
 }

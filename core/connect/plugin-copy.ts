@@ -1,8 +1,8 @@
-import { lstatSync, readdirSync, readFileSync, rmdirSync, rmSync, unlinkSync } from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, rmdirSync, unlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import * as z from 'zod/mini'
 import type { Desk } from '../state/desk.ts'
-import { isLink, readIfPresent, writeAtomically } from '../state/files.ts'
+import { isLink, readIfPresent, removeTree, writeAtomically } from '../state/files.ts'
 import { VERSION } from '../version.ts'
 import { PACKAGE_NAME } from './names.ts'
 
@@ -57,7 +57,7 @@ function differingFiles(folder: string, source: string, files: string[]): { path
 export function removeCopy(desk: Desk): boolean {
   const folder = copyFolder(desk)
   if (!lstatSync(folder, { throwIfNoEntry: false })) return false
-  rmSync(folder, { recursive: true })
+  removeTree(folder)
   if (readdirSync(dirname(folder)).length === 0) rmdirSync(dirname(folder))
   return true
 }

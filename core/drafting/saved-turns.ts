@@ -1,9 +1,9 @@
-import { rmSync, utimesSync } from 'node:fs'
+import { utimesSync } from 'node:fs'
 import * as z from 'zod/mini'
 import { t } from '../messages.ts'
 import type { Evidence } from '../review/candidate.ts'
 import { type Desk, statePath } from '../state/desk.ts'
-import { listFolder } from '../state/files.ts'
+import { listFolder, removeFile } from '../state/files.ts'
 import { Id, ID_NAME, isId } from '../state/ids.ts'
 import { readState, readStates, writeState } from '../state/state-file.ts'
 import { listCandidatesSince, modifiedAt } from './recent-candidates.ts'
@@ -55,7 +55,7 @@ export function isEvidence(desk: Desk, turnId: string): boolean {
 
 /** Erases a turn whose drafting is over, unless a candidate came of it. */
 export function releaseSavedTurn(desk: Desk, turnId: string): void {
-  if (!isEvidence(desk, turnId)) rmSync(turnPath(desk, turnId), { force: true })
+  if (!isEvidence(desk, turnId)) removeFile(turnPath(desk, turnId))
 }
 
 /** A candidate's source turn as plain text for a person. It holds tool output, so never render it as Markdown or HTML. */
@@ -82,14 +82,14 @@ export function expireSavedTurns(desk: Desk, now = Date.now()): void {
       .filter(({ settled }) => !settled || Date.parse(settled.at) >= cutoff)
       .flatMap(({ evidence }) => evidence.flatMap(({ turnId }) => (turnId === undefined ? [] : turnPath(desk, turnId)))),
   )
-  for (const path of old) if (!needed.has(path)) rmSync(path, { force: true })
+  for (const path of old) if (!needed.has(path)) removeFile(path)
 }
 
 /** For Purge: other turns quote the earlier requests of their session, and the text of the skills that they loaded. */
 export function eraseQuotesInTurns(desk: Desk, sessionIds: Set<string>, skillNames: Set<string>): void {
   for (const turn of readStates(desk, statePath(desk, 'turns'), SavedTurn)) {
     const path = turnPath(desk, turn.id)
-    if (turn.loaded.some(({ name }) => skillNames.has(name))) rmSync(path, { force: true })
+    if (turn.loaded.some(({ name }) => skillNames.has(name))) removeFile(path)
     else if (sessionIds.has(turn.sessionId) && turn.earlier.length > 0) {
       const savedAt = new Date(modifiedAt(path) ?? Date.now())
       saveTurn(desk, { ...turn, earlier: [] })

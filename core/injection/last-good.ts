@@ -1,8 +1,7 @@
-import { rmSync } from 'node:fs'
 import * as z from 'zod/mini'
 import type { SelectedSkill } from '../selection/selection.ts'
 import { type Desk, statePath } from '../state/desk.ts'
-import { listFolder, PRIVATE_FILE, readIfPresent, writeAtomically } from '../state/files.ts'
+import { listFolder, PRIVATE_FILE, readIfPresent, removeFile, writeAtomically } from '../state/files.ts'
 import { decodeState, encodeState } from '../state/state-file.ts'
 
 const Kept = z.strictObject({ path: z.optional(z.string()), content: z.string() })
@@ -37,7 +36,7 @@ export class LastGood {
       const others = listFolder(statePath(this.desk, 'cache', 'injection')).filter(
         (file) => !names.some((name) => file === `${name}.json`),
       )
-      for (const file of others) rmSync(statePath(this.desk, 'cache', 'injection', file), { force: true })
+      for (const file of others) removeFile(statePath(this.desk, 'cache', 'injection', file))
     })
   }
 

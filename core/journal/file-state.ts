@@ -8,7 +8,6 @@ import {
   readlinkSync,
   renameSync,
   rmdirSync,
-  rmSync,
   statSync,
   symlinkSync,
 } from 'node:fs'
@@ -17,7 +16,7 @@ import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { readBlob } from '../state/blobs.ts'
 import type { Desk } from '../state/desk.ts'
-import { temporaryFileIn, unlessMissing, writeAtomically } from '../state/files.ts'
+import { removeFile, temporaryFileIn, unlessMissing, writeAtomically } from '../state/files.ts'
 import { hashOf } from '../state/hash.ts'
 import type { FileState, JournalEntry, KeptFolder } from './entry.ts'
 
@@ -37,10 +36,10 @@ export function hasSameContent(a: FileState, b: FileState): boolean {
 
 export function putFileState(desk: Desk, path: string, state: FileState): void {
   if (state && 'hash' in state) return writeAtomically(path, readBlob(desk, state.hash), { mode: state.mode })
-  if (!state) return rmSync(path, { force: true })
+  if (!state) return removeFile(path)
   const temporary = temporaryFileIn(dirname(path), process.pid)
   mkdirSync(dirname(path), { recursive: true })
-  rmSync(temporary, { force: true })
+  removeFile(temporary)
   // Windows lets anyone make a junction, but a symbolic link takes a privilege. Other systems ignore the type.
   const canBeJunction = isAbsolute(state.link) && existsSync(state.link) && statSync(state.link).isDirectory()
   symlinkSync(state.link, temporary, canBeJunction ? 'junction' : undefined)

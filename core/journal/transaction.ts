@@ -1,10 +1,10 @@
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import * as z from 'zod/mini'
 import { t } from '../messages.ts'
 import { errnoOf, messageOf, Refusal } from '../refusal.ts'
 import { type Desk, statePath } from '../state/desk.ts'
-import { temporaryFileIn, unlessMissing } from '../state/files.ts'
+import { removeFile, temporaryFileIn, unlessMissing } from '../state/files.ts'
 import { checkFormat, markFormat } from '../state/format.ts'
 import { newId } from '../state/ids.ts'
 import { withLock } from '../state/lock.ts'
@@ -97,7 +97,7 @@ function settle(desk: Desk, { pid, journaled, entry }: Intent): void {
   let isStuck = false
   for (const { path, before, after } of committed ? [] : entry.files.toReversed()) {
     try {
-      unlessMissing(() => rmSync(temporaryFileIn(dirname(path), pid)))
+      removeFile(temporaryFileIn(dirname(path), pid))
       if (!hasSameContent(before, after) && hasSameContent(readFileState(path), after)) putFileState(desk, path, before)
     } catch (error) {
       if (!(error instanceof Refusal) && !OBSTRUCTED.includes(errnoOf(error) ?? '')) throw error
@@ -110,7 +110,7 @@ function settle(desk: Desk, { pid, journaled, entry }: Intent): void {
 
 function finish(desk: Desk, entry: JournalEntry): void {
   tidyFolders(entry.folders)
-  rmSync(statePath(desk, 'intent.json'), { force: true })
+  removeFile(statePath(desk, 'intent.json'))
 }
 
 /** DSH may look at any moment: a SKILL.md appears after its resources, and new skills before old ones go. */

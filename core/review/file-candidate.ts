@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { ChangeSet } from '../journal/change-set.ts'
@@ -17,6 +17,7 @@ import { candidateFor, isAsDrafted, writeFiles } from './draft-files.ts'
 import { Queue } from './queue.ts'
 import { stageSettling } from './settle.ts'
 import { isOpen } from './shown.ts'
+import { removeTree } from '../state/files.ts'
 
 const MAX_EVIDENCE = 50
 const BATCH_MS = 25
@@ -121,7 +122,7 @@ function file(desk: Desk, draft: Draft, queue: Queue): Filing {
     if (rival) supersede(desk, rival, candidate)
     else writeState(desk, candidatePath(desk, 'pending', candidate.id), candidate, { durable })
   } catch (error) {
-    rmSync(statePath(desk, 'candidates', candidate.id), { recursive: true, force: true })
+    removeTree(statePath(desk, 'candidates', candidate.id))
     throw error
   }
   if (rival) queue.remove(rival)

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { listFolder, PRIVATE_FILE, writeAtomically } from '../state/files.ts'
+import { listFolder, PRIVATE_FILE, removeFile, removeTree, writeAtomically } from '../state/files.ts'
 import type { Place } from './segment.ts'
 import { decodeSegment, encodeSegment, type SlotSource, type StoredSegment } from './segment-file.ts'
 
@@ -72,8 +72,7 @@ export class SegmentCache {
   #removeOlderFormats(): void {
     const parent = dirname(this.#folder)
     ifDiskAllows(() => {
-      for (const name of listFolder(parent))
-        if (parseInt(name) < parseInt(basename(this.#folder))) rmSync(join(parent, name), { recursive: true, force: true })
+      for (const name of listFolder(parent)) if (parseInt(name) < parseInt(basename(this.#folder))) removeTree(join(parent, name))
     })
   }
 
@@ -90,6 +89,6 @@ export class SegmentCache {
       if (this.placeOf(source)?.segment === stored?.segment) this.#places.get(source.path)?.delete(source.stamp)
     }
     this.#segments.delete(name)
-    ifDiskAllows(() => rmSync(join(this.#folder, name), { force: true }))
+    ifDiskAllows(() => removeFile(join(this.#folder, name)))
   }
 }

@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, unlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import stubborn from 'stubborn-fs'
 import { errnoOf } from '../refusal.ts'
@@ -23,13 +23,13 @@ export function writeAtomically(path: string, content: string | Uint8Array, { mo
   const temporary = temporaryFileIn(dirname(path), process.pid)
   mkdirSync(dirname(path), { recursive: true, mode: mode === PRIVATE_FILE ? PRIVATE_FOLDER : undefined })
   try {
-    rmSync(temporary, { force: true })
+    removeFile(temporary)
     writeFileSync(temporary, content, { mode, flush: durable, flag: 'wx' })
     if (mode !== undefined) chmodSync(temporary, mode)
     // Windows refuses a rename for as long as a scanner holds the old file open.
     stubborn.retry.renameSync({ timeout: process.platform === 'win32' ? 2000 : 0 })(temporary, path)
   } catch (error) {
-    rmSync(temporary, { force: true })
+    removeFile(temporary)
     throw error
   }
 }
@@ -46,6 +46,18 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
     if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR') return undefined
     throw error
   }
+}
+
+/** Not `rmSync`, which on Windows with Node 23 to 24.13.0 silently does nothing to a path that is not ASCII (nodejs/node#61067). */
+export function removeFile(path: string): void {
+  unlessMissing(() => unlinkSync(path))
+}
+
+/** Removes a file, or a folder with all that is in it. It follows no link. */
+export function removeTree(path: string): void {
+  if (!unlessMissing(() => lstatSync(path))?.isDirectory()) return removeFile(path)
+  for (const name of unlessMissing(() => readdirSync(path)) ?? []) removeTree(join(path, name))
+  unlessMissing(() => rmdirSync(path))
 }
 
 export function isLink(path: string): boolean {
@@ -72,6 +84,6 @@ export function removeAbandonedWrites(folder: string): void {
     const path = join(folder, entry.name)
     if (entry.isDirectory()) unlessMissing(() => removeAbandonedWrites(path))
     else if (entry.name.startsWith(TEMPORARY_PREFIX) && !isAlive(Number(entry.name.slice(TEMPORARY_PREFIX.length))))
-      rmSync(path, { force: true })
+      removeFile(path)
   }
 }

@@ -1,10 +1,10 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { type Desk, statePath } from './desk.ts'
-import { listFolder, PRIVATE_FOLDER } from './files.ts'
+import { listFolder, PRIVATE_FOLDER, removeFile } from './files.ts'
 import { newId } from './ids.ts'
 import { isAlive, ownBirth } from './processes.ts'
 
@@ -29,7 +29,7 @@ export async function withLock<T>(desk: Desk, work: () => T): Promise<T> {
       holder = listFolder(folder, /^\d+-/).find((other) => other !== ticket && keepIfLive(folder, other))
       if (holder === undefined) return work()
     } finally {
-      rmSync(join(folder, ticket), { force: true })
+      removeFile(join(folder, ticket))
     }
     if (Date.now() > deadline)
       throw new Refusal('busy', t('Process {0} is still changing the library. Try again.', parseInt(holder, 10)))
@@ -41,6 +41,6 @@ function keepIfLive(folder: string, ticket: string): boolean {
   const [pid, filedAt, , birth] = ticket.split('-')
   // `work` is synchronous, so another ticket with our own id was left by an earlier process.
   const live = Number(pid) !== process.pid && isAlive(Number(pid), birth) && Date.now() - Number(filedAt) < TICKET_LIFETIME_MS
-  if (!live) rmSync(join(folder, ticket), { force: true })
+  if (!live) removeFile(join(folder, ticket))
   return live
 }

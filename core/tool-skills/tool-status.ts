@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs'
 import * as z from 'zod/mini'
 import { toLine } from '../activity/activity.ts'
 import { publishStatus, readStatuses } from '../activity/running.ts'
@@ -7,6 +6,7 @@ import { maskSecrets } from '../secrets/mask.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { Id } from '../state/ids.ts'
 import { readState, writeState } from '../state/state-file.ts'
+import { removeFile } from '../state/files.ts'
 
 const MAX_DETAIL_CHARS = 500
 
@@ -36,7 +36,7 @@ export function readRunningTools(desk: Desk): RunningTool[] {
 
 /** Without a failure, forgets the last one. */
 export function saveStartFailure(desk: Desk, skillId: string, failure: StartFailure | undefined): void {
-  if (!failure) return rmSync(failurePath(desk, skillId), { force: true })
+  if (!failure) return removeFile(failurePath(desk, skillId))
   writeState(
     desk,
     failurePath(desk, skillId),

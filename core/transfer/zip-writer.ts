@@ -1,11 +1,11 @@
-import { createWriteStream, mkdirSync, renameSync, rmSync } from 'node:fs'
+import { createWriteStream, mkdirSync, renameSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { deflateRawSync } from 'node:zlib'
 import { Zip, ZipPassThrough } from 'fflate'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
-import { temporaryFileIn } from '../state/files.ts'
+import { removeFile, temporaryFileIn } from '../state/files.ts'
 
 export interface FileToZip {
   path: string
@@ -35,12 +35,12 @@ export async function writeZip(archive: string, files: Iterable<FileToZip>, sign
   const temporary = temporaryFileIn(dirname(archive), process.pid)
   mkdirSync(dirname(archive), { recursive: true })
   try {
-    rmSync(temporary, { force: true })
+    removeFile(temporary)
     const output = createWriteStream(temporary, { flags: 'wx', flush: true, highWaterMark: WRITE_BYTES })
     await pipeline(zipBytes(files), output, { signal })
     renameSync(temporary, archive)
   } finally {
-    rmSync(temporary, { force: true })
+    removeFile(temporary)
   }
 }
 

@@ -1,10 +1,10 @@
-import { readFileSync, rmSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { entryPath, type FileState, readJournal } from '../journal/entry.ts'
 import { findBlob, storeBlob } from '../state/blobs.ts'
 import { type Desk, type StateArea, statePath } from '../state/desk.ts'
-import { listFolder, PRIVATE_FILE, readIfPresent, removeAbandonedWrites, writeAtomically } from '../state/files.ts'
+import { listFolder, PRIVATE_FILE, readIfPresent, removeAbandonedWrites, removeTree, writeAtomically } from '../state/files.ts'
 import { ID_NAME } from '../state/ids.ts'
 import { listDamagedFiles } from '../state/damaged.ts'
 import { writeState } from '../state/state-file.ts'
@@ -35,7 +35,7 @@ export function blankTasks(desk: Desk, tasks: string[]): void {
 
 /** Erases the cache and all content that no state file names. Any mention counts, even in a file that was set aside as damaged. */
 export function sweep(desk: Desk): void {
-  rmSync(statePath(desk, 'cache'), { recursive: true, force: true })
+  removeTree(statePath(desk, 'cache'))
   removeAbandonedWrites(desk.stateDir)
   const files = [...filesOf(desk, ['journal', ...QUOTING_AREAS]), ...listDamagedFiles(desk), statePath(desk, 'selection.json')]
   const mentionsIn = (path: string): string =>
@@ -44,8 +44,7 @@ export function sweep(desk: Desk): void {
       .replaceAll(/"drafted": "\w+"/g, '')}`
   const named = new Set(files.flatMap((path) => mentionsIn(path).match(/[0-9a-f]{8,}/g) ?? []))
   for (const area of ['blobs', 'candidates'] as const) {
-    for (const name of listFolder(statePath(desk, area), ID_NAME))
-      if (!named.has(name)) rmSync(statePath(desk, area, name), { recursive: true })
+    for (const name of listFolder(statePath(desk, area), ID_NAME)) if (!named.has(name)) removeTree(statePath(desk, area, name))
   }
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { activityPath } from '../activity/activity.ts'
 import { listRequests, removeRequest } from '../activity/requests.ts'
 import { listUseLogs } from '../activity/uses.ts'
@@ -18,6 +18,7 @@ import { writeState } from '../state/state-file.ts'
 import { eraseFromLog } from '../state/state-log.ts'
 import { saveStartFailure } from '../tool-skills/tool-status.ts'
 import { blankTasks, sweep } from './purge-traces.ts'
+import { removeTree } from '../state/files.ts'
 
 export interface Purged {
   candidates: number
@@ -105,9 +106,8 @@ function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate
   const evidence = all.filter(({ id }) => ids.has(id)).flatMap((candidate) => candidate.evidence)
   const tasks = [...new Set(evidence.flatMap(({ task }) => task || []))]
   const sessionIds = new Set(evidence.map(({ sessionId }) => sessionId))
-  const remove = (path: string): void => rmSync(path, { recursive: true, force: true })
 
-  for (const { turnId } of evidence) if (turnId !== undefined) remove(statePath(desk, 'turns', `${turnId}.json`))
+  for (const { turnId } of evidence) if (turnId !== undefined) removeTree(statePath(desk, 'turns', `${turnId}.json`))
   eraseQuotesInTurns(desk, sessionIds, skills.names)
   for (const sessionId of sessionIds) {
     // DSH makes a session's title from its first request.
@@ -127,7 +127,7 @@ function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate
       candidatePath(desk, 'pending', id),
       candidatePath(desk, 'settled', id),
     ])
-      remove(path)
+      removeTree(path)
   }
   sweep(desk)
   return { candidates: ids.size, versions }

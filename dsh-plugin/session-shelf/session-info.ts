@@ -1,11 +1,11 @@
-import { existsSync, rmSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { listPending } from '../../core/review/candidate.ts'
 import { sessionFolder } from '../../core/library/roots.ts'
 import { maskExcerpt } from '../../core/secrets/mask.ts'
 import { secretsIn } from '../../core/secrets/mask-json.ts'
 import { readSessionInfo, saveSessionInfo } from '../../core/shelves/sessions.ts'
 import { type Desk, statePath } from '../../core/state/desk.ts'
-import { listFolder } from '../../core/state/files.ts'
+import { listFolder, removeFile } from '../../core/state/files.ts'
 import { isPrivate } from '../recipes/privacy.ts'
 import type { Context, Session } from '../runtime/dsh-types.ts'
 import { eventsOf, folderOf, titleIn } from '../runtime/dsh-versions.ts'
@@ -64,5 +64,5 @@ export function forgetOldSessions(desk: Desk): void {
       return !inEvidence.has(folder) && !existsSync(folder)
     })
     .map((file) => ({ file, at: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
-  for (const { file } of spare.sort((a, b) => b.at - a.at).slice(MAX_WITHOUT_SHELF)) rmSync(file, { force: true })
+  for (const { file } of spare.sort((a, b) => b.at - a.at).slice(MAX_WITHOUT_SHELF)) removeFile(file)
 }

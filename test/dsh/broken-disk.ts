@@ -7,7 +7,7 @@ const state = join(process.env.DSH_HOME!, 'skill-desk')
 const flag = process.env.BROKEN_DISK!
 const NEED_SPACE = ['writeFileSync', 'appendFileSync', 'mkdirSync']
 
-for (const call of [...NEED_SPACE, 'renameSync', 'rmSync', 'rmdirSync']) {
+for (const call of [...NEED_SPACE, 'renameSync', 'unlinkSync', 'rmdirSync']) {
   const original = fs[call]
   fs[call] = (path: unknown, ...rest: unknown[]) => {
     const code = String(path).startsWith(state) && fs.existsSync(flag) && fs.readFileSync(flag, 'utf8')
