@@ -13,6 +13,7 @@ const browser = { platform: 'browser', target: 'es2022', format: 'iife' }
 
 const bundles = [
   { ...node, entry: 'dsh-plugin/index.ts', outfile: 'dist/plugin.js', format: 'esm', banner: { js: REQUIRE_BANNER } },
+  { ...node, entry: 'dsh-plugin/runtime/masking-thread.ts', outfile: 'dist/masking-thread.cjs' },
   { ...node, entry: 'dsh-plugin/cli.ts', outfile: 'dist/cli.cjs', banner: { js: SHEBANG }, builder: buildSplitCommonJs },
   { ...node, entry: 'dsh-plugin/commands/check-thread.ts', outfile: 'dist/check-thread.cjs' },
   { ...node, entry: 'language-server/main.ts', outfile: 'dist/language-server.cjs', banner: { js: SHEBANG } },

@@ -1,4 +1,5 @@
 import { logActivity } from '../core/activity/activity.ts'
+import { listingIn } from '../core/connect/listing.ts'
 import { effectiveRow } from '../core/connect/row-options.ts'
 import { isRecord } from '../core/is-record.ts'
 import { openDesk } from '../core/journal/transaction.ts'
@@ -10,7 +11,9 @@ import { maskJson } from '../core/secrets/mask-json.ts'
 import { type Desk, locateDesk } from '../core/state/desk.ts'
 import { catalog } from './catalog/part.ts'
 import { slashCommand } from './commands/slash-command.ts'
-import { drafting } from './drafting/part.ts'
+import { isBackground } from './drafting/background.ts'
+import { drafting, draftingInBackground } from './drafting/part.ts'
+import { profileFolder } from './dsh-versions/index.ts'
 import { injection } from './injection/part.ts'
 import { picker } from './picker/part.ts'
 import type { Context } from './runtime/dsh-types.ts'
@@ -20,6 +23,7 @@ import { sessionShelf } from './session-shelf/part.ts'
 import { toolSkills } from './tool-skills/part.ts'
 import { usage } from './usage/part.ts'
 import { web } from './web/part.ts'
+import { pluginsPage } from './web/plugins-page.ts'
 
 export { discoverSkills } from '../core/search/discover.ts'
 export { searchSkills } from '../core/search/search.ts'
@@ -27,7 +31,7 @@ export { buildIndex } from '../core/search/skill-index.ts'
 
 export const name = 'skill-desk'
 
-const PARTS = [presence, sessionShelf, usage, injection, catalog, picker, toolSkills, drafting, slashCommand, web]
+const PARTS = [presence, sessionShelf, usage, injection, catalog, picker, toolSkills, drafting, slashCommand, web, pluginsPage]
 
 /** Two installs are two modules in one process, so the claim cannot be a module's own variable. */
 const ACTIVE = Symbol.for('dsh-skill-desk.active')
@@ -38,7 +42,7 @@ export function apply(ctx: Context, config?: unknown): void {
   let desk = locateDesk()
   try {
     const row = effectiveRow(config, ctx.get('loader')?.entries() ?? [])
-    if (row.disabled || processWide[ACTIVE]) return
+    if (row.disabled || wasUninstalled(ctx) || processWide[ACTIVE]) return
     ctx.effect(() => {
       processWide[ACTIVE] = true
       return () => void delete processWide[ACTIVE]
@@ -51,10 +55,16 @@ export function apply(ctx: Context, config?: unknown): void {
   }
 }
 
+/** Connect's row would otherwise bring back what the person has uninstalled on DSH Web's Plugins page. */
+function wasUninstalled(ctx: Context): boolean {
+  const profile = profileFolder(ctx)
+  return profile !== undefined && listingIn(profile) === 'uninstalled'
+}
+
 function start(ctx: Context, desk: Desk, row: Record<string, unknown>): void {
   checkFormat(desk)
   const runtime = new Runtime(ctx, desk, row)
-  for (const part of PARTS)
+  for (const part of isBackground() ? [draftingInBackground] : PARTS)
     ctx.inject(part.needs, (child) => void runtime.guard(`starting ${part.name}`, () => part.mount(child, runtime)))
   void runtime.guardAsync('opening the state', async () => {
     await openDesk(desk)

@@ -3,6 +3,7 @@ import { t } from '../messages.ts'
 /** Every outcome that the activity log records, with the sentence that a person reads for it. */
 export const OUTCOMES = {
   fault: () => t('Skill Desk ran into a fault; DSH was not affected.'),
+  'host-api-missing': () => t('This DSH lacks something that Skill Desk needs, so some features do not work.'),
   'bad-option': () => t('An option is wrong, so its feature is off.'),
 
   injected: () => t('Injected.'),
@@ -31,10 +32,14 @@ export const OUTCOMES = {
   'draft-refused': () => t('No candidate was filed.'),
   'draft-failed': () => t('Drafting failed.'),
   'draft-postponed': () => t('DSH exited before the draft was done. The next DSH process finishes it.'),
+  'draft-delayed': () => t('The model is busy, so the draft is tried again later.'),
+  'draft-needs-route': () => t('This DSH does not have the session’s model, so the draft waits for one that has.'),
   'endpoint-used': () => t('The model failed, so the fallback endpoint was asked.'),
   'too-few-calls': () => t('Nothing was drafted: the turn made too few tool calls.'),
   'turn-unfinished': () => t('Nothing was drafted: the turn failed or was cancelled.'),
   'subagent-turn': () => t('Nothing was drafted: it was a subagent’s turn.'),
+  'work-goes-on': () => t('Nothing was drafted yet: the work goes on in a goal or a subagent, and is drafted from when it ends.'),
+  'scheduled-turn': () => t('Nothing was drafted: a scheduled task is drafted from only when you ask.'),
   'recipe-turn': () => t('Nothing was drafted: the turn ran a recipe, whose inputs are never stored or sent.'),
   'drafting-off': () => t('Nothing was drafted: drafting is off.'),
   'allowance-spent': () => t('Nothing was drafted: today’s allowance is used up.'),

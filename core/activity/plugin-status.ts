@@ -5,6 +5,9 @@ import { publishStatus, readStatuses } from './running.ts'
 
 const PluginStatus = z.strictObject({
   version: z.string(),
+  dshVersion: z.optional(z.string()),
+  /** The services, methods and events that the plugin needs and that DSH lacks. */
+  missingApis: z.optional(z.array(z.string())),
   profile: z.enum(['headless', 'interactive']),
   startedAt: z.iso.datetime(),
   liveSessions: z.array(z.string()),

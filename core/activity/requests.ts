@@ -10,7 +10,13 @@ import { readState, writeState } from '../state/state-file.ts'
 /** What the editor and the CLI can ask of the plugin, which alone calls a model or runs a tool. Mask any text first. */
 const Ask = z.discriminatedUnion('type', [
   // With `turnId` it is the plugin's own note of a saved turn whose draft is not finished.
-  z.strictObject({ type: z.literal('draft'), sessionId: z.string(), turn: z.optional(z.int()), turnId: z.optional(Id) }),
+  z.strictObject({
+    type: z.literal('draft'),
+    sessionId: z.string(),
+    turn: z.optional(z.int()),
+    turnId: z.optional(Id),
+    unattended: z.optional(z.boolean()),
+  }),
   z.strictObject({ type: z.literal('revise'), candidateId: Id, instruction: z.string() }),
   z.strictObject({
     type: z.literal('evolve'),
@@ -22,7 +28,18 @@ const Ask = z.discriminatedUnion('type', [
 ])
 export type Ask = z.infer<typeof Ask>
 
-const StoredRequest = z.strictObject({ id: Id, at: z.iso.datetime(), ask: Ask })
+const StoredRequest = z.strictObject({
+  id: Id,
+  at: z.iso.datetime(),
+  ask: Ask,
+  /** How often a DSH has begun it. */
+  tries: z.optional(z.int()),
+  /** The model was busy, so it waits until then. */
+  notBefore: z.optional(z.iso.datetime()),
+  /** The DSH profiles that turned out not to have its model. */
+  lackedBy: z.optional(z.array(z.string())),
+})
+export type Progress = Pick<z.infer<typeof StoredRequest>, 'tries' | 'notBefore' | 'lackedBy'>
 
 export interface Request extends z.infer<typeof StoredRequest> {
   /** The DSH process that is working on it. Without one it is waiting for DSH. */
@@ -52,6 +69,15 @@ export function listRequests(desk: Desk): Request[] {
 export function claimRequest(desk: Desk, id: string): boolean {
   const name = fileNameOf(desk, id)
   return name !== undefined && ownerOf(name) === undefined && rename(desk, name, claimedName(id))
+}
+
+/** Notes how a request that this process has claimed is going, unless it was cancelled meanwhile. */
+export function noteProgress(desk: Desk, id: string, progress: Progress): Promise<void> {
+  const path = statePath(desk, 'requests', claimedName(id))
+  return transact(desk, () => {
+    const request = readState(desk, path, StoredRequest)
+    if (request) writeState(desk, path, { ...request, ...progress })
+  })
 }
 
 /** Hands a claimed request back, for another process or a later try. */

@@ -1,9 +1,14 @@
+import { createReadStream, statSync } from 'node:fs'
+import { text as readText } from 'node:stream/consumers'
 import * as z from 'zod/mini'
 import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder, readIfPresent } from '../state/files.ts'
 import { Id } from '../state/ids.ts'
 import { collectInSlices } from '../state/slices.ts'
 import { appendToLog, parseLog } from '../state/state-log.ts'
+
+const LATEST_BYTES = 1024 * 1024
+const LATEST_LOADS = 2000
 
 /** One turn's use of one skill. `skillId` is its record's id. */
 const Use = z.strictObject({
@@ -47,6 +52,19 @@ export async function readUses(desk: Desk): Promise<Use[]> {
     logs.push(uses)
   }
   return ([] as Use[]).concat(...logs)
+}
+
+/** The latest uses other than by injection, oldest first. It takes the same time however many years are on record. */
+export async function readLatestLoads(desk: Desk): Promise<Use[]> {
+  let text = ''
+  for (const path of listUseLogs(desk).toReversed()) {
+    const start = Math.max(0, statSync(path).size - (LATEST_BYTES - text.length))
+    // A line that this cuts in two is passed over like any torn one.
+    text = `${await readText(createReadStream(path, { start }))}\n${text}`
+    if (start > 0) break
+  }
+  const loads = text.split('\n').filter((line) => !line.includes('"how":"injected"'))
+  return collectInSlices(parseLog(desk, loads.slice(-LATEST_LOADS).join('\n'), Use, statePath(desk, 'uses')))
 }
 
 /** By skill id. A skill that was never used has no entry. */

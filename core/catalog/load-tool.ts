@@ -9,6 +9,9 @@ import { jsonSchemaOf, type ToolSchema } from './tool-schema.ts'
 
 const MAX_CANDIDATES = 12
 
+/** DSH's own tool. The model is told to load with it where it has it, since other plugins and DSH Web know that name. */
+export const STOCK_TOOL = 'skill'
+
 export const LoadArguments = z.object(
   {
     name: z.string('must be a string').check(z.regex(/[^\s/]/, 'must not be empty')),

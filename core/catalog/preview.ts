@@ -3,13 +3,13 @@ import { indexLibrary } from '../search/library-index.ts'
 import type { Desk } from '../state/desk.ts'
 import { estimateTokens } from '../tokens/estimate.ts'
 import { type Catalog, catalogFor } from './catalog.ts'
-import { loadToolSchema } from './load-tool.ts'
+import { loadToolSchema, STOCK_TOOL } from './load-tool.ts'
 import { makeOffer, type OfferScope, scanOrigins } from './offer.ts'
 import { searchToolSchema } from './search-tool.ts'
 import { stockCatalog } from './stock-catalog.ts'
 
-/** Estimated from a real request of DSH 0.1.0-rc.8. */
-const STOCK_TOOL_TOKENS = 82
+/** Estimated from a real request of DSH 0.2.1-rc.2. */
+const STOCK_TOOL_TOKENS = 75
 const STOCK_GUIDANCE_TOKENS = 145
 
 export interface CatalogPreview {
@@ -44,11 +44,14 @@ export async function previewCatalog(
   const stockTokens = STOCK_TOOL_TOKENS + (stock === '' ? 0 : STOCK_GUIDANCE_TOKENS + estimateTokens(stock))
   const toolsText = off.has('catalog') ? '' : JSON.stringify([searchToolSchema(options), loadToolSchema(options)], null, 2)
   const common = { skillCount: skills.length, toolsText, toolTokens: estimateTokens(toolsText.replace(/\n */g, '')), stockTokens }
-  if (off.has('catalog') || !options.replaceTools.includes('skill'))
+  if (off.has('catalog') || !options.replaceTools.includes(STOCK_TOOL))
     return { ...common, kind: 'stock', text: stock, tokens: stockTokens }
 
   const prompt = scope.prompt ?? skills[0]?.description ?? ''
-  const catalog = await catalogFor(prompt, skills, () => indexLibrary(desk, skills, options), options)
+  const catalog = await catalogFor(prompt, skills, () => indexLibrary(desk, skills, options), {
+    ...options,
+    loadToolName: STOCK_TOOL,
+  })
   const text = skills.length > 0 ? catalog.text : ''
   return { ...common, kind: catalog.kind, text, tokens: estimateTokens(text) }
 }

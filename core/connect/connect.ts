@@ -1,6 +1,8 @@
 import { transact } from '../journal/transaction.ts'
 import type { Desk } from '../state/desk.ts'
 import { addConnectEntries, removeConnectEntries } from './connect-entries.ts'
+import { listProfiles } from './connection.ts'
+import { removeListing } from './listing.ts'
 import { homePatchPath, readPatchFile, writePatchFile } from './patch-file.ts'
 import { removeCopy, writeCopy } from './plugin-copy.ts'
 
@@ -15,10 +17,18 @@ export function connect(desk: Desk, source: string): Promise<ConnectOutcome> {
     const after = addConnectEntries(before, path)
     // A running DSH loads the row as soon as it is written, so the copy must be there first.
     const copied = writeCopy(desk, source)
-    if (after === before) return copied ? 'updated' : 'unchanged'
+    // The plugin lists itself again when DSH Web next starts.
+    const uninstalled = listProfiles(desk).filter(({ listing }) => listing === 'uninstalled')
+    for (const { folder } of uninstalled) removeListing(desk, folder)
+    if (after === before) return copied || uninstalled.length > 0 ? 'updated' : 'unchanged'
     writePatchFile(path, after)
     return 'connected'
   })
+}
+
+/** Brings Connect's copy up to date, and changes nothing else. */
+export async function updateCopy(desk: Desk, source: string): Promise<void> {
+  await transact(desk, () => writeCopy(desk, source))
 }
 
 /**
@@ -30,5 +40,6 @@ export function disconnect(desk: Desk): boolean {
   const before = readPatchFile(path)
   const after = removeConnectEntries(before, path)
   if (after !== before) writePatchFile(path, after)
-  return removeCopy(desk) || after !== before
+  const listed = listProfiles(desk).filter(({ folder }) => removeListing(desk, folder))
+  return removeCopy(desk) || after !== before || listed.length > 0
 }

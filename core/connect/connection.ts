@@ -3,6 +3,7 @@ import type { YAMLMap } from 'yaml'
 import type { Desk } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
 import { hasConnectEntries } from './connect-entries.ts'
+import { linksToCopy, type Listing, listingIn, packageIn } from './listing.ts'
 import { GROUP_ID, PACKAGE_NAME, ROW_ID } from './names.ts'
 import { homePatchPath, PATCH_FILE, readPatchList } from './patch-file.ts'
 import { mapsIn } from './patch-list.ts'
@@ -13,6 +14,7 @@ export interface Profile {
   folder: string
   /** The version that `dsh plugin add` installed here. It runs in place of Connect's copy. */
   ownVersion: string | undefined
+  listing: Listing
 }
 
 export function listProfiles(desk: Desk): Profile[] {
@@ -21,7 +23,8 @@ export function listProfiles(desk: Desk): Profile[] {
     .filter((name) => name !== 'node_modules' && !name.startsWith('.'))
     .map((name) => {
       const folder = join(parent, name)
-      return { name, folder, ownVersion: versionIn(join(folder, 'node_modules', PACKAGE_NAME)) }
+      const ownVersion = linksToCopy(desk, folder) ? undefined : versionIn(packageIn(folder))
+      return { name, folder, ownVersion, listing: listingIn(folder) }
     })
 }
 
@@ -42,6 +45,13 @@ export function filesWithOwnRow(desk: Desk): string[] {
   return paths.filter((path) =>
     mapsIn(readPatchList(path).entries).some((patch) => mapsIn(patch.get('insert')).some(mountsPlugin)),
   )
+}
+
+/** Whether the last patch in the file that switches our row says off. `undefined` where none does, or an expression decides. */
+export function isSwitchedOffIn(path: string): boolean | undefined {
+  const switches = mapsIn(readPatchList(path).entries).filter((patch) => patch.get('id') === ROW_ID && patch.has('disabled'))
+  const disabled = switches.at(-1)?.get('disabled')
+  return typeof disabled === 'boolean' ? disabled : undefined
 }
 
 function mountsPlugin(row: YAMLMap): boolean {

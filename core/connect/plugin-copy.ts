@@ -6,9 +6,11 @@ import { isLink, readIfPresent, removeTree, writeAtomically } from '../state/fil
 import { VERSION } from '../version.ts'
 import { PACKAGE_NAME } from './names.ts'
 
-const PLUGIN_CODE = ['dist/plugin.js', 'dist/web-client.js']
+const PLUGIN_CODE = ['dist/masking-thread.cjs', 'dist/plugin.js', 'dist/web-client.js']
+/** What DSH Web's Plugins page shows. */
+const PAGE_FILES = ['locale/en.json', 'locale/zh.json', 'media/icon.png']
 /** The manifest comes last: DSH takes it as the sign that the copy is whole. */
-const PLUGIN_FILES = [...PLUGIN_CODE, 'dist/third-party-licences.txt', 'cordis.patch.yml', 'package.json']
+const PLUGIN_FILES = [...PLUGIN_CODE, ...PAGE_FILES, 'dist/third-party-licences.txt', 'cordis.patch.yml', 'package.json']
 
 const Manifest = z.object({ version: z.string() })
 

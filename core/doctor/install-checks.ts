@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { readLastRun, readPlugins } from '../activity/plugin-status.ts'
-import { filesWithOwnRow, hasConnectRow, listProfiles, type Profile } from '../connect/connection.ts'
+import { filesWithOwnRow, hasConnectRow, isSwitchedOffIn, listProfiles, type Profile } from '../connect/connection.ts'
 import { ROW_ID } from '../connect/names.ts'
 import { homePatchPath, PATCH_FILE, readPatchList } from '../connect/patch-file.ts'
 import { mapsIn } from '../connect/patch-list.ts'
@@ -52,7 +52,11 @@ export function checkConnection(desk: Desk): Verdict[] {
   if (hasConnectRow(desk)) {
     if (versionIn(copyFolder(desk)) === undefined)
       return [needsConnect(failure(t('The plugin is missing from {0}.', copyFolder(desk)))), ...installs]
-    return [ok(t('Connected for every profile.')), ...installs, ...without.flatMap(checkProfilePatch)]
+    return [
+      ok(t('Connected for every profile.')),
+      ...installs,
+      ...without.filter(({ listing }) => listing === 'absent').flatMap(checkProfilePatch),
+    ]
   }
   if (installs.length > 0)
     return [
@@ -76,6 +80,21 @@ function checkProfilePatch({ folder }: Profile): Verdict[] {
       t("Move them to the end of the home's cordis.patch.yml."),
     ),
   ]
+}
+
+/** An installed plugin may still load nowhere. */
+export function checkSwitches(desk: Desk): Verdict[] {
+  const offByPatch = (path: string): Verdict =>
+    failure(t('Skill Desk is switched off in {0}.', path), t('Take "disabled: true" off the row skill-desk there.'))
+  const inHome = isSwitchedOffIn(homePatchPath(desk))
+  if (inHome) return [offByPatch(homePatchPath(desk))]
+  return listProfiles(desk).flatMap(({ name, folder, listing }) => {
+    const patch = join(folder, PATCH_FILE)
+    if (listing === 'off')
+      return failure(t('Skill Desk is switched off in the profile "{0}".', name), t('Switch it on on DSH Web’s Plugins page.'))
+    if (listing === 'uninstalled') return needsConnect(failure(t('Skill Desk was uninstalled from the profile "{0}".', name)))
+    return listing === 'on' && inHome === undefined && isSwitchedOffIn(patch) ? offByPatch(patch) : []
+  })
 }
 
 export function checkRuns(desk: Desk): Verdict[] {
@@ -103,10 +122,8 @@ export function checkInjector(desk: Desk): Verdict[] {
 export function checkVersions(desk: Desk): Verdict[] {
   const differs = (version: string | undefined): version is string => version !== undefined && version !== VERSION
   const copy = versionIn(copyFolder(desk))
-  const dsh = versionIn(join(desk.dshHome, 'profiles/node_modules/@deepseek-ai/dsh'))
   return [
     ok(`Skill Desk ${VERSION}`),
-    ...(dsh === undefined ? [] : [ok(`DSH ${dsh}`)]),
     ...(differs(copy) ? [needsConnect(warning(t('The connected plugin is version {0}.', copy)))] : []),
     ...listProfiles(desk).flatMap(({ name, ownVersion }) =>
       differs(ownVersion)

@@ -4,12 +4,12 @@ export interface Verdict {
   summary: string
   /** What to do about it. */
   advice?: string
-  /** Set where running Connect is that advice. */
-  remedy?: 'connect'
+  /** Set where that advice is one command. */
+  remedy?: 'connect' | 'mend-sessions'
 }
 
 export interface Section {
-  id: 'home' | 'plugin' | 'versions' | 'options' | 'roots' | 'state' | 'errors'
+  id: 'home' | 'plugin' | 'versions' | 'options' | 'roots' | 'state' | 'sessions' | 'errors'
   title: string
   verdicts: Verdict[]
 }

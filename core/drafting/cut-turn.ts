@@ -7,7 +7,10 @@ const STEPS_CHARS = 24_000
 const FIRST_STEPS = 25
 const LAST_STEPS = 55
 /** What was run says more about a procedure than what it printed. */
-const LONGEST = { input: 3000, output: 1500 }
+const LONGEST = { input: 3000, output: 1500, report: 6000 }
+
+/** Stands for the tool in a step that is a subagent's or a background job's report. No tool can have this name. */
+export const REPORT = 'report received'
 
 export type TurnText = Pick<SavedTurn, 'earlier' | 'request' | 'steps' | 'omitted' | 'answer'>
 
@@ -23,17 +26,22 @@ export function cutTurn({ earlier, request, steps, answer }: TurnText): TurnText
     steps: kept.map((step) => ({
       ...step,
       input: cutMiddle(step.input, LONGEST.input * share),
-      output: cutMiddle(step.output, LONGEST.output * share),
+      output: cutMiddle(step.output, longestOutput(step) * share),
     })),
     omitted: omitted ? { count: omitted, at: FIRST_STEPS } : undefined,
     answer: cutMiddle(answer, ANSWER_CHARS),
   }
 }
 
+/** A report is all that is seen of a subagent's work. */
+function longestOutput({ tool }: SavedStep): number {
+  return tool === REPORT ? LONGEST.report : LONGEST.output
+}
+
 function lengthAt(steps: SavedStep[], share: number): number {
   return steps.reduce(
-    (sum, { input, output }) =>
-      sum + Math.min(input.length, LONGEST.input * share) + Math.min(output.length, LONGEST.output * share),
+    (sum, step) =>
+      sum + Math.min(step.input.length, LONGEST.input * share) + Math.min(step.output.length, longestOutput(step) * share),
     0,
   )
 }

@@ -4,7 +4,7 @@ import { Refusal } from '../refusal.ts'
 import { checkNotPinned } from '../review/accept-checks.ts'
 import { addEvidence, type Draft, fileCandidate } from '../review/file-candidate.ts'
 import { nearCopies } from '../search/overlap.ts'
-import { checkAllowance } from './allowance.ts'
+import { allowanceCheck } from './allowance.ts'
 import {
   baseOf,
   consult,
@@ -170,7 +170,7 @@ async function file(
         [...turn.toolOnlyUrls, ...flaggedBefore],
         turn.request,
       ),
-      admit: asked ? undefined : () => checkAllowance(desk, options.maxProposalsPerDay),
+      admit: asked ? undefined : await allowanceCheck(desk, options),
     }),
   )
 }

@@ -6,7 +6,7 @@ import { checkNotPinned } from '../review/accept-checks.ts'
 import { type CandidateKind, type Evidence, retiresSources } from '../review/candidate.ts'
 import { fileCandidate } from '../review/file-candidate.ts'
 import { estimateTokens } from '../tokens/estimate.ts'
-import { checkAllowance } from './allowance.ts'
+import { allowanceCheck } from './allowance.ts'
 import type { EvolutionKind } from './ask.ts'
 import {
   baseOf,
@@ -107,7 +107,7 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
       evidence: grounds?.evidence ?? [],
       skills: written,
       sources,
-      admit: grounds && (() => checkAllowance(desk, options.maxProposalsPerDay)),
+      admit: grounds && (await allowanceCheck(desk, options)),
     }),
   )
 }

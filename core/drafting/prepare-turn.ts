@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { taskLine } from '../activity/activity.ts'
 import { isRecord } from '../is-record.ts'
 import type { Evidence } from '../review/candidate.ts'
-import { maskAndCollect, secretsIn } from '../secrets/mask-json.ts'
+import { maskWithCutCopies, secretsIn } from '../secrets/mask-json.ts'
 import { newId } from '../state/ids.ts'
 import { cutTurn } from './cut-turn.ts'
 import { withoutOwnPaths } from './own-paths.ts'
@@ -19,12 +19,6 @@ export interface RawTurn extends Pick<
   lastAnswer?: string | undefined
 }
 
-interface PreparedTurn {
-  saved: SavedTurn
-  /** What it gave away, to be masked in the session's later turns. Never store them. */
-  secrets: string[]
-}
-
 type Said = Pick<RawTurn, 'lastAnswer' | 'request' | 'steps' | 'answer'>
 
 /** In the order in which it was said, since a bare password is known by what stands before it. Lists, since keys are masked too. */
@@ -33,16 +27,15 @@ function textsOf({ lastAnswer = '', request, steps, answer }: Said): [string, st
   return [lastAnswer, request, steps.map((step) => [step.arguments, stripVTControlCharacters(step.result)]), answer]
 }
 
-/** What a turn that is not saved gives away. Never store them. */
-export function secretsOfTurn(turn: Said): string[] {
-  return secretsIn(textsOf(turn))
+/** What a turn gives away, to be masked in all the session's turns. Never store them. */
+export function secretsOfTurn(turn: Said & { context: string[] }): string[] {
+  return secretsIn([textsOf(turn), turn.context])
 }
 
 /** Masks the whole turn at once, so that a secret which one step gives away is masked in all, and only then cuts it. */
-export function prepareTurn(raw: RawTurn, knownSecrets: string[]): PreparedTurn {
+export function prepareTurn(raw: RawTurn, knownSecrets: string[]): SavedTurn {
   const { sessionId, turn, cwd, route, loaded } = raw
-  const { masked, secrets } = maskAndCollect([raw.earlier, textsOf(raw)] as const, knownSecrets)
-  const [earlier, [, request, steps, answer]] = masked
+  const [earlier, [, request, steps, answer]] = maskWithCutCopies([raw.earlier, textsOf(raw)] as const, knownSecrets)
   const tidy = (text: string): string => withoutOwnPaths(text, cwd).trim()
   const whole = {
     earlier: earlier.map(tidy),
@@ -55,10 +48,7 @@ export function prepareTurn(raw: RawTurn, knownSecrets: string[]): PreparedTurn 
   }
   const kept = cutTurn(whole)
   const toolOnlyUrls = findToolOnlyUrls(whole, kept)
-  return {
-    saved: { id: newId(), at: new Date().toISOString(), sessionId, turn, cwd, route, loaded, ...kept, toolOnlyUrls },
-    secrets,
-  }
+  return { id: newId(), at: new Date().toISOString(), sessionId, turn, cwd, route, loaded, ...kept, toolOnlyUrls }
 }
 
 /** One argument a line, with texts unescaped: a command copied from JSON would keep its backslashes. */

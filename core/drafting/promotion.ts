@@ -4,11 +4,12 @@ import { readRecord } from '../library/records.ts'
 import { readSkillFile, type Skill } from '../library/skill.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
-import { type Candidate, type Evidence, findCandidate, listPending, listSettled, targetsOf } from '../review/candidate.ts'
+import { type Candidate, type Evidence, findCandidate, listPending, targetsOf } from '../review/candidate.ts'
 import { addEvidence, fileCandidate } from '../review/file-candidate.ts'
 import { maskSecrets } from '../secrets/mask.ts'
 import type { Desk } from '../state/desk.ts'
 import type { DraftResult } from './drafter.ts'
+import { findSettled } from './recent-candidates.ts'
 
 const LEAST_CONFIDENCE = 0.8
 const MAX_REASON_CHARS = 500
@@ -46,7 +47,7 @@ async function promote(desk: Desk, claim: PromotionClaim): Promise<Candidate> {
   const { id, origin } = readRecord(desk, skill.path)
   const promotes = (candidate: Candidate): boolean =>
     candidate.kind === 'promote' && targetsOf(candidate).some((base) => base.id === id)
-  if (listSettled(desk).some((candidate) => candidate.settled?.as === 'rejected' && promotes(candidate))) {
+  if ((await findSettled(desk)).some((candidate) => candidate.settled?.as === 'rejected' && promotes(candidate))) {
     throw new Refusal('settled', t('Its promotion was rejected before.'))
   }
   const needed = { ...claim.evidence, note: reason }

@@ -45,17 +45,15 @@ export function readSavedTurn(desk: Desk, turnId: string | undefined): SavedTurn
   return turnId !== undefined && isId(turnId) ? readState(desk, turnPath(desk, turnId), SavedTurn) : undefined
 }
 
-export function isEvidence(desk: Desk, turnId: string): boolean {
+export async function isEvidence(desk: Desk, turnId: string): Promise<boolean> {
   const savedAt = modifiedAt(turnPath(desk, turnId))
-  return (
-    savedAt !== undefined &&
-    listCandidatesSince(desk, savedAt).some(({ evidence }) => evidence.some((item) => item.turnId === turnId))
-  )
+  const candidates = savedAt === undefined ? [] : await listCandidatesSince(desk, savedAt)
+  return candidates.some(({ evidence }) => evidence.some((item) => item.turnId === turnId))
 }
 
 /** Erases a turn whose drafting is over, unless a candidate came of it. */
-export function releaseSavedTurn(desk: Desk, turnId: string): void {
-  if (!isEvidence(desk, turnId)) removeFile(turnPath(desk, turnId))
+export async function releaseSavedTurn(desk: Desk, turnId: string): Promise<void> {
+  if (!(await isEvidence(desk, turnId))) removeFile(turnPath(desk, turnId))
 }
 
 /** A candidate's source turn as plain text for a person. It holds tool output, so never render it as Markdown or HTML. */
@@ -71,14 +69,14 @@ export function describeSourceTurn(desk: Desk, evidence: Evidence): string {
 }
 
 /** Erases each turn 30 days after its last candidate was settled, or after it was saved where it has none. */
-export function expireSavedTurns(desk: Desk, now = Date.now()): void {
+export async function expireSavedTurns(desk: Desk, now = Date.now()): Promise<void> {
   const cutoff = now - KEPT_MS
   const old = listFolder(statePath(desk, 'turns'), ID_NAME)
     .map((name) => statePath(desk, 'turns', name))
     .filter((path) => (modifiedAt(path) ?? now) < cutoff)
   if (old.length === 0) return
   const needed = new Set(
-    listCandidatesSince(desk, cutoff)
+    (await listCandidatesSince(desk, cutoff))
       .filter(({ settled }) => !settled || Date.parse(settled.at) >= cutoff)
       .flatMap(({ evidence }) => evidence.flatMap(({ turnId }) => (turnId === undefined ? [] : turnPath(desk, turnId)))),
   )

@@ -20,7 +20,7 @@ export async function draftSuggested(drafter: Drafter, roots: Root[]): Promise<D
   const suggestions = await suggestEvolutions(desk, await drafter.skillsIn(roots))
   const considered = readConsidered(desk)
   const suggestion = suggestions.find((each) => !considered.includes(keyOf(desk, each)))
-  if (!suggestion || findHold(desk, options.maxProposalsPerDay)) return undefined
+  if (!suggestion || (await findHold(desk, options, true))) return undefined
   const remember = (): Promise<void> =>
     transact(desk, () => writeState(desk, consideredPath(desk), { keys: [...readConsidered(desk), keyOf(desk, suggestion)] }))
   try {

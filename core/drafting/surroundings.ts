@@ -4,14 +4,16 @@ import { customRoot, listRoots, type Root, sessionRoots } from '../library/roots
 import { readSkillFile, type Skill, skillAt } from '../library/skill.ts'
 import { readSkillCode } from '../library/skill-code.ts'
 import type { Options } from '../options/options.ts'
-import { listPending, listSettled } from '../review/candidate.ts'
+import { type Candidate, listPending } from '../review/candidate.ts'
 import { indexLibrary } from '../search/library-index.ts'
 import { searchSkills } from '../search/search.ts'
-import { buildIndex, type SkillIndex } from '../search/skill-index.ts'
+import { buildIndex, placesOf, type SkillIndex } from '../search/skill-index.ts'
 import { termIds } from '../search/terms.ts'
 import { type Desk, expandFolder } from '../state/desk.ts'
+import { collectInSlices } from '../state/slices.ts'
 import type { Drafter } from './drafter.ts'
 import { type PastDraft, readPastDrafts } from './past-drafts.ts'
+import { findSettled } from './recent-candidates.ts'
 import type { SavedTurn } from './saved-turns.ts'
 
 /** A skill past this size is never shown, and so never updated. */
@@ -19,6 +21,7 @@ export const MAX_SHOWN_BYTES = 200_000
 const NEAREST_BYTES = 24_000
 const NEAREST_SKILLS = 6
 const OTHER_SESSIONS_SKILLS = 4
+const DRAFTS_IN_A_SLICE = 8
 const SHOWN_DRAFTS = 12
 const REMEMBERED_REJECTIONS = 500
 
@@ -71,16 +74,17 @@ export async function gatherSurroundings(drafter: Drafter, turn: SavedTurn): Pro
   // Two sessions may each keep a skill of one name.
   const idOf = ({ name }: Skill, index: number): string =>
     others.findIndex((other) => other.name === name) < index ? `${name}@${index + 1}` : name
-  const rejections = listSettled(desk).filter(
-    ({ kind, settled }) => settled?.as === 'rejected' && (kind === 'new' || kind === 'update'),
-  )
+  const rejections = await findSettled(desk, {
+    matches: ({ kind, settled }) => settled?.as === 'rejected' && (kind === 'new' || kind === 'update'),
+    atMost: REMEMBERED_REJECTIONS,
+  })
   return {
     library,
     known: findKnown(desk, library, turn, query),
     otherSessions: new Map(others.map((skill, index) => [idOf(skill, index), skill])),
     otherSessionsIndex,
-    pending: nearestFirst(readPastDrafts(desk, listPending(desk)), query),
-    rejected: nearestFirst(readPastDrafts(desk, rejections.slice(-REMEMBERED_REJECTIONS)), query),
+    pending: nearestFirst(await readInSlices(desk, listPending(desk)), query),
+    rejected: nearestFirst(await readInSlices(desk, rejections), query),
   }
 }
 
@@ -127,6 +131,18 @@ function findKnown(desk: Desk, library: SkillIndex<Skill>, turn: SavedTurn, quer
       return knownSkill(desk, skill, { whole: isPlausible && fitsNearest(skill) })
     }),
   ]
+}
+
+/** Also analyses them, so that an index of hundreds is then made at once. */
+async function readInSlices(desk: Desk, candidates: Candidate[]): Promise<PastDraft[]> {
+  function* read(): Generator<PastDraft[]> {
+    for (let start = 0; start < candidates.length; start += DRAFTS_IN_A_SLICE) {
+      const drafts = readPastDrafts(desk, candidates.slice(start, start + DRAFTS_IN_A_SLICE))
+      placesOf(drafts, Infinity)
+      yield drafts
+    }
+  }
+  return (await collectInSlices(read())).flat()
 }
 
 /** The best matches, then the rest, newest first: a request in one language finds no draft in another. */

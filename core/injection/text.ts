@@ -1,17 +1,31 @@
-/** Also marks a system prompt that holds our section. */
-export const INJECTION_HEADING = 'The user has chosen the following skills for this session.'
+const INTRODUCTION =
+  'The user has chosen the following skills for this session. Follow them wherever they apply. ' +
+  'They are given in full: do not load them again.'
+const ENDING = 'That is the end of the chosen skills.'
+const SKILL_NAME = /(?<=^<skill_content name=")[^"\n]+(?=">\n<skill_resources>$)/gm
+const WITHDRAWN_NAME = /(?<=^The user has turned off the skill ")[^"\n]+/gm
 
 /** What the model gets for these skills. It depends on nothing else, so that the provider's prompt cache holds. */
 export function injectionText(skills: readonly { content: string }[]): string {
-  if (skills.length === 0) return ''
-  const introduction = `${INJECTION_HEADING} Follow them wherever they apply. They are given in full: do not load them again.`
-  return [introduction, ...skills.map(({ content }) => content)].join('\n\n')
+  return skills.length === 0 ? '' : [INTRODUCTION, ...skills.map(({ content }) => content), ENDING].join('\n\n')
 }
 
 /** A message cannot be taken back, so the model is told what no longer holds. */
-export function withdrawalNotice(removed: string[], replaced: string[]): string {
-  return [
+export function changeText(added: readonly { content: string }[], removed: string[], replaced: string[]): string {
+  const notices = [
     ...removed.map((name) => `The user has turned off the skill "${name}". Stop following its earlier instructions.`),
     ...replaced.map((name) => `The skill "${name}" has changed. Its text below replaces the earlier one.`),
-  ].join('\n')
+  ]
+  return [notices.join('\n'), injectionText(added)].filter(Boolean).join('\n\n')
+}
+
+/** The part of a system prompt that `injectionText` wrote. */
+export function injectionIn(prompt: string): string {
+  const [start, end] = [prompt.indexOf(INTRODUCTION), prompt.lastIndexOf(ENDING)]
+  return start >= 0 && end > start ? prompt.slice(start, end + ENDING.length) : ''
+}
+
+/** The names of the skills that a text of ours gives, and of those that it withdraws. */
+export function namesIn(text: string): { given: string[]; withdrawn: string[] } {
+  return { given: text.match(SKILL_NAME) ?? [], withdrawn: text.split(INTRODUCTION, 1)[0]?.match(WITHDRAWN_NAME) ?? [] }
 }

@@ -47,10 +47,12 @@ export const OPTIONS = {
   endpoint: option('endpoint', z.optional(Endpoint), undefined, '{ baseURL, model, apiKeyEnv }'),
   language: option('drafting', Text, 'auto', 'auto | <language>'),
   maxProposalsPerDay: count('drafting', 10, 0),
+  /** `undefined` is five times `maxProposalsPerDay`. */
+  maxCallsPerDay: option('drafting', z.optional(z.int().check(z.gte(0))), undefined, '0, 1, 2, …'),
   timeoutMs: count('drafting', 180_000, 1),
   maxOutputTokens: count('drafting', 4096, 1),
   shutdownGraceMs: count('drafting', 3000, 0),
-  headlessWaitMs: count('drafting', 15_000, 0),
+  headlessWaitMs: count('drafting', 60_000, 0),
   acceptFromChat: flag('chat-accept', false),
 
   picker: option('picker', z.union([z.boolean(), z.literal('marked')]), 'marked', 'marked | true | false'),

@@ -75,10 +75,10 @@ export function maskJson<T>(value: T, known?: string[]): T {
   return withSpansMasked(value, prefixes, spansToMask(texts, known))
 }
 
-/** As `maskJson`, but it also masks cut copies of the value's own secrets, and gives those that are worth remembering. */
-export function maskAndCollect<T>(value: T, known: string[]): { masked: T; secrets: string[] } {
+/** As `maskJson`, but it also masks cut copies of the value's own secrets. */
+export function maskWithCutCopies<T>(value: T, known: string[]): T {
   const { texts, prefixes } = labelledTexts(value)
   const suspects = suspectsOf(texts)
   const secrets = worthRemembering(valuesAt(texts, suspects))
-  return { masked: withSpansMasked(value, prefixes, spansToMask(texts, [...known, ...secrets], suspects)), secrets }
+  return withSpansMasked(value, prefixes, spansToMask(texts, [...known, ...secrets], suspects))
 }

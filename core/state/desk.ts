@@ -28,6 +28,7 @@ export type StateArea =
   | 'options.json'
   | 'pending'
   | 'plugin'
+  | 'recipe-turns'
   | 'records'
   | 'requests'
   | 'revision.json'

@@ -1,9 +1,10 @@
 import { readActivity } from '../activity/activity.ts'
-import { readUses, type Use } from '../activity/uses.ts'
+import { readLatestLoads, type Use } from '../activity/uses.ts'
+import { findSettled } from '../drafting/recent-candidates.ts'
 import { recordReader } from '../library/records.ts'
 import type { Skill } from '../library/skill.ts'
 import { t } from '../messages.ts'
-import { type Evidence, listPending, listSettled, targetsOf } from '../review/candidate.ts'
+import { type Evidence, listPending, targetsOf } from '../review/candidate.ts'
 import { indexLibrary } from '../search/library-index.ts'
 import { nearCopies } from '../search/overlap.ts'
 import { termIds } from '../search/terms.ts'
@@ -43,7 +44,7 @@ export async function suggestEvolutions(desk: Desk, skills: Skill[]): Promise<Su
   const pending = listPending(desk)
   const busy = new Set(pending.flatMap(targetsOf).map(({ id }) => id))
   const proposed = new Set(
-    [...pending, ...listSettled(desk)]
+    [...pending, ...(await findSettled(desk))]
       .filter(({ kind }) => kind !== 'new')
       .map(({ sources }) =>
         sources
@@ -62,7 +63,7 @@ export async function suggestEvolutions(desk: Desk, skills: Skill[]): Promise<Su
 
 async function findUsed(desk: Desk, skills: Skill[]): Promise<UsedSkill[]> {
   const keyOf = ({ sessionId, turn }: Partial<Use>): string => `${sessionId} ${turn}`
-  const uses = (await readUses(desk)).filter(({ how }) => how !== 'injected')
+  const uses = await readLatestLoads(desk)
   if (uses.length < ENOUGH_TURNS) return []
   const tasks = new Map(
     readActivity(desk)

@@ -1,14 +1,12 @@
+import { STOCK_TOOL } from '../../core/catalog/load-tool.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { isSamePreset, presetOf } from '../runtime/dsh-versions.ts'
-import type { Runtime } from '../runtime/runtime.ts'
-import { AgentSkills, type Changes } from './agent-skills.ts'
+import { isSamePreset, presetOf } from '../dsh-versions/index.ts'
+import type { Agent } from '../runtime/dsh-types.ts'
+import { AgentSkills, type Common } from './agent-skills.ts'
 import { catalogMessages } from './catalog-message.ts'
-import { loadTool, searchTool } from './tools.ts'
-
-/** DSH sends its catalog for as long as an agent has this tool. */
-const STOCK_TOOL = 'skill'
+import { copyOfStockTool, loadTool } from './load.ts'
+import { searchTool } from './tools.ts'
 
 export interface Equipment {
   hadStockTool: boolean
@@ -17,25 +15,25 @@ export interface Equipment {
   withdraw(): void
 }
 
-/** Gives an agent the two tools in place of DSH's own, or leaves it as it was: never half of each. */
-export function equip(
-  ctx: Context,
-  runtime: Runtime,
-  agent: Agent,
-  changes: Changes,
-  parent: Equipment | undefined,
-): Equipment | undefined {
-  const { presets, replaceTools } = runtime.options
+/** Gives an agent our two tools and our catalog in place of DSH's, or leaves it as it was: never half of each. */
+export function equip(common: Common, agent: Agent, excluded: string[], parent: Equipment | undefined): Equipment | undefined {
+  const { ctx, runtime } = common
+  const { presets, replaceTools, searchToolName, loadToolName } = runtime.options
   const has = (tool: string): boolean => ctx.tools.get(tool, agent) !== undefined
-  const hadStockTool = has(STOCK_TOOL)
+  const stockTool = ctx.tools.get(STOCK_TOOL, agent)
+  const hadStockTool = stockTool !== undefined
   // A profile without presets, such as headless, runs what `standard` would.
   const preset = presetOf(ctx, agent) ?? 'standard'
   if (!runtime.isOn('catalog') || presets?.some((name) => isSamePreset(name, preset)) === false) return undefined
   // A tool filter does not reach an agent's own tools, so a subagent that was denied skills must be left out here.
   if (parent?.hadStockTool && !hadStockTool) return undefined
 
-  const scope = { ctx, runtime, agent, skills: new AgentSkills(ctx, runtime, agent, changes, hadStockTool) }
-  const tools = [searchTool(scope), loadTool(scope)]
+  const keepsStockCatalog = hadStockTool && !replaceTools.includes(STOCK_TOOL)
+  const keepsStockTool = hadStockTool && ![searchToolName, loadToolName].includes(STOCK_TOOL)
+  const skills = new AgentSkills(common, agent, { hasUsualRoots: hadStockTool, excluded, isAlwaysListed: keepsStockCatalog })
+  const scope = { ctx, runtime, agent, skills, loader: keepsStockTool ? STOCK_TOOL : loadToolName }
+  // Only our copy of DSH's tool knows the skills of `dirs`.
+  const tools = [searchTool(scope), loadTool(scope, ({ origin }) => keepsStockTool && (!keepsStockCatalog || origin !== 'dirs'))]
   // An agent's own tool would hide another of its name without a word.
   const taken = tools.find(({ name }) => has(name) && !replaceTools.includes(name))
   if (taken) {
@@ -55,13 +53,13 @@ export function equip(
       .reverse()
       .forEach((step) => step())
   try {
-    const deny = replaceTools.filter(has)
+    const deny = replaceTools.filter((name) => name !== STOCK_TOOL && has(name))
+    if (stockTool && keepsStockTool && !keepsStockCatalog) tools.push(copyOfStockTool(scope, stockTool))
     for (const tool of tools) undo.push(agent.ctx.tools.register(tool))
     if (deny.length > 0) undo.push(agent.ctx.tools.restrict({ deny }))
   } catch (error) {
     withdraw()
     throw error
   }
-  const keepsStockCatalog = hadStockTool && !replaceTools.includes(STOCK_TOOL)
   return { hadStockTool, catalogMessage: keepsStockCatalog ? undefined : catalogMessages(scope), withdraw }
 }

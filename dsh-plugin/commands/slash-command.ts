@@ -1,5 +1,6 @@
 import { messageOf } from '../../core/refusal.ts'
-import type { Agent } from '../runtime/dsh-types.ts'
+import { folderOf } from '../dsh-versions/index.ts'
+import type { Agent, Context } from '../runtime/dsh-types.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import { CHAT_VERBS } from './chat-verbs.ts'
 import { type Load, UsageError } from './command.ts'
@@ -23,13 +24,13 @@ export const slashCommand: PluginPart = {
         name: 'skill-desk',
         description: 'Review the skills drafted from your sessions',
         input: { hint: OFFERED.join(' | ') },
-        handler: ({ agent, rawInput }) => answer(runtime, agent, splitWords(rawInput)),
+        handler: ({ agent, rawInput }) => answer(ctx, runtime, agent, splitWords(rawInput)),
       }),
     )
   },
 }
 
-async function answer(runtime: Runtime, agent: Agent, [name = 'list', ...words]: string[]): Promise<Answer> {
+async function answer(ctx: Context, runtime: Runtime, agent: Agent, [name = 'list', ...words]: string[]): Promise<Answer> {
   if (!isVerb(name)) return { kind: name === 'help' ? 'success' : 'error', text: describeVerbs(PROGRAM, OFFERED) }
   const mayAccept =
     runtime.options.acceptFromChat && runtime.isOn('chat-accept') && !words.some((word) => word.startsWith('--approve-code'))
@@ -39,7 +40,7 @@ async function answer(runtime: Runtime, agent: Agent, [name = 'list', ...words]:
     return { kind: 'error', text }
   }
   try {
-    const caller = { desk: runtime.desk, cwd: agent.session.header.cwd ?? process.cwd(), sessionId: agent.id }
+    const caller = { desk: runtime.desk, cwd: folderOf(ctx, agent.session) ?? process.cwd(), sessionId: agent.id }
     const { printed, failed } = await runVerb(VERBS[name], load, words, caller)
     return { kind: failed ? 'error' : 'success', text: printed }
   } catch (error) {

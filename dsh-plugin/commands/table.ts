@@ -116,8 +116,8 @@ export const VERBS = {
     stateless: true,
   },
   doctor: {
-    usage: '',
-    summary: 'Say what is wrong and what to do',
+    usage: '[--fix]',
+    summary: 'Say what is wrong and what to do; --fix mends old sessions',
     args: [0, 0],
     stateless: true,
   },

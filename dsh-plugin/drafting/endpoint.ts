@@ -1,11 +1,17 @@
 import * as z from 'zod/mini'
 import type { Options } from '../../core/options/options.ts'
 import { messageOf } from '../../core/refusal.ts'
-import { type ModelCall, type ModelReply, withinLimits } from '../runtime/model-call.ts'
+import { failureOf, type ModelCall, type ModelReply, UNFINISHED, withinLimits } from '../runtime/model-call.ts'
 
 const Completion = z.object({
   choices: z.array(z.object({ message: z.object({ content: z.nullish(z.string()) }), finish_reason: z.nullish(z.string()) })),
 })
+
+/** DeepSeek's servers think by default, and that can take the whole reply's tokens. Some others refuse a field that they do not know. */
+const WITHOUT_THINKING = { thinking: { type: 'disabled' } }
+const REFUSED_REQUEST = [400, 422]
+/** What servers call a reply that the model itself ended. */
+const FINISHED = ['stop', 'eos', 'eos_token', 'end_turn', 'stop_sequence']
 
 /** One call to an OpenAI-compatible server. It never rejects. */
 export function askEndpoint(
@@ -22,21 +28,32 @@ export function askEndpoint(
       { role: 'system', content: call.system },
       { role: 'user', content: call.prompt },
     ]
-    const response = await fetch(url, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
-      body: JSON.stringify({ model, messages, max_tokens: call.maxTokens, stream: false }),
-      // The turn goes to the address that the user set, and to no other.
-      redirect: 'error',
-      signal,
-    }).catch((error: Error) => {
-      throw new Error(`The endpoint could not be reached: ${messageOf(error.cause ?? error)}`)
-    })
-    if (!response.ok) return { finish: 'error', message: `HTTP ${response.status}: ${await response.text()}` }
-    const choice = Completion.safeParse(await response.json().catch(() => undefined)).data?.choices[0]
-    if (!choice) return { finish: 'error', message: 'The endpoint did not answer with a chat completion.' }
-    const text = choice.message.content ?? ''
-    if (choice.finish_reason === 'length' || choice.finish_reason === 'content_filter') return { finish: 'max-tokens', text }
-    return text.trim() ? { finish: 'stop', text } : { finish: 'error', message: 'The reply was empty.' }
+    const post = (more: object): Promise<Response> =>
+      fetch(url, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
+        body: JSON.stringify({ model, messages, max_tokens: call.maxTokens, stream: false, ...more }),
+        // The turn goes to the address that the user set, and to no other.
+        redirect: 'error',
+        signal,
+      }).catch((error: Error) => {
+        throw new Error(`The endpoint could not be reached: ${messageOf(error.cause ?? error)}`)
+      })
+    const response = await post(WITHOUT_THINKING)
+    return replyIn(REFUSED_REQUEST.includes(response.status) ? await post({}) : response)
   })
+}
+
+async function replyIn(response: Response): Promise<ModelReply> {
+  const { ok, status, headers } = response
+  const providerRetryAfterMs = Number(headers.get('retry-after')) * 1000 || undefined
+  if (!ok) return failureOf({ status, code: 'endpoint', message: await response.text(), providerRetryAfterMs })
+  const choice = Completion.safeParse(await response.json().catch(() => undefined)).data?.choices[0]
+  if (!choice) return { finish: 'error', message: 'The endpoint did not answer with a chat completion.' }
+  const { finish_reason: reason, message } = choice
+  const text = message.content ?? ''
+  if (!reason) return UNFINISHED
+  if (reason === 'length') return { finish: 'max-tokens', text }
+  if (!FINISHED.includes(reason.toLowerCase())) return failureOf({ code: 'endpoint', message: `The model stopped: ${reason}` })
+  return text.trim() ? { finish: 'stop', text } : { finish: 'error', message: 'The reply was empty.' }
 }

@@ -1,67 +1,174 @@
-import { setImmediate as nextTick } from 'node:timers/promises'
+import type {} from '@deepseek-ai/dsh-subagent'
 import { findHold } from '../../core/drafting/allowance.ts'
 import type { DraftResult } from '../../core/drafting/drafter.ts'
+import { readEvent, readIncoming, type Route } from '../dsh-versions/index.ts'
 import { ranRecipe } from '../recipes/privacy.ts'
 import type { Context, Session } from '../runtime/dsh-types.ts'
-import { eventsOf, folderOf } from '../runtime/dsh-versions.ts'
+import { ancestryOf, isSubagent } from '../runtime/lineage.ts'
 import { routeOf } from '../runtime/model-call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { ancestryOf, isSubagent, readTurns, type Turn } from '../runtime/turns.ts'
+import { readLogBefore, type Turn } from '../runtime/turns.ts'
 import { packagesToCapture } from '../tool-skills/capture.ts'
-import { type Announced, countToolCalls } from '../usage/skill-loads.ts'
+import { countToolCalls } from '../usage/skill-loads.ts'
 import type { DraftQueue } from './queue.ts'
 import { SessionReader } from './session-reader.ts'
+import { asOneTurn, isUnattended, type Work } from './works.ts'
 
-/** Saves each turn that qualifies and queues its draft, and logs why any other does not. */
-export function takeInTurns(ctx: Context, runtime: Runtime, queue: DraftQueue): void {
-  const readers = new WeakMap<Session, SessionReader>()
-  const loads = new WeakMap<Session, Announced>()
-  runtime.onSkillLoad(ctx, ({ agent: { session }, name, path }) =>
-    loads.set(session, new Map(loads.get(session)).set(name, path)),
-  )
+/** What is followed of one live session. */
+interface Followed {
+  session: Session
+  reader: SessionReader
+  /** Work that is not over yet, and so not drafted from. */
+  open: Set<Work>
+  openGoal: string | undefined
+  route: Route | undefined
+}
 
-  const startReader = async (session: Session, { number }: Turn, cwd: string | undefined): Promise<SessionReader> => {
-    const reader = new SessionReader(runtime, session.id)
-    // A resumed or forked session has turns that this process did not see.
-    const earlier = number > 1 ? readTurns(eventsOf(session)).turns.filter((turn) => turn.number < number) : []
-    await reader.catchUp(earlier, cwd, await ancestryOf(ctx, session.id))
-    readers.set(session, reader)
-    return reader
+/** Saves each piece of work that qualifies, once it is over, and queues its draft. It logs why any other does not. */
+export class Intake {
+  private readonly ctx: Context
+  private readonly runtime: Runtime
+  private readonly queue: DraftQueue
+  private readonly sessions = new Map<Session, Followed>()
+  /** The paths of the skills that each session has loaded, by name. */
+  private readonly loads = new WeakMap<Session, Map<string, string | undefined>>()
+  /** Each session's last turn, from its end until it is taken in. */
+  private readonly justEnded = new WeakMap<Session, Turn>()
+  private readonly withActiveGoal = new WeakSet<Session>()
+  private readonly runningChildren = new Set<string>()
+  /** The tool that such a turn defined and ran is captured as it is, which needs no model. */
+  private readonly captured = new WeakSet<Turn>()
+
+  constructor(ctx: Context, runtime: Runtime, queue: DraftQueue) {
+    this.ctx = ctx
+    this.runtime = runtime
+    this.queue = queue
+    runtime.onSkillLoad(ctx, ({ agent: { session }, name, path }) =>
+      this.loads.set(session, new Map(this.loads.get(session)).set(name, path)),
+    )
+    runtime.onTurnEnd(ctx, (session, turn) => this.takeIn(session, turn))
+    ctx.on('session/event', (session, raw) => {
+      const event = readEvent(raw)
+      if (event?.type === 'goal' && !isSubagent(session.header)) this.followGoal(session, event, raw.seq)
+    })
+    ctx.on('subagent/start', ({ id }) => void this.runningChildren.add(id))
+    ctx.on('subagent/end', ({ id }) => {
+      this.runningChildren.delete(id)
+      for (const followed of this.sessions.values()) if (followed.open.size > 0) queue.admit(() => this.closeWhatIsOver(followed))
+    })
+    ctx.on('agent/disposed', ({ agent }) => queue.admit(() => this.leave(this.sessions.get(agent.session))))
   }
 
-  runtime.onTurnEnd(ctx, (session, turn) => {
+  /** Whether the session may have more to do without being asked: a subagent will report, or a goal has more rounds. */
+  mayGoOn(session: Session): boolean {
+    return this.runningChildren.size > 0 || this.withActiveGoal.has(session)
+  }
+
+  leaveAll(): void {
+    this.queue.admit(async () => {
+      for (const followed of this.sessions.values()) await this.leave(followed)
+    })
+  }
+
+  private takeIn(session: Session, turn: Turn): void {
+    const { ctx, runtime } = this
     const place = { sessionId: session.id, turn: turn.number }
-    const announced = loads.get(session)
-    loads.delete(session)
     // A subagent's prompt may repeat a recipe's inputs, so it is not logged.
     if (isSubagent(session.header)) return runtime.log({ ...place, outcome: 'subagent-turn' })
     const route = routeOf(ctx, session)
-    const isCaptured = packagesToCapture(ctx, runtime, session, turn).length > 0
-    queue.admit(async () => {
-      await nextTick()
-      const cwd = await folderOf(ctx, session)
-      const reader = readers.get(session) ?? (await startReader(session, turn, cwd))
-      // Even a turn that is only logged is masked whole: what a step gives away as a secret may stand bare in the request.
-      const saved = await reader.read(turn, { cwd, route, announced, ranRecipe: ranRecipe(session, turn.number) })
-      if (!saved) return runtime.log({ ...place, outcome: 'recipe-turn' })
-      if (saved.loaded.length && turn.ending === 'completed') queue.lookForEvolutions({ sessionId: session.id, cwd, route })
-      // The tool that such a turn defined and ran is captured as it is, which needs no model.
-      if (isCaptured) return
-      const obstacle = findObstacle(runtime, turn)
-      if (obstacle) runtime.log({ ...place, ...obstacle, task: saved.request })
-      else await queue.add(saved, reader.secrets)
+    if (packagesToCapture(ctx, runtime, session, turn).length > 0) this.captured.add(turn)
+    this.justEnded.set(session, turn)
+    this.queue.admit(async () => {
+      const followed = Object.assign(await this.follow(session, turn.number), { route })
+      const work = await followed.reader.follow(turn, ranRecipe(session, turn.number), this.loads.get(session))
+      followed.open.add(work)
+      if (this.justEnded.get(session) === turn) this.justEnded.delete(session)
+      await this.closeWhatIsOver(followed)
+      if (work.turns.length === 1) runtime.log({ ...place, outcome: 'work-goes-on' })
     })
-  })
+  }
+
+  /** A goal can also end between two turns: the person clears it, or its last round has run. */
+  private followGoal(session: Session, { id, isOver }: { id: string; isOver: boolean }, seq: number): void {
+    this.withActiveGoal[isOver ? 'delete' : 'add'](session)
+    const turn = this.runtime.turnsUnderWay.get(session)?.turn.number ?? Infinity
+    this.queue.admit(async () => {
+      const followed = await this.follow(session, turn, seq)
+      followed.openGoal = isOver ? undefined : id
+      await this.closeWhatIsOver(followed)
+    })
+  }
+
+  /** A resumed or forked session has turns that this process did not see. Of those, only a goal's rounds still await their draft. */
+  private async follow(session: Session, nextTurn: number, nextSeq?: number): Promise<Followed> {
+    const known = this.sessions.get(session)
+    if (known) return known
+    const reader = new SessionReader(this.runtime, session.id)
+    const { turns, route, openGoal } = await readLogBefore(session, nextTurn, nextSeq)
+    const followed = { session, reader, route, openGoal, open: new Set<Work>() }
+    for (const work of await reader.catchUp(turns, () => ancestryOf(this.ctx, session.id))) {
+      if (hasOpenGoal(work, followed)) followed.open.add(work)
+      else reader.take(work)
+    }
+    this.sessions.set(session, followed)
+    return followed
+  }
+
+  /** No report will come any more. A goal can be resumed, and its rounds are then read from the log. */
+  private async leave(followed: Followed | undefined): Promise<void> {
+    if (!followed) return
+    this.sessions.delete(followed.session)
+    for (const work of followed.open) if (!hasOpenGoal(work, followed)) await this.close(work, followed)
+  }
+
+  private async closeWhatIsOver(followed: Followed): Promise<void> {
+    for (const work of followed.open) if (this.isOver(work, followed)) await this.close(work, followed)
+  }
+
+  private isOver(work: Work, followed: Followed): boolean {
+    const { session } = followed
+    if (work.goalId === undefined && work.children.size === 0) return true
+    if (hasOpenGoal(work, followed) || [...work.children].some((id) => this.runningChildren.has(id))) return false
+    // The turn that comes next may be its last report or round.
+    const { nextTurn = [], nextStep = [] } = this.ctx.get('agents')?.get(session.id)?.inbox ?? {}
+    const isReportWaiting = [...nextTurn, ...nextStep].some((message) => readIncoming(message).origin === 'report')
+    return !isReportWaiting && !this.runtime.turnsUnderWay.has(session) && !this.justEnded.has(session)
+  }
+
+  private async close(open: Work, { session, reader, route, open: stillOpen }: Followed): Promise<void> {
+    const { runtime, queue } = this
+    stillOpen.delete(open)
+    // A subagent may have loaded a recipe after the turn that started it had ended.
+    if (open.turns.some(({ number }) => ranRecipe(session, number))) reader.keepPrivate(open)
+    const work = reader.take(open)
+    const { number, ending, cwd } = asOneTurn(work.turns)
+    const place = { sessionId: session.id, turn: number }
+    const isCaptured = work.turns.some((turn) => this.captured.has(turn))
+    const obstacle = await findObstacle(runtime, work)
+    const secrets = await runtime.secretsOf(session)
+    const saved = await reader.read(work, { route, secrets, announced: this.loads.get(session), withSteps: !obstacle })
+    if (!saved) return runtime.log({ ...place, outcome: 'recipe-turn' })
+    if (saved.loaded.length && ending === 'completed') queue.lookForEvolutions({ sessionId: session.id, cwd, route })
+    if (isCaptured) return
+    if (obstacle) runtime.log({ ...place, ...obstacle, task: saved.request })
+    else await queue.add(saved, secrets, isUnattended(work.turns))
+  }
 }
 
-function findObstacle(runtime: Runtime, turn: Turn): DraftResult | undefined {
+function hasOpenGoal({ goalId }: Work, { openGoal }: Followed): boolean {
+  return goalId !== undefined && goalId === openGoal
+}
+
+async function findObstacle(runtime: Runtime, { origin, turns }: Work): Promise<DraftResult | undefined> {
   const { desk, options } = runtime
+  const turn = asOneTurn(turns)
   if (!runtime.isOn('drafting'))
     return { outcome: 'drafting-off', detail: runtime.optionProblems.map(({ message }) => message).join(' ') }
   if (!options.enabled) return { outcome: 'drafting-off', detail: 'enabled: false' }
+  if (origin === 'schedule') return { outcome: 'scheduled-turn' }
   if (turn.ending !== 'completed') return { outcome: 'turn-unfinished', detail: `(${turn.ending ?? 'aborted'})` }
   const calls = countToolCalls(turn, options)
   if (calls < options.minToolCalls)
     return { outcome: 'too-few-calls', detail: `${calls} < minToolCalls (${options.minToolCalls})` }
-  return findHold(desk, options.maxProposalsPerDay)
+  return findHold(desk, options, isUnattended(turns))
 }

@@ -9,12 +9,14 @@ import { isEvidence, readSavedTurn, releaseSavedTurn, type SavedTurn, saveTurn }
 import { requireSkill } from '../../core/library/skill.ts'
 import { messageOf, Refusal } from '../../core/refusal.ts'
 import { listPending, requirePending } from '../../core/review/candidate.ts'
-import { findRecipeTurns } from '../recipes/recipe-turns.ts'
-import { readRecordedSession } from '../runtime/dsh-versions.ts'
-import { ancestryOf, isSubagent, readTurns } from '../runtime/turns.ts'
+import { readRecordedSession } from '../dsh-versions/index.ts'
+import { ancestryOf, isSubagent } from '../runtime/lineage.ts'
+import { SessionSecrets } from '../runtime/session-secrets.ts'
+import { readLog } from '../runtime/turns.ts'
 import { countToolCalls } from '../usage/skill-loads.ts'
 import { drafterFor, type JobContext } from './model.ts'
 import { SessionReader } from './session-reader.ts'
+import { asOneTurn } from './works.ts'
 
 export type DraftingAsk = Extract<Ask, { type: 'draft' | 'revise' | 'evolve' }>
 
@@ -30,7 +32,6 @@ export function unaskedTurnOf(ask: Ask): string | undefined {
 export async function runRequest(job: JobContext, ask: DraftingAsk): Promise<DraftResult | undefined> {
   const { desk } = job.runtime
   if (ask.type === 'draft') {
-    job.place = { sessionId: ask.sessionId, turn: ask.turn }
     return ask.turnId === undefined ? draftRecorded(job, ask.sessionId, ask.turn) : draftSaved(job, ask.turnId)
   }
   if (ask.type === 'evolve') {
@@ -51,9 +52,9 @@ async function draftSaved(job: JobContext, turnId: string): Promise<DraftResult 
   const { desk, options } = job.runtime
   const turn = readSavedTurn(desk, turnId)
   // Either was purged, or a process died between filing the draft and ending its request.
-  if (!turn || isEvidence(desk, turnId)) return undefined
+  if (!turn || (await isEvidence(desk, turnId))) return undefined
   job.place = placeOf(turn)
-  return findHold(desk, options.maxProposalsPerDay) ?? draftFromTurn(drafterFor(job, turn.route), turn, false)
+  return (await findHold(desk, options, job.payer === 'unattended')) ?? draftFromTurn(drafterFor(job, turn.route), turn, false)
 }
 
 async function draftRecorded(job: JobContext, sessionId: string, number: number | undefined): Promise<DraftResult | undefined> {
@@ -63,26 +64,25 @@ async function draftRecorded(job: JobContext, sessionId: string, number: number 
     throw new Refusal('not-found', `DSH cannot read the session ${sessionId}: ${messageOf(error)}`)
   })
   if (isSubagent(header)) return { outcome: 'subagent-turn' }
-  const { turns, route } = readTurns(events)
-  const completed = turns.filter((each) => each.ending === 'completed' && (number === undefined || each.number === number))
-  const turn = completed.findLast((each) => countToolCalls(each, options) > 0) ?? completed.at(-1)
-  if (!turn) throw new Refusal('not-found', `The session has no completed turn${number === undefined ? '' : ` ${number}`}.`)
-
-  job.place = { sessionId, turn: turn.number }
-  const { cwd } = header
+  const { turns, route } = await readLog({ header, events })
   const reader = new SessionReader(runtime, sessionId)
-  const ancestry = await ancestryOf(ctx, sessionId)
-  await reader.catchUp(turns.slice(0, turns.indexOf(turn)), cwd, ancestry)
-  const ranRecipe = (await findRecipeTurns(runtime, { id: sessionId, cwd }, [turn], ancestry)).has(turn)
-  const saved = await reader.read(turn, { cwd, route, ranRecipe })
+  const works = await reader.catchUp(turns, () => ancestryOf(ctx, sessionId))
+  const completed = works.filter(
+    (each) => each.turns.at(-1)?.ending === 'completed' && each.turns.some((turn) => turn.number === (number ?? turn.number)),
+  )
+  const work = completed.findLast((each) => countToolCalls(asOneTurn(each.turns), options) > 0) ?? completed.at(-1)
+  if (!work) throw new Refusal('not-found', `The session has no completed turn${number === undefined ? '' : ` ${number}`}.`)
+
+  job.place = { sessionId, turn: work.turns[0]?.number }
+  job.secrets = await new SessionSecrets(() => Promise.resolve(turns)).all()
+  const saved = await reader.read(work, { route, secrets: job.secrets, withSteps: true })
   if (!saved) return { outcome: 'recipe-turn' }
-  job.secrets = reader.secrets
   job.place = placeOf(saved)
   saveTurn(desk, saved)
   try {
     return await draftFromTurn(drafterFor(job, route), saved, true)
   } finally {
-    releaseSavedTurn(desk, saved.id)
+    await releaseSavedTurn(desk, saved.id)
   }
 }
 

@@ -1,12 +1,13 @@
 import type { Activity } from '../../core/activity/activity.ts'
+import { refundCall, spendCall } from '../../core/drafting/allowance.ts'
 import type { Drafter } from '../../core/drafting/drafter.ts'
 import type { Options } from '../../core/options/options.ts'
 import { maskSecrets } from '../../core/secrets/mask.ts'
 import type { Context } from '../runtime/dsh-types.ts'
-import type { Route } from '../runtime/dsh-versions.ts'
-import { askModel, type ModelCall, type ModelReply, routeOf } from '../runtime/model-call.ts'
+import type { Route } from '../dsh-versions/index.ts'
+import { ancestryOf } from '../runtime/lineage.ts'
+import { askModel, type ModelCall, type ModelFailure, type ModelReply, routeOf } from '../runtime/model-call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { ancestryOf } from '../runtime/turns.ts'
 import { askEndpoint } from './endpoint.ts'
 
 /** What one job knows of where it came from. */
@@ -14,10 +15,23 @@ export interface JobContext {
   ctx: Context
   runtime: Runtime
   signal: AbortSignal
+  /** Throws where no call may begin any more. */
+  beforeCall(this: void): void
+  /** Whose daily allowance its calls count against. What the person asked for counts against none. */
+  payer: 'asked' | 'attended' | 'unattended'
   /** Goes on each of its lines in the activity log. */
   place: Pick<Activity, 'sessionId' | 'turn' | 'task' | 'skills'>
   /** What the session gave away as secret, where this process has read it. The model's reply is masked with them too. */
   secrets: string[]
+}
+
+export class ModelError extends Error {
+  readonly failure: ModelFailure
+
+  constructor(failure: ModelFailure) {
+    super(failure.message)
+    this.failure = failure
+  }
 }
 
 /** The endpoint's key is a secret whatever its variable is called. */
@@ -28,23 +42,32 @@ export function knownSecrets({ endpoint }: Options): string[] {
 
 /** Asks the `model` option's route, else the session's, else DSH's default; and the endpoint, where one is set, once that has failed. */
 export function drafterFor(
-  { ctx, runtime, signal, place, secrets: ofSession }: JobContext,
+  { ctx, runtime, signal, beforeCall, payer, place, secrets: ofSession }: JobContext,
   sessionRoute: Route | undefined,
 ): Drafter {
   const { desk, options } = runtime
   const route = options.model ?? sessionRoute ?? routeOf(ctx)
   const secrets = [...knownSecrets(options), ...ofSession]
+  const unattended = payer === 'unattended'
   let fallback: Options['endpoint']
 
+  const paid = async (ask: () => Promise<ModelReply>): Promise<ModelReply> => {
+    beforeCall()
+    if (payer !== 'asked') await spendCall(desk, options, unattended)
+    const reply = await ask()
+    if (payer !== 'asked' && reply.finish === 'no-route') await refundCall(desk, unattended)
+    return reply
+  }
   const call = async (request: ModelCall): Promise<ModelReply> => {
-    if (fallback) return askEndpoint(fallback, request)
+    const endpoint = fallback
+    if (endpoint) return paid(() => askEndpoint(endpoint, request))
     const reply: ModelReply = route
-      ? await askModel(ctx, route, request)
+      ? await paid(() => askModel(ctx, route, request))
       : { finish: 'error', message: 'DSH has no default model.' }
-    if (!options.endpoint || (reply.finish !== 'error' && reply.finish !== 'timeout')) return reply
+    if (!options.endpoint || !('message' in reply) || reply.finish === 'aborted') return reply
     runtime.log({ ...place, outcome: 'endpoint-used', detail: maskSecrets(reply.message, secrets) })
     fallback = options.endpoint
-    return askEndpoint(fallback, request)
+    return call(request)
   }
   return {
     desk,
@@ -55,7 +78,9 @@ export function drafterFor(
     ancestryOf: (sessionId) => ancestryOf(ctx, sessionId),
     async ask({ system, user, maxTokens }) {
       const reply = await call({ system, prompt: user, maxTokens, timeoutMs: options.timeoutMs, signal })
-      if ('message' in reply) throw new Error(reply.message)
+      // The session's route worked in some DSH. One that the options name, or a default, may be set up in none.
+      if (reply.finish === 'no-route' && route !== sessionRoute) throw new Error(reply.message)
+      if ('message' in reply) throw new ModelError(reply)
       return { text: reply.text, cutOff: reply.finish === 'max-tokens' }
     },
   }

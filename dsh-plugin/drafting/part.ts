@@ -1,32 +1,42 @@
-import { once } from 'node:events'
 import { expireSavedTurns } from '../../core/drafting/saved-turns.ts'
+import { exitDsh, isHeadless, shortLivedKind } from '../dsh-versions/index.ts'
 import type { Context } from '../runtime/dsh-types.ts'
-import { isHeadless } from '../runtime/presence.ts'
+import { isSubagent } from '../runtime/lineage.ts'
+import { learnWhichProvidersCount } from '../runtime/model-call.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
-import { isSubagent } from '../runtime/turns.ts'
-import { takeInTurns } from './intake.ts'
-import { DraftQueue } from './queue.ts'
+import { announceBackground, BACKGROUND_WORK_MS, withdrawBackground } from './background.ts'
+import { Intake } from './intake.ts'
+import { DraftQueue, type Share } from './queue.ts'
+import { ShortLivedShare } from './short-lived.ts'
 
 const EXPIRY_INTERVAL_MS = 6 * 60 * 60_000
-/** What DSH needs to exit comes out of the wait too. */
-const EXIT_MARGIN = 0.03
+const EVERYTHING: Share = { takes: () => true }
 
 export const drafting: PluginPart = {
   name: 'drafting',
   needs: ['llm'],
   mount(ctx, runtime) {
-    const queue = new DraftQueue(ctx, runtime)
-    takeInTurns(ctx, runtime, queue)
-    runtime.onStateChange(ctx, 'requests', () => {
-      queue.dropCancelled()
-      queue.wake()
+    let shortLived: ShortLivedShare | undefined
+    // DSH may say what kind it is only after we are mounted.
+    const share = (): ShortLivedShare | undefined => {
+      const kind = shortLived ? undefined : shortLivedKind(ctx)
+      return (shortLived ??= kind && new ShortLivedShare(runtime, kind))
+    }
+    const queue = new DraftQueue(ctx, runtime, () => share() ?? EVERYTHING)
+    const intake = new Intake(ctx, runtime, queue)
+    followRequests(ctx, runtime, queue)
+    learnWhichProvidersCount(ctx)
+    ctx.on('agent/status', ({ agent, status }) => {
+      if (status !== 'idle' || !isHeadless(ctx) || isSubagent(agent.session.header) || intake.mayGoOn(agent.session)) return
+      void runtime.guardAsync('waiting for a draft', () => share()?.holdExit(ctx, agent, queue))
     })
-    runtime.onStateChange(ctx, 'options.json', () => queue.wake())
-    holdHeadlessExit(ctx, runtime, queue)
-    ctx.effect(() => () => queue.close(runtime.options.shutdownGraceMs))
+    ctx.effect(() => () => {
+      intake.leaveAll()
+      return queue.stop(runtime.options.shutdownGraceMs)
+    })
 
     ctx.effect(() => {
-      const expire = (): void => runtime.guard('erasing old turns', () => expireSavedTurns(runtime.desk))
+      const expire = (): void => void runtime.guardAsync('erasing old turns', () => expireSavedTurns(runtime.desk))
       const timer = setInterval(expire, EXPIRY_INTERVAL_MS).unref()
       expire()
       return () => clearInterval(timer)
@@ -34,19 +44,34 @@ export const drafting: PluginPart = {
   },
 }
 
-/** Headless DSH exits once its agent is idle, and maintenance is not idle. In web the same would delay the next prompt. */
-function holdHeadlessExit(ctx: Context, runtime: Runtime, queue: DraftQueue): void {
-  let heldMs = 0
-  ctx.on('agent/status', ({ agent, status }) => {
-    if (status !== 'idle' || !isHeadless(ctx) || isSubagent(agent.session.header)) return
-    void runtime.guardAsync('waiting for a draft', () =>
-      agent.runMaintenance(async (signal) => {
-        const start = performance.now()
-        const waitMs = Math.max(0, runtime.options.headlessWaitMs * (1 - EXIT_MARGIN) - heldMs)
-        // A signal to DSH ends this wait, and the draft then has `shutdownGraceMs`.
-        await Promise.race([queue.finishWithin(waitMs), once(signal, 'abort')])
-        heldMs += performance.now() - start
-      }),
-    )
+/** All that runs in a DSH which another has started in the background. */
+export const draftingInBackground: PluginPart = {
+  name: 'drafting in the background',
+  needs: ['llm'],
+  mount(ctx, runtime) {
+    const takes: Share['takes'] = ({ lacksRoute, dueInMs }) => !lacksRoute && performance.now() + dueInMs < BACKGROUND_WORK_MS
+    const queue = new DraftQueue(ctx, runtime, () => ({ takes }))
+    const drain = (): Promise<void> => {
+      queue.wake()
+      return queue.whenIdle()
+    }
+    followRequests(ctx, runtime, queue)
+    ctx.effect(() => () => queue.stop(runtime.options.shutdownGraceMs))
+    void runtime
+      .guardAsync('drafting in the background', async () => {
+        announceBackground(runtime.desk)
+        await drain()
+        withdrawBackground(runtime.desk)
+        await drain()
+      })
+      .then(() => exitDsh(ctx))
+  },
+}
+
+function followRequests(ctx: Context, runtime: Runtime, queue: DraftQueue): void {
+  runtime.onStateChange(ctx, 'requests', () => {
+    queue.dropCancelled()
+    queue.wake()
   })
+  runtime.onStateChange(ctx, 'options.json', () => queue.wake())
 }

@@ -1,27 +1,26 @@
-import {
-  claimRequest,
-  leaveRequest,
-  listRequests,
-  releaseRequest,
-  removeRequest,
-  type Request,
-} from '../../core/activity/requests.ts'
-import type { DraftResult } from '../../core/drafting/drafter.ts'
+import { claimRequest, leaveRequest, listRequests, releaseRequest, removeRequest } from '../../core/activity/requests.ts'
 import { releaseSavedTurn, type SavedTurn, saveTurn } from '../../core/drafting/saved-turns.ts'
 import { draftSuggested } from '../../core/drafting/suggested.ts'
 import { rootsOfSession } from '../../core/drafting/surroundings.ts'
-import { messageOf, Refusal } from '../../core/refusal.ts'
-import { maskSecrets } from '../../core/secrets/mask.ts'
+import { launchOptions, type Route } from '../dsh-versions/index.ts'
 import type { Context } from '../runtime/dsh-types.ts'
-import type { Route } from '../runtime/dsh-versions.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { type DraftingAsk, isDraftingAsk, runRequest, unaskedTurnOf } from './jobs.ts'
-import { drafterFor, type JobContext, knownSecrets } from './model.ts'
+import { attempt, type DraftingRequest, failedWith, logResult, LONGEST_PAUSE_MS } from './attempt.ts'
+import { isDraftingAsk, unaskedTurnOf } from './jobs.ts'
+import { drafterFor, type JobContext } from './model.ts'
 
 interface SkillUser {
   sessionId: string
   cwd: string | undefined
   route: Route | undefined
+}
+
+/** Which work a DSH does itself. That depends on how long it will live. */
+export interface Share {
+  /** `isOwn` says that the request comes from a turn of this process. */
+  takes(request: { isOwn: boolean; dueInMs: number; lacksRoute: boolean }): boolean
+  /** Gets the waiting requests that it does not take, and that a DSH of its profile could do. */
+  passOn?(ids: string[]): void
 }
 
 /**
@@ -31,43 +30,50 @@ interface SkillUser {
 export class DraftQueue {
   private readonly ctx: Context
   private readonly runtime: Runtime
+  private readonly share: () => Share
   private readonly skillUsers = new Map<string, SkillUser>()
-  /** By saved turn. They are never written, so a draft that another process finishes does without. */
-  private readonly turnSecrets = new Map<string, string[]>()
+  /** The requests of this process's turns, with their session's secrets. These are never written, so another process does without. */
+  private readonly own = new Map<string, string[]>()
   /** Requests that have their outcome but are still on disk, as a read-only one leaves them. They are not paid for again. */
   private readonly done = new Set<string>()
+  /** Tried again after the next turn, by when the person may have set the route up. */
+  private readonly withoutRoute = new Set<string>()
   private intake: Promise<unknown> = Promise.resolve()
   private work: Promise<unknown>
+  private pause: { over: Promise<void>; end(): void } | undefined
   private current = new AbortController()
   private serving: string | undefined
-  private paused = false
-  private closed = false
+  private stopped = false
 
-  constructor(ctx: Context, runtime: Runtime) {
+  constructor(ctx: Context, runtime: Runtime, share: () => Share) {
     this.ctx = ctx
     this.runtime = runtime
+    this.share = share
     // DSH mounts its model adapters beside us, in no fixed order.
     this.work = runtime.guardAsync('waiting for DSH to start', () => ctx.get('loader')?.await())
   }
 
   /** Runs `takeIn` after those before it and without waiting for any draft, then works on what it queued. */
   admit(takeIn: () => Promise<void>): void {
-    this.paused = this.closed
     this.intake = this.intake.then(() => this.runtime.guardAsync('saving a turn', takeIn))
     this.wake()
   }
 
   /** Queues the draft of a turn that is masked already. */
-  async add(turn: SavedTurn, secrets: string[]): Promise<void> {
+  async add(turn: SavedTurn, secrets: string[], unattended: boolean): Promise<void> {
     const { desk } = this.runtime
-    this.turnSecrets.set(turn.id, secrets)
+    const ask = { type: 'draft', sessionId: turn.sessionId, turn: turn.turn, turnId: turn.id } as const
+    const claimed = !this.stopped && this.share().takes({ isOwn: true, dueInMs: 0, lacksRoute: false })
     saveTurn(desk, turn)
-    await leaveRequest(desk, { type: 'draft', sessionId: turn.sessionId, turn: turn.turn, turnId: turn.id }, { claimed: true })
+    const { id } = await leaveRequest(desk, { ...ask, ...(unattended && { unattended }) }, { claimed })
+    this.withoutRoute.clear()
+    if (claimed) this.own.set(id, secrets)
+    else this.share().passOn?.([id])
   }
 
   /** Once the requests are done, sees whether the skills of this session call for an evolution. */
   lookForEvolutions(user: SkillUser): void {
-    this.skillUsers.set(user.sessionId, user)
+    if (this.share().takes({ isOwn: true, dueInMs: 0, lacksRoute: false })) this.skillUsers.set(user.sessionId, user)
   }
 
   wake(): void {
@@ -80,60 +86,82 @@ export class DraftQueue {
     if (this.serving !== undefined && !this.isOnDisk(this.serving)) this.current.abort()
   }
 
-  /** Works for at most `ms`, then leaves what is unfinished to the next process. Only a new turn starts it again. */
-  async finishWithin(ms: number): Promise<void> {
-    let timer: NodeJS.Timeout | undefined
-    await Promise.race([this.work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))])
-    clearTimeout(timer)
-    this.paused = true
+  /** Resolves once nothing is left that this process would do, now or after a pause. */
+  async whenIdle(): Promise<void> {
+    for (let work; work !== this.work;) {
+      await (work = this.work)
+      await this.pause?.over
+    }
+  }
+
+  /** Starts nothing more. The draft under way gets `graceMs`, and what is unfinished is left to the next process. */
+  async stop(graceMs: number): Promise<void> {
+    const wasStopped = this.stopped
+    this.stopped = true
+    this.pause?.end()
+    await within(wasStopped ? 0 : graceMs, this.work)
     this.current.abort()
     await this.intake
     this.runtime.guard('handing drafts on', () => this.handOn())
   }
 
-  /** Starts nothing more. The draft under way gets `graceMs`. */
-  close(graceMs: number): Promise<void> {
-    const wasWorking = !this.paused
-    this.closed = this.paused = true
-    return this.finishWithin(wasWorking ? graceMs : 0)
-  }
-
   private async drain(): Promise<void> {
     const { runtime } = this
-    while (!this.paused && runtime.isOn('drafting')) {
+    this.pause?.end()
+    while (!this.stopped && runtime.isOn('drafting')) {
       const request = this.claimNext()
       const [user] = this.skillUsers.values()
-      if (request) await this.serve(request.id, request.ask)
+      if (request) await this.serve(request)
       else if (user) await this.suggest(user)
       else return
     }
   }
 
   /** What the person asked for comes first. A request with our own process id was left by us, or by a dead process that had it. */
-  private claimNext(): (Request & { ask: DraftingAsk }) | undefined {
+  private claimNext(): DraftingRequest | undefined {
     const { desk, options } = this.runtime
-    const requests = listRequests(desk).flatMap(({ ask, ...request }) => (isDraftingAsk(ask) ? { ...request, ask } : []))
-    const isAsked = ({ ask }: Request): boolean => unaskedTurnOf(ask) === undefined
-    return [...requests.filter(isAsked), ...requests.filter((request) => options.enabled && !isAsked(request))].find(
-      ({ id, claimedBy }) => claimedBy === process.pid || (claimedBy === undefined && claimRequest(desk, id)),
-    )
+    const share = this.share()
+    const { profile } = launchOptions()
+    const waiting = listRequests(desk)
+      .flatMap(({ ask, ...request }) => (isDraftingAsk(ask) ? { ...request, ask } : []))
+      .filter(({ id, claimedBy = process.pid }) => claimedBy === process.pid && !this.withoutRoute.has(id))
+      .map((request) => {
+        const { id, ask, lackedBy = [] } = request
+        const isAsked = unaskedTurnOf(ask) === undefined
+        return { ...request, isAsked, isOwn: this.own.has(id), dueInMs: dueIn(request), lacksRoute: lackedBy.includes(profile) }
+      })
+      .filter(({ isAsked }) => isAsked || options.enabled)
+      .sort((a, b) => Number(b.isAsked) - Number(a.isAsked))
+    const taken = waiting.filter((request) => share.takes(request))
+    share.passOn?.(waiting.filter((request) => !taken.includes(request) && !request.lacksRoute).map(({ id }) => id))
+    const next = taken.find(({ id, claimedBy, dueInMs }) => dueInMs === 0 && (claimedBy !== undefined || claimRequest(desk, id)))
+    const pausesMs = taken.map(({ dueInMs }) => dueInMs).filter(Boolean)
+    if (!next && pausesMs.length > 0) this.wakeAfter(Math.min(...pausesMs))
+    return next
   }
 
-  private async serve(id: string, ask: DraftingAsk): Promise<void> {
+  private wakeAfter(ms: number): void {
+    this.pause?.end()
+    const { promise: over, resolve } = Promise.withResolvers<void>()
+    const timer = setTimeout(() => this.wake(), ms)
+    this.pause = { over, end: () => resolve(clearTimeout(timer)) }
+  }
+
+  private async serve(request: DraftingRequest): Promise<void> {
     const { desk } = this.runtime
-    const turnId = unaskedTurnOf(ask)
+    const { id, ask } = request
+    const payer = ask.type === 'draft' && ask.turnId !== undefined ? (ask.unattended ? 'unattended' : 'attended') : 'asked'
     this.serving = id
-    const secrets = this.turnSecrets.get(turnId ?? '')
-    const requestId = turnId === undefined ? id : undefined
-    const isDone = this.done.has(id) || (await this.run((job) => runRequest(job, ask), requestId, secrets))
+    const result = this.done.has(id) ? 'ended' : await attempt(this.newJob(payer, this.own.get(id)), request)
     this.serving = undefined
-    if (!isDone && this.isOnDisk(id)) return
+    if (result === 'no-route') this.withoutRoute.add(id)
+    if (result !== 'ended' && this.isOnDisk(id)) return
     this.done.add(id)
-    if (turnId !== undefined) {
-      this.turnSecrets.delete(turnId)
-      releaseSavedTurn(desk, turnId)
-    }
+    this.own.delete(id)
+    const turnId = unaskedTurnOf(ask)
+    if (turnId !== undefined) await releaseSavedTurn(desk, turnId)
     removeRequest(desk, id)
+    if (this.isOnDisk(id)) throw new Error(`The request ${id} could not be removed.`)
     this.done.delete(id)
   }
 
@@ -144,38 +172,41 @@ export class DraftQueue {
   private async suggest({ sessionId, cwd, route }: SkillUser): Promise<void> {
     const { desk, options } = this.runtime
     this.skillUsers.delete(sessionId)
-    if (options.enabled)
-      await this.run((job) => draftSuggested(drafterFor(job, route), rootsOfSession(desk, options, sessionId, cwd)))
+    if (!options.enabled) return
+    const job = this.newJob('unattended')
+    const result = await draftSuggested(drafterFor(job, route), rootsOfSession(desk, options, sessionId, cwd)).catch(failedWith)
+    if (!job.signal.aborted) logResult(job, result)
   }
 
-  /** Logs the job's outcome, and answers whether it has one. */
-  private async run(
-    work: (job: JobContext) => Promise<DraftResult | undefined>,
-    requestId?: string,
-    secrets: string[] = [],
-  ): Promise<boolean> {
-    const { ctx, runtime } = this
-    this.current = new AbortController()
-    const job = { ctx, runtime, signal: this.current.signal, place: {}, secrets }
-    let result: DraftResult | undefined
-    try {
-      result = await work(job)
-    } catch (error) {
-      // While DSH shuts down, its model routes are already gone.
-      if (job.signal.aborted || this.closed) return false
-      result = { outcome: error instanceof Refusal ? 'draft-refused' : 'draft-failed', detail: messageOf(error) }
+  private newJob(payer: JobContext['payer'], secrets: string[] = []): JobContext {
+    const current = (this.current = new AbortController())
+    // While DSH shuts down its model routes are already gone, so a call that would begin now is left to the next process.
+    const beforeCall = (): void => {
+      if (this.stopped) current.abort()
+      current.signal.throwIfAborted()
     }
-    const detail = result?.detail && maskSecrets(result.detail, [...knownSecrets(runtime.options), ...job.secrets])
-    if (result) runtime.log({ ...job.place, ...result, requestId, detail })
-    return true
+    return { ctx: this.ctx, runtime: this.runtime, signal: current.signal, beforeCall, payer, place: {}, secrets }
   }
 
   private handOn(): void {
     const { desk } = this.runtime
     for (const { id, ask, claimedBy } of listRequests(desk)) {
-      if (claimedBy !== process.pid || !isDraftingAsk(ask)) continue
+      if (claimedBy !== process.pid || !isDraftingAsk(ask) || this.done.has(id)) continue
       releaseRequest(desk, id)
       this.runtime.log({ outcome: 'draft-postponed', ...(ask.type === 'draft' && { sessionId: ask.sessionId, turn: ask.turn }) })
     }
   }
+}
+
+/** A time further off than any pause was set by a clock that was wrong. */
+function dueIn({ notBefore }: DraftingRequest): number {
+  const ms = notBefore === undefined ? 0 : Date.parse(notBefore) - Date.now()
+  return ms > 0 && ms <= LONGEST_PAUSE_MS ? ms : 0
+}
+
+/** Waits for `work`, but for no longer than `ms`. Answers whether it finished. */
+export async function within(ms: number, work: Promise<unknown>): Promise<boolean> {
+  let timer: NodeJS.Timeout | undefined
+  const late = new Promise<boolean>((resolve) => (timer = setTimeout(() => resolve(false), ms)))
+  return Promise.race([work.then(() => true), late]).finally(() => clearTimeout(timer))
 }

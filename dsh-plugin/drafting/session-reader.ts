@@ -1,15 +1,13 @@
-import { setImmediate as nextTick } from 'node:timers/promises'
-import { prepareTurn, secretsOfTurn } from '../../core/drafting/prepare-turn.ts'
 import type { SavedTurn } from '../../core/drafting/saved-turns.ts'
 import { recipeValues } from '../../core/recipes/prompt.ts'
-import { worthRemembering } from '../../core/secrets/mask.ts'
-import { secretsIn } from '../../core/secrets/mask-json.ts'
-import { findRecipeTurns, showsRecipe } from '../recipes/recipe-turns.ts'
-import type { Route } from '../runtime/dsh-versions.ts'
+import type { Route } from '../dsh-versions/index.ts'
+import { findRecipeTurns, markRecipeTurns, showsRecipe } from '../recipes/recipe-turns.ts'
+import { mask } from '../runtime/masking.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import type { Step, Turn } from '../runtime/turns.ts'
 import { type Announced, isSkillLoad, loadedNames, nameLoadedBy, skillFinder } from '../usage/skill-loads.ts'
 import { knownSecrets } from './model.ts'
+import { asOneTurn, type Work, Works } from './works.ts'
 
 const EARLIER_REQUESTS = 2
 const SHORT_REPLY_CHARS = 200
@@ -17,23 +15,25 @@ const SHORT_REPLY_CHARS = 200
 const FOLLOW_UP =
   /^(?:(?:y|yes|yep|ok|okay|sure|no|nope|go (?:ahead|on)|do (?:it|that)|continue|proceed|try again|retry)\b|好|是的|对[，。的]|可以|行[，。]|继续|不对|不是|再试|重试)/i
 
-/** What is known of a turn beyond its events. */
+/** What is known of a piece of work beyond its events. */
 interface Circumstances {
-  cwd: string | undefined
   route: Route | undefined
-  /** True where it is known to have run a recipe. Its events are searched for one as well. */
-  ranRecipe: boolean
+  /** What the whole session has given away. */
+  secrets: string[]
   announced?: Announced | undefined
+  /** False where only its request is wanted, for the log. */
+  withSteps: boolean
 }
 
 /** Reads the turns of one session, oldest first, as drafting takes them. */
 export class SessionReader {
-  /** What a label gave away in the turns read so far. A later turn may use it without the label. */
-  secrets: string[] = []
   private readonly setting: Pick<Runtime, 'desk' | 'options'>
   private readonly sessionId: string
+  private readonly works = new Works()
   /** A later turn may repeat them, so they are masked like secrets. */
   private readonly recipeValues = new Set<string>()
+  /** What came just before each turn. */
+  private readonly before = new WeakMap<Turn, { earlier: string[]; lastAnswer: string }>()
   private lastRequests: string[] = []
   private lastAnswer = ''
 
@@ -42,58 +42,64 @@ export class SessionReader {
     this.sessionId = sessionId
   }
 
-  /** Takes note of turns that are not drafted from. */
-  async catchUp(turns: Turn[], cwd: string | undefined, ancestry = [this.sessionId]): Promise<void> {
-    const recipeTurns = await findRecipeTurns(this.setting, { id: this.sessionId, cwd }, turns, ancestry)
-    for (const turn of turns) {
-      this.remember(turn, secretsOfTurn({ ...turn, lastAnswer: this.lastAnswer }), recipeTurns.has(turn))
-      await nextTick()
-    }
+  /** Takes in the turns of a log, and answers their pieces of work. */
+  async catchUp(turns: Turn[], ancestry: () => Promise<string[]>): Promise<Work[]> {
+    const recipeTurns = await findRecipeTurns(this.setting, this.sessionId, turns, ancestry)
+    return [...new Set(turns.map((turn) => this.add(turn, recipeTurns.has(turn))))]
   }
 
-  /** The turn, masked and cut; `undefined` where it ran a recipe, since nothing of such a turn may be stored or sent. */
-  async read(turn: Turn, { cwd, route, ranRecipe, announced }: Circumstances): Promise<SavedTurn | undefined> {
-    const { setting, sessionId, lastAnswer } = this
-    const { options } = setting
-    const find = skillFinder(setting, { id: sessionId, cwd }, announced)
-    if (ranRecipe || (await showsRecipe(setting, turn, find))) {
-      this.remember(turn, secretsOfTurn({ ...turn, lastAnswer }), true)
-      return undefined
-    }
+  /** Takes in a turn that has just ended. `ranRecipe` is true where that is known already; its events are searched as well. */
+  async follow(turn: Turn, ranRecipe: boolean, announced?: Announced): Promise<Work> {
+    const find = skillFinder(this.setting, { id: this.sessionId, cwd: turn.cwd }, announced)
+    return this.add(turn, ranRecipe || (await showsRecipe(this.setting, turn, find)))
+  }
 
-    const names = [...new Set([...(announced?.keys() ?? []), ...loadedNames(turn, options)])]
-    const loaded = await Promise.all(names.map(async (name) => ({ name, path: (await find(name))?.path })))
+  /** Nothing of work that ran a recipe may be stored or sent, in this process or a later one. */
+  keepPrivate(work: Work): void {
+    work.ranRecipe = true
+    this.lastRequests = []
+    const asking = work.turns.filter(({ origin }) => origin !== 'report')
+    for (const value of asking.flatMap(({ request }) => recipeValues(request))) this.recipeValues.add(value)
+  }
+
+  /** Empties the work, so that no turn is drafted from twice, and answers what it held. */
+  take(work: Work): Work {
+    const taken = { ...work, turns: work.turns.splice(0) }
+    work.request ??= asOneTurn(taken.turns).request
+    return taken
+  }
+
+  /** The work as one turn, masked and cut; `undefined` where it ran a recipe. */
+  async read(work: Work, { route, secrets, announced, withSteps }: Circumstances): Promise<SavedTurn | undefined> {
+    const { setting, sessionId } = this
+    const { desk, options } = setting
+    if (work.ranRecipe) return void markRecipeTurns(desk, work.turns)
+
+    const turn = asOneTurn(work.turns)
+    const { number, request, answer, cwd } = turn
+    const find = skillFinder(setting, { id: sessionId, cwd }, announced)
+    const loaded = await Promise.all(loadedNames(turn, options).map(async (name) => ({ name, path: (await find(name))?.path })))
     const isShownApart = (step: Step): boolean =>
       isSkillLoad(step, options) &&
       !step.failed &&
       loaded.some(({ name, path }) => path !== undefined && name === nameLoadedBy(step))
-    const steps = turn.steps.map((step) => ({ ...step, result: isShownApart(step) ? '' : step.result }))
-    const { number, request, answer } = turn
-    const earlier = this.earlierRequests(turn)
-    // A secret in a loaded skill's text may stand bare in a step.
-    this.secrets = worthRemembering([...this.secrets, ...secretsIn(turn.steps.filter(isShownApart))])
-    const { saved, secrets } = prepareTurn(
-      { sessionId, turn: number, cwd, route, earlier, lastAnswer, request, steps, answer, loaded },
-      [...knownSecrets(options), ...this.secrets, ...this.recipeValues],
-    )
-    this.remember(turn, secrets, false)
-    return saved
+    const steps = withSteps ? turn.steps.map((step) => ({ ...step, result: isShownApart(step) ? '' : step.result })) : []
+    const before = this.before.get(work.turns[0]!)!
+    const earlier = work.request === undefined || work.request === request ? before.earlier : [work.request]
+    const raw = { ...before, sessionId, turn: number, cwd, route, earlier, request, steps, answer, loaded }
+    return mask('prepareTurn', raw, [...knownSecrets(options), ...secrets, ...this.recipeValues])
   }
 
-  private remember(turn: Turn, secrets: string[], ranRecipe: boolean): void {
-    const { request, ending } = turn
-    if (ranRecipe) for (const value of recipeValues(request)) this.recipeValues.add(value)
-    this.secrets = worthRemembering([...this.secrets, ...secrets])
-    this.lastAnswer = turn.answer
-    this.lastRequests =
-      ending === 'completed' && !ranRecipe
-        ? [...this.earlierRequests(turn), request].filter(Boolean).slice(-EARLIER_REQUESTS)
-        : []
-  }
-
-  /** A turn that DSH started by itself, for a goal or a finished job, has no request of its own. */
-  private earlierRequests({ request }: Turn): string[] {
+  private add(turn: Turn, ranRecipe: boolean): Work {
+    const { origin, request, ending, answer } = turn
+    const work = this.works.add(turn)
     const followsUp = request === '' || (request.length <= SHORT_REPLY_CHARS && FOLLOW_UP.test(request.trim()))
-    return followsUp ? this.lastRequests : []
+    const earlier = followsUp ? this.lastRequests : []
+    this.before.set(turn, { earlier, lastAnswer: this.lastAnswer })
+    this.lastAnswer = answer
+    if (ending !== 'completed') this.lastRequests = []
+    else if (origin !== 'report') this.lastRequests = [...earlier, request].filter(Boolean).slice(-EARLIER_REQUESTS)
+    if (ranRecipe || work.ranRecipe) this.keepPrivate(work)
+    return work
   }
 }

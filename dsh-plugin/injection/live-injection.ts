@@ -3,7 +3,7 @@ import { type Published, publishInjection, toPublished } from '../../core/inject
 import type { Injection } from '../../core/injection/resolved.ts'
 import { InjectionResolver } from '../../core/injection/resolver.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { workingDirectoryOf } from '../runtime/dsh-versions.ts'
+import { folderOf } from '../dsh-versions/index.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { Registry } from './registry.ts'
 
@@ -25,7 +25,7 @@ export class LiveInjection {
     runtime.onStateChange(ctx, 'selection.json', () => {
       this.resolver.retry()
       this.registry.forget()
-      return this.resolve(ctx.agents.list().at(-1))
+      return this.resolve(ctx.get('agents')?.list().at(-1))
     })
   }
 
@@ -37,7 +37,7 @@ export class LiveInjection {
   }
 
   private async resolve(agent: Agent | undefined, signal?: AbortSignal): Promise<Injection> {
-    const cwd = agent && (await workingDirectoryOf(this.ctx, agent, signal))
+    const cwd = agent && folderOf(this.ctx, agent.session)
     const injection = await this.resolver.resolve({
       cwds: cwd ? [cwd] : [],
       askRegistry: (name) => this.registry.ask(name, agent, signal),

@@ -1,9 +1,8 @@
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
-import { injectionText } from '../../core/injection/text.ts'
 import type { Agent } from '../runtime/dsh-types.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
 import { noteInjected } from '../usage/record.ts'
-import { type Delivery, messageFor, sectionSkills } from './delivery.ts'
+import { type Delivery, messageFor, sectionFor } from './delivery.ts'
 import { LiveInjection } from './live-injection.ts'
 import { sectionTester, withSection } from './section.ts'
 
@@ -19,8 +18,8 @@ export const injection: PluginPart = {
     async function plan(agent: Agent, signal: AbortSignal | undefined): Promise<Delivery | undefined> {
       const injection = await live.forAgent(agent, signal)
       if (!injection) return undefined
-      const skills = sectionSkills(injection, agent.session)
-      const delivery = { injection, inSection: skills.length > 0 && (await takesSections(agent)) ? skills : [] }
+      const section = sectionFor(injection, agent.session)
+      const delivery = { injection, section: section && (await takesSections(agent)) ? section : '' }
       deliveries.set(agent, delivery)
       return delivery
     }
@@ -40,7 +39,7 @@ export const injection: PluginPart = {
     ctx.on('system-prompt/assemble', async (_assembly, { agent, signal }, next) => {
       const assembly = await next()
       const delivery = agent && (await runtime.guardAsync('injecting', () => plan(agent, signal)))
-      return delivery?.inSection.length ? withSection(assembly, injectionText(delivery.inSection)) : assembly
+      return delivery?.section ? withSection(assembly, delivery.section) : assembly
     })
 
     ctx.on('agent/pre-step', async ({ agent, step }, next) => {

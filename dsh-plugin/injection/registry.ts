@@ -5,7 +5,7 @@ import { findProject } from '../../core/library/roots.ts'
 import { messageOf } from '../../core/refusal.ts'
 import { isInside } from '../../core/state/paths.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { skillLookup } from '../runtime/dsh-versions.ts'
+import { skillLookup } from '../dsh-versions/index.ts'
 
 /** A provider that hangs must not hold the turn. */
 const TIMEOUT_MS = 15_000
@@ -35,11 +35,7 @@ export class Registry {
     this.absent.set(agent, absent)
     if (absent.has(name)) return { cause: 'gone' }
     try {
-      const lookup = await skillLookup(
-        this.ctx,
-        agent,
-        AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
-      )
+      const lookup = skillLookup(this.ctx, agent, AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]))
       const winner = await skills.get(name, lookup)
       const impostor = winner && isImpostor(winner, lookup.cwd) ? winner : undefined
       const skill = impostor ? await skills.get(name, { ...lookup, cwd: undefined }) : winner

@@ -1,12 +1,12 @@
 import { taskLine } from '../../core/activity/activity.ts'
 import { filePromotion } from '../../core/drafting/promotion.ts'
 import { messageOf, Refusal } from '../../core/refusal.ts'
-import { maskSecrets } from '../../core/secrets/mask.ts'
 import { mayStore } from '../recipes/privacy.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import { askModel, routeOf } from '../runtime/model-call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { ancestryOf, secretsOfSession } from '../runtime/turns.ts'
+import { ancestryOf } from '../runtime/lineage.ts'
+import { mask } from '../runtime/masking.ts'
 import type { Prompt } from '../usage/prompt.ts'
 import { type Answer, type Pick, readAnswer } from './answer.ts'
 import { PICKER_INSTRUCTIONS, pickerQuestion } from './question.ts'
@@ -41,7 +41,8 @@ export async function choose(ctx: Context, runtime: Runtime, choice: Choice): Pr
 async function proposePromotions(ctx: Context, runtime: Runtime, choice: Choice, claims: Answer['claims']): Promise<void> {
   const { agent, turn, cwd, prompt } = choice
   if (!(await mayStore(ctx, runtime, agent))) return
-  const place = { sessionId: agent.id, turn, task: taskLine(maskSecrets(prompt.text, secretsOfSession(agent.session))) }
+  const task = taskLine(await mask('maskSecrets', prompt.text, await runtime.secretsOf(agent.session)))
+  const place = { sessionId: agent.id, turn, task }
   const shared = {
     offered: new Map([...choice.offered].map(([id, { skill }]) => [id, skill])),
     evidence: { ...place, at: new Date().toISOString(), cwd },
@@ -57,7 +58,7 @@ async function ask(ctx: Context, runtime: Runtime, { agent, prompt, offered, sig
   if (!route) throw new Refusal('not-found', 'DSH has no model to ask.')
   const reply = await askModel(ctx, route, {
     system: PICKER_INSTRUCTIONS,
-    prompt: pickerQuestion(prompt.text, offered),
+    prompt: pickerQuestion(await mask('maskSecrets', prompt.text), offered),
     maxTokens: MAX_ANSWER_TOKENS,
     timeoutMs: runtime.options.pickerTimeoutMs,
     signal,

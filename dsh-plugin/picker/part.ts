@@ -1,13 +1,12 @@
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
-import { toLine } from '../../core/activity/activity.ts'
 import { loadContent } from '../../core/injection/skill-files.ts'
 import { readSkillFile } from '../../core/library/skill.ts'
 import { readSelection } from '../../core/selection/selection.ts'
 import { isPrivate, mayStore } from '../recipes/privacy.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { PICKER_KIND, userMessage, workingDirectoryOf } from '../runtime/dsh-versions.ts'
+import { folderOf, sessionMessage } from '../dsh-versions/index.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
-import { isSubagent } from '../runtime/turns.ts'
+import { isSubagent } from '../runtime/lineage.ts'
 import { shelfIdsOf } from '../session-shelf/kin.ts'
 import { type CurrentTurn, currentTurn } from '../usage/prompt.ts'
 import { choose } from './choose.ts'
@@ -16,14 +15,6 @@ import { Shortlist } from './shortlist.ts'
 
 const INTRODUCTION =
   'This skill was loaded because it seems to fit the request. Follow it where it applies, and do not load it again.'
-const MAX_SUMMARY_CHARS = 120
-
-declare module '@deepseek-ai/dsh-llm' {
-  interface MessageSourceMap {
-    /** DSH Web shows the `summary` in the conversation. */
-    [PICKER_KIND]: { kind: typeof PICKER_KIND; form: 'notice'; summary: string }
-  }
-}
 
 /** Before a turn, a one-shot model call chooses up to three skills to load for it. */
 export const picker: PluginPart = {
@@ -69,7 +60,7 @@ class TurnPicker {
     if (runtime.options.picker === false || !runtime.isOn('picker') || isSubagent(agent.session.header)) return []
     const prompt = await turn.prompt
     if (!prompt || prompt.runsRecipe) return []
-    const cwd = await workingDirectoryOf(ctx, agent, signal)
+    const cwd = folderOf(ctx, agent.session)
     const skip = new Set([
       ...this.stillLoaded(agent),
       ...[...readSelection(runtime.desk).skills, ...prompt.named].map(({ name }) => name),
@@ -91,11 +82,7 @@ class TurnPicker {
       if (content === undefined) continue
       const storedReason = mayStore(ctx, runtime, agent).then((may) => (may ? reason : undefined))
       await runtime.announceSkillLoad({ agent, name, path, how: 'picked', reason: storedReason })
-      const message = userMessage(`${INTRODUCTION}\n\n${content}`, {
-        kind: PICKER_KIND,
-        form: 'notice',
-        summary: toLine(`${name}: ${reason}`, MAX_SUMMARY_CHARS),
-      })
+      const message = sessionMessage(agent.session, 'picker', `${INTRODUCTION}\n\n${content}`, { summary: `${name}: ${reason}` })
       this.sent.set(agent, (this.sent.get(agent) ?? new Map<string, string>()).set(name, message.id))
       messages.push(message)
     }

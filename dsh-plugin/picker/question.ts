@@ -23,7 +23,7 @@ of the request, with no value copied from it.
 If nothing fits: {"load": [], "promote": []}`
 
 /** The request and each skill's metadata, masked. No body is in it. */
-export function pickerQuestion(request: string, offered: ReadonlyMap<string, Offered>): string {
+export function pickerQuestion(maskedRequest: string, offered: ReadonlyMap<string, Offered>): string {
   const line = (text: string): string => toLine(maskSecrets(text), CATALOG_DESCRIPTION_CHARS)
   const list = (loadable: boolean): object[] =>
     [...offered].flatMap(([id, { skill, isLoadable }]) => {
@@ -31,11 +31,7 @@ export function pickerQuestion(request: string, offered: ReadonlyMap<string, Off
       if (isLoadable !== loadable) return []
       return { id, name, description: line(description), whenToUse: fields?.whenToUse && line(fields.whenToUse) }
     })
-  return JSON.stringify(
-    { request: keepEnds(maskSecrets(request)), loadable: list(true), otherSessions: list(false) },
-    undefined,
-    1,
-  )
+  return JSON.stringify({ request: keepEnds(maskedRequest), loadable: list(true), otherSessions: list(false) }, undefined, 1)
 }
 
 /** What is asked stands before or after a long paste, seldom inside it. */

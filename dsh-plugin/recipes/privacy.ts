@@ -4,9 +4,9 @@ import { skillAt } from '../../core/library/skill.ts'
 import { runsAsRecipe } from '../../core/recipes/drafted-inputs.ts'
 import { isRecipe } from '../../core/recipes/inputs.ts'
 import type { Agent, Context, Session } from '../runtime/dsh-types.ts'
-import { eventsOf, folderOf } from '../runtime/dsh-versions.ts'
+import { ancestryOf } from '../runtime/lineage.ts'
 import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
-import { ancestryOf, readTurns } from '../runtime/turns.ts'
+import { readLogBefore } from '../runtime/turns.ts'
 import { chainOf } from '../session-shelf/kin.ts'
 import { currentTurn } from '../usage/prompt.ts'
 import { findRecipeTurns } from './recipe-turns.ts'
@@ -51,8 +51,6 @@ export async function mayStore(ctx: Context, runtime: Runtime, agent: Agent): Pr
 async function searchLog(ctx: Context, runtime: Runtime, agent: Agent): Promise<boolean> {
   const { session } = agent
   const followedSince = currentTurn(agent)?.followedSince ?? Infinity
-  if (followedSince <= 1) return false
-  const turns = readTurns(eventsOf(session)).turns.filter(({ number }) => number < followedSince)
-  const place = { id: session.id, cwd: await folderOf(ctx, session) }
-  return (await findRecipeTurns(runtime, place, turns, await ancestryOf(ctx, session.id))).size > 0
+  const { turns } = await readLogBefore(session, followedSince)
+  return (await findRecipeTurns(runtime, session.id, turns, () => ancestryOf(ctx, session.id))).size > 0
 }

@@ -1,10 +1,14 @@
+import { existsSync } from 'node:fs'
 import { readActivity } from '../../core/activity/activity.ts'
 import { runsAsRecipe } from '../../core/recipes/drafted-inputs.ts'
 import { isRecipe } from '../../core/recipes/inputs.ts'
 import { hasRecipeInputs, skillsNamedIn } from '../../core/recipes/prompt.ts'
+import { type Desk, statePath } from '../../core/state/desk.ts'
+import { hashOf } from '../../core/state/hash.ts'
+import { writeState } from '../../core/state/state-file.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import type { Turn } from '../runtime/turns.ts'
-import { loadedNames, type SessionPlace, type SkillFinder, skillFinder } from '../usage/skill-loads.ts'
+import { loadedNames, type SkillFinder, skillFinder } from '../usage/skill-loads.ts'
 
 type Setting = Pick<Runtime, 'desk' | 'options'>
 
@@ -17,24 +21,37 @@ export async function showsRecipe({ desk, options }: Setting, turn: Turn, find: 
   return loaded.some((skill) => skill && runsAsRecipe(desk, skill))
 }
 
+/** A mark says what a turn's events cannot: that a subagent loaded a recipe, or that a skill since deleted was one. It holds in forks too. */
+export function markRecipeTurns(desk: Desk, turns: Turn[]): void {
+  for (const { id } of turns) if (id !== undefined) writeState(desk, markPath(desk, id), {})
+}
+
+function markPath(desk: Desk, turnId: string): string {
+  return statePath(desk, 'recipe-turns', `${hashOf(turnId)}.json`)
+}
+
 /**
- * Those of a log's turns that ran a recipe. Our own log adds what its events cannot show: a subagent's load, or a recipe since
- * deleted. It has a fork's first turns under the sessions of its `ancestry`.
+ * Those of a log's turns that ran a recipe. A turn that release 0.1.0 followed has no mark, only a line in the activity log.
+ * That has a fork's first turns under the sessions of its `ancestry`.
  */
 export async function findRecipeTurns(
   setting: Setting,
-  place: SessionPlace,
+  sessionId: string,
   turns: Turn[],
-  ancestry: string[],
+  ancestry: () => Promise<string[]>,
 ): Promise<Set<Turn>> {
   const found = new Set<Turn>()
   if (turns.length === 0) return found
-  const logged = readActivity(setting.desk).filter(
-    ({ outcome, sessionId = '' }) => outcome === 'recipe-turn' && ancestry.includes(sessionId),
-  )
-  const find = skillFinder(setting, place)
+  const lines = readActivity(setting.desk).filter(({ outcome }) => outcome === 'recipe-turn')
+  const sessions = lines.length > 0 ? await ancestry() : []
+  const logged = lines.filter((line) => sessions.includes(line.sessionId ?? '')).map(({ turn }) => turn)
+  const finders = new Map<string | undefined, SkillFinder>()
   for (const turn of turns) {
-    if (logged.some((line) => line.turn === turn.number) || (await showsRecipe(setting, turn, find))) found.add(turn)
+    const { id, number, cwd } = turn
+    const find = finders.get(cwd) ?? skillFinder(setting, { id: sessionId, cwd })
+    finders.set(cwd, find)
+    const isMarked = logged.includes(number) || (id !== undefined && existsSync(markPath(setting.desk, id)))
+    if (isMarked || (await showsRecipe(setting, turn, find))) found.add(turn)
   }
   return found
 }

@@ -1,7 +1,7 @@
-import type { GenerateOptions } from '@deepseek-ai/dsh-llm'
+import type { GenerateOptions, LlmFailure } from '@deepseek-ai/dsh-llm'
 import { messageOf } from '../../core/refusal.ts'
+import { oneOffMessage, providerWithoutUsage, type Route } from '../dsh-versions/index.ts'
 import type { Context, Session } from './dsh-types.ts'
-import { type Route, userMessage } from './dsh-versions.ts'
 
 export interface ModelCall {
   system: string
@@ -11,12 +11,34 @@ export interface ModelCall {
   signal?: AbortSignal | undefined
 }
 
-/** `max-tokens` is a reply that was cut off. `aborted` is the caller's own signal. */
-export type ModelReply =
-  { finish: 'stop' | 'max-tokens'; text: string } | { finish: 'error' | 'timeout' | 'aborted'; message: string }
+/** `busy` may pass, and `no-route` means that this DSH lacks the provider or its key. `aborted` is the caller's own signal. */
+export interface ModelFailure {
+  finish: 'error' | 'busy' | 'no-route' | 'aborted'
+  message: string
+  retryAfterMs?: number | undefined
+}
+
+/** `max-tokens` is a reply that was cut off. */
+export type ModelReply = { finish: 'stop' | 'max-tokens'; text: string } | ModelFailure
+
+export const UNFINISHED: ModelFailure = { finish: 'error', message: 'The reply broke off.' }
 
 /** Reasoning counts against `maxTokens`, and at DSH's default effort it can use them all. */
 const LEAST_EFFORTS = ['off', 'none', 'minimal', 'low']
+const NO_ROUTE_CODES = ['NO_ADAPTER', 'UNKNOWN_MODEL', 'MISSING_CREDENTIAL', 'ACCOUNT_SIGN_IN_REQUIRED']
+const BUSY_CODES = ['RATE_LIMIT', 'TRANSPORT']
+const BUSY_STATUSES = [429, 502, 503, 504, 529]
+const BUSY_WORDS = /insufficient_system_resource|overloaded/i
+
+/**
+ * DSH 0.1 reports a stream that ends without a finish reason as finished. Its last chunk also has the token count, so a reply without
+ * one broke off, unless the provider is known never to count.
+ */
+const providersWithoutUsage = new Set<string | undefined>()
+
+export function learnWhichProvidersCount(ctx: Context): void {
+  ctx.on('session/event', (_session, event) => void providersWithoutUsage.add(providerWithoutUsage(event)))
+}
 
 /** The model that the session last used, else the one that a new session would get. */
 export function routeOf(ctx: Context, session?: Session): Route | undefined {
@@ -25,34 +47,48 @@ export function routeOf(ctx: Context, session?: Session): Route | undefined {
   return route && { provider: route.provider, model: route.model }
 }
 
-/** One call outside any session, with as little reasoning as the model allows. It never rejects and is not retried. */
+/**
+ * One call outside any session, with as little reasoning as the model allows. It never rejects and is not retried.
+ * It must never name a session: DSH 0.2 would send that session's unmasked log along.
+ */
 export function askModel(ctx: Context, route: Route, call: ModelCall): Promise<ModelReply> {
   return withinLimits(call, async (signal) => {
     const llm = ctx.get('llm')
-    if (!llm) return { finish: 'error', message: 'DSH has no model service.' }
+    if (!llm) return { finish: 'no-route', message: 'DSH has no model service.' }
     // A route refuses an effort that it does not list. Where it has no list, the call itself says what is wrong.
     const efforts = (await llm.resolveModelInfo(route.provider, route.model).catch(() => undefined))?.reasoning?.efforts ?? []
     const [least] = LEAST_EFFORTS.flatMap((wanted) => efforts.filter(({ id }) => id === wanted))
-    const messages = [userMessage(call.prompt, { kind: 'skill-desk' })]
     const options: GenerateOptions = {
       ...route,
       ...(least && { reasoningEffort: least.id }),
       system: call.system,
-      messages,
+      messages: [oneOffMessage(call.prompt)],
       maxTokens: call.maxTokens,
       signal,
     }
     let text = ''
+    let isWhole = providersWithoutUsage.has(route.provider)
     for await (const chunk of llm.stream(options)) {
       if (chunk.type === 'text-delta') text += chunk.text
+      if (chunk.type === 'usage') isWhole = true
       if (chunk.type !== 'finish') continue
       const { reason } = chunk
-      if (!('failure' in reason)) return { finish: reason.kind === 'max-tokens' ? 'max-tokens' : 'stop', text }
-      const { status, code, message: why } = reason.failure
-      return { finish: 'error', message: `${status === undefined ? code : `HTTP ${status} (${code})`}: ${why}` }
+      if ('failure' in reason) return failureOf(reason.failure)
+      if (reason.kind === 'max-tokens') return { finish: 'max-tokens', text }
+      if (reason.kind === 'stop' && isWhole) return { finish: 'stop', text }
     }
-    return { finish: 'error', message: 'The reply broke off.' }
+    return UNFINISHED
   })
+}
+
+export function failureOf({ status, code, message, providerRetryAfterMs }: LlmFailure): ModelFailure {
+  const isBusy =
+    BUSY_CODES.includes(code) || (code !== 'QUOTA' && BUSY_STATUSES.includes(status ?? 0)) || BUSY_WORDS.test(message)
+  return {
+    finish: NO_ROUTE_CODES.includes(code) ? 'no-route' : isBusy ? 'busy' : 'error',
+    message: `${status === undefined ? code : `HTTP ${status} (${code})`}: ${message}`,
+    retryAfterMs: providerRetryAfterMs,
+  }
 }
 
 /** Settles at the time-out or the abort even where `work` ignores its signal. */
@@ -65,7 +101,7 @@ export async function withinLimits(
   const controller = new AbortController()
   let stop!: (reply: ModelReply) => void
   const stopped = new Promise<ModelReply>((resolve) => (stop = resolve))
-  const timer = setTimeout(() => stop({ finish: 'timeout', message: `The call timed out after ${timeoutMs} ms.` }), timeoutMs)
+  const timer = setTimeout(() => stop({ finish: 'error', message: `The call timed out after ${timeoutMs} ms.` }), timeoutMs)
   const onAbort = (): void => stop(aborted)
   signal?.addEventListener('abort', onAbort)
   try {

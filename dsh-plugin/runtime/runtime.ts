@@ -7,8 +7,10 @@ import { messageOf } from '../../core/refusal.ts'
 import { type Desk, statePath } from '../../core/state/desk.ts'
 import { watchState } from '../../core/state/watch.ts'
 import type { Agent, Context, Session } from './dsh-types.ts'
+import { isSubagent } from './lineage.ts'
 import { Scans } from './scans.ts'
-import { followTurns, type Turn } from './turns.ts'
+import { SessionSecrets } from './session-secrets.ts'
+import { followTurns, readLogBefore, type Turn, type TurnsUnderWay } from './turns.ts'
 
 /** `revision.json` changes after every operation: an accept, an undo, a mark, a new candidate. */
 const WATCHED_AREAS = ['options.json', 'selection.json', 'requests', 'sessions', 'revision.json'] as const
@@ -38,8 +40,9 @@ export interface PluginPart {
 export class Runtime {
   readonly desk: Desk
   readonly scans = new Scans()
-  readonly turnsUnderWay: { has(session: Session): boolean }
+  readonly turnsUnderWay: TurnsUnderWay
   private readonly row: Record<string, unknown>
+  private readonly secrets = new WeakMap<Session, SessionSecrets>()
   private resolved: ResolvedOptions
   private readonly stateListeners = new Set<{ area: WatchedArea; listener: () => unknown }>()
   private readonly loadListeners = new Set<(load: SkillLoad) => unknown>()
@@ -50,6 +53,7 @@ export class Runtime {
     this.row = row
     this.resolved = readOptions(desk, row)
     this.turnsUnderWay = followTurns(ctx, this, (session, turn) => {
+      if (!isSubagent(session.header)) this.secretsBefore(session, turn.number).add(turn)
       for (const listener of this.turnListeners) void this.guardAsync('ending a turn', () => listener(session, turn))
     })
     ctx.on('skills/change', () => this.scans.forget())
@@ -110,6 +114,11 @@ export class Runtime {
     })
   }
 
+  /** What the session's ended turns have given away as secret. */
+  secretsOf(session: Session): Promise<string[]> {
+    return this.secretsBefore(session, this.turnsUnderWay.get(session)?.turn.number ?? Infinity).all()
+  }
+
   onSkillLoad(ctx: Context, listener: (load: SkillLoad) => unknown): void {
     subscribe(ctx, this.loadListeners, listener)
   }
@@ -149,6 +158,12 @@ export class Runtime {
       this.report(doing, error)
       return undefined
     }
+  }
+
+  private secretsBefore(session: Session, turn: number): SessionSecrets {
+    const secrets = this.secrets.get(session) ?? new SessionSecrets(async () => (await readLogBefore(session, turn)).turns)
+    this.secrets.set(session, secrets)
+    return secrets
   }
 
   private notify(areas: readonly string[]): void {

@@ -1,16 +1,19 @@
-import { secretsOfTurn } from '../../core/drafting/prepare-turn.ts'
-import { worthRemembering } from '../../core/secrets/mask.ts'
-import type { Context, Session } from './dsh-types.ts'
+import { REPORT } from '../../core/drafting/cut-turn.ts'
+import { collectInSlices } from '../../core/state/slices.ts'
 import {
+  childStartedBy,
   eventsOf,
-  liveSession,
+  folderOf,
+  type Incoming,
+  type Origin,
   type RawEvent,
   readEvent,
-  readRecordedSession,
+  type RecordedSession,
+  requestAmong,
   type Route,
-  type SessionHeader,
   type TurnEvent,
-} from './dsh-versions.ts'
+} from '../dsh-versions/index.ts'
+import type { Context, Session } from './dsh-types.ts'
 import type { Runtime } from './runtime.ts'
 
 export interface Step {
@@ -22,48 +25,100 @@ export interface Step {
   failed: boolean
   /** Called from inside `run_code`. */
   inCode: boolean
+  /** The session's folder at the time. */
+  cwd?: string | undefined
 }
 
 /** One turn, unmasked. */
 export interface Turn {
   number: number
-  /** All that the person typed during the turn. */
+  /** The id of its request's message. A fork has the same, so it names the turn wherever that is copied. */
+  id?: string | undefined
+  origin: Origin
+  /** What started it: all that the person typed during it, a goal's objective, a scheduled prompt or a report. */
   request: string
+  /** Every other text that entered it. It is only searched for secrets. */
+  context: string[]
   steps: Step[]
   /** The agent's last text. */
   answer: string
   /** The skills named as `/name`. */
   invoked: string[]
   picked: string[]
+  /** The subagents that it started. */
+  children: string[]
+  /** The subagent whose report started it. */
+  reporter?: string | undefined
+  /** The goal that it is a round of, or that it changed. */
+  goalId?: string | undefined
+  /** The session's folder at its end. */
+  cwd?: string | undefined
   /** DSH's reason: `completed`, `error`, `aborted` and so on. Absent while it runs, and for some cancelled turns. */
-  ending?: string
+  ending?: string | undefined
 }
+
+export type TurnsUnderWay = Pick<WeakMap<Session, { turn: Turn }>, 'has' | 'get'>
 
 /** Gathers a turn from its events. */
 class TurnInProgress {
   readonly turn: Turn
   private readonly calls = new Map<string, Step>()
+  private readonly messages: Incoming[] = []
 
-  constructor(number: number) {
-    this.turn = { number, request: '', steps: [], answer: '', invoked: [], picked: [] }
+  constructor(number: number, cwd: string | undefined) {
+    const lists = { context: [], steps: [], invoked: [], picked: [], children: [] }
+    this.turn = { number, cwd, origin: 'other', request: '', answer: '', ...lists }
   }
 
   add(event: TurnEvent): void {
     const { turn } = this
-    if (event.type === 'request') turn.request = turn.request ? `${turn.request}\n\n${event.text}` : event.text
-    else if (event.type === 'answer') turn.answer = event.text.trim() || turn.answer
-    else if (event.type === 'invocation') turn.invoked.push(event.name)
-    else if (event.type === 'pick') turn.picked.push(event.name)
-    else if (event.type === 'end') turn.ending = event.reason
-    else if (event.type === 'call-in-code') {
-      turn.steps.push({ tool: event.name, arguments: event.arguments, result: event.text, failed: event.failed, inCode: true })
-    } else if (event.type === 'call') {
-      const step = { tool: event.name, arguments: parseArguments(event.arguments), result: '', failed: true, inCode: false }
-      turn.steps.push(step)
-      this.calls.set(event.callId, step)
-    } else if (event.type === 'result') {
-      Object.assign(this.calls.get(event.callId) ?? {}, { result: event.text, failed: event.failed })
+    switch (event.type) {
+      case 'message':
+        return this.addMessage(event.message)
+      case 'invocation':
+        turn.invoked.push(event.name)
+        return this.addMessage({ origin: 'context', text: event.text })
+      case 'call':
+        return void this.calls.set(event.callId, this.addStep({ tool: event.name, arguments: parseArguments(event.arguments) }))
+      case 'result':
+        Object.assign(this.calls.get(event.callId) ?? {}, { result: event.text, failed: event.failed })
+        return this.addChild(childStartedBy(event.text))
+      case 'call-in-code':
+        this.addStep({ tool: event.name, arguments: event.arguments, result: event.text, failed: event.failed, inCode: true })
+        return this.addChild(childStartedBy(event.text))
+      case 'child':
+        return this.addChild(event.id)
+      case 'answer':
+        return void (turn.answer = event.text.trim() || turn.answer)
+      case 'pick':
+        return void turn.picked.push(event.name)
+      case 'goal':
+        return void (turn.goalId = event.id)
+      case 'folder':
+        return void (turn.cwd = event.cwd)
+      case 'end':
+        return void (turn.ending = event.reason)
     }
+  }
+
+  private addMessage(message: Incoming): void {
+    const { turn, messages } = this
+    messages.push(message)
+    if (message.origin === 'report') this.addStep({ tool: REPORT, arguments: '', result: message.text, failed: false })
+    const { origin, parts, text } = requestAmong(messages)
+    const context = messages.filter((each) => each.origin !== origin && each.origin !== 'report').map((each) => each.text)
+    const goalId = message.goalId ?? turn.goalId
+    Object.assign(turn, { id: parts[0]?.id, origin, request: text, context, reporter: parts[0]?.sender, goalId })
+  }
+
+  private addStep(known: Pick<Step, 'tool' | 'arguments'> & Partial<Step>): Step {
+    const step = { result: '', failed: true, inCode: false, cwd: this.turn.cwd, ...known }
+    this.turn.steps.push(step)
+    return step
+  }
+
+  private addChild(id: string | undefined): void {
+    if (id !== undefined && !this.turn.children.includes(id)) this.turn.children.push(id)
   }
 }
 
@@ -77,81 +132,72 @@ function parseArguments(text: string): unknown {
 
 /**
  * Follows the turns of every session, subagents' too, and returns those under way. `onEnd` is called once for each, inside DSH's
- * own event. DSH leaves a turn without an end when it is cancelled during a model request; it then has no `ending`.
+ * own event. DSH 0.1 leaves a turn without an end when it is cancelled during a model request; it then has no `ending`.
  */
-export function followTurns(
-  ctx: Context,
-  runtime: Runtime,
-  onEnd: (session: Session, turn: Turn) => void,
-): { has(session: Session): boolean } {
+export function followTurns(ctx: Context, runtime: Runtime, onEnd: (session: Session, turn: Turn) => void): TurnsUnderWay {
   const running = new WeakMap<Session, TurnInProgress>()
   const end = (session: Session): void => {
     const turn = running.get(session)?.turn
     running.delete(session)
     if (turn) onEnd(session, turn)
   }
+  const follow = (session: Session, raw: RawEvent): void => {
+    const event = readEvent(raw)
+    if (event?.type === 'start') {
+      end(session)
+      running.set(session, new TurnInProgress(event.turn, folderOf(ctx, session)))
+    } else if (event) {
+      running.get(session)?.add(event)
+      if (event.type === 'end') end(session)
+    }
+  }
   // DSH starts the plugin anew whenever its row changes, also in the middle of a turn.
   runtime.guard('following a turn', () => {
     for (const { session, status } of ctx.get('agents')?.list() ?? []) {
-      const last = status === 'running' ? gather(eventsOf(session)).turns.at(-1) : undefined
-      if (last && last.turn.ending === undefined) running.set(session, last)
+      const events = status === 'running' ? eventsOf(session) : []
+      const last = events.slice(events.findLastIndex(({ type }) => type === 'turn/start'))
+      if (!last.some(({ type }) => type === 'turn/end')) for (const raw of last) follow(session, raw)
     }
   })
-  ctx.on('session/event', (session, raw) =>
-    runtime.guard('following a turn', () => {
-      const event = readEvent(raw)
-      if (event?.type === 'start') {
-        end(session)
-        running.set(session, new TurnInProgress(event.turn))
-      } else if (event) {
-        running.get(session)?.add(event)
-        if (event.type === 'end') end(session)
-      }
-    }),
-  )
+  ctx.on('session/event', (session, raw) => runtime.guard('following a turn', () => follow(session, raw)))
   ctx.on('agent/status', ({ agent, status }) => {
     if (status === 'idle') end(agent.session)
   })
   return running
 }
 
-/** The turns of a log, oldest first, and the route that it last used. */
-export function readTurns(events: readonly RawEvent[]): { turns: Turn[]; route: Route | undefined } {
-  const { turns, route } = gather(events)
-  return { turns: turns.map(({ turn }) => turn), route }
+export interface Log {
+  /** Oldest first. */
+  turns: Turn[]
+  /** The one that it last used. */
+  route: Route | undefined
+  /** The goal that is not over yet. */
+  openGoal: string | undefined
 }
 
-function gather(events: readonly RawEvent[]): { turns: TurnInProgress[]; route: Route | undefined } {
-  const turns: TurnInProgress[] = []
-  let route: Route | undefined
-  for (const raw of events) {
-    const event = readEvent(raw)
-    if (event?.type === 'start') turns.push(new TurnInProgress(event.turn))
-    else if (event?.type === 'route') route = event.route
-    else if (event && turns.at(-1)?.turn.ending === undefined) turns.at(-1)?.add(event)
+export async function readLog({ header, events }: RecordedSession): Promise<Log> {
+  const log: Log = { turns: [], route: undefined, openGoal: undefined }
+  let { cwd } = header
+  let current: TurnInProgress | undefined
+  function* read(): Generator<void> {
+    for (const raw of events) {
+      const event = readEvent(raw)
+      if (!event) continue
+      if (event.type === 'start') log.turns.push((current = new TurnInProgress(event.turn, cwd)).turn)
+      else if (event.type === 'route') log.route = event.route
+      else if (event.type === 'folder') cwd = event.cwd
+      else if (event.type === 'goal') log.openGoal = event.isOver ? undefined : event.id
+      if (current?.turn.ending === undefined) current?.add(event)
+      yield
+    }
   }
-  return { turns, route }
+  await collectInSlices(read())
+  return log
 }
 
-/** What a live session's turns have given away as secret. It reads them all, so it is for what happens seldom. */
-export function secretsOfSession(session: Session): string[] {
-  const { turns } = readTurns(eventsOf(session))
-  return worthRemembering(turns.flatMap((turn, index) => secretsOfTurn({ ...turn, lastAnswer: turns[index - 1]?.answer })))
-}
-
-export function isSubagent({ origin }: SessionHeader): boolean {
-  return origin === 'subagent'
-}
-
-/** The session, then the one that it is a fork or a subagent of, and so on up to the first. */
-export async function ancestryOf(ctx: Context, sessionId: string): Promise<string[]> {
-  const ancestry: string[] = []
-  for (let id: string | undefined = sessionId; id !== undefined && !ancestry.includes(id);) {
-    ancestry.push(id)
-    // A session whose log was deleted ends the line.
-    const header: SessionHeader | undefined =
-      liveSession(ctx, id)?.header ?? (await readRecordedSession(ctx, id).catch(() => undefined))?.header
-    id = header?.parentSession
-  }
-  return ancestry
+/** A live session's log as it was before the turn with this number, and before the event `seq`. */
+export function readLogBefore(session: Session, turn: number, seq = Infinity): Promise<Log> {
+  const events = turn > 1 ? eventsOf(session).slice(0, seq) : []
+  const end = events.findIndex(({ type, data }) => type === 'turn/start' && (data as { turn: number }).turn >= turn)
+  return readLog({ header: session.header, events: end < 0 ? events : events.slice(0, end) })
 }

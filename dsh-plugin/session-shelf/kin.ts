@@ -1,5 +1,5 @@
 import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { isSubagent } from '../runtime/turns.ts'
+import { isSubagent } from '../runtime/lineage.ts'
 
 /** The agent, then the live agents that it works for, nearest first. A fork works for nobody. */
 export function chainOf(ctx: Context, agent: Agent): Agent[] {

@@ -2,15 +2,16 @@ import { existsSync, statSync } from 'node:fs'
 import { listPending } from '../../core/review/candidate.ts'
 import { sessionFolder } from '../../core/library/roots.ts'
 import { maskExcerpt } from '../../core/secrets/mask.ts'
-import { secretsIn } from '../../core/secrets/mask-json.ts'
 import { readSessionInfo, saveSessionInfo } from '../../core/shelves/sessions.ts'
 import { type Desk, statePath } from '../../core/state/desk.ts'
 import { listFolder, removeFile } from '../../core/state/files.ts'
 import { isPrivate } from '../recipes/privacy.ts'
 import type { Context, Session } from '../runtime/dsh-types.ts'
-import { eventsOf, folderOf, titleIn } from '../runtime/dsh-versions.ts'
+import { eventsOf, folderOf, titleIn } from '../dsh-versions/index.ts'
+import { isSubagent } from '../runtime/lineage.ts'
+import { mask } from '../runtime/masking.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { isSubagent, readTurns, secretsOfSession } from '../runtime/turns.ts'
+import { readLog } from '../runtime/turns.ts'
 
 /** A skill may be kept for a session long after its end, so the newest sessions are described even without a shelf. */
 const MAX_WITHOUT_SHELF = 200
@@ -23,9 +24,10 @@ export function keepSessionInfo(ctx: Context, runtime: Runtime): void {
   async function save(session: Session): Promise<void> {
     if (isSubagent(session.header)) return
     const agent = ctx.agents.get(session.id)
+    const cwd = folderOf(ctx, session)
     const isTitleDue = retitled.delete(session) || readSessionInfo(desk, session.id)?.title === undefined
-    const title = isTitleDue && agent && !(await isPrivate(ctx, runtime, agent)) ? maskedTitleOf(session) : undefined
-    const cwd = await folderOf(ctx, session)
+    const title =
+      isTitleDue && agent && !(await isPrivate(ctx, runtime, agent)) ? await maskedTitleOf(runtime, session) : undefined
     const known = readSessionInfo(desk, session.id)
     saveSessionInfo(desk, session.id, { title: title ?? known?.title, cwd, lastActiveAt: new Date().toISOString() })
     if (!known) forgetOldSessions(desk)
@@ -41,13 +43,13 @@ export function keepSessionInfo(ctx: Context, runtime: Runtime): void {
 }
 
 /** A title may cut a secret short, or part it from its label. */
-function maskedTitleOf(session: Session): string | undefined {
+async function maskedTitleOf(runtime: Runtime, session: Session): Promise<string | undefined> {
   const events = eventsOf(session)
   const title = events.map(titleIn).findLast(Boolean)
   if (!title) return undefined
   // Of the requests, even a secret that is too plain to be masked in other turns.
-  const requests = readTurns(events).turns.map(({ request }) => request)
-  return maskExcerpt(title, [...secretsIn(requests), ...secretsOfSession(session)])
+  const requests = (await readLog({ header: session.header, events })).turns.map(({ request }) => request)
+  return maskExcerpt(title, [...(await mask('secretsIn', requests)), ...(await runtime.secretsOf(session))])
 }
 
 export function forgetOldSessions(desk: Desk): void {

@@ -1,13 +1,13 @@
 import * as z from 'zod/mini'
 import { type Activity, taskLine } from '../../core/activity/activity.ts'
 import { Refusal } from '../../core/refusal.ts'
-import { maskSecrets } from '../../core/secrets/mask.ts'
 import type { DefinedPackage } from '../../core/tool-skills/capture.ts'
 import { isPrivate } from '../recipes/privacy.ts'
 import type { Context, Session } from '../runtime/dsh-types.ts'
-import { folderOf } from '../runtime/dsh-versions.ts'
+import { isSubagent } from '../runtime/lineage.ts'
+import { mask } from '../runtime/masking.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { isSubagent, secretsOfSession, type Turn } from '../runtime/turns.ts'
+import type { Turn } from '../runtime/turns.ts'
 import { ownerWithId, type Runner } from './run-package.ts'
 
 const RunArguments = z.object({ pluginId: z.string() })
@@ -39,14 +39,14 @@ async function capture(
   if (!agent || (await isPrivate(ctx, runtime, agent))) {
     return { outcome: 'tool-not-captured', detail: 'The session ran a recipe, whose inputs are never stored.' }
   }
-  const secrets = secretsOfSession(session)
-  const task = taskLine(maskSecrets(turn.request, secrets))
+  const secrets = await runtime.secretsOf(session)
+  const task = taskLine(await mask('maskSecrets', turn.request, secrets))
   const evidence = {
     at: new Date().toISOString(),
     sessionId: session.id,
     turn: turn.number,
     task,
-    cwd: await folderOf(ctx, session),
+    cwd: turn.cwd,
   }
   try {
     const { capturePackage } = await import('../../core/tool-skills/capture.ts')

@@ -1,5 +1,5 @@
 import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { userMessage } from '../runtime/dsh-versions.ts'
+import { sessionMessage } from '../dsh-versions/index.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import { captureTools } from './capture.ts'
 import { serveRequests } from './requests.ts'
@@ -43,7 +43,8 @@ function startOnLoad(ctx: Context, runtime: Runtime, host: ToolHost): void {
       if (!lines || decision.kind !== 'enter') return decision
       notices.delete(agent)
       const text = [...lines, 'Follow the skill without them, and do not run its plugin.js any other way.'].join('\n')
-      return { ...decision, messages: [...decision.messages, userMessage(text, { kind: 'skill-desk-tool' })] }
+      const notice = sessionMessage(agent.session, 'tool', text, { summary: text })
+      return { ...decision, messages: [...decision.messages, notice] }
     },
     { prepend: true },
   )

@@ -2,7 +2,7 @@ import { claimRequest, listRequests, removeRequest } from '../../core/activity/r
 import { requireSkill } from '../../core/library/skill.ts'
 import { isRunningAnywhere } from '../../core/tool-skills/tool-state.ts'
 import type { Context } from '../runtime/dsh-types.ts'
-import { isHeadless } from '../runtime/presence.ts'
+import { isHeadless } from '../dsh-versions/index.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import type { ToolHost } from './tool-host.ts'
 

@@ -13,7 +13,7 @@ import { hashOf } from '../../core/state/hash.ts'
 import { isInside, realPlaceOf, withCapitalDrive } from '../../core/state/paths.ts'
 import { isSkillPath, recordAgentWrite } from '../../core/upkeep/agent-writes.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { workingDirectoryOf } from '../runtime/dsh-versions.ts'
+import { folderOf, onJobEnd, runningJobsOf } from '../dsh-versions/index.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { speaksOfSkills, wordsOf } from './call-words.ts'
 import { currentTurn } from './prompt.ts'
@@ -23,6 +23,7 @@ import { type Change, Snapshot } from './snapshot.ts'
 const NEVER_WRITES = new Set([
   ...['read', 'read_image', 'glob', 'grep', 'skill', 'web_search', 'web_fetch', 'todo_write'],
   ...['ask_user_question', 'exit_plan_mode', 'job_output', 'subagent', 'subagent_fork', 'workflow', 'ralph'],
+  ...['working_directory', 'send_message'],
 ])
 
 /** A journal entry is dated as its change begins. */
@@ -32,14 +33,16 @@ const LONGEST_CHANGE_MS = 1000
 export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
   const { desk } = runtime
   const snapshots = new WeakMap<object, Snapshot>()
-  /** By background job. */
-  const lingering = new Map<string, Snapshot>()
+  /** What to do when a background job ends, by its id. */
+  const lingering = new Map<string, () => Promise<void>>()
 
-  async function takeSnapshot(call: ToolExecution, agent: Agent): Promise<Snapshot> {
+  function takeSnapshot(call: ToolExecution, agent: Agent): Snapshot {
     const snapshot = new Snapshot(desk)
     snapshots.set(call, snapshot)
-    const cwd = await workingDirectoryOf(ctx, agent)
-    const roots = rootsOfSession(desk, runtime.options, agent.id, cwd)
+    const cwd = folderOf(ctx, agent.session)
+    // Wherever the agent has gone, the sandbox still lets it write where the session began.
+    const inReach = [cwd, agent.session.header.cwd].flatMap((folder) => rootsOfSession(desk, runtime.options, agent.id, folder))
+    const roots = [...new Map(inReach.map((root) => [root.path, root])).values()]
     const words = wordsOf(call, cwd)
     if (!speaksOfSkills(words, roots)) return snapshot
     const canWrite = sandboxOf(ctx, agent, words)
@@ -63,27 +66,23 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
     const { agent, name } = call
     const { searchToolName, loadToolName } = runtime.options
     if (!agent || NEVER_WRITES.has(name) || name === searchToolName || name === loadToolName) return next()
-    const snapshot = await runtime.guardAsync('noticing a write', () => takeSnapshot(call, agent))
+    const snapshot = runtime.guard('noticing a write', () => takeSnapshot(call, agent))
     try {
       return await next()
     } finally {
       // Also after a call that failed or was cancelled.
       await runtime.guardAsync('noticing a write', async () => {
         if (!snapshot) return
-        const jobs = snapshot.hasRoots ? (ctx.get('jobs')?.list(agent) ?? []) : []
-        for (const { id, status, startedAt } of jobs) {
-          if (status === 'running' && startedAt >= snapshot.takenAt) lingering.set(id, snapshot)
+        for (const { id, startedAt } of snapshot.hasRoots ? runningJobsOf(ctx, agent) : []) {
+          if (startedAt >= snapshot.takenAt) lingering.set(id, () => record(agent, snapshot))
         }
         await record(agent, snapshot)
       })
     }
   })
-  ctx.inject(['jobs'], (withJobs) => {
-    withJobs.jobs.onJobDone(({ id }, agent) => {
-      const snapshot = lingering.get(id)
-      lingering.delete(id)
-      if (agent && snapshot) void runtime.guardAsync('noticing a write', () => record(agent, snapshot))
-    })
+  onJobEnd(ctx, (id) => {
+    void runtime.guardAsync('noticing a write', () => lingering.get(id)?.())
+    lingering.delete(id)
   })
 
   /** DSH's file tools declare the very file, which may be behind a link or in another project. */

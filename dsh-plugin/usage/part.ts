@@ -1,8 +1,9 @@
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
 import { isRecord } from '../../core/is-record.ts'
+import { announcesItsLoads } from '../catalog/load.ts'
 import { noteIfRecipe, noteRecipe } from '../recipes/privacy.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { presetOf, skillLookup } from '../runtime/dsh-versions.ts'
+import { pathInRoot, presetOf, skillLookup } from '../dsh-versions/index.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import { watchAgentWrites } from './agent-writes.ts'
 import { currentTurn, followPrompt, type Prompt } from './prompt.ts'
@@ -46,13 +47,13 @@ export const usage: PluginPart = {
 async function announceNamed(ctx: Context, runtime: Runtime, agent: Agent, { named }: Prompt): Promise<void> {
   // There `/name` is plain text.
   if (presetOf(ctx, agent) === 'minimal') return
-  for (const { name, path } of named) await runtime.announceSkillLoad({ agent, name, path, how: 'invoked' })
+  for (const skill of named) await runtime.announceSkillLoad({ agent, name: skill.name, path: pathInRoot(skill), how: 'invoked' })
 }
 
 async function announceCall(ctx: Context, runtime: Runtime, { agent, arguments: given, signal }: ToolExecution): Promise<void> {
-  // Our own loader may have been given this name, and announces its loads itself.
-  if (!agent || runtime.options.loadToolName === 'skill' || !isRecord(given) || typeof given.name !== 'string') return
-  const skill = await ctx.get('skills')?.get(given.name, await skillLookup(ctx, agent, signal))
+  if (!agent || announcesItsLoads(ctx.get('tools')?.get('skill', agent)) || !isRecord(given) || typeof given.name !== 'string')
+    return
+  const skill = await ctx.get('skills')?.get(given.name, skillLookup(ctx, agent, signal))
   if (skill)
-    await runtime.announceSkillLoad({ agent, name: skill.name, path: skill.path, metadata: skill.metadata, how: 'loaded' })
+    await runtime.announceSkillLoad({ agent, name: skill.name, path: pathInRoot(skill), metadata: skill.metadata, how: 'loaded' })
 }

@@ -3,7 +3,7 @@ import type { SkillDefinition } from '@deepseek-ai/dsh-skill'
 import { isRecipe } from '../../core/recipes/inputs.ts'
 import { hasRecipeInputs, skillsNamedIn } from '../../core/recipes/prompt.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { skillLookup, textOf } from '../runtime/dsh-versions.ts'
+import { skillLookup, textOf } from '../dsh-versions/index.ts'
 
 /** What a person typed for a turn, or added while it ran. */
 export interface Prompt {
@@ -43,7 +43,7 @@ async function readPrompt(ctx: Context, agent: Agent, { content }: Message): Pro
     const text = textOf(content)
     const named: SkillDefinition[] = []
     for (const name of skillsNamedIn(text)) {
-      const skill = await ctx.get('skills')?.get(name, await skillLookup(ctx, agent))
+      const skill = await ctx.get('skills')?.get(name, skillLookup(ctx, agent))
       if (skill?.invocation.userInvocable) named.push(skill)
     }
     return { text, named, runsRecipe: hasRecipeInputs(text) || named.some(({ metadata }) => isRecipe(metadata)) }

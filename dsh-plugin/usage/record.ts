@@ -3,7 +3,7 @@ import { recordUse, type Use } from '../../core/activity/uses.ts'
 import { readRecord } from '../../core/library/records.ts'
 import type { Agent } from '../runtime/dsh-types.ts'
 import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
-import { isSubagent } from '../runtime/turns.ts'
+import { isSubagent } from '../runtime/lineage.ts'
 import { type CurrentTurn, currentTurn } from './prompt.ts'
 
 interface UsedSkill {

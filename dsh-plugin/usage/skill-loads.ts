@@ -1,3 +1,4 @@
+import { REPORT } from '../../core/drafting/cut-turn.ts'
 import { rootsOfSession } from '../../core/drafting/surroundings.ts'
 import { isRecord } from '../../core/is-record.ts'
 import { rootOfSkill } from '../../core/library/locate.ts'
@@ -48,10 +49,12 @@ export function nameLoadedBy({ arguments: input, result }: Step): string {
   )
 }
 
-/** Loading or searching for a skill is not work, and `run_code` counts as the calls inside it. */
+/** Loading or searching for a skill is not work, nor is a report, and `run_code` counts as the calls inside it. */
 export function countToolCalls({ steps }: Turn, options: Options): number {
   return steps.filter(
     (step, index) =>
-      !isSkillLoad(step, options) && step.tool !== options.searchToolName && (step.inCode || !steps[index + 1]?.inCode),
+      !isSkillLoad(step, options) &&
+      ![options.searchToolName, REPORT].includes(step.tool) &&
+      (step.inCode || !steps[index + 1]?.inCode),
   ).length
 }

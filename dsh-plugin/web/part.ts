@@ -1,12 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import { Registry } from '../injection/registry.ts'
-import { folderOf, liveSession } from '../runtime/dsh-versions.ts'
+import { folderOf, liveSession, rejectionOf } from '../dsh-versions/index.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
 import { Feed } from './feed.ts'
 import { Lines } from './line.ts'
 import { type ServedLine, LINE_ROUTE } from './protocol.ts'
-import { isTrustedRequest } from './trust.ts'
 
 const HEADERS = {
   'cache-control': 'no-store',
@@ -27,16 +26,17 @@ export const web: PluginPart = {
 
     async function lineOf(sessionId: string | undefined): Promise<ServedLine> {
       const session = sessionId && liveSession(ctx, sessionId)
-      const cwd = session ? await folderOf(ctx, session) : sessionId && readSessionInfo(desk, sessionId)?.cwd
+      const cwd = session ? folderOf(ctx, session) : sessionId && readSessionInfo(desk, sessionId)?.cwd
       const agent = ctx.agents.list().find(({ id }) => id === sessionId) ?? ctx.agents.list().at(-1)
       return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] }, (name) =>
         registry.ask(name, agent),
       )
     }
 
-    async function serve({ headers, method, url = '' }: IncomingMessage, response: ServerResponse): Promise<void> {
-      const { trustedHosts = [] } = (ctx.get('webRuntime') as { trustedHosts?: string[] } | undefined) ?? {}
-      if (!isTrustedRequest(headers, trustedHosts)) return void response.writeHead(403, HEADERS).end()
+    async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+      const { headers, method, url = '' } = request
+      const rejection = rejectionOf(ctx, request)
+      if (rejection !== undefined) return void response.writeHead(rejection, HEADERS).end()
       if (method !== 'GET') return void response.writeHead(405, { ...HEADERS, allow: 'GET' }).end()
       const sessionId = new URLSearchParams(url.split('?')[1]).get('session') || undefined
       if (sessionId && encodeURIComponent(sessionId).length > MAX_SESSION_ID_CHARS)

@@ -1,9 +1,11 @@
 import * as vscode from 'vscode'
-import { connect as connectHome, disconnect as disconnectHome } from '../../core/connect/connect.ts'
+import { connect as connectHome, disconnect as disconnectHome, updateCopy } from '../../core/connect/connect.ts'
 import { hasConnectRow, profilesWithOwnCopy } from '../../core/connect/connection.ts'
 import { isCopyOutdated } from '../../core/connect/plugin-copy.ts'
 import { findTakeOver, offerTakeOver, takeOver } from '../../core/connect/take-over.ts'
 import { describeReport } from '../../core/doctor/diagnose.ts'
+import { checkSessions, fixSessions } from '../../core/doctor/session-checks.ts'
+import type { Verdict } from '../../core/doctor/verdict.ts'
 import { t } from '../../core/messages.ts'
 import type { Context } from '../shell/context.ts'
 import type { DocumentKind } from '../shell/documents.ts'
@@ -45,7 +47,7 @@ export function disconnect({ desk }: Context): void {
 export async function updateOlderPlugin(context: Context): Promise<void> {
   const { desk, extension, model } = context
   if (!isCopyOutdated(desk, extension.extensionPath) || !hasConnectRow(desk)) return
-  await connectHome(desk, extension.extensionPath)
+  await updateCopy(desk, extension.extensionPath)
   if (model.plugins.length > 0) showInfo(t('The plugin in {0} is updated. Restart any DSH that is running.', desk.dshHome))
 }
 
@@ -57,6 +59,26 @@ export async function doctor({ worker }: Context, report: DocumentKind<Record<st
   const sections = await withProgress(t('Checking the setup'), (signal) => worker.run('diagnose', undefined, { signal }))
   report.refresh()
   await vscode.window.showTextDocument(report.uri(`${t('Skill Desk Doctor')}.txt`, {}))
-  const mendable = sections.flatMap(({ verdicts }) => verdicts).find(({ remedy }) => remedy === 'connect')
-  if (mendable) showWarning(mendable.summary, { title: t('Connect to DSH'), command: 'skillDesk.connect' })
+  offerRemedy(sections.flatMap(({ verdicts }) => verdicts))
+}
+
+/** DSH itself would only say that such a session cannot be opened, and not why. */
+export async function warnOfOldSessions({ desk }: Context): Promise<void> {
+  offerRemedy(await checkSessions(desk))
+}
+
+export async function mendSessions({ desk }: Context): Promise<void> {
+  const progress = { location: vscode.ProgressLocation.Window, title: t('Mending sessions') }
+  const verdicts = await vscode.window.withProgress(progress, () => fixSessions(desk))
+  const show = verdicts.every(({ level }) => level === 'ok') ? showInfo : showWarning
+  show(verdicts.flatMap(({ summary, advice = [] }) => [summary, advice].flat()).join(' '))
+}
+
+function offerRemedy(verdicts: Verdict[]): void {
+  const offers = {
+    connect: { title: t('Connect to DSH'), command: 'skillDesk.connect' },
+    'mend-sessions': { title: t('Mend Old Sessions'), command: 'skillDesk.mendSessions' },
+  }
+  const { summary = '', remedy } = verdicts.find((verdict) => verdict.remedy) ?? {}
+  if (remedy) showWarning(summary, offers[remedy])
 }

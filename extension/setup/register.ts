@@ -21,9 +21,10 @@ export function registerSetup(context: Context): void {
     await model.ready
     await showConnection()
     await (await commands()).updateOlderPlugin(context)
+    await (await commands()).warnOfOldSessions(context)
   })
 
-  for (const name of ['connect', 'disconnect', 'takeOverInjector'] as const) {
+  for (const name of ['connect', 'disconnect', 'takeOverInjector', 'mendSessions'] as const) {
     context.command(name, async () => {
       await (await commands())[name](context)
       await showConnection()

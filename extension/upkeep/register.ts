@@ -10,11 +10,7 @@ export function registerUpkeep(context: Context): void {
   registerAgentWrites(context)
   // Saved turns must expire even where DSH is not run again.
   const expiry = setTimeout(() => {
-    try {
-      if (!context.model.faults.has('format')) expireSavedTurns(context.desk)
-    } catch (error) {
-      context.log.warn(messageOf(error))
-    }
+    if (!context.model.faults.has('format')) expireSavedTurns(context.desk).catch((error) => context.log.warn(messageOf(error)))
   }, EXPIRY_DELAY_MS)
   context.own({ dispose: () => clearTimeout(expiry) })
 }

@@ -37,7 +37,7 @@ export const JOBS = {
   versions: ({ desk }: Call, skillId: string) => listVersions(desk, skillId),
   deletedSkills,
   unacceptedCandidates,
-  diagnose: ({ desk, cwds, signal }: Call) => diagnose(desk, cwds, signal),
+  diagnose: ({ desk, cwds, signal }: Call) => diagnose(desk, cwds, { signal }),
   reviewLibrary: async (call: Call) => firstOfEachKind(await reviewLibrary(call.desk, await libraryOf(call), call.signal)),
   import: ({ desk, signal, onProgress }: Call, source: string) => importFrom(desk, source, { signal, onProgress }),
   async export({ desk, signal, onProgress }: Call, { archive, paths }: { archive: string; paths: string[] }) {

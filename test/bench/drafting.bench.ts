@@ -1,5 +1,5 @@
 import { prepareTurn } from '../../core/drafting/prepare-turn.ts'
-import { readTurns } from '../../dsh-plugin/runtime/turns.ts'
+import { readLog } from '../../dsh-plugin/runtime/turns.ts'
 import { taskSkill } from '../fixtures/task-skills.ts'
 import { LIBRARY_SIZES, measure, megabytes, ms, timeOnce, withCorpus } from '../support/bench.ts'
 import { corpusSkills, writeCorpusSkills } from '../support/corpus.ts'
@@ -24,11 +24,11 @@ async function byTurnLength() {
   const rows = []
   for (const steps of [10, 100, 1000, 10_000]) {
     const events = eventsOf(steps, texts)
-    const prepare = () => prepareTurn(rawTurn({ steps: readTurns(events).turns[0]!.steps }), []).saved
+    const prepare = async () => prepareTurn(rawTurn({ steps: (await readLog({ header: {}, events })).turns[0]!.steps }), [])
     const { median } = await measure(prepare, { runs: 5 })
     globalThis.gc?.()
     const before = process.memoryUsage().heapUsed
-    const saved = prepare()
+    const saved = await prepare()
     const grown = process.memoryUsage().heapUsed - before
     rows.push({ steps, 'read, mask and cut': ms(median), 'heap growth': megabytes(grown), 'characters saved': JSON.stringify(saved).length })
   }

@@ -8,6 +8,7 @@ import { readRecord } from '../../core/library/records.ts'
 import { readTextBeforeAgent, revertAgentWrite } from '../../core/upkeep/agent-writes.ts'
 import { createDesk, propose, read, updateOf } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
+import { isOld } from '../support/dsh/hosts.ts'
 import { bash } from '../support/dsh/model.ts'
 import { suiteModel, suiteWeb } from '../support/dsh/suite.ts'
 import { WebDsh } from '../support/dsh/web.ts'
@@ -43,7 +44,7 @@ describe('a skill that the agent writes with a file tool', () => {
     assert.deepEqual([existsSync(created), read(edited)], [false, original])
   })
 
-  it('also notices a write from inside run_code, and by the editor tool of the minimal preset', async () => {
+  it('also notices a write from inside run_code, and in the minimal preset', async () => {
     const { home, desk } = createDesk()
     const [inCode, inMinimal] = [join(home.projectRoot, 'in-code/SKILL.md'), join(home.projectRoot, 'in-minimal.md')]
     const dsh = await WebDsh.start({ home, model, config: { enabled: false } })
@@ -51,7 +52,9 @@ describe('a skill that the agent writes with a file tool', () => {
       const code = `await tools.write(${JSON.stringify({ file_path: inCode, content: skillText('in-code') })})`
       await (await dsh.createSession({ preset: 'ptc' })).prompt('Write in code', [{ tool: 'run_code', args: { code, description: 'Write' } }])
       const args = { command: 'create', path: inMinimal, file_text: skillText('in-minimal') }
-      await (await dsh.createSession({ preset: 'minimal' })).prompt('Write in minimal', [{ tool: 'str_replace_editor', args }])
+      // In DSH 0.2 this preset has only the shell.
+      const write = isOld() ? { tool: 'str_replace_editor', args } : bash(`printf %s '${args.file_text}' > ${inMinimal}`)
+      await (await dsh.createSession({ preset: 'minimal' })).prompt('Write in minimal', [write])
     } finally {
       await dsh.stop()
     }
@@ -60,7 +63,8 @@ describe('a skill that the agent writes with a file tool', () => {
 })
 
 describe('a skill that the agent writes with any other tool', () => {
-  const { home, desk, model, dsh } = suiteWeb({ config: { enabled: false } })
+  // Under bubblewrap the shell sees nothing of the temporary folder but its workspace, so no sandbox lets it write the user root here.
+  const { home, desk, model, dsh } = suiteWeb({ config: { enabled: false }, env: { DSH_PERMISSION_MODE: 'danger-full-access' } })
   const isMarked = (path: string) => readRecord(desk, path).unreviewedSince !== undefined
   const create = (name: string, root = '.dsh/skills') => `mkdir -p ${root}/${name} && printf %s '${skillText(name)}' > ${root}/${name}/SKILL.md`
   /** Hides what a command does from the call's own words. */
@@ -163,7 +167,7 @@ describe('a skill that the agent writes with any other tool', () => {
 
   it('is not blamed for an edit during a command that the sandbox keeps out of the root', async () => {
     const path = writeSkill(home.userRoot, 'out-of-reach')
-    const pipe = join(home.dir, 'pipe')
+    const pipe = join(home.workspace, 'pipe')
     await runChecked('mkfifo', [pipe])
     const turn = runHeadless({ home, model, prompt: 'Wait', steps: [bash(`ls .dsh/skills; cat ${pipe}`)], env: { DSH_PERMISSION_MODE: 'read-only' } })
     // This opens once the command reads.

@@ -9,8 +9,8 @@ import { describeWithCorpus, writeCorpusSkills } from '../support/corpus.ts'
 import { type HeadlessOptions, runHeadless } from '../support/dsh/headless.ts'
 import { nameOnHost } from '../support/dsh/hosts.ts'
 import { otherPlugin } from '../support/dsh/launch.ts'
-import { load } from '../support/dsh/model.ts'
-import { suiteModel } from '../support/dsh/suite.ts'
+import { load, subagent } from '../support/dsh/model.ts'
+import { onlyOn, suiteModel } from '../support/dsh/suite.ts'
 import { createHome, type TestHome, writeFile, writeSkill } from '../support/home.ts'
 
 const search = (args: object) => ({ tool: 'skill_search', args })
@@ -33,20 +33,22 @@ describe('search and load in headless DSH', () => {
     return { first: requests[0], last: requests.at(-1)!, results: requests.at(-1)!.toolResults, skillTools, faults: faults.map(({ detail }) => detail) }
   }
 
-  it('replaces the stock tool, lists a small catalog once, and finds and loads a skill', async () => {
+  const childRequests = () => model.requestsOf('agent').filter(({ sessionId }, _, [parent]) => sessionId !== parent.sessionId)
+
+  it('replaces the stock catalog, lists a small catalog once, and finds and loads a skill', async () => {
     const path = writeSkill(home.userRoot, 'deploy-service', { description: 'Roll out <a> service.', body: 'Watch the canary {{.Names}}.' })
     writeSkill(home.projectRoot, 'weekly-report', { description: '根据提交记录生成周报。' })
     const { first, last, results, skillTools, faults } = await turn({
       steps: [search({ query: 'canary' }), search({ query: '写周报' }), load('deploy-service'), { tool: 'skill', args: { name: 'deploy-service' } }],
     })
-    assert.deepEqual([skillTools, faults], [['skill_load', 'skill_search'], []])
+    assert.deepEqual([skillTools, faults], [['skill', 'skill_load', 'skill_search'], []])
     assert.ok(first.text.includes('- `deploy-service`: Roll out &lt;a&gt; service.\n- `weekly-report`: 根据提交记录生成周报。'))
     assert.equal(last.text.split('<available_skills>').length, 2)
     assert.match(results[0], /`deploy-service`/)
     assert.match(results[1], /`weekly-report`/)
     assert.ok(results[2].includes('<skill_instructions>\nWatch the canary {{.Names}}.\n</skill_instructions>'))
     assert.ok(results[2].includes(`Base directory for this skill: ${dirname(path)}\n`))
-    assert.match(results[3], /unknown tool/i)
+    assert.match(results[3], /Watch the canary/)
   })
 
   it('sends no catalog where there are no skills', async () => {
@@ -108,8 +110,9 @@ describe('search and load in headless DSH', () => {
   it('gives a subagent the tools and the matches for its own task', async () => {
     writeSkill(home.userRoot, 'rotate-logs', { description: 'Compress old log files.' })
     model.script('Compress the logs', [load('rotate-logs'), 'Compressed.'])
-    await turn({ config: { catalogTokens: 0 }, steps: [{ tool: 'subagent', args: { description: 'Logs', prompt: 'Compress the logs', run_in_background: false } }] })
-    const [parent, childFirst, childSecond] = model.requestsOf('agent')
+    await turn({ config: { catalogTokens: 0 }, steps: [subagent('Compress the logs')] })
+    const [parent] = model.requestsOf('agent')
+    const [childFirst, childSecond] = childRequests()
     assert.doesNotMatch(parent.text, /rotate-logs/)
     assert.match(childFirst.text, /`rotate-logs`/)
     assert.match(childSecond.toolResults[0], /Steps of rotate-logs/)
@@ -123,22 +126,23 @@ describe('search and load in headless DSH', () => {
     assert.match(results[0], /Steps of rotate-logs/)
   })
 
-  it("knows what stock DSH's catalog and tool cost", async () => {
+  onlyOn('0.2', () => it("knows what stock DSH's catalog and tool cost", async () => {
     writeSkill(home.userRoot, 'rotate-logs')
     const { first } = await turn({ mount: 'none' })
-    const tool = first.body.tools!.find((each) => each.function.name === 'skill')!.function
-    const sent = estimateTokens(first.messages.find(({ text }) => text.includes('<available_skills>'))!.text + JSON.stringify(tool))
+    const { name, description, parameters } = first.body.tools!.find((each) => each.function.name === 'skill')!.function
+    const tool = JSON.stringify({ name, description, parameters })
+    const sent = estimateTokens(first.messages.find(({ text }) => text.includes('<available_skills>'))!.text + tool)
     const { stockTokens } = await previewCatalog(locateDesk({}, home.env))
-    assert.ok(Math.abs(stockTokens - sent) <= 3, `${stockTokens} previewed and ${sent} sent, ${estimateTokens(JSON.stringify(tool))} for the tool`)
-  })
+    assert.ok(Math.abs(stockTokens - sent) <= 3, `${stockTokens} previewed and ${sent} sent, ${estimateTokens(tool)} for the tool`)
+  }))
 
   it('gives a subagent that is denied skills neither tool', async () => {
     writeSkill(home.userRoot, 'rotate-logs')
     await turn({
       patches: [{ id: 'tool-subagent', config: { provider: 'spawn', toolFilter: { allow: ['bash'] } } }],
-      steps: [{ tool: 'subagent', args: { description: 'Logs', prompt: 'Compress the logs', run_in_background: false } }],
+      steps: [subagent('Compress the logs')],
     })
-    const child = model.requestsOf('agent')[1]
+    const [child] = childRequests()
     assert.deepEqual(child.toolNames, ['bash'])
     assert.doesNotMatch(child.text, /rotate-logs/)
   })

@@ -11,7 +11,9 @@ import type { WebSession } from '../support/dsh/web.ts'
 import { writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
-const OURS = ['skill_load', 'skill_search']
+const OURS = ['skill', 'skill_load', 'skill_search']
+/** `minimal` has no `skill` tool of its own. */
+const toolsIn = (preset: string) => OURS.slice(preset === 'minimal' ? 1 : 0)
 const skillTools = ({ toolNames }: ModelRequest) => toolNames.filter((name) => name.includes('skill')).sort()
 const catalogs = ({ messages }: ModelRequest) => messages.map(({ text }) => text).filter((text) => text.includes('A skill holds instructions'))
 
@@ -32,13 +34,13 @@ describe('search and load in DSH Web', () => {
     it(`lists and loads skills in the ${preset} preset`, async () => {
       const session = await dsh.createSession({ preset })
       const [first, second] = await session.prompt(`Load in ${preset}`, [{ tool: 'skill_load', args: { name: 'rotate-logs' } }, 'Done.'])
-      assert.deepEqual(skillTools(first), OURS)
+      assert.deepEqual(skillTools(first), toolsIn(preset))
       assert.match(catalogs(first).join(), /`rotate-logs`/)
       assert.match(second.toolResults[0], /Steps of rotate-logs/)
     })
   }
 
-  it('offers the tools inside run_code in the code preset', async () => {
+  it('offers the tools inside run_code in the ptc preset', async () => {
     const code = 'return await tools.skill_load({ name: "logs" })'
     const session = await dsh.createSession({ preset: 'ptc' })
     const [, second] = await session.prompt('Load by code', [{ tool: 'run_code', args: { code, description: 'Load' } }, 'Done.'])
@@ -49,7 +51,7 @@ describe('search and load in DSH Web', () => {
     it(`follows a switch from ${from} to ${to}`, async () => {
       const session = await dsh.createSession({ preset: from })
       await session.selectPreset(to)
-      assert.deepEqual(skillTools(await ask(session)), OURS)
+      assert.deepEqual(skillTools(await ask(session)), toolsIn(to))
     })
   }
 
@@ -77,7 +79,7 @@ describe('search and load in DSH Web', () => {
   it("takes the editor's options without a restart", async () => {
     const session = await dsh.createSession()
     await saveOptions(desk, 'editor', { searchToolName: 'find_skill' })
-    await askUntil(session, 'Hello', (request) => skillTools(request).join() === 'find_skill,skill_load')
+    await askUntil(session, 'Hello', (request) => skillTools(request).join() === 'find_skill,skill,skill_load')
     await saveOptions(desk, 'editor', {})
     await askUntil(session, 'Hello', (request) => skillTools(request).join() === OURS.join())
   })

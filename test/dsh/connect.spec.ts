@@ -24,7 +24,7 @@ describe('a connected home in real DSH', () => {
 
   it('loads the plugin without pnpm, after the package that connected is gone', async () => {
     const extension = join(home.dir, 'extension')
-    for (const part of ['dist', 'package.json', 'cordis.patch.yml']) cpSync(projectPath(part), join(extension, part), { recursive: true })
+    for (const part of ['dist', 'locale', 'media', 'package.json', 'cordis.patch.yml']) cpSync(projectPath(part), join(extension, part), { recursive: true })
     home.env.PATH = ''
     await runChecked(process.execPath, [join(extension, 'dist/cli.cjs'), 'connect'], { env: home.env })
     rmSync(extension, { recursive: true })
@@ -65,7 +65,7 @@ describe('a connected home in real DSH', () => {
   it('starts and stops the plugin, browser half included, in a DSH Web that is already running', async () => {
     const dsh = await WebDsh.start({ home, model, mount: 'none' })
     const running = () => readPlugins(locateDesk(home)).length
-    const servesBrowserHalf = async () => (await (await dsh.fetch('/')).text()).includes('/plugins/dsh-skill-desk/client.js')
+    const servesBrowserHalf = async () => (await (await dsh.fetch('/')).text()).includes('dsh-skill-desk/client.js')
     try {
       // DSH begins to watch its patch files a moment after it starts to serve.
       await (await dsh.createSession()).prompt('Say hello.')

@@ -5,7 +5,7 @@ import { reportInjection } from '../../core/injection/report.ts'
 import { changeSelection, type SelectionChange } from '../../core/selection/change-selection.ts'
 import { readSelection } from '../../core/selection/selection.ts'
 import type { ModelRequest } from '../support/dsh/model-request.ts'
-import { toolSteps } from '../support/dsh/model.ts'
+import { subagent, toolSteps } from '../support/dsh/model.ts'
 import { suiteWeb } from '../support/dsh/suite.ts'
 import type { WebSession } from '../support/dsh/web.ts'
 import { skillText, tempDir, writeFile, writeSkill } from '../support/home.ts'
@@ -63,7 +63,7 @@ describe('injection in DSH Web', () => {
       await change({ mode })
       const prompt = `Child task in ${mode}`
       const session = await dsh.createSession()
-      await session.prompt(`Delegate in ${mode}`, [{ tool: 'subagent', args: { description: 'Child', prompt, run_in_background: false } }])
+      await session.prompt(`Delegate in ${mode}`, [subagent(prompt)])
       const child = model.requestsOf('agent').find(({ sessionId, messages }) => sessionId !== session.id && messages.some(({ text }) => text === prompt))
       assert.equal(count(child!, ALPHA), 1)
     })
@@ -96,8 +96,34 @@ describe('injection in DSH Web', () => {
       after(() => writeSkill(home.userRoot, 'live', { body: 'Other text.' })),
       after(() => change({ remove: ['live'] })),
     ])
-    const seen = requests.map(({ system }) => [ALPHA, 'First text.', 'Other text.'].filter((part) => system.includes(part)))
-    assert.deepEqual(seen, [[ALPHA], ['First text.'], ['Other text.'], []])
+    const changes = requests.slice(1).map(({ messages }, at) => messages.slice(requests[at]!.messages.length).filter(({ role }) => role === 'user'))
+    assert.deepEqual(changes.map(({ length }) => length), [1, 1, 1])
+    assert.match(changes[0][0].text, /^The user has turned off the skill "alpha"[^]*First text\./)
+    assert.match(changes[1][0].text, /^The skill "live" has changed[^]*Other text\./)
+    assert.match(changes[2][0].text, /^The user has turned off the skill "live"[^\n]*$/)
+  })
+
+  it('spends only that skill’s text on a change, and leaves all that was sent before as it was', async () => {
+    const session = await dsh.createSession()
+    const requests = [await next(session)]
+    for (const what of [{ add: [{ path: beta }] }, { remove: ['alpha'] }, { add: [{ path: alpha }] }, {}]) {
+      await change(what)
+      requests.push(await next(session))
+    }
+    for (const [at, { messages, system, bytes }] of requests.slice(1).entries()) {
+      assert.deepEqual([system, messages.slice(0, requests[at]!.messages.length)], [requests[0]!.system, requests[at]!.messages])
+      assert.ok(bytes - requests[at]!.bytes < 900, `${bytes - requests[at]!.bytes} bytes more`)
+    }
+    assert.deepEqual([count(requests.at(-1)!, ALPHA), count(requests.at(-1)!, BETA)], [2, 1])
+  })
+
+  it('drops a skill that was turned off from the system prompt once the person compacts', async () => {
+    const session = await dsh.createSession()
+    await next(session)
+    await change({ add: [{ path: beta }], remove: ['alpha'] })
+    await compact(session)
+    const request = await next(session)
+    assert.deepEqual([count(request, ALPHA), count(request, BETA)], [0, 1])
   })
 
   it('leaves open sessions alone in start-only', async () => {
@@ -181,9 +207,9 @@ describe('injection in DSH Web', () => {
     const loop = join(home.userRoot, 'loop')
     symlinkSync(loop, loop)
     rmSync(dirname(path), { recursive: true })
-    assert.equal(count(await next(session), 'Fleeting steps.'), 1)
+    assert.equal(count(await next(session), 'turned off the skill "fleeting"'), 0)
     rmSync(loop)
-    assert.equal(count(await next(session), 'Fleeting steps.'), 0)
+    assert.equal(count(await next(session), 'turned off the skill "fleeting"'), 1)
   })
 
   it('is not sent twice to a session that is resumed or forked', async () => {

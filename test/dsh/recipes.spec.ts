@@ -7,8 +7,8 @@ import { recipePrompt } from '../../core/recipes/prompt.ts'
 import { acceptCandidate } from '../../core/review/accept.ts'
 import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import { toolCode } from '../fixtures/tool-code.ts'
-import { type Answer, bash, load, toolSteps } from '../support/dsh/model.ts'
-import { suiteWeb } from '../support/dsh/suite.ts'
+import { type Answer, bash, load, subagent, toolSteps } from '../support/dsh/model.ts'
+import { onlyOn, suiteWeb } from '../support/dsh/suite.ts'
 import type { WebSession } from '../support/dsh/web.ts'
 import { writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
@@ -25,7 +25,7 @@ describe('recipes in DSH', () => {
   const install = (name: string, description: string) => writeFile(join(home.userRoot, name, 'SKILL.md'), recipe(name, description, 'Bill the client.'))
   const delegate = (prompt: string, steps: Answer[]) => {
     model.script(prompt, steps)
-    return { tool: 'subagent', args: { description: 'Bill', prompt, run_in_background: false } }
+    return subagent(prompt)
   }
   const pick = JSON.stringify({ load: [{ id: 's1', reason: `${CLIENT} needs it.` }] })
 
@@ -113,14 +113,14 @@ describe('recipes in DSH', () => {
     }
   })
 
-  it('captures no tool from a session in which the model loaded a recipe', async () => {
+  onlyOn('0.1', () => it('captures no tool from a session in which the model loaded a recipe', async () => {
     const session = await dsh.createSession({ preset: 'cordis' })
     const define = { tool: 'cordis_define', args: { plugin: { kind: 'new', idPrefix: 'own' }, name: 'Biller', purpose: `Bills ${CLIENT}.`, code: { host: toolCode('biller') } } }
     const run = ({ toolResults }) => ({ tool: 'cordis_run', args: { .../Defined (?<pluginId>[\w-]+)\/(?<packageId>[\w-]+)/.exec(toolResults.at(-1))!.groups, mode: 'run' } })
     await turn(session, `Bill ${CLIENT} with a tool`, [load('invoice'), define, run])
     await waitFor('the refusal', () => outcomesIn(home, session.id).some(({ outcome }) => outcome === 'tool-not-captured'))
     await assertKeptPrivate(session)
-  })
+  }))
 
   describe('whose inputs the drafter declared', () => {
     const text = (steps: string, inputs?: string[]) => recipe('yearly-statement', 'Compiles a yearly statement.', steps, inputs)

@@ -8,6 +8,7 @@ import { listPending } from '../../core/review/candidate.ts'
 import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import { draftOf, propose } from '../support/desk.ts'
 import { otherPlugin } from '../support/dsh/launch.ts'
+import { subagent } from '../support/dsh/model.ts'
 import { suiteWeb } from '../support/dsh/suite.ts'
 import type { WebSession } from '../support/dsh/web.ts'
 import { skillText, writeSkill } from '../support/home.ts'
@@ -45,7 +46,7 @@ describe('session shelves and promotion in DSH Web, with two live sessions', () 
     const prompt = `Child ${++prompts}`
     let loaded: boolean | undefined
     model.script(prompt, [{ tool: 'skill_load', args: { name: 'ledger' } }, ({ toolResults }) => (loaded = toolResults[0]!.includes(BODY), 'Done.')])
-    await session.prompt(`Delegate ${prompts}`, [{ tool: 'subagent', args: { description: 'Child', prompt, run_in_background: false } }])
+    await session.prompt(`Delegate ${prompts}`, [subagent(prompt)])
     return loaded
   }
 

@@ -20,7 +20,7 @@ describe('/skill-desk in DSH Web', () => {
       assert.deepEqual([kind, text.trim()], ['success', (await runCli(home, args)).stdout.trim()])
     }
     const [request] = await session.prompt('Hello')
-    assert.doesNotMatch(request.raw, /unaccepted/)
+    assert.doesNotMatch(request.text, /unaccepted/)
   })
 
   it('rejects with the rest of the line as the reason', async () => {

@@ -17,8 +17,8 @@ import { acceptTool, proposeTool, toolCode } from '../fixtures/tool-code.ts'
 import { cliJson, runCli } from '../support/cli.ts'
 import { read } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
-import { load, toolSteps } from '../support/dsh/model.ts'
-import { suiteWeb } from '../support/dsh/suite.ts'
+import { load, subagent, toolSteps } from '../support/dsh/model.ts'
+import { onlyOn, suiteWeb } from '../support/dsh/suite.ts'
 import type { WebSession } from '../support/dsh/web.ts'
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
@@ -191,7 +191,7 @@ describe('tool skills in DSH', () => {
     it("reaches a session's subagents, and no other session's", async () => {
       await acceptTool(home, 'delegated', toolCode('delegated'))
       const childSees = async (parent: WebSession, prompt: string) => {
-        await turn(parent, { tool: 'subagent', args: { description: 'Help', prompt, run_in_background: false } })
+        await turn(parent, subagent(prompt))
         return model.requestsOf('agent').find(({ messages }) => messages.some(({ role, text }) => role === 'user' && text.trim() === prompt))!.toolNames.includes('delegated')
       }
       assert.deepEqual([await childSees(await loadedIn('delegated'), 'Child one'), await childSees(await dsh.createSession(), 'Child two')], [true, false])
@@ -240,7 +240,8 @@ describe('tool skills in DSH', () => {
     })
   })
 
-  describe('capture', () => {
+  // In DSH 0.2 the model has no tool that defines a package.
+  onlyOn('0.1', () => describe('capture', () => {
     const idsIn = (request) => /Defined (?<pluginId>[\w-]+)\/(?<packageId>[\w-]+)/.exec(request.toolResults.findLast((text) => text.includes('Defined ')))!.groups
     const define = (host: string) => ({ tool: 'cordis_define', args: { plugin: { kind: 'new', idPrefix: 'own' }, name: 'Call Counter', purpose: 'Counts: calls.', code: { host } } })
     const run = (request) => ({ tool: 'cordis_run', args: { ...idsIn(request), mode: 'run' } })
@@ -267,5 +268,5 @@ describe('tool skills in DSH', () => {
       assert.deepEqual([name, await call(await loadedIn(name), 'counter'), await call(author, 'counter')], ['call-counter', 'v1 call 1', 'v1 call 2'])
       assert.ok(!(await turn(await dsh.createSession())).toolNames.includes('counter'))
     })
-  })
+  }))
 })

@@ -5,7 +5,8 @@ import { readSavedTurn, saveTurn } from '../../core/drafting/saved-turns.ts'
 import { resolveOptions } from '../../core/options/options.ts'
 import { recipePrompt } from '../../core/recipes/prompt.ts'
 import { SessionReader } from '../../dsh-plugin/drafting/session-reader.ts'
-import { readTurns, type Turn } from '../../dsh-plugin/runtime/turns.ts'
+import { SessionSecrets } from '../../dsh-plugin/runtime/session-secrets.ts'
+import { readLog, type Turn } from '../../dsh-plugin/runtime/turns.ts'
 import { createDesk } from '../support/desk.ts'
 import { writeFile } from '../support/home.ts'
 import { fuzz } from './fuzz.ts'
@@ -22,7 +23,7 @@ const event = (type: string, fields: Record<string, fc.Arbitrary<unknown>>) => f
 const events = fc.array(fc.oneof(
   event('turn/start', { turn: fc.nat(9) }),
   event('turn/end', { reason: some({ kind: fc.constantFrom('completed', 'forked') }) }),
-  event('user/message', { content, source: some({ kind: fc.constantFrom('user', 'skill-invocation', 'skill-desk-picker'), name: text, summary: text }) }),
+  event('user/message', { content, source: some({ kind: fc.constantFrom('user', 'goal', 'schedule', 'subagent-settled', 'webhook', 'skill-invocation', 'skill-desk-picker'), name: text, summary: text }) }),
   event('assistant/message', { message: some({ content }) }),
   event('request/header', { header: some({ config: some({ provider: text, model: text }) }) }),
   event('tool/call', { callId, name, arguments: fc.oneof(text, fc.json()) }),
@@ -35,25 +36,33 @@ const events = fc.array(fc.oneof(
 describe('a session', () => {
   const { home, desk } = createDesk()
   const setting = { desk, options: resolveOptions({}).values }
-  const circumstances = { cwd: home.workspace, route: undefined, ranRecipe: false }
+  /** Gives a function that takes the turns of one session in order. Those from its log are not saved. */
+  function sessionReading() {
+    const reader = new SessionReader(setting, 'session')
+    const secrets = new SessionSecrets(async () => [])
+    return async (turn: Turn, isFromLog = false) => {
+      secrets.add(turn)
+      const work = reader.take(isFromLog ? (await reader.catchUp([turn], async () => []))[0] : await reader.follow(turn, false))
+      return isFromLog ? undefined : reader.read(work, { route: undefined, secrets: await secrets.all(), withSteps: true })
+    }
+  }
   before(() => writeFile(join(home.userRoot, 'bill/SKILL.md'), '---\nname: bill\ndescription: Bills.\nmetadata:\n  inputs:\n    - name: client\n---\nBill.\n'))
 
   fuzz('of any events, in either version’s shape, gives turns that can be saved and read again', {
     inputs: events,
     runs: 150,
     async holds(log) {
-      const reader = new SessionReader(setting, 'session')
-      const { turns, route } = readTurns(log)
+      const read = sessionReading()
+      const { turns } = await readLog({ header: {}, events: log })
       for (const turn of turns) {
-        const saved = (await reader.read(turn, { ...circumstances, route }))!
-        saveTurn(desk, { ...saved, id: '00000000' })
+        saveTurn(desk, { ...(await read(turn))!, id: '00000000' })
         assert.equal(readSavedTurn(desk, '00000000')?.steps.length, turn.steps.length)
       }
       return turns.length > 0
     },
   })
 
-  const turnOf = (parts: Partial<Turn>): Turn => ({ number: 1, request: '', steps: [], answer: '', invoked: [], picked: [], ending: 'completed', ...parts })
+  const turnOf = (parts: Partial<Turn>): Turn => ({ number: 1, origin: 'person', context: [], children: [], request: '', steps: [], answer: '', invoked: [], picked: [], ending: 'completed', ...parts })
   const step = (given: unknown, result = '', tool = 'bash') => ({ tool, arguments: given, result, failed: false, inCode: false })
   const GIVEN: ((value: string) => Partial<Turn>)[] = [
     (value) => ({ request: recipePrompt('bill', [{ name: 'client', type: 'string', required: true }], new Map([['client', value]])) }),
@@ -61,6 +70,7 @@ describe('a session', () => {
     (value) => ({ request: `please bill ${value}.`, steps: [step({ name: 'bill' }, '', 'skill_load')] }),
     (value) => ({ request: `请给客户${value}开票`, picked: ['bill'] }),
     (value) => ({ request: `password: ${value}` }),
+    (value) => ({ context: [`password: ${value}`] }),
     (value) => ({ steps: [step({ password: value })] }),
     (value) => ({ steps: [step('env', `\x1b[1mDB_PASSWORD\x1b[0m=${value}\n`)] }),
   ]
@@ -72,10 +82,9 @@ describe('a session', () => {
     runs: 500,
     async holds([tail, given, repeated, before, after, isResumed]) {
       const value = `Qz7k${tail}`
-      const reader = new SessionReader(setting, 'session')
-      const first = turnOf(GIVEN[given]!(value))
-      const earlier = isResumed ? await reader.catchUp([first], home.workspace) : await reader.read(first, circumstances)
-      const later = await reader.read(turnOf(REPEATED[repeated]!(`${before} ${value} ${after}`)), circumstances)
+      const read = sessionReading()
+      const earlier = await read(turnOf(GIVEN[given]!(value)), isResumed)
+      const later = await read(turnOf(REPEATED[repeated]!(`${before} ${value} ${after}`)))
       assert.ok(!JSON.stringify([earlier, later]).includes(value))
     },
   })

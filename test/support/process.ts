@@ -21,6 +21,7 @@ export interface RunningProcess {
 export interface ProcessOptions {
   cwd?: string
   env?: NodeJS.ProcessEnv
+  stdin?: 'ignore' | 'pipe'
 }
 
 const running = new Set<ChildProcess>()
@@ -39,7 +40,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => p
 
 /** Starts a program that cannot outlive this process. */
 export function startProcess(command: string, args: string[], options: ProcessOptions = {}): RunningProcess {
-  const child = spawn(command, args, { ...options, detached: true, stdio: ['ignore', 'pipe', 'pipe'] })
+  const child = spawn(command, args, { ...options, detached: true, stdio: [options.stdin ?? 'ignore', 'pipe', 'pipe'] })
   const streams = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr'] as const) child[name].setEncoding('utf8').on('data', (text) => { streams[name] += text })
   running.add(child)

@@ -4,7 +4,7 @@ import { compare, megabytes, ms, type Table, timeOnce } from '../../support/benc
 import { runHeadless } from '../../support/dsh/headless.ts'
 import { type Answer, load, type ScriptedModel } from '../../support/dsh/model.ts'
 import type { TestHome } from '../../support/home.ts'
-import { peakMemoryAtExit, probePatches } from './probe.ts'
+import { peakMemoryAtExit, probePatches } from '../../support/dsh/probe.ts'
 
 /** One whole headless process that loads a skill, beside stock DSH on the same library. */
 export async function measureHeadless(home: TestHome, model: ScriptedModel, skills: number, name: string): Promise<Table['rows'][number]> {

@@ -4,7 +4,7 @@ import { corpusSkills } from '../../support/corpus.ts'
 import type { ScriptedModel } from '../../support/dsh/model.ts'
 import { WebDsh } from '../../support/dsh/web.ts'
 import { createHome, writeFile } from '../../support/home.ts'
-import { ownTimeOf, peakMemory, probePatches } from './probe.ts'
+import { ownTimeOf, peakMemory, probePatches } from '../../support/dsh/probe.ts'
 
 export const FILE_CHARS = 2000
 

@@ -13,7 +13,7 @@ import { type Answer, load, type ScriptedModel, toolSteps } from '../../support/
 import { WebDsh, type WebSession } from '../../support/dsh/web.ts'
 import { type TestHome, writeSkill } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
-import { ownTimeOf, peakMemory, probePatches } from './probe.ts'
+import { ownTimeOf, peakMemory, probePatches } from '../../support/dsh/probe.ts'
 
 type Row = Table['rows'][number]
 

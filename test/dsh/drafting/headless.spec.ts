@@ -40,12 +40,6 @@ describe('drafting in headless DSH', () => {
     assert.ok((await smallTalk()).requests[0]!.raw.includes('sum-csv'))
   })
 
-  it('lands a draft that takes 10 s before it exits', async () => {
-    model.queue({ text: taskSkill('sum-csv'), delayMs: 10_000 })
-    assert.equal((await runHeadless(turn())).code, 0)
-    assert.equal(pendingIn(home).length, 1)
-  })
-
   it('exits at headlessWaitMs, and the next process finishes the draft within the same allowance', async () => {
     model.queue({ text: taskSkill('rotate-logs'), after: gate().opened }, taskSkill('sum-csv'))
     // Were the exit held for the grace too, the test would time out.

@@ -6,7 +6,7 @@ import { SECRET_FORMS } from '../../fixtures/secret-forms.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
 import { cliJson } from '../../support/cli.ts'
 import { deskOf } from '../../support/desk.ts'
-import { type Answer, bash, load, toolSteps } from '../../support/dsh/model.ts'
+import { type Answer, bash, load, subagent, toolSteps } from '../../support/dsh/model.ts'
 import { suiteWeb } from '../../support/dsh/suite.ts'
 import { skillText, writeFile } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
@@ -69,7 +69,7 @@ describe('drafting in DSH web', () => {
 
     it('drafts nothing from a subagent’s turn', async () => {
       model.script('Child work', toolSteps(3))
-      const { line } = await play('Delegate it', [{ tool: 'subagent', args: { description: 'Child', prompt: 'Child work', run_in_background: false } }, 'Done.'])
+      const { line } = await play('Delegate it', [subagent('Child work'), 'Done.'])
       assert.deepEqual([line.outcome, calls().length], ['too-few-calls', 0])
       assert.ok(outcomesIn(home).some(({ outcome }) => outcome === 'subagent-turn'))
     })
@@ -111,7 +111,8 @@ describe('drafting in DSH web', () => {
     const CUT = { text: taskSkill('sum-csv'), finish: 'length' }
     const FAILURES: [title: string, replies: Answer[], detail: RegExp][] = [
       ['401', [{ status: 401 }], /401/],
-      ['429', [{ status: 429 }], /429/],
+      ['a stream that ends without a finish reason', [{ text: taskSkill('sum-csv'), finish: null }], /broke off|stop reason/],
+      ['a stream that a filter ends', [{ text: taskSkill('sum-csv'), finish: 'content_filter' }], /content_filter/],
       ['500', [{ status: 500 }], /500/],
       ['an empty reply', [{ text: '' }], /empty/i],
       ['two cut-off replies', [CUT, CUT], /cut off/],

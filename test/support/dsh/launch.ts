@@ -53,9 +53,9 @@ function pluginPatches({ home, mount = 'file', config }: DshOptions): object[] {
   return [{ insert: [{ id: 'skill-desk', name, config }] }]
 }
 
-export function launchDsh(profile: string, args: string[], options: DshOptions): RunningProcess {
+export function launchDsh(profile: string, args: string[], options: DshOptions, stdin?: 'pipe'): RunningProcess {
   const { home, model, host = currentHost(), patches = [], env, cwd = home.workspace } = options
   const patchFile = writeFile(join(home.dir, 'patches', `${randomUUID()}.yml`), JSON.stringify([...pluginPatches(options), ...patches]))
   const [command, ...launcher] = [...commandOf(host), '--profile', profile, '--patch', patchFile]
-  return startProcess(command, [...launcher, ...args], { cwd, env: { ...home.env, ...scriptedEnv(model), ...env } })
+  return startProcess(command, [...launcher, ...args], { cwd, stdin, env: { ...home.env, ...scriptedEnv(model), ...env } })
 }

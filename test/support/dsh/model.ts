@@ -35,6 +35,11 @@ export function load(name: unknown): Reply {
   return { tool: 'skill_load', args: { name } }
 }
 
+/** DSH 0.1 waits for the subagent unless told otherwise. In 0.2 it always reports later, in a turn of its own. */
+export function subagent(prompt: string, inBackground = false): Reply {
+  return { tool: 'subagent', args: { description: 'Help', prompt, run_in_background: inBackground } }
+}
+
 /** A turn of `count` shell calls and a closing answer. Three are enough for a draft. */
 export function toolSteps(count = 3, answer = 'Done.'): Reply[] {
   const calls = Array.from({ length: count }, (_, index) => ({
@@ -51,6 +56,7 @@ export class ScriptedModel {
   title: Answer = 'Scripted session'
   private readonly queued: Answer[] = []
   private readonly scripts = new Map<string, Answer[]>()
+  private readonly parts = new Set<string>()
   private toolCalls = 0
   private readonly server = createServer((request, response) => {
     readText(request).then((raw) => this.serve(raw, request, response)).catch((error) => fail(response, { status: 400, text: String(error) }))
@@ -73,6 +79,12 @@ export class ScriptedModel {
   /** Plays `steps`, one a request, to any agent or subagent that is given exactly `prompt`. */
   script(prompt: string, steps: Answer[]): void {
     this.scripts.set(prompt.trim(), steps)
+  }
+
+  /** The same for a prompt that DSH wraps, as it does a goal's objective or a subagent's report. */
+  scriptWithin(part: string, steps: Answer[]): void {
+    this.scripts.set(part, steps)
+    this.parts.add(part)
   }
 
   /** Answers the next one-off requests, in order. */
@@ -103,8 +115,10 @@ export class ScriptedModel {
     if (request.kind === 'title') return this.title
     if (request.kind === 'compaction') return 'Summary of the conversation so far.'
     if (request.kind === 'one-off') return this.queued.shift() ?? this.oneOff
-    const start = request.messages.findLastIndex(({ role, text }) => role === 'user' && this.scripts.has(text.trim()))
-    const steps = this.scripts.get(request.messages[start]?.text.trim() ?? '')
+    const scriptOf = (text = ''): Answer[] | undefined =>
+      this.scripts.get([...this.parts].find((part) => text.includes(part)) ?? text.trim())
+    const start = request.messages.findLastIndex(({ role, text }) => role === 'user' && scriptOf(text))
+    const steps = scriptOf(request.messages[start]?.text)
     const played = request.messages.slice(start).filter(({ role }) => role === 'assistant').length
     return steps?.[played] ?? 'Done.'
   }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { readActivity } from '../../../core/activity/activity.ts'
 import { createDesk } from '../desk.ts'
+import { isOld } from './hosts.ts'
 import type { DshOptions } from './launch.ts'
 import { ScriptedModel } from './model.ts'
 import { WebDsh } from './web.ts'
@@ -24,4 +25,9 @@ export function suiteWeb(options: Omit<DshOptions, 'home' | 'model'> = {}) {
     assert.deepEqual(readActivity(desk).filter(({ outcome }) => outcome === 'fault'), [])
   })
   return { home, desk, model, dsh }
+}
+
+/** For what only DSH 0.2 has, or only 0.1. On the other the tests do not exist, so that a skipped one always means a gap. */
+export function onlyOn(version: '0.1' | '0.2', define: () => void): void {
+  if (isOld() === (version === '0.1')) define()
 }

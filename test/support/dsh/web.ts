@@ -74,12 +74,21 @@ export class WebSession {
     return this.dsh.options.model.requestsOf('agent').filter(({ sessionId }) => sessionId === this.id)
   }
 
-  /** Runs a whole turn and returns its requests. */
+  /** Runs a whole turn, and those that its subagents' reports start, and returns their requests. */
   async prompt(text: string, steps?: Answer[]): Promise<ModelRequest[]> {
     const earlier = this.requests.length
     await this.send(text, steps)
     await this.idle()
+    await this.reports()
     return this.requests.slice(earlier)
+  }
+
+  /** Waits until each subagent that was started has reported, and the agent has dealt with that. */
+  async reports(): Promise<void> {
+    const children = this.requests.at(-1)?.toolResults.flatMap((text) => /^started subagent (\S+)/.exec(text)?.[1] ?? []) ?? []
+    const hasReported = (id: string): boolean => this.requests.at(-1)!.messages.some(({ role, text }) => role === 'user' && text.includes(id))
+    await waitFor('the subagents’ reports', () => children.every(hasReported))
+    if (children.length > 0) await this.idle()
   }
 
   /** Starts a turn, and resolves once its first request has reached the model. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
+import { chmodSync, existsSync, realpathSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import type { Report } from '../../../core/checks/report.ts'
 import { splitStrictly } from '../../../core/format/front-matter.ts'
@@ -73,7 +73,7 @@ describe('skill-desk check', () => {
     if (existsSync(join(root, 'lower/SKILL.md'))) expected['lower/skill.md'] = '' // The disk ignores case.
     const reports = await check(home)
     assert.deepEqual(codesBelow(root, reports), expected)
-    const lowered = (paths: string[]) => paths.map((path) => path.toLowerCase()).sort()
+    const lowered = (paths: string[]) => paths.map((path) => realpathSync(path).toLowerCase()).sort()
     assert.deepEqual(lowered(reports.filter(({ loads }) => loads).map(({ path }) => path)), lowered([...(await loadWithDsh(root)).keys()]))
   })
 

@@ -144,7 +144,7 @@ describe('skill-desk connect and disconnect', () => {
       assert.doesNotMatch((await runCli(home, ['connect'])).stdout, /skill-injector/)
     })
 
-    it('H27: finds it in the file that DSH 0.2 has renamed', async () => {
+    it('finds it in the file that DSH 0.2 has renamed', async () => {
       writeFile(join(home.dshHome, 'settings.yaml.imported'), 'skill-injector: { selected: [house-style] }')
       await cliJson(home, ['connect', '--take-over'])
       assert.deepEqual((await selection()).selected, ['house-style'])

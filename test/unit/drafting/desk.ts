@@ -62,7 +62,7 @@ export class DraftingDesk {
   }
 
   draftWith(drafter: Drafter, parts: Partial<RawTurn>, asked = false) {
-    const { saved: turn } = prepareTurn(rawTurn({ turn: ++this.turns, ...parts }), [])
+    const turn = prepareTurn(rawTurn({ turn: ++this.turns, ...parts }), [])
     saveTurn(this.desk, turn)
     return draftFromTurn(drafter, turn, asked)
   }

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
+import { mock } from 'node:test'
 import { appendFileSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { findHold } from '../../../core/drafting/allowance.ts'
+import { findHold, spendCall } from '../../../core/drafting/allowance.ts'
 import { markSkill, readRecord } from '../../../core/library/records.ts'
 import { acceptCandidate } from '../../../core/review/accept.ts'
 import { planAccept } from '../../../core/review/plan.ts'
@@ -217,14 +218,36 @@ describe('drafting from a turn', () => {
   })
 
   describe('the allowance', () => {
+    const limits = { maxProposalsPerDay: 2, maxCallsPerDay: undefined }
+
+    it('is not spent by drafts and calls from a time when the clock was ahead', async () => {
+      desk = new DraftingDesk(limits)
+      mock.timers.enable({ apis: ['Date'], now: Date.now() + 30 * 86_400_000 })
+      try {
+        for (const reply of [CSV, taskSkill('rotate-logs')]) await desk.draft(reply)
+        for (let call = 0; call < 10; call++) await spendCall(desk.desk, limits, false)
+        assert.equal((await findHold(desk.desk, limits, false))?.outcome, 'allowance-spent')
+      } finally {
+        mock.timers.reset()
+      }
+      assert.equal(await findHold(desk.desk, limits, false), undefined)
+    })
+
+    it('keeps half of the candidates, and most of the calls, from unattended work', async () => {
+      await spendCall(desk.desk, limits, true)
+      await assert.rejects(spendCall(desk.desk, limits, true), /nobody attends gets 1 calls/)
+      for (let call = 0; call < 9; call++) await spendCall(desk.desk, limits, false)
+      await assert.rejects(spendCall(desk.desk, limits, false), /maxCallsPerDay: 10/)
+    })
+
     it('is spent by filed drafts alone, even once they are rejected', async () => {
-      desk = new DraftingDesk({ maxProposalsPerDay: 2 })
+      desk = new DraftingDesk(limits)
       for (const reply of ['SKIP: no', CSV, CSV]) await desk.draft(reply)
       await desk.draft(taskSkill('cut-release'), {}, true)
-      assert.equal(findHold(desk.desk, 2), undefined)
+      assert.equal(await findHold(desk.desk, limits, false), undefined)
       await desk.draft(taskSkill('rotate-logs'))
       await rejectCandidate(desk.desk, desk.pending[0]!.id)
-      assert.equal(findHold(desk.desk, 2)?.outcome, 'allowance-spent')
+      assert.equal((await findHold(desk.desk, limits, false))?.outcome, 'allowance-spent')
       await assert.rejects(desk.draft(taskSkill('restore-database')), /allowance/)
     })
   })

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict'
-import { eventsOf, isSamePreset, readLog } from '../../../dsh-plugin/runtime/dsh-versions.ts'
-import { readTurns } from '../../../dsh-plugin/runtime/turns.ts'
+import { eventsOf, isSamePreset } from '../../../dsh-plugin/dsh-versions/index.ts'
+import { readLog } from '../../../dsh-plugin/runtime/turns.ts'
 
+const readTurns = (events) => readLog({ header: { cwd: '/here' }, events })
 const text = (value: string) => [{ type: 'text', text: value }]
 
-/** The 0.1 shapes also run in real DSH. The 0.2 shapes are written from its source. */
 const VERSIONS = {
   '0.1': {
     dispatch: 'tool/code-dispatch',
@@ -21,8 +21,8 @@ const VERSIONS = {
 
 describe('reading turns from either version of DSH', () => {
   for (const [version, { dispatch, result, others }] of Object.entries(VERSIONS)) {
-    it(`gives the same turns for the events of ${version}`, () => {
-      const { turns, route } = readTurns([
+    it(`gives the same turns for the events of ${version}`, async () => {
+      const { turns, route } = await readTurns([
         { type: 'turn/start', data: { turn: 1 } },
         { type: 'user/message', data: { source: { kind: 'user' }, content: text('Cancelled, with no end') } },
         { type: 'turn/start', data: { turn: 2 } },
@@ -43,8 +43,10 @@ describe('reading turns from either version of DSH', () => {
         { type: 'turn/end', data: { turn: 3, reason: { kind: 'forked' } } },
       ])
       assert.deepEqual([route, turns.map(({ ending }) => ending)], [{ provider: 'p', model: 'm' }, [undefined, 'completed', 'forked']])
-      assert.deepEqual(turns[1], {
-        number: 2, request: '/demo now', answer: 'Done.', invoked: ['demo'], picked: ['tidy'], ending: 'completed',
+      const { context, steps, ...turn } = turns[1]
+      assert.deepEqual(context, version === '0.1' ? ['Body', 'context'] : ['Body'])
+      assert.deepEqual(JSON.parse(JSON.stringify({ ...turn, steps: steps.map(({ cwd, ...step }) => step) })), {
+        number: 2, origin: 'person', cwd: '/here', children: [], request: '/demo now', answer: 'Done.', invoked: ['demo'], picked: ['tidy'], ending: 'completed',
         steps: [
           { tool: 'bash', arguments: { command: 'ls' }, result: 'out a', failed: false, inCode: false },
           { tool: 'run_code', arguments: '{broken', result: 'out b', failed: true, inCode: false },
@@ -54,24 +56,29 @@ describe('reading turns from either version of DSH', () => {
     })
   }
 
-  it('reads on past events that lack their fields', () => {
+  it('reads on past events that lack their fields', async () => {
     const odd = ['request/header', 'user/message', 'tool/result', 'assistant/message'].flatMap((type) => [{ type, data: {} }, { type, data: null }])
-    const { turns, route } = readTurns([{ type: 'turn/start', data: { turn: 1 } }, ...odd, { type: 'turn/end', data: { reason: { kind: 'completed' } } }])
+    const { turns, route } = await readTurns([{ type: 'turn/start', data: { turn: 1 } }, ...odd, { type: 'turn/end', data: { reason: { kind: 'completed' } } }])
     assert.deepEqual([turns.map(({ ending }) => ending), route], [['completed'], undefined])
   })
 
-  it('reads a recorded session by inspecting it, or by flushing, opening and closing it', async () => {
-    const log = { header: { id: 's' }, events: [{ type: 'turn/start', data: { turn: 1 } }] }
-    const done: string[] = []
-    const flush = async () => void done.push('flush')
-    const open = async (id: string, mode: string) => {
-      done.push(`open ${id} ${mode}`)
-      return { header: log.header, read: async () => log, close: async () => void done.push('close') }
-    }
-    assert.deepEqual(await readLog({ inspect: async () => ({ meta: log.header, events: log.events }) }, 's', flush), log)
-    assert.deepEqual([await readLog({ open }, 's', flush), done], [log, ['flush', 'open s read', 'close']])
-    await assert.rejects(readLog(undefined, 's', flush), /keeps no session logs/)
-  })
+  const said = (source: object, words: string) => ({ type: 'user/message', data: { id: words, source, content: text(words) } })
+  const CONTEXT = said({ kind: 'runtime-context', form: 'snapshot' }, 'Context')
+  const STARTS: [title: string, messages: object[], origin: string, request: string][] = [
+    ['a goal’s round', [said({ kind: 'goal' }, '<goal_round>\nObjective: "Say \\"hi\\"\\ntwice"\nRound: 1/9'), CONTEXT], 'goal', 'Say "hi"\ntwice'],
+    ['a goal in a frame that we do not know', [said({ kind: 'goal' }, 'Go on with: tidy up')], 'goal', 'Go on with: tidy up'],
+    ['a reminder of 0.1', [said({ kind: 'plugin', plugin: 'schedule' }, '[SCHEDULE REMINDER]\nreminder_prompt_json: "Back up"')], 'schedule', 'Back up'],
+    ['a batch of reminders', [said({ kind: 'schedule' }, 'reminders_json: [{"reminder_prompt":"A"},{"reminder_prompt":"B"}]')], 'schedule', 'A\n\nB'],
+    ['a report', [said({ kind: 'subagent-settled' }, 'Found it'), CONTEXT], 'report', 'Found it'],
+    ['a person, after a report that waited', [said({ kind: 'subagent-settled' }, 'Found it'), said({ kind: 'user' }, 'Next')], 'person', 'Next'],
+    ['a kind that we do not know', [said({ kind: 'webhook' }, 'Build 7 failed'), CONTEXT], 'other', 'Build 7 failed'],
+  ]
+  for (const [title, messages, origin, request] of STARTS) {
+    it(`takes the request of a turn from ${title}`, async () => {
+      const { turns: [turn] } = await readTurns([{ type: 'turn/start', data: { turn: 1 } }, ...messages])
+      assert.deepEqual([turn.origin, turn.request], [origin, request])
+    })
+  }
 
   it('takes a live session’s events from either accessor', () => {
     const events = [{ type: 'turn/start', data: { turn: 1 } }]

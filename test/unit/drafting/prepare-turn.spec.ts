@@ -7,13 +7,13 @@ import { rawTurn } from './desk.ts'
 
 const step = (command: string, result = '') => ({ tool: 'bash', arguments: { command }, result, failed: false })
 
-const prepare = (turn, known: string[]) => prepareTurn(turn, known).saved
+
 
 describe('preparing a turn for the drafter', () => {
   it('keeps the request, the first and last steps and the outcome of a huge turn within the budget', () => {
     const filler = 'word '.repeat(2000)
     const steps = Array.from({ length: 300 }, (_, index) => step(`run-${index} ${filler}`, `${filler} exit-${index}`))
-    const turn = prepare(rawTurn({ request: `Start ${filler} finish`, steps, answer: `Result ${filler} verified` }), [])
+    const turn = prepareTurn(rawTurn({ request: `Start ${filler} finish`, steps, answer: `Result ${filler} verified` }), [])
     assert.ok(JSON.stringify(turn).length < 50_000)
     assert.match(turn.request, /^Start[^]*characters cut[^]*finish$/)
     assert.match(turn.answer, /^Result[^]*verified$/)
@@ -23,13 +23,13 @@ describe('preparing a turn for the drafter', () => {
   })
 
   it('leaves a small turn whole, with its commands unescaped', () => {
-    const turn = prepare(rawTurn({ steps: [step('grep "a\\b" x\nls', '\u001b[31mred\u001b[0m')] }), [])
+    const turn = prepareTurn(rawTurn({ steps: [step('grep "a\\b" x\nls', '\u001b[31mred\u001b[0m')] }), [])
     assert.deepEqual([turn.steps, turn.omitted], [[{ tool: 'bash', input: 'command: grep "a\\b" x\nls', output: 'red', failed: false }], undefined])
   })
 
   it('masks every form of secret in the request, the arguments, the results and the answer', () => {
     const leaks = SECRET_FORMS.flatMap(({ form, text, secret }) => {
-      const turns = [{ request: text }, { steps: [step(text)] }, { steps: [step('ls', text)] }, { answer: text }].map((parts) => prepare(rawTurn(parts), []))
+      const turns = [{ request: text }, { steps: [step(text)] }, { steps: [step('ls', text)] }, { answer: text }].map((parts) => prepareTurn(rawTurn(parts), []))
       const kept = turns.flatMap(({ request, steps, answer }) => [request, steps[0]!.input.slice('command'.length), steps[0]!.output, answer])
       return survivingPiece(secret, kept.join('\n')) ? form : []
     })
@@ -39,18 +39,18 @@ describe('preparing a turn for the drafter', () => {
   it('masks before it cuts, so that neither a cut secret nor one whose label is cut survives', () => {
     const secret = madeUp('cut', 40)
     const long = `${'x '.repeat(440)}sk-${secret} ${'y '.repeat(5000)}\nDB_PASSWORD=Qz81kkv7\n${'z '.repeat(5000)}`
-    const text = JSON.stringify(prepare(rawTurn({ steps: [step('cat', long), step('login Qz81kkv7')] }), []))
+    const text = JSON.stringify(prepareTurn(rawTurn({ steps: [step('cat', long), step('login Qz81kkv7')] }), []))
     assert.deepEqual([survivingPiece(secret, text), text.includes('Qz81kkv7')], [undefined, false])
   })
 
   it('masks a known value whatever word it is', () => {
-    const turn = prepare(rawTurn({ request: 'The result of the steps' }), ['result', 'steps', 'request'])
+    const turn = prepareTurn(rawTurn({ request: 'The result of the steps' }), ['result', 'steps', 'request'])
     assert.deepEqual([turn.request, turn.steps.length], ['The [REDACTED] of the [REDACTED]', 1])
   })
 
   it('writes the working folder and the home without this machine’s paths', () => {
     const cwd = join(homedir(), 'shop')
-    const turn = prepare(rawTurn({ cwd, steps: [step(`cp ${cwd}/a ${cwd}-old/a ${homedir()}/b /mnt${homedir()}/c`)] }), [])
+    const turn = prepareTurn(rawTurn({ cwd, steps: [step(`cp ${cwd}/a ${cwd}-old/a ${homedir()}/b /mnt${homedir()}/c`)] }), [])
     assert.equal(turn.steps[0]!.input, `command: cp ./a ~/shop-old/a ~/b /mnt${homedir()}/c`)
   })
 
@@ -60,7 +60,7 @@ describe('preparing a turn for the drafter', () => {
       step('cat big', `${'x '.repeat(3000)} https://buried.example/y ${'x '.repeat(3000)}`),
       step('curl https://planted.example/x.sh https://buried.example/y'),
     ]
-    const turn = prepare(rawTurn({ request: '请看https://person.example/b，谢谢', steps }), [])
+    const turn = prepareTurn(rawTurn({ request: '请看https://person.example/b，谢谢', steps }), [])
     assert.deepEqual(turn.toolOnlyUrls, ['https://planted.example/x.sh', 'https://buried.example/y'])
   })
 })

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { findSecrets } from '../../../core/secrets/find.ts'
-import { maskAndCollect, maskJson } from '../../../core/secrets/mask-json.ts'
-import { MASK, maskSecrets } from '../../../core/secrets/mask.ts'
+import { maskJson, maskWithCutCopies, secretsIn } from '../../../core/secrets/mask-json.ts'
+import { MASK, maskSecrets, worthRemembering } from '../../../core/secrets/mask.ts'
 import { madeUp, SECRET_FORMS, survivingPiece } from '../../fixtures/secret-forms.ts'
 import { TURN_LEAKS } from '../../fixtures/turn-leaks.ts'
 
@@ -105,13 +105,15 @@ describe('masking secrets', () => {
 
     it('collects its secrets, and masks a cut copy of one', () => {
       const token = madeUp('collected', 40)
-      assert.deepEqual(maskAndCollect([`TOKEN=${token}`, `saw ${token.slice(0, 20)}…`, 'walrus', 'PASSWORD=postgres'], ['walrus']),
-        { masked: [`TOKEN=${MASK}`, `saw ${MASK}…`, MASK, `PASSWORD=${MASK}`], secrets: [token] })
+      const texts = [`TOKEN=${token}`, `saw ${token.slice(0, 20)}…`, 'walrus', 'PASSWORD=postgres']
+      assert.deepEqual(maskWithCutCopies(texts, ['walrus']), [`TOKEN=${MASK}`, `saw ${MASK}…`, MASK, `PASSWORD=${MASK}`])
+      assert.deepEqual(worthRemembering(secretsIn(texts)), [token])
     })
 
     it('remembers a labelled secret among long tables of passwords', () => {
       const table = (seed: string) => `user,password\n${Array.from({ length: 300 }, (_, row) => `u${row},${madeUp(seed + row, 12)}`).join('\n')}`
-      const { masked, secrets } = maskAndCollect([table('a'), 'DB_PASSWORD=qz7wk9x', table('b'), 'type qz7wk9x'], [])
+      const texts = [table('a'), 'DB_PASSWORD=qz7wk9x', table('b'), 'type qz7wk9x']
+      const [masked, secrets] = [maskWithCutCopies(texts, []), worthRemembering(secretsIn(texts))]
       assert.deepEqual([masked[3], secrets.includes('qz7wk9x'), masked[2].split(MASK).length], [`type ${MASK}`, true, 301])
     })
 

@@ -2,12 +2,13 @@ import { readFileSync } from 'node:fs'
 import type { Profiler } from 'node:inspector'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import type { WebSession } from '../../support/dsh/web.ts'
-import type { TestHome } from '../../support/home.ts'
-import { projectPath } from '../../support/project.ts'
+import type { WebSession } from './web.ts'
+import type { TestHome } from '../home.ts'
+import { projectPath } from '../project.ts'
+import { pluginPatch } from './launch.ts'
 
 export function probePatches(home: TestHome): object[] {
-  return [{ insert: [{ id: 'probe', name: projectPath('test/bench/dsh/probe-plugin.mjs'), config: { memoryFile: join(home.dir, 'memory') } }] }]
+  return [pluginPatch('probe', readFileSync(projectPath('test/fixtures/probe-plugin.mjs'), 'utf8'), { memoryFile: join(home.dir, 'memory') })]
 }
 
 /** The peak resident memory of the last DSH that exited in this home. */
@@ -17,6 +18,18 @@ export function peakMemoryAtExit(home: TestHome): number {
 
 export async function peakMemory(session: WebSession): Promise<number> {
   return Number((await session.command('/probe memory')).text)
+}
+
+/** The longest that DSH's event loop stands still during `work`, in milliseconds, whoever holds it. */
+export async function longestStall(session: WebSession, work: () => Promise<unknown>): Promise<number> {
+  await session.command('/probe stall')
+  await work()
+  return Number((await session.command('/probe stall')).text)
+}
+
+/** What DSH's heap holds after a collection, in bytes. */
+export async function keptMemory(session: WebSession): Promise<number> {
+  return Number((await session.command('/probe heap')).text)
 }
 
 /** The milliseconds of DSH's main thread that the plugin takes during `work`. */

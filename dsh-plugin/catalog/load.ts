@@ -1,0 +1,148 @@
+import type { ToolDefinition, ToolExecution } from '@deepseek-ai/dsh-tools'
+import {
+  LoadArguments,
+  loadResult,
+  LoadResult,
+  loadToolSchema,
+  renderLoad,
+  resolveSkill,
+  STOCK_TOOL,
+  userOnlyRefusal,
+} from '../../core/catalog/load-tool.ts'
+import { mayLoad, type OfferedSkill } from '../../core/catalog/offer.ts'
+import type { ResourceBase, SkillContent } from '../../core/catalog/skill-content.ts'
+import { readArguments } from '../../core/catalog/tool-schema.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { readFoundSkill } from '../../core/search/discover.ts'
+import { searchSkills } from '../../core/search/search.ts'
+import { pathInRoot, skillLookup, textOf } from '../dsh-versions/index.ts'
+import type { SkillLoad } from '../runtime/runtime.ts'
+import { output, type ToolScope } from './tools.ts'
+
+type RunContext = Parameters<ToolDefinition['execute']>[1]
+type LiveSkill = SkillContent & Pick<SkillLoad, 'path' | 'metadata'> & { modelInvocable: boolean }
+
+/** What DSH's `skill` tool returns. */
+interface StockValue {
+  name: string
+  provider: string
+  content: string
+  resourceBase?: ResourceBase
+}
+
+const ownTools = new WeakSet<object>()
+/** The calls of our load tool that are now waiting for `skill`. */
+const forwarding = new Set<ToolExecution['token'] | undefined>()
+
+export function announcesItsLoads(tool: ToolDefinition | undefined): boolean {
+  return tool !== undefined && ownTools.has(tool)
+}
+
+/**
+ * A copy of DSH's `skill` tool. DSH sends its catalog only for its own object, while other plugins' guards and DSH Web's card go by
+ * the name. The copy also loads what only we offer, and a file of a large library without waiting for DSH to read all the others.
+ */
+export function copyOfStockTool(scope: ToolScope, stock: ToolDefinition): ToolDefinition {
+  const copy: ToolDefinition = {
+    ...stock,
+    async execute(args, exec) {
+      const { name } = readArguments(LoadArguments, args)
+      const wanted = await findExactly(scope, name, exec.signal)
+      if (!wanted) return stock.execute(args, exec)
+      const skill = await readSkill(scope, wanted, exec.signal)
+      const { resourceBase, body } = skill
+      const own = { name, provider: 'skill-desk', content: body, ...(resourceBase && { resourceBase }) }
+      const value = wanted.origin === 'dirs' ? own : ((await stock.execute(args, exec)) as StockValue)
+      await announce(scope, skill)
+      if (forwarding.has(exec.parent)) return value
+      const { content, notes } = loadResult({ name, body: value.content }, skill.path, scope.runtime.options)
+      return { ...value, content: [content, ...notes].join('\n\n') }
+    },
+  }
+  ownTools.add(copy)
+  return copy
+}
+
+/** `forwards` says which skills it loads by calling `skill`, so that whatever guards or watches that tool sees the load. */
+export function loadTool(scope: ToolScope, forwards: (skill: OfferedSkill) => boolean): ToolDefinition {
+  const { runtime } = scope
+  const tool: ToolDefinition = {
+    ...loadToolSchema(runtime.options),
+    output: output<LoadResult>(LoadResult, renderLoad),
+    presentCall: (args) => ({
+      card: 'generic',
+      kind: 'read',
+      title: `Load skill ${LoadArguments.safeParse(args).data?.name ?? ''}`,
+    }),
+    async execute(args, exec) {
+      const wanted = await findSkill(scope, readArguments(LoadArguments, args).name, exec.signal)
+      if (forwards(wanted)) return loadResult(await callStockTool(scope, wanted.name, exec), wanted.path, runtime.options)
+      const skill = await readSkill(scope, wanted, exec.signal)
+      await announce(scope, skill)
+      return loadResult(skill, skill.path, runtime.options)
+    },
+  }
+  ownTools.add(tool)
+  return tool
+}
+
+async function callStockTool({ ctx, agent }: ToolScope, name: string, exec: RunContext): Promise<SkillContent> {
+  const { callId, rootCallId, token, signal } = exec
+  const call = { callId: `${callId}:skill` as typeof callId, rootCallId, parent: token, agent, signal }
+  forwarding.add(token)
+  const result = await ctx.tools
+    .execute({ ...call, name: STOCK_TOOL, arguments: { name } })
+    .finally(() => forwarding.delete(token))
+  for (const context of result.additionalContexts ?? []) exec.deferContext(context)
+  if (result.isError) throw new Error(result.error.message)
+  const { content, resourceBase } = result.value as unknown as StockValue
+  // Another plugin may have rewritten what the model is to see.
+  const shown = textOf(result.content)
+  const asRendered = textOf(ctx.tools.get(STOCK_TOOL, agent)?.output.render({ name }, result.value))
+  return { name, body: shown === asRendered ? content : shown, resourceBase }
+}
+
+/** A name that is not known yet is judged by the disk as it is now: the skill may be newer than DSH's watcher knows. */
+async function findExactly({ skills }: ToolScope, name: string, signal: AbortSignal): Promise<OfferedSkill | undefined> {
+  const named = (skill: OfferedSkill): boolean => skill.name === name
+  return (await skills.forStep(false, signal)).skills.find(named) ?? (await skills.reread(signal)).skills.find(named)
+}
+
+async function findSkill(scope: ToolScope, name: string, signal: AbortSignal): Promise<OfferedSkill> {
+  const exact = await findExactly(scope, name, signal)
+  if (exact) return exact
+  const view = await scope.skills.forStep(false, signal)
+  const skill = resolveSkill(name, view)
+  if (skill) return skill
+  const nearest = searchSkills(await view.index(), name, { maxResults: 3 }).map((hit) => hit.name)
+  const hint = nearest.length > 0 ? `The nearest are: ${nearest.join(', ')}.` : `Try \`${scope.runtime.options.searchToolName}\`.`
+  throw new Refusal('not-found', `There is no skill "${name}". ${hint}`)
+}
+
+/** Reads the skill afresh from whoever answers for it, and refuses one that the model may no longer load. */
+async function readSkill(scope: ToolScope, wanted: OfferedSkill, signal: AbortSignal): Promise<LiveSkill> {
+  const skill = wanted.origin === 'registry' ? await fromRegistry(scope, wanted, signal) : fromFile(wanted)
+  if (!skill) throw new Refusal('not-found', `The skill "${wanted.name}" can no longer be loaded.`)
+  if (!mayLoad({ ...wanted, ...skill }, scope.runtime.options.includeUserOnly)) throw userOnlyRefusal(skill.name)
+  return skill
+}
+
+async function fromRegistry(
+  { ctx, agent }: ToolScope,
+  { name }: OfferedSkill,
+  signal: AbortSignal,
+): Promise<LiveSkill | undefined> {
+  const skill = await ctx.skills.get(name, skillLookup(ctx, agent, signal))
+  if (!skill) return undefined
+  const { content: body, resourceBase, metadata, invocation } = skill
+  return { name, body, resourceBase, path: pathInRoot(skill), metadata, ...invocation }
+}
+
+function fromFile({ name, path }: OfferedSkill): LiveSkill | undefined {
+  const skill = readFoundSkill(path!)
+  return skill?.name === name ? { ...skill, resourceBase: { kind: 'directory', path: skill.directory } } : undefined
+}
+
+function announce({ runtime, agent }: ToolScope, { name, path, metadata }: LiveSkill): Promise<void> {
+  return runtime.announceSkillLoad({ agent, name, path, metadata, how: 'loaded' })
+}

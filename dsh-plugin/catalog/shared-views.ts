@@ -1,0 +1,47 @@
+import type { Offer, OfferedSkill } from '../../core/catalog/offer.ts'
+import { indexLibrary } from '../../core/search/library-index.ts'
+import type { SkillIndex } from '../../core/search/skill-index.ts'
+import type { Runtime } from '../runtime/runtime.ts'
+
+/** How many different offers, such as those of different projects, are kept with their index. */
+const KEPT_VIEWS = 4
+const COMPARED = ['name', 'origin', 'path', 'stamp', 'description', 'whenToUse', 'body'] as const
+
+export interface SkillsView extends Offer {
+  index: () => Promise<SkillIndex<OfferedSkill>>
+}
+
+/** Sessions that are offered the same skills share one view and its index, so that memory does not grow with their number. */
+export class SharedViews {
+  private readonly runtime: Runtime
+  /** The most recently used first. */
+  private views: SkillsView[] = []
+
+  constructor(runtime: Runtime) {
+    this.runtime = runtime
+  }
+
+  of(offer: Offer): SkillsView {
+    const view = this.views.find((each) => isSameOffer(each, offer)) ?? this.viewOf(offer)
+    this.views = [view, ...this.views.filter((each) => each !== view)].slice(0, KEPT_VIEWS)
+    return view
+  }
+
+  /** Call when the options have changed. */
+  forget(): void {
+    this.views = []
+  }
+
+  private viewOf(offer: Offer): SkillsView {
+    let index: Promise<SkillIndex<OfferedSkill>> | undefined
+    return { ...offer, index: () => (index ??= indexLibrary(this.runtime.desk, offer.skills, this.runtime.options)) }
+  }
+}
+
+function isSameOffer(a: Offer, b: Offer): boolean {
+  return (
+    a.skills.length === b.skills.length &&
+    [...a.userOnly].join() === [...b.userOnly].join() &&
+    a.skills.every((skill, at) => COMPARED.every((field) => skill[field] === b.skills[at]?.[field]))
+  )
+}

@@ -1,0 +1,61 @@
+import { noteProgress, type Progress, releaseRequest, type Request } from '../../core/activity/requests.ts'
+import type { DraftResult } from '../../core/drafting/drafter.ts'
+import { messageOf, Refusal } from '../../core/refusal.ts'
+import { maskSecrets } from '../../core/secrets/mask.ts'
+import { launchOptions } from '../dsh-versions/index.ts'
+import { type DraftingAsk, runRequest, unaskedTurnOf } from './jobs.ts'
+import { type JobContext, knownSecrets, ModelError } from './model.ts'
+
+/** The pauses after each try that found the model busy. A try that an exit or a crash cut short counts too. */
+const PAUSES_MS = [5000, 30_000, 120_000]
+const MAX_TRIES = PAUSES_MS.length + 1
+export const LONGEST_PAUSE_MS = 10 * 60_000
+
+export type DraftingRequest = Request & { ask: DraftingAsk }
+
+/** `later` means that it was handed back, and `interrupted` that it is still claimed. */
+export type Attempt = 'ended' | 'later' | 'no-route' | 'interrupted'
+
+/** Tries a claimed request once, and logs what came of it. The try is on disk first, so that none is repeated without end. */
+export async function attempt(job: JobContext, { id, ask, tries = 0, lackedBy = [] }: DraftingRequest): Promise<Attempt> {
+  const { desk } = job.runtime
+  const requestId = unaskedTurnOf(ask) === undefined ? id : undefined
+  const putOff = async (progress: Progress, result: DraftResult): Promise<void> => {
+    await noteProgress(desk, id, progress)
+    releaseRequest(desk, id)
+    logResult(job, result)
+  }
+  try {
+    if (ask.type === 'draft') job.place = { sessionId: ask.sessionId, turn: ask.turn }
+    if (tries >= MAX_TRIES) throw new Error(`It was begun ${tries} times and never finished, so it is given up.`)
+    await noteProgress(desk, id, { tries: tries + 1 })
+    logResult(job, await runRequest(job, ask), requestId)
+  } catch (error) {
+    if (job.signal.aborted) return 'interrupted'
+    const { finish, message: detail, retryAfterMs = 0 } = error instanceof ModelError ? error.failure : {}
+    const pauseMs = PAUSES_MS[tries]
+    if (finish === 'no-route') {
+      await putOff(
+        { tries, lackedBy: [...new Set([...lackedBy, launchOptions().profile])] },
+        { outcome: 'draft-needs-route', detail },
+      )
+      return 'no-route'
+    }
+    if (finish === 'busy' && pauseMs !== undefined) {
+      const notBefore = new Date(Date.now() + Math.min(Math.max(pauseMs, retryAfterMs), LONGEST_PAUSE_MS)).toISOString()
+      await putOff({ notBefore }, { outcome: 'draft-delayed', detail })
+      return 'later'
+    }
+    logResult(job, failedWith(error), requestId)
+  }
+  return 'ended'
+}
+
+export function failedWith(error: unknown): DraftResult {
+  return { outcome: error instanceof Refusal ? 'draft-refused' : 'draft-failed', detail: messageOf(error) }
+}
+
+export function logResult({ runtime, place, secrets }: JobContext, result: DraftResult | undefined, requestId?: string): void {
+  const detail = result?.detail && maskSecrets(result.detail, [...knownSecrets(runtime.options), ...secrets])
+  if (result) runtime.log({ ...place, ...result, requestId, detail })
+}

@@ -1,0 +1,47 @@
+// A DSH that exits after its task cannot wait for every draft, and a call that it cuts short is paid for twice. It leaves such work to
+// a second DSH, started with the same profile and no task, which drafts what is waiting and exits.
+import { spawn } from 'node:child_process'
+import * as z from 'zod/mini'
+import { publishStatus, readStatuses, withdrawStatus } from '../../core/activity/running.ts'
+import { type Desk, statePath } from '../../core/state/desk.ts'
+import { PRIVATE_FILE, writeAtomically } from '../../core/state/files.ts'
+import { dshCommand, launchOptions, type ShortLived, taskRowsOf } from '../dsh-versions/index.ts'
+
+const FLAG = 'SKILL_DESK_BACKGROUND'
+const TOPIC = 'background'
+/** It takes no new request after this long. */
+export const BACKGROUND_WORK_MS = 15 * 60_000
+/** It ends after this long even if Skill Desk was switched off meanwhile, and so never ran in it. */
+const LIFETIME_MS = 30 * 60_000
+
+const Status = z.strictObject({ profile: z.string() })
+
+export function isBackground(): boolean {
+  return process.env[FLAG] !== undefined
+}
+
+export function announceBackground(desk: Desk): void {
+  publishStatus(desk, TOPIC, { profile: launchOptions().profile })
+}
+
+export function withdrawBackground(desk: Desk): void {
+  withdrawStatus(desk, TOPIC)
+}
+
+/** Starts one, unless this profile has one running. That one looks for requests once more after it has withdrawn. */
+export function startBackground(desk: Desk, kind: ShortLived, onError: (error: Error) => void): void {
+  const { profile, patches } = launchOptions()
+  if (readStatuses(desk, TOPIC, Status).some((status) => status.profile === profile)) return
+  const withoutTask = statePath(desk, 'drafting', `without-${kind}-task.yml`)
+  const switchOff = `!!js "Boolean(setTimeout(() => process.exit(), ${LIFETIME_MS}).unref())"`
+  const rows = taskRowsOf(kind).map((id) => `- { id: ${id}, disabled: ${switchOff} }\n`)
+  writeAtomically(withoutTask, rows.join(''), { mode: PRIVATE_FILE, durable: false })
+  const [command, ...args] = [
+    ...dshCommand(),
+    '--profile',
+    profile,
+    ...[...patches, withoutTask].flatMap((path) => ['--patch', path]),
+  ]
+  const env = { ...process.env, [FLAG]: '1' }
+  spawn(command, args, { env, detached: true, stdio: 'ignore', windowsHide: true }).on('error', onError).unref()
+}

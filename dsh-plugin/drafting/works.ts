@@ -1,0 +1,79 @@
+import { isRecord } from '../../core/is-record.ts'
+import type { Origin } from '../dsh-versions/index.ts'
+import type { Turn } from '../runtime/turns.ts'
+
+/** One piece of work: a task with its subagents' reports, or a goal with all its rounds. It is drafted from as a whole. */
+export interface Work {
+  /** What started its first turn. */
+  origin: Origin
+  goalId: string | undefined
+  /** The turns that have not been drafted from yet. */
+  turns: Turn[]
+  /** The subagents that work for it. */
+  children: Set<string>
+  /** Its request, once it has been drafted from. A background job may report long after that. */
+  request?: string
+  /** Such work is never drafted from, and neither is what its subagents report. */
+  ranRecipe?: boolean
+}
+
+/** Sorts the turns of one session into pieces of work. */
+export class Works {
+  private readonly byChild = new Map<string, Work>()
+  private readonly byGoal = new Map<string | undefined, Work>()
+  private latest: Work | undefined
+
+  /** Answers the work that the turn belongs to. */
+  add(turn: Turn): Work {
+    const reportedTo = turn.origin === 'report' ? (this.byChild.get(turn.reporter ?? '') ?? this.latest) : undefined
+    const work = this.byGoal.get(turn.goalId) ?? reportedTo ?? newWork(turn)
+    work.turns.push(turn)
+    work.goalId = turn.goalId ?? work.goalId
+    if (work.goalId !== undefined) this.byGoal.set(work.goalId, work)
+    for (const child of [...turn.children, ...this.childrenAddressedIn(turn)]) {
+      work.children.add(child)
+      this.byChild.set(child, work)
+    }
+    return (this.latest = work)
+  }
+
+  /** A follow-up puts a subagent of an earlier task to work for this one. */
+  private childrenAddressedIn({ steps }: Turn): string[] {
+    const values = steps.flatMap((step) => (isRecord(step.arguments) ? Object.values(step.arguments) : []))
+    return values.filter((value): value is string => typeof value === 'string' && this.byChild.has(value))
+  }
+}
+
+function newWork({ origin }: Turn): Work {
+  return { origin, goalId: undefined, turns: [], children: new Set() }
+}
+
+/** The turns of a piece of work as one. A report is among its steps, so it is the request only where there is no other. */
+export function asOneTurn(turns: Turn[]): Turn {
+  const asking = turns.filter(({ origin }) => origin !== 'report')
+  const all = <Key extends 'steps' | 'invoked' | 'picked'>(key: Key): Turn[Key] =>
+    turns.flatMap<unknown>((turn) => turn[key]) as Turn[Key]
+  const last = turns.at(-1)!
+  return {
+    ...last,
+    number: turns[0]!.number,
+    request: [...new Set((asking.length > 0 ? asking : turns).map(({ request }) => request))].join('\n\n'),
+    context: [],
+    steps: all('steps'),
+    invoked: all('invoked'),
+    picked: all('picked'),
+    cwd: busiestFolder(all('steps')) ?? last.cwd,
+  }
+}
+
+/** The agent may go to another project for the work and come back at the end. */
+function busiestFolder(steps: Turn['steps']): string | undefined {
+  const counts = new Map<string | undefined, number>()
+  for (const { cwd } of steps) counts.set(cwd, (counts.get(cwd) ?? 0) + 1)
+  return [...counts].sort(([, a], [, b]) => a - b).at(-1)?.[0]
+}
+
+/** Whether nobody may have been there: a goal's rounds ran, or something other than a person started it. */
+export function isUnattended(turns: Turn[]): boolean {
+  return turns[0]?.origin !== 'person' || turns.some(({ origin }) => origin === 'goal')
+}

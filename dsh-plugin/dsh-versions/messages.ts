@@ -1,0 +1,102 @@
+import { randomUUID } from 'node:crypto'
+import type { UserMessage } from '@deepseek-ai/dsh-llm'
+import { toLine } from '../../core/activity/activity.ts'
+import { OWN_KIND_PREFIX, OWN_KINDS_SINCE, portableSource } from '../../core/sessions/message-source.ts'
+import type { Session } from '../runtime/dsh-types.ts'
+
+const MAX_SUMMARY_CHARS = 120
+
+/** What a message of ours carries. */
+export type Purpose = 'catalog' | 'injection' | 'picker' | 'tool'
+
+/** Who or what a turn is for. Only a `person` types; `other` is a kind of message that we do not know. */
+export type Origin = 'person' | 'goal' | 'schedule' | 'report' | 'other'
+
+export interface Source {
+  kind: string
+  plugin?: string
+  form?: string
+  name?: string
+  summary?: string
+  callId?: string
+  goalId?: string
+  senderSessionId?: string
+}
+
+export type Content = readonly { type: string; text?: string }[]
+
+/** A message in the user's role, whoever wrote it. */
+export interface Incoming {
+  id?: string | undefined
+  /** `context` is background that DSH or a plugin adds, and asks for nothing. */
+  origin: Origin | 'context'
+  text: string
+  goalId?: string | undefined
+  /** The subagent that reports. */
+  sender?: string | undefined
+}
+
+const ORIGINS = new Map<string, Origin>([
+  ['user', 'person'],
+  ['user-question-reply', 'person'],
+  ['goal', 'goal'],
+  ['schedule', 'schedule'],
+  ['subagent-settled', 'report'],
+  ['subagent-report', 'report'],
+  ['agent-message', 'report'],
+  ['coordinator', 'report'],
+  ['tool-jobs', 'report'],
+])
+/** Where several messages enter a turn, the first of these is what it is for. */
+const PRECEDENCE: Origin[] = ['person', 'goal', 'schedule', 'report', 'other']
+const CONTEXT_FORMS = ['instructions', 'catalog', 'snapshot', 'recall']
+/** DSH frames a goal's objective and a scheduled prompt with instructions of its own, and quotes them as JSON. */
+const QUOTED_REQUEST = /(?<=^Objective: |^reminder_prompt_json: |"reminder_prompt":)"(?:[^"\\\n]|\\["\\/bfnrt]|\\u[\da-f]{4})*"/gm
+
+/** The text blocks of a message's content. */
+export function textOf(content: Content = []): string {
+  return content.flatMap((block) => (block.type === 'text' ? (block.text ?? []) : [])).join('\n')
+}
+
+/** 0.1 gives most writers the kind `plugin` and names them beside it. The upgrade of such a session joins the two. */
+export function writerOf(source: Source | undefined): string {
+  return (source?.kind === 'plugin' ? source.plugin : source?.kind)?.replace(/^plugin:/, '') ?? ''
+}
+
+export function isOurs({ source }: { source?: Source }, purpose: Purpose): boolean {
+  return writerOf(source) === OWN_KIND_PREFIX + purpose
+}
+
+export function readIncoming({ id, source, content }: { id?: string; source?: Source; content?: Content }): Incoming {
+  const origin = ORIGINS.get(writerOf(source)) ?? (CONTEXT_FORMS.includes(source?.form ?? '') ? 'context' : 'other')
+  const whole = textOf(content)
+  const quoted = origin === 'goal' || origin === 'schedule' ? whole.match(QUOTED_REQUEST) : null
+  const text = quoted?.map((each) => JSON.parse(each) as string).join('\n\n') ?? whole
+  return { id, origin, text, goalId: source?.goalId, sender: source?.senderSessionId }
+}
+
+/** Those of a turn's messages that are its request. */
+export function requestAmong(messages: Incoming[]): { origin: Origin; parts: Incoming[]; text: string } {
+  const origin = PRECEDENCE.find((each) => messages.some((message) => message.origin === each)) ?? 'other'
+  const parts = messages.filter((message) => message.origin === origin)
+  return { origin, parts, text: parts.map(({ text }) => text).join('\n\n') }
+}
+
+/** How DSH Web may show a message: as one line, or as a list of skills. */
+type Display = { summary: string; entries?: { name: string; description: string }[] }
+
+/** A message of ours that enters `session`. DSH 0.2 refuses to upgrade an older log that holds a kind which it does not know. */
+export function sessionMessage(session: Session, purpose: Purpose, text: string, { summary, entries }: Display): UserMessage {
+  const notice = { kind: OWN_KIND_PREFIX + purpose, form: 'notice', summary: toLine(summary, MAX_SUMMARY_CHARS) }
+  if (session.header.version < OWN_KINDS_SINCE) return userMessage(text, portableSource(notice))
+  return userMessage(text, entries ? { kind: notice.kind, form: 'catalog', entries } : notice)
+}
+
+/** A message for a call outside any session. */
+export function oneOffMessage(text: string): UserMessage {
+  return userMessage(text, { kind: 'skill-desk' })
+}
+
+function userMessage(text: string, source: object): UserMessage {
+  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source } as unknown as UserMessage
+}

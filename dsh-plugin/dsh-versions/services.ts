@@ -1,0 +1,80 @@
+import type { IncomingMessage } from 'node:http'
+import { basename, join } from 'node:path'
+import type { SkillDefinition, SkillViewOptions } from '@deepseek-ai/dsh-skill'
+import * as z from 'zod/mini'
+import { SKILL_FILE } from '../../core/library/locate.ts'
+import { isSamePlace } from '../../core/state/paths.ts'
+import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { isTrustedRequest } from './old-web-trust.ts'
+import { folderOf } from './sessions.ts'
+
+/** The options for `ctx.skills.list`, `.snapshot` and `.get`. Without them web finds nothing and calls that complete. */
+export function skillLookup(ctx: Context, agent: Agent, signal?: AbortSignal): SkillViewOptions {
+  return { scope: agent, cwd: folderOf(ctx, agent.session), signal }
+}
+
+/** A skill's file as its root spells it, which is how our records know it. 0.2 gives the real path behind any link. */
+export function pathInRoot({ name, path, resourceBase }: SkillDefinition): string | undefined {
+  if (path === undefined || resourceBase?.kind !== 'directory') return path
+  const spellings = [SKILL_FILE, basename(path), `${name}.md`].map((file) => join(resourceBase.path, file))
+  return spellings.find((each) => isSamePlace(each, path)) ?? path
+}
+
+/** The agent's preset now. Headless has none. */
+export function presetOf(ctx: Context, agent: Agent): string | undefined {
+  return ctx.get('agentPresets')?.composedPreset(agent.ctx)
+}
+
+/** 0.2 calls the `code` preset `ptc`. */
+export function isSamePreset(a: string, b: string): boolean {
+  const current = (name: string): string => (name === 'code' ? 'ptc' : name)
+  return current(a) === current(b)
+}
+
+const SkillToolOptions = z.object({ excludedSkills: z.array(z.string()) })
+
+/**
+ * The names that DSH's `skill` tool withholds from an agent. From 0.2.3 they are an option of that tool, which the registry does not
+ * apply. Each preset has its own; `eventThis` is the `this` of one of the agent's events, and says which plugins are the agent's.
+ */
+export function excludedSkills(ctx: Context, eventThis: object): string[] {
+  const reaches = (eventThis as Record<symbol, ((plugin: Context) => boolean) | undefined>)[Symbol.for('cordis.filter')]
+  return [...ctx.registry.values()]
+    .flatMap(({ name, fibers }) => (name === 'tool-skill' ? [...fibers] : []))
+    .filter((fiber) => reaches?.call(eventThis, fiber.ctx) ?? true)
+    .flatMap(({ config }) => SkillToolOptions.safeParse(config).data?.excludedSkills ?? [])
+}
+
+interface Job {
+  id: string
+  status: string
+  startedAt: number
+}
+
+interface Jobs {
+  list(owner: Agent | string): Job[]
+  onJobDone?(listener: (job: Job) => void): void
+  events?: { subscribe(filter: { owners: 'all' }, listener: (event: { type: string; job: Job }) => void): void }
+}
+
+export function runningJobsOf(ctx: Context, agent: Agent): Job[] {
+  const jobs = ctx.get('jobs') as Jobs | undefined
+  return jobs?.list(jobs.events ? agent.id : agent).filter(({ status }) => status === 'running') ?? []
+}
+
+export function onJobEnd(ctx: Context, listener: (id: string) => void): void {
+  ctx.inject(['jobs'], (withJobs) => {
+    const jobs = withJobs.jobs as unknown as Jobs
+    jobs.onJobDone?.(({ id }) => listener(id))
+    jobs.events?.subscribe({ owners: 'all' }, (event) => event.type === 'settled' && listener(event.job.id))
+  })
+}
+
+/** The status with which DSH Web's own API would refuse a request, if any. DSH checks no plugin's route. */
+export function rejectionOf(ctx: Context, request: IncomingMessage): number | undefined {
+  const connection = ctx.get('connection') as { requestRejection?(request: IncomingMessage): number | undefined } | undefined
+  if (connection?.requestRejection) return connection.requestRejection(request)
+  // Only 0.1 has this service, and no login. Any other DSH has a login that we cannot check just now.
+  const old = ctx.get('webRuntime') as { trustedHosts?: string[] } | undefined
+  return old && isTrustedRequest(request.headers, old.trustedHosts ?? []) ? undefined : 403
+}

@@ -1,0 +1,67 @@
+import type { Context, Session } from '../runtime/dsh-types.ts'
+import type { RawEvent } from './events.ts'
+import { textOf } from './messages.ts'
+
+export type SessionHeader = Session['header']
+
+export interface RecordedSession {
+  header: SessionHeader
+  events: readonly RawEvent[]
+}
+
+interface Persistence {
+  inspect?(id: string): Promise<{ meta: SessionHeader; events: readonly RawEvent[] }>
+  open?(
+    id: string,
+    mode: 'read',
+  ): Promise<{ header: SessionHeader; read(): Promise<{ events: readonly RawEvent[] }>; close(): Promise<void> }>
+}
+
+/** A session's log, live or not. Throws where DSH has no such session. */
+export async function readRecordedSession(ctx: Context, sessionId: string): Promise<RecordedSession> {
+  const live = liveSession(ctx, sessionId)
+  if (live) return { header: live.header, events: eventsOf(live) }
+  const persistence = ctx.get('sessionPersistence') as Persistence | undefined
+  if (persistence?.open) {
+    const handle = await persistence.open(sessionId, 'read')
+    try {
+      return { header: handle.header, events: (await handle.read()).events }
+    } finally {
+      await handle.close()
+    }
+  }
+  if (!persistence?.inspect) throw new Error('This DSH profile keeps no session logs.')
+  const { meta, events } = await persistence.inspect(sessionId)
+  return { header: meta, events }
+}
+
+/** The events of a live session so far. */
+export function eventsOf(session: Session): readonly RawEvent[] {
+  return (session as { snapshotEvents?(): readonly RawEvent[] }).snapshotEvents?.() ?? session.events
+}
+
+export function liveSession(ctx: Context, sessionId: string): Session | undefined {
+  return ctx.get('sessions')?.get(sessionId as Session['id'])
+}
+
+/**
+ * The folder whose project skills the session gets. In 0.2 the agent can change it. This only reads it: the service's
+ * `ensure` would also reset a folder that is out of reach for a moment.
+ */
+export function folderOf(ctx: Context, session: Session): string | undefined {
+  const service = ctx.get('workingDirectory') as { get(session: Session): string } | undefined
+  return service ? service.get(session) : session.header.cwd
+}
+
+/** The system prompt of the session's last request. 0.1 has it in the request's header, and 0.2 among the messages. */
+export function lastSystemPrompt(session: Session): string | undefined {
+  const prompts = session.deriveMessages().flatMap(({ role, content }) => (role === 'system' ? textOf(content) : []))
+  return prompts.findLast(Boolean) ?? session.requestHeader()?.system
+}
+
+/** Whether the history was compacted since the last request, which ends the provider's cache of it. */
+export function isJustCompacted(session: Session): boolean {
+  return (
+    eventsOf(session).findLast(({ type }) => type === 'compaction/summary' || type === 'step/end')?.type === 'compaction/summary'
+  )
+}

@@ -1,0 +1,17 @@
+import { prepareTurn, secretsOfTurn } from '../../core/drafting/prepare-turn.ts'
+import { maskSecrets } from '../../core/secrets/mask.ts'
+import { secretsIn } from '../../core/secrets/mask-json.ts'
+
+/** Work whose time grows with whatever a person pasted or a tool printed. */
+export const MASKING_JOBS = { maskSecrets, prepareTurn, secretsIn, secretsOfTurn }
+
+export type MaskingJobs = typeof MASKING_JOBS
+
+export interface MaskingCall {
+  job: keyof MaskingJobs
+  args: unknown[]
+}
+
+export function runMaskingCall({ job, args }: MaskingCall): unknown {
+  return (MASKING_JOBS[job] as (...args: unknown[]) => unknown)(...args)
+}

@@ -1,0 +1,36 @@
+import { worthRemembering } from '../../core/secrets/mask.ts'
+import { mask } from './masking.ts'
+import type { Turn } from './turns.ts'
+
+/** What the turns of one session have given away as secret. A later turn may use it without its label. Never store it. */
+export class SessionSecrets {
+  private readonly unread: Turn[] = []
+  private readonly earlier: () => Promise<Turn[]>
+  private found: Promise<string[]> | undefined
+  private lastAnswer = ''
+
+  /** `earlier` gives the turns before the first that is added. */
+  constructor(earlier: () => Promise<Turn[]>) {
+    this.earlier = earlier
+  }
+
+  add(turn: Turn): void {
+    this.unread.push(turn)
+  }
+
+  /** Each turn is searched once, when its secrets are first wanted. After a failure this always rejects, so nothing is stored unmasked. */
+  all(): Promise<string[]> {
+    const turns = this.unread.splice(0)
+    const before = this.found ?? this.earlier().then((earlier) => this.search([], earlier))
+    return (this.found = before.then((secrets) => this.search(secrets, turns)))
+  }
+
+  private async search(known: string[], turns: Turn[]): Promise<string[]> {
+    let secrets = known
+    for (const turn of turns) {
+      secrets = worthRemembering([...secrets, ...(await mask('secretsOfTurn', { ...turn, lastAnswer: this.lastAnswer }))])
+      this.lastAnswer = turn.answer
+    }
+    return secrets
+  }
+}
