@@ -1,5 +1,4 @@
 import { logActivity } from '../core/activity/activity.ts'
-import { listingIn } from '../core/connect/listing.ts'
 import { effectiveRow } from '../core/connect/row-options.ts'
 import { isRecord } from '../core/is-record.ts'
 import { openDesk } from '../core/journal/transaction.ts'
@@ -13,17 +12,16 @@ import { catalog } from './catalog/part.ts'
 import { slashCommand } from './commands/slash-command.ts'
 import { isBackground } from './drafting/background.ts'
 import { drafting, draftingInBackground } from './drafting/part.ts'
-import { profileFolder } from './dsh-versions/index.ts'
 import { injection } from './injection/part.ts'
 import { picker } from './picker/part.ts'
 import type { Context } from './runtime/dsh-types.ts'
+import { whileSwitchedOn } from './runtime/plugins-page.ts'
 import { presence } from './runtime/presence.ts'
 import { Runtime } from './runtime/runtime.ts'
 import { sessionShelf } from './session-shelf/part.ts'
 import { toolSkills } from './tool-skills/part.ts'
 import { usage } from './usage/part.ts'
 import { web } from './web/part.ts'
-import { pluginsPage } from './web/plugins-page.ts'
 
 export { discoverSkills } from '../core/search/discover.ts'
 export { searchSkills } from '../core/search/search.ts'
@@ -31,7 +29,7 @@ export { buildIndex } from '../core/search/skill-index.ts'
 
 export const name = 'skill-desk'
 
-const PARTS = [presence, sessionShelf, usage, injection, catalog, picker, toolSkills, drafting, slashCommand, web, pluginsPage]
+const PARTS = [presence, sessionShelf, usage, injection, catalog, picker, toolSkills, drafting, slashCommand, web]
 
 /** Two installs are two modules in one process, so the claim cannot be a module's own variable. */
 const ACTIVE = Symbol.for('dsh-skill-desk.active')
@@ -42,34 +40,37 @@ export function apply(ctx: Context, config?: unknown): void {
   let desk = locateDesk()
   try {
     const row = effectiveRow(config, ctx.get('loader')?.entries() ?? [])
-    if (row.disabled || wasUninstalled(ctx) || processWide[ACTIVE]) return
+    if (row.disabled || processWide[ACTIVE]) return
     ctx.effect(() => {
       processWide[ACTIVE] = true
       return () => void delete processWide[ACTIVE]
     })
     const options = isRecord(row.config) ? row.config : {}
     desk = locateDesk({ dshHome: resolveOptions(options).values.home })
-    start(ctx, desk, options)
+    whileSwitchedOn(
+      ctx,
+      locateDesk(),
+      (on) => start(on, desk, options),
+      (error) => reportFailedStart(desk, error),
+    )
   } catch (error) {
     reportFailedStart(desk, error)
   }
 }
 
-/** Connect's row would otherwise bring back what the person has uninstalled on DSH Web's Plugins page. */
-function wasUninstalled(ctx: Context): boolean {
-  const profile = profileFolder(ctx)
-  return profile !== undefined && listingIn(profile) === 'uninstalled'
-}
-
 function start(ctx: Context, desk: Desk, row: Record<string, unknown>): void {
-  checkFormat(desk)
-  const runtime = new Runtime(ctx, desk, row)
-  for (const part of isBackground() ? [draftingInBackground] : PARTS)
-    ctx.inject(part.needs, (child) => void runtime.guard(`starting ${part.name}`, () => part.mount(child, runtime)))
-  void runtime.guardAsync('opening the state', async () => {
-    await openDesk(desk)
-    await saveOptions(desk, 'row', maskJson(row))
-  })
+  try {
+    checkFormat(desk)
+    const runtime = new Runtime(ctx, desk, row)
+    for (const part of isBackground() ? [draftingInBackground] : PARTS)
+      ctx.inject(part.needs, (child) => void runtime.guard(`starting ${part.name}`, () => part.mount(child, runtime)))
+    void runtime.guardAsync('opening the state', async () => {
+      await openDesk(desk)
+      await saveOptions(desk, 'row', maskJson(row))
+    })
+  } catch (error) {
+    reportFailedStart(desk, error)
+  }
 }
 
 function reportFailedStart(desk: Desk, error: unknown): void {

@@ -5,21 +5,21 @@ import { listFolder, removeFile } from '../state/files.ts'
 import { isAlive } from '../state/processes.ts'
 import { readState, writeState } from '../state/state-file.ts'
 
-/** Tells other processes something that holds only while this one runs. `topic` is a plain word of ours. */
-export function publishStatus(desk: Desk, topic: string, value: object): void {
-  writeState(desk, ownStatusPath(desk, topic), value, { durable: false })
+/** Tells other processes something that holds only while this one, or the one with `pid`, runs. `topic` is a plain word of ours. */
+export function publishStatus(desk: Desk, topic: string, value: object, pid?: number): void {
+  writeState(desk, statusPath(desk, topic, pid), value, { durable: false })
 }
 
 export function withdrawStatus(desk: Desk, topic: string): void {
-  removeFile(ownStatusPath(desk, topic))
+  removeFile(statusPath(desk, topic))
 }
 
 export function hasPublished(desk: Desk, topic: string): boolean {
-  return existsSync(ownStatusPath(desk, topic))
+  return existsSync(statusPath(desk, topic))
 }
 
-function ownStatusPath(desk: Desk, topic: string): string {
-  return statePath(desk, 'running', `${process.pid}.${topic}.json`)
+function statusPath(desk: Desk, topic: string, pid = process.pid): string {
+  return statePath(desk, 'running', `${pid}.${topic}.json`)
 }
 
 /** What each living process has published on `topic`. */

@@ -1,4 +1,4 @@
-import { isSeq, type YAMLMap, type YAMLSeq } from 'yaml'
+import { isScalar, isSeq, type YAMLMap, type YAMLSeq } from 'yaml'
 import { applyEdits, type Span, spanAt } from '../format/text-edits.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
@@ -8,11 +8,12 @@ import { indentOf, itemSpan, mapsIn, parsePatchList, type PatchList } from './pa
 /**
  * DSH does not start with two rows of one id side by side, or with a row whose package is missing. So the row sits in a
  * group, which is switched off in a profile that has the package itself and wherever Connect's copy is gone.
+ * Only a package of the profile's own has the command line; a link to Connect's copy has not.
  * `group: true` lets later patches address the row by its id; only an entry without it can be switched off.
  */
 const STAND_DOWN =
-  `((has) => has('./') || !has('../../'))((up) => process.getBuiltinModule('fs')` +
-  `.existsSync(new URL(up + 'node_modules/${PACKAGE_NAME}/package.json', baseUrl)))`
+  `((has) => has('./', 'dist/cli.cjs') || !has('../../', 'package.json'))((up, file) => process.getBuiltinModule('fs')` +
+  `.existsSync(new URL(up + 'node_modules/${PACKAGE_NAME}/' + file, baseUrl)))`
 
 const BLOCK_ENTRIES = `- insert:
     - id: ${GROUP_ID} # added by Skill Desk's Connect, removed by Disconnect
@@ -45,9 +46,22 @@ export function hasConnectEntries(list: PatchList): boolean {
   return findGroup(list) !== undefined && mapsIn(list.entries).some(isOurs)
 }
 
+/** False also for the entries of a release that took a profile's link to Connect's copy for a package of its own. */
+export function hasCurrentConnectEntries(list: PatchList): boolean {
+  return hasConnectEntries(list) && earlierStandDown(list) === undefined
+}
+
+function earlierStandDown({ entries }: PatchList): Span | undefined {
+  const expression = mapsIn(entries).find(isOurs)?.get('disabled', true)
+  if (!isScalar(expression) || !expression.range || !String(expression.value).includes(`has('./') ||`)) return undefined
+  return { start: expression.range[0], end: expression.range[1] }
+}
+
 /** Puts the entries first, so that each of the user's own patches can address the row. */
 export function addConnectEntries(original: string, path: string): string {
-  if (hasConnectEntries(parsePatchList(original, path))) return original
+  const present = parsePatchList(original, path)
+  const outdated = earlierStandDown(present)
+  if (hasConnectEntries(present)) return outdated ? applyEdits(original, [{ ...outdated, text: `"${STAND_DOWN}"` }]) : original
   const list = parsePatchList(removeConnectEntries(original, path), path)
   const { text, entries } = list
   if (!entries?.flow) return prepend(list, BLOCK_ENTRIES)

@@ -1,7 +1,7 @@
 import { transact } from '../journal/transaction.ts'
 import type { Desk } from '../state/desk.ts'
 import { addConnectEntries, removeConnectEntries } from './connect-entries.ts'
-import { listProfiles } from './connection.ts'
+import { hasConnectRow, listProfiles } from './connection.ts'
 import { removeListing } from './listing.ts'
 import { homePatchPath, readPatchFile, writePatchFile } from './patch-file.ts'
 import { removeCopy, writeCopy } from './plugin-copy.ts'
@@ -12,23 +12,28 @@ export type ConnectOutcome = 'connected' | 'updated' | 'unchanged'
 /** Installs the package in `source` for every DSH profile. */
 export function connect(desk: Desk, source: string): Promise<ConnectOutcome> {
   return transact(desk, () => {
-    const path = homePatchPath(desk)
-    const before = readPatchFile(path)
-    const after = addConnectEntries(before, path)
-    // A running DSH loads the row as soon as it is written, so the copy must be there first.
-    const copied = writeCopy(desk, source)
-    // The plugin lists itself again when DSH Web next starts.
+    const outcome = install(desk, source)
+    // Where the person had uninstalled it on the Plugins page, the plugin lists itself again when DSH Web next starts.
     const uninstalled = listProfiles(desk).filter(({ listing }) => listing === 'uninstalled')
     for (const { folder } of uninstalled) removeListing(desk, folder)
-    if (after === before) return copied || uninstalled.length > 0 ? 'updated' : 'unchanged'
-    writePatchFile(path, after)
-    return 'connected'
+    return outcome === 'unchanged' && uninstalled.length > 0 ? 'connected' : outcome
   })
 }
 
-/** Brings Connect's copy up to date, and changes nothing else. */
-export async function updateCopy(desk: Desk, source: string): Promise<void> {
-  await transact(desk, () => writeCopy(desk, source))
+/** Brings a connected home up to date, and overrules no choice of the person's. */
+export async function updateConnection(desk: Desk, source: string): Promise<void> {
+  await transact(desk, () => install(desk, source))
+}
+
+function install(desk: Desk, source: string): ConnectOutcome {
+  const path = homePatchPath(desk)
+  const before = readPatchFile(path)
+  const after = addConnectEntries(before, path)
+  const wasConnected = hasConnectRow(desk)
+  // A running DSH loads the row as soon as it is written, so the copy must be there first.
+  const copied = writeCopy(desk, source)
+  if (after !== before) writePatchFile(path, after)
+  return !wasConnected ? 'connected' : copied || after !== before ? 'updated' : 'unchanged'
 }
 
 /**

@@ -2,10 +2,10 @@ import { join } from 'node:path'
 import type { YAMLMap } from 'yaml'
 import type { Desk } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
-import { hasConnectEntries } from './connect-entries.ts'
+import { hasConnectEntries, hasCurrentConnectEntries } from './connect-entries.ts'
 import { linksToCopy, type Listing, listingIn, packageIn } from './listing.ts'
-import { GROUP_ID, PACKAGE_NAME, ROW_ID } from './names.ts'
-import { homePatchPath, PATCH_FILE, readPatchList } from './patch-file.ts'
+import { GROUP_ID, PACKAGE_NAME, PATCH_FILE, ROW_ID } from './names.ts'
+import { homePatchPath, readPatchList } from './patch-file.ts'
 import { mapsIn } from './patch-list.ts'
 import { copyFolder, versionIn } from './plugin-copy.ts'
 
@@ -37,6 +37,10 @@ export function profilesWithOwnCopy(desk: Desk): string[] {
 /** Whether the home's patch file holds Connect's entries. Refuses a file that DSH could not read. */
 export function hasConnectRow(desk: Desk): boolean {
   return hasConnectEntries(readPatchList(homePatchPath(desk)))
+}
+
+export function hasCurrentConnectRow(desk: Desk): boolean {
+  return hasCurrentConnectEntries(readPatchList(homePatchPath(desk)))
 }
 
 /** The patch files, of the home and its profiles, in which the user has inserted the plugin by hand, as by the path of its file. */

@@ -1,6 +1,6 @@
-// DSH Web's Plugins page shows only the packages that its profile names. So Connect's copy is linked into that profile as
-// `dsh plugin add` would link it. The profile then runs it as its own, and the page's switch works.
-import { mkdirSync, readlinkSync, symlinkSync } from 'node:fs'
+// DSH Web's Plugins page shows only the packages that its profile names, so Connect's copy is named there as a linked package.
+// It adds no row of its own. Connect's row goes on running the plugin, which follows the page's switch.
+import { readlinkSync } from 'node:fs'
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import * as z from 'zod/mini'
 import type { Desk } from '../state/desk.ts'
@@ -8,6 +8,8 @@ import { isLink, readIfPresent, removeFile, writeAtomically } from '../state/fil
 import { isSamePlace } from '../state/paths.ts'
 import { PACKAGE_NAME } from './names.ts'
 import { copyFolder } from './plugin-copy.ts'
+
+export const MANIFEST_FILE = 'package.json'
 
 const Manifest = z.looseObject({
   dependencies: z.optional(z.record(z.string(), z.string())),
@@ -26,38 +28,36 @@ export function listingIn(profile: string): Listing {
   return PACKAGE_NAME in dependencies ? 'off' : listedBySkillDesk ? 'uninstalled' : 'absent'
 }
 
-/** Whether the profile's package is Connect's copy, and not one of its own. */
+/** Whether the profile's package is Connect's copy, and not one of its own. pnpm makes that link when it next runs there. */
 export function linksToCopy(desk: Desk, profile: string): boolean {
   const link = packageIn(profile)
   return isLink(link) && isSamePlace(resolve(dirname(link), readlinkSync(link)), copyFolder(desk))
 }
 
 export function addListing(desk: Desk, profile: string): void {
-  const link = packageIn(profile)
-  const copy = copyFolder(desk)
   editManifest(profile, (manifest) => {
-    manifest.dependencies = { ...manifest.dependencies, [PACKAGE_NAME]: `link:${relative(profile, copy).replaceAll(sep, '/')}` }
+    manifest.dependencies = { ...manifest.dependencies, [PACKAGE_NAME]: linkSpec(desk, profile) }
     manifest.dsh?.profile?.bundles?.push(PACKAGE_NAME)
     manifest.listedBySkillDesk = true
   })
-  mkdirSync(dirname(link), { recursive: true })
-  removeFile(link)
-  symlinkSync(relative(dirname(link), copy), link, 'junction')
 }
 
 /** Reverses `addListing`. A package of the profile's own stays. Answers whether there was anything to reverse. */
 export function removeListing(desk: Desk, profile: string): boolean {
-  const isOurs = linksToCopy(desk, profile)
-  if (!isOurs && !readManifest(profile)?.listedBySkillDesk) return false
+  if (!readManifest(profile)?.listedBySkillDesk) return false
   editManifest(profile, (manifest) => {
-    delete manifest.listedBySkillDesk
-    if (!isOurs) return
     const selection = manifest.dsh?.profile
-    delete manifest.dependencies?.[PACKAGE_NAME]
+    delete manifest.listedBySkillDesk
+    if (manifest.dependencies?.[PACKAGE_NAME] !== linkSpec(desk, profile)) return
+    delete manifest.dependencies[PACKAGE_NAME]
     if (selection?.bundles) selection.bundles = selection.bundles.filter((name) => name !== PACKAGE_NAME)
   })
-  if (isOurs) removeFile(packageIn(profile))
+  if (linksToCopy(desk, profile)) removeFile(packageIn(profile))
   return true
+}
+
+function linkSpec(desk: Desk, profile: string): string {
+  return `link:${relative(profile, copyFolder(desk)).replaceAll(sep, '/')}`
 }
 
 export function packageIn(profile: string): string {
@@ -67,7 +67,7 @@ export function packageIn(profile: string): string {
 /** As it was parsed, so that its keys keep their order. DSH itself reports a manifest that cannot be read. */
 function readManifest(profile: string): Manifest | undefined {
   try {
-    const manifest: unknown = JSON.parse(new TextDecoder().decode(readIfPresent(join(profile, 'package.json'))))
+    const manifest: unknown = JSON.parse(new TextDecoder().decode(readIfPresent(join(profile, MANIFEST_FILE))))
     return Manifest.safeParse(manifest).success ? (manifest as Manifest) : undefined
   } catch {
     return undefined
@@ -78,5 +78,5 @@ function editManifest(profile: string, edit: (manifest: Manifest) => void): void
   const manifest = readManifest(profile)
   if (!manifest) return
   edit(manifest)
-  writeAtomically(join(profile, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`)
+  writeAtomically(join(profile, MANIFEST_FILE), `${JSON.stringify(manifest, null, 2)}\n`)
 }

@@ -6,9 +6,9 @@ import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import type { Desk } from '../state/desk.ts'
 import { readIfPresent, removeFile, unlessMissing, writeAtomically } from '../state/files.ts'
+import { PATCH_FILE } from './names.ts'
 import { parsePatchList, type PatchList } from './patch-list.ts'
 
-export const PATCH_FILE = 'cordis.patch.yml'
 /** What a missing file reads as. One that is back to just this is removed again. */
 const NEW_FILE = '[]\n# DSH applies the patches in this file to every profile.\n'
 

@@ -4,13 +4,15 @@ import * as z from 'zod/mini'
 import type { Desk } from '../state/desk.ts'
 import { isLink, readIfPresent, removeTree, writeAtomically } from '../state/files.ts'
 import { VERSION } from '../version.ts'
-import { PACKAGE_NAME } from './names.ts'
+import { PACKAGE_NAME, PATCH_FILE } from './names.ts'
 
 const PLUGIN_CODE = ['dist/masking-thread.cjs', 'dist/plugin.js', 'dist/web-client.js']
 /** What DSH Web's Plugins page shows. */
 const PAGE_FILES = ['locale/en.json', 'locale/zh.json', 'media/icon.png']
 /** The manifest comes last: DSH takes it as the sign that the copy is whole. */
-const PLUGIN_FILES = [...PLUGIN_CODE, ...PAGE_FILES, 'dist/third-party-licences.txt', 'cordis.patch.yml', 'package.json']
+const PLUGIN_FILES = [...PLUGIN_CODE, ...PAGE_FILES, 'dist/third-party-licences.txt', PATCH_FILE, 'package.json']
+/** Connect's row runs the copy, so a profile that lists it must not get a second row from it. */
+const NO_ROWS = Buffer.from('[]\n')
 
 const Manifest = z.object({ version: z.string() })
 
@@ -51,7 +53,7 @@ export function writeCopy(desk: Desk, source: string): boolean {
 
 function differingFiles(folder: string, source: string, files: string[]): { path: string; bytes: Buffer }[] {
   return files
-    .map((file) => ({ path: join(folder, file), bytes: readFileSync(join(source, file)) }))
+    .map((file) => ({ path: join(folder, file), bytes: file === PATCH_FILE ? NO_ROWS : readFileSync(join(source, file)) }))
     .filter(({ path, bytes }) => !readIfPresent(path)?.equals(bytes))
 }
 

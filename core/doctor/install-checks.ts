@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { readLastRun, readPlugins } from '../activity/plugin-status.ts'
 import { filesWithOwnRow, hasConnectRow, isSwitchedOffIn, listProfiles, type Profile } from '../connect/connection.ts'
-import { ROW_ID } from '../connect/names.ts'
-import { homePatchPath, PATCH_FILE, readPatchList } from '../connect/patch-file.ts'
+import { PATCH_FILE, ROW_ID } from '../connect/names.ts'
+import { homePatchPath, readPatchList } from '../connect/patch-file.ts'
 import { mapsIn } from '../connect/patch-list.ts'
 import { copyFolder, versionIn } from '../connect/plugin-copy.ts'
 import { findTakeOver } from '../connect/take-over.ts'
@@ -52,11 +52,7 @@ export function checkConnection(desk: Desk): Verdict[] {
   if (hasConnectRow(desk)) {
     if (versionIn(copyFolder(desk)) === undefined)
       return [needsConnect(failure(t('The plugin is missing from {0}.', copyFolder(desk)))), ...installs]
-    return [
-      ok(t('Connected for every profile.')),
-      ...installs,
-      ...without.filter(({ listing }) => listing === 'absent').flatMap(checkProfilePatch),
-    ]
+    return [ok(t('Connected for every profile.')), ...installs, ...without.flatMap(checkProfilePatch)]
   }
   if (installs.length > 0)
     return [
@@ -88,12 +84,12 @@ export function checkSwitches(desk: Desk): Verdict[] {
     failure(t('Skill Desk is switched off in {0}.', path), t('Take "disabled: true" off the row skill-desk there.'))
   const inHome = isSwitchedOffIn(homePatchPath(desk))
   if (inHome) return [offByPatch(homePatchPath(desk))]
-  return listProfiles(desk).flatMap(({ name, folder, listing }) => {
+  return listProfiles(desk).flatMap(({ name, folder, listing, ownVersion }) => {
     const patch = join(folder, PATCH_FILE)
     if (listing === 'off')
       return failure(t('Skill Desk is switched off in the profile "{0}".', name), t('Switch it on on DSH Web’s Plugins page.'))
     if (listing === 'uninstalled') return needsConnect(failure(t('Skill Desk was uninstalled from the profile "{0}".', name)))
-    return listing === 'on' && inHome === undefined && isSwitchedOffIn(patch) ? offByPatch(patch) : []
+    return ownVersion !== undefined && inHome === undefined && isSwitchedOffIn(patch) ? offByPatch(patch) : []
   })
 }
 

@@ -4,6 +4,8 @@ import { describeReason, describeState, type InjectionFacts, needsAttention, sta
 /** What the line under DSH Web's composer tells of one session. */
 export interface LineFacts extends InjectionFacts {
   pending: number
+  /** What the picker loaded for the latest turn. DSH 0.2 does not show that in the conversation. */
+  picked: string[]
   tools: { running: number; awaitingApproval: number }
 }
 
@@ -18,6 +20,7 @@ export interface ComposerLine {
 export function composerLine(facts: LineFacts): ComposerLine {
   const { running, awaitingApproval: awaiting } = facts.tools
   const parts = statusLine(facts, facts.pending)
+  if (facts.picked.length > 0) parts.push(t('picked {0}', facts.picked.join(', ')))
   if (running > 0) parts.push(running === 1 ? t('1 tool running') : t('{0} tools running', running))
   if (awaiting > 0) parts.push(awaiting === 1 ? t('1 tool awaiting approval') : t('{0} tools awaiting approval', awaiting))
   return {

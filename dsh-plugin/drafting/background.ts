@@ -20,20 +20,16 @@ export function isBackground(): boolean {
   return process.env[FLAG] !== undefined
 }
 
-export function announceBackground(desk: Desk): void {
-  publishStatus(desk, TOPIC, { profile: launchOptions().profile })
-}
-
 export function withdrawBackground(desk: Desk): void {
   withdrawStatus(desk, TOPIC)
 }
 
-/** Starts one, unless this profile has one running. That one looks for requests once more after it has withdrawn. */
-export function startBackground(desk: Desk, kind: ShortLived, onError: (error: Error) => void): void {
+/** Starts one, unless this profile has one running, and answers whether it did. That one looks for requests once more after it has withdrawn. */
+export function startBackground(desk: Desk, kind: ShortLived, onError: (error: Error) => void): boolean {
   const { profile, patches } = launchOptions()
-  if (readStatuses(desk, TOPIC, Status).some((status) => status.profile === profile)) return
+  if (readStatuses(desk, TOPIC, Status).some((status) => status.profile === profile)) return false
   const withoutTask = statePath(desk, 'drafting', `without-${kind}-task.yml`)
-  const switchOff = `!!js "Boolean(setTimeout(() => process.exit(), ${LIFETIME_MS}).unref())"`
+  const switchOff = `!!js "Boolean(globalThis.setTimeout(() => process.exit(), ${LIFETIME_MS}).unref())"`
   const rows = taskRowsOf(kind).map((id) => `- { id: ${id}, disabled: ${switchOff} }\n`)
   writeAtomically(withoutTask, rows.join(''), { mode: PRIVATE_FILE, durable: false })
   const [command, ...args] = [
@@ -43,5 +39,9 @@ export function startBackground(desk: Desk, kind: ShortLived, onError: (error: E
     ...[...patches, withoutTask].flatMap((path) => ['--patch', path]),
   ]
   const env = { ...process.env, [FLAG]: '1' }
-  spawn(command, args, { env, detached: true, stdio: 'ignore', windowsHide: true }).on('error', onError).unref()
+  const child = spawn(command, args, { env, detached: true, stdio: 'ignore', windowsHide: true }).on('error', onError)
+  child.unref()
+  // Said from here, so that no second one is started while it boots.
+  if (child.pid !== undefined) publishStatus(desk, TOPIC, { profile }, child.pid)
+  return child.pid !== undefined
 }

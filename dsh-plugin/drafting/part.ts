@@ -4,7 +4,7 @@ import type { Context } from '../runtime/dsh-types.ts'
 import { isSubagent } from '../runtime/lineage.ts'
 import { learnWhichProvidersCount } from '../runtime/model-call.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
-import { announceBackground, BACKGROUND_WORK_MS, withdrawBackground } from './background.ts'
+import { BACKGROUND_WORK_MS, withdrawBackground } from './background.ts'
 import { Intake } from './intake.ts'
 import { DraftQueue, type Share } from './queue.ts'
 import { ShortLivedShare } from './short-lived.ts'
@@ -59,7 +59,6 @@ export const draftingInBackground: PluginPart = {
     ctx.effect(() => () => queue.stop(runtime.options.shutdownGraceMs))
     void runtime
       .guardAsync('drafting in the background', async () => {
-        announceBackground(runtime.desk)
         await drain()
         withdrawBackground(runtime.desk)
         await drain()

@@ -5,6 +5,7 @@ import { rootsOfSession } from '../../core/drafting/surroundings.ts'
 import { launchOptions, type Route } from '../dsh-versions/index.ts'
 import type { Context } from '../runtime/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
+import { within } from '../runtime/within.ts'
 import { attempt, type DraftingRequest, failedWith, logResult, LONGEST_PAUSE_MS } from './attempt.ts'
 import { isDraftingAsk, unaskedTurnOf } from './jobs.ts'
 import { drafterFor, type JobContext } from './model.ts'
@@ -15,13 +16,23 @@ interface SkillUser {
   route: Route | undefined
 }
 
+export interface Waiting {
+  id: string
+  /** It comes from a turn of this process. */
+  isOwn: boolean
+  dueInMs: number
+  /** This profile does not have its model. */
+  lacksRoute: boolean
+}
+
 /** Which work a DSH does itself. That depends on how long it will live. */
 export interface Share {
-  /** `isOwn` says that the request comes from a turn of this process. */
-  takes(request: { isOwn: boolean; dueInMs: number; lacksRoute: boolean }): boolean
-  /** Gets the waiting requests that it does not take, and that a DSH of its profile could do. */
-  passOn?(ids: string[]): void
+  takes(request: Omit<Waiting, 'id'>): boolean
+  /** Is told, at each change, of the requests that it does not take and that another DSH of its profile could do. */
+  passOn?(requests: Waiting[]): void
 }
+
+const JUST_ENDED = { isOwn: true, dueInMs: 0, lacksRoute: false }
 
 /**
  * Works through the request files, one at a time, so that each draft sees the candidates of those before it.
@@ -63,17 +74,17 @@ export class DraftQueue {
   async add(turn: SavedTurn, secrets: string[], unattended: boolean): Promise<void> {
     const { desk } = this.runtime
     const ask = { type: 'draft', sessionId: turn.sessionId, turn: turn.turn, turnId: turn.id } as const
-    const claimed = !this.stopped && this.share().takes({ isOwn: true, dueInMs: 0, lacksRoute: false })
+    const claimed = !this.stopped && this.share().takes(JUST_ENDED)
     saveTurn(desk, turn)
     const { id } = await leaveRequest(desk, { ...ask, ...(unattended && { unattended }) }, { claimed })
     this.withoutRoute.clear()
     if (claimed) this.own.set(id, secrets)
-    else this.share().passOn?.([id])
+    else this.share().passOn?.([{ id, ...JUST_ENDED }])
   }
 
   /** Once the requests are done, sees whether the skills of this session call for an evolution. */
   lookForEvolutions(user: SkillUser): void {
-    if (this.share().takes({ isOwn: true, dueInMs: 0, lacksRoute: false })) this.skillUsers.set(user.sessionId, user)
+    if (this.share().takes(JUST_ENDED)) this.skillUsers.set(user.sessionId, user)
   }
 
   wake(): void {
@@ -133,7 +144,7 @@ export class DraftQueue {
       .filter(({ isAsked }) => isAsked || options.enabled)
       .sort((a, b) => Number(b.isAsked) - Number(a.isAsked))
     const taken = waiting.filter((request) => share.takes(request))
-    share.passOn?.(waiting.filter((request) => !taken.includes(request) && !request.lacksRoute).map(({ id }) => id))
+    share.passOn?.(waiting.filter((request) => !taken.includes(request) && !request.lacksRoute))
     const next = taken.find(({ id, claimedBy, dueInMs }) => dueInMs === 0 && (claimedBy !== undefined || claimRequest(desk, id)))
     const pausesMs = taken.map(({ dueInMs }) => dueInMs).filter(Boolean)
     if (!next && pausesMs.length > 0) this.wakeAfter(Math.min(...pausesMs))
@@ -202,11 +213,4 @@ export class DraftQueue {
 function dueIn({ notBefore }: DraftingRequest): number {
   const ms = notBefore === undefined ? 0 : Date.parse(notBefore) - Date.now()
   return ms > 0 && ms <= LONGEST_PAUSE_MS ? ms : 0
-}
-
-/** Waits for `work`, but for no longer than `ms`. Answers whether it finished. */
-export async function within(ms: number, work: Promise<unknown>): Promise<boolean> {
-  let timer: NodeJS.Timeout | undefined
-  const late = new Promise<boolean>((resolve) => (timer = setTimeout(() => resolve(false), ms)))
-  return Promise.race([work.then(() => true), late]).finally(() => clearTimeout(timer))
 }

@@ -1,15 +1,18 @@
 import { once } from 'node:events'
-import { listRequests } from '../../core/activity/requests.ts'
+import { listRequests, type Request } from '../../core/activity/requests.ts'
 import type { ShortLived } from '../dsh-versions/index.ts'
 import type { Agent, Context } from '../runtime/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
+import { within } from '../runtime/within.ts'
 import { startBackground } from './background.ts'
-import { type DraftQueue, type Share, within } from './queue.ts'
+import type { DraftQueue, Share, Waiting } from './queue.ts'
 
 /** A headless run sits out a pause of this length for a busy model, and leaves a longer one to the background. */
 const LONGEST_OWN_PAUSE_MS = 10_000
 /** What DSH needs to exit comes out of the wait too. */
 const EXIT_MARGIN = 0.03
+const LONGEST_START_MS = 8000
+const QUICK_DRAFT_MS = 1000
 
 /**
  * The share of a DSH that exits after its task. A headless one drafts from its own turn, and waits for that. One that an SDK runs
@@ -19,26 +22,28 @@ export class ShortLivedShare implements Share {
   private readonly runtime: Runtime
   private readonly kind: ShortLived
   private readonly passedOn = new Set<string>()
-  private firstPassedOnAt = 0
+  private handOver: Promise<unknown> = Promise.resolve()
   private heldMs = 0
-  private onPassedOnDone = (): void => {}
+  private onRequestsChange = (): void => {}
 
   constructor(runtime: Runtime, kind: ShortLived) {
     this.runtime = runtime
     this.kind = kind
   }
 
-  takes({ isOwn, dueInMs }: { isOwn: boolean; dueInMs: number }): boolean {
+  takes({ isOwn, dueInMs }: Omit<Waiting, 'id'>): boolean {
     return this.kind === 'headless' && this.runtime.options.headlessWaitMs > 0 && isOwn && dueInMs <= LONGEST_OWN_PAUSE_MS
   }
 
-  passOn(ids: string[]): void {
+  passOn(requests: Waiting[]): void {
     const { runtime, passedOn } = this
-    if (this.isPassedOnDone()) this.onPassedOnDone()
-    if (ids.every((id) => passedOn.has(id))) return
-    for (const id of ids) passedOn.add(id)
-    this.firstPassedOnAt ||= performance.now()
-    startBackground(runtime.desk, this.kind, (error) => runtime.report('starting a DSH in the background', error))
+    const fresh = requests.filter(({ id }) => !passedOn.has(id))
+    for (const { id } of fresh) passedOn.add(id)
+    const onError = (error: Error): void => runtime.report('starting a DSH in the background', error)
+    const hasStarted = fresh.length > 0 && startBackground(runtime.desk, this.kind, onError)
+    if (hasStarted && fresh.some(({ dueInMs }) => dueInMs === 0))
+      this.handOver = runtime.guardAsync('handing over', () => this.followHandOver())
+    this.onRequestsChange()
   }
 
   /** Headless DSH exits once its agent is idle, and maintenance is not idle. A new message or a signal ends the wait. */
@@ -51,23 +56,31 @@ export class ShortLivedShare implements Share {
       const stopListening = ctx.on('agent/inbox/inserted', (inserted) => inserted.agent === agent && resolve())
       const interrupted = Promise.race([message, once(signal, 'abort')])
       const isInTime = await within(leftMs(), Promise.race([queue.whenIdle(), interrupted]))
-      if (isInTime) await within(Math.min(leftMs(), this.graceLeftMs()), Promise.race([this.whenPassedOnDone(), interrupted]))
+      if (isInTime) await within(leftMs(), Promise.race([this.handOver, interrupted]))
       else await queue.stop(0)
       stopListening()
       this.heldMs += performance.now() - start
     })
   }
 
-  /** A quick model's candidate is there when the run ends. A slow one's is not waited for. */
-  private graceLeftMs(): number {
-    return this.firstPassedOnAt + this.runtime.options.shutdownGraceMs - performance.now()
-  }
-
-  private whenPassedOnDone(): Promise<void> {
-    return new Promise((resolve) => (this.isPassedOnDone() ? resolve() : (this.onPassedOnDone = resolve)))
-  }
-
-  private isPassedOnDone(): boolean {
-    return this.passedOn.size === 0 || !listRequests(this.runtime.desk).some(({ id }) => this.passedOn.has(id))
+  /**
+   * Resolves once the background DSH is at work. It needs this run's patch files to start, and a script may remove them at our exit.
+   * A request that needs no model, or a quick one, is then also done.
+   */
+  private async followHandOver(): Promise<void> {
+    const open = (): Request[] => listRequests(this.runtime.desk).filter(({ id }) => this.passedOn.has(id))
+    const until = (isSo: () => boolean): Promise<void> =>
+      new Promise((resolve) => (this.onRequestsChange = () => void (isSo() && resolve()))())
+    await within(
+      LONGEST_START_MS,
+      until(() => open().length === 0 || open().some(({ claimedBy }) => claimedBy !== undefined)),
+      { ref: false },
+    )
+    await within(
+      QUICK_DRAFT_MS,
+      until(() => open().length === 0),
+      { ref: false },
+    )
+    this.onRequestsChange = () => {}
   }
 }

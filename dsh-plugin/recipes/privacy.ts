@@ -7,7 +7,7 @@ import type { Agent, Context, Session } from '../runtime/dsh-types.ts'
 import { ancestryOf } from '../runtime/lineage.ts'
 import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
 import { readLogBefore } from '../runtime/turns.ts'
-import { chainOf } from '../session-shelf/kin.ts'
+import { busyHelpersOf, chainOf } from '../session-shelf/kin.ts'
 import { currentTurn } from '../usage/prompt.ts'
 import { findRecipeTurns } from './recipe-turns.ts'
 
@@ -41,9 +41,10 @@ export async function isPrivate(ctx: Context, runtime: Runtime, agent: Agent): P
   return answer
 }
 
-/** Waits for the end of the turn under way, and answers whether text that comes from its prompt may be stored. */
+/** Waits for the end of the turn under way and of its subagents, and answers whether text that comes from its prompt may be stored. */
 export async function mayStore(ctx: Context, runtime: Runtime, agent: Agent): Promise<boolean> {
   await runtime.endOfTurn(agent.session)
+  await Promise.all(busyHelpersOf(ctx, agent).map((helper) => helper.whenIdle()))
   return !(await isPrivate(ctx, runtime, agent))
 }
 

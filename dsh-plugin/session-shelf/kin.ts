@@ -13,6 +13,12 @@ export function shelfIdsOf(ctx: Context, agent: Agent): string[] {
   return [agent.id, ...chainOf(ctx, agent).flatMap((each) => employerOf(each) ?? [])]
 }
 
+/** The subagents that are at work for the agent now, at any depth. */
+export function busyHelpersOf(ctx: Context, agent: Agent): Agent[] {
+  const isBusy = ({ status, inbox }: Agent): boolean => status === 'running' || inbox.hasPending
+  return (ctx.get('agents')?.list() ?? []).filter((each) => each !== agent && isBusy(each) && chainOf(ctx, each).includes(agent))
+}
+
 function employerOf({ session: { header } }: Agent): Agent['id'] | undefined {
   return isSubagent(header) ? header.parentSession : undefined
 }

@@ -12,6 +12,7 @@ import { isSubagent } from '../runtime/lineage.ts'
 import { mask } from '../runtime/masking.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { readLog } from '../runtime/turns.ts'
+import { busyHelpersOf } from './kin.ts'
 
 /** A skill may be kept for a session long after its end, so the newest sessions are described even without a shelf. */
 const MAX_WITHOUT_SHELF = 200
@@ -25,9 +26,10 @@ export function keepSessionInfo(ctx: Context, runtime: Runtime): void {
     if (isSubagent(session.header)) return
     const agent = ctx.agents.get(session.id)
     const cwd = folderOf(ctx, session)
-    const isTitleDue = retitled.delete(session) || readSessionInfo(desk, session.id)?.title === undefined
-    const title =
-      isTitleDue && agent && !(await isPrivate(ctx, runtime, agent)) ? await maskedTitleOf(runtime, session) : undefined
+    // A subagent may yet load a recipe. Its report starts another turn, at whose end that is known.
+    const isSettled = agent !== undefined && busyHelpersOf(ctx, agent).length === 0
+    const isTitleDue = isSettled && (retitled.delete(session) || readSessionInfo(desk, session.id)?.title === undefined)
+    const title = isTitleDue && !(await isPrivate(ctx, runtime, agent)) ? await maskedTitleOf(runtime, session) : undefined
     const known = readSessionInfo(desk, session.id)
     saveSessionInfo(desk, session.id, { title: title ?? known?.title, cwd, lastActiveAt: new Date().toISOString() })
     if (!known) forgetOldSessions(desk)

@@ -26,14 +26,18 @@ declare const __ModuleLoader__: { load(module: { id: string; factory(require: (n
 const STYLE = {
   boxSizing: 'border-box',
   width: '100%',
-  maxWidth: 'var(--dsh-chat-content-width)',
-  margin: '0 auto',
   paddingInline: 'var(--dsh-composer-side-clearance)',
   color: 'var(--dsw-alias-label-tertiary)',
   fontSize: 12,
   lineHeight: '20px',
   textAlign: 'center',
+  order: 1,
+  flex: 'none',
+  overflowWrap: 'anywhere',
 }
+
+/** In DSH 0.2 the slot shares one row with DSH's counters, and would cut them short. This gives the line a row of its own. */
+const OWN_ROW = '[data-composer-dock]:has([data-skill-desk]) { flex-wrap: wrap; row-gap: 0 }'
 
 /** DSH keeps the page's `lang` at the language chosen in its settings. */
 function inPageLanguage(facts: LineFacts): ComposerLine {
@@ -72,11 +76,11 @@ __ModuleLoader__.load({
       react.useEffect(() => follow(sessionId, setLine), [sessionId])
       if (!line) return null
       const style = line.needsAttention ? { ...STYLE, color: 'var(--dsw-alias-state-warn-label)' } : STYLE
-      return react.createElement(
-        'div',
-        { 'data-skill-desk': 'line', title: line.details, style },
-        `Skill Desk: ${line.parts.join(' · ')}`,
-      )
+      const props = { key: 'line', 'data-skill-desk': 'line', title: line.details, style }
+      return [
+        react.createElement('style', { key: 'style' }, OWN_ROW),
+        react.createElement('div', props, `Skill Desk: ${line.parts.join(' · ')}`),
+      ]
     }
 
     return {

@@ -22,7 +22,7 @@ export class Lines {
     this.resolver = new InjectionResolver(desk)
   }
 
-  async lineFor(scope: Required<Scope>, askRegistry: Place['askRegistry']): Promise<ServedLine> {
+  async lineFor(scope: Required<Scope>, picked: string[], askRegistry: Place['askRegistry']): Promise<ServedLine> {
     const { desk } = this
     const report = await reportInjection(desk, scope.cwds, this.resolver, askRegistry)
     const toolSkills = await Promise.all(listRoots(desk, scope).map((root) => this.toolSkillsIn(root)))
@@ -33,6 +33,7 @@ export class Lines {
         return { name, state, cause, detail, isInjected, tokens, impostor }
       }),
       pending: listPending(desk).length,
+      picked,
       tools: countToolSkills(desk, toolSkills.flat()),
     }
     return { ...composerLine(facts), facts }

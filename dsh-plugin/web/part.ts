@@ -3,6 +3,7 @@ import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import { Registry } from '../injection/registry.ts'
 import { folderOf, liveSession, rejectionOf } from '../dsh-versions/index.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
+import { type CurrentTurn, currentTurn } from '../usage/prompt.ts'
 import { Feed } from './feed.ts'
 import { Lines } from './line.ts'
 import { type ServedLine, LINE_ROUTE } from './protocol.ts'
@@ -23,12 +24,21 @@ export const web: PluginPart = {
     const lines = new Lines(desk)
     const registry = new Registry(ctx)
     const feed = new Feed(runtime)
+    const picks = new WeakMap<CurrentTurn, string[]>()
+    runtime.onSkillLoad(ctx, ({ agent, name, how }) => {
+      const turn = currentTurn(agent)
+      if (how !== 'picked' || !turn) return
+      picks.set(turn, [...(picks.get(turn) ?? []), name])
+      feed.refresh()
+    })
 
     async function lineOf(sessionId: string | undefined): Promise<ServedLine> {
       const session = sessionId && liveSession(ctx, sessionId)
       const cwd = session ? folderOf(ctx, session) : sessionId && readSessionInfo(desk, sessionId)?.cwd
       const agent = ctx.agents.list().find(({ id }) => id === sessionId) ?? ctx.agents.list().at(-1)
-      return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] }, (name) =>
+      const turn = agent && agent.id === sessionId ? currentTurn(agent) : undefined
+      const picked = (turn && picks.get(turn)) ?? []
+      return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] }, picked, (name) =>
         registry.ask(name, agent),
       )
     }

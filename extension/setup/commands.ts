@@ -1,5 +1,5 @@
 import * as vscode from 'vscode'
-import { connect as connectHome, disconnect as disconnectHome, updateCopy } from '../../core/connect/connect.ts'
+import { connect as connectHome, disconnect as disconnectHome, updateConnection } from '../../core/connect/connect.ts'
 import { hasConnectRow, profilesWithOwnCopy } from '../../core/connect/connection.ts'
 import { isCopyOutdated } from '../../core/connect/plugin-copy.ts'
 import { findTakeOver, offerTakeOver, takeOver } from '../../core/connect/take-over.ts'
@@ -47,7 +47,7 @@ export function disconnect({ desk }: Context): void {
 export async function updateOlderPlugin(context: Context): Promise<void> {
   const { desk, extension, model } = context
   if (!isCopyOutdated(desk, extension.extensionPath) || !hasConnectRow(desk)) return
-  await updateCopy(desk, extension.extensionPath)
+  await updateConnection(desk, extension.extensionPath)
   if (model.plugins.length > 0) showInfo(t('The plugin in {0} is updated. Restart any DSH that is running.', desk.dshHome))
 }
 

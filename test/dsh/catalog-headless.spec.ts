@@ -7,13 +7,16 @@ import { locateDesk } from '../../core/state/desk.ts'
 import { estimateTokens } from '../../core/tokens/estimate.ts'
 import { describeWithCorpus, writeCorpusSkills } from '../support/corpus.ts'
 import { type HeadlessOptions, runHeadless } from '../support/dsh/headless.ts'
-import { nameOnHost } from '../support/dsh/hosts.ts'
-import { otherPlugin } from '../support/dsh/launch.ts'
+import { isOld, nameOnHost } from '../support/dsh/hosts.ts'
+import { otherPlugin, pluginPatch } from '../support/dsh/launch.ts'
 import { load, subagent } from '../support/dsh/model.ts'
 import { onlyOn, suiteModel } from '../support/dsh/suite.ts'
 import { createHome, type TestHome, writeFile, writeSkill } from '../support/home.ts'
 
 const search = (args: object) => ({ tool: 'skill_search', args })
+const FILTER = `export const apply = (ctx) => void ctx.on('agent/created', ({ agent }) => {
+  if (agent.session.header.origin === 'subagent') agent.ctx.tools.restrict({ allow: ['bash'] })
+})`
 const userOnly = (root: string, name: string) =>
   writeFile(join(root, name, 'SKILL.md'), `---\nname: ${name}\ndescription: For a person.\ndisable-model-invocation: true\n---\nPrivate steps.\n`)
 
@@ -139,7 +142,10 @@ describe('search and load in headless DSH', () => {
   it('gives a subagent that is denied skills neither tool', async () => {
     writeSkill(home.userRoot, 'rotate-logs')
     await turn({
-      patches: [{ id: 'tool-subagent', config: { provider: 'spawn', toolFilter: { allow: ['bash'] } } }],
+      // In DSH 0.2 only other plugins give a subagent a filter.
+      ...(isOld()
+        ? { patches: [{ id: 'tool-subagent', config: { provider: 'spawn', toolFilter: { allow: ['bash'] } } }] }
+        : { patches: [pluginPatch('filter', FILTER)] }),
       steps: [subagent('Compress the logs')],
     })
     const [child] = childRequests()

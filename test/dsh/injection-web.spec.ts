@@ -96,7 +96,7 @@ describe('injection in DSH Web', () => {
       after(() => writeSkill(home.userRoot, 'live', { body: 'Other text.' })),
       after(() => change({ remove: ['live'] })),
     ])
-    const changes = requests.slice(1).map(({ messages }, at) => messages.slice(requests[at]!.messages.length).filter(({ role }) => role === 'user'))
+    const changes = requests.slice(1).map(({ messages }, at) => messages.slice(requests[at]!.messages.length).filter(({ text }) => /^The (user has|skill ")/.test(text)))
     assert.deepEqual(changes.map(({ length }) => length), [1, 1, 1])
     assert.match(changes[0][0].text, /^The user has turned off the skill "alpha"[^]*First text\./)
     assert.match(changes[1][0].text, /^The skill "live" has changed[^]*Other text\./)

@@ -28,7 +28,7 @@ describe("a tool skill's browser half in DSH Web", () => {
     dsh = await WebDsh.start({ home, model })
     browser = await launchBrowser()
     page = await browser.newPage({ locale: 'en-US' })
-    await page.goto(dsh.url)
+    await page.goto(dsh.loginUrl)
     await page.getByRole('button', { name: 'Continue' }).click()
   })
   after(async () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, readdirSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { readPlugins } from '../../core/activity/plugin-status.ts'
@@ -10,6 +10,7 @@ import { cliJson } from '../support/cli.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
 import { commandOf } from '../support/dsh/hosts.ts'
 import { ScriptedModel, toolSteps } from '../support/dsh/model.ts'
+import { onlyOn } from '../support/dsh/suite.ts'
 import { WebDsh } from '../support/dsh/web.ts'
 import { createHome, skillText, tempDir, type TestHome, writeFile } from '../support/home.ts'
 import { packagedTarball } from '../support/packaged.ts'
@@ -145,6 +146,24 @@ describe('an installed package', function () {
       assert.deepEqual({ minToolCalls, maxResults }, { minToolCalls: 5, maxResults: 2 })
     })
 
+    onlyOn('0.2', () => it('stays on DSH Web’s Plugins page when pnpm runs in its profile, and leaves the profile as it was at Disconnect', async () => {
+      const manifest = () => readFileSync(join(profileDir('web'), 'package.json'), 'utf8')
+      const dsh = await WebDsh.start({ home, model, mount: 'none' })
+      const before = manifest()
+      try {
+        await connect()
+        await dsh.restart()
+        await waitFor('the listing', () => manifest().includes('dsh-skill-desk'))
+        await dshPlugin('web', 'install')
+        await dsh.restart()
+        assert.equal((await (await dsh.createSession()).command('/skill-desk list')).kind, 'success')
+        await cliJson(home, ['disconnect'])
+        assert.deepEqual([JSON.parse(manifest()), readdirSync(join(profileDir('web'), 'node_modules')).includes('dsh-skill-desk')], [JSON.parse(before), false])
+      } finally {
+        await dsh.stop()
+      }
+    }))
+
     const removals = { Disconnect: () => cliJson(home, ['disconnect']), 'dsh plugin remove': () => dshPlugin('web', 'remove', 'dsh-skill-desk') }
     for (const [title, remove] of Object.entries(removals)) {
       it(`serves DSH Web's browser half with both installs, and still after ${title}`, async () => {
@@ -152,7 +171,7 @@ describe('an installed package', function () {
         await add('web')
         const dsh = await WebDsh.start({ home, model, mount: 'none' })
         const assertServed = async () => {
-          assert.equal((await dsh.fetch('/plugins/dsh-skill-desk/client.js')).status, 200)
+          assert.ok((await (await dsh.fetch('/')).text()).includes('dsh-skill-desk/client.js'))
           assert.equal((await (await dsh.createSession()).command('/skill-desk list')).kind, 'success')
           assert.equal(readPlugins(locateDesk(home)).length, 1)
         }

@@ -65,7 +65,7 @@ describe('drafting in headless DSH', () => {
     })
   }
 
-  it('has one whole candidate after a kill -9 at any step from the call on, and none after one before it', async function () {
+  it('has one whole candidate after a kill -9 at any step once its request is on disk', async function () {
     this.timeout(600_000)
     const env = { NODE_OPTIONS: `--import=${new URL('kill-at.ts', import.meta.url).href}` }
     for (let step = 0; ; step++) {
@@ -73,10 +73,10 @@ describe('drafting in headless DSH', () => {
       model.reset()
       model.queue(taskSkill('sum-csv'), taskSkill('sum-csv'))
       const { code } = await runHeadless(turn({ env: { ...env, KILL_AT: String(step) } }))
-      const wasCalled = model.requestsOf('one-off').length > 0
+      const wasQueued = model.requestsOf('one-off').length + listRequests(deskOf(home)).length > 0
       await smallTalk()
       const found = pendingIn(home).map(({ text, evidence }) => [text, evidence.length, readSavedTurn(deskOf(home), evidence[0]!.turnId)?.request])
-      assert.deepEqual([found, listRequests(deskOf(home))], [wasCalled ? [[taskSkill('sum-csv'), 1, 'Total the sales CSV']] : [], []], `step ${step}`)
+      assert.deepEqual([found, listRequests(deskOf(home))], [wasQueued ? [[taskSkill('sum-csv'), 1, 'Total the sales CSV']] : [], []], `step ${step}`)
       if (code === 0) return assert.ok(step >= 5)
     }
   })

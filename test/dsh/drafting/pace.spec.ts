@@ -123,7 +123,8 @@ describe('drafting with a slow, busy or absent model', () => {
       model.queue({ after: gate().opened }, taskSkill('sum-csv'))
       const session = await dsh.createSession()
       await session.call('selectModel', { provider: 'own', model: 'own-model' })
-      await session.prompt('Total the CSV', toolSteps())
+      model.script('Total the CSV', toolSteps())
+      await dsh.api.prompt(session.id, 'Total the CSV')
       await model.waitForRequest('one-off')
       await dsh.stop('SIGKILL')
       // DSH 0.1 has also made that provider the default of every profile.

@@ -19,7 +19,7 @@ describe('the drafter and the shelves, in DSH web', () => {
   let prompts = 0
   beforeEach(() => model.reset())
   const clear = (...areas: string[]) => areas.forEach((area) => rmSync(join(home.stateDir, area), { recursive: true, force: true }))
-  afterEach(() => clear('pending'))
+  afterEach(() => clear('pending', 'drafting/calls.json'))
 
   /** Plays a turn whose drafter answers `reply`, and returns its line in the activity log. */
   async function play(session: WebSession, prompt: string, reply?: string, steps: Answer[] = toolSteps()) {

@@ -161,7 +161,9 @@ describe('turns that nobody typed', () => {
   })
 
   onlyOn('0.2', () => describe('where a fork does not name its parent, as from DSH 0.2.1-rc.3', () => {
-    before(() => dsh.restart({ env: patchedHost('dsh-api-session-controller', ['parentSession: source.header.id,', '']) }))
+    // This release takes the marks of its log uploads for damage in a fork that has no parent.
+    const patches = [{ id: 'session-log-deepseek', disabled: true }]
+    before(() => dsh.restart({ patches, env: patchedHost('dsh-api-session-controller', ['parentSession: source.header.id,', '']) }))
 
     it('keeps the inputs of a recipe private in it, after a restart and with the recipe deleted', async () => {
       const path = writeFile(join(home.userRoot, 'invoice/SKILL.md'), RECIPE)

@@ -17,7 +17,7 @@ export class WebDsh {
   /** The address that DSH printed, which logs a browser in. */
   loginUrl = ''
   api!: WebApi
-  private cookie = ''
+  cookie = ''
   process!: RunningProcess
   options: DshOptions
 

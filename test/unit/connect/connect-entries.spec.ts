@@ -12,6 +12,12 @@ const remove = (text: string) => removeConnectEntries(text, 'cordis.patch.yml')
 
 describe("Connect's entries in a patch file", () => {
   const dir = tempDir()
+
+  it('brings those of release 0.1.0 up to date, and keeps the options on them', () => {
+    const current = add(USER_FILE).replace('name: dsh-skill-desk\n', '$&          config: { minToolCalls: 5 }\n')
+    const released = `((has) => has('./') || !has('../../'))((up) => process.getBuiltinModule('fs').existsSync(new URL(up + 'node_modules/dsh-skill-desk/package.json', baseUrl)))`
+    assert.equal(add(current.replace(/\(\(has\).*\)\)\)/, released)), current)
+  })
   const readAsDsh = (text: string) => loadOverlayPatches('dsh', writeFile(join(dir, 'patch.yml'), text))
   const connectedRow = (text: string) => composeEntries([readAsDsh(text)]).find(({ id }) => id === 'skill-desk-connect')?.config[0]
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { appendFileSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { logActivity } from '../../../core/activity/activity.ts'
 import { publishPluginStatus } from '../../../core/activity/plugin-status.ts'
@@ -17,8 +17,8 @@ describe('doctor', () => {
   let home: TestHome
   let desk: Desk
   const inHome = (path: string, text: string) => writeFile(join(home.dshHome, path), text)
-  const ranWith = (version: string) =>
-    publishPluginStatus(desk, { version, profile: 'headless', startedAt: new Date().toISOString(), liveSessions: [], optionProblems: [] })
+  const ranWith = (version: string, dshVersion?: string) =>
+    publishPluginStatus(desk, { version, dshVersion, profile: 'headless', startedAt: new Date().toISOString(), liveSessions: [], optionProblems: [] })
 
   async function problems(id: Section['id']): Promise<string> {
     const { verdicts } = (await diagnose(desk, [home.workspace])).find((section) => section.id === id)!
@@ -40,6 +40,26 @@ describe('doctor', () => {
     assert.equal(code, 0)
     assert.ok(stdout.includes(`${home.userRoot}: 1 loaded.`))
     assert.match(stdout, /Connected for every profile\.\n.*Running in DSH/)
+  })
+
+  for (const [version, isNewer] of [['0.1.0-rc.8', false], ['0.2.1-rc.2', false], ['0.2.1-rc.10', true], ['0.2.1', true], ['0.10.0', true]] as const) {
+    it(`names DSH ${version}, as ${isNewer ? 'newer than any that was tested' : 'sound'}, whatever an earlier DSH left in the home`, async () => {
+      inHome('profiles/node_modules/@deepseek-ai/dsh/package.json', '{"version": "0.1.0-rc.6"}')
+      ranWith('0.1.0', version)
+      assert.ok((await runCli(home, ['doctor'])).stdout.includes(isNewer ? `! DSH ${version} is newer than any` : `✓ DSH ${version}\n`))
+    })
+  }
+
+  it('says where a patch switches the row off', async () => {
+    appendFileSync(join(home.dshHome, 'cordis.patch.yml'), '- id: skill-desk\n  disabled: true\n')
+    assert.match(await problems('plugin'), /error: Skill Desk is switched off in .*cordis\.patch\.yml/)
+  })
+
+  it('says that it was uninstalled on the Plugins page, until Connect is run again', async () => {
+    inHome('profiles/web/package.json', '{"listedBySkillDesk": true}')
+    assert.match(await problems('plugin'), /uninstalled from the profile "web".*skill-desk connect/)
+    await connect(desk, projectPath())
+    assert.equal(await problems('plugin'), '')
   })
 
   it('exits 1 where the plugin is not connected, and says how to connect', async () => {

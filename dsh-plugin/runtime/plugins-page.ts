@@ -1,0 +1,42 @@
+import { hasCurrentConnectRow } from '../../core/connect/connection.ts'
+import { addListing, listingIn, MANIFEST_FILE } from '../../core/connect/listing.ts'
+import { copyFolder } from '../../core/connect/plugin-copy.ts'
+import type { Desk } from '../../core/state/desk.ts'
+import { isInside, realPlaceOf } from '../../core/state/paths.ts'
+import { watchEntries } from '../../core/state/watch.ts'
+import { profileFolder } from '../dsh-versions/index.ts'
+import type { Context } from './dsh-types.ts'
+
+/**
+ * Runs `start` for as long as Skill Desk is switched on on DSH Web's Plugins page, and puts Connect's copy on that page. Connect
+ * cannot do that itself: the profile may not exist yet, and only a running DSH knows whether it has the page.
+ */
+export function whileSwitchedOn(
+  ctx: Context,
+  desk: Desk,
+  start: (ctx: Context) => void,
+  onError: (error: unknown) => void,
+): void {
+  const profile = profileFolder(ctx)
+  if (profile === undefined || !isInside(realPlaceOf(copyFolder(desk)), realPlaceOf(import.meta.dirname))) return start(ctx)
+
+  let running: ReturnType<Context['plugin']> | undefined
+  const follow = (): void => {
+    if (['on', 'absent'].includes(listingIn(profile))) return void (running ??= ctx.plugin(start))
+    running?.dispose().catch(onError)
+    running = undefined
+  }
+  follow()
+  ctx.inject(['pluginManager', 'webServer'], (withPage) => {
+    try {
+      if (listingIn(profile) === 'absent' && hasCurrentConnectRow(desk)) addListing(desk, profile)
+    } catch (error) {
+      onError(error)
+    }
+    withPage.effect(() => {
+      const watcher = watchEntries(profile, [MANIFEST_FILE], { depth: 0, above: 0 }, { onChange: follow, onError })
+      watcher.ready.then(follow).catch(onError)
+      return () => watcher.close()
+    })
+  })
+}
