@@ -1,8 +1,10 @@
 // node scripts/node.mjs <script> [argument…]: runs a script on a Node that is new enough for DSH and for TypeScript files.
 // It is plain JavaScript, since it starts on the machine's own Node.
 import { spawn, spawnSync } from 'node:child_process'
+import console from 'node:console'
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
+import process from 'node:process'
 
 const FETCHED_VERSION = '22.22.3'
 const folder = join(import.meta.dirname, '../.cache', `node-${FETCHED_VERSION}`)

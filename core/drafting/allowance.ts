@@ -60,11 +60,8 @@ function reachedCallLimit(calls: Calls, limits: Limits, unattended: boolean): st
 
 function count(desk: Desk, change: number, unattended: boolean): void {
   const calls = readCalls(desk)
-  writeState(desk, callsPath(desk), {
-    ...calls,
-    all: calls.all + change,
-    unattended: calls.unattended + (unattended ? change : 0),
-  })
+  const counted = { ...calls, all: calls.all + change, unattended: calls.unattended + (unattended ? change : 0) }
+  writeState(desk, callsPath(desk), counted, { durable: false })
 }
 
 function readCalls(desk: Desk): Calls {

@@ -2,6 +2,7 @@ const INTRODUCTION =
   'The user has chosen the following skills for this session. Follow them wherever they apply. ' +
   'They are given in full: do not load them again.'
 const ENDING = 'That is the end of the chosen skills.'
+const CLOSING_TAG = '</skill_content>'
 const SKILL_NAME = /(?<=^<skill_content name=")[^"\n]+(?=">\n<skill_resources>$)/gm
 const WITHDRAWN_NAME = /(?<=^The user has turned off the skill ")[^"\n]+/gm
 
@@ -19,10 +20,13 @@ export function changeText(added: readonly { content: string }[], removed: strin
   return [notices.join('\n'), injectionText(added)].filter(Boolean).join('\n\n')
 }
 
-/** The part of a system prompt that `injectionText` wrote. */
+/** The part of a system prompt that `injectionText` wrote. In a session that release 0.1.0 stored, that part has no ending. */
 export function injectionIn(prompt: string): string {
-  const [start, end] = [prompt.indexOf(INTRODUCTION), prompt.lastIndexOf(ENDING)]
-  return start >= 0 && end > start ? prompt.slice(start, end + ENDING.length) : ''
+  const start = prompt.indexOf(INTRODUCTION)
+  if (start < 0) return ''
+  const rest = prompt.slice(start)
+  const end = rest.includes(ENDING) ? rest.lastIndexOf(ENDING) : rest.lastIndexOf(CLOSING_TAG) + CLOSING_TAG.length
+  return `${rest.slice(0, end).trimEnd()}\n\n${ENDING}`
 }
 
 /** The names of the skills that a text of ours gives, and of those that it withdraws. */

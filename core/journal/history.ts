@@ -20,10 +20,6 @@ export async function listVersions(desk: Desk, skillId: string): Promise<SkillVe
   return versionsIn((await collectInSlices(entriesMentioning(desk, skillId))).flat(), skillId)
 }
 
-export function listVersionsSync(desk: Desk, skillId: string): SkillVersion[] {
-  return versionsIn([...entriesMentioning(desk, skillId)].flat(), skillId)
-}
-
 function versionsIn(entries: JournalEntry[], skillId: string): SkillVersion[] {
   const versions: SkillVersion[] = []
   const add = (hash: string | null, details: Omit<SkillVersion, 'hash'>): void => {

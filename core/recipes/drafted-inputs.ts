@@ -1,5 +1,5 @@
 import { parseSkill } from '../format/skill-file.ts'
-import { listVersionsSync, type SkillVersion } from '../journal/history.ts'
+import { listVersions, type SkillVersion } from '../journal/history.ts'
 import { readRecord } from '../library/records.ts'
 import type { Skill } from '../library/skill.ts'
 import { findCandidate } from '../review/candidate.ts'
@@ -11,11 +11,11 @@ import { isRecipe, readInputs } from './inputs.ts'
  * Whether a turn runs a recipe when the model or the picker loads this skill. It does not where the drafter declared every input:
  * those only name what varied in an ordinary turn, and a skill that no later turn is drafted from could never improve.
  */
-export function runsAsRecipe(desk: Desk, { path, fields }: Skill): boolean {
+export async function runsAsRecipe(desk: Desk, { path, fields }: Skill): Promise<boolean> {
   if (!isRecipe(fields?.metadata)) return false
   const { inputs, faults } = readInputs(fields?.metadata)
   if (faults.length > 0) return true
-  const history = listVersionsSync(desk, readRecord(desk, path).id).map((version) => ({
+  const history = (await listVersions(desk, readRecord(desk, path).id)).map((version) => ({
     version,
     names: inputsIn(desk, version.hash),
   }))

@@ -22,9 +22,9 @@ export function noteRecipe(ctx: Context, agent: Agent): void {
   }
 }
 
-export function noteIfRecipe(ctx: Context, { desk }: Runtime, { agent, path, metadata }: SkillLoad): void {
+export async function noteIfRecipe(ctx: Context, { desk }: Runtime, { agent, path, metadata }: SkillLoad): Promise<void> {
   const file = path === undefined ? undefined : skillAt(path, rootOfSkill(desk, path))
-  if (file ? runsAsRecipe(desk, file) : isRecipe(metadata)) noteRecipe(ctx, agent)
+  if (file ? await runsAsRecipe(desk, file) : isRecipe(metadata)) noteRecipe(ctx, agent)
 }
 
 export function ranRecipe(session: Session, turn: number): boolean {

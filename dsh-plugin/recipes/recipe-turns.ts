@@ -18,7 +18,8 @@ export async function showsRecipe({ desk, options }: Setting, turn: Turn, find: 
   const named = await Promise.all(skillsNamedIn(turn.request).map(find))
   if (named.some((skill) => isRecipe(skill?.fields?.metadata))) return true
   const loaded = await Promise.all(loadedNames(turn, options).map(find))
-  return loaded.some((skill) => skill && runsAsRecipe(desk, skill))
+  for (const skill of loaded) if (skill && (await runsAsRecipe(desk, skill))) return true
+  return false
 }
 
 /** A mark says what a turn's events cannot: that a subagent loaded a recipe, or that a skill since deleted was one. It holds in forks too. */

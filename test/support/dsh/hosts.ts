@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, realpathSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
+import { NEWEST_TESTED_DSH } from '../../../core/doctor/host-checks.ts'
 import { messageOf } from '../../../core/refusal.ts'
 import { projectPath } from '../project.ts'
 import { unpackWheel } from './unpack-wheel.ts'
@@ -13,8 +14,7 @@ export interface Host {
   version: string
 }
 
-const WHEEL_VERSION = '0.2.1-rc.2'
-const WHEEL_FOLDER = projectPath('.cache', `dsh-${WHEEL_VERSION}`)
+const WHEEL_FOLDER = projectPath('.cache', `dsh-${NEWEST_TESTED_DSH}`)
 const BIN = 'node_modules/@deepseek-ai/dsh/lib/bin.js'
 /** Hands the choice on to child processes, which then neither fetch nor warn again. */
 const CHOSEN = 'SKILL_DESK_TEST_HOST'
@@ -24,9 +24,9 @@ export const OLD_HOST: Host = { bin: projectPath(BIN), version: '0.1.0-rc.8' }
 /** The DSH in `DSH_BIN`, or else 0.2, which is fetched on first use. Throws where it cannot be had. */
 export function fetchHost(): Host {
   if (process.env.DSH_BIN) return hostAt(process.env.DSH_BIN)
-  const host = { bin: `${WHEEL_FOLDER}/${BIN}`, version: WHEEL_VERSION }
+  const host = { bin: `${WHEEL_FOLDER}/${BIN}`, version: NEWEST_TESTED_DSH }
   if (existsSync(host.bin)) return host
-  console.error(`Installing DSH ${WHEEL_VERSION} into .cache (first run only)`)
+  console.error(`Installing DSH ${NEWEST_TESTED_DSH} into .cache (first run only)`)
   unpackWheel(WHEEL_FOLDER)
   return host
 }
@@ -48,7 +48,7 @@ function bestHost(): Host {
     return fetchHost()
   } catch (error) {
     if (process.env.DSH_BIN) throw new Error(`DSH_BIN does not name a DSH that runs. ${messageOf(error)}`, { cause: error })
-    console.error(`DSH ${WHEEL_VERSION} could not be had, so DSH ${OLD_HOST.version} takes its place. ${messageOf(error)}`)
+    console.error(`DSH ${NEWEST_TESTED_DSH} could not be had, so DSH ${OLD_HOST.version} takes its place. ${messageOf(error)}`)
     return OLD_HOST
   }
 }

@@ -3,9 +3,10 @@
 import { execFileSync } from 'node:child_process'
 import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { NEWEST_TESTED_DSH } from '../../../core/doctor/host-checks.ts'
 import { writeFile } from '../home.ts'
 
-const WHEEL = 'deepseek-harness-runtime-bin==0.2.1rc2'
+const WHEEL = `deepseek-harness-runtime-bin==${NEWEST_TESTED_DSH.replace('-rc.', 'rc')}`
 const SANDBOX_LAUNCHER = '@deepseek-ai/node-addon-system-linux-x64'
 const SANDBOX_LAUNCHER_VERSION = '0.1.2'
 
