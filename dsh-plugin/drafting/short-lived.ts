@@ -12,7 +12,7 @@ const LONGEST_OWN_PAUSE_MS = 10_000
 /** What DSH needs to exit comes out of the wait too. */
 const EXIT_MARGIN = 0.03
 const LONGEST_START_MS = 8000
-const QUICK_DRAFT_MS = 1000
+const QUICK_DRAFT_MS = 1500
 
 /**
  * The share of a DSH that exits after its task. A headless one drafts from its own turn, and waits for that. One that an SDK runs

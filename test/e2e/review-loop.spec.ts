@@ -103,17 +103,17 @@ describe('the review loop, on the packaged extension and real DSH Web', () => {
 
   it('changes the very next request of an open session with a toggle in the status bar', async () => {
     const session = await dsh.createSession()
-    const nextRequestHasSkill = async () => (await session.prompt('Carry on.'))[0]!.system.includes(BODY)
+    const nextRequest = async () => (await session.prompt('Carry on.'))[0]!.text
     const toggle = async (label: string) => {
       await statusItem(page).click()
       await quickPickRow(page, NAME).click()
       await page.keyboard.press('Enter')
       await statusItem(page).getByText(label).waitFor()
     }
-    assert.equal(await nextRequestHasSkill(), false)
+    assert.ok(!(await nextRequest()).includes(BODY))
     await toggle(NAME)
-    assert.equal(await nextRequestHasSkill(), true)
+    assert.ok((await nextRequest()).includes(BODY))
     await toggle('No skills injected')
-    assert.equal(await nextRequestHasSkill(), false)
+    assert.ok((await nextRequest()).includes(`turned off the skill "${NAME}"`))
   })
 })

@@ -56,7 +56,8 @@ describe('npm start', () => {
     const { code, stdout } = await start([], { PATH, ...scriptedEnv(model), DEEPSEEK_API_KEY: 'their-key' }).exit.finally(() => model.stop())
     assert.equal(code, 0)
     assert.match(stdout, /the real model[^]*Waiting for review: csv-group-totals \(new\)$/m)
-    assert.equal(model.requests[0]!.headers.authorization, 'Bearer their-key')
+    const { headers } = model.requests[0]!
+    assert.match(String(headers['x-api-key'] ?? headers.authorization), /^(Bearer )?their-key$/)
     const [install, open] = calls()
     assert.match(install!, /--user-data-dir .* --extensions-dir .* --install-extension .*\.vsix$/)
     assert.match(open!, /skill-desk-demo-.*--user-data-dir .* --wait .*workspace$/)

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { execFileSync, spawnSync } from 'node:child_process'
 import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { undo } from '../../core/journal/undo.ts'
 import { listRecords } from '../../core/library/records.ts'
 import { acceptCandidate } from '../../core/review/accept.ts'
@@ -118,11 +118,14 @@ describe('state in a bad condition', () => {
     const nobody = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined
     const [node, cli] = [join(home.dir, 'node'), join(home.dir, 'dist/cli.cjs')]
     copyFileSync(process.execPath, node)
+    // conda-forge's Node is linked against the libraries beside it.
+    const libraries = process.report.getReport().sharedObjects.filter((path) => path.startsWith(dirname(dirname(process.execPath))) && path.includes('.so'))
+    for (const path of libraries) copyFileSync(path, join(home.dir, basename(path)))
     cpSync(dirname(CLI_PATH), dirname(cli), { recursive: true })
     mkdirSync(home.projectRoot, { recursive: true })
     if (nobody) execFileSync('chown', ['-R', '65534:65534', home.dir])
     chmodSync(home.projectRoot, 0o555)
-    const { status, stderr } = spawnSync(node, [cli, 'accept', id, '--project', '.'], { cwd: home.workspace, env: home.env, encoding: 'utf8', ...nobody })
+    const { status, stderr } = spawnSync(node, [cli, 'accept', id, '--project', '.'], { cwd: home.workspace, env: { ...home.env, LD_LIBRARY_PATH: home.dir }, encoding: 'utf8', ...nobody })
     assert.match(stderr, /Nothing was changed: EACCES/)
     assert.deepEqual([status, snapshot(home.projectRoot), listPending(desk).length], [1, {}, 1])
   })

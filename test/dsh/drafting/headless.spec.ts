@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { listRequests } from '../../../core/activity/requests.ts'
+import { requestDraft } from '../../../core/drafting/ask.ts'
 import { readSavedTurn } from '../../../core/drafting/saved-turns.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
 import { cliJson, runCli } from '../../support/cli.ts'
@@ -10,6 +11,7 @@ import { type HeadlessOptions, runHeadless, startHeadless } from '../../support/
 import { toolSteps } from '../../support/dsh/model.ts'
 import { suiteModel } from '../../support/dsh/suite.ts'
 import { createHome, type TestHome, writeFile } from '../../support/home.ts'
+import { waitFor } from '../../support/wait.ts'
 import { gate, outcomesIn, pendingIn } from './rig.ts'
 
 describe('drafting in headless DSH', () => {
@@ -131,13 +133,13 @@ describe('drafting in headless DSH', () => {
     const { sessionId } = outcomesIn(home)[0]!
     assert.match((await runCli(home, ['draft'])).stderr, new RegExp(`${sessionId}.*Total the sales CSV`))
     assert.match((await runCli(home, ['draft', sessionId!])).stdout, /waiting for DSH/)
-    await runCli(home, ['draft', '../no-such-session'])
+    await requestDraft(deskOf(home), '../no-such-session')
     model.queue(taskSkill('sum-csv'))
     await smallTalk({ config })
+    await waitFor('both requests to end', () => listRequests(deskOf(home)).length === 0)
     assert.deepEqual(pendingIn(home).map(({ origin, evidence }) => [origin, evidence[0]!.sessionId]), [['requested', sessionId]])
     assert.match(model.requestsOf('one-off')[0]!.text, /Total the sales CSV[^]*echo step 1/)
     assert.match(outcomesIn(home).find(({ outcome }) => outcome === 'draft-refused')!.detail!, /cannot read the session/)
-    assert.deepEqual(listRequests(deskOf(home)), [])
   })
 
   it('updates a project skill that DSH’s own skill tool loaded', async () => {

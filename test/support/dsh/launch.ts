@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { tempDir, type TestHome, writeFile } from '../home.ts'
 import { type RunningProcess, startProcess } from '../process.ts'
@@ -57,5 +57,13 @@ export function launchDsh(profile: string, args: string[], options: DshOptions, 
   const { home, model, host = currentHost(), patches = [], env, cwd = home.workspace } = options
   const patchFile = writeFile(join(home.dir, 'patches', `${randomUUID()}.yml`), JSON.stringify([...pluginPatches(options), ...patches]))
   const [command, ...launcher] = [...commandOf(host), '--profile', profile, '--patch', patchFile]
-  return startProcess(command, [...launcher, ...args], { cwd, stdin, env: { ...home.env, ...scriptedEnv(model), ...env } })
+  return startProcess(command, [...launcher, ...args], { cwd, stdin, env: { ...home.env, ...sandboxEnv(home), ...scriptedEnv(model), ...env } })
+}
+
+/** Bubblewrap hides /tmp, and with it a checkout there, from the code that DSH runs. With one that fails, DSH takes its other sandbox. */
+function sandboxEnv(home: TestHome): Record<string, string> {
+  if (!projectPath().startsWith('/tmp/')) return {}
+  const failing = writeFile(join(home.dir, 'no-bubblewrap/bwrap'), '#!/bin/sh\nexit 1\n')
+  chmodSync(failing, 0o755)
+  return { PATH: `${dirname(failing)}:${home.env.PATH}` }
 }
