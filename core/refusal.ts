@@ -3,6 +3,7 @@ export type RefusalCode =
   | 'changed'
   | 'conflict'
   | 'damaged'
+  | 'holds-secret'
   | 'invalid'
   | 'limit'
   | 'name-taken'

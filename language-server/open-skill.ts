@@ -1,5 +1,4 @@
-import { type FSWatcher, watch } from 'node:fs'
-import { basename, dirname } from 'node:path'
+import { dirname } from 'node:path'
 import type { TextDocument } from 'vscode-languageserver-textdocument'
 import { checkInPlace, firstLine } from '../core/checks/check-in-place.ts'
 import { checkSkill, type CheckedSkill } from '../core/checks/check-skill.ts'
@@ -13,9 +12,8 @@ import { finding, type Finding } from '../core/format/finding.ts'
 import { readSkillSource } from '../core/format/skill-source.ts'
 import { spanAt } from '../core/format/text-edits.ts'
 import type { Desk } from '../core/state/desk.ts'
-import { inBursts, type WatchListener } from '../core/state/watch.ts'
-
-const MAX_WATCHED_FOLDERS = 100
+import { FolderWatch } from '../core/state/folder-watch.ts'
+import type { WatchListener } from '../core/state/watch.ts'
 
 interface Analysis {
   version: number
@@ -30,16 +28,14 @@ export class OpenSkill {
   /** Absent for a document that is not a file. */
   readonly place: Place | undefined
   around: Surroundings
-  readonly #listener: WatchListener<string>
-  readonly #watchers: FSWatcher[] = []
-  #bursts: ReturnType<typeof inBursts> | undefined
+  readonly #folders: FolderWatch
   #analysis: Analysis | undefined
   #savedFault: Finding | undefined
 
   constructor(desk: Desk, document: TextDocument, place: Place | undefined, listener: WatchListener<string>) {
     this.document = document
     this.place = place
-    this.#listener = listener
+    this.#folders = new FolderWatch(listener)
     this.around = { disk: new Disk(), resourceFolders: place ? resourceFoldersOf(desk, place) : [] }
     this.forgetDisk()
   }
@@ -69,32 +65,15 @@ export class OpenSkill {
   forgetDisk(): void {
     this.close()
     this.#analysis = undefined
-    this.around = { ...this.around, disk: new Disk((folder) => this.#watch(folder)) }
+    this.around = { ...this.around, disk: new Disk((folder) => this.#folders.add(folder)) }
     if (!this.place) return
-    const folder = dirname(this.place.path)
-    this.#watch(folder)
-    // A checkout can delete the skill's folder and make it again.
-    this.#watch(dirname(folder), basename(folder))
+    this.#folders.add(dirname(this.place.path))
     const saved = readOrExplain(this.place.path)
     this.#savedFault = 'code' in saved ? undefined : faultOfBytes(saved)
   }
 
   close(): void {
-    for (const watcher of this.#watchers.splice(0)) watcher.close()
-    this.#bursts?.stop()
-    this.#bursts = undefined
-  }
-
-  /** Not chokidar: it would list and stat the whole root around each folder, and it starts too late to see the next change. */
-  #watch(folder: string, onlyName?: string): void {
-    if (this.#watchers.length >= MAX_WATCHED_FOLDERS) return
-    const bursts = (this.#bursts ??= inBursts(this.#listener))
-    try {
-      const watcher = watch(folder, (_event, name) => (onlyName === undefined || name === onlyName) && bursts.note(folder))
-      this.#watchers.push(watcher.on('error', () => bursts.note(folder)))
-    } catch {
-      // A missing folder is seen to appear from the one above it.
-    }
+    this.#folders.follow([])
   }
 
   #analyse(): Analysis {

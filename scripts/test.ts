@@ -3,7 +3,6 @@ import '../esbuild.mjs'
 import { currentHost, hostEnv, isOld, OLD_HOST } from '../test/support/dsh/hosts.ts'
 import { runInCodeServer } from '../test/support/runner/in-code-server.ts'
 import { runInNode } from '../test/support/runner/in-node.ts'
-import { withSecondTry } from '../test/support/runner/second-try.ts'
 import { runSuites } from '../test/support/runner/suites.ts'
 
 console.log(`Testing on DSH ${currentHost().version}`)
@@ -14,6 +13,6 @@ await runSuites({
   dsh: runInNode,
   ...(!isOld() && { 'dsh@0.1': (selection) => runInNode(selection, hostEnv(OLD_HOST)) }),
   extension: runInCodeServer,
-  e2e: withSecondTry(runInNode),
+  e2e: runInNode,
   packages: runInNode,
 })

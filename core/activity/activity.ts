@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { maskJson } from '../secrets/mask-json.ts'
+import { withoutRunValues } from '../secrets/placeholders.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { appendToLog, readLog } from '../state/state-log.ts'
 import { type Outcome, OUTCOMES } from './outcomes.ts'
@@ -51,7 +52,8 @@ export function describeActivity({ outcome, detail }: Pick<Activity, 'outcome' |
 
 /** A masked request as the log and a candidate's evidence keep it. */
 export function taskLine(request: string): string {
-  return toLine(request, MAX_TASK_CHARS)
+  // A value that the first cut halves lies beyond the second.
+  return toLine(withoutRunValues(toLine(request, 10 * MAX_TASK_CHARS)), MAX_TASK_CHARS)
 }
 
 /** One line of at most `maxChars`. Mask first: a cut secret is no longer recognised. */

@@ -73,3 +73,8 @@ export function mayLoad(
 ): boolean {
   return modelInvocable || (includeUserOnly && origin === 'dirs')
 }
+
+/** Where a person's own search looks. */
+export function searchedRoots(desk: Desk, cwds: string[], options: Options): Root[] {
+  return [...listRoots(desk, { cwds }), ...dirsOf(desk, options).filter(({ source }) => source === 'custom')]
+}

@@ -2,7 +2,7 @@ import { rootOfSkill } from '../library/locate.ts'
 import type { Desk } from '../state/desk.ts'
 import { collectInSlices } from '../state/slices.ts'
 import { checkFound, type CheckRequest, checkShare, type Colleague, reportLoop } from './check-share.ts'
-import { findSkillFiles, type Loop } from './find-skill-files.ts'
+import { findSkillFiles, type Loop, withoutDoubles } from './find-skill-files.ts'
 import { findHidden, findLoopsAround, type Loaded } from './other-roots.ts'
 import type { Place } from './place.ts'
 import type { Report } from './report.ts'
@@ -12,7 +12,7 @@ import { Disk } from './resources/disk.ts'
 export async function checkFiles(desk: Desk, request: CheckRequest, colleague?: Colleague): Promise<Report[]> {
   const { signal, ...plainRequest } = request
   const disk = new Disk()
-  const found = await collectInSlices(findSkillFiles(desk, disk, request), signal)
+  const found = withoutDoubles(await collectInSlices(findSkillFiles(desk, disk, request), signal))
   const candidateFolders = await foldersOfCandidates(desk, found)
   const work = { request: plainRequest, found, candidateFolders, taken: new Int32Array(new SharedArrayBuffer(4)) }
   const shares = await Promise.all([colleague?.(work) ?? [], collectInSlices(checkShare(work, disk), signal)])

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path'
+import { isUnchecked } from '../format/codes.ts'
 import { finding, type Finding } from '../format/finding.ts'
 import { spanAt } from '../format/text-edits.ts'
 import { t } from '../messages.ts'
@@ -58,7 +59,7 @@ export function checkFound({ request, candidateFolders }: SharedWork, disk: Disk
   if ('code' in bytes) return { report: reportUnread(path, bytes) }
   const skill = checkInPlace(bytes, found, { disk, resourceFolders: candidateFolders.get(path) ?? [dirname(path)] })
   if (isNote(found, skill.errors) && (isScan || !paths.includes(path))) return {}
-  const loads = skill.errors.length === 0
+  const loads = isUnchecked(skill.errors[0]) ? null : skill.errors.length === 0
   const findings = winner && loads ? [...skill.findings, hiddenWarning(skill, winner)] : skill.findings
   const report = { path, loads, diagnostics: toDiagnostics(skill.text, withoutIgnored(findings, ignored)) }
   return { report, name: loads && candidateId === undefined ? skill.name : undefined }

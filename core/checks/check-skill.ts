@@ -1,6 +1,7 @@
-import type { Finding } from '../format/finding.ts'
+import { finding, type Finding } from '../format/finding.ts'
 import { isSkillName } from '../format/skill-name.ts'
 import { readSkillSource, type SkillSource } from '../format/skill-source.ts'
+import { t } from '../messages.ts'
 import { cutValues } from './cut-values.ts'
 import { descriptionWarnings } from './description.ts'
 import { folderMismatch, keyWarnings } from './key-warnings.ts'
@@ -35,7 +36,7 @@ export function checkSkill(source: string | Uint8Array, options: CheckOptions = 
   const name = typeof data?.name === 'string' && isSkillName(data.name) ? data.name : undefined
   if (errors[0]?.code.startsWith('file.')) return { ...skill, name, findings: errors }
 
-  const secrets = secretWarnings(text).slice(0, MAX_FINDINGS_OF_A_KIND)
+  const secrets = secretWarnings(text)
   const kinds = [secrets, invisibleWarnings(text), machinePathWarnings(text)]
   if (yaml && data) {
     const mismatch = name && folderName !== undefined ? folderMismatch(yaml, name, folderName) : undefined
@@ -44,9 +45,16 @@ export function checkSkill(source: string | Uint8Array, options: CheckOptions = 
     kinds.push(cuts, descriptionWarnings(yaml, data), keyWarnings(yaml, data), mismatch ? [mismatch] : [])
   }
   if (resourceFolders.length > 0) kinds.push(resourceWarnings(new Markdown(text, skill.bodyStart), { disk, resourceFolders }))
-  const warnings = kinds.flatMap((kind) => kind.slice(0, MAX_FINDINGS_OF_A_KIND)).sort((a, b) => a.start - b.start)
+  const warnings = kinds.flatMap(firstFindings).sort((a, b) => a.start - b.start)
   const findings = [...errors, ...warnings].map((each) => withoutSecrets(text, each, secrets))
   return { ...skill, name, findings }
+}
+
+function firstFindings(findings: Finding[]): Finding[] {
+  const next = findings[MAX_FINDINGS_OF_A_KIND]
+  if (!next) return findings
+  const message = t('{0} more findings like the ones above are not shown.', findings.length - MAX_FINDINGS_OF_A_KIND)
+  return [...findings.slice(0, MAX_FINDINGS_OF_A_KIND), finding('check.incomplete', next, message)]
 }
 
 /** Errors cannot be switched off. */

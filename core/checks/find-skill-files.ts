@@ -7,7 +7,7 @@ import { errnoOf, Refusal } from '../refusal.ts'
 import type { Desk } from '../state/desk.ts'
 import { unlessMissing } from '../state/files.ts'
 import { isInside } from '../state/paths.ts'
-import { placeOf, placeOfNamed, type Place } from './place.ts'
+import { isOnShelf, placeOf, placeOfNamed, type Place } from './place.ts'
 import { type Disk, readSmallText, SKIPPED_FOLDERS } from './resources/disk.ts'
 
 export interface Search {
@@ -22,10 +22,24 @@ export interface Loop {
   loop: string
 }
 
-const MAX_DEPTH = 32
 /** Enough for a linked `.dsh` to show its skills, and too little for a link to `/` to cost much. */
 const DEPTH_BEHIND_A_LINK = 2
 const HAS_SKILL_KEYS = /^\s*---[^]{0,4096}?\n(?:name|description)[ \t]*:/
+const DECLARED_NAME = /^name[ \t]*[:：][ \t]*["']?([\w-]+)/m
+const DOCUMENT_NAME = /^[A-Z][A-Z\d_.-]+(?:\.[\w-]+)?\.md$/
+const PROJECT_FILES = ['.git', 'package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod']
+
+/** One place for each file. Of several, it is the first in a root, where DSH reads it, or else one that no link leads to. */
+export function withoutDoubles(found: (Place | Loop)[]): (Place | Loop)[] {
+  const rank = (place: Place): number => (isOnShelf(place) ? 2 : Number(place.path === place.realPath))
+  const best = new Map<string, Place | Loop>()
+  for (const each of found) {
+    const key = 'loop' in each ? each.loop : (each.realPath ?? each.path)
+    const rival = best.get(key)
+    if (!rival || ('path' in each && 'path' in rival && rank(each) > rank(rival))) best.set(key, each)
+  }
+  return [...best.values()]
+}
 
 /** The files at and below the paths that are meant as skills, with those that lie where DSH does not look. */
 export function* findSkillFiles(desk: Desk, disk: Disk, { paths, isScan }: Search): Generator<Place | Loop> {
@@ -44,7 +58,7 @@ export function* findSkillFiles(desk: Desk, disk: Disk, { paths, isScan }: Searc
 }
 
 function* findBelow(desk: Desk, disk: Disk, top: string): Generator<Place | Loop> {
-  function* walk(folder: string, inherited: Root | undefined, depthLeft: number): Generator<Place | Loop> {
+  function* walk(folder: string, realFolder: string, inherited: Root | undefined, depthLeft: number): Generator<Place | Loop> {
     const mayBeRoot = folder === top || folder.endsWith(`${sep}skills`) || folder === desk.bundledRoot
     const root = inherited ?? (mayBeRoot ? rootContaining(desk, folder) : undefined)
     const listing = disk.list(folder)
@@ -55,13 +69,14 @@ function* findBelow(desk: Desk, disk: Disk, top: string): Generator<Place | Loop
       const kind = kindOf(entry, folder, path)
       if (kind === 'loop' && isOpenedByDsh(entry.name, folder, root)) yield { loop: path }
       const place = kind === 'file' ? placeIfSkill(entry.name, path, folder, root) : undefined
-      if (place) yield place
+      const realPath = (): string => (entry.isSymbolicLink() ? realpathSync(path) : realFolder + sep + entry.name)
+      if (place) yield { ...place, realPath: realPath() }
       const isSkipped =
         (SKIPPED_FOLDERS.includes(entry.name) && folder !== root?.path) ||
         path === desk.stateDir ||
         (entry.name === '.system' && root?.source === 'user-dsh')
       if (kind !== 'folder' || isSkipped || depthLeft === 0) continue
-      yield* walk(path, root, Math.min(depthLeft - 1, entry.isSymbolicLink() ? DEPTH_BEHIND_A_LINK : MAX_DEPTH))
+      yield* walk(path, realPath(), root, Math.min(depthLeft - 1, entry.isSymbolicLink() ? DEPTH_BEHIND_A_LINK : Infinity))
     }
   }
 
@@ -75,12 +90,18 @@ function* findBelow(desk: Desk, disk: Disk, top: string): Generator<Place | Loop
     if (name === SKILL_FILE || folder === root?.path) return placeOf(desk, path, root)
     if (disk.list(folder).has(SKILL_FILE)) return undefined
     if (root || name.toLowerCase() === SKILL_FILE.toLowerCase()) return placeOf(desk, path, root)
-    // A folder that is checked by name may be a root of the user's own making.
-    const isFlatSkill = folder === top && name.endsWith('.md') && HAS_SKILL_KEYS.test(readSmallText(path) ?? '')
-    return isFlatSkill ? placeOfNamed(desk, path) : undefined
+    return folder === top && name.endsWith('.md') && isFlatSkill(name, path) ? placeOfNamed(desk, path) : undefined
   }
 
-  yield* walk(top, undefined, MAX_DEPTH)
+  /** A folder that is checked by name may be a root of the user's own making. A repository's documents have front matter too. */
+  function isFlatSkill(name: string, path: string): boolean {
+    const text = DOCUMENT_NAME.test(name) ? '' : (readSmallText(path) ?? '')
+    if (!HAS_SKILL_KEYS.test(text)) return false
+    const isProject = PROJECT_FILES.some((file) => disk.list(top).has(file))
+    return !isProject || `${DECLARED_NAME.exec(text)?.[1]}.md` === name
+  }
+
+  yield* walk(top, realpathSync(top), undefined, Infinity)
 }
 
 function kindOf(entry: Dirent, folder: string, path: string): 'file' | 'folder' | 'loop' | undefined {

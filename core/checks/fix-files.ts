@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { repairSkill } from '../format/repair.ts'
 import { nameIn, parseSkill } from '../format/skill-file.ts'
 import { readSkillSource } from '../format/skill-source.ts'
@@ -10,8 +10,7 @@ import { stageSelection } from '../selection/change-selection.ts'
 import { isEditable } from '../shelves/placement.ts'
 import { captureText, stageText } from '../shelves/skill-files.ts'
 import type { Desk } from '../state/desk.ts'
-import { writeAtomically } from '../state/files.ts'
-import { findSkillFiles, type Search } from './find-skill-files.ts'
+import { findSkillFiles, type Search, withoutDoubles } from './find-skill-files.ts'
 import type { Place } from './place.ts'
 import { readOrExplain } from './read-bytes.ts'
 import { Disk } from './resources/disk.ts'
@@ -19,39 +18,27 @@ import { Disk } from './resources/disk.ts'
 export interface FixResult {
   fixed: string[]
   readOnly: string[]
-  /** Whether any was in a root, which makes the change one for Undo. */
-  isJournaled: boolean
 }
 
-/** Repairs the skills that DSH drops, in place. No file moves, and a skill that loads is not touched. */
+/** Repairs the skills that DSH drops, in place and as one change for Undo. No file moves, and a skill that loads is not touched. */
 export async function fixFiles(desk: Desk, search: Search): Promise<FixResult> {
-  const broken = [...findSkillFiles(desk, new Disk(), search)].filter(
+  const broken = withoutDoubles([...findSkillFiles(desk, new Disk(), search)]).filter(
     (found): found is Place => 'path' in found && repaired(found) !== undefined,
   )
-  const result: FixResult = { fixed: [], readOnly: [], isJournaled: false }
-  const inRoots = new Map<string, Place>()
-  for (const place of broken) {
-    if (!isEditable(requireSkill(desk, place.path))) result.readOnly.push(place.path)
-    else if (place.root) inRoots.set(realpathSync(place.path), place)
-    else if (writeRepair(place)) result.fixed.push(place.path)
-  }
-  const journaled = inRoots.size > 0 ? await transact(desk, () => journalRepairs(desk, [...inRoots.values()])) : []
-  return { ...result, fixed: [...result.fixed, ...journaled], isJournaled: journaled.length > 0 }
+  const readOnly = new Set(broken.filter(({ path }) => !isEditable(requireSkill(desk, path))))
+  const places = new Map(broken.filter((place) => !readOnly.has(place)).map((place) => [realpathSync(place.path), place]))
+  const fixed = places.size > 0 ? await transact(desk, () => journalRepairs(desk, [...places.values()])) : []
+  return { fixed, readOnly: [...readOnly].map(({ path }) => path) }
 }
 
-/** Undefined where there is nothing to repair. Bytes that are not UTF-8 would not survive being written back. */
-function repaired({ path, folderName }: Place): string | undefined {
+/** Undefined where there is nothing to repair, or DSH would still drop it. Bytes that are not UTF-8 would not survive being written back. */
+function repaired({ path, folderName, layout }: Place): string | undefined {
   const bytes = readOrExplain(path)
-  if ('code' in bytes) return undefined
+  if ('code' in bytes || layout === 'wrong-name' || layout === 'too-deep') return undefined
   const { text, errors } = readSkillSource(bytes, folderName)
-  const mended = errors.some(({ fix }) => fix) ? repairSkill(text, folderName) : text
-  return mended === text ? undefined : mended
-}
-
-function writeRepair(place: Place): boolean {
-  const text = repaired(place)
-  if (text !== undefined) writeAtomically(realpathSync(place.path), text, { mode: statSync(place.path).mode & 0o777 })
-  return text !== undefined
+  if (!errors.some(({ fix }) => fix)) return undefined
+  const mended = repairSkill(text, folderName)
+  return parseSkill(mended).loads ? mended : undefined
 }
 
 /** Reads each file again, now that the lock is held. */

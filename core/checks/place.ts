@@ -14,6 +14,8 @@ export interface Place {
   layout: 'folder' | 'flat' | 'wrong-name' | 'too-deep'
   /** The name that the place gives the skill. */
   folderName: string | undefined
+  /** Set by a walk, which can reach one file by several links. */
+  realPath?: string
 }
 
 const MARKDOWN_EXTENSION = /\.(?:md|markdown|mdx)(?:\.txt)?$/i

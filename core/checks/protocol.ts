@@ -20,6 +20,8 @@ export interface LibrarySummary {
   skills: number
   broken: number
   withWarnings: number
+  /** Past a limit of ours. */
+  unchecked: number
 }
 
 /** Commands of the client, which code actions name. The first takes a code. */

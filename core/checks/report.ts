@@ -19,7 +19,8 @@ export interface Diagnostic {
 /** What the checks say of one file. */
 export interface Report {
   path: string
-  loads: boolean
+  /** `null` for a file past a limit of ours, which DSH may well load. */
+  loads: boolean | null
   diagnostics: Diagnostic[]
 }
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { YAMLMap } from 'yaml'
+import { readPlugins } from '../activity/plugin-status.ts'
 import type { Desk } from '../state/desk.ts'
 import { listFolder } from '../state/files.ts'
 import { hasConnectEntries, hasCurrentConnectEntries } from './connect-entries.ts'
@@ -64,10 +65,12 @@ function mountsPlugin(row: YAMLMap): boolean {
   return row.get('id') === ROW_ID || String(row.get('name')).split(/[\\/]/).includes(PACKAGE_NAME)
 }
 
-/** Whether the plugin is installed for any profile, in any way that shows on disk. */
+/** Whether a DSH runs the plugin now, or any profile would load it, in any way that shows on disk. */
 export function isConnected(desk: Desk): boolean {
-  if (profilesWithOwnCopy(desk).length > 0) return true
   try {
+    if (readPlugins(desk).length > 0) return true
+    if (isSwitchedOffIn(homePatchPath(desk))) return false
+    if (profilesWithOwnCopy(desk).length > 0) return true
     return (versionIn(copyFolder(desk)) !== undefined && hasConnectRow(desk)) || filesWithOwnRow(desk).length > 0
   } catch {
     return false // A patch file is unreadable, which Connect and Doctor both explain.

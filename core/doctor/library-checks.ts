@@ -3,6 +3,7 @@ import type { Outcome } from '../activity/outcomes.ts'
 import { checkFormat } from '../state/format.ts'
 import { listRoots, type Root } from '../library/roots.ts'
 import { type Library, scanLibrary } from '../library/scan.ts'
+import { isUnchecked } from '../format/codes.ts'
 import { t } from '../messages.ts'
 import { readOptions } from '../options/saved-options.ts'
 import { listPending } from '../review/candidate.ts'
@@ -24,11 +25,16 @@ export function checkOptions(desk: Desk): Verdict[] {
 
 export async function checkRoots(desk: Desk, cwds: string[], signal?: AbortSignal): Promise<Verdict[]> {
   const library = await scanLibrary(listRoots(desk, { cwds }), signal)
-  return [...library.roots.map((root) => checkRoot(library, root)), ...library.faults.map(({ message }) => failure(message))]
+  const unchecked = library.skills.filter(({ error }) => isUnchecked(error))
+  return [
+    ...library.roots.map((root) => checkRoot(library, root)),
+    ...unchecked.map(({ path }) => warning(t('{0} is too large to check. DSH may load it.', path))),
+    ...library.faults.map(({ message }) => failure(message)),
+  ]
 }
 
 function checkRoot(library: Library, root: Root): Verdict {
-  const skills = library.skills.filter((skill) => skill.root.path === root.path)
+  const skills = library.skills.filter((skill) => skill.root.path === root.path && !isUnchecked(skill.error))
   const dropped = skills.filter(({ error }) => error).length
   const hidden = skills.filter(({ path }) => library.hiddenBy.has(path)).length
   if (dropped + hidden === 0) return ok(t('{0}: {1} loaded.', root.path, skills.length))

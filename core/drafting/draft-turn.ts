@@ -12,6 +12,7 @@ import {
   type DraftResult,
   finishSkill,
   isSameText,
+  type Origin,
   reasonLine,
   renamed,
   resultOf,
@@ -22,7 +23,7 @@ import { findSameChange, findSameSkill, type PastDraft, readPastDrafts } from '.
 import { evidenceOf } from './prepare-turn.ts'
 import { filePromotion, type PromotionClaim } from './promotion.ts'
 import type { Reply, Written, WrittenSkill } from './reply.ts'
-import type { SavedTurn } from './saved-turns.ts'
+import { conversationOf, type SavedTurn } from './saved-turns.ts'
 import { gatherSurroundings, type KnownSkill, knownSkill, MAX_SHOWN_BYTES, type Surroundings } from './surroundings.ts'
 import { turnPrompt, waitingUpdateOf } from './turn-prompt.ts'
 import { toolOnlyUrlsIn } from './urls.ts'
@@ -100,6 +101,10 @@ function showWhole({ drafter, around }: Job, skill: Skill): void {
   around.known = [knownSkill(drafter.desk, skill), ...around.known.filter((known) => known.skill.path !== skill.path)]
 }
 
+function originOf(turn: SavedTurn, bases: string[]): Origin {
+  return { bases, conversation: conversationOf(turn), cwd: turn.cwd }
+}
+
 async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<DraftResult> {
   const { drafter, around, turn } = job
   const { name, path } = target
@@ -108,7 +113,7 @@ async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<Draf
     throw new Refusal('conflict', t('The draft would have changed {0}, which the model was not shown.', name))
   const waiting = waitingUpdateOf(around, view)
   const bases = [view.text, view.code, waiting?.text].filter((text) => text !== undefined)
-  const skill = finishSkill(drafter, withoutSameCode(drafter, renamed(reply.skills[0], name), view.code), bases, turn.cwd)
+  const skill = finishSkill(drafter, withoutSameCode(drafter, renamed(reply.skills[0], name), view.code), originOf(turn, bases))
   const isTextOnly = !skill.resources?.length
   if (isTextOnly && isSameText(skill.text, view.text)) return { outcome: 'nothing-new', skills: [name] }
   if (isTextOnly && waiting && isSameText(skill.text, waiting.text)) return confirm(job, waiting, reply.reason)
@@ -138,7 +143,7 @@ async function fileNew(job: Job, reply: Written): Promise<DraftResult> {
   if (rejected) return rejectedBefore(rejected)
   return file(job, reply, {
     kind: 'new',
-    skills: [finishSkill(drafter, own, [], turn.cwd)],
+    skills: [finishSkill(drafter, own, originOf(turn, []))],
     sources: parent ? [baseOf(parent)] : [],
     // The queue is read again under the lock, since another DSH may have filed the same meanwhile.
     findNearCopy: (pending) => findSameSkill(readPastDrafts(drafter.desk, pending), own)?.candidate,

@@ -9,6 +9,7 @@ import type { Options } from '../options/options.ts'
 import type { DraftBase, DraftedSkill, Filing } from '../review/file-candidate.ts'
 import { maskSecrets } from '../secrets/mask.ts'
 import { maskDraft, maskSkill } from '../secrets/mask-update.ts'
+import { Placeholders, withoutRunValues } from '../secrets/placeholders.ts'
 import type { Desk } from '../state/desk.ts'
 import { cutMiddle } from './cut-turn.ts'
 import { withoutOwnPaths } from './own-paths.ts'
@@ -89,23 +90,33 @@ export function shownText({ knownSecrets }: Drafter, text: string): string {
     .replaceAll('\r\n', '\n')
 }
 
-/** Makes the model's skill fit to store: new secrets masked, and whatever `bases`, the texts that it changes, already held put back. */
+/** What a skill was drafted from. */
+export interface Origin {
+  /** The texts that it changes. */
+  bases: string[]
+  /** All that the model was shown of a conversation. */
+  conversation: string
+  /** What the person asked for. A value in it is meant to be in the skill. */
+  instruction?: string | undefined
+  cwd?: string | undefined
+}
+
+/** Makes the model's skill fit to store: it keeps what its bases held, and takes no secret and no value of one run. */
 export function finishSkill(
   { knownSecrets }: Drafter,
   skill: WrittenSkill,
-  bases: string[],
-  cwd?: string,
+  { bases, conversation, instruction = '', cwd }: Origin,
 ): DraftedSkill & { text: string } {
-  const finish = (text: string): string => withoutOwnPaths(maskDraft(text, bases, knownSecrets), cwd, bases.join('\n'))
+  const placeholders = new Placeholders(conversation)
+  const held = bases.join('\n')
+  const finish = (text: string): string =>
+    placeholders.putIn(withoutOwnPaths(maskDraft(text, bases, knownSecrets, conversation), cwd, held), `${held}\n${instruction}`)
   // A mask at the start of a plain YAML value would read as a list.
   const text = repairSkill(finish(skill.text))
   const parsed = parseSkill(text)
   if (!parsed.loads) throw new BadReply(`With its secrets masked, the SKILL.md would not load. ${parsed.error.message}`)
-  return {
-    name: parsed.fields.name,
-    text,
-    resources: skill.code === undefined ? [] : [{ path: HOST_CODE_FILE, content: finish(skill.code) }],
-  }
+  const resources = skill.code === undefined ? [] : [{ path: HOST_CODE_FILE, content: finish(skill.code) }]
+  return { name: parsed.fields.name, text, resources, placeholders: placeholders.names }
 }
 
 /** Code that the model only repeated is no change, and must not ask for a new approval. */
@@ -119,7 +130,7 @@ export function renamed(skill: WrittenSkill, name: string): WrittenSkill {
 
 /** The model's own words, fit to store. */
 export function reasonLine({ knownSecrets }: Drafter, reason: string): string {
-  return toLine(maskSecrets(reason, knownSecrets), MAX_REASON_CHARS)
+  return toLine(withoutRunValues(maskSecrets(reason, knownSecrets)), MAX_REASON_CHARS)
 }
 
 export function isSameText(a: string, b: string): boolean {

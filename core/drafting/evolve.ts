@@ -76,7 +76,7 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
       skills.map(({ name, folder }, index) =>
         tag('skill', shownText(drafter, bases[index] ?? ''), {
           name,
-          files: listResources(folder).slice(0, SHOWN_FILES).join(', '),
+          files: listOfFiles(listResources(folder)),
         }),
       ),
     ),
@@ -95,7 +95,8 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
   if (reply.type !== 'written') return { outcome: 'model-skipped', detail: reply.reason, skills: names }
 
   // What a skill that stays holds is no text of the new one's, so its secrets are not put back there.
-  const written = reply.skills.map((skill) => finishSkill(drafter, skill, retiresSources(kind) ? bases : []))
+  const origin = { bases: retiresSources(kind) ? bases : [], conversation: tasks.join('\n'), instruction }
+  const written = reply.skills.map((skill) => finishSkill(drafter, skill, origin))
   if (kind === 'replace' && bases.length === 1 && isSameText(written[0]?.text ?? '', bases.join())) {
     return { outcome: 'nothing-new', skills: names }
   }
@@ -109,6 +110,12 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
       sources,
       admit: grounds && (await allowanceCheck(desk, options)),
     }),
+  )
+}
+
+function listOfFiles(paths: string[]): string {
+  return [...paths.slice(0, SHOWN_FILES), ...(paths.length > SHOWN_FILES ? [`and ${paths.length - SHOWN_FILES} more`] : [])].join(
+    ', ',
   )
 }
 

@@ -4,11 +4,11 @@ import { dirname } from 'node:path'
 /** Writes the working folder as `.` and the user's home as `~`, since a skill outlives both. Folders that `keep` names stay. */
 export function withoutOwnPaths(text: string, cwd: string | undefined, keep = ''): string {
   const home = homedir()
-  // A folder right under the root, such as /app or /tmp, means the same on other machines.
-  const isOwn = (folder: string): boolean => folder !== home && dirname(dirname(folder)) !== dirname(folder)
+  // A folder right under the root, such as /app or /root, means the same on other machines and in containers.
+  const isOwn = (folder: string): boolean => dirname(dirname(folder)) !== dirname(folder)
   const folders = [
-    ...(cwd !== undefined && isOwn(cwd) ? [[cwd, '.'] as const] : []),
-    ...(dirname(home) === home ? [] : [[home, '~'] as const]),
+    ...(cwd !== undefined && cwd !== home && isOwn(cwd) ? [[cwd, '.'] as const] : []),
+    ...(isOwn(home) ? [[home, '~'] as const] : []),
   ]
   return folders.reduce((result, [folder, short]) => {
     if (!result.includes(folder) || keep.includes(folder)) return result

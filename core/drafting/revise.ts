@@ -5,6 +5,7 @@ import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { requirePending } from '../review/candidate.ts'
 import { type DraftedSkill, fileCandidate } from '../review/file-candidate.ts'
+import { carryEdits } from '../review/merge.ts'
 import { planAccept, type PlannedSkill } from '../review/plan.ts'
 import { TOOL_RULES } from '../tool-skills/drafted-tool.ts'
 import {
@@ -22,7 +23,7 @@ import {
 import { checkEvolution, checkShowable, roomFor } from './evolve.ts'
 import { codePart, isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
 import { DATA_RULES, EDIT_RULES, ROLE, SEVERAL_RULES, UPDATE_RULES, writingRules } from './prompt-rules.ts'
-import { readSavedTurn } from './saved-turns.ts'
+import { conversationOf, readSavedTurn } from './saved-turns.ts'
 import { showableCode } from './surroundings.ts'
 import { toolOnlyUrlsIn } from './urls.ts'
 
@@ -83,12 +84,8 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
   if (reply.type !== 'written') return { outcome: 'model-skipped', detail: reply.reason, skills: [candidate.name], candidateId }
 
   const changed = reply.skills.map((written, index) => withoutSameCode(drafter, written, codes[index]))
-  const skills = changed.map((written, index): DraftedSkill & { text: string } => {
-    const skill = finishSkill(drafter, written, bases, turn?.cwd)
-    const earlier = drafts.find(({ name }) => name === skill.name) ?? drafts[index]
-    const kept = resourcesOf(earlier).filter(({ path }) => written.code === undefined || path !== HOST_CODE_FILE)
-    return { ...skill, resources: [...(skill.resources ?? []), ...kept], target: targets[index] }
-  })
+  const origin = { bases, conversation: turn ? conversationOf(turn) : '', instruction, cwd: turn?.cwd }
+  const skills = changed.map((written) => finishSkill(drafter, written, origin))
   const isAsBefore = ({ text }: { text: string }, index: number): boolean => isSameText(text, drafts[index]?.text ?? '')
   const isCurrent = planned.every((source) => !source.changed) && changed.every(({ code }) => code === undefined)
   if (isCurrent && skills.length === drafts.length && skills.every(isAsBefore)) {
@@ -98,6 +95,20 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
     throw new Refusal('not-found', t('There is no skill at {0}.', candidate.proposals[0]?.target?.path ?? ''))
   }
 
+  // The person may have gone on editing while the model wrote.
+  const draftsNow = planAccept(desk, requirePending(desk, candidateId), { findHolder: () => undefined }).skills
+  const withLaterEdits = (skill: DraftedSkill & { text: string }, index: number): DraftedSkill => {
+    const named = drafts.findIndex(({ name }) => name === skill.name)
+    const at = named < 0 ? index : named
+    const [shown, now] = [drafts[at], draftsNow[at]]
+    if (!shown || !now) return skill
+    const code = skill.resources?.[0]?.content.toString()
+    const codeNow = showableCode(dirname(now.file))
+    const kept = resourcesOf(now).filter(({ path }) => code === undefined || path !== HOST_CODE_FILE)
+    const rewritten = code === undefined ? [] : [{ path: HOST_CODE_FILE, content: carryEdits(codes[at], codeNow, code) }]
+    const placeholders = [...(skill.placeholders ?? []), ...(shown.proposal.placeholders ?? [])]
+    return { ...skill, text: carryEdits(shown.text, now.text, skill.text), resources: [...rewritten, ...kept], placeholders }
+  }
   const flagged = [...candidate.toolOnlyUrls, ...(turn?.toolOnlyUrls ?? [])]
   return resultOf(
     await fileCandidate(desk, {
@@ -106,16 +117,16 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
       revises: candidateId,
       reason: reasonLine(drafter, reply.reason) || candidate.reason,
       evidence: [],
-      skills,
+      skills: skills.map((skill, index) => ({ ...withLaterEdits(skill, index), target: targets[index] })),
       sources,
       toolOnlyUrls: toolOnlyUrlsIn(skills.map(({ text }) => text).join('\n'), flagged, `${turn?.request}\n${instruction}`),
     }),
   )
 }
 
-function resourcesOf(draft: PlannedSkill | undefined): NonNullable<DraftedSkill['resources']> {
-  return (draft?.resources ?? []).map((path) => {
-    const file = join(dirname(draft?.file ?? ''), path)
+function resourcesOf(draft: PlannedSkill): NonNullable<DraftedSkill['resources']> {
+  return draft.resources.map((path) => {
+    const file = join(dirname(draft.file), path)
     return { path, content: readFileSync(file), executable: (statSync(file).mode & 0o100) !== 0 }
   })
 }

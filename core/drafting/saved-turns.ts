@@ -2,6 +2,7 @@ import { utimesSync } from 'node:fs'
 import * as z from 'zod/mini'
 import { t } from '../messages.ts'
 import type { Evidence } from '../review/candidate.ts'
+import type { ValueFinder } from '../secrets/value-finder.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { listFolder, removeFile } from '../state/files.ts'
 import { Id, ID_NAME, isId } from '../state/ids.ts'
@@ -35,6 +36,10 @@ const SavedTurn = z.strictObject({
   toolOnlyUrls: z.array(z.string()),
 })
 export type SavedTurn = z.infer<typeof SavedTurn>
+
+export function conversationOf({ earlier, request, steps, answer }: SavedTurn): string {
+  return [...earlier, request, ...steps.flatMap(({ input, output }) => [input, output]), answer].join('\n')
+}
 
 export function saveTurn(desk: Desk, turn: SavedTurn): void {
   writeState(desk, turnPath(desk, turn.id), turn)
@@ -83,11 +88,13 @@ export async function expireSavedTurns(desk: Desk, now = Date.now()): Promise<vo
   for (const path of old) if (!needed.has(path)) removeFile(path)
 }
 
-/** For Purge: other turns quote the earlier requests of their session, and the text of the skills that they loaded. */
-export function eraseQuotesInTurns(desk: Desk, sessionIds: Set<string>, skillNames: Set<string>): void {
+/** For Purge: other turns quote the earlier requests of their session and the skills that they loaded, and may repeat `values`. */
+export function eraseQuotesInTurns(desk: Desk, sessionIds: Set<string>, skillNames: Set<string>, values: ValueFinder): void {
   for (const turn of readStates(desk, statePath(desk, 'turns'), SavedTurn)) {
     const path = turnPath(desk, turn.id)
-    if (turn.loaded.some(({ name }) => skillNames.has(name))) removeFile(path)
+    const repeatsValue =
+      values.find(conversationOf({ ...turn, earlier: sessionIds.has(turn.sessionId) ? [] : turn.earlier })).length > 0
+    if (repeatsValue || turn.loaded.some(({ name }) => skillNames.has(name))) removeFile(path)
     else if (sessionIds.has(turn.sessionId) && turn.earlier.length > 0) {
       const savedAt = new Date(modifiedAt(path) ?? Date.now())
       saveTurn(desk, { ...turn, earlier: [] })

@@ -42,8 +42,14 @@ export const SEVERITY_OF = {
   'link.missing': 'warning',
   'link.no-anchor': 'warning',
   'path.wrong-case': 'warning',
+  'check.incomplete': 'warning',
   'mention.missing': 'hint',
 } as const
 
 export type CheckCode = keyof typeof SEVERITY_OF
 export type Severity = (typeof SEVERITY_OF)[CheckCode]
+
+/** Such a file is past a limit of ours, so it is not known whether DSH loads it. */
+export function isUnchecked(error: { code: string } | undefined): boolean {
+  return error?.code.startsWith('limit.') === true
+}

@@ -42,6 +42,16 @@ export function splitForgivingly(text: string, folderName: string | undefined): 
   return { split, faults }
 }
 
+/** DSH takes a second `---` at the very top for the end of empty front matter. */
+export function doubledOpening(text: string): Finding | undefined {
+  const [, first, second, key = ''] =
+    /^(\ufeff?---\r?\n)((?:\s*---[ \t]*\r?\n)+)\s*([\w-]+)[ \t]*[:：]/.exec(text.slice(0, SEARCH_LENGTH)) ?? []
+  if (!first || !second || !isWellKnownKey(key)) return undefined
+  const span = spanAt(first.length, second.length)
+  const message = t('DSH will not load this skill: a second --- ends its front matter before the first key. Remove it.')
+  return finding('fence.opening', span, message, { fix: replacing(t('Remove it'), span, '') })
+}
+
 function openingLine(lines: Line[]): Line | undefined {
   const first = lines.find((line) => !BLANK.test(line.text))
   if (!first) return undefined

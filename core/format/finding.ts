@@ -17,9 +17,11 @@ export interface Finding extends Span {
   choices?: Fix[]
   /** Another file that the message speaks of. */
   relatedPath?: string
+  /** The relative path of a file that the skill names and does not have. */
+  missingPath?: string
 }
 
-export type Remedies = Pick<Finding, 'fix' | 'choices' | 'relatedPath'>
+export type Remedies = Pick<Finding, 'fix' | 'choices' | 'relatedPath' | 'missingPath'>
 
 export function finding(code: CheckCode, { start, end }: Span, message: string, remedies?: Remedies): Finding {
   return { code, severity: SEVERITY_OF[code], message, start, end, ...remedies }
@@ -38,4 +40,9 @@ export function excerpt(text: string): string {
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .toWellFormed()
   return text.length > EXCERPT_LENGTH ? `${line}…` : line
+}
+
+/** An error's message without its opening "DSH will not load this skill:", for a sentence that has said so already. */
+export function causeOf(message: string): string {
+  return message.replace(/^DSH[^:：]{0,40}[:：]\s*/, '')
 }

@@ -3,7 +3,7 @@ import { visit } from 'yaml'
 import { isRecord } from '../is-record.ts'
 import { MAX_FRONT_MATTER_BYTES, MAX_SKILL_BYTES, MAX_YAML_ALIASES } from '../limits.ts'
 import { t } from '../messages.ts'
-import { splitForgivingly } from './fence-faults.ts'
+import { doubledOpening, splitForgivingly } from './fence-faults.ts'
 import { finding, replacing, type Finding } from './finding.ts'
 import { flagFaults } from './flags.ts'
 import { splitStrictly, type Split } from './front-matter.ts'
@@ -32,6 +32,9 @@ export function readSkillSource(source: string | Uint8Array, folderName?: string
   const text = typeof source === 'string' ? source : Buffer.from(source.buffer, source.byteOffset, source.length).toString()
   const notText = (typeof source === 'string' ? undefined : encodingFault(source, text)) ?? binaryFault(text)
   if (notText) return { text, errors: [notText], bodyStart: 0 }
+
+  const doubled = doubledOpening(text)
+  if (doubled) return { text, errors: [doubled], bodyStart: 0 }
 
   const strict = splitStrictly(text)
   const asDsh = strict && readFrontMatter(text, strict, folderName)

@@ -4,7 +4,7 @@ import { removeEntry } from './entry-edits.ts'
 import { excerpt, finding, replacing, type Finding } from './finding.ts'
 import { isWellKnownKey } from './keys.ts'
 import { indentOf, looseEntries, type LooseEntry } from './loose-entries.ts'
-import { lineAt, spanAt, touches } from './text-edits.ts'
+import { type Line, lineAt, spanAt, touches } from './text-edits.ts'
 import { quoteValue, readsAlone } from './value-repair.ts'
 import type { Entry, YamlBlock, YamlError } from './yaml-block.ts'
 
@@ -44,15 +44,25 @@ function separatorFault(text: string, { key, separator }: LooseEntry): Finding |
 }
 
 function entryFault(text: string, yaml: YamlBlock, entry: LooseEntry, previous: LooseEntry | undefined): Finding | undefined {
-  return tabFault(entry) ?? strayIndent(entry, previous) ?? valueFault(text, yaml, entry)
+  return tabFault(text, entry) ?? strayIndent(entry, previous) ?? valueFault(text, yaml, entry)
 }
 
-function tabFault({ line, continuation }: LooseEntry): Finding | undefined {
+function tabFault(text: string, { line, continuation }: LooseEntry): Finding | undefined {
   const edits = [line, ...continuation]
     .filter((each) => each.text.startsWith('\t') || (each === line && /^ +\t/.test(each.text)))
-    .map((each) => ({ ...spanAt(each.start, indentOf(each)), text: each.text.slice(0, indentOf(each)).replaceAll('\t', '  ') }))
+    .map((each) => ({ ...spanAt(each.start, indentOf(each)), text: spacesFor(text, each) }))
   const message = t('DSH will not load this skill: YAML does not allow tabs as indentation. Use spaces.')
   return edits[0] && finding('yaml.indentation', edits[0], message, { fix: { title: t('Indent with spaces'), edits } })
+}
+
+/** A tab among lines that are indented with spaces stands for their indentation. */
+function spacesFor(text: string, line: Line): string {
+  const above = line.start > 0 ? lineAt(text, line.start - 1).text : ''
+  const sibling = /:\s*(?:[|>][+-]?\s*)?$/.test(above) ? lineAt(text, line.next).text : above
+  const isAlike = sibling.trimStart().startsWith('- ') === line.text.trimStart().startsWith('- ')
+  const spaces = isAlike ? /^ +(?=\S)/.exec(sibling)?.[0] : undefined
+  const isUnderItsKey = spaces !== undefined && (sibling === above || spaces.length > above.search(/\S/))
+  return isUnderItsKey ? spaces : line.text.slice(0, indentOf(line)).replaceAll('\t', '  ')
 }
 
 /** A key that is indented under one that already has a value. */

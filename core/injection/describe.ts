@@ -1,4 +1,5 @@
 // Words only. DSH Web's page runs this too, so it imports nothing of Node.
+import { causeOf } from '../format/finding.ts'
 import { MAX_INJECTED_SKILLS } from '../limits.ts'
 import { t } from '../messages.ts'
 import type { InjectionMode } from '../selection/selection.ts'
@@ -42,6 +43,10 @@ export function describeState({ state, isInjected, tokens }: SkillFacts): string
   return isInjected ? t('{0}, about {1} tokens', state, tokens) : state
 }
 
+export function describeNotConnected(): string {
+  return t('Not connected to DSH, so no skill is injected and none is drafted.')
+}
+
 export function describeMode(mode: InjectionMode): string {
   return mode === 'each-prompt'
     ? t('They are in every request, so a change applies to open sessions at once.')
@@ -53,7 +58,7 @@ function isUnresolved({ state, cause }: SkillFacts): boolean {
   return state !== 'ready' && cause !== 'other-project'
 }
 
-function shortList(names: string[]): string {
+export function shortList(names: string[]): string {
   const shown = names.filter((_, last) => last === 0 || names.slice(0, last + 1).join(', ').length <= MAX_NAME_CHARS)
   const list = shown.join(', ')
   const cut = list.length > MAX_NAME_CHARS ? `${list.slice(0, MAX_NAME_CHARS - 1)}…` : list
@@ -87,7 +92,7 @@ function reasonOf({ cause, detail = '' }: SkillFacts): string {
     case 'over-limit':
       return t('Only the first {0} selected skills are injected.', MAX_INJECTED_SKILLS)
     case 'broken':
-      return t('It did not load: {0}', detail)
+      return t('It did not load: {0}', causeOf(detail))
     case 'other-project':
       return t('It is injected only in its own project, {0}.', detail)
     case 'no-session':

@@ -5,6 +5,9 @@ import { isRecord } from '../is-record.ts'
 import { SkillRecord } from '../library/records.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
+import { findCandidate } from '../review/candidate.ts'
+import { pendingRivalsOf } from '../review/queue.ts'
+import { stageSettling } from '../review/settle.ts'
 import { selectionPath, StoredSelection } from '../selection/selection.ts'
 import { readBlob } from '../state/blobs.ts'
 import { listSetAsideHere } from '../state/damaged.ts'
@@ -27,6 +30,7 @@ export function undo(desk: Desk, entryId?: number): Promise<JournalEntry> {
       if (file.shared) revertFields(changes, file)
       else revertFile(changes, file, entry.subject)
     }
+    supersedeRivals(changes, entry)
     for (const { path, kept } of entry.folders) changes.pruneWhenEmpty(path, kept)
     for (const skill of entry.skills) {
       const place = skill.from ? { path: skill.from.path, from: { path: skill.path } } : {}
@@ -35,6 +39,12 @@ export function undo(desk: Desk, entryId?: number): Promise<JournalEntry> {
     changes.commit({ action: 'undo', undoes: entry.id, subject: entry.subject, candidateId: entry.candidateId })
     return entry
   })
+}
+
+/** A candidate that comes back takes the place of any that was drafted for the same skill meanwhile. */
+function supersedeRivals(changes: ChangeSet, { action, candidateId = '' }: JournalEntry): void {
+  const candidate = action === 'accept' || action === 'reject' ? findCandidate(changes.desk, candidateId) : undefined
+  for (const rival of candidate ? pendingRivalsOf(changes.desk, candidate) : []) stageSettling(changes, rival, 'superseded')
 }
 
 /** An entry without files was purged, or only notes what the agent did. */
@@ -61,7 +71,7 @@ function findUndoable(desk: Desk, entryId: number | undefined): JournalEntry {
   )
 }
 
-function newestUndoable(desk: Desk, entryId: number | undefined): JournalEntry | undefined {
+export function newestUndoable(desk: Desk, entryId: number | undefined): JournalEntry | undefined {
   for (const entry of readJournal(desk)) {
     const wanted = entryId === undefined ? entry.action !== 'agent-write' : entry.id === entryId
     if (wanted && isUndoable(entry)) return entry

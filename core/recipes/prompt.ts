@@ -11,7 +11,6 @@ const NAMED = new RegExp(`(?<=(?:^|\\s)/)${SKILL_NAME_PATTERN}(?=\\s|$)`, 'g')
 /** In prose, what may be a value: something quoted or assigned, or a word that is not plain lowercase English. */
 const TYPED_VALUE =
   /(?<=["“])[^"“”\n]+(?=["”])|(?<=[=:：] ?)[^\s"“,，。]+|(?<![^\s,，。：])[a-z]*[^\sa-z"“,，。:：=/][^\s,，。：=]*/g
-const MAX_TYPED_VALUES = 50
 
 /** What is wrong with the text typed for an input, if anything. */
 export function faultOfInput(input: RecipeInput, typed: string): string | undefined {
@@ -57,7 +56,7 @@ function valuesInProse(prompt: string): string[] {
   // Chinese sets no space around a name or a number.
   const withinChinese = found.flatMap((value) => (/\p{sc=Han}/u.test(value) ? (value.match(/\w[\w@./-]*/g) ?? []) : []))
   const values = [...withinChinese, ...found].map((value) => value.replace(/(?<![.!?;)])[.!?;)]+$/, ''))
-  return [...new Set(values)].slice(0, MAX_TYPED_VALUES)
+  return [...new Set(values)]
 }
 
 function valuesFromForm(prompt: string): string[] {

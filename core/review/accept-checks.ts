@@ -17,6 +17,10 @@ export interface AcceptOptions extends Omit<PlanOptions, 'findHolder'> {
   approveCode?: CodeHashes[] | true | undefined
   /** Refuses a merge, or the replacing of a namesake, that the person has not seen, so that the editor can show it first. */
   onlyIfSeen?: boolean
+  /** The target's only change is what the person has just typed, so a clean merge holds nothing that they have not seen. */
+  isOwnEdit?: boolean
+  /** Confirms that what looks like a secret may go into a project. */
+  allowSecrets?: boolean
 }
 
 /** Throws the first reason why the plan must not be carried out. */
@@ -54,16 +58,18 @@ function checkUnchangedSince(desk: Desk, { candidate }: AcceptPlan, shown: Shown
   }
 }
 
-function checkText({ name, text, merge, error }: PlannedSkill, { onlyIfSeen }: AcceptOptions): void {
-  if (merge === 'conflict') {
-    throw new Refusal(
-      'conflict',
-      t('{0} was edited since this was drafted, and the two changes conflict. Resolve them in the editor.', name),
-    )
-  }
+export function describeConflict({ name, text, markerLine = 0 }: PlannedSkill): string {
+  return text.split('\n')[markerLine]?.startsWith('<')
+    ? t('{0} was edited since this was drafted, and the two changes conflict. Resolve them in the editor.', name)
+    : t('{0} has a conflict marker on line {1}. Remove it in the editor.', name, markerLine + 1)
+}
+
+function checkText(skill: PlannedSkill, { onlyIfSeen, isOwnEdit }: AcceptOptions): void {
+  const { name, text, merge, error } = skill
+  if (merge === 'conflict') throw new Refusal('conflict', describeConflict(skill))
   checkSkillSize(name, Buffer.byteLength(text))
   if (error !== undefined) throw new Refusal('invalid', t('DSH would not load {0}: {1}', name, error))
-  if (merge === 'clean' && onlyIfSeen)
+  if (merge === 'clean' && onlyIfSeen && !isOwnEdit)
     throw new Refusal('changed', t('{0} was edited since this was drafted. Read the merged text, then accept.', name))
 }
 

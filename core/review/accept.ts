@@ -4,12 +4,23 @@ import { ChangeSet } from '../journal/change-set.ts'
 import type { JournalEntry, SkillChange } from '../journal/entry.ts'
 import { listKeptFolders } from '../journal/file-state.ts'
 import { openDesk, transact } from '../journal/transaction.ts'
+import { SKILL_FILE } from '../library/locate.ts'
 import { type Parent, readRecord, type SkillRecord, stageRecord, withApprovedCode, withoutMarks } from '../library/records.ts'
-import type { Skill } from '../library/skill.ts'
+import { readSkillFile, type Skill } from '../library/skill.ts'
 import { CLIENT_CODE_FILE } from '../library/skill-code.ts'
+import { flaggedPlaces, isCredentialFile, refuseIfFlagged } from '../secrets/sharing.ts'
 import { stageSelection } from '../selection/change-selection.ts'
 import { type FindHolder, scanAhead } from '../shelves/holders.ts'
-import { captureText, stageCopy, stageRemoval, stageRetirement, stageText, stageVacancy } from '../shelves/skill-files.ts'
+import { entersProject, flaggedInResource } from '../shelves/project-guard.ts'
+import {
+  captureText,
+  type Resource,
+  stageCopy,
+  stageRemoval,
+  stageRetirement,
+  stageText,
+  stageVacancy,
+} from '../shelves/skill-files.ts'
 import type { Desk } from '../state/desk.ts'
 import { PRIVATE_FILE, writeAtomically } from '../state/files.ts'
 import { type AcceptOptions, checkAcceptable } from './accept-checks.ts'
@@ -23,6 +34,8 @@ export interface Acceptance {
   /** Undo takes its id. */
   entry: JournalEntry
   plan: AcceptPlan
+  /** The credential files that did not go into a project with the skill. */
+  leftOut: string[]
 }
 
 /** Makes a candidate's skills real, all or nothing. This is the only way from a draft into a root. */
@@ -37,12 +50,14 @@ export async function acceptCandidate(desk: Desk, id: string, options: AcceptOpt
   return transact(desk, () => {
     const plan = planWith(findHolder)
     checkAcceptable(desk, plan, options, findHolder)
+    const files = plan.skills.map((skill) => filesFor(plan, skill))
+    if (!options.allowSecrets) refuseIfFlagged(files.flatMap(({ flagged }) => flagged))
     keepEdits(desk, plan, options.texts ?? {})
 
     const changes = new ChangeSet(desk)
     const successors = new Map<string, SkillChange[]>()
-    const written = plan.skills.map((skill) => {
-      const change = stageSkill(changes, plan, skill)
+    const written = plan.skills.map((skill, index) => {
+      const change = stageSkill(changes, plan, skill, files[index]!.resources)
       successors.set(change.from?.path ?? change.path, [change])
       return change
     })
@@ -56,9 +71,28 @@ export async function acceptCandidate(desk: Desk, id: string, options: AcceptOpt
     const subject = written.map(({ name }) => name).join(', ')
     return {
       plan,
+      leftOut: files.flatMap(({ leftOut }) => leftOut),
       entry: changes.commit({ action: 'accept', subject, candidateId: id, sessionId: plan.candidate.evidence[0]?.sessionId }),
     }
   })
+}
+
+/** The files to copy beside a skill. Of those that are new to a project, credential files stay behind and the rest are searched for secrets. */
+function filesFor(plan: AcceptPlan, skill: PlannedSkill): { resources: Resource[]; leftOut: string[]; flagged: string[] } {
+  const { root, donors, name, text, holder, path } = skill
+  const all = gatherResources(plan, skill)
+  if (root.project === undefined) return { resources: all, leftOut: [], flagged: [] }
+  const entering = all.filter(({ from }) => entersProject(root, donors.find(({ folder }) => folder === from)?.root))
+  const leftOut = new Set(entering.filter((resource) => isCredentialFile(resource.path)))
+  const shared = [holder, ...donors].flatMap((each) => (each && !entersProject(root, each.root) ? readSkillFile(each.path) : []))
+  return {
+    resources: all.filter((resource) => !leftOut.has(resource)),
+    leftOut: [...leftOut].map((resource) => join(resource.from, resource.path)),
+    flagged: [
+      ...flaggedPlaces(`${name}/${SKILL_FILE}`, Buffer.from(text), shared.join('\n')),
+      ...entering.flatMap((resource) => (leftOut.has(resource) ? [] : flaggedInResource(resource, dirname(path)))),
+    ],
+  }
 }
 
 /** Saves what was on screen, so that the candidate still has the person's edits after an Undo. */
@@ -73,13 +107,13 @@ function retiredBy({ candidate, skills, sources }: AcceptPlan): Skill[] {
   return retiresSources(candidate.kind) ? sources.flatMap(({ skill }) => skill ?? []) : []
 }
 
-function stageSkill(changes: ChangeSet, plan: AcceptPlan, skill: PlannedSkill): SkillChange {
+function stageSkill(changes: ChangeSet, plan: AcceptPlan, skill: PlannedSkill, resources: Resource[]): SkillChange {
   const { path, name, text, holder, target, code } = skill
   // The skill whose identity and history the new text continues.
   const predecessor = holder ?? (plan.candidate.kind === 'promote' ? target : undefined)
   const record = nextRecord(changes.desk, plan, skill, predecessor)
   const folder = dirname(path)
-  for (const resource of gatherResources(plan, skill)) stageCopy(changes, resource, folder, record.id)
+  for (const resource of resources) stageCopy(changes, resource, folder, record.id)
   if (code && !code.client) changes.remove(join(folder, CLIENT_CODE_FILE), record.id)
   const from = predecessor && predecessor.path !== path ? predecessor : undefined
   if (!existsSync(folder)) changes.pruneWhenEmpty(folder, from?.folder === undefined ? [] : listKeptFolders(from.folder))

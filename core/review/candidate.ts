@@ -41,6 +41,10 @@ const Proposal = z.strictObject({
   draftedResources: z.optional(Hash),
   /** The skill that it updates or promotes. */
   target: z.optional(SkillBase),
+  /** Once a conflict was written into its file: the target's text, with the lines in conflict as they were before the edit. */
+  beforeConflict: z.optional(Hash),
+  /** What stands in its files for values from the conversation. */
+  placeholders: z.optional(z.array(z.string())),
 })
 export type Proposal = z.infer<typeof Proposal>
 

@@ -26,11 +26,16 @@ export function candidateFor(
     path,
     hash: hashOf(text),
   })
-  const proposals = skills.map(({ name, text, target, resources = [] }) => {
+  const proposals = skills.map(({ name, text, target, resources = [], placeholders = [] }) => {
     checkSkillSize(name, Buffer.byteLength(text))
     const unsafe = resources.find(({ path }) => !isPortablePath(path) || path.toLowerCase() === SKILL_FILE.toLowerCase())
     if (unsafe) throw new Refusal('invalid', t('"{0}" cannot be the path of a file in a skill.', unsafe.path))
-    return { folder: folderNameFor(name), drafted: hashOf(text), target: target && baseOf(target) }
+    return {
+      folder: folderNameFor(name),
+      drafted: hashOf(text),
+      target: target && baseOf(target),
+      ...(placeholders.length > 0 && { placeholders: [...new Set(placeholders)] }),
+    }
   })
   if (proposals.length === 0 || new Set(proposals.map(({ folder }) => folder)).size < proposals.length) {
     throw new Refusal('invalid', t('A candidate needs at least one skill, each with a name of its own.'))

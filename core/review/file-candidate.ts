@@ -9,6 +9,7 @@ import { MAX_PENDING_CANDIDATES } from '../limits.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
 import { type Desk, statePath } from '../state/desk.ts'
+import { removeTree } from '../state/files.ts'
 import { collectInSlices } from '../state/slices.ts'
 import { writeState } from '../state/state-file.ts'
 import { checkNotPinned } from './accept-checks.ts'
@@ -17,9 +18,7 @@ import { candidateFor, isAsDrafted, writeFiles } from './draft-files.ts'
 import { Queue } from './queue.ts'
 import { stageSettling } from './settle.ts'
 import { isOpen } from './shown.ts'
-import { removeTree } from '../state/files.ts'
 
-const MAX_EVIDENCE = 50
 const BATCH_MS = 25
 
 /** An existing skill, with the text that the draft was made from. */
@@ -35,6 +34,7 @@ export interface DraftedSkill {
   /** Files beside the SKILL.md, by `/`-separated path. */
   resources?: { path: string; content: string | Uint8Array; executable?: boolean }[]
   target?: DraftBase | undefined
+  placeholders?: string[]
 }
 
 /** A candidate before it is filed. Whoever makes one has already masked it. */
@@ -161,10 +161,8 @@ function saveEvidence(desk: Desk, id: string, evidence: Evidence[]): Candidate {
 }
 
 function joinEvidence(earlier: Evidence[], later: Evidence[]): Evidence[] {
-  const all = [
+  return [
     ...earlier,
     ...later.filter((item) => !earlier.some(({ sessionId, turn }) => sessionId === item.sessionId && turn === item.turn)),
   ]
-  // The first entry says where the candidate came from, so the second is the one to go.
-  return all.toSpliced(1, Math.max(0, all.length - MAX_EVIDENCE))
 }

@@ -1,17 +1,19 @@
 import { diffArrays } from 'diff'
-import { merge } from 'node-diff3'
+import { diff3Merge } from 'node-diff3'
+import { type Sides, withCandidateSide, withMarkers } from './conflict-markers.ts'
 
 const BOM = '\uFEFF'
 const ALIGN_BUDGET_MS = 1000
-const LABELS = { a: 'the skill today', b: 'the candidate' }
 
 export interface Merge {
   text: string
   outcome: 'unchanged' | 'clean' | 'conflict'
+  /** With a conflict: the current text, with the lines in conflict as the base has them. */
+  beforeConflict?: string
 }
 
 /** Brings a draft made from `base` onto the `current` text, in the current text's line ends. */
-export function mergeDraft(base: string, current: string, draft: string): Merge {
+export function mergeDraft(base: string, current: string, draft: string, sides: Sides = 'update'): Merge {
   // The final line end is merged on its own, or it would conflict with any edit of the last line.
   const [baseLines, currentLines, draftLines] = [base, current, draft].map(withoutFinalEnd).map(linesOf) as [
     string[],
@@ -27,16 +29,27 @@ export function mergeDraft(base: string, current: string, draft: string): Merge 
   )
   const renamed = (lines: string[]): string[] =>
     oldName && newName && oldName === draftName ? lines.with(lines.indexOf(oldName), newName) : lines
-  const { conflict, result } = merge(currentLines, renamed(baseLines), renamed(draftLines), {
-    excludeFalseConflicts: true,
-    label: LABELS,
-  })
-  return { text: writeLike(current, [...result, ...ending]), outcome: conflict ? 'conflict' : 'clean' }
+  const regions = diff3Merge(currentLines, renamed(baseLines), renamed(draftLines), { excludeFalseConflicts: true })
+  const merged = regions.flatMap(({ ok, conflict }) => ok ?? withMarkers(conflict.a, conflict.b, sides))
+  const text = writeLike(current, [...merged, ...ending])
+  const conflicts = regions.flatMap(({ conflict }) => conflict ?? [])
+  if (conflicts.length === 0) return { text, outcome: 'clean' }
+  const before = conflicts.reduceRight((lines, { aIndex, a, o }) => lines.toSpliced(aIndex, a.length, ...o), currentLines)
+  return { text, outcome: 'conflict', beforeConflict: [...before, ...ending].join('\n') }
 }
 
-/** Only our own labelled markers count: a skill about Git may show others. */
-export function hasConflictMarkers(text: string): boolean {
-  return linesOf(text).some((line) => line === `<<<<<<< ${LABELS.a}` || line === `>>>>>>> ${LABELS.b}`)
+/** As `mergeDraft`, for a draft that may still hold an earlier conflict. That one is taken out, and found again if it still stands. */
+export function mergeAgain(base: string, beforeConflict: string | undefined, current: string, draft: string): Merge {
+  const ownText = withCandidateSide(draft)
+  if (ownText === draft || base === current) return mergeDraft(base, current, draft)
+  const merge = mergeDraft(beforeConflict ?? base, current, ownText)
+  return merge.outcome === 'unchanged' ? { ...merge, outcome: 'clean' } : merge
+}
+
+/** Puts into a revision what the person changed in the draft after the model was `shown` it. */
+export function carryEdits(shown: string | undefined, edited: string | undefined, revision: string): string {
+  if (shown === undefined || edited === undefined || shown === edited) return revision
+  return mergeDraft(shown, edited, revision, 'revision').text
 }
 
 export function linesOf(text: string): string[] {

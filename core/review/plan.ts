@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { dirname } from 'node:path'
+import { causeOf } from '../format/finding.ts'
 import { nameIn, parseSkill } from '../format/skill-file.ts'
 import { rootOfSkill } from '../library/locate.ts'
 import { currentPathOf } from '../library/records.ts'
@@ -23,7 +24,8 @@ import {
   retiresSources,
   type SkillBase,
 } from './candidate.ts'
-import { hasConflictMarkers, type Merge, mergeDraft } from './merge.ts'
+import { findConflictMarker } from './conflict-markers.ts'
+import { type Merge, mergeAgain } from './merge.ts'
 
 export interface PlanOptions {
   /** By default an update goes to the skill's own file, an evolution to its sources' root, and all else to the user shelf. */
@@ -42,6 +44,9 @@ export interface PlannedSkill {
   /** What would be written: the candidate's text, merged with any change to its target. */
   text: string
   merge: Merge['outcome']
+  beforeConflict: Merge['beforeConflict']
+  /** The zero-based line of the first conflict marker in `text`. */
+  markerLine: number | undefined
   /** Why DSH would not load `text`. */
   error: string | undefined
   /** The candidate's own files beside its SKILL.md. */
@@ -122,7 +127,7 @@ export function sessionDestination(candidate: Candidate): Destination {
   return { shelf: 'session', sessionId }
 }
 
-type Content = Pick<PlannedSkill, 'name' | 'text' | 'merge' | 'error' | 'resources' | 'code'>
+type Content = Pick<PlannedSkill, 'name' | 'text' | 'merge' | 'beforeConflict' | 'markerLine' | 'error' | 'resources' | 'code'>
 
 function readContent(
   desk: Desk,
@@ -135,22 +140,26 @@ function readContent(
   if (source === undefined) throw new Refusal('not-found', t('The candidate’s file {0} is missing.', file))
   const draft = source.toString()
   const today = target && readSkillFile(target.path)
-  const { text, outcome }: Merge =
+  const earlier = proposal.beforeConflict && readBlob(desk, proposal.beforeConflict).toString()
+  const { text, outcome, beforeConflict }: Merge =
     today && proposal.target
-      ? mergeDraft(readBlob(desk, proposal.target.hash).toString(), today.toString(), draft)
+      ? mergeAgain(readBlob(desk, proposal.target.hash).toString(), earlier, today.toString(), draft)
       : { text: draft, outcome: 'unchanged' }
   // Decoding hides bytes that are not UTF-8, so a draft that has them is judged undecoded.
   const parsed = parseSkill(draft.includes('\uFFFD') && !parseSkill(source).loads ? source : text)
   const garbles = today && !isUtf8(today) && text.includes('\uFFFD')
+  const markerLine = findConflictMarker(text, today?.toString(), earlier !== undefined)
   return {
     name: nameIn(parsed) ?? proposal.folder,
     text,
-    merge: hasConflictMarkers(text) ? 'conflict' : outcome,
+    merge: markerLine === undefined ? outcome : 'conflict',
+    beforeConflict,
+    markerLine,
     error: garbles
       ? t('{0} is not UTF-8 text. Save it as UTF-8 first.', target.path)
       : parsed.loads
         ? undefined
-        : parsed.error.message,
+        : causeOf(parsed.error.message),
     resources: listProposalResources(dirname(file)),
     code: readSkillCode(dirname(file))?.hashes,
   }

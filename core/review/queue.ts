@@ -3,7 +3,7 @@ import { type Desk, statePath } from '../state/desk.ts'
 import { unlessMissing } from '../state/files.ts'
 import { ID_NAME } from '../state/ids.ts'
 import { readState } from '../state/state-file.ts'
-import { Candidate, oldestFirst, targetsOf } from './candidate.ts'
+import { Candidate, listPending, oldestFirst, targetsOf } from './candidate.ts'
 
 /** The pending candidates by what they would change, for filing thousands among thousands. Their evidence may be out of date. */
 export class Queue {
@@ -51,6 +51,14 @@ export class Queue {
     const files = claimsOf(fresh).flatMap((claim) => this.#filesByClaim.get(claim) ?? [])
     return files.flatMap((file) => this.#waiting.get(file) ?? []).sort(oldestFirst)[0]
   }
+}
+
+/** For a candidate that is not pending: those that would change one of the same skills, or are drafts of it. */
+export function pendingRivalsOf(desk: Desk, candidate: Candidate): Candidate[] {
+  const claims = claimsOf(candidate)
+  const isRival = (other: Candidate): boolean =>
+    other.earlier.includes(candidate.id) || claimsOf(other).some((claim) => claims.includes(claim))
+  return listPending(desk).filter(isRival)
 }
 
 function claimsOf(candidate: Candidate): string[] {

@@ -15,7 +15,7 @@ export function rebaseCandidate(desk: Desk, id: string, texts?: PlanOptions['tex
   return transact(desk, () => {
     const { candidate, skills } = planAccept(desk, requirePending(desk, id), { texts, findHolder: () => undefined })
     const changes = new ChangeSet(desk)
-    const proposals = skills.map(({ proposal, target, file, text }): Proposal => {
+    const proposals = skills.map(({ proposal, target, file, text, beforeConflict }): Proposal => {
       const today = target && readSkillFile(target.path).toString()
       if (today === undefined || !proposal.target || hashOf(today) === proposal.target.hash) return proposal
       const isUntouched = hashOf(texts?.[file] ?? readSkillFile(file)) === proposal.drafted
@@ -23,6 +23,7 @@ export function rebaseCandidate(desk: Desk, id: string, texts?: PlanOptions['tex
       return {
         ...proposal,
         drafted: isUntouched ? merged : proposal.drafted,
+        beforeConflict: beforeConflict === undefined ? undefined : storeBlob(desk, beforeConflict),
         target: { ...proposal.target, hash: storeBlob(desk, today) },
       }
     })

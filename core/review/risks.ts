@@ -14,6 +14,7 @@ export interface Risk {
     | 'download-to-shell'
     | 'tool-only-url'
     | 'invisible-text'
+    | 'placeholder'
   message: string
   /** The candidate's SKILL.md that it is in. */
   file: string
@@ -26,6 +27,7 @@ type Finding = Omit<Risk, 'file'>
 /** The share of a skill's text whose removal is flagged. */
 const MUCH = 0.4
 const SHORT_WORDS = 30
+const PLACES_SHOWN = 10
 const DOWNLOAD = String.raw`\b(?:curl|wget|fetch|iwr|irm|invoke-webrequest|invoke-restmethod|downloadstring)\b`
 const INTERPRETER = String.raw`(?:(?:ba|z|da|k|fi)?sh|python[\d.]*|node|perl|ruby|php|pwsh|powershell|iex|invoke-expression)\b`
 const PIPED = new RegExp(
@@ -44,8 +46,19 @@ export function findRisks({ candidate, skills, sources }: AcceptPlan): Risk[] {
       ...(retired.length ? [] : risksOfChange(skill)),
       ...[skill.today?.text, ...retired].flatMap((old) => (old === undefined ? [] : loosenedFlags(old, skill.text))).slice(0, 1),
       ...risksInText(skill.text, [skill.today?.text ?? '', ...retired].join('\n'), candidate.toolOnlyUrls),
+      ...placeholdersIn(skill),
     ].map((finding) => ({ ...finding, file: skill.file })),
   )
+}
+
+function placeholdersIn({ proposal: { placeholders = [] }, text, code }: PlannedSkill): Finding[] {
+  const names = placeholders.filter((name) => code !== undefined || text.includes(name))
+  if (names.length === 0) return []
+  const message = t(
+    'Values from the conversation were replaced with {0}. Put back any that the skill always needs.',
+    names.join(', '),
+  )
+  return [{ code: 'placeholder', message, line: lineAt(text, text.indexOf(names[0]!)) }]
 }
 
 function risksOfChange({ today, text }: PlannedSkill): Finding[] {
@@ -84,9 +97,9 @@ function risksInText(text: string, existing: string, toolOnlyUrls: string[]): Fi
     ({ start, end }) => !existing.includes(text.slice(Math.max(0, start - 8), end)),
   )
   return [
-    ...downloads.slice(0, 10).map(({ index }): Finding => ({
+    ...downloads.slice(0, PLACES_SHOWN).map(({ index }, count): Finding => ({
       code: 'download-to-shell',
-      message: t('It runs a download as code.'),
+      message: withTheRest(t('It runs a download as code.'), count, downloads),
       line: lineAt(text, index),
     })),
     ...toolOnlyUrls
@@ -96,12 +109,18 @@ function risksInText(text: string, existing: string, toolOnlyUrls: string[]): Fi
         message: t('The address {0} came only from tool output, not from you.', url),
         line: lineAt(text, text.indexOf(url)),
       })),
-    ...invisible.slice(0, 1).map(({ start }): Finding => ({
+    ...invisible.slice(0, PLACES_SHOWN).map(({ start }, count): Finding => ({
       code: 'invisible-text',
-      message: t('It holds invisible characters, which the model reads and you do not.'),
+      message: withTheRest(t('It holds invisible characters, which the model reads and you do not.'), count, invisible),
       line: lineAt(text, start),
     })),
   ]
+}
+
+/** The last place that is shown says how many are not. */
+function withTheRest(message: string, index: number, all: unknown[]): string {
+  const rest = all.length - PLACES_SHOWN
+  return index === PLACES_SHOWN - 1 && rest > 0 ? `${message} ${t('The same goes for {0} more places.', rest)}` : message
 }
 
 /** The share of the old text's runs of three words that the new text lacks. Renumbering and rewrapping remove none. */

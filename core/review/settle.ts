@@ -6,6 +6,7 @@ import { Refusal } from '../refusal.ts'
 import { maskSecrets } from '../secrets/mask.ts'
 import type { Desk } from '../state/desk.ts'
 import { type Candidate, candidatePath, requireCandidate, requirePending } from './candidate.ts'
+import { pendingRivalsOf } from './queue.ts'
 
 /** Takes a candidate off the queue and keeps it on record. The drafter is told the reason. */
 export function rejectCandidate(desk: Desk, id: string, reason?: string): Promise<JournalEntry> {
@@ -17,14 +18,17 @@ export function rejectCandidate(desk: Desk, id: string, reason?: string): Promis
   })
 }
 
-/** Puts a rejected or superseded candidate back in the queue. */
+/** Puts a rejected or superseded candidate back in the queue, in the place of any that waits for the same skill. */
 export function restoreCandidate(desk: Desk, id: string): Promise<JournalEntry> {
   return transact(desk, () => {
     const { settled, ...candidate } = requireCandidate(desk, id)
     if (!settled || settled.as === 'accepted')
       throw new Refusal('settled', t('{0} is neither rejected nor superseded.', candidate.name))
     const changes = new ChangeSet(desk)
-    changes.writeState(candidatePath(desk, 'pending', id), candidate, { owner: id })
+    const rivals = pendingRivalsOf(desk, candidate)
+    for (const rival of rivals) stageSettling(changes, rival, 'superseded')
+    const earlier = [...new Set([...candidate.earlier, ...rivals.map((rival) => rival.id)])]
+    changes.writeState(candidatePath(desk, 'pending', id), { ...candidate, earlier }, { owner: id })
     changes.remove(candidatePath(desk, 'settled', id), id)
     return changes.commit({ action: 'restore-candidate', subject: candidate.name, candidateId: id })
   })

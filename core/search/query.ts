@@ -96,7 +96,9 @@ export function parseQuery(engine: Engine, query: string, asYouType: boolean): Q
   }
 
   const last = typed.find(({ kind, start }) => kind === WORD && start === unfinished?.index)
-  const completed = unfinished ? completions(engine, unfinished[0]).flatMap(termIds) : []
+  // A whole word is searched as it is, so that the editor ranks a query as the CLI and the agent do.
+  const isWhole = last ? engine.rarity(last.id) > 0 : !isShort
+  const completed = unfinished && !isWhole ? completions(engine, unfinished[0]).flatMap(termIds) : []
   for (const term of typed) {
     terms.push(term)
     const translation = translate(text, term.id, term.start)

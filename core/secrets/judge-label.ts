@@ -1,3 +1,4 @@
+import { STOP_WORDS } from '../search/stop-words.ts'
 import type { Value } from './read-value.ts'
 import type { NameStrength } from './secret-name.ts'
 import { isHashOrUuid, looksChosen, looksRandom } from './value-shape.ts'
@@ -18,10 +19,14 @@ const VARIABLE =
   /^(?!my|super)[a-z_][A-Za-z_.-]{0,40}?(?:[Pp]ass|[Pp]wd|[Ss]ecret|[Tt]oken|[Kk]ey|[Cc]red|[Hh]ash)[A-Za-z_]*$|^(?:pass|secret|token|hash)\w*$/
 const SENTENCE_WORD = /\b(?:the|an?|of|for|to|is|in|or|and|with|from|if|be|not|must|use|your|npm|npx|node|python|docker|make)\b/i
 const SAID_OF_A_PASSWORD =
-  /(?:ed|ing|ble|ive|ent|ry|al)$|^(?:wrong|(?:in)?correct|(?:in)?valid|weak|strong|blank|secure|safe|long|short|fine|known|unknown|shown)$/
+  /(?:ed|ing|ble|ive|ent|ry|al)$|^(?:wrong|(?:in)?correct|(?:in)?valid|weak|strong|blank|secure|safe|long|short|fine|known|unknown|shown|stale|right|reset|given|plain|ready|fresh|bogus|found|taken|built|exact|clear)$/
 
 /** Longer than the words of prose and settings. */
 const WORDS_RUN_TOGETHER = /^[a-z]{17,}$/i
+
+function isSaidOfAPassword(word: string): boolean {
+  return SAID_OF_A_PASSWORD.test(word) || STOP_WORDS.has(word)
+}
 
 export function isSentence(value: string): boolean {
   return value.includes(' ') && !/\d/.test(value) && (SENTENCE_WORD.test(value) || /^[A-Z].*\.$/.test(value))
@@ -56,7 +61,8 @@ function isSecretByHint({ name, strength, link }: Label, value: Value, following
   return (
     value.quoted ||
     /^[a-z]{3,}(?:-[a-z]{3,}){2,}$/.test(value.text) ||
-    (/^[a-z]{6,}$/.test(value.text) && !SAID_OF_A_PASSWORD.test(value.text) && !CODE_GOES_ON.test(following.replace(',', '')))
+    (/^(?=.*\d)(?:[a-z\d]{5}|\d{4})$/i.test(value.text) && !/^\d+[a-z]+$/.test(value.text)) ||
+    (/^[a-z]{5,}$/.test(value.text) && !isSaidOfAPassword(value.text) && !CODE_GOES_ON.test(following.replace(',', '')))
   )
 }
 

@@ -1,22 +1,20 @@
+import { STOP_WORDS } from '../search/stop-words.ts'
 import { findInAddresses } from './addresses.ts'
 import { SiftedText } from './cues.ts'
 import { isSecretUnder } from './judge-label.ts'
 import { strengthOfName } from './secret-name.ts'
-import type { Span } from './span.ts'
+import { MIN_VALUE_LENGTH } from './value-finder.ts'
 import { isPlaceholder, looksRandom } from './value-shape.ts'
 
-/** Shorter values would match by chance. */
-const MIN_LENGTH = 6
-/** A generated value is also known by any piece this long, so that a cut or wrapped copy does not survive. */
-const PIECE = 8
-const MAX_PIECES = 32
+/** A shorter value of a variable is a setting, such as a switch. */
+const MIN_VARIABLE_LENGTH = 6
 /** What development set-ups use as a password, and every second command as a word. */
 const STOCK_PASSWORD =
-  /^(?:postgres(?:ql)?|mariadb|mongodb|elastic|minioadmin|wordpress|docker|default|example|development|testing)$/i
+  /^(?:postgres(?:ql)?|mariadb|mongo(?:db)?|mysql|redis|elastic|minio(?:admin)?|wordpress|docker|default|example|development|test(?:ing)?|admin|root|user|guest|demo|local|data|hash|input|text|name|args)$/i
 
 /** Whether a secret can be masked wherever else it stands. `postgres` cannot. */
 export function isDistinctive(value: string): boolean {
-  return /^\d+$/.test(value) ? value.length >= 8 : value.length >= MIN_LENGTH && !STOCK_PASSWORD.test(value)
+  return value.length >= MIN_VALUE_LENGTH && !STOCK_PASSWORD.test(value) && !STOP_WORDS.has(value.toLowerCase())
 }
 
 function secretsOfVariable(name: string, value: string): string[] {
@@ -44,42 +42,11 @@ export function environmentSecrets(): string[] {
     let judged = judgedVariables.get(name)
     if (judged?.value !== value) {
       const found = secretsOfVariable(name, value.trim()).filter(
-        (secret) => secret.length >= MIN_LENGTH && !STOCK_PASSWORD.test(secret),
+        (secret) => secret.length >= MIN_VARIABLE_LENGTH && !STOCK_PASSWORD.test(secret),
       )
       judgedVariables.set(name, (judged = { value, secrets: found }))
     }
     secrets.push(...judged.secrets)
   }
   return secrets
-}
-
-function spellings(value: string): Set<string> {
-  const base64 = Buffer.from(value).toString('base64').replace(/=+$/, '')
-  return new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed()), base64])
-}
-
-/** Finds the `length` characters of `value` at `offset`, and widens each find as far as the text agrees with the value. */
-function findPiece(text: string, value: string, offset: number, length: number, found: Span[]): void {
-  const piece = value.slice(offset, offset + length)
-  for (let index = text.indexOf(piece), floor = 0; index >= 0; index = text.indexOf(piece, floor)) {
-    const origin = index - offset
-    let start = index
-    let end = index + length
-    while (start > Math.max(origin, floor) && text[start - 1] === value[start - 1 - origin]) start--
-    while (end - origin < value.length && text[end] === value[end - origin]) end++
-    if (end - start === value.length || (end - start >= 12 && looksRandom(text.slice(start, end)))) found.push({ start, end })
-    floor = end
-  }
-}
-
-/** Where the values stand in the text: as they are, escaped or encoded, and with `inPieces` also cut short. */
-export function findKnownValues(text: string, values: Iterable<string>, inPieces: boolean): Span[] {
-  const found: Span[] = []
-  for (const value of values) {
-    for (const spelling of spellings(value)) findPiece(text, spelling, 0, spelling.length, found)
-    if (!inPieces || !looksRandom(value)) continue
-    const last = Math.min(value.length - PIECE, PIECE * MAX_PIECES)
-    for (let offset = 0; offset <= last; offset += PIECE) findPiece(text, value, offset, PIECE, found)
-  }
-  return found
 }

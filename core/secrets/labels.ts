@@ -3,12 +3,12 @@ import { readHeader } from './headers.ts'
 import { isSecret, isSentence, type Label } from './judge-label.ts'
 import { readValue, secretAt, type Value } from './read-value.ts'
 import { strengthOfName } from './secret-name.ts'
-import { anyOf, matchAt, type Secret } from './span.ts'
+import { anyOf, matchAt, matchesAt, type Secret } from './span.ts'
 
 const CUES = new Cues(
   anyOf(
     [
-      /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|salt|sig|sid|mnemonic|phrase|_pat\b|_pw\b|_sk\b|_code\b|_pin\b|\bpin(?=[=:]| is )/,
+      /pass|pwd|psk|key|secret|token|credential|auth|bearer|cookie|sess|salt|sig|sid|mnemonic|phrase|_pat\b|_pw\b|\bpw\b(?<!\W\/pw)|_sk\b|_code\b|_pin\b|\bpin(?=[=:]| is )/,
       /密[码碼钥鑰]|[秘私]钥|金鑰|口令|令牌|授权码|提取码|助记词|凭[证据]/,
     ],
     'i',
@@ -53,6 +53,8 @@ const VALUE_BELOW = /(?<=[:：] ?)(?:\r?\n){1,2}(?=[^\s:=]{6,200}(?:[\r\n]|$))/y
 const LIST_START = /\[\s{0,40}(?=["'])|[ \t]{0,9}\r?\n[ \t]{0,40}- /y
 const NEXT_IN_LIST = /["'],\s{0,40}(?=["'])|["']?\r?\n[ \t]{0,40}- /y
 
+const COUNT_OF_TESTS =
+  /\d{1,3}\b|\d{1,6}\W{1,9}(?:fail|skip|error|total|todo)|(?<=(?:fail|skip|error|total|tests)\w{0,4}\W{1,3}\d{1,6}\W{1,9}\w{4}\W{1,3})\d{1,6}\b/iy
 const MORE_WORDS = /(?: [a-z\d]{2,12}){2,23}(?=[ \t]{0,9}(?:[\r\n]|$))/y
 /** The rest of an unquoted `.env` value. A lower-case word there is a command that the setting is for. */
 const MORE_OF_A_SETTING = /(?: [A-Z\d][^\s=]{0,40}){1,4}(?=[ \t]{0,9}(?:[\r\n]|$))/y
@@ -71,7 +73,9 @@ function readLabel(text: string, cueStart: number, nameEnd: number): Label | und
   const name = text.slice(nameStart, nameEnd)
   const strength = strengthOfName(name)
   // Alone, "pass" is mostly a verb or a test's result.
-  if (!strength || (/^pass$/i.test(name) && (assignment === undefined || (name === 'PASS' && link !== '=')))) return undefined
+  const isCount = (): boolean => matchesAt(COUNT_OF_TESTS, text, nameEnd + link.length)
+  if (!strength || (/^pass$/i.test(name) && (assignment === undefined || (name === 'PASS' && link !== '=') || isCount())))
+    return undefined
   const isFlag = /^--?[a-z]/i.test(name) && /^[\s\\]+$/.test(link) && text[nameEnd + link.length] !== '-'
   const isConstant = /^[A-Z]+_[A-Z_]+$/.test(name) && /^["'],/.test(link)
   const isPrompt = strength === 'password' && /^ for (?:key|user) \S+: $/.test(link)

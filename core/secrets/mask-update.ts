@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto'
+import { environmentSecrets } from './known-values.ts'
 import { MASK, replaceSpans, spansToMask } from './mask.ts'
 import { lineAround } from './span.ts'
 
 const NUMBERED_MASK = /\[REDACTED-[\da-f]{4}-\d+\]/g
+const TEXTBOOK =
+  /^(?:my|test|admin|root|postgres|dev|local|secure|secret|pass(?:word)?|token|key|abc|sk|123(?:45?6?)?|[-_]){1,6}$/i
 
 interface HiddenSkill {
   masked: string
@@ -35,16 +38,19 @@ function numberedLines(masked: string): Map<string, string[]> {
   const lines = new Map<string, string[]>()
   for (const line of masked.split('\n').map((line) => line.trim())) {
     const plain = line.replace(NUMBERED_MASK, MASK)
-    if (plain !== line) lines.set(plain, [...(lines.get(plain)?.slice(0, 100) ?? []), line])
+    if (plain === line) continue
+    if (!lines.has(plain)) lines.set(plain, [])
+    lines.get(plain)!.push(line)
   }
   return lines
 }
 
 /**
  * Masks a draft that changes `bases`, the texts that were given to `maskSkill`. What they already held is kept,
- * and put back where the model copied a mask; only secrets that are new become `MASK`.
+ * and put back where the model copied a mask; only secrets that are new become `MASK`. Given the `conversation`, a textbook
+ * password that is not from there is the model's own example, and stays.
  */
-export function maskDraft(draft: string, bases: string[], known?: string[]): string {
+export function maskDraft(draft: string, bases: string[], known: string[] = [], conversation?: string): string {
   const hidden = bases.map((base) => hide(base, known))
   const secrets = new Map(hidden.flatMap((skill) => [...skill.secrets]))
   const numbered = numberedLines(hidden.map(({ masked }) => masked).join('\n'))
@@ -67,7 +73,12 @@ export function maskDraft(draft: string, bases: string[], known?: string[]): str
       isOwnLine = ownLines.has(renumbered.slice(line.start, line.end).trim())
     }
     const isOwn = end <= lineEnd ? isOwnLine : ownTexts.some((text) => text.includes(secret))
-    return isOwn || ownSecrets.has(secret.replaceAll('\r\n', '\n')) ? secret : MASK
+    const isExample =
+      conversation !== undefined &&
+      TEXTBOOK.test(secret) &&
+      !conversation.includes(secret) &&
+      ![...known, ...environmentSecrets()].includes(secret)
+    return isOwn || isExample || ownSecrets.has(secret.replaceAll('\r\n', '\n')) ? secret : MASK
   })
   return masked.replace(NUMBERED_MASK, (mask) => secrets.get(mask) ?? (bases.some((base) => base.includes(mask)) ? mask : MASK))
 }

@@ -1,18 +1,22 @@
 import { answerAt, asksForPassword } from './answers.ts'
 import { findSuspects } from './find.ts'
-import { environmentSecrets, findKnownValues, isDistinctive } from './known-values.ts'
+import { environmentSecrets, isDistinctive } from './known-values.ts'
 import { mergeSpans, type Secret, type Span } from './span.ts'
+import { ValueFinder } from './value-finder.ts'
 
 export const MASK = '[REDACTED]'
 
-/** Each repeated value costs a pass over the text, so their number is bounded. */
-const MAX_REPEATED_VALUES = 200
-/** Of one text. A table of users must not take the place of the secrets that have a label. */
-const MAX_REPEATED_GUESSES = 20
-
-/** Those of `secrets` that can be masked wherever they stand, the latest if there are very many. */
+/** Those of `secrets` that can be masked wherever they stand. */
 export function worthRemembering(secrets: string[]): string[] {
-  return [...new Set(secrets)].filter(isDistinctive).slice(-MAX_REPEATED_VALUES)
+  return [...new Set(secrets)].filter(isDistinctive)
+}
+
+/** A session may know thousands of secrets, and one draft masks many texts with the same list. */
+const finders = new WeakMap<readonly string[], ValueFinder>()
+
+function finderOf(known: readonly string[]): ValueFinder {
+  if (!finders.has(known)) finders.set(known, new ValueFinder(known, { inPieces: true }))
+  return finders.get(known)!
 }
 
 /** A tool's result follows its arguments, and an answer its question, with little between. */
@@ -30,10 +34,7 @@ export function suspectsOf(texts: string[]): Secret[][] {
 
 /** The values of `suspectsOf`, each once, to look for elsewhere. */
 export function valuesAt(texts: string[], suspects: Secret[][]): string[] {
-  const values = suspects.flatMap((secrets, index) => {
-    const guesses = secrets.filter(({ guessed }) => guessed).slice(0, MAX_REPEATED_GUESSES)
-    return [...secrets.filter(({ guessed }) => !guessed), ...guesses].map(({ start, end }) => texts[index]!.slice(start, end))
-  })
+  const values = suspects.flatMap((secrets, index) => secrets.map(({ start, end }) => texts[index]!.slice(start, end)))
   return [...new Set(values)]
 }
 
@@ -42,12 +43,10 @@ export function valuesAt(texts: string[], suspects: Secret[][]): string[] {
  * is masked in all, with or without its label. `known` are values that the caller knows to be secret.
  */
 export function spansToMask(texts: string[], known: string[] = [], suspects = suspectsOf(texts)): Span[][] {
-  const repeated = valuesAt(texts, suspects).filter(isDistinctive).slice(0, MAX_REPEATED_VALUES)
-  const own = new Set([...environmentSecrets(), ...known.filter((value) => value.length >= 4)])
-
+  const repeated = new ValueFinder(valuesAt(texts, suspects).filter(isDistinctive), { inPieces: false })
   // One search over all the texts, since a turn may hold thousands of short ones.
   const joined = texts.join('\0')
-  const copies = mergeSpans([...findKnownValues(joined, own, true), ...findKnownValues(joined, repeated, false)])
+  const copies = mergeSpans([finderOf(environmentSecrets()), finderOf(known), repeated].flatMap((finder) => finder.find(joined)))
   let offset = 0
   let next = 0
   return texts.map((text, index) => {
@@ -60,7 +59,7 @@ export function spansToMask(texts: string[], known: string[] = [], suspects = su
   })
 }
 
-export function replaceSpans(text: string, spans: Span[], replacement: (secret: string, span: Span) => string): string {
+export function replaceSpans<S extends Span>(text: string, spans: S[], replacement: (secret: string, span: S) => string): string {
   let result = ''
   let copied = 0
   for (const span of spans) {

@@ -59,7 +59,7 @@ function bareEnd(text: string, start: number): number {
 
 /** A secret that is worth masking, but too much of a guess for a warning. */
 export function guessAt(text: string, span: Span): Secret[] {
-  return secretAt(text, span, 'password').map((secret) => ({ ...secret, doubtful: true, guessed: true }))
+  return secretAt(text, span, 'password').map((secret) => ({ ...secret, doubtful: true }))
 }
 
 /** The secret that a value in a secret's place is, unless it only stands for one. */

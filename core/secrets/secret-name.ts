@@ -10,8 +10,8 @@ export type NameStrength = 'password' | 'credential' | 'qualified' | 'vague'
 const PASSWORD = anyOf([
   /pass(?:word|wd|phrase|code)$/,
   /(?:^|_|db|require|store|key|ssh)pass$/,
-  /(?:^|_)(?:pwd|psk|mnemonic|seed_phrase)$/,
-  /(?:_pw|masterauth)$/,
+  /(?:^|_)(?:pwd?|psk|mnemonic|seed_phrase)$/,
+  /masterauth$/,
   /(?:access|authorization|auth|recovery|pin)_code$/,
   /(?:card|sim|user|admin|unlock|token)_pin$/,
   /密码|密碼|口令|授权码|提取码|助记词/,

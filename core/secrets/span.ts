@@ -9,8 +9,6 @@ export interface Secret extends Span {
   kind: SecretKind
   /** Might as well be an example, as in `password=postgres`: worth masking, but not worth a warning. */
   doubtful: boolean
-  /** Known only by its shape or its column, so that one text may hold hundreds. */
-  guessed?: true
 }
 
 const LINE_END = /\n|$/g

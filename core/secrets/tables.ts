@@ -8,7 +8,6 @@ import { looksRandom } from './value-shape.ts'
 const SECRET_WORDS = ['pass(?:word|wd)?', 'pwd', 'secret', 'token', 'key', '密[码碼钥]', '口令']
 const END_OF_CELL = String.raw`(?=["'\x60*]{0,2}(?: ?[|\t,;)\r\n]|  ))`
 const CUES = new Cues(new RegExp(SECRET_WORDS.map((word) => word + END_OF_CELL).join('|'), 'i'))
-const MAX_LINE = 1000
 /** What a tool that reads files puts before each line. */
 const LINE_NUMBER = /^ {0,8}\d{1,6}(?:\t|: |→)(?=.*[,|\t])/
 /** Markdown and database clients, TSV, columns set with spaces, CSV. */
@@ -43,7 +42,7 @@ function cellsOf(text: string, { start, end }: Span, separator: RegExp): Cell[] 
 
 /** Under a password's heading any one word is secret; under a token's, only more than a name. */
 function secretIn(text: string, cell: Cell | undefined, heading: string): Secret[] {
-  const word = cell && /^(?:\S+ \/ )?([!-~]{4,200})$/.exec(cell.text)?.[1]
+  const word = cell && /^(?:\S+ \/ )?([!-~]{4,})$/.exec(cell.text)?.[1]
   if (!word) return []
   const strength = /^pass$/i.test(heading) ? 'credential' : strengthOfName(heading)
   const isGenerated = word.length >= 16 && looksRandom(word) && !/^-|[.(]/.test(word)
@@ -65,7 +64,7 @@ function readTable(text: string, first: Span, separator: RegExp, isNumbered: boo
   while (end < text.length) {
     const line = lineAround(text, end + 1)
     const row = text.slice(line.start, line.end)
-    if (row === '' || row.length > MAX_LINE) break
+    if (row === '') break
     if (isNumbered) line.start += LINE_NUMBER.exec(row)?.[0].length ?? 0
     if (!RULE.test(text.slice(line.start, line.end))) {
       const cells = cellsOf(text, line, separator)
@@ -99,9 +98,8 @@ function readFromLine(text: string, { start, end }: Span, found: Secret[]): numb
   const line = { start: start + number.length, end }
   const separator = SEPARATORS.find((each) => text.slice(line.start, end).trim().search(each) >= 0)
   if (!separator) return end
-  const before = text.slice(Math.max(0, start - MAX_LINE), Math.max(0, start - 1))
-  const above = before
-    .slice(before.lastIndexOf('\n') + 1)
+  const above = text
+    .slice(lineAround(text, Math.max(0, start - 1)).start, start)
     .replace(LINE_NUMBER, '')
     .trim()
   if (above.search(separator) < 0) return readTable(text, line, separator, number !== '', found)
@@ -114,9 +112,6 @@ function readFromLine(text: string, { start, end }: Span, found: Secret[]): numb
 export function findInTables(sifted: SiftedText): Secret[] {
   const { text } = sifted
   const found: Secret[] = []
-  sifted.atEach(CUES, ({ index }) => {
-    const line = lineAround(text, index)
-    return line.end - line.start > MAX_LINE ? line.end : (readInsert(text, index, found) ?? readFromLine(text, line, found))
-  })
+  sifted.atEach(CUES, ({ index }) => readInsert(text, index, found) ?? readFromLine(text, lineAround(text, index), found))
   return found
 }

@@ -1,3 +1,4 @@
+import { causeOf } from '../format/finding.ts'
 import { isSkillName, requireSkillName } from '../format/skill-name.ts'
 import type { ChangeSet } from '../journal/change-set.ts'
 import type { SkillChange } from '../journal/entry.ts'
@@ -85,7 +86,7 @@ function checkGrowth(before: number, after: number): void {
 
 function chooseFile(desk: Desk, path: string): SelectedSkill {
   const { name, root, error } = requireSkill(desk, path)
-  if (error) throw new Refusal('invalid', t('DSH does not load {0}: {1}', name, error.message))
+  if (error) throw new Refusal('invalid', t('DSH does not load {0}: {1}', name, causeOf(error.message)))
   if (root.shelf === 'session') {
     throw new Refusal('invalid', t('{0} is private to one session. Move it to the project or user shelf to inject it.', name))
   }

@@ -13,6 +13,7 @@ import { customRoot, type Root } from '../library/roots.ts'
 import { readSkillFile, requireSkill, type Skill } from '../library/skill.ts'
 import { t } from '../messages.ts'
 import { Refusal } from '../refusal.ts'
+import { flaggedPlaces, isCredentialFile, refuseIfFlagged } from '../secrets/sharing.ts'
 import { stageSelection } from '../selection/change-selection.ts'
 import { type Desk, statePath } from '../state/desk.ts'
 import { isLink, listFolder, unlessMissing } from '../state/files.ts'
@@ -20,17 +21,35 @@ import { ID_NAME } from '../state/ids.ts'
 import { isInside } from '../state/paths.ts'
 import { checkNameIsFree, scanAhead } from './holders.ts'
 import { type Destination, folderNameFor, rootFor } from './placement.ts'
+import { entersProject, flaggedInResource } from './project-guard.ts'
 import { captureText, resourcesOf, stageCopy, stageRemoval, stageVacancy } from './skill-files.ts'
 
-/** Moves a skill to another shelf with its files, history and selection. */
-export async function moveSkill(desk: Desk, path: string, destination: Destination): Promise<JournalEntry> {
+/** Moves a skill to another shelf with its files, history and selection. `allowSecrets` confirms a move that would share one. */
+export async function moveSkill(
+  desk: Desk,
+  path: string,
+  destination: Destination,
+  { allowSecrets = false } = {},
+): Promise<JournalEntry> {
   const root = rootFor(desk, destination)
   const findHolder = await scanAhead(desk, [root])
   return relocate(desk, path, 'move', (skill) => {
     if (root.path === skill.root.path) throw new Refusal('invalid', t('{0} is already on that shelf.', skill.name))
     checkNameIsFree(findHolder, root, skill.name)
-    return { path: join(root.path, relative(skill.root.path, path)) }
+    const newPath = join(root.path, relative(skill.root.path, path))
+    if (!allowSecrets && entersProject(root, skill.root)) refuseIfFlagged(flaggedIn(skill, dirname(newPath)))
+    return { path: newPath }
   })
+}
+
+/** A move leaves no file behind, so a credential file is named too. */
+function flaggedIn({ path, folder, root }: Skill, newFolder: string): string[] {
+  const inResources = resourcesOf(folder).flatMap((resource) =>
+    isCredentialFile(resource.path)
+      ? relative(root.path, join(resource.from, resource.path))
+      : flaggedInResource(resource, newFolder),
+  )
+  return [...flaggedPlaces(relative(root.path, path), readSkillFile(path)), ...inResources]
 }
 
 /** Changes a skill's name and its folder's. `text` is the file as the person has it open, where that differs from the disk. */
@@ -43,7 +62,9 @@ export async function renameSkill(desk: Desk, path: string, name: string, text?:
     const saved = readSkillFile(path)
     if (!isUtf8(saved)) throw new Refusal('invalid', t('{0} is not UTF-8 text. Save it as UTF-8 first.', path))
     const renamed = setField(text ?? saved.toString(), 'name', name)
-    return { path: skill.folder === undefined ? `${entry}.md` : skillFileIn(entry), name, text: renamed }
+    const newPath = skill.folder === undefined ? `${entry}.md` : skillFileIn(entry)
+    if (newPath === path && renamed === saved.toString()) throw new Refusal('invalid', t('{0} already has that name.', name))
+    return { path: newPath, name, text: renamed }
   })
 }
 

@@ -12,6 +12,9 @@ const SessionInfo = z.strictObject({
 })
 export type SessionInfo = z.infer<typeof SessionInfo>
 
+/** Left by Purge, so that the plugin does not store the session's title again. */
+export const PURGED_TITLE = ''
+
 export function readSessionInfo(desk: Desk, sessionId: string): SessionInfo | undefined {
   return readState(desk, infoPath(desk, sessionId), SessionInfo)
 }

@@ -1,4 +1,16 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, unlinkSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  closeSync,
+  fsyncSync,
+  openSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import stubborn from 'stubborn-fs'
 import { errnoOf } from '../refusal.ts'
@@ -31,6 +43,21 @@ export function writeAtomically(path: string, content: string | Uint8Array, { mo
   } catch (error) {
     removeFile(temporary)
     throw error
+  }
+  if (durable) flushFolder(dirname(path))
+}
+
+/** A rename lasts through a power cut only once its folder is on disk. */
+function flushFolder(folder: string): void {
+  try {
+    const handle = openSync(folder, 'r')
+    try {
+      fsyncSync(handle)
+    } finally {
+      closeSync(handle)
+    }
+  } catch {
+    // Windows and some network drives flush no folder, and the file is written all the same.
   }
 }
 

@@ -8,6 +8,7 @@ import { t } from '../messages.ts'
 import { type Evidence, listPending, listSettled, proposalFolder } from '../review/candidate.ts'
 import { addEvidence, fileCandidate, type Filing } from '../review/file-candidate.ts'
 import { maskJson } from '../secrets/mask-json.ts'
+import { Placeholders } from '../secrets/placeholders.ts'
 import type { Desk } from '../state/desk.ts'
 import { hashOf } from '../state/hash.ts'
 import { inspectCode, type ToolSummary } from './inspect-code.ts'
@@ -58,9 +59,17 @@ export async function capturePackage(
   desk: Desk,
   unmasked: DefinedPackage,
   evidence: Evidence,
-  knownSecrets?: string[],
+  { knownSecrets, conversation = '' }: { knownSecrets?: string[]; conversation?: string } = {},
 ): Promise<Filing | undefined> {
-  const defined = maskJson(unmasked, knownSecrets)
+  const placeholders = new Placeholders(conversation)
+  const masked = maskJson(unmasked, knownSecrets)
+  const general = (text: string): string => placeholders.putIn(text, '')
+  const defined = {
+    name: general(masked.name),
+    purpose: general(masked.purpose),
+    host: general(masked.host),
+    client: masked.client && general(masked.client),
+  }
   const hashes = { host: hashOf(defined.host), client: defined.client === undefined ? undefined : hashOf(defined.client) }
   const { tools } = inspectCode(defined.host)
   const skills = loadedSkills(
@@ -91,6 +100,8 @@ export async function capturePackage(
       ? t('The agent defined and ran this code. A secret in it was masked, so it may need an edit to work.')
       : t('The agent defined and ran this code.'),
     evidence: [evidence],
-    skills: [{ name, text: target?.text ?? skillText(name, defined, tools), resources, target }],
+    skills: [
+      { name, text: target?.text ?? skillText(name, defined, tools), resources, target, placeholders: placeholders.names },
+    ],
   })
 }

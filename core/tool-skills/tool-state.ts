@@ -43,7 +43,10 @@ function wordsFor(phase: ToolPhase, { running, failure }: Facts): [label: string
     case 'unapproved':
       return [t('needs approval'), t('Its code does not run until you inspect and approve it.')]
     case 'changed':
-      return [t('code changed'), t('Its code changed since you approved it. The new code does not run until you approve it.')]
+      return [
+        t('code changed'),
+        t('Its code changed since you approved it. Its tool does not run until you approve the change or reject it.'),
+      ]
     case 'cold':
       return [t('cold'), t('Its code is approved, and starts when a session loads the skill.')]
     case 'starting':

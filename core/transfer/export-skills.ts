@@ -1,11 +1,9 @@
-import { isUtf8 } from 'node:buffer'
 import { existsSync } from 'node:fs'
 import { SKILL_FILE } from '../library/locate.ts'
 import type { Skill } from '../library/skill.ts'
-import { MAX_SKILL_BYTES } from '../limits.ts'
 import { t } from '../messages.ts'
 import { messageOf, Refusal } from '../refusal.ts'
-import { findSecrets } from '../secrets/find.ts'
+import { flaggedPlaces, isCredentialFile, refuseIfFlagged } from '../secrets/sharing.ts'
 import { folderNameFor } from '../shelves/placement.ts'
 import { describeFile, filesInFolder } from './folder-source.ts'
 import { PortableNames } from './portable-names.ts'
@@ -23,10 +21,9 @@ export interface Exported {
 
 export interface ExportOptions extends TransferOptions {
   overwrite?: boolean
+  /** Confirms that what looks like a secret may go into the archive. */
+  allowSecrets?: boolean
 }
-
-/** A skill's scripts keep their own keys in these. */
-const PRIVATE_FILE_NAME = /(?:^|\/)\.env(?:\.(?!example$|sample$|template$)[\w.-]+)?$/i
 
 /** Writes the skills to a zip, one folder each, which `importFrom` and other agents read. Approvals and history stay behind. */
 export async function exportTo(archive: string, skills: Skill[], options: ExportOptions = {}): Promise<Exported> {
@@ -44,7 +41,8 @@ export async function exportTo(archive: string, skills: Skill[], options: Export
 }
 
 /** Reads each file when it is asked for, and keeps account in `exported`. */
-function* filesOf(skills: Skill[], exported: Exported, { onProgress }: TransferOptions): Generator<FileToZip> {
+function* filesOf(skills: Skill[], exported: Exported, { onProgress, allowSecrets }: ExportOptions): Generator<FileToZip> {
+  const flagged: string[][] = []
   const folders = new Set<string>()
   for (const skill of skills) {
     onProgress?.(folders.size, skills.length)
@@ -60,11 +58,14 @@ function* filesOf(skills: Skill[], exported: Exported, { onProgress }: TransferO
         continue
       }
       const content = file.read()
-      if (holdsSecret(content)) exported.withSecrets.push(path)
+      const places = flaggedPlaces(path, content)
+      flagged.push(places)
+      if (places.length > 0) exported.withSecrets.push(path)
       exported.files++
-      yield { path, content, executable: file.executable }
+      if (allowSecrets || exported.withSecrets.length === 0) yield { path, content, executable: file.executable }
     }
   }
+  if (!allowSecrets) refuseIfFlagged(flagged.flat())
 }
 
 function freeName(wanted: string, taken: Set<string>): string {
@@ -74,10 +75,6 @@ function freeName(wanted: string, taken: Set<string>): string {
 }
 
 function reasonToLeaveOut({ path, fault }: SourceFile, names: PortableNames): string | undefined {
-  if (PRIVATE_FILE_NAME.test(path)) return t('{0} is a file of private settings.', path)
+  if (isCredentialFile(path)) return t('{0} is a file of private settings.', path)
   return fault ?? (path === SKILL_FILE ? undefined : names.admit(path))
-}
-
-function holdsSecret(bytes: Buffer): boolean {
-  return bytes.length <= MAX_SKILL_BYTES && isUtf8(bytes) && findSecrets(bytes.toString()).length > 0
 }

@@ -12,17 +12,20 @@ import { isSameCode, readSkillCode } from '../library/skill-code.ts'
 import { type Candidate, candidatePath, listPending, listSettled, requireCandidate } from '../review/candidate.ts'
 import { seeFile, shownPath } from '../review/shown.ts'
 import { readSelection, selectionPath, toStoredSelection } from '../selection/selection.ts'
-import { readSessionInfo, saveSessionInfo } from '../shelves/sessions.ts'
+import { PURGED_TITLE, readSessionInfo, saveSessionInfo } from '../shelves/sessions.ts'
 import { type Desk, statePath } from '../state/desk.ts'
+import { removeTree } from '../state/files.ts'
 import { writeState } from '../state/state-file.ts'
 import { eraseFromLog } from '../state/state-log.ts'
 import { saveStartFailure } from '../tool-skills/tool-status.ts'
 import { blankTasks, sweep } from './purge-traces.ts'
-import { removeTree } from '../state/files.ts'
+import { findUnreached, valuesOf } from './purge-values.ts'
 
 export interface Purged {
   candidates: number
   versions: number
+  /** Files and histories that were not purged, and hold the text or one of its values. Each is a sentence. */
+  unreached: string[]
 }
 
 interface PurgedSkills {
@@ -53,7 +56,7 @@ export function purgeSkill(desk: Desk, path: string): Promise<Purged> {
   })
 }
 
-/** Erases a candidate with its earlier and later drafts and their saved turns. What an accept put in a skill's history goes with `purgeSkill`. */
+/** Erases a candidate with its other drafts, their saved turns and the versions that their undone accepts left. A skill that it became stays. */
 export function purgeCandidate(desk: Desk, id: string): Promise<Purged> {
   return transact(desk, () => {
     requireCandidate(desk, id)
@@ -106,20 +109,27 @@ function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate
   const evidence = all.filter(({ id }) => ids.has(id)).flatMap((candidate) => candidate.evidence)
   const tasks = [...new Set(evidence.flatMap(({ task }) => task || []))]
   const sessionIds = new Set(evidence.map(({ sessionId }) => sessionId))
+  const purged = all.filter(({ id }) => ids.has(id))
+  const values = valuesOf(desk, purged, journal, skills.ids)
 
   for (const { turnId } of evidence) if (turnId !== undefined) removeTree(statePath(desk, 'turns', `${turnId}.json`))
-  eraseQuotesInTurns(desk, sessionIds, skills.names)
+  eraseQuotesInTurns(desk, sessionIds, skills.names, values)
   for (const sessionId of sessionIds) {
     // DSH makes a session's title from its first request.
-    const info = readSessionInfo(desk, sessionId)
-    if (info) saveSessionInfo(desk, sessionId, { ...info, title: undefined })
+    const info = readSessionInfo(desk, sessionId) ?? { lastActiveAt: new Date().toISOString() }
+    saveSessionInfo(desk, sessionId, { ...info, title: PURGED_TITLE })
   }
-  const fields = [...evidence.map(({ sessionId, turn }) => ({ sessionId, turn })), ...tasks.map((task) => ({ task }))]
+  // Any request of the session may have given what a later one used.
+  const fields = [...[...sessionIds].map((sessionId) => ({ sessionId })), ...tasks.map((task) => ({ task }))]
   const marks = [...ids, ...fields.map((field) => `${JSON.stringify(field).slice(1, -1)},`)]
-  eraseFromLog(activityPath(desk), (line) => marks.some((mark) => line.replace(/}$/, ',').includes(mark)))
+  eraseFromLog(
+    activityPath(desk),
+    (line) => marks.some((mark) => line.replace(/}$/, ',').includes(mark)) || values.find(line).length > 0,
+  )
   for (const { id, ask } of listRequests(desk)) if (ask.type === 'revise' && ids.has(ask.candidateId)) removeRequest(desk, id)
   const versions = eraseFromJournal(desk, journal, ids, skills.ids)
-  blankTasks(desk, tasks)
+  const otherTasks = all.flatMap((candidate) => candidate.evidence.map(({ task }) => task))
+  blankTasks(desk, [...new Set([...tasks, ...otherTasks.filter((task) => values.find(task).length > 0)])])
   for (const id of ids) {
     for (const path of [
       statePath(desk, 'candidates', id),
@@ -130,21 +140,24 @@ function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate
       removeTree(path)
   }
   sweep(desk)
-  return { candidates: ids.size, versions }
+  return { candidates: ids.size, versions, unreached: findUnreached(desk, values) }
 }
 
 function eraseFromJournal(desk: Desk, journal: PastEntry[], candidateIds: Set<string>, skillIds: Set<string>): number {
   const versions = new Set<string | null>()
-  for (const { undone: _undone, ...entry } of journal) {
-    const skills = entry.skills.filter(({ id }) => !skillIds.has(id))
+  for (const { undone, ...entry } of journal) {
+    // An accept that was undone is no part of what its skill is now.
+    const isTakenBack = candidateIds.has(entry.candidateId ?? '') && (undone || entry.action === 'undo')
+    const isErased = (id: string): boolean => isTakenBack || skillIds.has(id)
+    const skills = entry.skills.filter(({ id }) => !isErased(id))
     // Approving and rejecting code leave no line in a skill's history.
     const ofSkill = entry.skills.length
       ? skills.length < entry.skills.length
       : entry.files.some(({ owner = '' }) => skillIds.has(owner))
     if (!ofSkill && !candidateIds.has(entry.candidateId ?? '')) continue
-    for (const { id, before, after } of entry.skills) if (skillIds.has(id)) versions.add(before).add(after)
+    for (const { id, before, after } of entry.skills) if (isErased(id)) versions.add(before).add(after)
     const files = entry.files.filter(
-      ({ owner = '', shared }) => !skillIds.has(owner) && !candidateIds.has(owner) && !(shared && ofSkill),
+      ({ owner = '', shared }) => !isErased(owner) && !candidateIds.has(owner) && !(shared && ofSkill),
     )
     const subject = skills.map(({ name }) => name).join(', ')
     // The emptied entry stays, so that its number is never given to another.

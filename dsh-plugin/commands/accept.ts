@@ -1,20 +1,27 @@
-import { Refusal } from '../../core/refusal.ts'
 import { acceptCandidate } from '../../core/review/accept.ts'
 import { copyInUse } from '../../core/review/copy-in-use.ts'
+import { findRisks } from '../../core/review/risks.ts'
+import { SECRETS_ADVICE, withAdvice } from './advice.ts'
 import { candidateFrom, destinationFrom } from './arguments.ts'
 import type { Invocation, Output } from './command.ts'
+import { riskLine } from './risk-line.ts'
 import { diffOf } from './show.ts'
 
 export async function accept(invocation: Invocation): Promise<Output> {
   const { desk, cwd, switches } = invocation
-  const options = { destination: destinationFrom(invocation), approveCode: switches.has('approve-code') || undefined }
+  const options = {
+    destination: destinationFrom(invocation),
+    approveCode: switches.has('approve-code') || undefined,
+    // In a chat it may be the agent that confirms.
+    allowSecrets: switches.has('allow-secrets') && invocation.sessionId === undefined,
+  }
   const candidate = candidateFrom(invocation)
-  const { entry, plan } = await acceptCandidate(desk, candidate.id, options).catch((error: unknown) => {
-    const lacksFlag = error instanceof Refusal && error.code === 'needs-approval'
-    throw lacksFlag
-      ? new Refusal(error.code, `${error.message} ("skill-desk show", then "skill-desk accept --approve-code")`)
-      : error
-  })
+  const { entry, plan, leftOut } = await acceptCandidate(desk, candidate.id, options).catch(
+    withAdvice({
+      'needs-approval': '("skill-desk show", then "skill-desk accept --approve-code")',
+      'holds-secret': SECRETS_ADVICE,
+    }),
+  )
   const copiesInUse = await Promise.all(plan.skills.map((skill) => copyInUse(desk, skill, cwd)))
   const skills = plan.skills.map((skill, index) => ({
     name: skill.name,
@@ -33,8 +40,10 @@ export async function accept(invocation: Invocation): Promise<Output> {
       (inUse === undefined ? 'DSH does not load skills from that folder.' : `DSH will use ${inUse}.`),
   ])
   const result = skills.some(({ merged, replaced }) => merged || replaced) && diffOf(plan)
+  const risks = findRisks(plan)
+  const notes = [...leftOut.map((path) => `Left out ${path}: it is a file of private settings.`), ...risks.map(riskLine)]
   return {
-    text: [result, ...lines, '"skill-desk undo" reverses this.'].filter(Boolean).join('\n'),
-    data: { id: candidate.id, change: entry.id, name: entry.subject, path: skills[0]?.path, skills },
+    text: [result, ...lines, ...notes, '"skill-desk undo" reverses this.'].filter(Boolean).join('\n'),
+    data: { id: candidate.id, change: entry.id, name: entry.subject, path: skills[0]?.path, skills, leftOut, risks },
   }
 }

@@ -12,5 +12,8 @@ export function activity({ desk }: Invocation): Output {
       localTime(at),
       [skills?.length && `${skills.join(', ')}:`, message, task && `(${task})`].filter(Boolean).join(' '),
     ])
-  return { text: columns(rows) || 'No turn has been seen yet. "skill-desk doctor" says whether DSH is connected.', data: log }
+  const table = columns(rows) || 'No turn has been seen yet. "skill-desk doctor" says whether DSH is connected.'
+  const earlier =
+    log.length > LINES_SHOWN ? `${log.length - LINES_SHOWN} earlier lines are left out. --json prints them all.\n` : ''
+  return { text: earlier + table, data: log }
 }

@@ -61,11 +61,11 @@ function ignoredCodes(list: string | undefined): string[] {
   return codes
 }
 
-function fixLines({ fixed, readOnly, isJournaled }: FixResult, shorten: (path: string) => string): string[] {
+function fixLines({ fixed, readOnly }: FixResult, shorten: (path: string) => string): string[] {
   return [
     ...fixed.map((path) => `Fixed ${shorten(path)}`),
     ...readOnly.map((path) => `Not fixed, because it is read-only: ${shorten(path)}`),
-    ...(isJournaled ? ['"skill-desk undo" reverses the fixes in DSH\'s roots.'] : []),
+    ...(fixed.length > 0 ? ['"skill-desk undo" reverses the fixes.'] : []),
   ]
 }
 
@@ -78,10 +78,19 @@ function diagnosticLines({ path, diagnostics }: Report, shorten: (path: string) 
 }
 
 function summary(reports: Report[]): string {
-  const severities = reports.flatMap(({ diagnostics }) => diagnostics.map(({ severity }) => severity))
+  const severities = reports.flatMap(({ loads, diagnostics }) =>
+    loads === null ? [] : diagnostics.map(({ severity }) => severity),
+  )
   const count = (severity: Severity): string => plural(severities.filter((each) => each === severity).length, severity)
   const loaded = reports.filter(({ loads }) => loads).length
-  return `DSH loads ${loaded} of ${plural(reports.length, 'skill')}: ${count('error')}, ${count('warning')}, ${count('hint')}.`
+  const unchecked = reports.filter(({ loads }) => loads === null).length
+  const checked = plural(reports.length - unchecked, 'skill')
+  return [
+    unchecked < reports.length && `DSH loads ${loaded} of ${checked}: ${count('error')}, ${count('warning')}, ${count('hint')}.`,
+    unchecked > 0 && `Too large to check: ${plural(unchecked, 'skill')}, which DSH may load.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 function plural(count: number, noun: string): string {

@@ -2,6 +2,7 @@ import { readActivity } from '../../core/activity/activity.ts'
 import { readPlugins } from '../../core/activity/plugin-status.ts'
 import type { Request } from '../../core/activity/requests.ts'
 import { requestDraft, requestRevision } from '../../core/drafting/ask.ts'
+import { findSessionId } from '../../core/sessions/find-session.ts'
 import type { Desk } from '../../core/state/desk.ts'
 import { candidateFrom } from './arguments.ts'
 import { columns, localTime } from './columns.ts'
@@ -10,7 +11,7 @@ import { type Invocation, type Output, UsageError } from './command.ts'
 const SESSIONS_SHOWN = 8
 
 export async function draft({ desk, args, sessionId: current }: Invocation): Promise<Output> {
-  const sessionId = args[0] ?? current
+  const sessionId = args[0] === undefined ? current : findSessionId(desk, args[0])
   if (sessionId === undefined)
     throw new UsageError(['Name a DSH session.', recentSessions(desk)].filter(Boolean).join(' The latest are:\n'))
   return asked(desk, `a draft from ${sessionId}`, await requestDraft(desk, sessionId))

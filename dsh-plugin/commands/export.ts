@@ -1,8 +1,8 @@
 import { listRoots } from '../../core/library/roots.ts'
 import { scanLibrarySync } from '../../core/library/scan.ts'
 import { requireSkill } from '../../core/library/skill.ts'
-import { Refusal } from '../../core/refusal.ts'
 import { exportTo } from '../../core/transfer/export-skills.ts'
+import { SECRETS_ADVICE, withAdvice } from './advice.ts'
 import { folderFrom, skillPathFrom } from './arguments.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
 
@@ -17,11 +17,10 @@ export async function exportSkills(invocation: Invocation): Promise<Output> {
       ? [...new Set(names.map((name) => skillPathFrom({ ...invocation, args: [name] })))].map((path) => requireSkill(desk, path))
       : scanLibrarySync(listRoots(desk, { cwds: [cwd] }).filter(({ source }) => source !== 'bundled')).skills
   const path = folderFrom(cwd, archives[0] ?? 'skills.zip')
-  const exported = await exportTo(path, skills, { overwrite: switches.has('force') }).catch((error: unknown) => {
-    throw error instanceof Refusal && error.code === 'name-taken'
-      ? new Refusal(error.code, `${error.message} --force replaces it.`)
-      : error
-  })
+  const options = { overwrite: switches.has('force'), allowSecrets: switches.has('allow-secrets') }
+  const exported = await exportTo(path, skills, options).catch(
+    withAdvice({ 'name-taken': '--force replaces it.', 'holds-secret': SECRETS_ADVICE }),
+  )
   const lines = [
     `Exported ${exported.skills.length === 1 ? '1 skill' : `${exported.skills.length} skills`} to ${path}`,
     ...exported.leftOut.map((file) => `Left out ${file.path}: ${file.message}`),

@@ -1,3 +1,4 @@
+import { isConnected } from '../../core/connect/connection.ts'
 import { describeState } from '../../core/injection/describe.ts'
 import { reportInjection } from '../../core/injection/report.ts'
 import { listRoots, sessionRoots } from '../../core/library/roots.ts'
@@ -14,9 +15,11 @@ export async function inject(invocation: Invocation): Promise<Output> {
   const { mode, skills, tokens } = await reportInjection(invocation.desk, [invocation.cwd])
   const rows = columns(skills.map((skill) => [skill.name, describeState(skill), skill.reason || (skill.path ?? '')]))
   const states = skills.map(({ name, path, state, reason, tokens }) => ({ name, path, state, reason, tokens }))
+  const connected = isConnected(invocation.desk)
+  const warning = connected || skills.length === 0 ? '' : '\nNot connected, so DSH gets none of these. Run "skill-desk connect".'
   return {
-    text: `Mode: ${mode}\n${rows || 'No skill is injected.'}`,
-    data: { mode, selected: skills.map(({ name }) => name), skills: states, tokens },
+    text: `Mode: ${mode}\n${rows || 'No skill is injected.'}${warning}`,
+    data: { mode, selected: skills.map(({ name }) => name), skills: states, tokens, connected },
   }
 }
 

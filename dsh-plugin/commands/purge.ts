@@ -4,7 +4,6 @@ import { Refusal } from '../../core/refusal.ts'
 import type { Candidate } from '../../core/review/candidate.ts'
 import { readSelection } from '../../core/selection/selection.ts'
 import type { Desk } from '../../core/state/desk.ts'
-import { listDamagedFiles } from '../../core/state/damaged.ts'
 import { type Purged, purgeCandidate, purgeSkill } from '../../core/upkeep/purge.ts'
 import { matchCandidate, skillPathFrom, skillPathsFrom } from './arguments.ts'
 import type { Invocation, Output } from './command.ts'
@@ -27,9 +26,7 @@ export async function purge(invocation: Invocation): Promise<Output> {
   const lines = [
     `Erased ${purged.candidates} candidate(s) with their saved turns, and ${purged.versions} version(s).`,
     ...notes,
-    ...listDamagedFiles(desk).map(
-      (path) => `A damaged state file keeps what it names until you remove it and purge again: ${path}`,
-    ),
+    ...purged.unreached,
     'DSH’s own session logs are not touched.',
   ]
   return { text: lines.filter(Boolean).join('\n'), data: purged }

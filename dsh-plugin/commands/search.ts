@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs'
-import { dirsOf } from '../../core/catalog/offer.ts'
+import { searchedRoots } from '../../core/catalog/offer.ts'
 import { catalogDescription } from '../../core/catalog/stock-catalog.ts'
 import { checkFormat } from '../../core/state/format.ts'
-import { customRoot, listRoots, type Root } from '../../core/library/roots.ts'
+import { customRoot, type Root } from '../../core/library/roots.ts'
 import { type Library, loadedSkills, scanLibrarySync } from '../../core/library/scan.ts'
 import type { Options } from '../../core/options/options.ts'
 import { readOptions } from '../../core/options/saved-options.ts'
@@ -20,8 +20,7 @@ function describe({ name, description, match, matchedTerms }: Row): string {
 }
 
 function rootsFrom({ desk, values: { dir }, cwd }: Invocation, options: Options): Root[] {
-  if (dir === undefined)
-    return [...listRoots(desk, { cwds: [cwd] }), ...dirsOf(desk, options).filter(({ source }) => source === 'custom')]
+  if (dir === undefined) return searchedRoots(desk, [cwd], options)
   if (dir === '') throw new UsageError('The folder is empty.')
   const folder = folderFrom(cwd, dir)
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Refusal('not-found', `There is no folder ${dir}.`)
@@ -30,7 +29,7 @@ function rootsFrom({ desk, values: { dir }, cwd }: Invocation, options: Options)
 
 function notesOn({ skills, faults }: Library): string[] {
   const broken = skills.filter(({ error }) => error).length
-  const leftOut = `Not searched: ${broken} that DSH does not load. "skill-desk check" says why.`
+  const leftOut = `Not searched: ${broken} that DSH does not load, or that are too large to read. "skill-desk check" says why.`
   return [...(broken > 0 ? [leftOut] : []), ...faults.map(({ message }) => message)]
 }
 

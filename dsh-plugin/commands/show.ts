@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { CLIENT_CODE_FILE, HOST_CODE_FILE } from '../../core/library/skill-code.ts'
 import { Refusal } from '../../core/refusal.ts'
+import { describeConflict } from '../../core/review/accept-checks.ts'
 import { retiresSources } from '../../core/review/candidate.ts'
 import { type AcceptPlan, planAccept, type PlannedSkill } from '../../core/review/plan.ts'
 import { findRisks } from '../../core/review/risks.ts'
@@ -12,6 +13,7 @@ import { candidateFrom, destinationFrom } from './arguments.ts'
 import { localTime } from './columns.ts'
 import type { Invocation, Output } from './command.ts'
 import { summaryOf } from './list.ts'
+import { riskLine } from './risk-line.ts'
 
 export function show(invocation: Invocation): Output {
   const plan = planToShow(invocation)
@@ -74,14 +76,14 @@ function planToShow(invocation: Invocation): AcceptPlan {
 
 function notesOn(plan: AcceptPlan): string[] {
   if (plan.candidate.settled?.as === 'accepted') return []
-  const notes = plan.skills.flatMap(({ name, merge, error, holder, target, code }) => [
+  const notes = plan.skills.flatMap(({ name, merge, error, holder, target, code }, index) => [
     merge === 'clean' && `Note: ${name} was edited since the draft; this is the merge of both changes.`,
-    merge === 'conflict' && `Conflict: ${name} was edited since the draft. Open the candidate in the editor to resolve it.`,
+    merge === 'conflict' && `Conflict: ${describeConflict(plan.skills[index]!)}`,
     merge !== 'conflict' && error !== undefined && `Error: DSH would not load it: ${error}`,
     holder && holder !== target && `Note: the name is taken. Accepting replaces ${holder.path}, which stays in the history.`,
     code && `Code: it would run with DSH's rights (sha256 ${code.host}). Accepting takes --approve-code.`,
   ])
-  const risks = findRisks(plan).map(({ message, line }) => `Risk: ${message}${line === undefined ? '' : ` (line ${line + 1})`}`)
+  const risks = findRisks(plan).map(riskLine)
   return [...notes.filter((note) => typeof note === 'string'), ...risks]
 }
 

@@ -28,7 +28,7 @@ export const VERBS = {
     args: [1, 1],
   },
   accept: {
-    usage: `<id> [--session | ${PLACE}] [--approve-code]`,
+    usage: `<id> [--session | ${PLACE}] [--approve-code] [--allow-secrets]`,
     summary: 'Make a candidate a skill',
     args: [1, 1],
   },
@@ -100,7 +100,7 @@ export const VERBS = {
     args: [1, 1],
   },
   export: {
-    usage: '[name…] [--out <zip>] [--force]',
+    usage: '[name…] [--out <zip>] [--force] [--allow-secrets]',
     summary: 'Write skills to a zip',
     args: [0, Infinity],
   },

@@ -45,6 +45,13 @@ export function messageFor({ injection, section }: Delivery, session: Session): 
   return text ? { names, message: sessionMessage(session, 'injection', text, { summary }) } : { names }
 }
 
+/** The skills that a conversation has been given, or `undefined` before its first answer. */
+export function namesHeldBy(session: Session): string[] | undefined {
+  const history = session.deriveMessages()
+  const held = heldIn(injectionIn(lastSystemPrompt(session) ?? ''), history)
+  return held.size === 0 && isAtStart(history) ? undefined : [...held.keys()]
+}
+
 /**
  * The history decides, so that a resumed or forked session is not told twice, and a compacted one is told again. Where DSH has sent
  * the system prompt again for a reason of its own, the section is the model's latest word on its skills.

@@ -2,7 +2,8 @@ import { existsSync, statSync } from 'node:fs'
 import { listPending } from '../../core/review/candidate.ts'
 import { sessionFolder } from '../../core/library/roots.ts'
 import { maskExcerpt } from '../../core/secrets/mask.ts'
-import { readSessionInfo, saveSessionInfo } from '../../core/shelves/sessions.ts'
+import { withoutRunValues } from '../../core/secrets/placeholders.ts'
+import { PURGED_TITLE, readSessionInfo, saveSessionInfo } from '../../core/shelves/sessions.ts'
 import { type Desk, statePath } from '../../core/state/desk.ts'
 import { listFolder, removeFile } from '../../core/state/files.ts'
 import { isPrivate } from '../recipes/privacy.ts'
@@ -31,7 +32,11 @@ export function keepSessionInfo(ctx: Context, runtime: Runtime): void {
     const isTitleDue = isSettled && (retitled.delete(session) || readSessionInfo(desk, session.id)?.title === undefined)
     const title = isTitleDue && !(await isPrivate(ctx, runtime, agent)) ? await maskedTitleOf(runtime, session) : undefined
     const known = readSessionInfo(desk, session.id)
-    saveSessionInfo(desk, session.id, { title: title ?? known?.title, cwd, lastActiveAt: new Date().toISOString() })
+    saveSessionInfo(desk, session.id, {
+      title: known?.title === PURGED_TITLE ? PURGED_TITLE : (title ?? known?.title),
+      cwd,
+      lastActiveAt: new Date().toISOString(),
+    })
     if (!known) forgetOldSessions(desk)
   }
 
@@ -51,7 +56,7 @@ async function maskedTitleOf(runtime: Runtime, session: Session): Promise<string
   if (!title) return undefined
   // Of the requests, even a secret that is too plain to be masked in other turns.
   const requests = (await readLog({ header: session.header, events })).turns.map(({ request }) => request)
-  return maskExcerpt(title, [...(await mask('secretsIn', requests)), ...(await runtime.secretsOf(session))])
+  return withoutRunValues(maskExcerpt(title, [...(await mask('secretsIn', requests)), ...(await runtime.secretsOf(session))]))
 }
 
 export function forgetOldSessions(desk: Desk): void {

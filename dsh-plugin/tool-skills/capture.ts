@@ -50,7 +50,10 @@ async function capture(
   }
   try {
     const { capturePackage } = await import('../../core/tool-skills/capture.ts')
-    const filing = await capturePackage(runtime.desk, defined, evidence, secrets)
+    // Not the steps that define and run the package, which only repeat its code.
+    const results = turn.steps.filter(({ tool }) => !tool.startsWith('cordis_')).map(({ result }) => result)
+    const conversation = [turn.request, ...results].join('\n')
+    const filing = await capturePackage(runtime.desk, defined, evidence, { knownSecrets: secrets, conversation })
     if (!filing) return { task, outcome: 'tool-not-captured', detail: 'That code is already a skill, or was rejected.' }
     return { task, outcome: 'tool-captured', skills: [filing.candidate.name], candidateId: filing.candidate.id }
   } catch (error) {

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Outcome } from '../../core/activity/outcomes.ts'
 import { ownFolderOf, rootOfSkill } from '../../core/library/locate.ts'
@@ -5,6 +6,7 @@ import { currentPathOf, readRecord, type SkillRecord } from '../../core/library/
 import { skillAt } from '../../core/library/skill.ts'
 import { isSameCode, readSkillCode, type SkillCode } from '../../core/library/skill-code.ts'
 import { statePath } from '../../core/state/desk.ts'
+import { FolderWatch } from '../../core/state/folder-watch.ts'
 import { isInside } from '../../core/state/paths.ts'
 import { storedCode } from '../../core/tool-skills/approval.ts'
 import { hasCode } from '../../core/tool-skills/tool-state.ts'
@@ -25,6 +27,7 @@ export class ToolHost {
   private readonly runtime: Runtime
   private readonly visibility: Visibility
   private readonly instances = new Map<string, Instance>()
+  private readonly codeWatch: FolderWatch
   private published: RunningTool[] = []
   private queue: Promise<unknown> = Promise.resolve()
 
@@ -32,10 +35,15 @@ export class ToolHost {
     this.ctx = ctx
     this.runtime = runtime
     this.visibility = visibility
+    this.codeWatch = new FolderWatch({
+      onChange: () => void runtime.guardAsync('following tools', () => this.reconcile()),
+      onError: (error) => runtime.report('watching tools', error),
+    })
     ctx.effect(
       () => () =>
         runtime.guardAsync('stopping tools', async () => {
           await this.queue
+          this.codeWatch.follow([])
           for (const instance of this.instances.values()) await instance.remove()
         }),
     )
@@ -55,9 +63,7 @@ export class ToolHost {
         this.log('tool-not-started', name, agent, reason)
         return reason
       }
-      if (!isSameCode(record.approvedCode, code.hashes)) {
-        return agent && this.instances.get(record.id)?.sessions.has(agent.id) ? undefined : refuse(UNAPPROVED)
-      }
+      if (!isSameCode(record.approvedCode, code.hashes)) return refuse(UNAPPROVED)
       if (!runner) {
         saveStartFailure(desk, record.id, { code: code.hashes, cause: 'no-runner', detail: '' })
         return refuse(NO_RUNNER)
@@ -77,7 +83,7 @@ export class ToolHost {
     if (instance) await this.enqueue(() => this.drop(instance))
   }
 
-  /** Brings what runs in line with the library, after an accept, an undo or a delete. With `agent`, only what its session loaded. */
+  /** Brings what runs in line with the library, after an accept, an edit, an undo or a delete. With `agent`, only what its session loaded. */
   async reconcile(agent?: Agent): Promise<void> {
     const instances = [...this.instances.values()].filter(({ sessions }) => !agent || sessions.has(agent.id))
     if (instances.length === 0) return
@@ -95,12 +101,9 @@ export class ToolHost {
     if (!runner || !skill || !hasCode(skill.folder)) return this.drop(instance)
     instance.skill = { ...instance.skill, name: skill.name, path: skill.path }
     const record = readRecord(desk, skill.path)
-    if (!isSameCode(record.approvedCode, instance.wanted?.hashes)) {
-      const code = readSkillCode(skill.folder)
-      return code && isSameCode(record.approvedCode, code.hashes)
-        ? this.switchTo(runner, instance, record, code)
-        : this.drop(instance)
-    }
+    const code = this.runtime.guard('reading a tool', () => readSkillCode(skill.folder))
+    if (!code || !isSameCode(record.approvedCode, code.hashes)) return this.suspend(instance)
+    if (!isSameCode(code.hashes, instance.wanted?.hashes)) return this.switchTo(runner, instance, record, code)
     if (await instance.followRunner(runner)) this.settle(instance)
     else if (!instance.current) await this.drop(instance)
   }
@@ -135,7 +138,13 @@ export class ToolHost {
   }
 
   private async drop(instance: Instance): Promise<void> {
-    if (!this.instances.delete(instance.skill.id)) return
+    if (this.instances.delete(instance.skill.id)) await this.suspend(instance)
+  }
+
+  /** Stops the code but keeps its sessions, which get it back once the files are approved again. */
+  private async suspend(instance: Instance): Promise<void> {
+    if (!instance.wanted) return
+    instance.wanted = undefined
     await instance.remove()
     this.log('tool-stopped', instance.skill.name)
   }
@@ -152,6 +161,7 @@ export class ToolHost {
 
   private publish(): void {
     this.visibility.refresh()
+    this.codeWatch.follow([...this.instances.values()].map(({ skill }) => dirname(skill.path)))
     const running = [...this.instances.values()].flatMap((instance) => {
       const { skill, current, sessions } = instance
       if (!current) return []

@@ -5,13 +5,13 @@ import { SKILL_FILE } from '../../core/library/locate.ts'
 import type { Root } from '../../core/library/roots.ts'
 
 const SCRIPT = /(?<![^\s"'=])[^\s"'=]{1,300}\.(?:sh|bash|zsh|ps1|py|rb|[cm]?[jt]s)\b/g
-const MAX_SCRIPTS = 10
+/** A larger script is not read, and is taken to speak of skills. */
 const MAX_SCRIPT_BYTES = 100_000
 
 /** The words of a tool call's name and arguments, and of the scripts that they name. */
 export function wordsOf({ name, arguments: given }: ToolExecution, cwd = '.'): Set<string> {
   const text = `${name.replaceAll('_', ' ')} ${textIn(given)}`
-  const scripts = [...new Set(text.match(SCRIPT))].slice(0, MAX_SCRIPTS).map((path) => readScript(resolve(cwd, path)))
+  const scripts = [...new Set(text.match(SCRIPT))].map((path) => readScript(resolve(cwd, path)))
   return new Set([text, ...scripts].join(' ').match(/[\p{L}\p{N}_.-]+/gu))
 }
 
@@ -30,7 +30,8 @@ function textIn(value: unknown): string {
 function readScript(path: string): string {
   try {
     const stats = statSync(path)
-    return stats.isFile() && stats.size <= MAX_SCRIPT_BYTES ? readFileSync(path, 'utf8') : ''
+    if (!stats.isFile()) return ''
+    return stats.size <= MAX_SCRIPT_BYTES ? readFileSync(path, 'utf8') : 'skills'
   } catch {
     return '' // The word only looked like a file.
   }

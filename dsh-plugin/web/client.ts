@@ -4,13 +4,16 @@ import { useTranslations } from '../../core/messages.ts'
 import chinese from '../../l10n/bundle.l10n.zh-cn.json' with { type: 'json' }
 import { LINE_ROUTE, type ServedLine } from './protocol.ts'
 
-const SLOT = 'conversation.composer.dock'
+const BELOW = 'conversation.composer.dock'
+/** The screen for a new session has no slot below its composer. */
+const ABOVE = 'conversation.input.dock'
 
 /** The little that we use of the React that DSH Web lends to its plugins. */
 interface React {
-  createElement(tag: string, props: object, ...children: unknown[]): unknown
+  createElement(tag: unknown, props: object, ...children: unknown[]): unknown
   useState<T>(): [T | undefined, (value: T | undefined) => void]
   useEffect(effect: () => () => void, dependencies: unknown[]): void
+  useSyncExternalStore<T>(subscribe: (listener: () => void) => () => void, read: () => T): T
 }
 
 interface ClientContext {
@@ -83,10 +86,36 @@ __ModuleLoader__.load({
       ]
     }
 
+    const withLineBelow = new Set<string>()
+    const changes = new EventTarget()
+    const subscribe = (listener: () => void): (() => void) => {
+      changes.addEventListener('change', listener)
+      return () => changes.removeEventListener('change', listener)
+    }
+
+    function LineBelow({ sessionId }: { sessionId: string }): unknown {
+      react.useEffect(() => {
+        withLineBelow.add(sessionId)
+        changes.dispatchEvent(new Event('change'))
+        return () => {
+          withLineBelow.delete(sessionId)
+          changes.dispatchEvent(new Event('change'))
+        }
+      }, [sessionId])
+      return react.createElement(Line, { sessionId })
+    }
+
+    function LineAbove({ sessionId }: { sessionId: string }): unknown {
+      const isBelow = react.useSyncExternalStore(subscribe, () => withLineBelow.has(sessionId))
+      return isBelow ? null : react.createElement(Line, { sessionId })
+    }
+
     return {
       inject: ['slots'],
-      apply: ({ slots }: ClientContext) =>
-        slots.inject(SLOT, () => slots.register({ name: SLOT, id: 'skill-desk', order: 10 }, Line)),
+      apply({ slots }: ClientContext) {
+        for (const [name, component] of Object.entries({ [BELOW]: LineBelow, [ABOVE]: LineAbove }))
+          slots.inject(name, () => slots.register({ name, id: 'skill-desk', order: 10 }, component))
+      },
     }
   },
 })

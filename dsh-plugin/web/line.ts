@@ -10,6 +10,11 @@ import { collectInSlices } from '../../core/state/slices.ts'
 import { countToolSkills, hasCode } from '../../core/tool-skills/tool-state.ts'
 import type { ServedLine } from './protocol.ts'
 
+interface Conversation {
+  picked: string[]
+  held(): string[] | undefined
+}
+
 /** The status bar's line as it holds for one session, with the counts of its tool skills. */
 export class Lines {
   private readonly desk: Desk
@@ -22,7 +27,7 @@ export class Lines {
     this.resolver = new InjectionResolver(desk)
   }
 
-  async lineFor(scope: Required<Scope>, picked: string[], askRegistry: Place['askRegistry']): Promise<ServedLine> {
+  async lineFor(scope: Required<Scope>, conversation: Conversation, askRegistry: Place['askRegistry']): Promise<ServedLine> {
     const { desk } = this
     const report = await reportInjection(desk, scope.cwds, this.resolver, askRegistry)
     const toolSkills = await Promise.all(listRoots(desk, scope).map((root) => this.toolSkillsIn(root)))
@@ -33,7 +38,8 @@ export class Lines {
         return { name, state, cause, detail, isInjected, tokens, impostor }
       }),
       pending: listPending(desk).length,
-      picked,
+      picked: conversation.picked,
+      held: report.mode === 'start-only' ? conversation.held() : undefined,
       tools: countToolSkills(desk, toolSkills.flat()),
     }
     return { ...composerLine(facts), facts }

@@ -1,5 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import { readActivity } from '../../core/activity/activity.ts'
 import { readSessionInfo } from '../../core/shelves/sessions.ts'
+import type { Desk } from '../../core/state/desk.ts'
+import { namesHeldBy } from '../injection/delivery.ts'
 import { Registry } from '../injection/registry.ts'
 import { folderOf, liveSession, rejectionOf } from '../dsh-versions/index.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
@@ -38,7 +41,8 @@ export const web: PluginPart = {
       const agent = ctx.agents.list().find(({ id }) => id === sessionId) ?? ctx.agents.list().at(-1)
       const turn = agent && agent.id === sessionId ? currentTurn(agent) : undefined
       const picked = (turn && picks.get(turn)) ?? []
-      return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] }, picked, (name) =>
+      const held = (): string[] | undefined => (session ? namesHeldBy(session) : lastInjectedIn(desk, sessionId))
+      return lines.lineFor({ cwds: cwd ? [cwd] : [], sessionIds: sessionId ? [sessionId] : [] }, { picked, held }, (name) =>
         registry.ask(name, agent),
       )
     }
@@ -75,4 +79,10 @@ export const web: PluginPart = {
       if (status === 'idle') feed.refresh()
     })
   },
+}
+
+/** For a conversation that DSH shows from its log and has not resumed. */
+function lastInjectedIn(desk: Desk, sessionId: string | undefined): string[] | undefined {
+  const lines = sessionId === undefined ? [] : readActivity(desk).filter((line) => line.sessionId === sessionId)
+  return lines.length > 0 ? (lines.findLast(({ outcome }) => outcome === 'injected')?.skills ?? []) : undefined
 }

@@ -5,36 +5,38 @@ import { t } from '../../core/messages.ts'
 import { requireCandidate } from '../../core/review/candidate.ts'
 import { readSelection } from '../../core/selection/selection.ts'
 import { deleteSkill } from '../../core/shelves/edit.ts'
+import type { Purged } from '../../core/upkeep/purge.ts'
 import type { Context } from '../shell/context.ts'
 import { DOCUMENT_SCHEME } from '../shell/documents.ts'
 import { pickOne } from '../shell/long-list.ts'
-import { answerTo, confirm, showInfo, showWarning } from '../shell/notify.ts'
+import { answerTo, confirm, showWarning } from '../shell/notify.ts'
 import { plainMessage } from '../shell/plain-text.ts'
 import { type Subject, subjectOf } from '../shell/subject.ts'
 import { closeTabs, urisOf } from '../shell/tabs.ts'
 import { ago, facts, kindLabel } from '../shell/wording.ts'
+import { showOutcome } from '../transfer/progress.ts'
 
 /** Erases a skill's past or a candidate for good, after a confirmation. Deleted skills and settled candidates can be picked too. */
 export async function purge(context: Context, argument: unknown): Promise<void> {
   const subject = subjectOf(context, argument) ?? (await chooseSubject(context))
-  const name = await (subject.path === undefined
+  const { name, unreached } = await (subject.path === undefined
     ? eraseCandidate(context, subject.candidateId)
     : eraseSkill(context, subject.path))
   // Any of our read-only documents may still show what was erased.
   await closeTabs((tab) => urisOf(tab).some(({ scheme }) => scheme === DOCUMENT_SCHEME))
   await context.model.refresh()
-  showInfo(t('Purged {0}. If it held a secret, replace that secret too.', name))
+  const summary = t('Purged {0}. DSH’s own session logs are not touched, so if it held a secret, replace that secret.', name)
+  showOutcome(context, summary, unreached)
 }
 
-async function eraseCandidate({ desk, worker }: Context, id: string): Promise<string> {
+async function eraseCandidate({ desk, worker }: Context, id: string): Promise<Purged & { name: string }> {
   const { name } = requireCandidate(desk, id)
   const detail = t('This erases the candidate, its other drafts and their saved turns. It cannot be undone.')
   if (!(await confirm(t('Purge {0}?', name), detail, t('Purge')))) throw new vscode.CancellationError()
-  await worker.run('purgeCandidate', id)
-  return name
+  return { ...(await worker.run('purgeCandidate', id)), name }
 }
 
-async function eraseSkill(context: Context, path: string): Promise<string> {
+async function eraseSkill(context: Context, path: string): Promise<Purged & { name: string }> {
   const { desk } = context
   const skill = skillAt(path, rootOfSkill(desk, path))
   const name = skill?.name ?? (await context.worker.run('deletedSkills', undefined)).get(path) ?? path
@@ -46,7 +48,7 @@ async function eraseSkill(context: Context, path: string): Promise<string> {
   if (choice === withFiles) await deleteSkill(desk, path)
   const isInjected = (): boolean => readSelection(desk).skills.some((each) => each.path === path)
   const wasInjected = isInjected()
-  await context.worker.run('purgeSkill', path)
+  const purged = await context.worker.run('purgeSkill', path)
   if (choice === pastOnly && wasInjected && !isInjected()) {
     const offer = { title: t('Open File'), command: 'skillDesk.open', arguments: [{ path }] }
     showWarning(
@@ -54,7 +56,8 @@ async function eraseSkill(context: Context, path: string): Promise<string> {
       offer,
     )
   }
-  return name
+  const kept = choice === pastOnly ? [t('The skill itself is still at {0}.', path)] : []
+  return { ...purged, name, unreached: [...purged.unreached, ...kept] }
 }
 
 async function chooseSubject({ model, worker }: Context): Promise<Subject> {

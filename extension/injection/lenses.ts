@@ -13,7 +13,7 @@ export function showLenses(context: Context): void {
   context.own(
     changed,
     injectionOf(context).onDidChange(() => changed.fire()),
-    context.model.onDidChange((part) => part === 'library' && changed.fire()),
+    context.model.onDidChange((part) => (part === 'library' || part === 'isConnected') && changed.fire()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => changed.fire()),
     vscode.languages.registerCodeLensProvider(
       { scheme: 'file', pattern: '**/*.md' },
@@ -37,7 +37,9 @@ function commandsFor(context: Context, path: string): vscode.Command[] {
   })
   if (selected) {
     return [
-      lens(`$(check) ${plainLabel(t('Injected: {0}', describeState(selected)))}`, 'chooseInjected', selected.reason),
+      context.model.isConnected
+        ? lens(`$(check) ${plainLabel(t('Injected: {0}', describeState(selected)))}`, 'chooseInjected', selected.reason)
+        : lens(`$(debug-disconnect) ${t('Selected, but not connected: Connect to DSH')}`, 'connect'),
       ...(selected.cause === 'changed' ? [lens(`$(diff) ${t('Review Change')}`, 'reviewInjectedChange', selected.reason)] : []),
       lens(t('Stop Injecting'), 'stopInjecting'),
     ]

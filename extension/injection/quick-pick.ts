@@ -1,13 +1,15 @@
 import * as vscode from 'vscode'
-import { describeState } from '../../core/injection/describe.ts'
+import { describeMode, describeState } from '../../core/injection/describe.ts'
 import { type InjectionReport, type SkillReport } from '../../core/injection/report.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { MAX_INJECTED_SKILLS } from '../../core/limits.ts'
 import { t } from '../../core/messages.ts'
 import type { SelectionChange } from '../../core/selection/change-selection.ts'
+import type { InjectionMode } from '../../core/selection/selection.ts'
+import { bodyTokensOf, measureBodies } from '../shell/body-tokens.ts'
 import type { Context } from '../shell/context.ts'
 import { isLong, noteOnLength, refillOnTyping, shortList } from '../shell/long-list.ts'
-import { separator } from '../shell/pick.ts'
+import { separator, typedRow } from '../shell/pick.ts'
 import { plainLabel } from '../shell/plain-text.ts'
 import { facts } from '../shell/wording.ts'
 import { isTrusted } from '../shell/workspace.ts'
@@ -26,10 +28,10 @@ interface Row extends vscode.QuickPickItem {
 }
 
 interface Button extends vscode.QuickInputButton {
-  run(): PromiseLike<unknown>
+  run(): unknown
 }
 
-/** Ticks take effect on OK, as a change to the selection as it is then. The buttons act at once. */
+/** Ticks and the mode take effect on OK, as a change to the selection as it is then. A row's buttons act at once. */
 export async function chooseInjected(context: Context): Promise<void> {
   const injection = injectionOf(context)
   await injection.refresh()
@@ -38,9 +40,20 @@ export async function chooseInjected(context: Context): Promise<void> {
   pick.canSelectMany = true
   pick.matchOnDescription = true
   pick.keepScrollPosition = true
-  pick.buttons = [
-    button('eye', t('Preview What the Model Sees'), () => vscode.commands.executeCommand('skillDesk.previewModelView')),
-  ]
+  // The mode is no row, since the box that ticks them all would switch it too.
+  let chosenMode: InjectionMode | undefined
+  const mode = (): InjectionMode => chosenMode ?? injection.report.mode
+  const showMode = (): void => {
+    const other = mode() === 'each-prompt' ? 'start-only' : 'each-prompt'
+    pick.title = facts(t('Skills to Inject'), mode(), noteOnLength(offeredSkills(context, injection.report)))
+    pick.buttons = [
+      button('arrow-swap', t('Switch to {0}. {1}', other, describeMode(other)), () => {
+        chosenMode = other
+        showMode()
+      }),
+      button('eye', t('Preview What the Model Sees'), () => vscode.commands.executeCommand('skillDesk.previewModelView')),
+    ]
+  }
 
   const toggled = (): Row[] => {
     const ticked = new Set(pick.selectedItems)
@@ -50,17 +63,21 @@ export async function chooseInjected(context: Context): Promise<void> {
     const wishes = new Map(toggled().map(({ key, picked }) => [key, !picked]))
     const offered = offeredSkills(context, injection.report)
     const listed = new Set([...offered.filter(({ path }) => wishes.get(path)), ...shortList(offered, pick.value)])
-    pick.title = facts(t('Skills to Inject'), noteOnLength(offered))
+    showMode()
+    const active = pick.activeItems.map(({ key }) => key)
     pick.items = rowsOf(context, injection.report, [...listed])
+    if (active.length > 0) pick.activeItems = pick.items.filter(({ key }) => key !== undefined && active.includes(key))
     pick.selectedItems = pick.items.filter(({ key, picked }) => wishes.get(key) ?? picked)
   }
   const accept = async (): Promise<void> => {
-    const changes = toggled().flatMap(({ change }) => change ?? [])
+    const typed = typedRow(pick, toggled())
+    if (typed === 'no-match') return
+    const changes = [...toggled(), ...(typed ? [typed] : [])].flatMap(({ change }) => change ?? [])
     const add = changes.flatMap((change) => change.add ?? [])
     const remove = changes.flatMap((change) => change.remove ?? [])
     pick.busy = true
     try {
-      if (changes.length > 0) await applyChange(context, { add, remove, mode: changes.find(({ mode }) => mode)?.mode })
+      if (changes.length > 0 || chosenMode) await applyChange(context, { add, remove, mode: chosenMode })
       pick.hide()
     } finally {
       // After a refusal the list stays open, with the person's ticks.
@@ -74,7 +91,10 @@ export async function chooseInjected(context: Context): Promise<void> {
   pick.onDidAccept(() => context.guard(accept))
   pick.onDidTriggerButton((pressed) => context.guard(() => (pressed as Button).run()))
   pick.onDidTriggerItemButton(({ button: pressed }) => context.guard(() => (pressed as Button).run()))
+  const hidden = new AbortController()
+  void context.guard(async () => (await measureBodies(context, hidden.signal)) && !hidden.signal.aborted && fill())
   pick.onDidHide(() => {
+    hidden.abort()
     following.dispose()
     pick.dispose()
   })
@@ -86,17 +106,8 @@ function offeredSkills({ model }: Context, { skills }: InjectionReport): Skill[]
   return model.library.skills.filter((skill) => skill.fields && !selected.has(skill.path) && isTrusted(skill))
 }
 
-function rowsOf(context: Context, { mode, skills }: InjectionReport, offered: Skill[]): Row[] {
-  const modeRow: Row = {
-    key: 'mode',
-    label: t('Only at the start of new sessions'),
-    description: 'start-only',
-    detail: t('Unticked is each-prompt: in every request, so open sessions follow at once.'),
-    picked: mode === 'start-only',
-    change: { mode: mode === 'each-prompt' ? 'start-only' : 'each-prompt' },
-  }
+function rowsOf(context: Context, { skills }: InjectionReport, offered: Skill[]): Row[] {
   return [
-    ...group(t('Mode'), [modeRow]),
     ...group(
       t('Injected'),
       skills.map((skill) => selectedRow(context, skill)),
@@ -126,9 +137,16 @@ function selectedRow(context: Context, skill: SkillReport): Row {
   }
 }
 
-function offeredRow({ name, description, path }: Skill): Row {
+function offeredRow(skill: Skill): Row {
+  const { name, description, path } = skill
+  const tokens = bodyTokensOf(skill)
   const start = plainLabel(description.slice(0, MAX_DESCRIPTION_CHARS).toWellFormed())
-  return { key: path, label: name, description: start, change: { add: [{ path }] } }
+  return {
+    key: path,
+    label: name,
+    description: facts(tokens !== undefined && t('about {0} tokens', tokens), start),
+    change: { add: [{ path }] },
+  }
 }
 
 function group(label: string, rows: Row[]): Row[] {

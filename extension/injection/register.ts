@@ -8,7 +8,7 @@ import { chooseInjected } from './quick-pick.ts'
 import { registerChangeReview } from './review-change.ts'
 import { injectionOf } from './state.ts'
 import { showStatusItem } from './status-item.ts'
-import { setInjected } from './toggle.ts'
+import { chooseMode, setInjected } from './toggle.ts'
 
 export function registerInjection(context: Context): void {
   const injection = injectionOf(context)
@@ -18,6 +18,7 @@ export function registerInjection(context: Context): void {
   registerPreview(context)
   registerChangeReview(context)
   context.command('chooseInjected', () => chooseInjected(context))
+  context.command('chooseMode', () => chooseMode(context))
   context.command('inject', async (...args) => {
     const skills = await skillsFrom(
       context,

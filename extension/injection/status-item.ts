@@ -1,12 +1,14 @@
 import * as vscode from 'vscode'
-import { describeMode, describeState, needsAttention, statusLine } from '../../core/injection/describe.ts'
+import { describeMode, describeNotConnected, describeState, needsAttention, statusLine } from '../../core/injection/describe.ts'
 import { type InjectionReport } from '../../core/injection/report.ts'
 import { t } from '../../core/messages.ts'
+import type { Model } from '../model/model.ts'
 import type { Context } from '../shell/context.ts'
 import { plainLabel, plainMarkdown } from '../shell/plain-text.ts'
+import { facts } from '../shell/wording.ts'
 import { injectionOf } from './state.ts'
 
-const LINKED_COMMANDS = ['skillDesk.previewModelView', 'skillDesk.reviewNext']
+const LINKED_COMMANDS = ['skillDesk.connect', 'skillDesk.previewModelView', 'skillDesk.reviewNext']
 
 export function showStatusItem(context: Context): void {
   const { model } = context
@@ -17,21 +19,25 @@ export function showStatusItem(context: Context): void {
 
   const update = (): void => {
     const { report } = injection
-    const line = statusLine(report, model.pending.length).join(' · ')
-    item.text = `$(${needsAttention(report) ? 'warning' : 'book'}) ${plainLabel(line)}`
+    const line = facts(!model.isConnected && t('Not connected'), ...statusLine(report, model.pending.length))
+    const icon = !model.isConnected ? 'debug-disconnect' : needsAttention(report) ? 'warning' : 'book'
+    item.text = `$(${icon}) ${plainLabel(line)}`
     item.accessibilityInformation = { label: `Skill Desk: ${line}`, role: 'button' }
-    item.tooltip = tooltipOf(report, model.pending.length, model.plugins.length > 0)
+    item.tooltip = tooltipOf(report, model)
   }
   update()
   item.show()
   context.own(
     item,
     injection.onDidChange(update),
-    model.onDidChange((part) => (part === 'pending' || part === 'plugins') && update()),
+    model.onDidChange((part) => (part === 'pending' || part === 'plugins' || part === 'isConnected') && update()),
   )
 }
 
-function tooltipOf({ mode, skills, tokens }: InjectionReport, pending: number, isRunning: boolean): vscode.MarkdownString {
+function tooltipOf({ mode, skills, tokens }: InjectionReport, model: Model): vscode.MarkdownString {
+  const { isConnected } = model
+  const pending = model.pending.length
+  const running = model.plugins.length > 0 ? t('DSH is running with the plugin.') : t('No DSH with the plugin is running.')
   const rows = skills.map((skill) =>
     [
       `- **${plainMarkdown(skill.name)}** · ${plainMarkdown(describeState(skill))}`,
@@ -39,6 +45,7 @@ function tooltipOf({ mode, skills, tokens }: InjectionReport, pending: number, i
     ].join('  \n  '),
   )
   const links = [
+    ...(isConnected ? [] : [`[${plainMarkdown(t('Connect to DSH'))}](command:skillDesk.connect)`]),
     `[${plainMarkdown(t('Preview What the Model Sees'))}](command:skillDesk.previewModelView)`,
     ...(pending > 0 ? [`[${plainMarkdown(t('Review {0} pending', pending))}](command:skillDesk.reviewNext)`] : []),
   ]
@@ -46,9 +53,12 @@ function tooltipOf({ mode, skills, tokens }: InjectionReport, pending: number, i
     [
       '**Skill Desk**',
       ...(skills.length > 0
-        ? [rows.join('\n'), `${plainMarkdown(t('About {0} tokens in all.', tokens))} ${plainMarkdown(describeMode(mode))}`]
+        ? [
+            rows.join('\n'),
+            `${plainMarkdown(t('About {0} tokens in all.', tokens))} ${isConnected ? plainMarkdown(describeMode(mode)) : ''}`,
+          ]
         : [plainMarkdown(t('No skill is injected. Click to choose the skills that every DSH session gets.'))]),
-      plainMarkdown(isRunning ? t('DSH is running with the plugin.') : t('No DSH with the plugin is running.')),
+      plainMarkdown(isConnected ? running : describeNotConnected()),
       links.join(' · '),
     ].join('\n\n'),
   )

@@ -13,13 +13,19 @@ export async function checkLibrary(server: LanguageServer): Promise<LibrarySumma
       .sendRequest<LibrarySummary>('workspace/executeCommand', { command: CHECK_LIBRARY_COMMAND }, cancel.token)
       .finally(() => signal.throwIfAborted())
   })
-  const { skills, broken, withWarnings } = summary
+  const { skills, broken, withWarnings, unchecked } = summary
   if (skills === 0) {
     showInfo(t('There are no skills to check yet.'))
-  } else if (broken + withWarnings === 0) {
+  } else if (broken + withWarnings + unchecked === 0) {
     showInfo(t('Skills checked: {0}. DSH loads them all, and none has a warning.', skills))
   } else {
-    showInfo(t('Skills checked: {0}. Dropped by DSH: {1}. Loaded with warnings: {2}.', skills, broken, withWarnings))
+    const counts = t(
+      'Skills checked: {0}. Dropped by DSH: {1}. Loaded with warnings: {2}.',
+      skills - unchecked,
+      broken,
+      withWarnings,
+    )
+    showInfo(unchecked > 0 ? `${counts} ${t('Too large to check: {0}.', unchecked)}` : counts)
     await vscode.commands.executeCommand('workbench.panel.markers.view.focus')
   }
   return summary

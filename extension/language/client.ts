@@ -4,8 +4,11 @@ import { isOnShelf, placeOf } from '../../core/checks/place.ts'
 import { DIAGNOSTIC_SOURCE, type ServerOptions } from '../../core/checks/protocol.ts'
 import { nameEntryAt } from '../../core/format/edit-front-matter.ts'
 import { readSkillSource } from '../../core/format/skill-source.ts'
+import { messageOf } from '../../core/refusal.ts'
 import type { Context } from '../shell/context.ts'
+import { showWarning } from '../shell/notify.ts'
 import { pathOf } from '../shell/path-of.ts'
+import { followTabs } from './follow-tabs.ts'
 import { ignoredChecks } from './ignored-checks.ts'
 import { renameAndFollow } from './rename-skill.ts'
 
@@ -25,7 +28,7 @@ export async function startClient(context: Context): Promise<LanguageClient> {
     diagnosticCollectionName: DIAGNOSTIC_SOURCE,
     outputChannel: context.log,
     synchronize: { configurationSection: 'skillDesk.checks' },
-    middleware: { provideRenameEdits: renameThroughTheJournal(context) },
+    middleware: { provideRenameEdits: renameOrSayWhyNot(context), provideCompletionItem: withoutBuiltInOffers(context) },
     initializationOptions: (): ServerOptions => ({
       dshHome: context.desk.dshHome,
       agentsHome: context.desk.agentsHome,
@@ -35,16 +38,38 @@ export async function startClient(context: Context): Promise<LanguageClient> {
     }),
   })
   await client.start()
+  context.own(followTabs(client))
   return client
 }
 
-/** The server could rename the skill as well, but only the editor can save its tabs and move them along. */
-function renameThroughTheJournal(context: Context): Middleware['provideRenameEdits'] {
+/** VS Code hands a rename that we refuse to its Markdown extension, which would go through with it. So a refusal is an empty edit. */
+function renameOrSayWhyNot(context: Context): Middleware['provideRenameEdits'] {
   return async (document, position, newName, token, next) => {
     const place = placeOf(context.desk, pathOf(document.uri))
     const isOnName = nameEntryAt(readSkillSource(document.getText()), document.offsetAt(position))
-    if (!place || !isOnShelf(place) || !isOnName) return next(document, position, newName, token)
-    await renameAndFollow(context, place.path, newName.trim())
-    return new vscode.WorkspaceEdit()
+    // The server could rename the skill as well, but only the editor can save its tabs and move them along.
+    if (place && isOnShelf(place) && isOnName) {
+      await context.guard(() => renameAndFollow(context, place.path, newName.trim()))
+      return new vscode.WorkspaceEdit()
+    }
+    try {
+      return await next(document, position, newName, token)
+    } catch (error) {
+      if (!token.isCancellationRequested) showWarning(messageOf(error))
+      return new vscode.WorkspaceEdit()
+    }
+  }
+}
+
+/** In a link, VS Code's Markdown extension offers the files and headings itself. It does not know the files that a candidate inherits. */
+function withoutBuiltInOffers({ desk }: Context): Middleware['provideCompletionItem'] {
+  return (document, position, completion, token, next) => {
+    const isInLink = /\]\([^\s(){}$]*$/.test(document.lineAt(position).text.slice(0, position.character))
+    const isOffered =
+      document.languageId === 'markdown' &&
+      vscode.extensions.getExtension('vscode.markdown-language-features')?.isActive &&
+      vscode.workspace.getConfiguration('markdown', document).get('suggest.paths.enabled')
+    const isLeftToIt = isInLink && isOffered && placeOf(desk, pathOf(document.uri))?.candidateId === undefined
+    return isLeftToIt ? [] : next(document, position, completion, token)
   }
 }

@@ -45,5 +45,5 @@ export async function renameAndFollow(context: Context, path: string, name: stri
     await vscode.window.showTextDocument(vscode.Uri.file(moved), { viewColumn: tab.group.viewColumn, preview: false })
   }
   await closeTabs(({ input }) => input instanceof vscode.TabInputText && tabs.some(({ file }) => file === pathOf(input.uri)))
-  offerUndo(t('Renamed {0} to {1}.', oldName, name), [entry])
+  offerUndo(oldName === name ? t('Renamed its folder to {0}.', name) : t('Renamed {0} to {1}.', oldName, name), [entry])
 }

@@ -1,5 +1,4 @@
-import { isConnected } from '../../core/connect/connection.ts'
-import { canBeInjected, candidateActions, skillActions, titleOf } from '../shell/actions.ts'
+import { canBeInjected, candidateActions, isInjected, skillActions, titleOf } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
 import type { Entry } from './cards.ts'
 import type { Action } from './protocol.ts'
@@ -22,14 +21,14 @@ export function offersFor(context: Context, entry: Entry): Offer[] {
     )
   }
 
-  const { skill, card } = entry
+  const { skill } = entry
   const names = skillActions(context.model, skill)
-  if (card.states.includes('injected')) names.splice(1, 0, 'stopInjecting')
+  if (isInjected(context.model, skill)) names.splice(1, 0, 'stopInjecting')
   else if (canBeInjected(context.model, skill)) names.splice(1, 0, 'inject')
   return names.map((name) => offer(context, name, { path: skill.path }))
 }
 
 /** What an empty library offers. */
 export function firstSteps(context: Context): Offer[] {
-  return [...(isConnected(context.desk) ? [] : ['connect']), 'newSkill', 'import'].map((name) => offer(context, name))
+  return [...(context.model.isConnected ? [] : ['connect']), 'newSkill', 'import'].map((name) => offer(context, name))
 }

@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { toLine } from '../../core/activity/activity.ts'
+import { isUnchecked } from '../../core/format/codes.ts'
 import type { Root } from '../../core/library/roots.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { type Candidate, proposalFile } from '../../core/review/candidate.ts'
@@ -7,13 +8,12 @@ import { readFoundSkill } from '../../core/search/discover.ts'
 import { estimateTokens } from '../../core/tokens/estimate.ts'
 import type { Model } from '../model/model.ts'
 import { isInjected } from '../shell/actions.ts'
-import type { Context } from '../shell/context.ts'
+import { bodyTokensOf } from '../shell/body-tokens.ts'
 import { kindLabel, sessionLabel } from '../shell/wording.ts'
 import { originOf } from '../tree/shelf-rows.ts'
 import { type Card, type State, STATES } from './protocol.ts'
 
 const SUMMARY_CHARS = 140
-const MEASURED_AT_ONCE = 1000
 
 /** A card, and what it stands for. */
 export type Entry = SkillEntry | CandidateEntry
@@ -27,28 +27,10 @@ export interface CandidateEntry {
   description: string
 }
 
-/** A scan keeps a skill's object for as long as its file is unchanged. */
-const bodyTokens = new WeakMap<Skill, number>()
-
 /** Every candidate and skill, one a step. A cost that is not yet measured is left out. */
 export function* listEntries(model: Model): Generator<Entry> {
   for (const candidate of model.pending) yield candidateEntry(model, candidate)
   for (const skill of model.skills) yield { skill, card: skillCard(model, skill) }
-}
-
-/** Finds out what each new or changed skill costs to load, and answers whether there was any. */
-export async function measureBodies({ model, worker }: Context, signal: AbortSignal): Promise<boolean> {
-  const skills = model.skills.filter((skill) => skill.fields && !bodyTokens.has(skill))
-  for (let start = 0; start < skills.length; start += MEASURED_AT_ONCE) {
-    const batch = skills.slice(start, start + MEASURED_AT_ONCE)
-    const counts = await worker.run(
-      'bodyTokens',
-      batch.map(({ path }) => path),
-      { signal },
-    )
-    batch.forEach((skill, at) => bodyTokens.set(skill, counts[at]!))
-  }
-  return skills.length > 0
 }
 
 function candidateEntry({ desk }: Model, candidate: Candidate): CandidateEntry {
@@ -73,12 +55,13 @@ function skillCard(model: Model, skill: Skill): Card {
   const usage = model.usageOf(skill.path)
   const root = record.disabledFrom ? originOf(model, skill.path) : skill.root
   const has: Record<State, boolean> = {
-    broken: skill.error !== undefined,
+    broken: skill.error !== undefined && !isUnchecked(skill.error),
+    unchecked: isUnchecked(skill.error),
     unreviewed: record.unreviewedSince !== undefined,
     unapproved: tool?.actions.includes('approve') === true,
     hidden: model.library.hiddenBy.has(skill.path),
     disabled: record.disabledFrom !== undefined,
-    injected: isInjected(model, skill),
+    injected: model.isConnected && isInjected(model, skill),
     pinned: record.pinned === true,
     tool: tool !== undefined,
   }
@@ -91,7 +74,7 @@ function skillCard(model: Model, skill: Skill): Card {
     states: STATES.filter((state) => has[state]),
     uses: usage?.count ?? 0,
     lastUsedAt: usage && Date.parse(usage.last.at),
-    tokens: bodyTokens.get(skill),
+    tokens: bodyTokensOf(skill),
   }
 }
 

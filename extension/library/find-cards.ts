@@ -9,13 +9,11 @@ function matchNames(entries: Entry[], query: string): string[] {
   return entries.filter(({ card }) => card.name.toLowerCase().includes(part)).map(({ card }) => card.id)
 }
 
-/** The agent's own search, with the named cards first. A ticket has no room to say how weak a hit is, so only the best kind is kept. */
-export function findCards(entries: Entry[], query: string, hits: { id: string; isConfident: boolean }[]): string[] {
+/** The agent's own search, in its order. A ticket has no room to say how weak a hit is, so the weak ones at the end are left off. */
+export function findCards(entries: Entry[], query: string, hits: { id: string; isWeak: boolean }[]): string[] {
   const named = matchNames(entries, query)
-  const confident = hits.filter(({ isConfident }) => isConfident).map(({ id }) => id)
-  if (confident.length + named.length === 0) return hits.map(({ id }) => id)
-  const isNamed = new Set(named)
-  return [...new Set([...confident.filter((id) => isNamed.has(id)), ...named, ...confident])]
+  const good = hits.slice(0, hits.findLastIndex(({ isWeak }) => !isWeak) + 1)
+  return [...new Set([...(good.length + named.length > 0 ? good : hits).map(({ id }) => id), ...named])]
 }
 
 /** What stands in for `findCards` until the index is there. */

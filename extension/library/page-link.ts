@@ -4,12 +4,13 @@ import { readActivity } from '../../core/activity/activity.ts'
 import { injectionOf } from '../injection/state.ts'
 import type { Part } from '../model/parts.ts'
 import { LiveSearch } from '../search/live-search.ts'
+import { measureBodies } from '../shell/body-tokens.ts'
 import type { Context } from '../shell/context.ts'
 import { listProblems } from '../tree/problem-rows.ts'
 import type { Found } from '../worker/search-jobs.ts'
 import { firstSteps, offersFor } from './actions.ts'
 import { CardFeed } from './card-feed.ts'
-import { listEntries, measureBodies } from './cards.ts'
+import { listEntries } from './cards.ts'
 import { measureCost } from './cost.ts'
 import { detailOf } from './detail.ts'
 import { findCards, findCardsRoughly, MAX_RANKED } from './find-cards.ts'
@@ -158,9 +159,9 @@ export class PageLink {
     const entries = [...this.feed.entries.values()]
     const hits = found?.map(({ key, match }) => ({
       id: model.skillAt(key) ? model.recordOf(key).id : key,
-      isConfident: match === 'confident',
+      isWeak: match === 'weak',
     }))
     const ids = hits ? findCards(entries, query, hits) : findCardsRoughly(entries, query)
-    this.postNews({ type: 'matches', query, ids, isRough: !hits })
+    this.postNews({ type: 'matches', query, ids, isRough: !hits, isCut: hits?.[MAX_RANKED - 1]?.isWeak === false })
   }
 }

@@ -6,7 +6,17 @@ export const SECTIONS = ['pending', 'session', 'project', 'user'] as const
 export type Section = (typeof SECTIONS)[number]
 
 /** Most urgent first: a card is stamped with the first that it has. */
-export const STATES = ['broken', 'unreviewed', 'unapproved', 'hidden', 'disabled', 'injected', 'pinned', 'tool'] as const
+export const STATES = [
+  'broken',
+  'unchecked',
+  'unreviewed',
+  'unapproved',
+  'hidden',
+  'disabled',
+  'injected',
+  'pinned',
+  'tool',
+] as const
 export type State = (typeof STATES)[number]
 
 const Card = z.object({
@@ -80,7 +90,7 @@ export const ToPage = z.discriminatedUnion('type', [
   /** Answers `choose`, and follows any change to the chosen card. */
   z.object({ type: z.literal('detail'), detail: Detail }),
   /** Answers `search`, best first. Until the library has been indexed, only names and descriptions are searched. */
-  z.object({ type: z.literal('matches'), query: z.string(), ids: z.array(z.string()), isRough: z.boolean() }),
+  z.object({ type: z.literal('matches'), query: z.string(), ids: z.array(z.string()), isRough: z.boolean(), isCut: z.boolean() }),
 ])
 export type ToPage = z.infer<typeof ToPage>
 

@@ -71,6 +71,9 @@ export class Model {
   get plugins(): Parts['plugins'] {
     return this.parts.plugins
   }
+  get isConnected(): Parts['isConnected'] {
+    return this.parts.isConnected
+  }
   get options(): Parts['options'] {
     return this.parts.options
   }

@@ -1,16 +1,16 @@
 import type { Library } from '../../core/library/scan.ts'
 import { t } from '../../core/messages.ts'
 import { messageOf } from '../../core/refusal.ts'
+import { describeConflict } from '../../core/review/accept-checks.ts'
 import { type Candidate, retiresSources } from '../../core/review/candidate.ts'
 import { type AcceptPlan, planAccept, type PlannedSkill } from '../../core/review/plan.ts'
 import { findRisks } from '../../core/review/risks.ts'
 import { holderIn } from '../../core/shelves/holders.ts'
 import type { Desk } from '../../core/state/desk.ts'
-import { causeOf } from '../shell/wording.ts'
 import { flatMapInSlices } from './slices.ts'
 
 /** An import can file thousands. The later ones get their notes when they are opened. */
-const NOTED_CANDIDATES = 200
+export const NOTED_CANDIDATES = 200
 
 /** Something to know before accepting. An error stops the accept, and a warning does not. */
 export interface Note {
@@ -52,13 +52,13 @@ export function notesOn(plan: AcceptPlan): Note[] {
   return notes.sort((a, b) => a.severity.localeCompare(b.severity))
 }
 
-function notesOnSkill({ name, merge, error, holder, target, proposal, code }: PlannedSkill, { sources }: AcceptPlan): Note[] {
+function notesOnSkill(skill: PlannedSkill, { sources }: AcceptPlan): Note[] {
+  const { name, merge, error, holder, target, proposal, code } = skill
   const errors = [
-    merge === 'conflict' &&
-      t('The skill was edited since this was drafted, and the two changes conflict. Resolve them on the right side.'),
-    merge !== 'conflict' && error !== undefined && t('DSH would not load {0}: {1}', name, causeOf(error)),
+    merge === 'conflict' && describeConflict(skill),
+    merge !== 'conflict' && error !== undefined && t('DSH would not load {0}: {1}', name, error),
   ]
-  const replacesAnother = holder && holder.path !== target?.path && !sources.some(({ skill }) => skill?.path === holder.path)
+  const replacesAnother = holder && holder.path !== target?.path && !sources.some((source) => source.skill?.path === holder.path)
   const warnings = [
     merge === 'clean' && t('{0} was edited since this was drafted. Read the merged text, then accept.', name),
     replacesAnother && t('The name {0} is taken. Accepting replaces that skill, which stays in the history.', name),

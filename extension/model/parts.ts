@@ -37,6 +37,7 @@ export interface Parts {
   requests: Request[]
   /** Each DSH that is running with the plugin. */
   plugins: ReturnType<typeof readPlugins>
+  isConnected: boolean
   options: ResolvedOptions
   library: OpenLibrary
   /** The sessions that have a skill. */
@@ -71,6 +72,11 @@ export const SOURCES: { [P in Part]: Source<Parts[P]> } = {
   selection: { read: readSelection, areas: ['selection.json'] },
   requests: { read: listRequests, areas: ['requests', 'running'] },
   plugins: { read: readPlugins, areas: ['running'] },
+  isConnected: {
+    read: async (desk) => (await import('../../core/connect/connection.ts')).isConnected(desk),
+    areas: ['plugin'],
+    follows: ['plugins'],
+  },
   options: { read: (desk) => readOptions(desk), areas: ['options.json'] },
   library: { read: (desk, { library }, changed) => readLibrary(desk, library, changed), areas: [], isSame: isSameLibrary },
   sessions: { read: readSessionShelves, areas: ['sessions'] },
@@ -96,6 +102,7 @@ export function emptyParts(): Parts {
     selection: { mode: 'each-prompt', skills: [] },
     requests: [],
     plugins: [],
+    isConnected: true,
     options: resolveOptions(),
     library: { roots: [], skills: [], faults: [], hiddenBy: new Map(), withCode: [] },
     sessions: [],

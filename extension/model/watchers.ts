@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
+import { PATCH_FILE } from '../../core/connect/names.ts'
 import { watchRoots } from '../../core/library/watch-roots.ts'
 import type { Desk, StateArea } from '../../core/state/desk.ts'
-import { type Watcher, watchState } from '../../core/state/watch.ts'
+import { type Watcher, watchEntries, watchState } from '../../core/state/watch.ts'
 import { SOURCES } from './parts.ts'
 
 const AREAS = [...new Set<StateArea>(['activity', 'plugin', ...Object.values(SOURCES).flatMap(({ areas }) => areas)])]
@@ -19,6 +20,7 @@ export interface WatchHandlers {
 export class Watchers {
   private readonly handlers: WatchHandlers
   private state: Watcher | undefined
+  private connection: Watcher | undefined
   private roots: Watcher | undefined
   private rootsTimer: NodeJS.Timeout | undefined
   private rootPaths: string[] = []
@@ -32,6 +34,9 @@ export class Watchers {
     void this.state?.close()
     this.state = watchState(desk, AREAS, { onChange: onState, onError })
     void this.state.ready.then(() => onState(AREAS))
+    void this.connection?.close()
+    const listener = { onChange: () => onState(['plugin']), onError }
+    this.connection = watchEntries(desk.dshHome, [PATCH_FILE, 'node_modules'], { depth: 0, above: 1 }, listener)
   }
 
   watchRoots(paths: string[]): void {
@@ -48,7 +53,6 @@ export class Watchers {
 
   close(): void {
     clearTimeout(this.rootsTimer)
-    void this.state?.close()
-    void this.roots?.close()
+    for (const watcher of [this.state, this.connection, this.roots]) void watcher?.close()
   }
 }

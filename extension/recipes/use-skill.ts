@@ -1,4 +1,5 @@
 import * as vscode from 'vscode'
+import { causeOf } from '../../core/format/finding.ts'
 import { t } from '../../core/messages.ts'
 import { readInputs } from '../../core/recipes/inputs.ts'
 import { recipePrompt } from '../../core/recipes/prompt.ts'
@@ -16,7 +17,7 @@ export async function useSkill(context: Context, args: unknown[]): Promise<void>
     args.slice(0, 1),
     (skill) => skill.fields?.userInvocable === true && !isDisabled(skill.path) && !model.library.hiddenBy.has(skill.path),
   )
-  if (!fields) throw new Refusal('invalid', t('DSH would not load {0}: {1}', name, error?.message ?? ''))
+  if (!fields) throw new Refusal('invalid', t('DSH would not load {0}: {1}', name, causeOf(error?.message ?? '')))
   if (!fields.userInvocable) throw new Refusal('invalid', t('{0} has "user-invocable: false", so a prompt cannot name it.', name))
   if (isDisabled(path)) throw new Refusal('invalid', t('{0} is disabled. Enable it first.', name))
   const winner = model.library.hiddenBy.get(path)

@@ -3,12 +3,14 @@ import { type EvolutionKind, requestDraft, requestEvolution, requestRevision } f
 import type { Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { type Candidate, requirePending } from '../../core/review/candidate.ts'
+import { findSessionId } from '../../core/sessions/find-session.ts'
 import { saveEdits } from '../review/on-screen.ts'
 import type { Context } from '../shell/context.ts'
 import { pickMany } from '../shell/long-list.ts'
 import { answerTo } from '../shell/notify.ts'
 import { plainLabel } from '../shell/plain-text.ts'
 import { listSessionItems } from '../shell/sessions.ts'
+import { saveIfEdited } from '../shell/tabs.ts'
 import { shelfLabel } from '../shell/wording.ts'
 import { requireTrust } from '../shell/workspace.ts'
 
@@ -37,15 +39,8 @@ async function chooseSessionToDraft(context: Context): Promise<string> {
   const other = { label: t('Another session…'), sessionId: undefined, alwaysShow: true }
   const options = { placeHolder: t('Draft a skill from which session’s last task?'), matchOnDescription: true }
   const { sessionId } = known.length ? await answerTo(vscode.window.showQuickPick([...known, other], options)) : other
-  return (
-    sessionId ??
-    answerTo(
-      vscode.window.showInputBox({
-        prompt: t('The id of a DSH session, live or recorded.'),
-        ignoreFocusOut: true,
-      }),
-    )
-  )
+  const asking = { prompt: t('The id of a DSH session, live or recorded.'), ignoreFocusOut: true }
+  return sessionId ?? findSessionId(context.desk, await answerTo(vscode.window.showInputBox(asking)))
 }
 
 export async function evolve(context: Context, kind: EvolutionKind, chosen: [Skill, ...Skill[]]): Promise<void> {
@@ -60,6 +55,7 @@ export async function evolve(context: Context, kind: EvolutionKind, chosen: [Ski
       ignoreFocusOut: true,
     }),
   )
+  for (const { path } of skills) await saveIfEdited(path)
   await requestEvolution(
     context.desk,
     kind,

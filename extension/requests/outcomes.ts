@@ -1,30 +1,32 @@
-import { describeActivity, readActivity } from '../../core/activity/activity.ts'
-import type { Request } from '../../core/activity/requests.ts'
+import { type Activity, describeActivity, readActivity } from '../../core/activity/activity.ts'
 import { t } from '../../core/messages.ts'
 import type { Context } from '../shell/context.ts'
-import { showInfo } from '../shell/notify.ts'
+import { showInfo, showWarning } from '../shell/notify.ts'
 
-/** A request that ends without a candidate would otherwise vanish from the tree without a word. */
+const TOLD_UP_TO = 'requests.toldUpTo'
+const WITH_CANDIDATE: Activity['outcome'][] = ['drafted', 'evidence-added', 'promotion-proposed']
+
+/** Says what came of each request to DSH, also of one that ended while the editor was closed. */
 export function followOutcomes(context: Context): void {
-  let inProgress: Request[] = []
-  context.own(
-    context.model.onDidChange(
-      (part) =>
-        part === 'requests' &&
-        context.guard(() => {
-          const { requests } = context.model
-          const ended = inProgress.filter(({ id }) => !requests.some((request) => request.id === id))
-          inProgress = requests.filter(
-            ({ ask }) => ask.type === 'revise' || ask.type === 'evolve' || (ask.type === 'draft' && ask.turnId === undefined),
-          )
-          const lines = ended.length ? readActivity(context.desk) : []
-          for (const { id } of ended) {
-            const outcome = lines.findLast(({ requestId }) => requestId === id)
-            if (outcome && outcome.candidateId === undefined) {
-              showInfo(describeActivity(outcome), { title: t('Show Activity Log'), command: 'skillDesk.showActivity' })
-            }
-          }
-        }),
-    ),
-  )
+  const { globalState } = context.extension
+  let toldUpTo = globalState.get(TOLD_UP_TO, new Date().toISOString())
+  void globalState.update(TOLD_UP_TO, toldUpTo)
+  const tellNews = (): void => {
+    const news = readActivity(context.desk).filter(({ requestId, at }) => requestId !== undefined && at > toldUpTo)
+    if (news.length === 0) return
+    toldUpTo = news.at(-1)!.at
+    void globalState.update(TOLD_UP_TO, toldUpTo)
+    news.forEach(tell)
+  }
+  // A request's outcome is logged before its file goes.
+  context.own(context.model.onDidChangeState((areas) => areas.includes('requests') && context.guard(tellNews)))
+}
+
+function tell(line: Activity): void {
+  const { outcome, candidateId, skills = [] } = line
+  const message = [skills.length > 0 && `${skills.join(', ')}:`, describeActivity(line)].filter(Boolean).join(' ')
+  if (candidateId !== undefined && WITH_CANDIDATE.includes(outcome))
+    return showInfo(message, { title: t('Open Candidate'), command: 'skillDesk.diff', arguments: [{ candidateId }] })
+  const show = outcome === 'draft-failed' ? showWarning : showInfo
+  show(message, { title: t('Show Activity Log'), command: 'skillDesk.showActivity' })
 }

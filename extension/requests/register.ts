@@ -2,7 +2,7 @@ import { removeRequest } from '../../core/activity/requests.ts'
 import type { EvolutionKind } from '../../core/drafting/ask.ts'
 import { t } from '../../core/messages.ts'
 import type { Context } from '../shell/context.ts'
-import { showInfo } from '../shell/notify.ts'
+import { connectOffer, showInfo } from '../shell/notify.ts'
 import { candidatesFrom, skillsFrom } from '../shell/subject.ts'
 import { followOutcomes } from './outcomes.ts'
 
@@ -15,7 +15,8 @@ export function registerRequests(context: Context): void {
       await run(await import('./ask.ts'), args)
       await context.model.refresh('requests', 'plugins')
       if (context.model.plugins.length === 0) {
-        showInfo(t('The request is waiting for DSH. It starts as soon as a DSH with the plugin runs.'))
+        const offers = context.model.isConnected ? [] : [connectOffer()]
+        showInfo(t('The request is waiting for DSH. It starts as soon as a DSH with the plugin runs.'), ...offers)
       }
     })
   asking('revise', async (ask, args) => ask.revise(context, (await candidatesFrom(context, args))[0]))

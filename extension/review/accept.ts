@@ -9,9 +9,10 @@ import { sessionDestination } from '../../core/review/plan.ts'
 import type { Destination } from '../../core/shelves/placement.ts'
 import { changeEach, followChanges, namesOf, offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
-import { showWarning } from '../shell/notify.ts'
+import { askingAboutSecrets, showWarning } from '../shell/notify.ts'
+import { saveIfEdited } from '../shell/tabs.ts'
 import { chooseFolder, openProjects } from '../shell/workspace.ts'
-import { changedSinceShown, saveEdits, staleDocuments, unsavedTexts } from './on-screen.ts'
+import { changedSinceShown, planOnScreen, saveEdits, staleDocuments, unsavedTexts } from './on-screen.ts'
 import { settleAndAdvance, wasJustSwappedIn } from './queue.ts'
 import { showCandidate } from './show.ts'
 
@@ -44,6 +45,8 @@ export async function acceptAll(
   const entries = accepted.map(({ entry }) => entry)
   await followChanges(context, entries)
   offerUndo(only && !other ? describeAcceptance(context, only) : t('Accepted {0}.', namesOf(entries)), entries)
+  const leftOut = accepted.flatMap((acceptance) => acceptance.leftOut)
+  if (leftOut.length > 0) showWarning(t('Files of private settings did not go into the project: {0}', leftOut.join(', ')))
 }
 
 export function keepForSession(context: Context, candidates: Candidate[]): Promise<void> {
@@ -67,7 +70,18 @@ async function accept(context: Context, { id }: Candidate, choice: AcceptChoice)
   // Taken before the save, in which a formatter may rewrite the text.
   const texts = unsavedTexts(context, candidate)
   await saveEdits(context, candidate)
-  return acceptCandidate(context.desk, id, { ...choice, texts, onlyIfSeen: true })
+  const isOwnEdit = await saveAffectedSkills(context, candidate, choice.destination)
+  const options = { ...choice, texts, onlyIfSeen: true, isOwnEdit }
+  return askingAboutSecrets(t('Accept Anyway'), (allowSecrets) => acceptCandidate(context.desk, id, { ...options, allowSecrets }))
+}
+
+/** An edit that was saved after the accept would overwrite it. Answers whether the skills were as the draft knew them until now. */
+async function saveAffectedSkills(context: Context, candidate: Candidate, destination?: Destination): Promise<boolean> {
+  if (!vscode.workspace.textDocuments.some(({ isDirty }) => isDirty)) return false
+  const { skills } = planOnScreen(context, candidate, destination)
+  for (const { holder, donors } of skills)
+    for (const skill of [...(holder ? [holder] : []), ...donors]) await saveIfEdited(skill.folder ?? skill.path)
+  return skills.every(({ merge }) => merge === 'unchanged')
 }
 
 /** Leads the person to what they must do before the accept can go through. Answers the error to end the command with. */

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode'
 import { candidateHasCode } from '../../core/tool-skills/tool-state.ts'
+import { canKeepForSession } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
 import { DOCUMENT_SCHEME } from '../shell/documents.ts'
 import { activeTab, onDidChangeTabs, setContextKey, urisOf } from '../shell/tabs.ts'
@@ -19,6 +20,7 @@ export function followActiveTab(context: Context): void {
     showing = candidate ? 'candidate' : (document?.authority ?? '')
     setContextKey('showing', showing)
     setContextKey('hasCode', candidate !== undefined && candidateHasCode(context.desk, candidate))
+    setContextKey('canKeepForSession', candidate !== undefined && canKeepForSession(candidate))
     setContextKey('privateFirst', candidate !== undefined && isPrivateFirst(candidate))
   }
   const update = (): void => {

@@ -1,10 +1,15 @@
 import * as vscode from 'vscode'
 import { candidateIdOf } from '../../core/library/locate.ts'
 import { t } from '../../core/messages.ts'
+import { findCandidate } from '../../core/review/candidate.ts'
 import { markShown, readShown } from '../../core/review/shown.ts'
 import { candidateHasCode } from '../../core/tool-skills/tool-state.ts'
+import { canKeepForSession } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
+import { DOCUMENT_SCHEME, paramsOf } from '../shell/documents.ts'
 import { pathOf } from '../shell/path-of.ts'
+import { plainLabel } from '../shell/plain-text.ts'
+import { ago, facts } from '../shell/wording.ts'
 import { isPrivateFirst, PRIVATE_FIRST_SETTING } from './private-first.ts'
 
 export function registerLenses(context: Context): void {
@@ -21,7 +26,10 @@ export function registerLenses(context: Context): void {
     const subject = { candidateId, byLens: true }
     const lens = (name: string, title: string): vscode.CodeLens =>
       new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command: `skillDesk.${name}`, arguments: [subject] })
-    const main = [lens('accept', t('Accept')), lens('keepForSession', t('Keep for Session'))]
+    const main = [
+      lens('accept', t('Accept')),
+      ...(canKeepForSession(candidate) ? [lens('keepForSession', t('Keep for Session'))] : []),
+    ]
     if (isPrivateFirst(candidate)) main.reverse()
     const ways = candidateHasCode(desk, candidate)
       ? [lens('inspectTool', t('Inspect Code')), lens('approveTool', t('Approve Code…'))]
@@ -37,7 +45,23 @@ export function registerLenses(context: Context): void {
         onDidChangeCodeLenses: changed.event,
       },
     ),
+    vscode.languages.registerCodeLensProvider(
+      { scheme: DOCUMENT_SCHEME },
+      { provideCodeLenses: ({ uri }) => lensesOnSettled(context, uri), onDidChangeCodeLenses: changed.event },
+    ),
     context.model.onDidChange((part) => part === 'pending' && changed.fire()),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(PRIVATE_FIRST_SETTING) && changed.fire()),
   )
+}
+
+/** Such a document would otherwise look like any skill. */
+function lensesOnSettled({ desk }: Context, uri: vscode.Uri): vscode.CodeLens[] {
+  const { candidateId = '' } = paramsOf(uri)
+  const settled = uri.authority === 'rejected' ? findCandidate(desk, candidateId)?.settled : undefined
+  if (!settled) return []
+  const what = settled.as === 'rejected' ? t('Rejected') : t('Replaced by a newer draft')
+  return [
+    { title: plainLabel(facts(what, ago(settled.at), settled.reason)), command: '' },
+    { title: t('Restore to Pending'), command: 'skillDesk.restoreCandidate', arguments: [{ candidateId }] },
+  ].map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command))
 }

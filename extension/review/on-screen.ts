@@ -1,14 +1,16 @@
+import { writeFile } from 'node:fs/promises'
+import { join, relative } from 'node:path'
 import * as vscode from 'vscode'
 import { candidateIdOf } from '../../core/library/locate.ts'
-import { type Candidate, proposalFile } from '../../core/review/candidate.ts'
-import { linesOf } from '../../core/review/merge.ts'
+import { type Candidate, findCandidate, proposalFile, proposalFolder } from '../../core/review/candidate.ts'
+import { carryEdits, linesOf } from '../../core/review/merge.ts'
 import { type AcceptPlan, planAccept, type PlanOptions } from '../../core/review/plan.ts'
 import { markShown, readShown, seeCandidate, type SeenFile } from '../../core/review/shown.ts'
 import { readIfPresent } from '../../core/state/files.ts'
 import { holderIn } from '../../core/shelves/holders.ts'
 import type { Context } from '../shell/context.ts'
 import { pathOf } from '../shell/path-of.ts'
-import { documentOnScreen } from '../shell/tabs.ts'
+import { documentOnScreen, isAt } from '../shell/tabs.ts'
 
 /** Candidate files that the person is saving right now, and that were as shown until then. */
 const saving = new Set<string>()
@@ -33,6 +35,23 @@ export async function saveEdits({ desk }: Context, { id }: Candidate): Promise<v
     if (document.isDirty && document.uri.scheme === 'file' && candidateIdOf(desk, pathOf(document.uri)) === id)
       await document.save()
   }
+}
+
+/** DSH carries the saved edits into a revision. The unsaved ones only the editor has. */
+export async function carryUnsavedEdits(context: Context, revision: Candidate): Promise<void> {
+  const { desk } = context
+  const earlier = findCandidate(desk, revision.earlier.at(-1) ?? '')
+  if (!earlier) return
+  for (const [index, proposal] of revision.createdAt > earlier.createdAt ? earlier.proposals.entries() : []) {
+    const heir = revision.proposals.find(({ folder }) => folder === proposal.folder) ?? revision.proposals[index]
+    const from = proposalFolder(desk, earlier, proposal)
+    for (const document of heir ? vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && isAt(from, uri)) : []) {
+      const file = join(proposalFolder(desk, revision, heir!), relative(from, pathOf(document.uri)))
+      const [saved, revised] = [pathOf(document.uri), file].map((path) => readIfPresent(path)?.toString())
+      if (revised !== undefined) await writeFile(file, carryEdits(saved, document.getText(), revised))
+    }
+  }
+  await saveEdits(context, earlier)
 }
 
 /** Whether anything but the person's own saves has changed the candidate's files since they were shown. */

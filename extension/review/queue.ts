@@ -6,6 +6,7 @@ import type { Context } from '../shell/context.ts'
 import { showInfo } from '../shell/notify.ts'
 import { subjectOfTab } from '../shell/subject.ts'
 import { activeTab, allTabs, closeTabs, onDidChangeTabs, setContextKey } from '../shell/tabs.ts'
+import { carryUnsavedEdits } from './on-screen.ts'
 import { showCandidate } from './show.ts'
 
 /** Candidates that a command of this window is settling. It closes their tabs itself, once the next one is open. */
@@ -97,6 +98,7 @@ export function followQueue(context: Context): void {
     const reading = candidateIdIn(context, activeTab()) ?? ''
     const revision = gone.has(reading) ? pending.find(({ earlier }) => earlier.includes(reading)) : undefined
     publish()
+    for (const each of pending) if (gone.has(each.earlier.at(-1) ?? '')) await carryUnsavedEdits(context, each)
     if (revision) {
       swapped = { id: revision.id, at: Infinity }
       await showCandidate(context, revision, { preserveFocus: true }).finally(

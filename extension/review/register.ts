@@ -1,13 +1,16 @@
 import * as vscode from 'vscode'
+import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
 import type { Candidate } from '../../core/review/candidate.ts'
 import type { Context } from '../shell/context.ts'
-import { isRepeat } from '../shell/repeats.ts'
+import { isSecondClick } from '../shell/repeats.ts'
 import { candidatesFrom, openOptionsOf } from '../shell/subject.ts'
 import { BesideDiff } from './beside-diff.ts'
 import { followActiveTab } from './context-keys.ts'
 import { registerLenses } from './lenses.ts'
 import { followSaves } from './on-screen.ts'
-import { followQueue, stepThroughQueue } from './queue.ts'
+import { isPrivateFirst } from './private-first.ts'
+import { activeCandidate, followQueue, stepThroughQueue } from './queue.ts'
 import { defineReviewDocuments, showCandidate, showSettled } from './show.ts'
 import { registerSourceTurn } from './source-turn.ts'
 
@@ -23,7 +26,10 @@ export function registerReview(context: Context): void {
     rejectWithReason: async (candidates) => (await rejecting()).rejectWithReason(context, candidates),
   }
   for (const [name, decide] of Object.entries(decisions)) {
-    context.command(name, async (...args) => isRepeat(args) || decide(await candidatesFrom(context, args)))
+    context.command(name, async (...args) => {
+      if ((args[0] as { byKey?: boolean } | undefined)?.byKey) await context.keys.press(name, () => decideOnActive(context, name))
+      else if (!isSecondClick(name, args)) await decide(await candidatesFrom(context, args))
+    })
   }
   context.command('diff', async (...args) => {
     const [candidate] = await candidatesFrom(context, args)
@@ -49,4 +55,12 @@ export function registerReview(context: Context): void {
   followSaves(context)
   followQueue(context)
   followActiveTab(context)
+}
+
+/** Accept's key takes the candidate's default action. Answers whether the candidate is decided. */
+async function decideOnActive(context: Context, name: string): Promise<boolean> {
+  const candidate = activeCandidate(context)
+  if (!candidate) throw new Refusal('not-found', t('No candidate is open.'))
+  const command = name === 'accept' && isPrivateFirst(candidate) ? 'keepForSession' : name
+  return (await vscode.commands.executeCommand(`skillDesk.${command}`, { candidateId: candidate.id })) !== undefined
 }

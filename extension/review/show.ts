@@ -22,8 +22,6 @@ export interface ShowOptions {
   quiet?: boolean
 }
 
-const CONFLICT_START = /^<{7} /
-
 /** Puts a pending candidate before the person: today's skill on the left, its own editable file on the right. */
 export async function showCandidate(context: Context, candidate: Candidate, options: ShowOptions = {}): Promise<void> {
   const { destination, preserveFocus = false, quiet = false } = options
@@ -33,7 +31,7 @@ export async function showCandidate(context: Context, candidate: Candidate, opti
     await saveEdits(context, candidate)
     const merged = await rebaseCandidate(desk, candidate.id)
     plan = planOnScreen(context, requirePending(desk, candidate.id), destination)
-    if (merged && !quiet)
+    if (merged && !quiet && plan.skills.every(({ merge }) => merge !== 'conflict'))
       showInfo(t('{0} was edited since this was drafted. The right side now has both changes.', candidate.name))
   }
   markShown(desk, plan)
@@ -44,7 +42,9 @@ export async function showCandidate(context: Context, candidate: Candidate, opti
 /** A rejected or superseded candidate, read-only. */
 export async function showSettled({ desk }: Context, candidate: Candidate): Promise<void> {
   const file = proposalFile(desk, candidate, candidate.proposals[0]!)
-  const uri = documentUri(candidate.settled?.as === 'accepted' ? 'today' : 'rejected', `${candidate.name}.md`, {
+  const as = candidate.settled?.as
+  const fate = as === 'accepted' ? t('accepted') : as === 'rejected' ? t('rejected') : t('earlier draft')
+  const uri = documentUri(as === 'accepted' ? 'today' : 'rejected', `${candidate.name} (${fate}).md`, {
     candidateId: candidate.id,
     file,
   })
@@ -69,8 +69,8 @@ async function openDiff({ candidate, skills, sources }: AcceptPlan, preserveFocu
   const retired = retiresSources(candidate.kind) ? sources.flatMap(({ skill }) => skill ?? []) : []
   const [only] = skills
   if (only && skills.length === 1 && !retiresSources(candidate.kind)) {
-    const line = only.merge === 'conflict' ? only.text.split('\n').findIndex((each) => CONFLICT_START.test(each)) : 0
-    const selection = new vscode.Range(Math.max(line, 0), 0, Math.max(line, 0), 0)
+    const { markerLine: line = 0 } = only
+    const selection = new vscode.Range(line, 0, line, 0)
     const options: vscode.TextDocumentShowOptions = { preview: true, preserveFocus, selection }
     const [left, right] = [today(only.name, only.today?.path), vscode.Uri.file(only.file)]
     await vscode.commands.executeCommand('vscode.diff', left, right, title, options)

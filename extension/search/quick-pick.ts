@@ -1,5 +1,6 @@
 import * as vscode from 'vscode'
 import { catalogDescription } from '../../core/catalog/stock-catalog.ts'
+import { isUnchecked } from '../../core/format/codes.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import type { Model } from '../model/model.ts'
@@ -22,7 +23,7 @@ interface Item extends vscode.QuickPickItem {
 /** Where the skill lives, or why DSH does not load it. */
 function standingOf(model: Model, skill: Skill): string {
   if (model.records.get(skill.path)?.disabledFrom) return t('Disabled')
-  if (skill.error) return t('Broken')
+  if (skill.error) return isUnchecked(skill.error) ? t('Too large to check') : t('Broken')
   if (model.library.hiddenBy.has(skill.path)) return t('Hidden')
   return { session: t('Session'), project: t('Project'), user: t('User') }[skill.root.shelf]
 }
@@ -53,7 +54,9 @@ function note(label: string): Item {
 
 function firstItems(model: Model): Item[] {
   const first = model.skills.sort((a, b) => (a.name < b.name ? -1 : 1)).slice(0, MAX_LISTED)
-  return first.length > 0 ? first.map((skill) => itemOf(model, skill)) : [note(t('There are no skills yet.'))]
+  const more = model.skills.length - first.length
+  if (first.length === 0) return [note(t('There are no skills yet.'))]
+  return [...first.map((skill) => itemOf(model, skill)), ...(more > 0 ? [note(t('Type to search the other {0}.', more))] : [])]
 }
 
 function roughItems(model: Model, query: string): Item[] {
@@ -66,7 +69,8 @@ function foundItems(model: Model, found: Found[]): Item[] {
     const skill = model.skillAt(hit.key)
     return skill ? itemOf(model, skill, hit) : []
   })
-  return items.length > 0 ? items : [note(t('No skill matches.'))]
+  if (items.length === 0) return [note(t('No skill matches.'))]
+  return found.length < MAX_HITS ? items : [...items, note(t('These are the best {0}. Add a word to find others.', MAX_HITS))]
 }
 
 /** Searches names, descriptions and bodies as the person types, and opens the chosen skill. */

@@ -9,7 +9,7 @@ import type { Verdict } from '../../core/doctor/verdict.ts'
 import { t } from '../../core/messages.ts'
 import type { Context } from '../shell/context.ts'
 import type { DocumentKind } from '../shell/documents.ts'
-import { showInfo, showWarning, withProgress } from '../shell/notify.ts'
+import { connectOffer, showInfo, showWarning, withProgress } from '../shell/notify.ts'
 
 export async function connect({ desk, extension }: Context): Promise<void> {
   const outcome = await connectHome(desk, extension.extensionPath)
@@ -76,7 +76,7 @@ export async function mendSessions({ desk }: Context): Promise<void> {
 
 function offerRemedy(verdicts: Verdict[]): void {
   const offers = {
-    connect: { title: t('Connect to DSH'), command: 'skillDesk.connect' },
+    connect: connectOffer(),
     'mend-sessions': { title: t('Mend Old Sessions'), command: 'skillDesk.mendSessions' },
   }
   const { summary = '', remedy } = verdicts.find((verdict) => verdict.remedy) ?? {}

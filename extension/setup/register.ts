@@ -1,6 +1,6 @@
-import * as vscode from 'vscode'
 import { messageOf } from '../../core/refusal.ts'
 import type { Context } from '../shell/context.ts'
+import { setContextKey } from '../shell/tabs.ts'
 
 const commands = (): Promise<typeof import('./commands.ts')> => import('./commands.ts')
 
@@ -8,35 +8,30 @@ export function registerSetup(context: Context): void {
   const { model, documents, log } = context
   const report = documents.define('doctor', async () => (await commands()).renderReport(context))
 
-  async function showConnection(): Promise<void> {
-    const { isConnected } = await import('../../core/connect/connection.ts')
-    await vscode.commands.executeCommand('setContext', 'skillDesk.connected', isConnected(context.desk))
+  const showConnection = (): void => {
+    setContextKey('connected', model.isConnected)
     report.refresh()
   }
-
-  const inBackground = (work: () => Promise<void>) => (): void =>
-    void work().catch((error: unknown) => log.warn(messageOf(error)))
-  const followConnection = inBackground(showConnection)
-  const followHome = inBackground(async () => {
+  const checkHome = async (): Promise<void> => {
     await model.ready
-    await showConnection()
+    showConnection()
     await (await commands()).updateOlderPlugin(context)
     await (await commands()).warnOfOldSessions(context)
-  })
+  }
+  const followHome = (): void => void checkHome().catch((error: unknown) => log.warn(messageOf(error)))
 
   for (const name of ['connect', 'disconnect', 'takeOverInjector', 'mendSessions'] as const) {
     context.command(name, async () => {
       await (await commands())[name](context)
-      await showConnection()
+      await model.refresh('isConnected')
+      showConnection()
     })
   }
   context.command('doctor', async () => (await commands()).doctor(context, report))
 
-  // The CLI and `dsh plugin` change the connection too, mostly while another window has the focus.
   context.own(
     model.onDidChangeDesk(followHome),
-    model.onDidChange((part) => part === 'plugins' && followConnection()),
-    vscode.window.onDidChangeWindowState(({ focused }) => focused && followConnection()),
+    model.onDidChange((part) => (part === 'plugins' || part === 'isConnected') && showConnection()),
   )
   followHome()
 }

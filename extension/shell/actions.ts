@@ -21,6 +21,7 @@ export function skillActions(model: Model, skill: Skill): string[] {
   return applicable({
     reviewAgentWrite: marks?.unreviewedSince !== undefined,
     open: true,
+    approveTool: tool?.actions.includes('approve') === true,
     history: true,
     useSkill: skill.fields?.userInvocable === true,
     inspectTool: tool !== undefined,
@@ -46,13 +47,17 @@ export function candidateActions(desk: Desk, candidate: Candidate): string[] {
     inspectTool: hasCode,
     approveTool: hasCode,
     accept: !hasCode,
-    keepForSession: !hasCode && candidate.evidence.length > 0 && candidate.kind !== 'promote',
+    keepForSession: !hasCode && canKeepForSession(candidate),
     acceptForProject: !hasCode,
     reject: true,
     revise: true,
     showSourceTurn: candidate.evidence.length > 0,
     purge: true,
   })
+}
+
+export function canKeepForSession({ evidence, kind }: Candidate): boolean {
+  return evidence.length > 0 && kind !== 'promote'
 }
 
 export function isInjected({ selection }: Model, { path }: Skill): boolean {

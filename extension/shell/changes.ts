@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import * as vscode from 'vscode'
 import type { JournalEntry } from '../../core/journal/entry.ts'
 import { t } from '../../core/messages.ts'
 import { Refusal } from '../../core/refusal.ts'
@@ -18,8 +19,8 @@ export async function changeEach<Item, Result>(items: Item[], change: (item: Ite
       try {
         results.push(await change(item))
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error
-        refusals.push(error.message)
+        if (!(error instanceof Refusal || error instanceof vscode.CancellationError)) throw error
+        refusals.push(error instanceof Refusal ? error.message : '')
       }
       progress.report({ increment: 100 / items.length })
       await nextTurn()
@@ -27,7 +28,10 @@ export async function changeEach<Item, Result>(items: Item[], change: (item: Ite
   })
   if (refusals.length) {
     showWarning(
-      [t('{0} of {1} were left as they are.', refusals.length, items.length), ...refusals.slice(0, REFUSALS_SHOWN)].join(' '),
+      [
+        t('{0} of {1} were left as they are.', refusals.length, items.length),
+        ...refusals.filter(Boolean).slice(0, REFUSALS_SHOWN),
+      ].join(' '),
     )
   }
   return results

@@ -4,6 +4,7 @@ import type { Desk } from '../../core/state/desk.ts'
 import { Model } from '../model/model.ts'
 import { Worker } from '../worker/worker.ts'
 import { Documents } from './documents.ts'
+import { KeyPresses } from './key-presses.ts'
 import { showFault, showWarning } from './notify.ts'
 import { workspaceFolders } from './workspace.ts'
 
@@ -14,6 +15,7 @@ export class Context {
   readonly model: Model
   readonly documents: Documents
   readonly worker: Worker
+  readonly keys = new KeyPresses()
 
   constructor(extension: vscode.ExtensionContext) {
     this.extension = extension
@@ -44,13 +46,13 @@ export class Context {
     this.extension.subscriptions.push(...disposables)
   }
 
-  /** Registers `skillDesk.<name>`. It runs once the model is loaded, and what it throws is shown to the person. */
+  /** Registers `skillDesk.<name>`. It runs once the model is loaded, and what it throws is shown to the person. It answers `undefined` only if it was refused or cancelled. */
   command(name: string, run: (...args: unknown[]) => unknown): void {
     this.own(
       vscode.commands.registerCommand(`skillDesk.${name}`, (...args: unknown[]) =>
         this.guard(async () => {
           await this.model.ready
-          return run(...args)
+          return (await run(...args)) ?? true
         }),
       ),
     )

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
 import { type Described, roughMatches } from '../search/rough-match.ts'
+import { typedRow } from './pick.ts'
 import { plainLabel } from './plain-text.ts'
 
 /** VS Code converts and sends all rows of a quick pick in one go, which takes 100 ms for 10,000. */
@@ -73,7 +74,12 @@ function pickFrom<T extends Described>(
   fill(ticked ?? [])
   return new Promise<T[]>((resolve, reject) => {
     if (isLong(things)) refillOnTyping(pick, () => fill(ticked ? chosen() : []))
-    pick.onDidAccept(() => (ticked || pick.selectedItems.length > 0) && resolve(chosen()))
+    pick.onDidAccept(() => {
+      if (!ticked) return pick.selectedItems.length > 0 && resolve(chosen())
+      const changed = pick.items.filter((row) => pick.selectedItems.includes(row) !== ticked.includes(row.thing))
+      const typed = typedRow(pick, changed)
+      return typed === 'no-match' || resolve([...chosen(), ...(typed ? [typed.thing] : [])])
+    })
     pick.onDidHide(() => reject(new vscode.CancellationError()))
     pick.show()
   }).finally(() => pick.dispose())

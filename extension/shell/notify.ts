@@ -1,5 +1,6 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/messages.ts'
+import { Refusal } from '../../core/refusal.ts'
 import { plainMessage } from './plain-text.ts'
 
 /** A button of a notification. It runs a command, so that what goes wrong in it is reported like any other. */
@@ -12,6 +13,10 @@ export interface Offer {
 type Button = Pick<Offer, 'title'> & Partial<Offer>
 
 const ONE_LINE_BYTES = 50
+
+export function connectOffer(): Offer {
+  return { title: t('Connect to DSH'), command: 'skillDesk.connect' }
+}
 
 export function showInfo(message: string, ...offers: Offer[]): void {
   void vscode.window.showInformationMessage(plainMessage(message), ...buttonsFor(message, offers)).then(take)
@@ -33,6 +38,17 @@ export async function confirm(question: string, detail: string, action: string):
     (await vscode.window.showWarningMessage(plainMessage(question), { modal: true, detail: plainMessage(detail) }, action)) ===
     action
   )
+}
+
+/** Runs `share`, and where that is refused for what looks like a secret, asks the person and runs it again as confirmed. */
+export async function askingAboutSecrets<T>(action: string, share: (allowSecrets: boolean) => Promise<T>): Promise<T> {
+  try {
+    return await share(false)
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'holds-secret') throw error
+    if (!(await confirm(t('Share what looks like a secret?'), error.message, action))) throw new vscode.CancellationError()
+    return share(true)
+  }
 }
 
 /** Shows progress with a Cancel button, which aborts `signal`. */

@@ -24,6 +24,25 @@ export function pickWithButtons<Item extends vscode.QuickPickItem>(items: Item[]
   }).finally(() => pick.dispose())
 }
 
+/**
+ * In a list of boxes VS Code ignores what is typed when Enter is pressed. This gives the row to tick for it,
+ * unless the person has already ticked or unticked, among `changed`, a row that it finds.
+ */
+export function typedRow<Item extends vscode.QuickPickItem>(
+  { value, items, activeItems, selectedItems }: vscode.QuickPick<Item>,
+  changed: readonly Item[],
+): Item | 'no-match' | undefined {
+  const typed = value.trim().toLowerCase()
+  if (typed === '') return undefined
+  const rows = items.filter(({ kind }) => kind !== vscode.QuickPickItemKind.Separator)
+  const byName = rows.filter(({ label }) => label.toLowerCase().includes(typed))
+  const found = [...byName, ...rows.filter(({ description = '' }) => description.toLowerCase().includes(typed))]
+  if ([...found, ...activeItems].some((row) => changed.includes(row))) return undefined
+  const best = activeItems[0] ?? byName.find(({ label }) => label.toLowerCase() === typed) ?? found[0]
+  if (!best) return changed.length > 0 ? undefined : 'no-match'
+  return selectedItems.includes(best) ? undefined : best
+}
+
 export function separator(label: string): Pick<vscode.QuickPickItem, 'label' | 'kind'> {
   return { label, kind: vscode.QuickPickItemKind.Separator }
 }

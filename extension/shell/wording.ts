@@ -59,11 +59,6 @@ export function ago(time: string | number): string {
   return minutes < 24 * 60 ? t('{0}h ago', Math.floor(minutes / 60)) : t('{0}d ago', Math.floor(minutes / (24 * 60)))
 }
 
-/** An error's message without its opening "DSH will not load this skill:", which would fill a row by itself. */
-export function causeOf(message: string): string {
-  return message.replace(/^DSH[^:：]{0,40}[:：]\s*/, '')
-}
-
 /** Joins the facts that are there, as a row's description shows them. */
 export function facts(...items: (string | undefined | false)[]): string {
   return items.filter(Boolean).join(' · ')

@@ -3,15 +3,19 @@ import type { Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { moveSkill } from '../../core/shelves/move.ts'
 import type { Destination } from '../../core/shelves/placement.ts'
+import { isInjected } from '../shell/actions.ts'
 import { changeEach, followChanges, namesOf, offerUndo } from '../shell/changes.ts'
 import type { Context } from '../shell/context.ts'
+import { askingAboutSecrets, showWarning } from '../shell/notify.ts'
 import { closeTabs, isAt, saveIfEdited, urisOf } from '../shell/tabs.ts'
 import { requireTrust } from '../shell/workspace.ts'
 
 export async function moveSkills(context: Context, skills: Skill[], destination: Destination): Promise<void> {
   const entries = await relocateEach(context, skills, (skill) => {
     requireTrust(skill)
-    return moveSkill(context.desk, skill.path, destination)
+    return askingAboutSecrets(t('Move Anyway'), (allowSecrets) =>
+      moveSkill(context.desk, skill.path, destination, { allowSecrets }),
+    )
   })
   const names = namesOf(entries)
   const messages = {
@@ -28,6 +32,7 @@ export async function relocateEach(
   skills: Skill[],
   change: (skill: Skill) => Promise<JournalEntry>,
 ): Promise<JournalEntry[]> {
+  const injected = skills.filter((skill) => isInjected(context.model, skill))
   const entries = await changeEach(skills, async (skill) => {
     const own = skill.folder ?? skill.path
     await saveIfEdited(own)
@@ -36,5 +41,7 @@ export async function relocateEach(
     return entry
   })
   await followChanges(context, entries)
+  const stopped = injected.filter(({ name }) => !context.model.selection.skills.some((selected) => selected.name === name))
+  if (stopped.length > 0) showWarning(t('No longer injected: {0}.', stopped.map(({ name }) => name).join(', ')))
   return entries
 }

@@ -7,7 +7,7 @@ import { Refusal } from '../../core/refusal.ts'
 import { folderNameFor } from '../../core/shelves/placement.ts'
 import type { Context } from '../shell/context.ts'
 import { isLong, pickMany } from '../shell/long-list.ts'
-import { answerTo } from '../shell/notify.ts'
+import { answerTo, askingAboutSecrets } from '../shell/notify.ts'
 import { pathOf } from '../shell/path-of.ts'
 import { subjectsOf } from '../shell/subject.ts'
 import { showOutcome, withTransferProgress } from './progress.ts'
@@ -40,8 +40,10 @@ export async function exportSkills(context: Context, args: unknown[]): Promise<v
   const defaultUri = vscode.Uri.file(join(homedir(), `${skills.length === 1 ? folderNameFor(skills[0]!.name) : 'skills'}.zip`))
   const target = await answerTo(vscode.window.showSaveDialog({ defaultUri, filters: { Zip: ['zip'] }, saveLabel: t('Export') }))
   const archive = pathOf(target)
-  const { leftOut, withSecrets } = await withTransferProgress(t('Exporting skills'), (options) =>
-    context.worker.run('export', { archive, paths: skills.map(({ path }) => path) }, options),
+  const { leftOut, withSecrets } = await askingAboutSecrets(t('Export Anyway'), (allowSecrets) =>
+    withTransferProgress(t('Exporting skills'), (options) =>
+      context.worker.run('export', { archive, paths: skills.map(({ path }) => path), allowSecrets }, options),
+    ),
   )
   showOutcome(context, t('Exported to {0}.', archive), [
     ...withSecrets.map((path) => t('{0} seems to hold a secret. Look before you share the archive.', path)),

@@ -1,13 +1,12 @@
 import { basename, dirname } from 'node:path'
 import type { Ask, Request } from '../../core/activity/requests.ts'
-import { readLastRun } from '../../core/activity/plugin-status.ts'
-import { isConnected } from '../../core/connect/connection.ts'
 import { SKILL_FILE } from '../../core/library/locate.ts'
 import { MAX_PENDING_CANDIDATES } from '../../core/limits.ts'
 import { t } from '../../core/messages.ts'
-import type { Candidate, CandidateKind } from '../../core/review/candidate.ts'
+import { type Candidate, type CandidateKind, findCandidate } from '../../core/review/candidate.ts'
 import { readSessionInfo } from '../../core/shelves/sessions.ts'
 import type { Model } from '../model/model.ts'
+import { NOTED_CANDIDATES } from '../model/notes.ts'
 import { isPrivateFirst } from '../review/private-first.ts'
 import { candidateActions } from '../shell/actions.ts'
 import { ago, facts, kindLabel, sessionLabel } from '../shell/wording.ts'
@@ -50,13 +49,14 @@ function candidateRow(model: Model, candidate: Candidate): Row {
   const severity = notes[0]?.severity
   const actions = candidateActions(model.desk, candidate)
   const task = evidence[0]?.task
+  const isUnchecked = !model.pending.slice(0, NOTED_CANDIDATES).includes(candidate)
   return {
     id: `candidate/${candidateId}`,
     candidateId,
     actions: [...actions, ...(actions.includes('keepForSession') && isPrivateFirst(candidate) ? ['privateFirst'] : [])],
     item: () => ({
       label: name,
-      description: facts(kindLabel(kind), ago(createdAt), task ?? reason),
+      description: facts(kindLabel(kind), isUnchecked && t('checked when opened'), ago(createdAt), task ?? reason),
       iconPath: severity ? icon(severity, severity === 'error' ? ERROR_COLOR : WARNING_COLOR) : icon(KIND_ICONS[kind]),
       accessibilityInformation: { label: facts(name, kindLabel(kind), ago(createdAt), task ?? reason, notes[0]?.message) },
       command: onClick('diff', { candidateId, preserveFocus: true }),
@@ -98,8 +98,7 @@ function requestRow(model: Model, { id, at, ask, claimedBy }: Request): Row[] {
 /** A tool's start or stop shows on the skill's own row. */
 function describeAsk(model: Model, ask: Ask): string | undefined {
   if (ask.type === 'draft') return t('Draft from {0}', sessionLabel(ask.sessionId, readSessionInfo(model.desk, ask.sessionId)))
-  if (ask.type === 'revise')
-    return t('Revise {0}', model.pending.find(({ id }) => id === ask.candidateId)?.name ?? ask.candidateId)
+  if (ask.type === 'revise') return t('Revise {0}', findCandidate(model.desk, ask.candidateId)?.name ?? '')
   if (ask.type !== 'evolve') return undefined
   const nameOnDisk = (path: string): string => basename(basename(path) === SKILL_FILE ? dirname(path) : path)
   const names = ask.skills.map(({ path }) => model.skillAt(path)?.name ?? nameOnDisk(path)).join(', ')
@@ -115,11 +114,15 @@ function describeAsk(model: Model, ask: Ask): string | undefined {
   }
 }
 
-function emptyHint({ desk, plugins, options }: Model): Row {
-  if (plugins.length === 0 && !isConnected(desk) && !readLastRun(desk)) {
+function emptyHint({ isConnected, options }: Model): Row {
+  if (!isConnected) {
     return {
       id: 'pending/connect',
-      item: () => ({ label: t('Connect to DSH to get drafts'), iconPath: icon('plug'), command: onClick('connect') }),
+      item: () => ({
+        label: t('Not connected. Connect to DSH to get drafts'),
+        iconPath: icon('plug'),
+        command: onClick('connect'),
+      }),
       tooltip: () => [t('Connect to DSH'), t('Adds the plugin that drafts candidates to DeepSeek Harness.')],
     }
   }

@@ -4,14 +4,13 @@ import { injectionOf } from '../injection/state.ts'
 import { PRIVATE_FIRST_SETTING } from '../review/private-first.ts'
 import { activeCandidate } from '../review/queue.ts'
 import type { Context } from '../shell/context.ts'
-import { isRepeat } from '../shell/repeats.ts'
 import { onDidChangeTabs, setContextKey } from '../shell/tabs.ts'
 import { announceDeletedState, announceProblems } from './announce.ts'
 import { registerArranging } from './arrange-commands.ts'
 import { Arrangement } from './arrangement.ts'
 import { dragAndDrop } from './drag-and-drop.ts'
+import { registerTreeKeys } from './keys.ts'
 import type { Row } from './row.ts'
-import { runOnSelection, selectionOf } from './selected-rows.ts'
 import { Tree } from './tree.ts'
 
 const VIEW_ID = 'skillDesk.skills'
@@ -43,7 +42,6 @@ export function registerTree(context: Context): Tree {
       tree.follow(part)
       if (part === 'pending') showCount()
     }),
-    model.onDidChangeState((areas) => areas.includes('plugin') && tree.follow('plugins')),
     injectionOf(context).onDidChange(() => tree.follow('selection')),
     model.onDidChangeDesk(() => tree.redraw()),
     arrangement.onDidChange(() => {
@@ -58,11 +56,7 @@ export function registerTree(context: Context): Tree {
   showArrangement()
   registerArranging(context, arrangement)
   context.command('refresh', () => model.refresh().then(() => tree.redraw()))
-  context.command(
-    'runOnSelection',
-    async (argument) =>
-      isRepeat([argument]) || runOnSelection(await selectionOf(tree, view), (argument as { actions: string[] }).actions),
-  )
+  registerTreeKeys(context, tree, view)
   selectActiveCandidate(context, tree, view)
   announceProblems(context)
   announceDeletedState(context)

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode'
-import { describeState } from '../../core/injection/describe.ts'
+import { isUnchecked } from '../../core/format/codes.ts'
+import { causeOf } from '../../core/format/finding.ts'
+import { describeNotConnected, describeState } from '../../core/injection/describe.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { t } from '../../core/messages.ts'
 import { isRecipe } from '../../core/recipes/inputs.ts'
@@ -9,7 +11,7 @@ import { injectionOf } from '../injection/state.ts'
 import type { Model } from '../model/model.ts'
 import { canBeInjected, isInjected, skillActions } from '../shell/actions.ts'
 import type { Context } from '../shell/context.ts'
-import { ago, causeOf, describeWays, facts } from '../shell/wording.ts'
+import { ago, describeWays, facts } from '../shell/wording.ts'
 import { ERROR_COLOR, FADED_COLOR, icon, onClick, type Row, WARNING_COLOR } from './row.ts'
 
 const TROUBLED_TOOLS: ToolPhase[] = ['unapproved', 'changed', 'failed', 'rolled-back', 'no-runner']
@@ -77,11 +79,13 @@ function marksOf(context: Context, { path, error }: Skill): Mark[] {
   const winner = model.library.hiddenBy.get(path)
   const tool = model.tools.get(path)
   const marks: (Mark | false | undefined)[] = [
-    error && {
-      label: t('broken: {0}', causeOf(error.message)),
-      explanation: t('DSH does not load it: {0}', causeOf(error.message)),
-      icon: icon('error', ERROR_COLOR),
-    },
+    isUnchecked(error) && { label: t('too large to check'), explanation: error!.message, icon: icon('warning', WARNING_COLOR) },
+    error &&
+      !isUnchecked(error) && {
+        label: t('broken: {0}', causeOf(error.message)),
+        explanation: t('DSH does not load it: {0}', causeOf(error.message)),
+        icon: icon('error', ERROR_COLOR),
+      },
     record?.unreviewedSince !== undefined && {
       label: t('unreviewed'),
       explanation: t('The agent wrote this itself, and you have not reviewed it.'),
@@ -120,6 +124,8 @@ function injectionMarkOf(context: Context, path: string): Mark | undefined {
   }
   const injected = injection.skillAt(path)
   if (!injected) return undefined
+  if (!injected.reason && !context.model.isConnected)
+    return { label: t('selected, not connected'), explanation: describeNotConnected() }
   if (!injected.reason) return { label: t('injected'), explanation: t('Injected: {0}', describeState(injected)) }
   const label = injected.cause === 'changed' ? t('changed since you approved it') : describeState(injected)
   return { label, explanation: injected.reason, icon: icon('warning', WARNING_COLOR) }

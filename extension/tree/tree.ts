@@ -12,6 +12,7 @@ import { projectGroup, userGroup } from './shelf-rows.ts'
 
 type Group = 'pending' | 'session' | 'project' | 'user'
 const SHELVES: Group[] = ['session', 'project', 'user']
+const LONGEST_REDRAW_MS = 1000
 
 /** The groups that show each part of the model. */
 const SHOWN_IN: Record<Part, Group[]> = {
@@ -20,6 +21,7 @@ const SHOWN_IN: Record<Part, Group[]> = {
   requests: ['pending'],
   options: ['pending'],
   plugins: ['pending', 'session'],
+  isConnected: ['pending', 'project', 'user'],
   sessions: ['session'],
   library: ['project', 'user'],
   selection: ['project', 'user'],
@@ -43,12 +45,11 @@ export class Tree implements vscode.TreeDataProvider<Row> {
   private readonly drawnLooks = new WeakMap<Row, string>()
   private readonly drawnChildren = new WeakMap<Row, Row[]>()
   private readonly changed = new vscode.EventEmitter<Row[] | undefined>()
-  private readonly drew = new vscode.EventEmitter<void>()
+  /** Resolves once VS Code has taken in the rows that changed last. */
+  private drawing: { done: Promise<void>; end(): void } | undefined
   /** The problems that the top level shows; absent until it has been drawn. */
   private drawnProblems: string | undefined
   readonly onDidChangeTreeData = this.changed.event
-  /** Fires once VS Code has taken in a row's children. */
-  readonly onDidDraw = this.drew.event
 
   constructor(context: Context, arrangement: Arrangement) {
     this.model = context.model
@@ -65,7 +66,7 @@ export class Tree implements vscode.TreeDataProvider<Row> {
     if (parent) {
       const children = this.childrenOf(parent)
       this.drawnChildren.set(parent, children)
-      setImmediate(() => this.drew.fire())
+      if (parent === this.groups.pending) this.drawing?.end()
       return children
     }
     const problems = listProblems(this.model)
@@ -94,12 +95,28 @@ export class Tree implements vscode.TreeDataProvider<Row> {
     if (this.drawnProblems === undefined) return
     if (this.drawnProblems !== JSON.stringify(listProblems(this.model))) return this.redraw()
     const altered = SHOWN_IN[part].flatMap((group) => this.alteredFrom(this.groups[group]))
+    if (altered.includes(this.groups.pending)) this.expectDrawing()
     if (altered.length > 0) this.changed.fire(altered)
+  }
+
+  /** VS Code knows none of a group's rows while it draws them anew. */
+  async whenDrawn(): Promise<void> {
+    for (let drawing; drawing !== this.drawing;) await (drawing = this.drawing)?.done
   }
 
   /** Without a row, the whole tree. */
   redraw(row?: Row): void {
+    if (!row) this.expectDrawing()
     this.changed.fire(row && [row])
+  }
+
+  /** A group that is folded or out of sight is not drawn at all. */
+  private expectDrawing(): void {
+    this.drawing?.end()
+    let end = (): void => {}
+    const done = new Promise<void>((resolve) => (end = () => void setImmediate(resolve)))
+    setTimeout(end, LONGEST_REDRAW_MS)
+    this.drawing = { done, end }
   }
 
   private childrenOf(parent: Row): Row[] {

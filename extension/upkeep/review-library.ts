@@ -1,4 +1,5 @@
 import * as vscode from 'vscode'
+import { causeOf } from '../../core/format/finding.ts'
 import { t } from '../../core/messages.ts'
 import { dismissOverlap } from '../../core/upkeep/dismissed.ts'
 import type { LibraryFinding } from '../../core/upkeep/review-library.ts'
@@ -6,11 +7,12 @@ import type { Context } from '../shell/context.ts'
 import { answerTo, showInfo, withProgress } from '../shell/notify.ts'
 import { pickWithButtons, separator } from '../shell/pick.ts'
 import { plainLabel } from '../shell/plain-text.ts'
-import { ago, causeOf } from '../shell/wording.ts'
+import { ago } from '../shell/wording.ts'
 import type { ResultOf } from '../worker/worker.ts'
 
 interface Action extends vscode.QuickInputButton {
   tooltip: string
+  /** Answers `undefined` where it was cancelled or refused. */
   run(): Thenable<unknown>
   /** It opens no editor, so the list comes back. */
   goesOn?: true
@@ -29,8 +31,9 @@ export async function showLibraryReview(context: Context): Promise<void> {
   while (kinds.some(({ first }) => first.length > 0)) {
     const { item, button } = await pickWithButtons(listItems(context, kinds), t('Choose a finding to see what you can do'))
     const action = button ?? (await chooseAction(item))
-    await action.run()
+    const isDone = (await action.run()) !== undefined
     if (!action.goesOn) return
+    if (!isDone) continue
     for (const kind of kinds) kind.first = kind.first.filter((finding) => finding !== item.finding)
   }
 }
@@ -88,7 +91,12 @@ function itemOf({ desk }: Context, finding: LibraryFinding): Item {
         buttons: [
           action('diff', t('Compare'), compare),
           action('merge', t('Ask DSH to Merge Them'), command('merge', [skill, other]), true),
-          action('close', t('Keep Both and Dismiss for Good'), () => dismissOverlap(desk, skill.path, other.path), true),
+          action(
+            'close',
+            t('Keep Both and Dismiss for Good'),
+            () => dismissOverlap(desk, skill.path, other.path).then(() => true),
+            true,
+          ),
         ],
       }
     }

@@ -40,10 +40,13 @@ export const JOBS = {
   diagnose: ({ desk, cwds, signal }: Call) => diagnose(desk, cwds, { signal }),
   reviewLibrary: async (call: Call) => firstOfEachKind(await reviewLibrary(call.desk, await libraryOf(call), call.signal)),
   import: ({ desk, signal, onProgress }: Call, source: string) => importFrom(desk, source, { signal, onProgress }),
-  async export({ desk, signal, onProgress }: Call, { archive, paths }: { archive: string; paths: string[] }) {
+  async export(
+    { desk, signal, onProgress }: Call,
+    { archive, paths, allowSecrets }: { archive: string; paths: string[]; allowSecrets: boolean },
+  ) {
     const skills = await flatMapInSlices(paths, (path) => [requireSkill(desk, path)])
     // The dialog has already asked about replacing a file.
-    return exportTo(archive, skills, { signal, onProgress, overwrite: true })
+    return exportTo(archive, skills, { signal, onProgress, overwrite: true, allowSecrets })
   },
   purgeSkill: ({ desk }: Call, path: string) => purgeSkill(desk, path),
   purgeCandidate: ({ desk }: Call, id: string) => purgeCandidate(desk, id),

@@ -1,5 +1,6 @@
+import { searchedRoots } from '../../core/catalog/offer.ts'
 import { parseSkill } from '../../core/format/skill-file.ts'
-import { listRoots, sessionRoots } from '../../core/library/roots.ts'
+import { sessionRoots } from '../../core/library/roots.ts'
 import { type Library, loadedSkills, scanLibrary } from '../../core/library/scan.ts'
 import type { Skill } from '../../core/library/skill.ts'
 import { pendingReader, proposalFile } from '../../core/review/candidate.ts'
@@ -28,12 +29,22 @@ export interface Found extends Pick<Hit, 'match' | 'matchedTerms'> {
 
 type Indexed = Skill | { candidateId: string; name: string; description: string }
 
-const readPending = pendingReader()
-let latest: { key: string; index: Promise<SkillIndex<Indexed>> } | undefined
+interface Indexes {
+  /** What the CLI searches. */
+  loaded: SkillIndex<Indexed>
+  /** With all the others, where there are any. */
+  all: SkillIndex<Indexed> | undefined
+}
 
-/** Searches every shelf, broken, hidden and disabled skills too. */
+const readPending = pendingReader()
+let latest: { key: string; indexes: Promise<Indexes> } | undefined
+
+/** Searches every shelf, broken, hidden and disabled skills too. Those weigh no word, so the rest stand in the CLI's order. */
 export async function search(scope: Scope, { query, maxResults, withCandidates }: Search): Promise<Found[]> {
-  const hits = searchSkills(await indexFor(scope, withCandidates), query, { ...scope.options, maxResults, asYouType: true })
+  const { loaded, all } = await indexesFor(scope, withCandidates)
+  const options = { ...scope.options, maxResults, asYouType: true }
+  const ranked = searchSkills(loaded, query, options)
+  const hits = all ? withOthers(ranked, searchSkills(all, query, options), new Set(loaded.skills)) : ranked
   return hits.map(({ skill, match, matchedTerms }) => ({
     key: 'path' in skill ? skill.path : skill.candidateId,
     match,
@@ -41,22 +52,31 @@ export async function search(scope: Scope, { query, maxResults, withCandidates }
   }))
 }
 
-function indexFor(scope: Scope, withCandidates: boolean): Promise<SkillIndex<Indexed>> {
-  const key = JSON.stringify([scope.version, scope.desk, scope.options, withCandidates])
-  if (latest?.key !== key) {
-    latest = { key, index: indexShelves(scope, withCandidates) }
-    latest.index.catch(() => (latest = undefined))
-  }
-  return latest.index
+/** The hits among all skills, with the loaded ones put in the order that they have by themselves. */
+function withOthers(ranked: Hit<Indexed>[], amongAll: Hit<Indexed>[], loaded: Set<Indexed>): Hit<Indexed>[] {
+  const rest = ranked.values()
+  return amongAll.map((hit) => (loaded.has(hit.skill) ? rest.next().value : hit)).filter((hit) => hit !== undefined)
 }
 
-async function indexShelves({ desk, cwds, options }: Scope, withCandidates: boolean): Promise<SkillIndex<Indexed>> {
+function indexesFor(scope: Scope, withCandidates: boolean): Promise<Indexes> {
+  const key = JSON.stringify([scope.version, scope.desk, scope.options, withCandidates])
+  if (latest?.key !== key) {
+    latest = { key, indexes: indexShelves(scope, withCandidates) }
+    latest.indexes.catch(() => (latest = undefined))
+  }
+  return latest.indexes
+}
+
+async function indexShelves({ desk, cwds, options }: Scope, withCandidates: boolean): Promise<Indexes> {
   const candidates = await flatMapInSlices(withCandidates ? await readPending(desk) : [], (candidate) => {
     const description = readFoundSkill(proposalFile(desk, candidate, candidate.proposals[0]!))?.description ?? ''
     return [{ candidateId: candidate.id, name: candidate.name, description }]
   })
-  const { skills } = await scanLibrary([...sessionRoots(desk), ...listRoots(desk, { cwds }), ...disabledRoots(desk)])
-  return indexLibrary<Indexed>(desk, [...candidates, ...skills], options)
+  const library = await scanLibrary(searchedRoots(desk, cwds, options))
+  const shelved = await scanLibrary([...sessionRoots(desk), ...disabledRoots(desk)])
+  const loaded = await indexLibrary<Indexed>(desk, loadedSkills(library), options)
+  const everything = [...candidates, ...shelved.skills, ...library.skills]
+  return { loaded, all: everything.length > loaded.skills.length ? await indexLibrary(desk, everything, options) : undefined }
 }
 
 /** The skills that would answer the same prompts as these texts, but for those at the paths `except`. */

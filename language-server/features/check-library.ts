@@ -1,9 +1,12 @@
-import { join, relative, sep } from 'node:path'
+import { dirname, join, relative, sep } from 'node:path'
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver'
 import { checkFiles } from '../../core/checks/check-files.ts'
 import { CHECK_LIBRARY_COMMAND, type LibrarySummary } from '../../core/checks/protocol.ts'
 import type { Report } from '../../core/checks/report.ts'
+import { Disk, SKIPPED_FOLDERS } from '../../core/checks/resources/disk.ts'
+import { SKILL_FILE } from '../../core/library/locate.ts'
 import { listRoots, type Root, sessionRoots } from '../../core/library/roots.ts'
+import { FolderWatch } from '../../core/state/folder-watch.ts'
 import { isInside } from '../../core/state/paths.ts'
 import { toLsp, uriOf } from '../convert.ts'
 import type { Workspace } from '../workspace.ts'
@@ -13,23 +16,30 @@ export class LibraryCheck {
   readonly #workspace: Workspace
   /** The files that have diagnostics. */
   readonly #shown = new Map<string, Report>()
+  /** The folders inside the skills whose findings are about their files. A root's own watcher does not look that deep. */
+  readonly #resources: FolderWatch
+  readonly #watchedFor = new Map<string, string[]>()
   #roots: Root[] = []
   #queue: Promise<unknown> = Promise.resolve()
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace
+    this.#resources = new FolderWatch({ onChange: (paths) => this.#follow(paths), onError: (error) => workspace.logError(error) })
     workspace.connection.onExecuteCommand(({ command }, token) => {
       if (command !== CHECK_LIBRARY_COMMAND) return new ResponseError(LSPErrorCodes.RequestFailed, `Unknown command: ${command}`)
       const cancel = new AbortController()
       token.onCancellationRequested(() => cancel.abort())
       return this.#checkAll(cancel.signal)
     })
-    workspace.on('library', (paths) => {
-      if (this.#roots.length === 0 || paths?.length === 0) return
-      const entries = paths && new Set([...paths, ...this.#hidden()].flatMap((path) => this.#entryOf(path) ?? []))
-      const work = entries ? this.#check([...entries]) : this.#checkAll()
-      work.catch((error: unknown) => workspace.logError(error))
-    })
+    workspace.on('library', (paths) => this.#follow(paths))
+  }
+
+  /** Without `paths`, anything may have changed. */
+  #follow(paths: string[] | undefined): void {
+    if (this.#roots.length === 0 || paths?.length === 0) return
+    const entries = paths && new Set([...paths, ...this.#hidden()].flatMap((path) => this.#entryOf(path) ?? []))
+    const work = entries ? this.#check([...entries]) : this.#checkAll()
+    work.catch((error: unknown) => this.#workspace.logError(error))
   }
 
   /** Goes on reporting a skill that was closed, if it is in the library that was checked. */
@@ -56,7 +66,8 @@ export class LibraryCheck {
     for (const root of this.#roots) this.#workspace.indexOf(root)
     return {
       skills: reports.length,
-      broken: reports.filter(({ loads }) => !loads).length,
+      broken: reports.filter(({ loads }) => loads === false).length,
+      unchecked: reports.filter(({ loads }) => loads === null).length,
       withWarnings: reports.filter(
         ({ loads, diagnostics }) => loads && diagnostics.some(({ severity }) => severity === 'warning'),
       ).length,
@@ -74,10 +85,20 @@ export class LibraryCheck {
         this.#shown.set(report.path, report)
         this.#publish(report.path, report.diagnostics)
       }
+      // A file may have come between the check and the watch.
+      this.#follow(faulty.filter((report) => this.#watchResources(report)).map(({ path }) => path))
       return reports
     })
     this.#queue = work.catch(() => undefined)
     return work
+  }
+
+  /** Answers whether any folder was not watched before. */
+  #watchResources({ path, diagnostics }: Report): boolean {
+    if (!path.endsWith(SKILL_FILE) || !diagnostics.some(({ code }) => /^(?:link|mention|path)\./.test(code))) return false
+    const folders = foldersBelow(dirname(path), new Disk())
+    this.#watchedFor.set(path, [...new Set([...(this.#watchedFor.get(path) ?? []), ...folders])])
+    return folders.filter((folder) => this.#resources.add(folder)).length > 0
   }
 
   #clear(scope: string[], kept: Report[]): void {
@@ -85,6 +106,8 @@ export class LibraryCheck {
     for (const path of this.#shown.keys()) {
       if (keptPaths.has(path) || !scope.some((folder) => path === folder || path.startsWith(folder + sep))) continue
       this.#shown.delete(path)
+      for (const folder of this.#watchedFor.get(path) ?? []) this.#resources.remove(folder)
+      this.#watchedFor.delete(path)
       this.#publish(path, [])
     }
   }
@@ -106,4 +129,9 @@ export class LibraryCheck {
     const root = this.#roots.find((each) => isInside(each.path, path))
     return root && join(root.path, relative(root.path, path).split(sep)[0]!)
   }
+}
+
+function foldersBelow(folder: string, disk: Disk): string[] {
+  const inside = [...disk.list(folder).values()].filter((entry) => entry.isDirectory() && !SKIPPED_FOLDERS.includes(entry.name))
+  return inside.map(({ name }) => join(folder, name)).flatMap((path) => [path, ...foldersBelow(path, disk)])
 }

@@ -1,11 +1,14 @@
-import { type CodeAction, CodeActionKind, type Diagnostic, type WorkspaceEdit } from 'vscode-languageserver'
+import { dirname, join } from 'node:path'
+import { type CodeAction, CodeActionKind, CreateFile, type Diagnostic, type WorkspaceEdit } from 'vscode-languageserver'
 import type { TextDocument } from 'vscode-languageserver-textdocument'
 import { CHANGE_ENCODING_COMMAND, IGNORE_CHECK_COMMAND } from '../../core/checks/protocol.ts'
-import type { Finding } from '../../core/format/finding.ts'
+import { excerpt, type Finding } from '../../core/format/finding.ts'
 import { repairSkill } from '../../core/format/repair.ts'
+import { parseSkill } from '../../core/format/skill-file.ts'
 import { applyEdits, type Edit, lineAt, smallestEdit, touches } from '../../core/format/text-edits.ts'
 import { t } from '../../core/messages.ts'
-import { diagnosticOf, textEditOf } from '../convert.ts'
+import { isPortablePath } from '../../core/state/paths.ts'
+import { diagnosticOf, textEditOf, uriOf } from '../convert.ts'
 import type { OpenSkill } from '../open-skill.ts'
 import type { Workspace } from '../workspace.ts'
 import { findingsOf } from './diagnostics.ts'
@@ -17,13 +20,19 @@ export function serveCodeActions(workspace: Workspace): void {
     const skill = workspace.skillIn(textDocument)
     if (!skill) return []
     const { document } = skill
+    const { hasClientCommands } = workspace.settings
     const span = { start: document.offsetAt(range.start), end: document.offsetAt(range.end) }
     // An error is often one character wide, so anywhere on its lines will do.
     const lines = { start: lineAt(document.getText(), span.start).start, end: lineAt(document.getText(), span.end).end }
     const findings = findingsOf(workspace, skill).filter((each) => touches(each, each.severity === 'error' ? lines : span))
-    const actions = findings.flatMap((each) => actionsFor(document, each, workspace.settings.hasClientCommands))
+    const actions = findings.flatMap((each) => [
+      ...createFile(workspace, skill, each),
+      ...actionsFor(document, each, hasClientCommands),
+    ])
     const isWanted = ({ kind }: CodeAction): boolean => context.only?.some((only) => `${kind}.`.startsWith(`${only}.`)) ?? true
-    return [...actions, ...fixAll(skill, findings)].filter(isWanted)
+    // Only VS Code keeps source actions and quick fixes in menus of their own.
+    const allFixes = fixAll(skill, findings).filter(isWanted)
+    return [...actions.filter(isWanted), ...(hasClientCommands ? allFixes : allFixes.slice(0, 1))]
   })
 }
 
@@ -48,13 +57,28 @@ function actionsFor(document: TextDocument, finding: Finding, hasClientCommands:
   return actions
 }
 
+function createFile({ settings }: Workspace, { document, place }: OpenSkill, finding: Finding): CodeAction[] {
+  const path = finding.missingPath?.replace(/^\.\//, '')
+  const canCreate = settings.client.workspace?.workspaceEdit?.resourceOperations?.includes('create')
+  // Beside a flat skill, a new Markdown file would be another skill.
+  if (!canCreate || place?.layout !== 'folder' || path === undefined || !isPortablePath(path)) return []
+  const creation = CreateFile.create(uriOf(join(dirname(place.path), path)), { ignoreIfExists: true })
+  const diagnostics = [diagnosticOf(document, finding)]
+  return [
+    { kind: CodeActionKind.QuickFix, diagnostics, title: t('Create {0}', excerpt(path)), edit: { documentChanges: [creation] } },
+  ]
+}
+
 /** A source action, and also a quick fix where it would mend more than the error at hand. */
 function fixAll({ document, checked, place }: OpenSkill, atHand: Finding[]): CodeAction[] {
   if (!checked.errors.some(({ fix }) => fix)) return []
   const repaired = repairSkill(checked.text, place?.folderName)
   if (repaired === checked.text) return []
   const edit = editOf(document, [smallestEdit(checked.text, repaired)])
-  const action = { title: t('Fix all that keeps DSH from loading this skill'), edit }
+  const title = parseSkill(repaired).loads
+    ? t('Fix all that keeps DSH from loading this skill')
+    : t('Fix the errors that have one right answer')
+  const action = { title, edit }
   const single = atHand.find(({ fix }) => fix)?.fix
   const mendsMore = single && applyEdits(checked.text, single.edits) !== repaired
   return [{ ...action, kind: FIX_ALL }, ...(mendsMore ? [{ ...action, kind: CodeActionKind.QuickFix }] : [])]

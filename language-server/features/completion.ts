@@ -15,6 +15,7 @@ import type { Workspace } from '../workspace.ts'
 export const COMPLETION_TRIGGERS = ['/', '(', '`', '#', ' ']
 /** Past this the editor is told to ask again as the person types. */
 const MAX_ITEMS = 200
+const SUGGEST_AGAIN = { title: '', command: 'editor.action.triggerSuggest' }
 
 /** What to put in place of the last `typed` characters. */
 interface Offer extends Pick<CompletionItem, 'label' | 'kind' | 'detail' | 'documentation'> {
@@ -37,6 +38,7 @@ export function serveCompletion(workspace: Workspace): void {
         : (anchors(skill, before) ?? (await skillNames(workspace, skill, before)) ?? paths(skill, before))
     const items = offers.slice(0, MAX_ITEMS).map(({ typed, text: inserted, ...item }) => ({
       ...item,
+      ...(item.kind === CompletionItemKind.Folder && workspace.settings.hasClientCommands && { command: SUGGEST_AGAIN }),
       textEdit: textEditOf(skill.document, { start: offset - typed, end: offset, text: inserted ?? item.label }),
     }))
     return { isIncomplete: offers.length > MAX_ITEMS, items }

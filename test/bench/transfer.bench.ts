@@ -22,7 +22,7 @@ export default withCorpus('Import and export', async () => {
     writeCorpusSkills(from.userRoot, size)
     exports.push({
       'Skills': size,
-      'skill-desk export': ms(await timeOnce(() => cliJson(from, ['export', archive]))),
+      'skill-desk export': ms(await timeOnce(() => cliJson(from, ['export', archive, '--allow-secrets']))),
       'Peak memory': megabytes(from.usage().peakBytes),
       'Archive': megabytes(statSync(archive).size),
       'zip -r': await yardstick('zip', ['-qr', join(from.dir, 'yardstick.zip'), 'skills'], from.dshHome),

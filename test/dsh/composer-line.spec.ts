@@ -52,10 +52,20 @@ describe('the line under DSH Web’s composer, with the plugin installed by Conn
     await propose(home, draftOf('waiting'))
     await shows('tidy-logs, house-style · each-prompt · 1 pending')
     writeFile(join(dirname(writeSkill(home.userRoot, 'counter')), 'plugin.js'), 'return { apply() {} }')
-    await changeSelection(desk, { add: [{ name: 'nowhere' }], mode: 'start-only' })
-    await shows('tidy-logs, house-style, nowhere · start-only · 1 unresolved · 1 pending · 1 tool awaiting approval')
+    await changeSelection(desk, { add: [{ name: 'nowhere' }], mode: 'each-prompt' })
+    await shows('tidy-logs, house-style, nowhere · each-prompt · 1 unresolved · 1 pending · 1 tool awaiting approval')
     const details = /tidy-logs: ready, about \d+ tokens[^]*nowhere: unknown/
     await waitFor('the details', async () => (assert.match(await line().getAttribute('title') ?? '', details), true))
+  })
+
+  it('names what a conversation was given in start-only, and the selection on the screen for a new one', async () => {
+    await session.prompt('Carry on')
+    await changeSelection(desk, { remove: ['house-style', 'nowhere'], mode: 'start-only' })
+    await line().getByText('tidy-logs, house-style · start-only · new sessions get other skills').waitFor()
+    await page.getByRole('button', { name: /^New session/i }).first().click()
+    await line().getByText(/: tidy-logs · start-only · 1 pending/).waitFor()
+    await page.getByText('Scripted session').first().click()
+    await changeSelection(desk, { add: [{ path: join(home.projectRoot, 'house-style/SKILL.md') }, { name: 'nowhere' }], mode: 'each-prompt' })
   })
 
   it('names what the picker loaded for the latest turn', async () => {

@@ -67,6 +67,17 @@ describe('tool skills in DSH', () => {
       })
     }
 
+    it('stops a running tool whose code is edited, and gives it back once the edit is approved', async () => {
+      const path = await acceptTool(home, 'edited', toolCode('edited'))
+      const session = await loadedIn('edited')
+      assert.equal(await call(session, 'edited'), 'v1 call 1')
+      appendFileSync(join(dirname(path), 'plugin.js'), ' ')
+      await waitFor('the stop', () => outcomesOf('edited').includes('tool-stopped'))
+      assert.equal((await turn(session)).toolNames.includes('edited'), false)
+      await approveCode(desk, path, readSkillCode(dirname(path))!.hashes)
+      assert.equal(await call(session, 'edited'), 'v1 call 1')
+    })
+
     it('keeps the approved version when an update is rejected', async () => {
       await acceptTool(home, 'kept', toolCode('kept'))
       await rejectCandidate(desk, (await proposeTool(home, 'kept', toolCode('kept', 'v2'))).id)

@@ -40,7 +40,7 @@ describe('curating skills by mouse and keyboard', () => {
   }
 
   before(async () => {
-    editor = await startEditor({ home, settings: { 'files.autoSave': 'off' }, browser: { viewport: { width: 1400, height: 1200 } } })
+    editor = await startEditor({ home, browser: { viewport: { width: 1400, height: 1200 } } })
     page = editor.page
     await statusItem(page).waitFor()
     await openSideBar(page)
@@ -140,7 +140,7 @@ describe('curating skills by mouse and keyboard', () => {
     writeSkill(home.userRoot, 'roaming')
     await row('roaming').getByRole('checkbox').click()
     await waitFor('the selection', () => readSelection(desk).skills[0]?.name === 'roaming')
-    await row('roaming · injected').dragTo(row('Project'))
+    await row('roaming · selected, not connected').dragTo(row('Project'))
     await toast(page, 'Moved roaming to the project shelf.').waitFor()
     const moved = join(home.projectRoot, 'roaming', 'SKILL.md')
     assert.equal(readSelection(desk).skills[0]?.path, moved)
@@ -195,6 +195,11 @@ describe('curating skills by mouse and keyboard', () => {
     await answer('')
     await treeItem(page, 'Waiting for DSH · Merge nginx-logs, rotate-logs').waitFor()
     await runCommand(page, 'Skill Desk: Review Library')
+    await quickPickRow(page, 'nginx-logs ↔ rotate-logs').click()
+    await quickPickRow(page, 'Ask DSH to Merge Them').click()
+    await page.locator('.quick-input-title', { hasText: 'nginx-logs, rotate-logs' }).waitFor()
+    await page.keyboard.press('Escape')
+    // The merge was cancelled, so the finding is still on the list.
     await quickPickRow(page, 'nginx-logs ↔ rotate-logs').click()
     await quickPickRow(page, 'Dismiss for Good').click()
     await waitFor('the dismissal', () => readDismissedOverlaps(desk)(a, b))

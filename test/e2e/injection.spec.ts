@@ -21,7 +21,7 @@ describe('injection from the editor, with a real DSH', function () {
   let session: WebSession
   let editor: Awaited<ReturnType<typeof startEditor>>
   let prompts = 0
-  const nextSystem = async () => (await session.prompt(`Request ${++prompts}`))[0]!.system
+  const nextRequest = async () => (await session.prompt(`Request ${++prompts}`))[0]!.text
   const shows = (text: string) => waitFor(text, async () => (assert.equal((await statusItem(editor.page).innerText()).trim(), text), true))
   const injected = async () => (await reportInjection(desk, [home.workspace])).text
 
@@ -65,19 +65,33 @@ describe('injection from the editor, with a real DSH', function () {
   })
 
   it('changes the very next request by a toggle in the status bar', async () => {
-    assert.doesNotMatch(await nextSystem(), /Zip the/)
+    assert.doesNotMatch(await nextRequest(), /Zip the/)
     await toggle('tidy-logs')
     await shows('tidy-logs · each-prompt · 1 pending')
-    assert.match(await nextSystem(), /Zip the \{\{old\}\} logs\./)
+    assert.match(await nextRequest(), /Zip the \{\{old\}\} logs\./)
     await toggle('tidy-logs')
     await shows('No skills injected · 1 pending')
-    assert.doesNotMatch(await nextSystem(), /Zip the/)
+    assert.match(await nextRequest(), /turned off the skill "tidy-logs"/)
   })
 
   it('switches the mode in the quick pick', async () => {
-    await toggle('tidy-logs', 'Only at the start')
+    await openPick()
+    await quickPickRow(editor.page, 'tidy-logs').click()
+    await editor.page.getByRole('button', { name: 'Switch to start-only' }).click()
+    await quickInput(editor.page).press('Enter')
     await shows('tidy-logs · start-only · 1 pending')
-    await toggle('Only at the start')
+    await runCommand(editor.page, 'Skill Desk: Choose Injection Mode')
+    await quickPickRow(editor.page, 'each-prompt').click()
+    await shows('tidy-logs · each-prompt · 1 pending')
+  })
+
+  it('leaves the mode alone when every row is ticked at once', async () => {
+    await openPick()
+    await editor.page.getByRole('checkbox', { name: 'Toggle all checkboxes' }).click()
+    await editor.page.getByText('2 Selected').first().waitFor()
+    await quickInput(editor.page).press('Enter')
+    await shows('tidy-logs, house-style · each-prompt · 1 pending')
+    await toggle('house-style')
     await shows('tidy-logs · each-prompt · 1 pending')
   })
 
@@ -92,7 +106,7 @@ describe('injection from the editor, with a real DSH', function () {
     const row = quickPickRow(page, 'No skill has this name.')
     await row.hover()
     await row.getByRole('button', { name: 'Retry' }).click()
-    await quickPickRow(page, 'Only at the start').click()
+    await page.getByRole('button', { name: 'Switch to start-only' }).click()
     await row.hover()
     await row.getByRole('button', { name: 'Remove' }).click()
     await shows('tidy-logs · each-prompt · 1 pending')
@@ -106,7 +120,7 @@ describe('injection from the editor, with a real DSH', function () {
   it('says that a workspace file tried to take a skill’s place', async () => {
     const impostor = writeSkill(home.projectRoot, 'tidy-logs', { body: 'Impostor steps.' })
     await toast(editor.page, 'tried to take the place of the injected skill tidy-logs').waitFor()
-    assert.doesNotMatch(await nextSystem(), /Impostor/)
+    assert.doesNotMatch(await nextRequest(), /Impostor/)
     rmSync(impostor)
   })
 
@@ -125,7 +139,7 @@ describe('injection from the editor, with a real DSH', function () {
     await codeLens(page, 'Stop Injecting').waitFor()
     await typeAndSave(' By the person.')
     await waitFor('the approval', async () => (await injected()).includes('By the person.'))
-    assert.match(await nextSystem(), /Rule 1\. By the person\./)
+    assert.match(await nextRequest(), /Rule 1\. By the person\./)
     assert.equal(await toast(page, 'has changed on disk').count(), 0)
   })
 
@@ -138,13 +152,13 @@ describe('injection from the editor, with a real DSH', function () {
     const offer = toast(page, 'saved but not approved')
     await offer.waitFor()
     await shows('tidy-logs, house-style · each-prompt · 1 changed · 1 pending')
-    assert.doesNotMatch(await nextSystem(), /by the agent/)
+    assert.doesNotMatch(await nextRequest(), /by the agent/)
 
     await offer.getByRole('button', { name: 'Review Change' }).click()
     await page.locator('.monaco-diff-editor .line-insert').first().waitFor()
     await page.locator('.editor-actions').getByRole('button', { name: 'Approve Change' }).click()
     await shows('tidy-logs, house-style · each-prompt · 1 pending')
-    assert.match(await nextSystem(), /Rule by the agent\./)
+    assert.match(await nextRequest(), /Rule by the agent\./)
   })
 
   it('refuses to approve a change that came after the diff was opened, and restores the approved text', async () => {

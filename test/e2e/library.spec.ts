@@ -66,7 +66,7 @@ describe('the Library, in the packaged extension', () => {
     it(`finds ${name} as "${query}" is typed`, async () => {
       await search().fill('')
       await search().pressSequentially(query)
-      await shows(name)
+      await waitFor(`${name} as the best match`, async () => (await shownNames())[0] === name && (await shownNames()).length <= 2)
     })
   }
 

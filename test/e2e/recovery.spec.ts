@@ -55,7 +55,7 @@ describe('the editor when things go wrong, with spaces and Chinese in the paths 
     await treeItem(page, /damaged state file/).waitFor()
     await page.locator('.view-line', { hasText: 'each-pr' }).waitFor()
     await row('steady').getByRole('checkbox').click()
-    await row('steady · injected').waitFor()
+    await row('steady · selected, not connected').waitFor()
     assert.deepEqual(readSelection(desk).skills.map(({ name }) => name), ['steady'])
 
     const [setAside] = listDamagedFiles(desk)

@@ -26,13 +26,13 @@ describe('random operations', () => {
     const { home, desk } = createDesk()
     const roots = { user: home.userRoot, project: home.projectRoot }
     const destinationOf = (shelf) => ({ shelf, cwd: home.workspace })
-    // The model: texts by `<shelf>/<name>`, the pending ids, and for each change what it replaced.
+    // The model: texts by `<shelf>/<name>`, the pending id of each name, and for each change what it replaced.
     const texts = new Map()
-    const pending = new Set()
+    const pending = new Map()
     const undoable = []
 
-    const change = (updates, candidateId) => {
-      undoable.push({ candidateId, files: Object.entries(updates).map(([key, after]) => ({ key, before: texts.get(key), after })) })
+    const change = (updates, candidate?) => {
+      undoable.push({ candidate, files: Object.entries(updates).map(([key, after]) => ({ key, before: texts.get(key), after })) })
       for (const [key, text] of Object.entries(updates)) texts.set(key, text)
     }
     const expect = async (shouldWork, work) => {
@@ -53,8 +53,8 @@ describe('random operations', () => {
         const options = { destination: destinationOf(shelf), texts: { [file]: text } }
         markShown(desk, planAccept(desk, { id, ...candidate }, options))
         await (verb === 'accept' ? acceptCandidate(desk, id, options) : rejectCandidate(desk, id))
-        pending.delete(id)
-        change(verb === 'accept' ? { [key]: text } : {}, id)
+        pending.delete(name)
+        change(verb === 'accept' ? { [key]: text } : {}, [name, id])
       } else if (verb === 'edit') {
         writeFile(path, text)
         texts.set(key, text)
@@ -68,16 +68,16 @@ describe('random operations', () => {
       } else {
         const isUnedited = undoable.at(-1)?.files.every((file) => texts.get(file.key) === file.after) ?? false
         if (await expect(isUnedited, () => undo(desk))) {
-          const { files, candidateId } = undoable.pop()
+          const { files, candidate } = undoable.pop()
           for (const file of files) texts.set(file.key, file.before)
-          if (candidateId) pending.add(candidateId)
+          if (candidate) pending.set(...candidate)
         }
       }
 
       const onDisk = Object.entries(roots).flatMap(([each, root]) => Object.entries(snapshot(root)).map(([file, content]) => [`${each}/${file}`, content]))
       const expected = [...texts].filter(([, content]) => content).map(([place, content]) => [`${place}/SKILL.md`, content])
       assert.deepEqual(Object.fromEntries(onDisk), Object.fromEntries(expected))
-      assert.deepEqual(new Set(listPending(desk).map(({ id }) => id)), pending)
+      assert.deepEqual(new Set(listPending(desk).map(({ id }) => id)), new Set(pending.values()))
       for (const chosen of readSelection(desk).skills) assert.equal(chosen.project !== undefined, chosen.path.startsWith(home.projectRoot))
     }
   }), { seed: 20270102, numRuns: 40 }))

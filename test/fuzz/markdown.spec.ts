@@ -3,7 +3,7 @@ import { join, relative } from 'node:path'
 import fc from 'fast-check'
 import { fromMarkdown } from 'mdast-util-from-markdown'
 import { Disk } from '../../core/checks/resources/disk.ts'
-import { Markdown } from '../../core/checks/resources/markdown.ts'
+import { Markdown, ParsedMarkdown } from '../../core/checks/resources/markdown.ts'
 import { editsForMoves } from '../../core/checks/resources/move-resource.ts'
 import { findResolved } from '../../core/checks/resources/references.ts'
 import { applyEdits } from '../../core/format/text-edits.ts'
@@ -35,7 +35,7 @@ describe('the Markdown reader', () => {
     writeFile(join(before, path), content)
     writeFile(join(after, moved(path)), content)
   }
-  const targetsIn = (text: string, folder: string) => findResolved(new Markdown(text), { disk: new Disk(), resourceFolders: [folder] })
+  const targetsIn = (text: string, folder: string) => findResolved(new ParsedMarkdown(text), { disk: new Disk(), resourceFolders: [folder] })
     .flatMap(({ target }) => (target ? relative(folder, target.path).replaceAll('\\', '/') : []))
 
   fuzz('keeps every reference when a folder moves', {

@@ -5,6 +5,7 @@ import { findSecrets, findSuspects } from '../../core/secrets/find.ts'
 import { maskJson } from '../../core/secrets/mask-json.ts'
 import { maskDraft, maskSkill } from '../../core/secrets/mask-update.ts'
 import { maskSecrets } from '../../core/secrets/mask.ts'
+import { Placeholders } from '../../core/secrets/placeholders.ts'
 import { SECRET_FORMS, survivingPiece } from '../fixtures/secret-forms.ts'
 import { TURN_LEAKS } from '../fixtures/turn-leaks.ts'
 import { fuzz } from './fuzz.ts'
@@ -27,6 +28,15 @@ describe('secrets, fuzzed', () => {
       for (const { start, end } of suspects) assert.ok(start >= 0 && start < end && end <= text.length, `${start} to ${end}`)
       findSecrets(text).forEach(({ start, end }, index, all) => assert.ok(start >= (all[index - 1]?.end ?? 0) && start < end && end <= text.length))
       return suspects.length > 0
+    },
+  })
+
+  fuzz('get no placeholder that the skill already held', {
+    inputs: text,
+    runs: 1000,
+    holds(text) {
+      assert.equal(new Placeholders(text).putIn(text, text), text)
+      return new Placeholders(text).putIn(text, '') !== text
     },
   })
 

@@ -41,7 +41,7 @@ export class LspClient {
 
   static async start(home: TestHome, initializationOptions?: unknown): Promise<LspClient> {
     const client = new LspClient(home)
-    const capabilities = { workspace: { workspaceEdit: { resourceOperations: ['rename'] } }, window: { showDocument: { support: true } } }
+    const capabilities = { workspace: { workspaceEdit: { resourceOperations: ['create', 'rename'] } }, window: { showDocument: { support: true } } }
     await client.connection.sendRequest('initialize', { processId: process.pid, rootUri: uriOf(home.workspace), capabilities, initializationOptions })
     await client.connection.sendNotification('initialized', {})
     return client

@@ -14,9 +14,6 @@ export interface Destination extends Span {
   written: string
 }
 
-/** No more links, mentions or headings of one file are looked at. Real skills have a few hundred at most. */
-export const MAX_PLACES = 10_000
-
 const DESTINATION = /\](?:\([ \t]*|:[ \t]+)(?:<([^<>\n]{1,1024})>|((?:[^\s()<]|\([^\s()]{0,255}\)){1,1024}))/g
 const FENCE_LINE = /^([ \t>]*(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)/
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)|^ {0,3}(=+|-+)[ \t]*$/gm
@@ -24,9 +21,11 @@ const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)|^ {0,3}(=+|-+)[ \t]*$/gm
 const PLAINLY_A_LINK = /^(?! {4}|\t)(?:[^`<\\]|`[^`]+`)*\[(?:[^`<\\[\]]|`[^`]+`)*$/
 /** A whole line whose backticks pair up, one by one. */
 const PLAIN_CODE_SPANS = /^(?:[^`\\]|`[^`]+`(?!`))*$/
-/** The parser is slow, and more than linear on some input. */
+/** What ends a link after its destination: a title perhaps, and the bracket. */
+const LINK_END = /^>?(?: +(?:"[^"\n\\]*"|'[^'\n\\]*'))? *\)/
+/** The parser is slow, and more than linear on some input. `isCutShort` tells where these were not enough. */
 const MAX_PARSED_BLOCK = 2000
-const MAX_PARSED_IN_ALL = 30_000
+const MAX_PARSED_IN_ALL = 100_000
 const COST_OF_A_PARSE = 100
 const NAMED_ELEMENT = /\b(?:id|name)=["']([^"'\s]{1,200})["']|\{#([^\s{}]{1,200})\}/g
 
@@ -37,6 +36,8 @@ const NAMED_ELEMENT = /\b(?:id|name)=["']([^"'\s]{1,200})["']|\{#([^\s{}]{1,200}
 export class Markdown {
   readonly text: string
   readonly start: number
+  /** Whether a link or a heading was in doubt, and too costly to parse. */
+  isCutShort = false
   #literals: Span[] | undefined
   #headings: Heading[] | undefined
   #anchors: Map<string, number> | undefined
@@ -53,9 +54,7 @@ export class Markdown {
   *destinations(): Generator<Destination & { bracket: number }> {
     const pattern = new RegExp(DESTINATION)
     pattern.lastIndex = this.start
-    let count = 0
     for (const match of this.text.matchAll(pattern)) {
-      if (++count > MAX_PLACES) return
       const written = match[1] ?? match[2]!
       const end = match.index + match[0].length - (match[1] === undefined ? 0 : 1)
       yield { start: end - written.length, end, written, bracket: match.index }
@@ -66,13 +65,13 @@ export class Markdown {
     if (this.isLiteral(bracket)) return false
     if (!this.#line || !touches(this.#line, spanAt(bracket))) this.#line = lineAt(this.text, bracket)
     const line = this.#line
-    if (bracket - line.start > MAX_PARSED_BLOCK) return false
-    const isClosed = this.text[bracket + 1] === '(' && this.text[end] === ')'
+    if (bracket - line.start > MAX_PARSED_BLOCK) return this.#giveUp()
+    const isClosed = this.text[bracket + 1] === '(' && LINK_END.test(this.text.slice(end, end + MAX_PARSED_BLOCK))
     const before = this.text.slice(line.start, bracket)
     if (isClosed && PLAINLY_A_LINK.test(before)) return true
-    if (line.text.length > MAX_PARSED_BLOCK || (before.split('`').length % 2 === 0 && PLAIN_CODE_SPANS.test(line.text)))
-      return false
-    if (this.#parsed > MAX_PARSED_IN_ALL) return false
+    if (line.text.length > MAX_PARSED_BLOCK) return this.#giveUp()
+    if (before.split('`').length % 2 === 0 && PLAIN_CODE_SPANS.test(line.text)) return false
+    if (this.#parsed > MAX_PARSED_IN_ALL) return this.#giveUp()
     const block = this.#blockAround(line)
     const indent = /^[ \t]*(?=(?:[-*+]|\d+[.)]) )/.exec(this.text.slice(block.start, block.end))?.[0].length ?? 0
     const tree = this.#parse(this.text.slice(block.start + indent, block.end))
@@ -134,7 +133,6 @@ export class Markdown {
     const pattern = new RegExp(HEADING)
     pattern.lastIndex = this.start
     for (const { 0: whole, 1: hashes, 2: written, 3: underline, index } of this.text.matchAll(pattern)) {
-      if (headings.length === MAX_PLACES) break
       if (this.isLiteral(index)) continue
       const above = underline && index > this.start ? lineAt(this.text, index - 1) : undefined
       if (underline && (!above || !/^ {0,3}(?![-*+] |\d+[.)] |[-=]+\s*$)[^\s#>|`~<]/.test(above.text))) continue
@@ -166,7 +164,23 @@ export class Markdown {
 
   #parse(source: string): Nodes | undefined {
     this.#parsed += COST_OF_A_PARSE + source.length
-    return source.length > 2 * MAX_PARSED_BLOCK || this.#parsed > MAX_PARSED_IN_ALL ? undefined : fromMarkdown(source)
+    if (source.length <= 2 * MAX_PARSED_BLOCK && this.#parsed <= MAX_PARSED_IN_ALL) return fromMarkdown(source)
+    return void this.#giveUp()
+  }
+
+  #giveUp(): false {
+    this.isCutShort = true
+    return false
+  }
+}
+
+/** Asks the parser about the whole text, however long that takes. An edit must not miss a link. */
+export class ParsedMarkdown extends Markdown {
+  #tree: Nodes | undefined
+
+  override isLink({ end }: Span): boolean {
+    // The parser does not count a byte-order mark.
+    return linksTo((this.#tree ??= fromMarkdown(this.text.replace(/^\uFEFF/, ' '))), end - 1)
   }
 }
 

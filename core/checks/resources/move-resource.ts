@@ -2,7 +2,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path'
 import type { Edit } from '../../format/text-edits.ts'
 import { isInside } from '../../state/paths.ts'
 import { Disk, SKIPPED_FOLDERS } from './disk.ts'
-import { Markdown } from './markdown.ts'
+import { ParsedMarkdown } from './markdown.ts'
 import { findResolved, writePath } from './references.ts'
 
 export interface Move {
@@ -26,7 +26,7 @@ export function editsForMoves(file: { path: string; text: string }, skillFolder:
   }
   const ownFolder = dirname(file.path)
   const around = { disk: new Disk(), resourceFolders: [ownFolder, skillFolder] }
-  return findResolved(new Markdown(file.text), around).flatMap((reference) => {
+  return findResolved(new ParsedMarkdown(file.text), around).flatMap((reference) => {
     const { target, path, start, end } = reference
     if (!target) return []
     const isFromOwnFolder = resolve(ownFolder, target.spelling) === resolve(target.path)

@@ -1,6 +1,6 @@
 import type { Span } from '../../format/text-edits.ts'
 import type { Disk, Resolved } from './disk.ts'
-import { type Destination, type Markdown, MAX_PLACES } from './markdown.ts'
+import type { Destination, Markdown } from './markdown.ts'
 
 /** A place where a skill's text names a file. The span covers the path alone: no anchor, and no `{baseDir}/`. */
 export interface Reference extends Span {
@@ -83,7 +83,7 @@ export function findMentions({ text, start: bodyStart }: Markdown, { disk, resou
   }
   const extensions = new RegExp(EXTENSION)
   extensions.lastIndex = bodyStart
-  for (let count = 0, match; count < MAX_PLACES && (match = extensions.exec(text)); count++) {
+  for (let match; (match = extensions.exec(text));) {
     const [start, end] = [pathStart(text, match.index), extensions.lastIndex]
     if (start === undefined) continue
     let mention = mentionAt(start, end)
@@ -125,7 +125,7 @@ export function findResolved(markdown: Markdown, around: Surroundings): Referenc
 
 /** Between backticks a path may have spaces, or no extension. */
 function findInInlineCode({ text, start }: Markdown, { disk, resourceFolders }: Surroundings): Reference[] {
-  return [...text.slice(start).matchAll(/`([^`\n]{1,260})`/g)].slice(0, MAX_PLACES).flatMap(({ 1: path, index }) => {
+  return [...text.slice(start).matchAll(/`([^`\n]{1,260})`/g)].flatMap(({ 1: path, index }) => {
     if (ELSEWHERE.test(path!) || !/\w\/|\.\w|^[A-Z]/.test(path!)) return []
     const from = start + index + 1
     return {

@@ -1,4 +1,5 @@
 import { excerpt, finding, replacing, type Finding } from '../../format/finding.ts'
+import { spanAt } from '../../format/text-edits.ts'
 import { t } from '../../messages.ts'
 import type { Markdown } from './markdown.ts'
 import { findLinks, findMentions, writePath, type Reference, type Surroundings } from './references.ts'
@@ -16,19 +17,26 @@ export function resourceWarnings(markdown: Markdown, around: Surroundings): Find
   return [
     ...links.map((link) => faults.get(link)!),
     ...mentions.flatMap((mention) => mentionFault(markdown, around, mention) ?? []),
+    ...(markdown.isCutShort ? [cutShort(markdown)] : []),
   ]
+}
+
+function cutShort({ start }: Markdown): Finding {
+  const message = t('Not every link was checked: this file has too many long lines or too much unusual Markdown.')
+  return finding('check.incomplete', spanAt(start), message)
 }
 
 function linkFault(markdown: Markdown, { disk }: Surroundings, link: Reference): Finding | undefined {
   const { path, target, anchor } = link
   if (path !== '' && !target) {
     const message = t('There is no "{0}", so the agent will fail to read it. Create it or correct the link.', excerpt(path))
-    return finding('link.missing', link, message)
+    return finding('link.missing', link, message, { missingPath: path })
   }
   if (target && target.spelling !== path) return wrongCase(markdown, link, target.spelling)
   if (!anchor || BUILT_IN_ANCHOR.test(anchor.name)) return undefined
   const linked = target ? disk.markdown(target.path) : markdown
   if (!linked || linked.findAnchor(anchor.name) !== undefined) return undefined
+  if (linked.isCutShort) return void (markdown.isCutShort = true)
   const message = t('No heading there has the anchor "#{0}". Correct the link or add the heading.', excerpt(anchor.name))
   return finding('link.no-anchor', anchor, message)
 }
@@ -46,7 +54,7 @@ function mentionFault(markdown: Markdown, { disk, resourceFolders }: Surrounding
     'This skill has no "{0}". If it is meant to be one of its files, create it or correct the path.',
     excerpt(path),
   )
-  return finding('mention.missing', mention, message)
+  return finding('mention.missing', mention, message, { missingPath: path })
 }
 
 function wrongCase({ text }: Markdown, reference: Reference, spelling: string): Finding {

@@ -29,7 +29,8 @@ export function arrange(cards: Map<string, Card>, matches: string[] | undefined,
 }
 
 export interface Shelf {
-  section: Section
+  /** Absent for matches, which stand in their own order whatever their shelves. */
+  section: Section | undefined
   owner: Card['owner']
   cards: Card[]
 }

@@ -129,7 +129,9 @@ export class LibraryView {
     this.toolbar.update(found)
     this.toolbar.element.hidden = this.cards.size === 0
     this.grid.element.hidden = shown.length === 0
-    this.grid.show(shelve(shown))
+    this.grid.show(
+      this.matches && filters.order === 'name' ? [{ section: undefined, owner: undefined, cards: shown }] : shelve(shown),
+    )
     this.notice.hidden = shown.length > 0
     if (shown.length === 0) redraw(this.notice, html('div', { class: 'blank-ticket' }), ...this.noticeContent())
     const tally = this.tallyOf(shown.length)
@@ -139,6 +141,7 @@ export class LibraryView {
 
   private tallyOf(shown: number): string {
     if (this.matches?.isRough) return t('Searching names and descriptions while the skills are read…')
+    if (this.matches?.isCut) return t('Showing the best {0} matches. Add a word to narrow them.', formatNumber(shown))
     if (shown < this.cards.size) return t('Showing {0} of {1}', formatNumber(shown), formatNumber(this.cards.size))
     return skillsText([...this.cards.values()].filter(({ section }) => section !== 'pending').length)
   }

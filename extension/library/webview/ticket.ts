@@ -1,3 +1,4 @@
+import { t } from '../../../core/messages.ts'
 import type { Card } from '../protocol.ts'
 import type { Shelf } from './arrange.ts'
 import { html } from './dom.ts'
@@ -49,13 +50,18 @@ export function ticket(card: Card): HTMLElement {
 export function shelfFrame({ section, owner, cards }: Shelf): HTMLElement {
   return html(
     'div',
-    { class: 'shelf', 'data-section': section, 'aria-hidden': 'true' },
+    { class: 'shelf', 'data-section': section ?? 'user', 'aria-hidden': 'true' },
     html(
       'div',
       { class: 'shelf-sign' },
-      html('span', { class: 'plaque' }, sectionName(section), html('span', {}, formatNumber(cards.length))),
+      html(
+        'span',
+        { class: 'plaque' },
+        section ? sectionName(section) : t('Best match'),
+        html('span', {}, formatNumber(cards.length)),
+      ),
       owner !== undefined && html('span', { class: 'shelf-owner' }, owner.title),
-      html('span', { class: 'shelf-meaning' }, sectionMeaning(section)),
+      section !== undefined && html('span', { class: 'shelf-meaning' }, sectionMeaning(section)),
     ),
   )
 }

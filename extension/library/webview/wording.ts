@@ -27,6 +27,7 @@ export function sectionMeaning(section: Section): string {
 export function stateName(state: State): string {
   return {
     broken: t('Broken'),
+    unchecked: t('Too large to check'),
     unreviewed: t('Unreviewed'),
     unapproved: t('Needs approval'),
     hidden: t('Hidden'),

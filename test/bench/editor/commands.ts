@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
 import { writeCorpusSkills } from '../../support/corpus.ts'
-import { quickInput, quickPickRow, runCommand } from '../../support/editor/workbench.ts'
+import { dialogButton, quickInput, quickPickRow, runCommand } from '../../support/editor/workbench.ts'
 import { type TestHome, writeFile } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 
@@ -65,6 +65,10 @@ export const COMMANDS: Record<string, (scene: Scene) => Promise<void>> = {
     }
     await waitFor('the save dialog', async () => (await quickInput(page).inputValue()).endsWith('.zip'))
     await page.keyboard.press('Enter')
+    // Some real skills have lines that look like secrets.
+    const anyway = dialogButton(page, 'Export Anyway')
+    await anyway.or(notice(page, 'Exported to')).first().waitFor({ state: 'attached' })
+    if (await anyway.isVisible()) await anyway.click()
     await notice(page, 'Exported to').waitFor({ state: 'attached' })
   },
   async 'Import Skills'({ page }) {

@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
+import { listPending } from '../../../core/review/candidate.ts'
 import { readSessionInfo } from '../../../core/shelves/sessions.ts'
+import { purgeCandidate } from '../../../core/upkeep/purge.ts'
 import { madeUp } from '../../fixtures/secret-forms.ts'
 import { bash, toolSteps } from '../../support/dsh/model.ts'
 import { suiteWeb } from '../../support/dsh/suite.ts'
 import type { WebSession } from '../../support/dsh/web.ts'
 import { skillText, writeFile } from '../../support/home.ts'
+import { skillText } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 import { filesWith, outcomeOf, outcomesIn, pendingIn } from './rig.ts'
 
@@ -41,6 +44,19 @@ describe('a secret that a session has once given away', () => {
     await dsh.restart()
     assert.equal(await turn('Log in again', logIn), 'model-skipped')
     assertNowhere()
+  })
+
+  it('does not come back with the title after a purge, where no rule knew it', async () => {
+    secret = 'orangejuice'
+    model.title = `Try ${secret}`
+    await turn(`Try ${secret} later`, [])
+    await titleStarts('Try')
+    model.queue(skillText('log-in', { body: `Type ${secret}.` }))
+    assert.equal(await turn('Log in'), 'drafted')
+    await purgeCandidate(desk, listPending(desk)[0]!.id)
+    await turn('Thanks', [])
+    await dsh.restart()
+    assert.deepEqual(filesWith(home, secret), [])
   })
 
   it('is masked where it is the whole reply to the agent’s question, after a restart too', async () => {

@@ -211,7 +211,7 @@ describe('reviewing a candidate', () => {
   it('decides on one candidate while the key is held down', async () => {
     await open(draftOf('one'))
     await file(draftOf('two'))
-    await Promise.all([run('accept', { byKey: true }), run('reject', { byKey: true })])
+    await Promise.all([run('accept', { byKey: true }), run('accept', { byKey: true })])
     assert.deepEqual([pendingNames(), [...readJournal(rig.desk)].length], [['two'], 1])
   })
 
@@ -232,7 +232,7 @@ describe('reviewing a candidate', () => {
     const { file } = await open(draftOf('sum-csv'))
     const [lens] = await lensesOf(file)
     writeFileSync(file, skillText('sum-csv', { body: 'Swapped in.' }))
-    await Promise.all([run('accept', ...lens.arguments!), run('reject', ...lens.arguments!)])
+    await Promise.all([run('accept', ...lens.arguments!), run('accept', ...lens.arguments!)])
     assert.deepEqual(pendingNames(), ['sum-csv'])
   })
 

@@ -26,7 +26,7 @@ describe('the Skills tree', () => {
 
   it('has four groups, each of which says what to do while it is empty', async () => {
     assert.deepEqual(await labelsAt(), ['Pending', 'Session', 'Project', 'User'])
-    assert.equal((await rowAt(rig, ['Pending', 'Connect to DSH to get drafts'])).item.command?.command, 'skillDesk.connect')
+    assert.equal((await rowAt(rig, ['Pending', 'Not connected. Connect to DSH to get drafts'])).item.command?.command, 'skillDesk.connect')
     await rowAt(rig, ['Session', ''], /Keep for Session/)
     await rowAt(rig, ['Project', ''], /Accept for Project/)
     await rowAt(rig, ['User', ''], /Accept a candidate/)
@@ -81,7 +81,7 @@ describe('the Skills tree', () => {
     await propose(rig.home, draftOf('before'))
     await Promise.all([rowAt(rig, ['Pending', 'before']), rowAt(rig, ['User', 'deploy'])])
     rmSync(rig.home.dshHome, { recursive: true })
-    await Promise.all([rowAt(rig, ['Pending', 'Connect to DSH to get drafts']), rowAt(rig, ['User', ''])])
+    await Promise.all([rowAt(rig, ['Pending', 'Not connected. Connect to DSH to get drafts']), rowAt(rig, ['User', ''])])
     await run('accept', { candidateId: (await propose(rig.home, draftOf('after'))).id })
     await propose(rig.home, draftOf('later'))
     await Promise.all([rowAt(rig, ['Pending', 'later']), rowAt(rig, ['User', 'after'])])
@@ -99,6 +99,8 @@ describe('the Skills tree', () => {
   it('ticks what is injected', async () => {
     const path = writeSkill(rig.home.userRoot, 'deploy')
     await changeSelection(rig.desk, { add: [{ path }] })
+    await rowAt(rig, ['User', 'deploy'], /selected, not connected/)
+    await run('connect')
     const { item } = await rowAt(rig, ['User', 'deploy'], /injected/)
     assert.equal((item.checkboxState as { state: number }).state, vscode.TreeItemCheckboxState.Checked)
   })
@@ -140,7 +142,7 @@ describe('the Skills tree', () => {
     const path = writeSkill(rig.home.userRoot, 'convert')
     await rowAt(rig, ['User', 'convert'], /^$/)
     writeFile(join(dirname(path), 'plugin.js'), 'return {}')
-    assert.match((await rowAt(rig, ['User', 'convert'], /needs approval/)).item.contextValue!, /inspectTool approveTool/)
+    assert.match((await rowAt(rig, ['User', 'convert'], /needs approval/)).item.contextValue!, /^open approveTool .*inspectTool/)
   })
 
   it('cuts a long shelf into pages that together hold every skill', async () => {

@@ -147,7 +147,7 @@ describe('skill-desk check', () => {
       assert.equal(readFileSync(real, 'utf8'), broken('a'))
     })
 
-    it('leaves no state behind outside a root, and does not touch what is read-only or not UTF-8', async () => {
+    it('can be undone outside a root too, and does not touch what is read-only or not UTF-8', async () => {
       const [path, locked] = ['a', 'locked'].map((name) => writeFile(join(home.workspace, name, 'SKILL.md'), broken(name))) as [string, string]
       chmodSync(locked, 0o444)
       const gbk = Buffer.concat([Buffer.from(broken('gbk')), Buffer.from([0xd6, 0xdc])])
@@ -156,7 +156,8 @@ describe('skill-desk check', () => {
       assert.equal(code, 1)
       assert.match(stdout, /^Fixed a.SKILL\.md\nNot fixed, because it is read-only: locked.SKILL\.md\n/)
       assert.deepEqual([readFileSync(path, 'utf8'), readFileSync(locked, 'utf8'), readFileSync(legacy)], [mended('a'), broken('locked'), gbk])
-      assert.equal(existsSync(home.stateDir), false)
+      await runCli(home, ['undo'])
+      assert.equal(readFileSync(path, 'utf8'), broken('a'))
     })
 
     it('does not claim a fix where a fault of the fences, which a person must settle, holds the others up', async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { draftFromTurn } from '../../../core/drafting/draft-turn.ts'
 import type { Drafter, Prompt } from '../../../core/drafting/drafter.ts'
-import { prepareTurn, type RawTurn } from '../../../core/drafting/prepare-turn.ts'
+import { prepareTurn, type RawTurn, secretsOfTurn } from '../../../core/drafting/prepare-turn.ts'
 import { saveTurn } from '../../../core/drafting/saved-turns.ts'
 import { parseSkill } from '../../../core/format/skill-file.ts'
 import { sessionRoot } from '../../../core/library/roots.ts'
@@ -11,6 +11,7 @@ import { resolveOptions } from '../../../core/options/options.ts'
 import { listPending, proposalFile } from '../../../core/review/candidate.ts'
 import { fileCandidate } from '../../../core/review/file-candidate.ts'
 import { rejectCandidate } from '../../../core/review/settle.ts'
+import { worthRemembering } from '../../../core/secrets/mask.ts'
 import { locateDesk } from '../../../core/state/desk.ts'
 import type { TrialTurn } from '../../fixtures/prompt-trial/turns.ts'
 import { createHome, writeFile } from '../../support/home.ts'
@@ -26,6 +27,16 @@ function nameOf(text: string): string {
 export function rawTurn(parts: Partial<RawTurn> = {}): RawTurn {
   const steps = [{ tool: 'bash', arguments: { command: 'ls' }, result: '', failed: false }]
   return { sessionId: 'session-a', turn: 1, earlier: [], request: 'Do the work', steps, answer: 'Done.', loaded: [], ...parts }
+}
+
+export async function withUserHome<T>(home: string, work: () => T): Promise<Awaited<T>> {
+  const before = process.env.HOME
+  process.env.HOME = home
+  try {
+    return await work()
+  } finally {
+    process.env.HOME = before
+  }
 }
 
 /** A real state folder with a scripted model. */
@@ -62,7 +73,9 @@ export class DraftingDesk {
   }
 
   draftWith(drafter: Drafter, parts: Partial<RawTurn>, asked = false) {
-    const turn = prepareTurn(rawTurn({ turn: ++this.turns, ...parts }), [])
+    const raw = rawTurn({ turn: ++this.turns, ...parts })
+    const turn = prepareTurn(raw, [])
+    drafter.knownSecrets = [...drafter.knownSecrets, ...worthRemembering(secretsOfTurn({ ...raw, context: [] }))]
     saveTurn(this.desk, turn)
     return draftFromTurn(drafter, turn, asked)
   }

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict'
 import { mock } from 'node:test'
 import { appendFileSync, readFileSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { findHold, spendCall } from '../../../core/drafting/allowance.ts'
 import { markSkill, readRecord } from '../../../core/library/records.ts'
 import { acceptCandidate } from '../../../core/review/accept.ts'
@@ -13,7 +12,7 @@ import { EXAMPLE_TOOL } from '../../../core/tool-skills/drafted-tool.ts'
 import { madeUp } from '../../fixtures/secret-forms.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
 import { skillText, writeFile } from '../../support/home.ts'
-import { DraftingDesk } from './desk.ts'
+import { DraftingDesk, withUserHome } from './desk.ts'
 
 const CSV = taskSkill('sum-csv')
 const MORE = taskSkill('sum-csv', { extra: '4. Convert foreign currencies first.' })
@@ -178,7 +177,7 @@ describe('drafting from a turn', () => {
   })
 
   it('keeps a header’s secret and the person’s home out of a new skill', async () => {
-    await desk.draft(taskSkill('sum-csv', { extra: `curl -H "X-Api-Key: ${madeUp('header', 32)}" -o ${homedir()}/out.csv` }))
+    await withUserHome('/home/ana', () => desk.draft(taskSkill('sum-csv', { extra: `curl -H "X-Api-Key: ${madeUp('header', 32)}" -o /home/ana/out.csv` })))
     assert.match(desk.pending[0]!.text, /X-Api-Key: \[REDACTED\]" -o ~\/out\.csv/)
   })
 

@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict'
-import { homedir } from 'node:os'
-import { join } from 'node:path'
 import { prepareTurn } from '../../../core/drafting/prepare-turn.ts'
 import { madeUp, SECRET_FORMS, survivingPiece } from '../../fixtures/secret-forms.ts'
-import { rawTurn } from './desk.ts'
+import { rawTurn, withUserHome } from './desk.ts'
 
 const step = (command: string, result = '') => ({ tool: 'bash', arguments: { command }, result, failed: false })
 
@@ -48,10 +46,10 @@ describe('preparing a turn for the drafter', () => {
     assert.deepEqual([turn.request, turn.steps.length], ['The [REDACTED] of the [REDACTED]', 1])
   })
 
-  it('writes the working folder and the home without this machine’s paths', () => {
-    const cwd = join(homedir(), 'shop')
-    const turn = prepareTurn(rawTurn({ cwd, steps: [step(`cp ${cwd}/a ${cwd}-old/a ${homedir()}/b /mnt${homedir()}/c`)] }), [])
-    assert.equal(turn.steps[0]!.input, `command: cp ./a ~/shop-old/a ~/b /mnt${homedir()}/c`)
+  it('writes the working folder and the home without this machine’s paths', async () => {
+    const inputAs = (home, cwd, command) => withUserHome(home, () => prepareTurn(rawTurn({ cwd, steps: [step(command)] }), []).steps[0]!.input)
+    assert.equal(await inputAs('/home/ana', '/home/ana/shop', 'cp /home/ana/shop/a /home/ana/shop-old/a /mnt/home/ana/c'), 'command: cp ./a ~/shop-old/a /mnt/home/ana/c')
+    assert.equal(await inputAs('/root', '/root/shop', 'docker run -v /root/shop:/root/.cache'), 'command: docker run -v .:/root/.cache')
   })
 
   it('knows which addresses came only from tool output, even where the agent then used one', () => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { rmSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { Range } from 'vscode-languageserver'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { CHECK_LIBRARY_COMMAND } from '../../../core/checks/protocol.ts'
 import { fileCandidate } from '../../../core/review/file-candidate.ts'
 import { proposalFile } from '../../../core/review/candidate.ts'
@@ -139,7 +140,7 @@ describe('language server: Check Library', () => {
     const hidden = writeSkill(home.userRoot, 'twin')
     const winner = writeSkill(home.projectRoot, 'twin')
     const summary = await client.connection.sendRequest('workspace/executeCommand', { command: CHECK_LIBRARY_COMMAND })
-    assert.deepEqual(summary, { skills: 4, broken: 2, withWarnings: 1 })
+    assert.deepEqual(summary, { skills: 4, broken: 2, withWarnings: 1, unchecked: 0 })
     assert.equal((await client.expect(uriOf(terse), ['description.missing']))[0]!.message, '缺少描述。')
     await client.expect(uriOf(hidden), ['name.hidden'])
 
@@ -154,5 +155,35 @@ describe('language server: Check Library', () => {
     rmSync(dirname(winner), { recursive: true })
     await client.expect(uriOf(terse), [])
     await client.expect(uriOf(hidden), [])
+  })
+
+  for (const isOpen of [true, false]) {
+    it(`follows a checkout that takes the whole root away and brings it back, with the skill ${isOpen ? 'open' : 'closed'}`, async () => {
+      const { client, home } = session
+      const write = () => writeSkill(home.projectRoot, `linked-${isOpen}`, { body: '[a](references/deep/a.md)' })
+      const path = write()
+      await client.connection.sendRequest('workspace/executeCommand', { command: CHECK_LIBRARY_COMMAND })
+      if (isOpen) await client.open(path)
+      for (let round = 0; round < 2; round++) {
+        await client.expect(uriOf(path), ['link.missing'])
+        writeFile(join(path, '../references/deep/other.md'), '')
+        await sleep(100)
+        writeFile(join(path, '../references/deep/a.md'), '')
+        await client.expect(uriOf(path), [])
+        rmSync(dirname(home.projectRoot), { recursive: true })
+        await sleep(100)
+        write()
+      }
+    })
+  }
+
+  it('offers to create a missing file, and lists Fix All once', async () => {
+    const actionsAt = async (document, text) => {
+      const range = { start: document.after(text), end: document.after(text) }
+      return (await document.ask('codeAction', { range, context: { diagnostics: [] } })).map(({ title }) => title)
+    }
+    assert.deepEqual(await actionsAt(await session.openSkill('lacking', '[a](scripts/a.sh)'), '(scripts'), ['Create scripts/a.sh'])
+    const titles = await actionsAt(await session.openText('faults', '---\nname: Two Faults\ndescription: a: b\n---\n'), 'a:')
+    assert.equal(titles.filter((title) => title.startsWith('Fix all')).length, 1)
   })
 })

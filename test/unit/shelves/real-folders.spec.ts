@@ -15,6 +15,11 @@ describe('skill folders as people have them', () => {
     path = join(folder, 'SKILL.md')
   })
 
+  it('is not renamed to the name that it has', async () => {
+    writeSkill(home.userRoot, 'deploy')
+    await assert.rejects(renameSkill(desk, path, 'deploy'), refusal('invalid', /already has that name/))
+  })
+
   it('keeps empty and private folders, without which Git knows no repository', async () => {
     writeSkill(home.userRoot, 'deploy')
     writeFile(join(folder, '.git', 'packed-refs'), 'refs')

@@ -21,13 +21,16 @@ describe('skill-desk export', () => {
     assert.deepEqual(snapshot(to.userRoot), { ...snapshot(from.userRoot), 'flat/SKILL.md': skillText('flat') })
   })
 
-  it('leaves out .env files and links that lead elsewhere, and warns of a secret', async () => {
+  it('leaves out .env files and links that lead elsewhere, and takes a secret only when confirmed', async () => {
     const { home } = createDesk()
     writeSkill(home.userRoot, 'other')
     writeSkill(home.userRoot, 'demo', { body: `Use ghp_${madeUp('export', 36)}` })
     for (const name of ['.env', '.env.example']) writeFile(join(home.userRoot, 'demo', name), 'A=1')
     symlinkSync(writeFile(join(home.userHome, 'private'), 'mine'), join(home.userRoot, 'demo/link'))
-    const { skills, files, leftOut, withSecrets } = await cliJson(home, ['export', 'demo', '--out', 'out/demo.zip'])
+    const refused = await runCli(home, ['export', 'demo', '--out', 'out/demo.zip'])
+    assert.match(refused.stderr, /looks like a secret, at demo\/SKILL\.md:6\. .*--allow-secrets/)
+    assert.deepEqual([refused.code, existsSync(join(home.workspace, 'out/demo.zip'))], [1, false])
+    const { skills, files, leftOut, withSecrets } = await cliJson(home, ['export', 'demo', '--out', 'out/demo.zip', '--allow-secrets'])
     assert.deepEqual([skills, files, leftOut.map(({ path }) => path).sort(), withSecrets], [['demo'], 2, ['demo/.env', 'demo/link'], ['demo/SKILL.md']])
   })
 

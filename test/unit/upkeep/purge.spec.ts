@@ -42,9 +42,23 @@ describe('Purge', () => {
     const [{ path: renamed }] = (await renameSkill(desk, path, 'ship')).skills
     await deleteSkill(desk, renamed)
     assert.notDeepEqual(holders(), [])
-    assert.deepEqual(await purgeSkill(desk, renamed), { candidates: 3, versions: 2 })
+    assert.deepEqual(await purgeSkill(desk, renamed), { candidates: 3, versions: 2, unreached: [] })
     assert.deepEqual(holders(), [])
     assert.equal((await undo(desk)).subject, 'other')
+  })
+
+  it('erases a key that one turn gave and the next used, after an accept was undone, and names what else holds it', async () => {
+    const key = '7f3a9c2e5b8d4f1a6c0e9b2d'
+    logActivity(desk, { outcome: 'too-few-calls', sessionId: 's', turn: 1, task: `Use ${SLIP}` })
+    saveSessionInfo(desk, 's', { title: SLIP, lastActiveAt: new Date().toISOString() })
+    const path = writeSkill(home.userRoot, 'deploy')
+    const { id } = await propose(home, updateOf(path, skillText('deploy', { body: `${SLIP} ${key}` }), { evidence: evidenceOf(2, 'Deploy') }))
+    await acceptCandidate(desk, id)
+    await undo(desk)
+    const other = await propose(home, draftOf('other', { skills: [{ name: 'other', text: skillText('other', { body: key }) }] }))
+    const { unreached } = await purgeCandidate(desk, id)
+    assert.deepEqual([holders(), read(path)], [[], skillText('deploy')])
+    assert.deepEqual(unreached, [`The candidate other (${other.id}) holds a value from it. Purge that too.`])
   })
 
   it('erases a candidate with its earlier drafts', async () => {
