@@ -30,7 +30,7 @@ export function flaggedPlaces(path: string, content: Buffer, shared = ''): strin
   const lines = new Set<number>()
   let [line, counted] = [1, 0]
   for (const { start, end } of spansToMask([text])[0]!) {
-    line += text.slice(counted, start).split('\n').length - 1
+    line += text.slice(counted, start).split(/\r\n?|\n/).length - 1
     counted = start
     if (!shared.includes(text.slice(start, end))) lines.add(line)
   }

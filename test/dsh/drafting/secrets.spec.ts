@@ -8,7 +8,6 @@ import { bash, toolSteps } from '../../support/dsh/model.ts'
 import { suiteWeb } from '../../support/dsh/suite.ts'
 import type { WebSession } from '../../support/dsh/web.ts'
 import { skillText, writeFile } from '../../support/home.ts'
-import { skillText } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 import { filesWith, outcomeOf, outcomesIn, pendingIn } from './rig.ts'
 
