@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
 import { type IncomingMessage, request } from 'node:http'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import type { Browser, Page } from 'playwright-core'
 import { readPlugins } from '../../core/activity/plugin-status.ts'
 import { markSkill } from '../../core/library/records.ts'
@@ -62,6 +62,8 @@ describe('the line under DSH Web’s composer, with the plugin installed by Conn
     await session.prompt('Carry on')
     await changeSelection(desk, { remove: ['house-style', 'nowhere'], mode: 'start-only' })
     await line().getByText('tidy-logs, house-style · start-only · new sessions get other skills').waitFor()
+    await dsh.api.addWorkspace(home.workspace)
+    await page.getByText(basename(home.workspace), { exact: true }).first().waitFor()
     await page.getByRole('button', { name: /^New session/i }).first().click()
     await line().getByText(/: tidy-logs · start-only · 1 pending/).waitFor()
     await page.getByText('Scripted session').first().click()
@@ -104,7 +106,7 @@ describe('the line under DSH Web’s composer, with the plugin installed by Conn
     await page.getByRole(isOld() ? 'button' : 'menuitem', { name: 'Settings' }).click()
     await page.getByRole('button', { name: 'English' }).click()
     await page.getByText('中文').click()
-    await waitFor('Chinese', async () => (assert.match(await line().textContent() ?? '', /start-only · 1 个未解析 · 1 个待审/), true))
+    await waitFor('Chinese', async () => (assert.match(await line().textContent() ?? '', /each-prompt · 1 个未解析 · 1 个待审/), true))
     assert.match(await line().getAttribute('title') ?? '', /nowhere: unknown\. \p{sc=Han}/u)
     assert.match((await (await dsh.fetch(LINE_ROUTE)).json()).parts.join(), /1 pending/, 'a program still gets English')
   })

@@ -14,6 +14,7 @@ export interface WebApi {
   /** Calls a method of the `session` family, such as `fork`. */
   session<T = unknown>(method: string, request?: object): Promise<T>
   sessions(): Promise<{ items: { sessionId: string; running: boolean }[] }>
+  addWorkspace(path: string): Promise<unknown>
   prompt(sessionId: string, text: string): Promise<unknown>
   command<T>(agentId: string, line: string): Promise<T>
   selectPreset(sessionId: string, agentPreset: string): Promise<unknown>
@@ -40,6 +41,7 @@ export function currentApi(fetch: Fetch): WebApi {
   return {
     call, session,
     sessions: () => call('session/list', { _request: {} }),
+    addWorkspace: (path) => call('workspace/create', { request: { path } }),
     prompt: (sessionId, text) => session('prompt', { ...queued(sessionId, text), requestId: randomUUID() }),
     command: (agentId, line) => call('commands/execute', { agentId, line, submittedAttachments: [] }),
     selectPreset: (agentId, agentPreset) => call('agentPresets/select', { agentId, agentPreset }),
@@ -58,6 +60,7 @@ export function oldApi(fetch: Fetch): WebApi {
   return {
     call, session,
     sessions: () => session('list'),
+    addWorkspace: (path) => call('workspace.create', { path }),
     prompt: (sessionId, text) => session('prompt', queued(sessionId, text)),
     command: (agentId, line) => call('commands/execute', { args: { agentId, line, images: [] } }),
     selectPreset: (sessionId, agentPreset) => call('agentPreset.select', { sessionId, agentPreset }),
