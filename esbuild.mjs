@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
 import { bundledLicences } from './scripts/build/bundled-licences.mjs'
+import { narrowEntries } from './scripts/build/narrow-entries.mjs'
 import { buildSplitCommonJs } from './scripts/build/split-commonjs.mjs'
 import { trim } from './scripts/build/trim.mjs'
 
@@ -14,8 +15,8 @@ const browser = { platform: 'browser', target: 'es2022', format: 'iife' }
 const bundles = [
   { ...node, entry: 'dsh-plugin/index.ts', outfile: 'dist/plugin.js', format: 'esm', banner: { js: REQUIRE_BANNER } },
   { ...node, entry: 'dsh-plugin/runtime/masking-thread.ts', outfile: 'dist/masking-thread.cjs' },
-  { ...node, entry: 'dsh-plugin/cli.ts', outfile: 'dist/cli.cjs', banner: { js: SHEBANG }, builder: buildSplitCommonJs },
-  { ...node, entry: 'dsh-plugin/commands/check-thread.ts', outfile: 'dist/check-thread.cjs' },
+  { ...node, entry: 'cli/main.ts', outfile: 'dist/cli.cjs', banner: { js: SHEBANG }, builder: buildSplitCommonJs },
+  { ...node, entry: 'cli/verbs/check-thread.ts', outfile: 'dist/check-thread.cjs' },
   { ...node, entry: 'language-server/main.ts', outfile: 'dist/language-server.cjs', banner: { js: SHEBANG } },
   { ...node, entry: 'extension/main.ts', outfile: 'dist/extension.cjs', external: ['vscode'], builder: buildSplitCommonJs },
   { ...node, entry: 'extension/worker/main.ts', outfile: 'dist/worker.cjs' },
@@ -31,7 +32,7 @@ const results = await Promise.all(
       minify: true,
       metafile: true,
       logLevel: 'warning',
-      plugins: [trim],
+      plugins: [trim, narrowEntries],
       ...options,
     }),
   ),

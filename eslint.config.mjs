@@ -1,18 +1,21 @@
 import js from '@eslint/js'
 import { defineConfig } from 'eslint/config'
 import ts from 'typescript-eslint'
+import { FRONTS, layout } from './eslint.layout.mjs'
 
-const FRONTS = ['extension', 'language-server', 'dsh-plugin']
 const HOSTS = {
   vscode: { regex: '^vscode$|^vscode-languageclient' },
   lsp: { regex: '^vscode-languageserver' },
   dsh: { regex: '^@deepseek-ai/' },
 }
 
-/** Keeps `folder` from importing the other fronts and the hosts that are not its own. */
-function boundary(folder, forbiddenHosts) {
-  const others = FRONTS.filter((front) => front !== folder).join('|')
-  const patterns = [{ regex: `^(\\.\\./)+(${others})/` }, ...forbiddenHosts]
+const FILE_SYSTEM = {
+  regex: '^node:fs|^chokidar$',
+  message: 'Text goes in and results come out. Reading files is for the layers above.',
+}
+
+/** Keeps `folder` from importing packages that it must know nothing of. */
+function boundary(folder, patterns) {
   return { files: [`${folder}/**`], rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } }
 }
 
@@ -20,6 +23,7 @@ export default defineConfig(
   { ignores: ['dist', '.cache', 'test/fixtures'] },
   js.configs.recommended,
   ts.configs.recommended,
+  { plugins: { layout }, rules: { 'layout/layers': 'error', 'layout/no-folder-cycles': 'error' } },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] } },
   {
     files: ['core', ...FRONTS].map((folder) => `${folder}/**/*.ts`),
@@ -35,7 +39,7 @@ export default defineConfig(
   },
   {
     files: ['extension/**'],
-    ignores: ['extension/shell/path-of.ts'],
+    ignores: ['extension/editor/path-of.ts'],
     rules: {
       'no-restricted-properties': [
         'error',
@@ -43,7 +47,8 @@ export default defineConfig(
       ],
     },
   },
-  boundary('core', Object.values(HOSTS)),
+  boundary('{core,cli}', Object.values(HOSTS)),
+  boundary('core/{text,base}', [...Object.values(HOSTS), FILE_SYSTEM]),
   boundary('extension', [HOSTS.lsp, HOSTS.dsh]),
   boundary('language-server', [HOSTS.vscode, HOSTS.dsh]),
   boundary('dsh-plugin', [HOSTS.vscode, HOSTS.lsp, { ...HOSTS.dsh, allowTypeImports: true }]),

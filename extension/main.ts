@@ -1,15 +1,15 @@
 import * as vscode from 'vscode'
-import { t, useTranslations } from '../core/messages.ts'
-import { messageOf } from '../core/refusal.ts'
+import { t, useTranslations } from '../core/base/messages.ts'
+import { messageOf } from '../core/base/refusal.ts'
+import { showWarning } from './dialogs/notifications.ts'
+import { inOwnTurn } from './editor/own-turn.ts'
 import type { Activated } from './features.ts'
-import { showWarning } from './shell/notify.ts'
-import { inOwnTurn } from './shell/own-turn.ts'
 
 export async function activate(extension: vscode.ExtensionContext): Promise<Activated> {
   try {
     if (vscode.l10n.bundle) useTranslations({ contents: vscode.l10n.bundle })
     // The code loads in two halves, of which the scan with its YAML parser is one, so that other extensions get a turn in between.
-    await inOwnTurn(() => import('../core/library/scan.ts'))
+    await inOwnTurn(() => import('../core/library/skills/scan.ts'))
     const { start } = await inOwnTurn(() => import('./features.ts'))
     return start(extension)
   } catch (error) {

@@ -1,6 +1,5 @@
 import { createConnection, TextDocuments, TextDocumentSyncKind, CodeActionKind } from 'vscode-languageserver/node'
 import { TextDocument } from 'vscode-languageserver-textdocument'
-import { CHECK_LIBRARY_COMMAND } from '../core/checks/protocol.ts'
 import { serveCodeActions } from './features/code-actions.ts'
 import { COMPLETION_TRIGGERS, serveCompletion } from './features/completion.ts'
 import { serveDiagnostics } from './features/diagnostics.ts'
@@ -8,8 +7,9 @@ import { serveHover } from './features/hover.ts'
 import { serveLinks } from './features/links.ts'
 import { serveOutline } from './features/outline.ts'
 import { serveRename } from './features/rename.ts'
-import { readSettings } from './settings.ts'
-import { Workspace } from './workspace.ts'
+import { CHECK_LIBRARY_COMMAND } from './lsp/protocol.ts'
+import { readSettings } from './workspace/settings.ts'
+import { Workspace } from './workspace/workspace.ts'
 
 const FEATURES = [serveDiagnostics, serveCodeActions, serveCompletion, serveHover, serveLinks, serveOutline, serveRename]
 

@@ -1,5 +1,5 @@
 // npm run get-dsh: fetches DSH 0.2, and fails where the other scripts would fall back on 0.1.
-import { messageOf } from '../core/refusal.ts'
+import { messageOf } from '../core/base/refusal.ts'
 import { fetchHost, isOld } from '../test/support/dsh/hosts.ts'
 
 try {

@@ -6,8 +6,8 @@ import { codeLens, openSideBar, statusItem, treeItem, webview } from '../test/su
 import { createHome } from '../test/support/home.ts'
 import { runChecked } from '../test/support/process.ts'
 import { projectPath } from '../test/support/project.ts'
-import { createDemoHome } from './demo/demo-home.ts'
-import { addHistory } from './demo/history.ts'
+import { createDemoHome } from '../test/support/demo/demo-home.ts'
+import { addHistory } from '../test/support/demo/history.ts'
 
 const PAPER = 'Skill Desk Paper'
 const INK = 'Skill Desk Ink'

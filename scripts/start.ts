@@ -1,12 +1,12 @@
 // npm start [-- --own-home --browser]
 import '../esbuild.mjs'
 import { parseArgs } from 'node:util'
-import { messageOf } from '../core/refusal.ts'
+import { messageOf } from '../core/base/refusal.ts'
 import { cliJson } from '../test/support/cli.ts'
 import { projectPath } from '../test/support/project.ts'
-import { createDemoHome, playReal, playScripted } from './demo/demo-home.ts'
-import { findDesktopCode, type Opening, openInBrowser, openInDesktop } from './demo/open-editor.ts'
-import { packTarball, packVsix } from './pack.ts'
+import { createDemoHome, playReal, playScripted } from '../test/support/demo/demo-home.ts'
+import { findDesktopCode, type Opening, openInBrowser, openInDesktop } from '../test/support/demo/open-editor.ts'
+import { packTarball, packVsix } from '../test/support/pack.ts'
 
 const USAGE = `npm start [-- options]
   --own-home  open your own DSH home, with no samples and no turns

@@ -1,10 +1,17 @@
-import { fitsBudget } from '../../core/catalog/catalog.ts'
-import { dirsOf, makeOffer, type Offer, type OfferedSkill, scanOrigins, type SkillsByOrigin } from '../../core/catalog/offer.ts'
+import {
+  fitsBudget,
+  makeOffer,
+  type Offer,
+  type OfferedSkill,
+  scanOrigins,
+  type SkillsByOrigin,
+} from '../../core/features/offering/index.ts'
+import { rootsInDirs } from '../../core/library/search/searched-roots.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import { folderOf, isHeadless, skillLookup } from '../dsh-versions/index.ts'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { LARGE_LIBRARY } from '../runtime/scans.ts'
-import { shelfIdsOf } from '../session-shelf/kin.ts'
+import { shelfIdsOf } from '../runtime/subagents.ts'
 import { type Listing, listRegistry } from './registry.ts'
 import type { SharedViews, SkillsView } from './shared-views.ts'
 
@@ -98,7 +105,7 @@ export class AgentSkills {
       isLarge &&
       listing?.complete === true &&
       listing.hasUserRoot &&
-      dirsOf(desk, options).every(({ source }) => source === 'user-dsh')
+      rootsInDirs(desk, options).every(({ source }) => source === 'user-dsh')
 
     const view = views.of(offer)
     this.#current = { ...now, view: new WeakRef(view), isWatched }

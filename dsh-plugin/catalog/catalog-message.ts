@@ -1,6 +1,6 @@
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
-import { type Catalog, catalogFor } from '../../core/catalog/catalog.ts'
-import { catalogDescription } from '../../core/catalog/stock-catalog.ts'
+import { type Catalog, catalogFor } from '../../core/features/offering/index.ts'
+import { catalogDescription } from '../../core/text/stock-catalog.ts'
 import { isOurs, readIncoming, requestAmong, sessionMessage, textOf } from '../dsh-versions/index.ts'
 import type { SkillsView } from './shared-views.ts'
 import type { ToolScope } from './tools.ts'

@@ -1,20 +1,22 @@
 import type { ToolDefinition, ToolExecution } from '@deepseek-ai/dsh-tools'
+import { Refusal } from '../../core/base/refusal.ts'
 import {
   LoadArguments,
   loadResult,
   LoadResult,
   loadToolSchema,
+  mayLoad,
+  type OfferedSkill,
+  readArguments,
   renderLoad,
   resolveSkill,
+  type ResourceBase,
+  type SkillContent,
   STOCK_TOOL,
   userOnlyRefusal,
-} from '../../core/catalog/load-tool.ts'
-import { mayLoad, type OfferedSkill } from '../../core/catalog/offer.ts'
-import type { ResourceBase, SkillContent } from '../../core/catalog/skill-content.ts'
-import { readArguments } from '../../core/catalog/tool-schema.ts'
-import { Refusal } from '../../core/refusal.ts'
-import { readFoundSkill } from '../../core/search/discover.ts'
-import { searchSkills } from '../../core/search/search.ts'
+} from '../../core/features/offering/index.ts'
+import { readFoundSkill } from '../../core/library/search/discover.ts'
+import { searchSkills } from '../../core/text/ranking/search.ts'
 import { pathInRoot, skillLookup, textOf } from '../dsh-versions/index.ts'
 import type { SkillLoad } from '../runtime/runtime.ts'
 import { output, type ToolScope } from './tools.ts'

@@ -1,6 +1,6 @@
 import type {} from '@deepseek-ai/dsh-agent-presets/types'
+import type { Agent } from '../dsh-versions/dsh-types.ts'
 import { excludedSkills, writerOf } from '../dsh-versions/index.ts'
-import type { Agent } from '../runtime/dsh-types.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import type { Common } from './agent-skills.ts'
 import { equip, type Equipment } from './equip.ts'

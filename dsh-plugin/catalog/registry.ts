@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path'
 import type { SkillSummary, SkillViewOptions } from '@deepseek-ai/dsh-skill'
-import { offered, type OfferedSkill } from '../../core/catalog/offer.ts'
-import { skillFileIn } from '../../core/library/locate.ts'
-import { customRoot } from '../../core/library/roots.ts'
-import { skillAt } from '../../core/library/skill.ts'
-import type { Context } from '../runtime/dsh-types.ts'
+import { offered, type OfferedSkill } from '../../core/features/offering/index.ts'
+import { skillFileIn } from '../../core/library/skills/locate.ts'
+import { customRoot } from '../../core/library/skills/roots.ts'
+import { skillAt } from '../../core/library/skills/skill.ts'
+import type { Context } from '../dsh-versions/dsh-types.ts'
 
 /** A provider may be remote. Past this its skills are indexed by name and description alone. */
 const BODY_WAIT_MS = 1000

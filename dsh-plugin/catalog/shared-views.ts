@@ -1,6 +1,6 @@
-import type { Offer, OfferedSkill } from '../../core/catalog/offer.ts'
-import { indexLibrary } from '../../core/search/library-index.ts'
-import type { SkillIndex } from '../../core/search/skill-index.ts'
+import type { Offer, OfferedSkill } from '../../core/features/offering/index.ts'
+import { indexLibrary } from '../../core/library/search/library-index.ts'
+import type { SkillIndex } from '../../core/text/ranking/skill-index.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 
 /** How many different offers, such as those of different projects, are kept with their index. */

@@ -1,8 +1,15 @@
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
 import type * as z from 'zod/mini'
-import { renderSearch, runSearch, SearchArguments, SearchResult, searchToolSchema } from '../../core/catalog/search-tool.ts'
-import { jsonSchemaOf, readArguments } from '../../core/catalog/tool-schema.ts'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
+import {
+  jsonSchemaOf,
+  readArguments,
+  renderSearch,
+  runSearch,
+  SearchArguments,
+  SearchResult,
+  searchToolSchema,
+} from '../../core/features/offering/index.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import type { AgentSkills } from './agent-skills.ts'
 

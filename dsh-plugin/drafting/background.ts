@@ -2,9 +2,9 @@
 // a second DSH, started with the same profile and no task, which drafts what is waiting and exits.
 import { spawn } from 'node:child_process'
 import * as z from 'zod/mini'
-import { publishStatus, readStatuses, withdrawStatus } from '../../core/activity/running.ts'
-import { type Desk, statePath } from '../../core/state/desk.ts'
-import { PRIVATE_FILE, writeAtomically } from '../../core/state/files.ts'
+import { type Desk, statePath } from '../../core/store/desk.ts'
+import { PRIVATE_FILE, writeAtomically } from '../../core/store/files.ts'
+import { publishStatus, readStatuses, withdrawStatus } from '../../core/store/running.ts'
 import { dshCommand, launchOptions, type ShortLived, taskRowsOf } from '../dsh-versions/index.ts'
 
 const FLAG = 'SKILL_DESK_BACKGROUND'

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import type { Options } from '../../core/options/options.ts'
-import { messageOf } from '../../core/refusal.ts'
+import { messageOf } from '../../core/base/refusal.ts'
+import type { Options } from '../../core/library/options/options.ts'
 import { failureOf, type ModelCall, type ModelReply, UNFINISHED, withinLimits } from '../runtime/model-call.ts'
 
 const Completion = z.object({

@@ -1,19 +1,25 @@
-import type { Ask } from '../../core/activity/requests.ts'
-import { findHold } from '../../core/drafting/allowance.ts'
-import { draftFromTurn } from '../../core/drafting/draft-turn.ts'
-import type { DraftResult } from '../../core/drafting/drafter.ts'
-import { draftEvolution } from '../../core/drafting/evolve.ts'
-import { evidenceOf } from '../../core/drafting/prepare-turn.ts'
-import { reviseCandidate } from '../../core/drafting/revise.ts'
-import { isEvidence, readSavedTurn, releaseSavedTurn, type SavedTurn, saveTurn } from '../../core/drafting/saved-turns.ts'
-import { requireSkill } from '../../core/library/skill.ts'
-import { messageOf, Refusal } from '../../core/refusal.ts'
-import { listPending, requirePending } from '../../core/review/candidate.ts'
+import { messageOf, Refusal } from '../../core/base/refusal.ts'
+import {
+  draftEvolution,
+  draftFromTurn,
+  type DraftResult,
+  evidenceOf,
+  findHold,
+  isEvidence,
+  readSavedTurn,
+  releaseSavedTurn,
+  reviseCandidate,
+  type SavedTurn,
+  saveTurn,
+} from '../../core/features/learning/index.ts'
+import type { Ask } from '../../core/library/activity/requests.ts'
+import { listPending, requirePending } from '../../core/library/candidate.ts'
+import { requireSkill } from '../../core/library/skills/skill.ts'
 import { readRecordedSession } from '../dsh-versions/index.ts'
-import { ancestryOf, isSubagent } from '../runtime/lineage.ts'
 import { SessionSecrets } from '../runtime/session-secrets.ts'
+import { countToolCalls } from '../runtime/skill-loads.ts'
+import { ancestryOf, isSubagent } from '../runtime/subagents.ts'
 import { readLog } from '../runtime/turns.ts'
-import { countToolCalls } from '../usage/skill-loads.ts'
 import { drafterFor, type JobContext } from './model.ts'
 import { SessionReader } from './session-reader.ts'
 import { asOneTurn } from './works.ts'

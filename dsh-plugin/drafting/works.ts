@@ -1,4 +1,4 @@
-import { isRecord } from '../../core/is-record.ts'
+import { isRecord } from '../../core/base/is-record.ts'
 import type { Origin } from '../dsh-versions/index.ts'
 import type { Turn } from '../runtime/turns.ts'
 

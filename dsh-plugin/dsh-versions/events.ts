@@ -1,4 +1,4 @@
-import { OWN_KIND_PREFIX } from '../../core/sessions/message-source.ts'
+import { OWN_KIND_PREFIX } from '../../core/features/setup/index.ts'
 import { type Content, type Incoming, isOurs, readIncoming, type Source, textOf, writerOf } from './messages.ts'
 
 export interface Route {

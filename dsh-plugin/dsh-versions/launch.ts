@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
-import { versionIn } from '../../core/connect/plugin-copy.ts'
-import { unlessMissing } from '../../core/state/files.ts'
-import type { Context } from '../runtime/dsh-types.ts'
+import { versionIn } from '../../core/features/setup/index.ts'
+import { unlessMissing } from '../../core/store/files.ts'
+import type { Context } from './dsh-types.ts'
 
 /** The kinds of DSH that exit once their task is done: the service that tells each, and the rows that run the task. */
 const SHORT_LIVED = {

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
-import { toLine } from '../../core/activity/activity.ts'
-import { OWN_KIND_PREFIX, OWN_KINDS_SINCE, portableSource } from '../../core/sessions/message-source.ts'
-import type { Session } from '../runtime/dsh-types.ts'
+import { OWN_KIND_PREFIX, OWN_KINDS_SINCE, portableSource } from '../../core/features/setup/index.ts'
+import { toLine } from '../../core/library/activity/activity.ts'
+import type { Session } from './dsh-types.ts'
 
 const MAX_SUMMARY_CHARS = 120
 

@@ -1,4 +1,4 @@
-import type { Context } from '../runtime/dsh-types.ts'
+import type { Context } from './dsh-types.ts'
 
 /** The methods that we call, by service. Where versions differ, `a|b` says that either will do. */
 const IN_EVERY_PROFILE = {

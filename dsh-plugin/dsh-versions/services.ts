@@ -1,11 +1,11 @@
+import type { IncomingHttpHeaders } from 'node:http'
 import type { IncomingMessage } from 'node:http'
 import { basename, join } from 'node:path'
 import type { SkillDefinition, SkillViewOptions } from '@deepseek-ai/dsh-skill'
 import * as z from 'zod/mini'
-import { SKILL_FILE } from '../../core/library/locate.ts'
-import { isSamePlace } from '../../core/state/paths.ts'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { isTrustedRequest } from './old-web-trust.ts'
+import { SKILL_FILE } from '../../core/library/skills/locate.ts'
+import { isSameRealPath } from '../../core/store/paths.ts'
+import type { Agent, Context } from './dsh-types.ts'
 import { folderOf } from './sessions.ts'
 
 /** The options for `ctx.skills.list`, `.snapshot` and `.get`. Without them web finds nothing and calls that complete. */
@@ -17,7 +17,7 @@ export function skillLookup(ctx: Context, agent: Agent, signal?: AbortSignal): S
 export function pathInRoot({ name, path, resourceBase }: SkillDefinition): string | undefined {
   if (path === undefined || resourceBase?.kind !== 'directory') return path
   const spellings = [SKILL_FILE, basename(path), `${name}.md`].map((file) => join(resourceBase.path, file))
-  return spellings.find((each) => isSamePlace(each, path)) ?? path
+  return spellings.find((each) => isSameRealPath(each, path)) ?? path
 }
 
 /** The agent's preset now. Headless has none. */
@@ -77,4 +77,22 @@ export function rejectionOf(ctx: Context, request: IncomingMessage): number | un
   // Only 0.1 has this service, and no login. Any other DSH has a login that we cannot check just now.
   const old = ctx.get('webRuntime') as { trustedHosts?: string[] } | undefined
   return old && isTrustedRequest(request.headers, old.trustedHosts ?? []) ? undefined : 403
+}
+
+const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/
+
+/**
+ * DSH checks no plugin route, so any page could read ours. The Host must be loopback or one that DSH was told to trust,
+ * which stops DNS rebinding, and an Origin must be that very host.
+ */
+function isTrustedRequest({ host, origin, 'sec-fetch-site': site }: IncomingHttpHeaders, trustedHosts: string[]): boolean {
+  const target = parse(`http://${host ?? ''}`)
+  if (!target || host?.includes('@')) return false
+  const isKnown =
+    LOOPBACK.test(target.hostname) || trustedHosts.some((entry) => [target.hostname, target.host].includes(entry.toLowerCase()))
+  return isKnown && site !== 'cross-site' && (origin === undefined || parse(origin)?.host === target.host)
+}
+
+function parse(address: string): URL | undefined {
+  return URL.canParse(address) ? new URL(address) : undefined
 }

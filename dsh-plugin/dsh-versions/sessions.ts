@@ -1,4 +1,4 @@
-import type { Context, Session } from '../runtime/dsh-types.ts'
+import type { Context, Session } from './dsh-types.ts'
 import type { RawEvent } from './events.ts'
 import { textOf } from './messages.ts'
 

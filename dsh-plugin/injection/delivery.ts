@@ -1,10 +1,16 @@
 // A session's system prompt keeps the skills that it began with, since any change to it ends the provider's cache, and DSH 0.2
 // sends a changed prompt again in full. Each later change goes by a message that holds only what has changed.
 import type { Message, UserMessage } from '@deepseek-ai/dsh-llm'
-import { injectedSkills, type Injection } from '../../core/injection/resolved.ts'
-import { changeText, injectionIn, injectionText, namesIn } from '../../core/injection/text.ts'
+import {
+  changeText,
+  injectedSkills,
+  type Injection,
+  injectionIn,
+  injectionText,
+  namesIn,
+} from '../../core/features/offering/index.ts'
+import type { Session } from '../dsh-versions/dsh-types.ts'
 import { isJustCompacted, isOurs, lastSystemPrompt, sessionMessage, textOf } from '../dsh-versions/index.ts'
-import type { Session } from '../runtime/dsh-types.ts'
 
 /** How one step's injection reaches the model. */
 export interface Delivery {

@@ -1,8 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
-import { type Published, publishInjection, toPublished } from '../../core/injection/published.ts'
-import type { Injection } from '../../core/injection/resolved.ts'
-import { InjectionResolver } from '../../core/injection/resolver.ts'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
+import {
+  type Injection,
+  InjectionResolver,
+  type Published,
+  publishInjection,
+  toPublished,
+} from '../../core/features/offering/index.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import { folderOf } from '../dsh-versions/index.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { Registry } from './registry.ts'

@@ -1,5 +1,5 @@
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
-import type { Agent } from '../runtime/dsh-types.ts'
+import type { Agent } from '../dsh-versions/dsh-types.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
 import { noteInjected } from '../usage/record.ts'
 import { type Delivery, messageFor, sectionFor } from './delivery.ts'

@@ -1,10 +1,9 @@
 import type { SkillDefinition } from '@deepseek-ai/dsh-skill'
-import { skillContent } from '../../core/catalog/skill-content.ts'
-import type { Lookup } from '../../core/injection/resolved.ts'
-import { findProject } from '../../core/library/roots.ts'
-import { messageOf } from '../../core/refusal.ts'
-import { isInside } from '../../core/state/paths.ts'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { messageOf } from '../../core/base/refusal.ts'
+import { type Lookup, skillContent } from '../../core/features/offering/index.ts'
+import { findProject } from '../../core/library/skills/roots.ts'
+import { isInside } from '../../core/store/paths.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import { skillLookup } from '../dsh-versions/index.ts'
 
 /** A provider that hangs must not hold the turn. */

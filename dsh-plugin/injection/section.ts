@@ -1,5 +1,5 @@
 import type { AssembleContext, PromptAssembly } from '@deepseek-ai/dsh-system-prompt'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 
 const SECTION = 'skill-desk:injection'
 const VARIABLE = 'skill_desk_injection'

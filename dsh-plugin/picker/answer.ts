@@ -1,10 +1,10 @@
 import * as z from 'zod/mini'
-import { toLine } from '../../core/activity/activity.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { Refusal } from '../../core/refusal.ts'
-import { maskSecrets } from '../../core/secrets/mask.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import { toLine } from '../../core/library/activity/activity.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import { maskSecrets } from '../../core/text/secrets/mask.ts'
 import { MAX_PICKS } from './question.ts'
-import type { Offered } from './shortlist.ts'
+import type { ShortlistedSkill } from './shortlist.ts'
 
 const MAX_REASON_CHARS = 300
 
@@ -23,7 +23,7 @@ export interface Answer {
 }
 
 /** Refuses the whole answer for any fault in it: a model that broke one rule is not trusted for the rest. */
-export function readAnswer(text: string, offered: ReadonlyMap<string, Offered>): Answer {
+export function readAnswer(text: string, offered: ReadonlyMap<string, ShortlistedSkill>): Answer {
   const reply = Reply.safeParse(jsonIn(text)).data
   if (!reply || (!reply.load && !reply.promote)) throw new Refusal('invalid', 'The answer was not the JSON that was asked for.')
   const load = reply.load ?? []

@@ -1,16 +1,16 @@
-import { taskLine } from '../../core/activity/activity.ts'
-import { filePromotion } from '../../core/drafting/promotion.ts'
-import { messageOf, Refusal } from '../../core/refusal.ts'
+import { messageOf, Refusal } from '../../core/base/refusal.ts'
+import { filePromotion } from '../../core/features/learning/index.ts'
+import { taskLine } from '../../core/library/activity/activity.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import { mayStore } from '../recipes/privacy.ts'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
+import type { Prompt } from '../runtime/current-turn.ts'
+import { mask } from '../runtime/masking.ts'
 import { askModel, routeOf } from '../runtime/model-call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { ancestryOf } from '../runtime/lineage.ts'
-import { mask } from '../runtime/masking.ts'
-import type { Prompt } from '../usage/prompt.ts'
+import { ancestryOf } from '../runtime/subagents.ts'
 import { type Answer, type Pick, readAnswer } from './answer.ts'
 import { PICKER_INSTRUCTIONS, pickerQuestion } from './question.ts'
-import type { Offered } from './shortlist.ts'
+import type { ShortlistedSkill } from './shortlist.ts'
 
 const MAX_ANSWER_TOKENS = 1024
 
@@ -19,7 +19,7 @@ export interface Choice {
   turn: number
   cwd: string | undefined
   prompt: Prompt
-  offered: ReadonlyMap<string, Offered>
+  offered: ReadonlyMap<string, ShortlistedSkill>
   signal: AbortSignal | undefined
 }
 

@@ -1,7 +1,7 @@
-import { toLine } from '../../core/activity/activity.ts'
-import { CATALOG_DESCRIPTION_CHARS } from '../../core/catalog/stock-catalog.ts'
-import { maskSecrets } from '../../core/secrets/mask.ts'
-import type { Offered } from './shortlist.ts'
+import { toLine } from '../../core/library/activity/activity.ts'
+import { maskSecrets } from '../../core/text/secrets/mask.ts'
+import { CATALOG_DESCRIPTION_CHARS } from '../../core/text/stock-catalog.ts'
+import type { ShortlistedSkill } from './shortlist.ts'
 
 export const MAX_PICKS = 3
 const MAX_REQUEST_CHARS = 4000
@@ -23,7 +23,7 @@ of the request, with no value copied from it.
 If nothing fits: {"load": [], "promote": []}`
 
 /** The request and each skill's metadata, masked. No body is in it. */
-export function pickerQuestion(maskedRequest: string, offered: ReadonlyMap<string, Offered>): string {
+export function pickerQuestion(maskedRequest: string, offered: ReadonlyMap<string, ShortlistedSkill>): string {
   const line = (text: string): string => toLine(maskSecrets(text), CATALOG_DESCRIPTION_CHARS)
   const list = (loadable: boolean): object[] =>
     [...offered].flatMap(([id, { skill, isLoadable }]) => {

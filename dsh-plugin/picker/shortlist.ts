@@ -1,26 +1,26 @@
-import { folderStamp } from '../../core/injection/folder-stamp.ts'
-import { rootOfSkill } from '../../core/library/locate.ts'
-import { listRecords, readRecord } from '../../core/library/records.ts'
-import { listRoots, type Root, sessionRoots } from '../../core/library/roots.ts'
-import { type Skill, skillAt } from '../../core/library/skill.ts'
-import type { Options } from '../../core/options/options.ts'
-import { indexLibrary } from '../../core/search/library-index.ts'
-import { searchSkills } from '../../core/search/search.ts'
-import { buildIndex, type SkillIndex } from '../../core/search/skill-index.ts'
-import { type Desk, statePath } from '../../core/state/desk.ts'
-import { isSamePlace } from '../../core/state/paths.ts'
-import { collectInSlices } from '../../core/state/slices.ts'
+import { collectInSlices } from '../../core/base/slices.ts'
+import type { Options } from '../../core/library/options/options.ts'
+import { indexLibrary } from '../../core/library/search/library-index.ts'
+import { rootOfSkill } from '../../core/library/skills/locate.ts'
+import { listRecords, readRecord } from '../../core/library/skills/records.ts'
+import { listRoots, type Root, sessionRoots } from '../../core/library/skills/roots.ts'
+import { type Skill, skillAt } from '../../core/library/skills/skill.ts'
+import { type Desk, statePath } from '../../core/store/desk.ts'
+import { folderStamp } from '../../core/store/files.ts'
+import { isSameRealPath } from '../../core/store/paths.ts'
+import { searchSkills } from '../../core/text/ranking/search.ts'
+import { buildIndex, type SkillIndex } from '../../core/text/ranking/skill-index.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 
-const MAX_OFFERED = 8
+const MAX_SHORTLISTED = 8
 
-export interface Offered {
+export interface ShortlistedSkill {
   skill: Skill
   /** False for another session's skill, which can only be proposed for promotion. */
   isLoadable: boolean
 }
 
-export interface Search {
+export interface ShortlistRequest {
   request: string
   cwd: string | undefined
   sessionIds: string[]
@@ -42,14 +42,14 @@ export class Shortlist {
   }
 
   /** By the id that the model is to call each. */
-  async find({ request, cwd, sessionIds, skip, withOtherSessions }: Search): Promise<Map<string, Offered>> {
+  async find({ request, cwd, sessionIds, skip, withOtherSessions }: ShortlistRequest): Promise<Map<string, ShortlistedSkill>> {
     const { desk, options, scans } = this.runtime
     const marked = options.picker === true ? undefined : await this.markedSkills()
     if (marked?.length === 0) return new Map()
     const own = listRoots(desk, { cwds: cwd ? [cwd] : [], sessionIds })
     const isOthers = ({ sessionId }: Root): boolean =>
       withOtherSessions && sessionId !== undefined && !sessionIds.includes(sessionId)
-    const inReach = marked?.filter(({ root }) => isOthers(root) || own.some(({ path }) => isSamePlace(path, root.path))) ?? [
+    const inReach = marked?.filter(({ root }) => isOthers(root) || own.some(({ path }) => isSameRealPath(path, root.path))) ?? [
       ...(await scans.skillsIn(own)),
       ...(await scans.skillsIn(sessionRoots(desk).filter(isOthers))),
     ]
@@ -86,10 +86,10 @@ export class Shortlist {
 
 /** A long body shares words with almost any request, so the name or the description, which is all that the model sees, must share one too. */
 function plausibleMatches(index: SkillIndex<Skill>, request: string, skip: Set<string>, options: Options): Skill[] {
-  const hits = searchSkills(index, request, { ...options, maxResults: MAX_OFFERED + skip.size })
+  const hits = searchSkills(index, request, { ...options, maxResults: MAX_SHORTLISTED + skip.size })
     .filter(({ name, match }) => match !== 'weak' && !skip.has(name))
-    .slice(0, MAX_OFFERED)
+    .slice(0, MAX_SHORTLISTED)
     .map(({ skill }) => skill)
-  const byMetadata = searchSkills(buildIndex(hits), request, { maxResults: MAX_OFFERED }).map(({ skill }) => skill)
+  const byMetadata = searchSkills(buildIndex(hits), request, { maxResults: MAX_SHORTLISTED }).map(({ skill }) => skill)
   return hits.filter((skill) => byMetadata.includes(skill))
 }

@@ -1,14 +1,13 @@
 // A session is private once it has run a recipe. Any later text may repeat the inputs, so none that comes from its prompts is stored.
-import { rootOfSkill } from '../../core/library/locate.ts'
-import { skillAt } from '../../core/library/skill.ts'
-import { runsAsRecipe } from '../../core/recipes/drafted-inputs.ts'
-import { isRecipe } from '../../core/recipes/inputs.ts'
-import type { Agent, Context, Session } from '../runtime/dsh-types.ts'
-import { ancestryOf } from '../runtime/lineage.ts'
+import { runsAsRecipe } from '../../core/features/learning/index.ts'
+import { rootOfSkill } from '../../core/library/skills/locate.ts'
+import { skillAt } from '../../core/library/skills/skill.ts'
+import { isRecipe } from '../../core/text/recipes/inputs.ts'
+import type { Agent, Context, Session } from '../dsh-versions/dsh-types.ts'
+import { currentTurn } from '../runtime/current-turn.ts'
 import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
+import { ancestryOf, busyHelpersOf, chainOf } from '../runtime/subagents.ts'
 import { readLogBefore } from '../runtime/turns.ts'
-import { busyHelpersOf, chainOf } from '../session-shelf/kin.ts'
-import { currentTurn } from '../usage/prompt.ts'
 import { findRecipeTurns } from './recipe-turns.ts'
 
 /** The numbers of the turns that this process saw run a recipe. */

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs'
-import { readActivity } from '../../core/activity/activity.ts'
-import { runsAsRecipe } from '../../core/recipes/drafted-inputs.ts'
-import { isRecipe } from '../../core/recipes/inputs.ts'
-import { hasRecipeInputs, skillsNamedIn } from '../../core/recipes/prompt.ts'
-import { type Desk, statePath } from '../../core/state/desk.ts'
-import { hashOf } from '../../core/state/hash.ts'
-import { writeState } from '../../core/state/state-file.ts'
+import { hashOf } from '../../core/base/hash.ts'
+import { runsAsRecipe } from '../../core/features/learning/index.ts'
+import { readActivity } from '../../core/library/activity/activity.ts'
+import { type Desk, statePath } from '../../core/store/desk.ts'
+import { writeState } from '../../core/store/state-file.ts'
+import { isRecipe } from '../../core/text/recipes/inputs.ts'
+import { hasRecipeInputs, skillsNamedIn } from '../../core/text/recipes/prompt.ts'
 import type { Runtime } from '../runtime/runtime.ts'
+import { loadedNames, type SkillFinder, skillFinder } from '../runtime/skill-loads.ts'
 import type { Turn } from '../runtime/turns.ts'
-import { loadedNames, type SkillFinder, skillFinder } from '../usage/skill-loads.ts'
 
 type Setting = Pick<Runtime, 'desk' | 'options'>
 

@@ -1,6 +1,6 @@
-import { prepareTurn, secretsOfTurn } from '../../core/drafting/prepare-turn.ts'
-import { maskSecrets } from '../../core/secrets/mask.ts'
-import { secretsIn } from '../../core/secrets/mask-json.ts'
+import { prepareTurn, secretsOfTurn } from '../../core/features/learning/index.ts'
+import { secretsIn } from '../../core/text/secrets/mask-json.ts'
+import { maskSecrets } from '../../core/text/secrets/mask.ts'
 
 /** Work whose time grows with whatever a person pasted or a tool printed. */
 export const MASKING_JOBS = { maskSecrets, prepareTurn, secretsIn, secretsOfTurn }

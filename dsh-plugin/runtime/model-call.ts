@@ -1,7 +1,7 @@
 import type { GenerateOptions, LlmFailure } from '@deepseek-ai/dsh-llm'
-import { messageOf } from '../../core/refusal.ts'
+import { messageOf } from '../../core/base/refusal.ts'
+import type { Context, Session } from '../dsh-versions/dsh-types.ts'
 import { oneOffMessage, providerWithoutUsage, type Route } from '../dsh-versions/index.ts'
-import type { Context, Session } from './dsh-types.ts'
 
 export interface ModelCall {
   system: string

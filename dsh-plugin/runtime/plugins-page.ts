@@ -1,11 +1,9 @@
-import { hasCurrentConnectRow } from '../../core/connect/connection.ts'
-import { addListing, listingIn, MANIFEST_FILE } from '../../core/connect/listing.ts'
-import { copyFolder } from '../../core/connect/plugin-copy.ts'
-import type { Desk } from '../../core/state/desk.ts'
-import { isInside, realPlaceOf } from '../../core/state/paths.ts'
-import { watchEntries } from '../../core/state/watch.ts'
+import { addListing, copyFolder, hasCurrentConnectRow, listingIn, MANIFEST_FILE } from '../../core/features/setup/index.ts'
+import type { Desk } from '../../core/store/desk.ts'
+import { isInside, realPathOf } from '../../core/store/paths.ts'
+import { watchEntries } from '../../core/store/watch.ts'
+import type { Context } from '../dsh-versions/dsh-types.ts'
 import { profileFolder } from '../dsh-versions/index.ts'
-import type { Context } from './dsh-types.ts'
 
 /**
  * Runs `start` for as long as Skill Desk is switched on on DSH Web's Plugins page, and puts Connect's copy on that page. Connect
@@ -18,7 +16,7 @@ export function whileSwitchedOn(
   onError: (error: unknown) => void,
 ): void {
   const profile = profileFolder(ctx)
-  if (profile === undefined || !isInside(realPlaceOf(copyFolder(desk)), realPlaceOf(import.meta.dirname))) return start(ctx)
+  if (profile === undefined || !isInside(realPathOf(copyFolder(desk)), realPathOf(import.meta.dirname))) return start(ctx)
 
   let running: ReturnType<Context['plugin']> | undefined
   const follow = (): void => {

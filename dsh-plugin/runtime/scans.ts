@@ -1,7 +1,7 @@
-import { folderStamp } from '../../core/injection/folder-stamp.ts'
-import type { Root } from '../../core/library/roots.ts'
-import { loadedSkills, scanLibrary } from '../../core/library/scan.ts'
-import type { Skill } from '../../core/library/skill.ts'
+import type { Root } from '../../core/library/skills/roots.ts'
+import { loadedSkills, scanLibrary } from '../../core/library/skills/scan.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import { folderStamp } from '../../core/store/files.ts'
 
 /** From this many skills, a scan is felt: DSH's takes about a millisecond a skill, and ours a two-hundredth of that. */
 export const LARGE_LIBRARY = 200

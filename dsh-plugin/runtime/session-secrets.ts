@@ -1,4 +1,4 @@
-import { worthRemembering } from '../../core/secrets/mask.ts'
+import { worthRemembering } from '../../core/text/secrets/mask.ts'
 import { mask } from './masking.ts'
 import type { Turn } from './turns.ts'
 

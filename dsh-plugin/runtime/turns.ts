@@ -1,5 +1,6 @@
-import { REPORT } from '../../core/drafting/cut-turn.ts'
-import { collectInSlices } from '../../core/state/slices.ts'
+import { collectInSlices } from '../../core/base/slices.ts'
+import { REPORT } from '../../core/features/learning/index.ts'
+import type { Context, Session } from '../dsh-versions/dsh-types.ts'
 import {
   childStartedBy,
   eventsOf,
@@ -13,7 +14,6 @@ import {
   type Route,
   type TurnEvent,
 } from '../dsh-versions/index.ts'
-import type { Context, Session } from './dsh-types.ts'
 import type { Runtime } from './runtime.ts'
 
 export interface Step {

@@ -1,6 +1,6 @@
-import type { Agent } from '../runtime/dsh-types.ts'
+import type { Agent } from '../dsh-versions/dsh-types.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
-import { shelfIdsOf } from './kin.ts'
+import { shelfIdsOf } from '../runtime/subagents.ts'
 import { keepSessionInfo } from './session-info.ts'
 import { Shelf } from './shelf.ts'
 

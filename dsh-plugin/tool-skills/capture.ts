@@ -1,12 +1,12 @@
 import * as z from 'zod/mini'
-import { type Activity, taskLine } from '../../core/activity/activity.ts'
-import { Refusal } from '../../core/refusal.ts'
-import type { DefinedPackage } from '../../core/tool-skills/capture.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import type { DefinedPackage } from '../../core/features/tool-skills/index.ts'
+import { type Activity, taskLine } from '../../core/library/activity/activity.ts'
+import type { Context, Session } from '../dsh-versions/dsh-types.ts'
 import { isPrivate } from '../recipes/privacy.ts'
-import type { Context, Session } from '../runtime/dsh-types.ts'
-import { isSubagent } from '../runtime/lineage.ts'
 import { mask } from '../runtime/masking.ts'
 import type { Runtime } from '../runtime/runtime.ts'
+import { isSubagent } from '../runtime/subagents.ts'
 import type { Turn } from '../runtime/turns.ts'
 import { ownerWithId, type Runner } from './run-package.ts'
 
@@ -49,7 +49,7 @@ async function capture(
     cwd: turn.cwd,
   }
   try {
-    const { capturePackage } = await import('../../core/tool-skills/capture.ts')
+    const { capturePackage } = await import('../../core/features/tool-skills/index.ts')
     // Not the steps that define and run the package, which only repeat its code.
     const results = turn.steps.filter(({ tool }) => !tool.startsWith('cordis_')).map(({ result }) => result)
     const conversation = [turn.request, ...results].join('\n')

@@ -1,6 +1,6 @@
-import { isSameCode, type SkillCode } from '../../core/library/skill-code.ts'
-import { messageOf } from '../../core/refusal.ts'
-import type { Agent } from '../runtime/dsh-types.ts'
+import { messageOf } from '../../core/base/refusal.ts'
+import { isSameCode, type SkillCode } from '../../core/library/skills/skill-code.ts'
+import type { Agent } from '../dsh-versions/dsh-types.ts'
 import { Package, type Runner } from './run-package.ts'
 import type { Audience, Visibility } from './visibility.ts'
 
@@ -53,7 +53,7 @@ export class Instance implements Audience {
   }
 
   private async runFirstOf(runner: Runner, versions: SkillCode[]): Promise<void> {
-    const { inspectCode } = await import('../../core/tool-skills/inspect-code.ts')
+    const { inspectCode } = await import('../../core/features/tool-skills/index.ts')
     for (const [index, code] of versions.entries()) {
       this.fallbacks = versions.slice(index + 1)
       if (isSameCode(this.current?.code.hashes, code.hashes)) return

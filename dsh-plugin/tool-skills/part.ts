@@ -1,8 +1,10 @@
-import type { Agent, Context } from '../runtime/dsh-types.ts'
-import { sessionMessage } from '../dsh-versions/index.ts'
+import { isRunningAnywhere } from '../../core/features/tool-skills/index.ts'
+import { claimRequest, listRequests, removeRequest } from '../../core/library/activity/requests.ts'
+import { requireSkill } from '../../core/library/skills/skill.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
+import { isHeadless, sessionMessage } from '../dsh-versions/index.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import { captureTools } from './capture.ts'
-import { serveRequests } from './requests.ts'
 import { ToolHost } from './tool-host.ts'
 import { Visibility } from './visibility.ts'
 
@@ -69,4 +71,18 @@ function offerInSameRequest(ctx: Context, runtime: Runtime, host: ToolHost, visi
     },
     { prepend: true },
   )
+}
+
+/** Serves Start and Stop from the editor and the CLI. One DSH takes a start; a stop is for all that run the code. */
+async function serveRequests(ctx: Context, runtime: Runtime, host: ToolHost): Promise<void> {
+  const { desk } = runtime
+  for (const { id, ask } of listRequests(desk)) {
+    if (ask.type === 'stop-tool') {
+      await host.stop(ask.path)
+      if (!isRunningAnywhere(desk, ask.path)) removeRequest(desk, id)
+    } else if (ask.type === 'start-tool' && !isHeadless(ctx) && claimRequest(desk, id)) {
+      await runtime.guardAsync('starting a tool', () => host.start(requireSkill(desk, ask.path).name, ask.path))
+      removeRequest(desk, id)
+    }
+  }
 }

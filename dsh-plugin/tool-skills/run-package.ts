@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { SkillCode } from '../../core/library/skill-code.ts'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
+import type { SkillCode } from '../../core/library/skills/skill-code.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 
 export type Runner = Context['dynamicCordisRunner']
 

@@ -1,17 +1,21 @@
 import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import type { Outcome } from '../../core/activity/outcomes.ts'
-import { ownFolderOf, rootOfSkill } from '../../core/library/locate.ts'
-import { currentPathOf, readRecord, type SkillRecord } from '../../core/library/records.ts'
-import { skillAt } from '../../core/library/skill.ts'
-import { isSameCode, readSkillCode, type SkillCode } from '../../core/library/skill-code.ts'
-import { statePath } from '../../core/state/desk.ts'
-import { FolderWatch } from '../../core/state/folder-watch.ts'
-import { isInside } from '../../core/state/paths.ts'
-import { storedCode } from '../../core/tool-skills/approval.ts'
-import { hasCode } from '../../core/tool-skills/tool-state.ts'
-import { publishRunningTools, type RunningTool, saveStartFailure } from '../../core/tool-skills/tool-status.ts'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
+import {
+  hasCode,
+  publishRunningTools,
+  type RunningTool,
+  saveStartFailure,
+  storedCode,
+} from '../../core/features/tool-skills/index.ts'
+import type { Outcome } from '../../core/library/activity/outcomes.ts'
+import { ownFolderOf, rootOfSkill } from '../../core/library/skills/locate.ts'
+import { currentPathOf, readRecord, type SkillRecord } from '../../core/library/skills/records.ts'
+import { isSameCode, readSkillCode, type SkillCode } from '../../core/library/skills/skill-code.ts'
+import { skillAt } from '../../core/library/skills/skill.ts'
+import { statePath } from '../../core/store/desk.ts'
+import { FolderWatch } from '../../core/store/folder-watch.ts'
+import { isInside } from '../../core/store/paths.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { Instance } from './instance.ts'
 import { retireOriginal, type Runner } from './run-package.ts'

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { chainOf } from '../session-shelf/kin.ts'
+import { chainOf } from '../runtime/subagents.ts'
 
 /** Who may see the tools that one skill's code registers. */
 export interface Audience {

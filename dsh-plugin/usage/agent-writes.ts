@@ -3,20 +3,20 @@ import { isAbsolute } from 'node:path'
 import { setImmediate as nextTick } from 'node:timers/promises'
 import type { FsTarget } from '@deepseek-ai/dsh-fs'
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
-import { rootsOfSession } from '../../core/drafting/surroundings.ts'
-import { readJournal } from '../../core/journal/entry.ts'
-import { transact } from '../../core/journal/transaction.ts'
-import type { Root } from '../../core/library/roots.ts'
-import { requireSkill } from '../../core/library/skill.ts'
-import type { Desk } from '../../core/state/desk.ts'
-import { hashOf } from '../../core/state/hash.ts'
-import { isInside, realPlaceOf, withCapitalDrive } from '../../core/state/paths.ts'
-import { isSkillPath, recordAgentWrite } from '../../core/upkeep/agent-writes.ts'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
+import { hashOf } from '../../core/base/hash.ts'
+import { isSkillPath, recordAgentWrite } from '../../core/features/upkeep/index.ts'
+import { rootsOfSession } from '../../core/library/search/searched-roots.ts'
+import type { Root } from '../../core/library/skills/roots.ts'
+import { requireSkill } from '../../core/library/skills/skill.ts'
+import type { Desk } from '../../core/store/desk.ts'
+import { readJournal } from '../../core/store/journal/entry.ts'
+import { transact } from '../../core/store/journal/transaction.ts'
+import { isInside, realPathOf, withCapitalDrive } from '../../core/store/paths.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import { folderOf, onJobEnd, runningJobsOf } from '../dsh-versions/index.ts'
+import { currentTurn } from '../runtime/current-turn.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { speaksOfSkills, wordsOf } from './call-words.ts'
-import { currentTurn } from './prompt.ts'
 import { type Change, Snapshot } from './snapshot.ts'
 
 /** DSH's tools that only read, or that wait for the person, a job or an agent whose own calls are watched. Any other may write. */
@@ -107,7 +107,7 @@ function sandboxOf(ctx: Context, { session }: Agent, words: Set<string>): (root:
   const policy = ctx.get('sandboxPolicy')?.resolve({ session })
   if (!policy || policy.mode === 'danger-full-access' || words.has('sandbox_permissions')) return () => true
   const open = policy.mode === 'workspace-write' ? [policy.workspaceRoot, '/tmp', tmpdir()] : []
-  return ({ path }) => open.some((folder) => isInside(realPlaceOf(folder), realPlaceOf(path)))
+  return ({ path }) => open.some((folder) => isInside(realPathOf(folder), realPathOf(path)))
 }
 
 /** Leaves out what the journal has explained since `time`: an accept or an undo during the call, or a write by a call inside it. */

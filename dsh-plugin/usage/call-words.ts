@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
-import { SKILL_FILE } from '../../core/library/locate.ts'
-import type { Root } from '../../core/library/roots.ts'
+import { SKILL_FILE } from '../../core/library/skills/locate.ts'
+import type { Root } from '../../core/library/skills/roots.ts'
 
 const SCRIPT = /(?<![^\s"'=])[^\s"'=]{1,300}\.(?:sh|bash|zsh|ps1|py|rb|[cm]?[jt]s)\b/g
 /** A larger script is not read, and is taken to speak of skills. */

@@ -1,12 +1,12 @@
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
-import { isRecord } from '../../core/is-record.ts'
+import { isRecord } from '../../core/base/is-record.ts'
 import { announcesItsLoads } from '../catalog/load.ts'
-import { noteIfRecipe, noteRecipe } from '../recipes/privacy.ts'
-import type { Agent, Context } from '../runtime/dsh-types.ts'
+import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import { pathInRoot, presetOf, skillLookup } from '../dsh-versions/index.ts'
+import { noteIfRecipe, noteRecipe } from '../recipes/privacy.ts'
+import { currentTurn, followPrompt, type Prompt } from '../runtime/current-turn.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import { watchAgentWrites } from './agent-writes.ts'
-import { currentTurn, followPrompt, type Prompt } from './prompt.ts'
 import { noteLoad } from './record.ts'
 
 /** Notices the skills that DSH itself loads or lets the agent write, and records every load. */

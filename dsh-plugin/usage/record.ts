@@ -1,10 +1,10 @@
 import { setImmediate as nextTick } from 'node:timers/promises'
-import { recordUse, type Use } from '../../core/activity/uses.ts'
-import { readRecord } from '../../core/library/records.ts'
-import type { Agent } from '../runtime/dsh-types.ts'
+import { recordUse, type Use } from '../../core/library/activity/uses.ts'
+import { readRecord } from '../../core/library/skills/records.ts'
+import type { Agent } from '../dsh-versions/dsh-types.ts'
+import { type CurrentTurn, currentTurn } from '../runtime/current-turn.ts'
 import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
-import { isSubagent } from '../runtime/lineage.ts'
-import { type CurrentTurn, currentTurn } from './prompt.ts'
+import { isSubagent } from '../runtime/subagents.ts'
 
 interface UsedSkill {
   name: string

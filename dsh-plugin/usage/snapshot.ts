@@ -1,10 +1,9 @@
 import { join } from 'node:path'
-import { folderStamp } from '../../core/injection/folder-stamp.ts'
-import { rootOfSkill, skillFileIn } from '../../core/library/locate.ts'
-import type { Root } from '../../core/library/roots.ts'
-import { readSkillFile, type Skill, skillAt } from '../../core/library/skill.ts'
-import type { Desk } from '../../core/state/desk.ts'
-import { listFolder } from '../../core/state/files.ts'
+import { rootOfSkill, skillFileIn } from '../../core/library/skills/locate.ts'
+import type { Root } from '../../core/library/skills/roots.ts'
+import { readSkillFile, type Skill, skillAt } from '../../core/library/skills/skill.ts'
+import type { Desk } from '../../core/store/desk.ts'
+import { folderStamp, listFolder } from '../../core/store/files.ts'
 import { LARGE_LIBRARY } from '../runtime/scans.ts'
 
 export interface Change {

@@ -1,6 +1,6 @@
-import { PACKAGE_NAME } from '../../core/connect/names.ts'
-import { type ComposerLine, composerLine, type LineFacts } from '../../core/injection/composer-line.ts'
-import { useTranslations } from '../../core/messages.ts'
+import { useTranslations } from '../../core/base/messages.ts'
+import { type ComposerLine, composerLine, type LineFacts } from '../../core/features/offering/index.ts'
+import { PACKAGE_NAME } from '../../core/features/setup/index.ts'
 import chinese from '../../l10n/bundle.l10n.zh-cn.json' with { type: 'json' }
 import { LINE_ROUTE, type ServedLine } from './protocol.ts'
 

@@ -1,13 +1,11 @@
-import { composerLine } from '../../core/injection/composer-line.ts'
-import { reportInjection } from '../../core/injection/report.ts'
-import { InjectionResolver, type Place } from '../../core/injection/resolver.ts'
-import { listRoots, type Root, type Scope } from '../../core/library/roots.ts'
-import { loadedSkills, scanLibrary } from '../../core/library/scan.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { listPending } from '../../core/review/candidate.ts'
-import type { Desk } from '../../core/state/desk.ts'
-import { collectInSlices } from '../../core/state/slices.ts'
-import { countToolSkills, hasCode } from '../../core/tool-skills/tool-state.ts'
+import { collectInSlices } from '../../core/base/slices.ts'
+import { composerLine, InjectionResolver, type InjectionScope, reportInjection } from '../../core/features/offering/index.ts'
+import { countToolSkills, hasCode } from '../../core/features/tool-skills/index.ts'
+import { listPending } from '../../core/library/candidate.ts'
+import { listRoots, type Root, type Scope } from '../../core/library/skills/roots.ts'
+import { loadedSkills, scanLibrary } from '../../core/library/skills/scan.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import type { Desk } from '../../core/store/desk.ts'
 import type { ServedLine } from './protocol.ts'
 
 interface Conversation {
@@ -27,7 +25,11 @@ export class Lines {
     this.resolver = new InjectionResolver(desk)
   }
 
-  async lineFor(scope: Required<Scope>, conversation: Conversation, askRegistry: Place['askRegistry']): Promise<ServedLine> {
+  async lineFor(
+    scope: Required<Scope>,
+    conversation: Conversation,
+    askRegistry: InjectionScope['askRegistry'],
+  ): Promise<ServedLine> {
     const { desk } = this
     const report = await reportInjection(desk, scope.cwds, this.resolver, askRegistry)
     const toolSkills = await Promise.all(listRoots(desk, scope).map((root) => this.toolSkillsIn(root)))

@@ -1,15 +1,15 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { readActivity } from '../../core/activity/activity.ts'
-import { readSessionInfo } from '../../core/shelves/sessions.ts'
-import type { Desk } from '../../core/state/desk.ts'
+import { readActivity } from '../../core/library/activity/activity.ts'
+import { readSessionInfo } from '../../core/library/skills/session-info.ts'
+import type { Desk } from '../../core/store/desk.ts'
+import { folderOf, liveSession, rejectionOf } from '../dsh-versions/index.ts'
 import { namesHeldBy } from '../injection/delivery.ts'
 import { Registry } from '../injection/registry.ts'
-import { folderOf, liveSession, rejectionOf } from '../dsh-versions/index.ts'
+import { type CurrentTurn, currentTurn } from '../runtime/current-turn.ts'
 import type { PluginPart } from '../runtime/runtime.ts'
-import { type CurrentTurn, currentTurn } from '../usage/prompt.ts'
 import { Feed } from './feed.ts'
 import { Lines } from './line.ts'
-import { type ServedLine, LINE_ROUTE } from './protocol.ts'
+import { LINE_ROUTE, type ServedLine } from './protocol.ts'
 
 const HEADERS = {
   'cache-control': 'no-store',

@@ -1,4 +1,4 @@
-import type { ComposerLine, LineFacts } from '../../core/injection/composer-line.ts'
+import type { ComposerLine, LineFacts } from '../../core/features/offering/index.ts'
 
 /** Read-only. It answers with a `ServedLine`, or with a stream of them where the client accepts events. */
 export const LINE_ROUTE = '/skill-desk/line'

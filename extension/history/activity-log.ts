@@ -1,8 +1,8 @@
 import * as vscode from 'vscode'
-import { type Activity, describeActivity, readActivity } from '../../core/activity/activity.ts'
-import { t } from '../../core/messages.ts'
-import type { Context } from '../shell/context.ts'
-import { facts, timeLabel } from '../shell/wording.ts'
+import { t } from '../../core/base/messages.ts'
+import { type Activity, describeActivity, readActivity } from '../../core/library/activity/activity.ts'
+import type { Context } from '../commands/context.ts'
+import { facts, timeLabel } from '../dialogs/labels.ts'
 
 export function registerActivityLog(context: Context): void {
   const log = context.documents.define('activity', () => renderActivity(readActivity(context.desk)))

@@ -1,5 +1,5 @@
-import type { Context } from '../shell/context.ts'
-import { skillsFrom } from '../shell/subject.ts'
+import type { Context } from '../commands/context.ts'
+import { skillsFrom } from '../commands/subject.ts'
 import { registerActivityLog } from './activity-log.ts'
 import { chooseChangeToUndo, undoChanges } from './undo.ts'
 import { defineVersionDocuments, restoreShownVersion, showHistory } from './versions.ts'

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode'
-import { describeState } from '../../core/injection/describe.ts'
-import { t } from '../../core/messages.ts'
-import type { Context } from '../shell/context.ts'
-import { pathOf } from '../shell/path-of.ts'
-import { plainLabel } from '../shell/plain-text.ts'
-import { isTrusted } from '../shell/workspace.ts'
+import { t } from '../../core/base/messages.ts'
+import { describeState } from '../../core/features/offering/index.ts'
+import type { Context } from '../commands/context.ts'
+import { plainLabel } from '../dialogs/plain-text.ts'
+import { pathOf } from '../editor/path-of.ts'
+import { isTrusted } from '../editor/workspace.ts'
 import { injectionOf } from './state.ts'
 
 /** The toggle at the top of every skill that can be injected. */

@@ -1,6 +1,6 @@
-import { t } from '../../core/messages.ts'
-import type { Context } from '../shell/context.ts'
-import { type Offer, showWarning } from '../shell/notify.ts'
+import { t } from '../../core/base/messages.ts'
+import type { Context } from '../commands/context.ts'
+import { type NotificationButton, showWarning } from '../dialogs/notifications.ts'
 import { SaveApprovals } from './approve-on-save.ts'
 import { injectionOf } from './state.ts'
 
@@ -12,13 +12,13 @@ export function showNotices(context: Context): void {
   const injection = injectionOf(context)
   const told = new Set(workspaceState.get<string[]>(TOLD, []))
 
-  function tellOnce(key: string, message: string, offer: Offer): void {
+  function tellOnce(key: string, message: string, offer: NotificationButton): void {
     if (told.has(key)) return
     void workspaceState.update(TOLD, [...told.add(key)].slice(-100))
     showWarning(message, offer)
   }
 
-  const review = (path: string): Offer => ({
+  const review = (path: string): NotificationButton => ({
     title: t('Review Change'),
     command: 'skillDesk.reviewInjectedChange',
     arguments: [{ path }],

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode'
-import { t } from '../../core/messages.ts'
-import type { Context } from '../shell/context.ts'
-import { answerTo } from '../shell/notify.ts'
-import { chooseFolder, workspaceFolders } from '../shell/workspace.ts'
+import { t } from '../../core/base/messages.ts'
+import type { Context } from '../commands/context.ts'
+import { answerTo } from '../dialogs/notifications.ts'
+import { chooseFolder, workspaceFolders } from '../editor/workspace.ts'
 import { injectionOf } from './state.ts'
 
 type Params = { cwd: string; prompt: string }

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as vscode from 'vscode'
-import { type InjectionReport, reportInjection, type SkillReport } from '../../core/injection/report.ts'
-import { InjectionResolver } from '../../core/injection/resolver.ts'
-import { messageOf } from '../../core/refusal.ts'
-import type { Context } from '../shell/context.ts'
-import { workspaceFolders } from '../shell/workspace.ts'
+import { messageOf } from '../../core/base/refusal.ts'
+import { type InjectionReport, InjectionResolver, reportInjection, type SkillReport } from '../../core/features/offering/index.ts'
+import type { Context } from '../commands/context.ts'
+import { workspaceFolders } from '../editor/workspace.ts'
 
 const states = new WeakMap<Context, InjectionState>()
 

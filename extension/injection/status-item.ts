@@ -1,11 +1,17 @@
 import * as vscode from 'vscode'
-import { describeMode, describeNotConnected, describeState, needsAttention, statusLine } from '../../core/injection/describe.ts'
-import { type InjectionReport } from '../../core/injection/report.ts'
-import { t } from '../../core/messages.ts'
+import { t } from '../../core/base/messages.ts'
+import {
+  describeMode,
+  describeNotConnected,
+  describeState,
+  type InjectionReport,
+  needsAttention,
+  statusLine,
+} from '../../core/features/offering/index.ts'
+import type { Context } from '../commands/context.ts'
+import { facts } from '../dialogs/labels.ts'
+import { plainLabel, plainMarkdown } from '../dialogs/plain-text.ts'
 import type { Model } from '../model/model.ts'
-import type { Context } from '../shell/context.ts'
-import { plainLabel, plainMarkdown } from '../shell/plain-text.ts'
-import { facts } from '../shell/wording.ts'
 import { injectionOf } from './state.ts'
 
 const LINKED_COMMANDS = ['skillDesk.connect', 'skillDesk.previewModelView', 'skillDesk.reviewNext']

@@ -1,20 +1,20 @@
 import * as vscode from 'vscode'
-import { describeMode, describeNotConnected } from '../../core/injection/describe.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { t } from '../../core/messages.ts'
-import { Refusal } from '../../core/refusal.ts'
-import { changeSelection, type SelectionChange } from '../../core/selection/change-selection.ts'
-import { INJECTION_MODES } from '../../core/selection/selection.ts'
-import type { Context } from '../shell/context.ts'
-import { answerTo, connectOffer, showWarning } from '../shell/notify.ts'
-import { requireTrust } from '../shell/workspace.ts'
+import { t } from '../../core/base/messages.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import { describeMode, describeNotConnected } from '../../core/features/offering/index.ts'
+import { changeSelection, type SelectionChange } from '../../core/library/selection/change-selection.ts'
+import { INJECTION_MODES } from '../../core/library/selection/selection.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import type { Context } from '../commands/context.ts'
+import { answerTo, connectButton, showWarning } from '../dialogs/notifications.ts'
+import { requireTrust } from '../editor/workspace.ts'
 import { injectionOf } from './state.ts'
 
 /** An empty change is a retry: the write has a running plugin look everything up again. */
 export async function applyChange(context: Context, change: SelectionChange): Promise<void> {
   await changeSelection(context.desk, change)
   await Promise.all([context.model.refresh('selection'), injectionOf(context).retry()])
-  if (change.add?.length && !context.model.isConnected) showWarning(describeNotConnected(), connectOffer())
+  if (change.add?.length && !context.model.isConnected) showWarning(describeNotConnected(), connectButton())
 }
 
 /** A skill that is selected already is left alone, since choosing it again would approve text that nobody has read. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode'
-import { CHECK_LIBRARY_COMMAND, type LibrarySummary } from '../../core/checks/protocol.ts'
-import { t } from '../../core/messages.ts'
-import { showInfo, withProgress } from '../shell/notify.ts'
+import { t } from '../../core/base/messages.ts'
+import { CHECK_LIBRARY_COMMAND, type LibrarySummary } from '../../language-server/lsp/protocol.ts'
+import { showInfo, withProgress } from '../dialogs/notifications.ts'
 import type { LanguageServer } from './language-server.ts'
 
 export async function checkLibrary(server: LanguageServer): Promise<LibrarySummary> {

@@ -1,14 +1,14 @@
 import * as vscode from 'vscode'
 import { LanguageClient, type Middleware, TransportKind } from 'vscode-languageclient/node'
-import { isOnShelf, placeOf } from '../../core/checks/place.ts'
-import { DIAGNOSTIC_SOURCE, type ServerOptions } from '../../core/checks/protocol.ts'
-import { nameEntryAt } from '../../core/format/edit-front-matter.ts'
-import { readSkillSource } from '../../core/format/skill-source.ts'
-import { messageOf } from '../../core/refusal.ts'
-import type { Context } from '../shell/context.ts'
-import { showWarning } from '../shell/notify.ts'
-import { pathOf } from '../shell/path-of.ts'
-import { followTabs } from './follow-tabs.ts'
+import { messageOf } from '../../core/base/refusal.ts'
+import { isOnShelf, locationOf } from '../../core/features/checks/index.ts'
+import { nameEntryAt } from '../../core/text/front-matter/edit-front-matter.ts'
+import { readSkillSource } from '../../core/text/front-matter/skill-source.ts'
+import { DIAGNOSTIC_SOURCE, type ServerOptions } from '../../language-server/lsp/protocol.ts'
+import type { Context } from '../commands/context.ts'
+import { showWarning } from '../dialogs/notifications.ts'
+import { pathOf } from '../editor/path-of.ts'
+import { allTabs, isSameUri, urisOf } from '../editor/tabs.ts'
 import { ignoredChecks } from './ignored-checks.ts'
 import { renameAndFollow } from './rename-skill.ts'
 
@@ -45,7 +45,7 @@ export async function startClient(context: Context): Promise<LanguageClient> {
 /** VS Code hands a rename that we refuse to its Markdown extension, which would go through with it. So a refusal is an empty edit. */
 function renameOrSayWhyNot(context: Context): Middleware['provideRenameEdits'] {
   return async (document, position, newName, token, next) => {
-    const place = placeOf(context.desk, pathOf(document.uri))
+    const place = locationOf(context.desk, pathOf(document.uri))
     const isOnName = nameEntryAt(readSkillSource(document.getText()), document.offsetAt(position))
     // The server could rename the skill as well, but only the editor can save its tabs and move them along.
     if (place && isOnShelf(place) && isOnName) {
@@ -69,7 +69,31 @@ function withoutBuiltInOffers({ desk }: Context): Middleware['provideCompletionI
       document.languageId === 'markdown' &&
       vscode.extensions.getExtension('vscode.markdown-language-features')?.isActive &&
       vscode.workspace.getConfiguration('markdown', document).get('suggest.paths.enabled')
-    const isLeftToIt = isInLink && isOffered && placeOf(desk, pathOf(document.uri))?.candidateId === undefined
+    const isLeftToIt = isInLink && isOffered && locationOf(desk, pathOf(document.uri))?.candidateId === undefined
     return isLeftToIt ? [] : next(document, position, completion, token)
   }
+}
+
+/**
+ * VS Code keeps a document open for minutes after its tab has closed, if an extension once asked for it, and no longer reads
+ * its file. The server would go on checking that old text, so it is told that the document is closed.
+ */
+function followTabs(client: LanguageClient): vscode.Disposable {
+  const hidden = new WeakSet<vscode.TextDocument>()
+  return vscode.window.tabGroups.onDidChangeTabs(({ opened, closed, changed }) => {
+    const concerned = [...opened, ...closed, ...changed].flatMap(urisOf)
+    const inTabs = allTabs().flatMap(urisOf)
+    for (const document of client.isRunning() ? vscode.workspace.textDocuments : []) {
+      const isThis = (uri: vscode.Uri): boolean => isSameUri(uri, document.uri)
+      const isShown = inTabs.some(isThis)
+      if (!concerned.some(isThis) || isShown !== hidden.has(document)) continue
+      hidden[isShown ? 'delete' : 'add'](document)
+      const feature = isShown ? client.getFeature('textDocument/didOpen') : client.getFeature('textDocument/didClose')
+      // The client logs a notification that it cannot send.
+      feature
+        .getProvider(document)
+        ?.send(document)
+        .catch(() => undefined)
+    }
+  })
 }

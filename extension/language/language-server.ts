@@ -1,9 +1,9 @@
 import * as vscode from 'vscode'
 import type { LanguageClient } from 'vscode-languageclient/node'
-import { placeOf, skillFolderAbove } from '../../core/checks/place.ts'
-import type { Context } from '../shell/context.ts'
-import { inOwnTurn } from '../shell/own-turn.ts'
-import { pathOf } from '../shell/path-of.ts'
+import { locationOf, skillFolderAbove } from '../../core/features/checks/index.ts'
+import type { Context } from '../commands/context.ts'
+import { inOwnTurn } from '../editor/own-turn.ts'
+import { pathOf } from '../editor/path-of.ts'
 
 /** Starts the language server when it is first needed: a skill opens, one of its files is renamed, or a command asks. */
 export class LanguageServer {
@@ -40,7 +40,7 @@ export class LanguageServer {
   }
 
   #startFor(documents: readonly vscode.TextDocument[]): void {
-    if (this.#client || !documents.some(({ uri }) => uri.scheme === 'file' && placeOf(this.#context.desk, pathOf(uri)))) return
+    if (this.#client || !documents.some(({ uri }) => uri.scheme === 'file' && locationOf(this.#context.desk, pathOf(uri)))) return
     void this.#context.guard(() => this.client())
   }
 

@@ -1,14 +1,13 @@
 import * as vscode from 'vscode'
 import * as z from 'zod/mini'
-import { faultOfName, requireSkillName } from '../../core/format/skill-name.ts'
-import { fromTemplate, TEMPLATE_KINDS, type TemplateKind } from '../../core/format/templates.ts'
-import { t } from '../../core/messages.ts'
-import { createSkill } from '../../core/shelves/edit.ts'
-import { type Destination, rootFor } from '../../core/shelves/placement.ts'
-import type { Context } from '../shell/context.ts'
-import { answerTo } from '../shell/notify.ts'
-import { plainLabel, plainMessage } from '../shell/plain-text.ts'
-import { chooseFolder, workspaceFolders } from '../shell/workspace.ts'
+import { t } from '../../core/base/messages.ts'
+import { createSkill, fromTemplate, TEMPLATE_KINDS, type TemplateKind } from '../../core/features/shelves/index.ts'
+import { type Destination, rootFor } from '../../core/library/changes/placement.ts'
+import { faultOfName, requireSkillName } from '../../core/text/front-matter/skill-name.ts'
+import type { Context } from '../commands/context.ts'
+import { answerTo } from '../dialogs/notifications.ts'
+import { plainLabel, plainMessage } from '../dialogs/plain-text.ts'
+import { chooseFolder, workspaceFolders } from '../editor/workspace.ts'
 
 /** A key binding can give any of the answers beforehand. */
 const Answers = z.catch(

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode'
-import { IGNORE_CHECK_COMMAND } from '../../core/checks/protocol.ts'
-import type { Context } from '../shell/context.ts'
+import { IGNORE_CHECK_COMMAND } from '../../language-server/lsp/protocol.ts'
+import type { Context } from '../commands/context.ts'
 import { checkLibrary } from './check-library.ts'
 import { ignoreCheck } from './ignored-checks.ts'
 import { LanguageServer } from './language-server.ts'

@@ -1,5 +1,5 @@
-import { collectInSlices } from '../../core/state/slices.ts'
-import type { Entry } from './cards.ts'
+import { collectInSlices } from '../../core/base/slices.ts'
+import type { LibraryItem } from './cards.ts'
 import type { Card, ToPage } from './protocol.ts'
 
 const BATCH = 1000
@@ -7,7 +7,7 @@ const BATCH = 1000
 /** Keeps the page's cards equal to a list by sending what differs. */
 export class CardFeed {
   /** What the page has, by card id. */
-  readonly entries = new Map<string, Entry>()
+  readonly entries = new Map<string, LibraryItem>()
   private readonly post: (message: ToPage) => PromiseLike<unknown>
   private hasPosted = false
 
@@ -15,7 +15,7 @@ export class CardFeed {
     this.post = post
   }
 
-  async send(list: Iterable<Entry>, signal: AbortSignal): Promise<void> {
+  async send(list: Iterable<LibraryItem>, signal: AbortSignal): Promise<void> {
     const changed: Card[] = []
     const listed = new Set(await collectInSlices(this.take(list, changed), signal))
     let removed = [...this.entries.keys()].filter((id) => !listed.has(id))
@@ -30,7 +30,7 @@ export class CardFeed {
   }
 
   /** Stores each entry and yields its id. An unchanged card keeps its objects, so that the new ones die young and cost no memory. */
-  private *take(list: Iterable<Entry>, changed: Card[]): Generator<string> {
+  private *take(list: Iterable<LibraryItem>, changed: Card[]): Generator<string> {
     for (const entry of list) {
       const known = this.entries.get(entry.card.id)
       if (known && JSON.stringify(known.card) === JSON.stringify(entry.card)) {

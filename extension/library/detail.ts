@@ -1,15 +1,15 @@
 import * as vscode from 'vscode'
-import { toLine } from '../../core/activity/activity.ts'
-import { catalogLine } from '../../core/catalog/stock-catalog.ts'
-import { describeOrigin } from '../../core/journal/history.ts'
-import { t } from '../../core/messages.ts'
-import { isInside } from '../../core/state/paths.ts'
-import { estimateTokens } from '../../core/tokens/estimate.ts'
+import { t } from '../../core/base/messages.ts'
+import { toLine } from '../../core/library/activity/activity.ts'
+import { describeOrigin } from '../../core/library/skills/versions.ts'
+import { isInside } from '../../core/store/paths.ts'
+import { catalogLine } from '../../core/text/stock-catalog.ts'
+import { estimateTokens } from '../../core/text/tokens.ts'
+import type { Context } from '../commands/context.ts'
+import { describeWays } from '../dialogs/labels.ts'
 import { injectionOf } from '../injection/state.ts'
-import type { Context } from '../shell/context.ts'
-import { describeWays } from '../shell/wording.ts'
-import { offersFor } from './actions.ts'
-import type { CandidateEntry, Entry, SkillEntry } from './cards.ts'
+import { actionsFor } from './actions.ts'
+import type { CandidateItem, LibraryItem, SkillItem } from './cards.ts'
 import { countByDay, dayInWords } from './days.ts'
 import { lineageOf } from './lineage.ts'
 import type { Card, Detail } from './protocol.ts'
@@ -20,13 +20,13 @@ const MAX_PURPOSE_CHARS = 1024
 type CardOf = (id: string) => Card | undefined
 type Particulars = Omit<Detail, 'card' | 'actions'>
 
-export async function detailOf(context: Context, entry: Entry, cardOf: CardOf): Promise<Detail> {
+export async function detailOf(context: Context, entry: LibraryItem, cardOf: CardOf): Promise<Detail> {
   const particulars = 'candidate' in entry ? ofCandidate(context, entry, cardOf) : await ofSkill(context, entry, cardOf)
   return {
     ...particulars,
     card: entry.card,
     purpose: toLine(particulars.purpose, MAX_PURPOSE_CHARS),
-    actions: offersFor(context, entry).map(({ id, title }) => ({ id, title })),
+    actions: actionsFor(context, entry).map(({ id, title }) => ({ id, title })),
   }
 }
 
@@ -39,7 +39,7 @@ function facts(...pairs: [label: string, value: string | false | undefined][]): 
   return pairs.flatMap(([label, value]) => (value ? [{ label, value }] : []))
 }
 
-function ofCandidate({ model }: Context, { candidate, description }: CandidateEntry, cardOf: CardOf): Particulars {
+function ofCandidate({ model }: Context, { candidate, description }: CandidateItem, cardOf: CardOf): Particulars {
   const { evidence, proposals, sources, reason, createdAt } = candidate
   const bases = [...proposals.flatMap(({ target }) => target ?? []), ...sources]
   return {
@@ -54,7 +54,7 @@ function ofCandidate({ model }: Context, { candidate, description }: CandidateEn
   }
 }
 
-async function ofSkill(context: Context, { skill, card }: SkillEntry, cardOf: CardOf): Promise<Particulars> {
+async function ofSkill(context: Context, { skill, card }: SkillItem, cardOf: CardOf): Promise<Particulars> {
   const { model, worker } = context
   const record = model.recordOf(skill.path)
   const usage = model.usageOf(skill.path)

@@ -1,5 +1,5 @@
-import type { Parent, SkillRecord } from '../../core/library/records.ts'
-import { t } from '../../core/messages.ts'
+import { t } from '../../core/base/messages.ts'
+import type { Parent, SkillRecord } from '../../core/library/skills/records.ts'
 import type { Card, Detail } from './protocol.ts'
 
 function relationName(relation: Parent['relation']): string {

@@ -1,24 +1,24 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as vscode from 'vscode'
-import { readActivity } from '../../core/activity/activity.ts'
+import { isConnected } from '../../core/features/setup/index.ts'
+import { readActivity } from '../../core/library/activity/activity.ts'
+import { measureBodies } from '../commands/body-tokens.ts'
+import type { Context } from '../commands/context.ts'
 import { injectionOf } from '../injection/state.ts'
-import type { Part } from '../model/parts.ts'
+import type { ModelField } from '../model/parts.ts'
 import { LiveSearch } from '../search/live-search.ts'
-import { measureBodies } from '../shell/body-tokens.ts'
-import type { Context } from '../shell/context.ts'
 import { listProblems } from '../tree/problem-rows.ts'
 import type { Found } from '../worker/search-jobs.ts'
-import { firstSteps, offersFor } from './actions.ts'
+import { actionsFor, firstSteps } from './actions.ts'
 import { CardFeed } from './card-feed.ts'
-import { listEntries } from './cards.ts'
-import { measureCost } from './cost.ts'
+import { listItems } from './cards.ts'
 import { detailOf } from './detail.ts'
 import { findCards, findCardsRoughly, MAX_RANKED } from './find-cards.ts'
 import { Job } from './job.ts'
-import type { FromPage, ToPage } from './protocol.ts'
+import type { Cost, FromPage, ToPage } from './protocol.ts'
 import { recentTurns } from './timeline.ts'
 
-const COST_PARTS: Part[] = ['library', 'options', 'plugins']
+const COST_FIELDS: ModelField[] = ['library', 'options', 'plugins']
 
 /** Keeps one loaded page up to date, and does what it asks. While the page is out of sight nothing is worked out. */
 export class PageLink {
@@ -60,7 +60,7 @@ export class PageLink {
       }),
       injectionOf(context).onDidChange(refresh),
       vscode.workspace.onDidChangeConfiguration(() => setup.request()),
-      model.onDidChange((part) => [setup, cards, ...(COST_PARTS.includes(part) ? [cost] : [])].forEach((job) => job.request())),
+      model.onDidChange((part) => [setup, cards, ...(COST_FIELDS.includes(part) ? [cost] : [])].forEach((job) => job.request())),
       model.onDidChangeState((areas) => {
         if (areas.includes('activity')) timeline.request()
         if (areas.includes('plugin')) refresh()
@@ -92,7 +92,7 @@ export class PageLink {
   private async act(cardId: string | undefined, actionId: string | undefined): Promise<void> {
     const entry = cardId === undefined ? undefined : this.feed.entries.get(cardId)
     if (cardId !== undefined && !entry) return
-    const offers = entry ? offersFor(this.context, entry) : firstSteps(this.context)
+    const offers = entry ? actionsFor(this.context, entry) : firstSteps(this.context)
     const offer = offers.find(({ id }) => actionId === undefined || id === actionId)
     if (offer) await vscode.commands.executeCommand(offer.command, ...offer.args)
   }
@@ -132,7 +132,7 @@ export class PageLink {
   }
 
   private async sendCards(): Promise<void> {
-    await this.feed.send(listEntries(this.context.model), this.closed.signal)
+    await this.feed.send(listItems(this.context.model), this.closed.signal)
     for (const job of [this.jobs.detail, this.jobs.timeline, this.jobs.tokens]) job.request()
     void this.inBackground(() => this.search.ask(this.query))
   }
@@ -164,4 +164,12 @@ export class PageLink {
     const ids = hits ? findCards(entries, query, hits) : findCardsRoughly(entries, query)
     this.postNews({ type: 'matches', query, ids, isRough: !hits, isCut: hits?.[MAX_RANKED - 1]?.isWeak === false })
   }
+}
+
+/** What a new session in the first folder is sent. Without the plugin, that is what stock DSH sends. */
+async function measureCost(context: Context): Promise<Cost> {
+  const { desk, model } = context
+  const { own, stock } = await context.worker.run('catalogTokens', undefined)
+  if (model.plugins.length === 0 && !isConnected(desk)) return { catalog: stock, injected: 0, stock, connected: false }
+  return { catalog: own, injected: injectionOf(context).report.tokens, stock, connected: true }
 }

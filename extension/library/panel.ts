@@ -1,7 +1,7 @@
 import * as vscode from 'vscode'
-import type { Context } from '../shell/context.ts'
-import { libraryPage } from './page.ts'
+import type { Context } from '../commands/context.ts'
 import { PageLink } from './page-link.ts'
+import { libraryPage } from './page.ts'
 import { FromPage } from './protocol.ts'
 
 /** Loads the Library's page into a panel, and links it to the model for as long as the panel is open. */

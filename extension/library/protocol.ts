@@ -1,23 +1,10 @@
 // All that passes between the extension and the Library's page. Every string is shown as text.
 import * as z from 'zod/mini'
+import { STATUSES } from '../../core/library/status.ts'
 
 export const SECTIONS = ['pending', 'session', 'project', 'user'] as const
 /** A shelf, or the candidates that wait for one. */
 export type Section = (typeof SECTIONS)[number]
-
-/** Most urgent first: a card is stamped with the first that it has. */
-export const STATES = [
-  'broken',
-  'unchecked',
-  'unreviewed',
-  'unapproved',
-  'hidden',
-  'disabled',
-  'injected',
-  'pinned',
-  'tool',
-] as const
-export type State = (typeof STATES)[number]
 
 const Card = z.object({
   /** The id of a candidate, or of a skill's record, which follows it from shelf to shelf. */
@@ -28,7 +15,9 @@ const Card = z.object({
   section: z.enum(SECTIONS),
   /** The project or session that its shelf belongs to. */
   owner: z.optional(z.object({ id: z.string(), title: z.string() })),
-  states: z.array(z.enum(STATES)),
+  /** The card is stamped with the first one. */
+  states: z.array(z.enum(STATUSES)),
+  isUnused: z.optional(z.boolean()),
   /** For a candidate: its kind, in words. */
   kind: z.optional(z.string()),
   uses: z.int(),

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode'
-import { t } from '../../core/messages.ts'
-import type { Context } from '../shell/context.ts'
+import { t } from '../../core/base/messages.ts'
+import type { Context } from '../commands/context.ts'
 
 const VIEW_TYPE = 'skillDesk.library'
 

@@ -1,6 +1,7 @@
 // What Mira says. Each sentence restates one recorded fact; none gives an opinion.
-import { t } from '../../core/messages.ts'
-import type { Card, State } from './protocol.ts'
+import { t } from '../../core/base/messages.ts'
+import type { Status } from '../../core/library/status.ts'
+import type { Card } from './protocol.ts'
 
 /** The days are in words, such as "yesterday". */
 export interface Known {
@@ -9,7 +10,7 @@ export interface Known {
   parentCount: number
 }
 
-function aboutState(state: State | undefined): string | undefined {
+function aboutState(state: Status | undefined): string | undefined {
   switch (state) {
     case 'broken':
       return t('DSH cannot load this one, so the agent does not see it.')

@@ -1,10 +1,10 @@
-import { type Activity, describeActivity } from '../../core/activity/activity.ts'
-import type { Outcome } from '../../core/activity/outcomes.ts'
-import { t } from '../../core/messages.ts'
-import { type Card, SECTIONS, type State, type Turn, type TurnEvent } from './protocol.ts'
+import { t } from '../../core/base/messages.ts'
+import { type Activity, describeActivity } from '../../core/library/activity/activity.ts'
+import type { Outcome } from '../../core/library/activity/outcomes.ts'
+import { keepsFromAgent } from '../../core/library/status.ts'
+import { type Card, SECTIONS, type Turn, type TurnEvent } from './protocol.ts'
 
 const MAX_TURNS = 50
-const NOT_LOADED: State[] = ['broken', 'hidden', 'disabled']
 const WITHOUT_DRAFT: Outcome[] = [
   'too-few-calls',
   'turn-unfinished',
@@ -29,7 +29,7 @@ function cardFinder(cards: Card[]): (name: string, activity: Activity) => string
     const inReach = named.filter(
       ({ section, owner }) => section !== 'pending' && (section !== 'session' || owner?.id === sessionId),
     )
-    const loaded = inReach.find(({ states }) => !states.some((state) => NOT_LOADED.includes(state)))
+    const loaded = inReach.find(({ states }) => !states.some(keepsFromAgent))
     return (named.find(({ id }) => id === candidateId) ?? loaded ?? inReach[0])?.id
   }
 }

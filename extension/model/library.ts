@@ -1,13 +1,13 @@
 import { dirname } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { listRoots } from '../../core/library/roots.ts'
-import { type Library, rescanLibrary, scanLibrary } from '../../core/library/scan.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import type { Desk } from '../../core/state/desk.ts'
-import { isInside } from '../../core/state/paths.ts'
-import { hasCode } from '../../core/tool-skills/tool-state.ts'
-import { workspaceFolders } from '../shell/workspace.ts'
-import { flatMapInSlices } from './slices.ts'
+import { flatMapInSlices } from '../../core/base/slices.ts'
+import { hasCode } from '../../core/features/tool-skills/index.ts'
+import { listRoots } from '../../core/library/skills/roots.ts'
+import { type Library, rescanLibrary, scanLibrary } from '../../core/library/skills/scan.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import type { Desk } from '../../core/store/desk.ts'
+import { isInside } from '../../core/store/paths.ts'
+import { workspaceFolders } from '../editor/workspace.ts'
 
 /** The open projects' roots and the user's. */
 export interface OpenLibrary extends Library {

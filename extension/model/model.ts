@@ -1,34 +1,35 @@
+import { isUnused, type Status, statusesOf } from '../../core/library/status.ts'
 import { isDeepStrictEqual } from 'node:util'
 import * as vscode from 'vscode'
-import type { Usage } from '../../core/activity/uses.ts'
-import { recordReader, type SkillRecord } from '../../core/library/records.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { messageOf } from '../../core/refusal.ts'
-import { type Desk, locateDesk, type StateArea } from '../../core/state/desk.ts'
-import { emptyParts, type Part, PARTS, type Parts, SKILL_PARTS, SOURCES } from './parts.ts'
+import { messageOf } from '../../core/base/refusal.ts'
+import type { Usage } from '../../core/library/activity/uses.ts'
+import { recordReader, type SkillRecord } from '../../core/library/skills/records.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import { type Desk, locateDesk, type StateArea } from '../../core/store/desk.ts'
+import { emptyData, MODEL_FIELDS, type ModelData, type ModelField, SKILL_FIELDS, SOURCES } from './parts.ts'
 import { Watchers } from './watchers.ts'
 
 /** The library and the state as they are on disk now, kept in memory for every view. */
 export class Model {
   desk: Desk = deskFromSettings()
   /** Why a part could not be read, such as state of a newer format. */
-  readonly faults = new Map<Part, string>()
+  readonly faults = new Map<ModelField, string>()
   /** Settles once every part has been read. Until then the parts are empty. */
   ready: Promise<void>
   /** Goes up with each change to a skill or candidate. */
   version = 0
 
-  private parts = emptyParts()
+  private parts = emptyData()
   private isFocused = true
   private byPath: Map<string, Skill> | undefined
   private readBlank: ((path: string) => SkillRecord) | undefined
   private readonly blanks = new Map<string, SkillRecord>()
-  private readonly reading = new Map<Part, Promise<void>>()
-  private readonly queued = new Map<Part, Promise<void>>()
+  private readonly reading = new Map<ModelField, Promise<void>>()
+  private readonly queued = new Map<ModelField, Promise<void>>()
   /** Since each part was last read. A part without an entry is read whole. */
-  private readonly changedPaths = new Map<Part, string[]>()
+  private readonly changedPaths = new Map<ModelField, string[]>()
   private readonly log: vscode.LogOutputChannel
-  private readonly changed = new vscode.EventEmitter<Part>()
+  private readonly changed = new vscode.EventEmitter<ModelField>()
   private readonly stateChanged = new vscode.EventEmitter<StateArea[]>()
   private readonly deskChanged = new vscode.EventEmitter<Desk>()
   private readonly watchers: Watchers
@@ -56,49 +57,49 @@ export class Model {
     this.ready = this.open()
   }
 
-  get format(): Parts['format'] {
+  get format(): ModelData['format'] {
     return this.parts.format
   }
-  get pending(): Parts['pending'] {
+  get pending(): ModelData['pending'] {
     return this.parts.pending
   }
-  get selection(): Parts['selection'] {
+  get selection(): ModelData['selection'] {
     return this.parts.selection
   }
-  get requests(): Parts['requests'] {
+  get requests(): ModelData['requests'] {
     return this.parts.requests
   }
-  get plugins(): Parts['plugins'] {
+  get plugins(): ModelData['plugins'] {
     return this.parts.plugins
   }
-  get isConnected(): Parts['isConnected'] {
+  get isConnected(): ModelData['isConnected'] {
     return this.parts.isConnected
   }
-  get options(): Parts['options'] {
+  get options(): ModelData['options'] {
     return this.parts.options
   }
-  get library(): Parts['library'] {
+  get library(): ModelData['library'] {
     return this.parts.library
   }
-  get sessions(): Parts['sessions'] {
+  get sessions(): ModelData['sessions'] {
     return this.parts.sessions
   }
-  get disabled(): Parts['disabled'] {
+  get disabled(): ModelData['disabled'] {
     return this.parts.disabled
   }
-  get records(): Parts['records'] {
+  get records(): ModelData['records'] {
     return this.parts.records
   }
-  get usage(): Parts['usage'] {
+  get usage(): ModelData['usage'] {
     return this.parts.usage
   }
-  get tools(): Parts['tools'] {
+  get tools(): ModelData['tools'] {
     return this.parts.tools
   }
-  get notes(): Parts['notes'] {
+  get notes(): ModelData['notes'] {
     return this.parts.notes
   }
-  get damaged(): Parts['damaged'] {
+  get damaged(): ModelData['damaged'] {
     return this.parts.damaged
   }
 
@@ -125,9 +126,27 @@ export class Model {
     return this.usage.size ? this.usage.get(this.recordOf(path).id) : undefined
   }
 
+  isSelected({ path }: Skill): boolean {
+    return this.selection.skills.some((selected) => selected.path === path)
+  }
+
+  statusesOf(skill: Skill): Status[] {
+    const tool = this.tools.get(skill.path)
+    return statusesOf(skill, {
+      library: this.library,
+      record: this.records.get(skill.path),
+      tool: tool && { needsApproval: tool.actions.includes('approve') },
+      isInjected: this.isConnected && this.isSelected(skill),
+    })
+  }
+
+  isUnused(skill: Skill): boolean {
+    return isUnused(skill, this.records.get(skill.path), this.usageOf(skill.path))
+  }
+
   /** Reads parts again, by default all. Await it after a write, where the next step needs the result. It never rejects. */
-  async refresh(...parts: Part[]): Promise<void> {
-    const wanted = parts.length ? parts : PARTS
+  async refresh(...parts: ModelField[]): Promise<void> {
+    const wanted = parts.length ? parts : MODEL_FIELDS
     for (const part of wanted) this.changedPaths.delete(part)
     await Promise.all(wanted.map((part) => this.schedule(part)))
   }
@@ -151,7 +170,7 @@ export class Model {
   }
 
   private followState(areas: StateArea[]): void {
-    for (const part of PARTS) if (SOURCES[part].areas.some((area) => areas.includes(area))) void this.schedule(part)
+    for (const part of MODEL_FIELDS) if (SOURCES[part].areas.some((area) => areas.includes(area))) void this.schedule(part)
     this.stateChanged.fire(areas)
   }
 
@@ -175,12 +194,12 @@ export class Model {
   }
 
   /** One read of a part at a time; all who ask meanwhile share the next. */
-  private schedule(part: Part): Promise<void> {
+  private schedule(part: ModelField): Promise<void> {
     const running = this.reading.get(part)
     if (!running) {
       const read = this.read(part).finally(() => {
         this.reading.delete(part)
-        for (const follower of PARTS) if (SOURCES[follower].follows?.includes(part)) void this.schedule(follower)
+        for (const follower of MODEL_FIELDS) if (SOURCES[follower].follows?.includes(part)) void this.schedule(follower)
       })
       this.reading.set(part, read)
       return read
@@ -195,7 +214,7 @@ export class Model {
     return next
   }
 
-  private async read<P extends Part>(part: P): Promise<void> {
+  private async read<P extends ModelField>(part: P): Promise<void> {
     const source = SOURCES[part]
     const changed = this.changedPaths.get(part)
     this.changedPaths.set(part, [])
@@ -208,10 +227,10 @@ export class Model {
       if (this.faults.get(part) === messageOf(error)) return
       this.faults.set(part, messageOf(error))
       this.log.error(`${part}: ${messageOf(error)}`)
-      this.parts[part] = emptyParts()[part]
+      this.parts[part] = emptyData()[part]
     }
-    if (SKILL_PARTS.includes(part)) this.byPath = undefined
-    if (SKILL_PARTS.includes(part) || part === 'pending') this.version++
+    if (SKILL_FIELDS.includes(part)) this.byPath = undefined
+    if (SKILL_FIELDS.includes(part) || part === 'pending') this.version++
     if (part === 'library') this.watchers.watchRoots(this.library.roots.map(({ path }) => path))
     this.changed.fire(part)
   }

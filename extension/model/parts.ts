@@ -1,25 +1,25 @@
-import { readPlugins } from '../../core/activity/plugin-status.ts'
-import { listRequests, type Request } from '../../core/activity/requests.ts'
-import { readUsage, type Usage } from '../../core/activity/uses.ts'
-import { openDesk } from '../../core/journal/transaction.ts'
-import { listRecords, type SkillRecord } from '../../core/library/records.ts'
-import { sessionRoots } from '../../core/library/roots.ts'
-import { scanLibrary } from '../../core/library/scan.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { type ResolvedOptions, resolveOptions } from '../../core/options/options.ts'
-import { readOptions } from '../../core/options/saved-options.ts'
-import { type Candidate, pendingReader } from '../../core/review/candidate.ts'
-import { readSelection, type Selection } from '../../core/selection/selection.ts'
-import { disabledRoots } from '../../core/shelves/move.ts'
-import { readSessionInfo, type SessionInfo } from '../../core/shelves/sessions.ts'
-import type { Desk, StateArea } from '../../core/state/desk.ts'
-import { checkFormat } from '../../core/state/format.ts'
-import { collectInSlices } from '../../core/state/slices.ts'
-import { listDamagedFiles } from '../../core/state/damaged.ts'
-import { type ToolState, toolStateReader } from '../../core/tool-skills/tool-state.ts'
+import { collectInSlices, flatMapInSlices } from '../../core/base/slices.ts'
+import type { Note } from '../../core/features/review/index.ts'
+import { disabledRoots } from '../../core/features/shelves/index.ts'
+import { type ToolState, toolStateReader } from '../../core/features/tool-skills/index.ts'
+import { readPlugins } from '../../core/library/activity/plugin-status.ts'
+import { listRequests, type Request } from '../../core/library/activity/requests.ts'
+import { readUsage, type Usage } from '../../core/library/activity/uses.ts'
+import { type Candidate, pendingReader } from '../../core/library/candidate.ts'
+import { type ResolvedOptions, resolveOptions } from '../../core/library/options/options.ts'
+import { readOptions } from '../../core/library/options/saved-options.ts'
+import { readSelection, type Selection } from '../../core/library/selection/selection.ts'
+import { listRecords, type SkillRecord } from '../../core/library/skills/records.ts'
+import { sessionRoots } from '../../core/library/skills/roots.ts'
+import { scanLibrary } from '../../core/library/skills/scan.ts'
+import { readSessionInfo, type SessionInfo } from '../../core/library/skills/session-info.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import { listDamagedFiles } from '../../core/store/damaged.ts'
+import type { Desk, StateArea } from '../../core/store/desk.ts'
+import { checkFormat } from '../../core/store/format.ts'
+import { openDesk } from '../../core/store/journal/transaction.ts'
 import { isSameLibrary, type OpenLibrary, readLibrary } from './library.ts'
-import { type Note, readNotes } from './notes.ts'
-import { flatMapInSlices } from './slices.ts'
+import { readNotes } from './notes.ts'
 
 export interface SessionShelf {
   sessionId: string
@@ -28,7 +28,7 @@ export interface SessionShelf {
 }
 
 /** All that the editor keeps in memory. Each part is read, and changes, on its own. */
-export interface Parts {
+export interface ModelData {
   /** The state folder, once it holds any state. Reading it refuses a newer format and rolls back what a killed process left half done. */
   format: string | undefined
   /** Oldest first. */
@@ -54,26 +54,26 @@ export interface Parts {
   damaged: string[]
 }
 
-export type Part = keyof Parts
+export type ModelField = keyof ModelData
 
 interface Source<T> {
   /** `changed` has the paths that changed since the last read, where those are all known. */
-  read(desk: Desk, parts: Parts, changed: string[] | undefined): T | Promise<T>
+  read(desk: Desk, parts: ModelData, changed: string[] | undefined): T | Promise<T>
   /** A change in one of these calls for a new read. */
   areas: StateArea[]
   /** So does each read of one of these, which it is worked out from. */
-  follows?: Part[]
+  follows?: ModelField[]
   isSame?(a: T, b: T): boolean
 }
 
-export const SOURCES: { [P in Part]: Source<Parts[P]> } = {
+export const SOURCES: { [P in ModelField]: Source<ModelData[P]> } = {
   format: { read: readFormat, areas: ['format.json'] },
   pending: { read: pendingReader(), areas: ['pending', 'revision.json'] },
   selection: { read: readSelection, areas: ['selection.json'] },
   requests: { read: listRequests, areas: ['requests', 'running'] },
   plugins: { read: readPlugins, areas: ['running'] },
   isConnected: {
-    read: async (desk) => (await import('../../core/connect/connection.ts')).isConnected(desk),
+    read: readConnection,
     areas: ['plugin'],
     follows: ['plugins'],
   },
@@ -91,11 +91,11 @@ export const SOURCES: { [P in Part]: Source<Parts[P]> } = {
   damaged: { read: listDamagedFiles, areas: ['damaged'] },
 }
 
-export const PARTS = Object.keys(SOURCES) as Part[]
+export const MODEL_FIELDS = Object.keys(SOURCES) as ModelField[]
 /** Together they hold every skill. */
-export const SKILL_PARTS: Part[] = ['library', 'sessions', 'disabled']
+export const SKILL_FIELDS: ModelField[] = ['library', 'sessions', 'disabled']
 
-export function emptyParts(): Parts {
+export function emptyData(): ModelData {
   return {
     format: undefined,
     pending: [],
@@ -120,6 +120,11 @@ async function readFormat(desk: Desk): Promise<string | undefined> {
   return checkFormat(desk) ? desk.stateDir : undefined
 }
 
+async function readConnection(desk: Desk): Promise<boolean> {
+  const { isConnected } = await import('../../core/features/setup/index.ts')
+  return isConnected(desk)
+}
+
 async function readSessionShelves(desk: Desk): Promise<SessionShelf[]> {
   const shelves = new Map<string, SessionShelf>()
   for (const skill of (await scanLibrary(sessionRoots(desk))).skills) {
@@ -131,7 +136,7 @@ async function readSessionShelves(desk: Desk): Promise<SessionShelf[]> {
   return [...shelves.values()]
 }
 
-async function readToolStates(desk: Desk, { library, sessions }: Parts): Promise<Map<string, ToolState>> {
+async function readToolStates(desk: Desk, { library, sessions }: ModelData): Promise<Map<string, ToolState>> {
   const stateOf = toolStateReader(desk)
   return new Map(
     await flatMapInSlices([...library.withCode, ...sessions.flatMap(({ skills }) => skills)], (skill) => {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
-import { PATCH_FILE } from '../../core/connect/names.ts'
-import { watchRoots } from '../../core/library/watch-roots.ts'
-import type { Desk, StateArea } from '../../core/state/desk.ts'
-import { type Watcher, watchEntries, watchState } from '../../core/state/watch.ts'
+import { PATCH_FILE } from '../../core/features/setup/index.ts'
+import { watchRoots } from '../../core/library/skills/watch-roots.ts'
+import type { Desk, StateArea } from '../../core/store/desk.ts'
+import { watchEntries, type Watcher, watchState } from '../../core/store/watch.ts'
 import { SOURCES } from './parts.ts'
 
 const AREAS = [...new Set<StateArea>(['activity', 'plugin', ...Object.values(SOURCES).flatMap(({ areas }) => areas)])]

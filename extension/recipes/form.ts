@@ -1,8 +1,8 @@
 import * as vscode from 'vscode'
-import { t } from '../../core/messages.ts'
-import type { RecipeInput } from '../../core/recipes/inputs.ts'
-import { faultOfInput, type InputValue } from '../../core/recipes/prompt.ts'
-import { plainLabel, plainMessage } from '../shell/plain-text.ts'
+import { t } from '../../core/base/messages.ts'
+import type { RecipeInput } from '../../core/text/recipes/inputs.ts'
+import { faultOfInput, type InputValue } from '../../core/text/recipes/prompt.ts'
+import { plainLabel, plainMessage } from '../dialogs/plain-text.ts'
 
 const BACK = Symbol('back')
 type Answer = InputValue | typeof BACK

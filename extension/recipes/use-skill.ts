@@ -1,25 +1,25 @@
 import * as vscode from 'vscode'
-import { causeOf } from '../../core/format/finding.ts'
-import { t } from '../../core/messages.ts'
-import { readInputs } from '../../core/recipes/inputs.ts'
-import { recipePrompt } from '../../core/recipes/prompt.ts'
-import { Refusal } from '../../core/refusal.ts'
-import type { Context } from '../shell/context.ts'
-import { showInfo } from '../shell/notify.ts'
-import { skillsFrom } from '../shell/subject.ts'
+import { t } from '../../core/base/messages.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import { keepsFromAgent } from '../../core/library/status.ts'
+import { causeOf } from '../../core/text/front-matter/finding.ts'
+import { readInputs } from '../../core/text/recipes/inputs.ts'
+import { recipePrompt } from '../../core/text/recipes/prompt.ts'
+import type { Context } from '../commands/context.ts'
+import { skillsFrom } from '../commands/subject.ts'
+import { showInfo } from '../dialogs/notifications.ts'
 import { askForInputs } from './form.ts'
 
 export async function useSkill(context: Context, args: unknown[]): Promise<void> {
   const { model } = context
-  const isDisabled = (path: string): boolean => model.records.get(path)?.disabledFrom !== undefined
   const [{ name, path, fields, error }] = await skillsFrom(
     context,
     args.slice(0, 1),
-    (skill) => skill.fields?.userInvocable === true && !isDisabled(skill.path) && !model.library.hiddenBy.has(skill.path),
+    (skill) => skill.fields?.userInvocable === true && !model.statusesOf(skill).some(keepsFromAgent),
   )
   if (!fields) throw new Refusal('invalid', t('DSH would not load {0}: {1}', name, causeOf(error?.message ?? '')))
   if (!fields.userInvocable) throw new Refusal('invalid', t('{0} has "user-invocable: false", so a prompt cannot name it.', name))
-  if (isDisabled(path)) throw new Refusal('invalid', t('{0} is disabled. Enable it first.', name))
+  if (model.records.get(path)?.disabledFrom) throw new Refusal('invalid', t('{0} is disabled. Enable it first.', name))
   const winner = model.library.hiddenBy.get(path)
   if (winner) throw new Refusal('name-taken', t('A prompt that names {0} would load {1} instead.', name, winner.path))
   const {

@@ -1,18 +1,23 @@
 import * as vscode from 'vscode'
-import { type EvolutionKind, requestDraft, requestEvolution, requestRevision } from '../../core/drafting/ask.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { t } from '../../core/messages.ts'
-import { type Candidate, requirePending } from '../../core/review/candidate.ts'
-import { findSessionId } from '../../core/sessions/find-session.ts'
+import { t } from '../../core/base/messages.ts'
+import {
+  type EvolutionKind,
+  findSessionId,
+  requestDraft,
+  requestEvolution,
+  requestRevision,
+} from '../../core/features/learning/index.ts'
+import { type Candidate, requirePending } from '../../core/library/candidate.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import { listSessionItems } from '../commands/choose-session.ts'
+import type { Context } from '../commands/context.ts'
+import { shelfLabel } from '../dialogs/labels.ts'
+import { pickMany } from '../dialogs/long-list.ts'
+import { answerTo } from '../dialogs/notifications.ts'
+import { plainLabel } from '../dialogs/plain-text.ts'
+import { saveIfEdited } from '../editor/tabs.ts'
+import { requireTrust } from '../editor/workspace.ts'
 import { saveEdits } from '../review/on-screen.ts'
-import type { Context } from '../shell/context.ts'
-import { pickMany } from '../shell/long-list.ts'
-import { answerTo } from '../shell/notify.ts'
-import { plainLabel } from '../shell/plain-text.ts'
-import { listSessionItems } from '../shell/sessions.ts'
-import { saveIfEdited } from '../shell/tabs.ts'
-import { shelfLabel } from '../shell/wording.ts'
-import { requireTrust } from '../shell/workspace.ts'
 
 export async function revise(context: Context, { id }: Candidate): Promise<void> {
   const candidate = requirePending(context.desk, id)

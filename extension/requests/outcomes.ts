@@ -1,7 +1,7 @@
-import { type Activity, describeActivity, readActivity } from '../../core/activity/activity.ts'
-import { t } from '../../core/messages.ts'
-import type { Context } from '../shell/context.ts'
-import { showInfo, showWarning } from '../shell/notify.ts'
+import { t } from '../../core/base/messages.ts'
+import { type Activity, describeActivity, readActivity } from '../../core/library/activity/activity.ts'
+import type { Context } from '../commands/context.ts'
+import { showInfo, showWarning } from '../dialogs/notifications.ts'
 
 const TOLD_UP_TO = 'requests.toldUpTo'
 const WITH_CANDIDATE: Activity['outcome'][] = ['drafted', 'evidence-added', 'promotion-proposed']

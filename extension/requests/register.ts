@@ -1,9 +1,9 @@
-import { removeRequest } from '../../core/activity/requests.ts'
-import type { EvolutionKind } from '../../core/drafting/ask.ts'
-import { t } from '../../core/messages.ts'
-import type { Context } from '../shell/context.ts'
-import { connectOffer, showInfo } from '../shell/notify.ts'
-import { candidatesFrom, skillsFrom } from '../shell/subject.ts'
+import { t } from '../../core/base/messages.ts'
+import type { EvolutionKind } from '../../core/features/learning/index.ts'
+import { removeRequest } from '../../core/library/activity/requests.ts'
+import type { Context } from '../commands/context.ts'
+import { candidatesFrom, skillsFrom } from '../commands/subject.ts'
+import { connectButton, showInfo } from '../dialogs/notifications.ts'
 import { followOutcomes } from './outcomes.ts'
 
 const EVOLUTIONS: EvolutionKind[] = ['merge', 'split', 'replace', 'compose']
@@ -15,7 +15,7 @@ export function registerRequests(context: Context): void {
       await run(await import('./ask.ts'), args)
       await context.model.refresh('requests', 'plugins')
       if (context.model.plugins.length === 0) {
-        const offers = context.model.isConnected ? [] : [connectOffer()]
+        const offers = context.model.isConnected ? [] : [connectButton()]
         showInfo(t('The request is waiting for DSH. It starts as soon as a DSH with the plugin runs.'), ...offers)
       }
     })

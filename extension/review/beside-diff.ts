@@ -1,12 +1,12 @@
 import * as vscode from 'vscode'
-import { messageOf } from '../../core/refusal.ts'
-import type { Candidate } from '../../core/review/candidate.ts'
-import type { AcceptPlan } from '../../core/review/plan.ts'
-import { readSessionInfo } from '../../core/shelves/sessions.ts'
-import { notesOn } from '../model/notes.ts'
-import type { Context } from '../shell/context.ts'
-import { onDidChangeTabs } from '../shell/tabs.ts'
-import { sessionLabel } from '../shell/wording.ts'
+import { messageOf } from '../../core/base/refusal.ts'
+import { type AcceptPlan, notesOn } from '../../core/features/review/index.ts'
+import type { Candidate } from '../../core/library/candidate.ts'
+import { holderIn } from '../../core/library/changes/holders.ts'
+import { readSessionInfo } from '../../core/library/skills/session-info.ts'
+import type { Context } from '../commands/context.ts'
+import { sessionLabel } from '../dialogs/labels.ts'
+import { onDidChangeTabs } from '../editor/tabs.ts'
 import { type CandidateFacts, emptyPage, PAGE_COMMANDS, pageBody } from './candidate-page.ts'
 import { planOnScreen } from './on-screen.ts'
 import { activeCandidate } from './queue.ts'
@@ -70,7 +70,8 @@ export class BesideDiff implements vscode.WebviewViewProvider {
     if (!candidate) return this.show(undefined)
     const plan = planOnScreen(this.context, candidate)
     const known = this.facts?.plan.candidate.id === candidate.id ? this.facts.competitors : undefined
-    const facts = { plan, notes: notesOn(plan), sessionLabels: this.sessionLabelsOf(candidate), competitors: known }
+    const notes = notesOn(this.context.desk, plan, holderIn(this.context.model.library))
+    const facts = { plan, notes, sessionLabels: this.sessionLabelsOf(candidate), competitors: known }
     this.show(facts)
     if (!this.webview) return
     const competitors = await this.findCompetitors(plan)

@@ -1,11 +1,10 @@
 import { dirname, join } from 'node:path'
-import type { Skill } from '../../core/library/skill.ts'
-import { t } from '../../core/messages.ts'
-import { type Evidence, retiresSources } from '../../core/review/candidate.ts'
-import type { AcceptPlan } from '../../core/review/plan.ts'
-import type { Overlap } from '../../core/search/overlap.ts'
-import type { Note } from '../model/notes.ts'
-import { ago, facts, kindLabel, shelfLabel } from '../shell/wording.ts'
+import { t } from '../../core/base/messages.ts'
+import type { AcceptPlan, Note } from '../../core/features/review/index.ts'
+import { type Evidence, retiresSources } from '../../core/library/candidate.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import type { Overlap } from '../../core/text/ranking/overlap.ts'
+import { ago, facts, kindLabel, shelfLabel } from '../dialogs/labels.ts'
 
 /** The only commands that a link on the page can run. Each just shows something. */
 export const PAGE_COMMANDS = ['skillDesk.open', 'skillDesk.diff', 'skillDesk.showSourceTurn', 'skillDesk.showCandidateFile']

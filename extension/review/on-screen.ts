@@ -1,16 +1,23 @@
 import { writeFile } from 'node:fs/promises'
 import { join, relative } from 'node:path'
 import * as vscode from 'vscode'
-import { candidateIdOf } from '../../core/library/locate.ts'
-import { type Candidate, findCandidate, proposalFile, proposalFolder } from '../../core/review/candidate.ts'
-import { carryEdits, linesOf } from '../../core/review/merge.ts'
-import { type AcceptPlan, planAccept, type PlanOptions } from '../../core/review/plan.ts'
-import { markShown, readShown, seeCandidate, type SeenFile } from '../../core/review/shown.ts'
-import { readIfPresent } from '../../core/state/files.ts'
-import { holderIn } from '../../core/shelves/holders.ts'
-import type { Context } from '../shell/context.ts'
-import { pathOf } from '../shell/path-of.ts'
-import { documentOnScreen, isAt } from '../shell/tabs.ts'
+import {
+  type AcceptPlan,
+  markShown,
+  planAccept,
+  type PlanOptions,
+  readShown,
+  seeCandidate,
+  type SeenFile,
+} from '../../core/features/review/index.ts'
+import { type Candidate, candidateFile, candidateFolder, findCandidate } from '../../core/library/candidate.ts'
+import { holderIn } from '../../core/library/changes/holders.ts'
+import { candidateIdOf } from '../../core/library/skills/locate.ts'
+import { readIfPresent } from '../../core/store/files.ts'
+import { carryEdits, linesOf } from '../../core/text/merging/merge.ts'
+import type { Context } from '../commands/context.ts'
+import { pathOf } from '../editor/path-of.ts'
+import { documentOnScreen, isAt } from '../editor/tabs.ts'
 
 /** Candidate files that the person is saving right now, and that were as shown until then. */
 const saving = new Set<string>()
@@ -44,9 +51,9 @@ export async function carryUnsavedEdits(context: Context, revision: Candidate): 
   if (!earlier) return
   for (const [index, proposal] of revision.createdAt > earlier.createdAt ? earlier.proposals.entries() : []) {
     const heir = revision.proposals.find(({ folder }) => folder === proposal.folder) ?? revision.proposals[index]
-    const from = proposalFolder(desk, earlier, proposal)
+    const from = candidateFolder(desk, earlier, proposal)
     for (const document of heir ? vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && isAt(from, uri)) : []) {
-      const file = join(proposalFolder(desk, revision, heir!), relative(from, pathOf(document.uri)))
+      const file = join(candidateFolder(desk, revision, heir!), relative(from, pathOf(document.uri)))
       const [saved, revised] = [pathOf(document.uri), file].map((path) => readIfPresent(path)?.toString())
       if (revised !== undefined) await writeFile(file, carryEdits(saved, document.getText(), revised))
     }
@@ -98,7 +105,7 @@ export function followSaves(context: Context): void {
 
 function documentsOf({ desk }: Context, candidate: Candidate): [string, vscode.TextDocument][] {
   return candidate.proposals.flatMap((proposal) => {
-    const file = proposalFile(desk, candidate, proposal)
+    const file = candidateFile(desk, candidate, proposal)
     const document = documentOnScreen(file)
     return document ? [[file, document]] : []
   })

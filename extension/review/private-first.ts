@@ -1,5 +1,5 @@
 import * as vscode from 'vscode'
-import type { Candidate } from '../../core/review/candidate.ts'
+import type { Candidate } from '../../core/library/candidate.ts'
 
 export const PRIVATE_FIRST_SETTING = 'skillDesk.review.privateFirst'
 

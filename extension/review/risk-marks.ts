@@ -1,6 +1,6 @@
 import * as vscode from 'vscode'
-import { t } from '../../core/messages.ts'
-import { plainTooltip } from '../shell/plain-text.ts'
+import { t } from '../../core/base/messages.ts'
+import { plainTooltip } from '../dialogs/plain-text.ts'
 import type { CandidateFacts } from './candidate-page.ts'
 
 /** Flags risks in the candidate's own text, where they are seen with the side bar closed: at its top, and on their lines. */

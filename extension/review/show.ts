@@ -1,17 +1,15 @@
 import * as vscode from 'vscode'
-import { readSkillFile } from '../../core/library/skill.ts'
-import { t } from '../../core/messages.ts'
-import { type Candidate, proposalFile, requirePending, retiresSources } from '../../core/review/candidate.ts'
-import type { AcceptPlan } from '../../core/review/plan.ts'
-import { rebaseCandidate } from '../../core/review/rebase.ts'
-import { markShown } from '../../core/review/shown.ts'
-import type { Destination } from '../../core/shelves/placement.ts'
-import { unlessMissing } from '../../core/state/files.ts'
-import type { Context } from '../shell/context.ts'
-import { documentUri } from '../shell/documents.ts'
-import { showInfo } from '../shell/notify.ts'
-import { closeTabs, isSameUri } from '../shell/tabs.ts'
-import { kindLabel } from '../shell/wording.ts'
+import { t } from '../../core/base/messages.ts'
+import { type AcceptPlan, markShown, rebaseCandidate } from '../../core/features/review/index.ts'
+import { type Candidate, candidateFile, requirePending, retiresSources } from '../../core/library/candidate.ts'
+import type { Destination } from '../../core/library/changes/placement.ts'
+import { readSkillFile } from '../../core/library/skills/skill.ts'
+import { unlessMissing } from '../../core/store/files.ts'
+import type { Context } from '../commands/context.ts'
+import { kindLabel } from '../dialogs/labels.ts'
+import { showInfo } from '../dialogs/notifications.ts'
+import { documentUri } from '../editor/documents.ts'
+import { closeTabs, isSameUri } from '../editor/tabs.ts'
 import { planOnScreen, saveEdits, staleDocuments } from './on-screen.ts'
 
 export interface ShowOptions {
@@ -41,7 +39,7 @@ export async function showCandidate(context: Context, candidate: Candidate, opti
 
 /** A rejected or superseded candidate, read-only. */
 export async function showSettled({ desk }: Context, candidate: Candidate): Promise<void> {
-  const file = proposalFile(desk, candidate, candidate.proposals[0]!)
+  const file = candidateFile(desk, candidate, candidate.proposals[0]!)
   const as = candidate.settled?.as
   const fate = as === 'accepted' ? t('accepted') : as === 'rejected' ? t('rejected') : t('earlier draft')
   const uri = documentUri(as === 'accepted' ? 'today' : 'rejected', `${candidate.name} (${fate}).md`, {

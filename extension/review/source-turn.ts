@@ -1,10 +1,10 @@
 import * as vscode from 'vscode'
-import { describeSourceTurn } from '../../core/drafting/saved-turns.ts'
-import { t } from '../../core/messages.ts'
-import { Refusal } from '../../core/refusal.ts'
-import { requireCandidate } from '../../core/review/candidate.ts'
-import type { Context } from '../shell/context.ts'
-import { candidatesFrom } from '../shell/subject.ts'
+import { t } from '../../core/base/messages.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import { describeSourceTurn } from '../../core/features/learning/index.ts'
+import { requireCandidate } from '../../core/library/candidate.ts'
+import type { Context } from '../commands/context.ts'
+import { candidatesFrom } from '../commands/subject.ts'
 
 export function registerSourceTurn(context: Context): void {
   const turns = context.documents.define('turn', ({ candidateId, turnIndex }: { candidateId: string; turnIndex: string }) => {

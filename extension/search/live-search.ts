@@ -1,4 +1,4 @@
-import type { Found, Search } from '../worker/search-jobs.ts'
+import type { Found, SearchRequest } from '../worker/search-jobs.ts'
 import type { Worker } from '../worker/worker.ts'
 
 /** A warm index answers well within this. */
@@ -10,13 +10,13 @@ type Show = (query: string, found: Found[] | undefined) => void
 /** Searches as a person types. Only the latest query is answered. */
 export class LiveSearch {
   private readonly worker: Pick<Worker, 'run'>
-  private readonly search: Omit<Search, 'query'>
+  private readonly search: Omit<SearchRequest, 'query'>
   private readonly show: Show
   private latest = 0
   /** The query whose real hits are on show. They stay there while a change is indexed. */
   private answered: string | undefined
 
-  constructor(worker: Pick<Worker, 'run'>, search: Omit<Search, 'query'>, show: Show) {
+  constructor(worker: Pick<Worker, 'run'>, search: Omit<SearchRequest, 'query'>, show: Show) {
     this.worker = worker
     this.search = search
     this.show = show

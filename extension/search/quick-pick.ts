@@ -1,16 +1,16 @@
 import * as vscode from 'vscode'
-import { catalogDescription } from '../../core/catalog/stock-catalog.ts'
-import { isUnchecked } from '../../core/format/codes.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { t } from '../../core/messages.ts'
+import { t } from '../../core/base/messages.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import type { Status } from '../../core/library/status.ts'
+import { searchByName } from '../../core/text/name-search.ts'
+import { catalogDescription } from '../../core/text/stock-catalog.ts'
+import type { Context } from '../commands/context.ts'
+import { facts } from '../dialogs/labels.ts'
+import { plainLabel } from '../dialogs/plain-text.ts'
 import type { Model } from '../model/model.ts'
-import { SKILL_PARTS } from '../model/parts.ts'
-import type { Context } from '../shell/context.ts'
-import { plainLabel } from '../shell/plain-text.ts'
-import { facts } from '../shell/wording.ts'
+import { SKILL_FIELDS } from '../model/parts.ts'
 import type { Found } from '../worker/search-jobs.ts'
 import { LiveSearch } from './live-search.ts'
-import { roughMatches } from './rough-match.ts'
 
 const MAX_HITS = 30
 /** Before anything is typed. Sending the window a whole large library would hold it up. */
@@ -22,9 +22,9 @@ interface Item extends vscode.QuickPickItem {
 
 /** Where the skill lives, or why DSH does not load it. */
 function standingOf(model: Model, skill: Skill): string {
-  if (model.records.get(skill.path)?.disabledFrom) return t('Disabled')
-  if (skill.error) return isUnchecked(skill.error) ? t('Too large to check') : t('Broken')
-  if (model.library.hiddenBy.has(skill.path)) return t('Hidden')
+  const statuses = model.statusesOf(skill)
+  const labels = { disabled: t('Disabled'), unchecked: t('Too large to check'), broken: t('Broken'), hidden: t('Hidden') }
+  for (const [status, label] of Object.entries(labels)) if (statuses.includes(status as Status)) return label
   return { session: t('Session'), project: t('Project'), user: t('User') }[skill.root.shelf]
 }
 
@@ -60,7 +60,7 @@ function firstItems(model: Model): Item[] {
 }
 
 function roughItems(model: Model, query: string): Item[] {
-  const rough = roughMatches(model.skills, query, (skill) => skill).slice(0, MAX_HITS)
+  const rough = searchByName(model.skills, query, (skill) => skill).slice(0, MAX_HITS)
   return [...rough.map((skill) => itemOf(model, skill)), note(t('Reading the skills…'))]
 }
 
@@ -89,7 +89,7 @@ export async function showSearch(context: Context, query: string): Promise<void>
   // Without `sortByLabel`, which VS Code's types leave out, it puts its own guess from the names above our ranking.
   Object.assign(pick, { sortByLabel: false, matchOnDetail: true, value: query })
   pick.placeholder = t('Search skills by name, description or content, in English or Chinese')
-  const following = model.onDidChange((part) => [...SKILL_PARTS, 'options'].includes(part) && show())
+  const following = model.onDidChange((part) => [...SKILL_FIELDS, 'options'].includes(part) && show())
   pick.onDidChangeValue(show)
   const chosen = await new Promise<Skill | undefined>((resolve) => {
     pick.onDidAccept(() => pick.selectedItems[0]?.skill && resolve(pick.selectedItems[0].skill))

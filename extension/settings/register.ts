@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as vscode from 'vscode'
-import { OPTIONS } from '../../core/options/options.ts'
-import { saveOptions } from '../../core/options/saved-options.ts'
-import type { Context } from '../shell/context.ts'
+import { OPTIONS } from '../../core/library/options/options.ts'
+import { saveOptions } from '../../core/library/options/saved-options.ts'
+import type { Context } from '../commands/context.ts'
 
 const SECTIONS = ['skillDesk.drafting', 'skillDesk.search']
 const HAS_SAVED = 'hasSavedOptions'

@@ -1,15 +1,23 @@
 import * as vscode from 'vscode'
-import { connect as connectHome, disconnect as disconnectHome, updateConnection } from '../../core/connect/connect.ts'
-import { hasConnectRow, profilesWithOwnCopy } from '../../core/connect/connection.ts'
-import { isCopyOutdated } from '../../core/connect/plugin-copy.ts'
-import { findTakeOver, offerTakeOver, takeOver } from '../../core/connect/take-over.ts'
-import { describeReport } from '../../core/doctor/diagnose.ts'
-import { checkSessions, fixSessions } from '../../core/doctor/session-checks.ts'
-import type { Verdict } from '../../core/doctor/verdict.ts'
-import { t } from '../../core/messages.ts'
-import type { Context } from '../shell/context.ts'
-import type { DocumentKind } from '../shell/documents.ts'
-import { connectOffer, showInfo, showWarning, withProgress } from '../shell/notify.ts'
+import { t } from '../../core/base/messages.ts'
+import {
+  checkSessions,
+  connect as connectHome,
+  describeReport,
+  disconnect as disconnectHome,
+  findTakeOver,
+  fixSessions,
+  hasConnectRow,
+  isCopyOutdated,
+  offerTakeOver,
+  profilesWithOwnCopy,
+  takeOver,
+  updateConnection,
+  type Verdict,
+} from '../../core/features/setup/index.ts'
+import type { Context } from '../commands/context.ts'
+import { connectButton, showInfo, showWarning, withProgress } from '../dialogs/notifications.ts'
+import type { DocumentKind } from '../editor/documents.ts'
 
 export async function connect({ desk, extension }: Context): Promise<void> {
   const outcome = await connectHome(desk, extension.extensionPath)
@@ -76,7 +84,7 @@ export async function mendSessions({ desk }: Context): Promise<void> {
 
 function offerRemedy(verdicts: Verdict[]): void {
   const offers = {
-    connect: connectOffer(),
+    connect: connectButton(),
     'mend-sessions': { title: t('Mend Old Sessions'), command: 'skillDesk.mendSessions' },
   }
   const { summary = '', remedy } = verdicts.find((verdict) => verdict.remedy) ?? {}

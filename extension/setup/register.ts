@@ -1,6 +1,6 @@
-import { messageOf } from '../../core/refusal.ts'
-import type { Context } from '../shell/context.ts'
-import { setContextKey } from '../shell/tabs.ts'
+import { messageOf } from '../../core/base/refusal.ts'
+import type { Context } from '../commands/context.ts'
+import { setContextKey } from '../editor/tabs.ts'
 
 const commands = (): Promise<typeof import('./commands.ts')> => import('./commands.ts')
 

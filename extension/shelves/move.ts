@@ -1,14 +1,14 @@
-import type { JournalEntry } from '../../core/journal/entry.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { t } from '../../core/messages.ts'
-import { moveSkill } from '../../core/shelves/move.ts'
-import type { Destination } from '../../core/shelves/placement.ts'
-import { isInjected } from '../shell/actions.ts'
-import { changeEach, followChanges, namesOf, offerUndo } from '../shell/changes.ts'
-import type { Context } from '../shell/context.ts'
-import { askingAboutSecrets, showWarning } from '../shell/notify.ts'
-import { closeTabs, isAt, saveIfEdited, urisOf } from '../shell/tabs.ts'
-import { requireTrust } from '../shell/workspace.ts'
+import { t } from '../../core/base/messages.ts'
+import { deleteSkill, disableSkill, enableSkill, moveSkill } from '../../core/features/shelves/index.ts'
+import { hasCode } from '../../core/features/tool-skills/index.ts'
+import type { Destination } from '../../core/library/changes/placement.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import type { JournalEntry } from '../../core/store/journal/entry.ts'
+import { changeEach, followChanges, namesOf, offerUndo } from '../commands/changes.ts'
+import type { Context } from '../commands/context.ts'
+import { askingAboutSecrets, confirm, showWarning } from '../dialogs/notifications.ts'
+import { closeTabs, isAt, saveIfEdited, urisOf } from '../editor/tabs.ts'
+import { requireTrust } from '../editor/workspace.ts'
 
 export async function moveSkills(context: Context, skills: Skill[], destination: Destination): Promise<void> {
   const entries = await relocateEach(context, skills, (skill) => {
@@ -32,7 +32,7 @@ export async function relocateEach(
   skills: Skill[],
   change: (skill: Skill) => Promise<JournalEntry>,
 ): Promise<JournalEntry[]> {
-  const injected = skills.filter((skill) => isInjected(context.model, skill))
+  const injected = skills.filter((skill) => context.model.isSelected(skill))
   const entries = await changeEach(skills, async (skill) => {
     const own = skill.folder ?? skill.path
     await saveIfEdited(own)
@@ -44,4 +44,24 @@ export async function relocateEach(
   const stopped = injected.filter(({ name }) => !context.model.selection.skills.some((selected) => selected.name === name))
   if (stopped.length > 0) showWarning(t('No longer injected: {0}.', stopped.map(({ name }) => name).join(', ')))
   return entries
+}
+
+export async function deleteSkills(context: Context, skills: Skill[]): Promise<void> {
+  const names = (some: Skill[]): string => namesOf(some.map(({ name }) => ({ subject: name })))
+  const tools = skills.filter(({ folder }) => hasCode(folder))
+  const detail = t('The skill and its files are kept in the history, so you can undo this.')
+  if (!(await confirm(t('Delete {0}?', names(skills)), detail, t('Delete')))) return
+  const consequence = t('Sessions that are using it lose it at once.')
+  if (tools.length && !(await confirm(t('Stop and delete the tool of {0}?', names(tools)), consequence, t('Stop and Delete'))))
+    return
+  const entries = await relocateEach(context, skills, ({ path }) => deleteSkill(context.desk, path))
+  offerUndo(t('Deleted {0}.', namesOf(entries)), entries)
+}
+
+export async function disableSkills(context: Context, skills: Skill[]): Promise<void> {
+  await relocateEach(context, skills, ({ path }) => disableSkill(context.desk, path))
+}
+
+export async function enableSkills(context: Context, skills: Skill[]): Promise<void> {
+  await relocateEach(context, skills, ({ path }) => enableSkill(context.desk, path))
 }

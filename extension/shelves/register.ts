@@ -1,14 +1,13 @@
 import * as vscode from 'vscode'
-import { markSkill } from '../../core/library/records.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { skillActions } from '../shell/actions.ts'
-import { changeEach } from '../shell/changes.ts'
-import type { Context } from '../shell/context.ts'
-import { chooseSession } from '../shell/sessions.ts'
-import { openOptionsOf, skillsFrom } from '../shell/subject.ts'
-import { chooseFolder, requireTrust } from '../shell/workspace.ts'
-import { moveSkills } from './move.ts'
-import { deleteSkills, disableSkills, enableSkills } from './remove.ts'
+import { markSkill } from '../../core/library/skills/records.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import { skillActions } from '../commands/actions.ts'
+import { changeEach } from '../commands/changes.ts'
+import { chooseSession } from '../commands/choose-session.ts'
+import type { Context } from '../commands/context.ts'
+import { openOptionsOf, skillsFrom } from '../commands/subject.ts'
+import { chooseFolder, requireTrust } from '../editor/workspace.ts'
+import { deleteSkills, disableSkills, enableSkills, moveSkills } from './move.ts'
 
 type SkillCommand = (context: Context, skills: [Skill, ...Skill[]]) => Thenable<unknown>
 

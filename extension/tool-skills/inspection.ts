@@ -1,13 +1,13 @@
 import * as vscode from 'vscode'
-import { readRecord } from '../../core/library/records.ts'
-import { type CodeHashes, isSameCode, readSkillCode, type SkillCode } from '../../core/library/skill-code.ts'
-import { t } from '../../core/messages.ts'
-import { Refusal } from '../../core/refusal.ts'
-import { proposalFolder, requireCandidate } from '../../core/review/candidate.ts'
-import { fingerprintOf, requireToolSkill, storedCode } from '../../core/tool-skills/approval.ts'
-import type { Context } from '../shell/context.ts'
-import { type DocumentKind, paramsOf } from '../shell/documents.ts'
-import type { Subject } from '../shell/subject.ts'
+import { t } from '../../core/base/messages.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import { fingerprintOf, requireToolSkill, storedCode } from '../../core/features/tool-skills/index.ts'
+import { candidateFolder, requireCandidate } from '../../core/library/candidate.ts'
+import { readRecord } from '../../core/library/skills/records.ts'
+import { type CodeHashes, isSameCode, readSkillCode, type SkillCode } from '../../core/library/skills/skill-code.ts'
+import type { Context } from '../commands/context.ts'
+import type { Subject } from '../commands/subject.ts'
+import { type DocumentKind, paramsOf } from '../editor/documents.ts'
 
 /** The code of a skill, or of one skill of a candidate, beside the version that is approved now. */
 export interface Inspected {
@@ -23,7 +23,7 @@ export function readInspected({ desk }: Context, subject: Subject): Inspected[] 
   }
   const candidate = requireCandidate(desk, subject.candidateId)
   const inspected = candidate.proposals.flatMap((proposal) => {
-    const code = readSkillCode(proposalFolder(desk, candidate, proposal))
+    const code = readSkillCode(candidateFolder(desk, candidate, proposal))
     return code
       ? { name: proposal.folder, code, approved: proposal.target && readRecord(desk, proposal.target.path).approvedCode }
       : []
@@ -34,7 +34,8 @@ export function readInspected({ desk }: Context, subject: Subject): Inspected[] 
 
 async function report(code: SkillCode | undefined): Promise<string> {
   if (!code) return `// ${t('This version of the code is gone. Inspect it again.')}`
-  return (await import('../../core/tool-skills/code-report.ts')).codeReport(code)
+  const { codeReport } = await import('../../core/features/tool-skills/index.ts')
+  return codeReport(code)
 }
 
 /** Shows code read-only. A document is tied to one hash, so what a person has read cannot change under them. */

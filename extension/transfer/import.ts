@@ -1,11 +1,11 @@
 import * as vscode from 'vscode'
-import { t } from '../../core/messages.ts'
-import { otherAgentsFolders } from '../../core/transfer/other-agents.ts'
-import type { Context } from '../shell/context.ts'
-import { answerTo } from '../shell/notify.ts'
-import { pathOf } from '../shell/path-of.ts'
-import { plainLabel } from '../shell/plain-text.ts'
-import { workspaceFolders } from '../shell/workspace.ts'
+import { t } from '../../core/base/messages.ts'
+import { otherAgentsFolders } from '../../core/features/transfer/index.ts'
+import type { Context } from '../commands/context.ts'
+import { answerTo } from '../dialogs/notifications.ts'
+import { plainLabel } from '../dialogs/plain-text.ts'
+import { pathOf } from '../editor/path-of.ts'
+import { workspaceFolders } from '../editor/workspace.ts'
 import { showOutcome, withTransferProgress } from './progress.ts'
 
 async function chooseSource(): Promise<string> {

@@ -1,7 +1,7 @@
-import { t } from '../../core/messages.ts'
-import type { TransferOptions } from '../../core/transfer/source-file.ts'
-import type { Context } from '../shell/context.ts'
-import { type Offer, showInfo, showWarning, withProgress } from '../shell/notify.ts'
+import { t } from '../../core/base/messages.ts'
+import type { TransferOptions } from '../../core/features/transfer/index.ts'
+import type { Context } from '../commands/context.ts'
+import { type NotificationButton, showInfo, showWarning, withProgress } from '../dialogs/notifications.ts'
 
 export function withTransferProgress<T>(title: string, work: (options: TransferOptions) => Promise<T>): Promise<T> {
   return withProgress(title, (signal, progress) => {
@@ -16,7 +16,7 @@ export function withTransferProgress<T>(title: string, work: (options: TransferO
 }
 
 /** One notification. Where there are several problems it gives the first, and the log has them all. */
-export function showOutcome({ log }: Context, summary: string, problems: string[], ...offers: Offer[]): void {
+export function showOutcome({ log }: Context, summary: string, problems: string[], ...offers: NotificationButton[]): void {
   const [first, ...rest] = problems
   if (first === undefined) return showInfo(summary, ...offers)
   for (const problem of problems) log.warn(problem)

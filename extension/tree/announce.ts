@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
-import { t } from '../../core/messages.ts'
-import { statePath } from '../../core/state/desk.ts'
-import type { Context } from '../shell/context.ts'
-import { showWarning } from '../shell/notify.ts'
+import { t } from '../../core/base/messages.ts'
+import { statePath } from '../../core/store/desk.ts'
+import type { Context } from '../commands/context.ts'
+import { showWarning } from '../dialogs/notifications.ts'
 import { listProblems } from './problem-rows.ts'
 
 /** Problems stay in the tree. A new one is also announced, once, since the tree may be out of sight. */

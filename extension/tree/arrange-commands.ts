@@ -1,8 +1,8 @@
 import * as vscode from 'vscode'
-import { t } from '../../core/messages.ts'
-import type { Context } from '../shell/context.ts'
-import { answerTo } from '../shell/notify.ts'
-import { plainLabel } from '../shell/plain-text.ts'
+import { t } from '../../core/base/messages.ts'
+import type { Context } from '../commands/context.ts'
+import { answerTo } from '../dialogs/notifications.ts'
+import { plainLabel } from '../dialogs/plain-text.ts'
 import { type Arrangement, type Filter, FILTERS, type Order, ORDERS } from './arrangement.ts'
 
 type FilterItem = vscode.QuickPickItem & { filter: Filter }
@@ -31,9 +31,7 @@ function askForFilter(): Promise<Filter | undefined> {
   })
   pick.onDidChangeValue((typed) => {
     const text = typed.trim()
-    pick.items = text
-      ? [...states, { label: plainLabel(t('Containing "{0}"', text)), alwaysShow: true, filter: { text } }]
-      : states
+    pick.items = text ? [...states, { label: plainLabel(t('Matching "{0}"', text)), alwaysShow: true, filter: { text } }] : states
   })
   return new Promise<Filter | undefined>((resolve) => {
     pick.onDidAccept(() => resolve(pick.selectedItems[0]?.filter))

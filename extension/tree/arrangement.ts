@@ -1,11 +1,11 @@
 import * as vscode from 'vscode'
-import type { Use } from '../../core/activity/uses.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { t } from '../../core/messages.ts'
-import { UNUSED_AFTER_DAYS } from '../../core/limits.ts'
+import { t } from '../../core/base/messages.ts'
+import type { Use } from '../../core/library/activity/uses.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import type { Status } from '../../core/library/status.ts'
+import { searchByName } from '../../core/text/name-search.ts'
+import { facts, useLabel } from '../dialogs/labels.ts'
 import type { Model } from '../model/model.ts'
-import { isInjected } from '../shell/actions.ts'
-import { facts, useLabel } from '../shell/wording.ts'
 
 const DAY_MS = 86_400_000
 
@@ -26,6 +26,10 @@ function usedBy(way: Use['how']): Choice<boolean> {
   }
 }
 
+function withStatus(label: () => string, ...wanted: Status[]): Choice<boolean> {
+  return { label, of: (model, skill) => model.statusesOf(skill).some((status) => wanted.includes(status)) }
+}
+
 /** The higher the number, the earlier the row. Ties go by name. */
 export const ORDERS = {
   name: { label: () => t('Name'), of: () => 0 },
@@ -36,20 +40,14 @@ export const ORDERS = {
 } satisfies Record<string, Choice<number>>
 
 export const FILTERS = {
-  injected: { label: () => t('Injected'), of: isInjected },
-  broken: {
-    label: () => t('Broken or hidden'),
-    of: ({ library }, { error, path }) => error !== undefined || library.hiddenBy.has(path),
-  },
-  unreviewed: { label: () => t('Unreviewed'), of: ({ records }, { path }) => records.get(path)?.unreviewedSince !== undefined },
-  tool: { label: () => t('Tool skills'), of: ({ tools }, { path }) => tools.has(path) },
-  pinned: { label: () => t('Pinned'), of: ({ records }, { path }) => records.get(path)?.pinned === true },
-  disabled: { label: () => t('Disabled'), of: ({ records }, { path }) => records.get(path)?.disabledFrom !== undefined },
+  injected: { label: () => t('Injected'), of: (model, skill) => model.isSelected(skill) },
+  broken: withStatus(() => t('Broken or hidden'), 'broken', 'unchecked', 'hidden'),
+  unreviewed: withStatus(() => t('Unreviewed'), 'unreviewed'),
+  tool: withStatus(() => t('Tool skills'), 'tool'),
+  pinned: withStatus(() => t('Pinned'), 'pinned'),
+  disabled: withStatus(() => t('Disabled'), 'disabled'),
   neverUsed: { label: () => t('Never used'), of: (model, { path }) => !model.usageOf(path) },
-  idle: {
-    label: () => t('Not used for {0} days', UNUSED_AFTER_DAYS),
-    of: (model, skill) => lastUse(model, skill) < Date.now() - UNUSED_AFTER_DAYS * DAY_MS,
-  },
+  unused: { label: () => t('Unused'), of: (model, skill) => model.isUnused(skill) },
   recent: { label: () => t('Used this week'), of: (model, skill) => lastUse(model, skill) > Date.now() - 7 * DAY_MS },
   loaded: usedBy('loaded'),
   invoked: usedBy('invoked'),
@@ -103,11 +101,7 @@ export class Arrangement {
     const filter = this.chosenFilter
     if (!filter) return skills
     if ('state' in filter) return skills.filter((skill) => FILTERS[filter.state].of(this.model, skill))
-    const words = filter.text.toLowerCase().split(/\s+/)
-    return skills.filter(({ name, description }) => {
-      const text = `${name} ${description}`.toLowerCase()
-      return words.every((word) => text.includes(word))
-    })
+    return searchByName(skills, filter.text, (skill) => skill, { needsEveryWord: true })
   }
 
   /** What the agent wrote unasked comes first in any order, so that it is not lost on a later page. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode'
-import { requireSkill } from '../../core/library/skill.ts'
-import { requirePending } from '../../core/review/candidate.ts'
-import type { Context } from '../shell/context.ts'
+import { requirePending } from '../../core/library/candidate.ts'
+import { requireSkill } from '../../core/library/skills/skill.ts'
+import type { Context } from '../commands/context.ts'
 import { moveSkills } from '../shelves/move.ts'
 import type { Row } from './row.ts'
 

@@ -1,8 +1,8 @@
 // A key acts on the row that has the focus. VS Code's API tells only the selection, which the arrow keys do not move.
 import * as vscode from 'vscode'
-import { t } from '../../core/messages.ts'
-import { Refusal } from '../../core/refusal.ts'
-import type { Context } from '../shell/context.ts'
+import { t } from '../../core/base/messages.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import type { Context } from '../commands/context.ts'
 import type { Row } from './row.ts'
 import type { Tree } from './tree.ts'
 

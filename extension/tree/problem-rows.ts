@@ -1,5 +1,5 @@
 import * as vscode from 'vscode'
-import { t } from '../../core/messages.ts'
+import { t } from '../../core/base/messages.ts'
 import type { Model } from '../model/model.ts'
 import { ERROR_COLOR, icon, type Row, WARNING_COLOR } from './row.ts'
 

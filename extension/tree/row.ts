@@ -1,7 +1,7 @@
 import * as vscode from 'vscode'
-import { t } from '../../core/messages.ts'
-import type { Destination } from '../../core/shelves/placement.ts'
-import type { plainTooltip } from '../shell/plain-text.ts'
+import { t } from '../../core/base/messages.ts'
+import type { Destination } from '../../core/library/changes/placement.ts'
+import type { plainTooltip } from '../dialogs/plain-text.ts'
 
 /** VS Code converts all the children of a row in one go, so a long list is cut into pages. */
 const PAGE_ROWS = 300

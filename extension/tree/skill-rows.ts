@@ -1,17 +1,17 @@
 import * as vscode from 'vscode'
-import { isUnchecked } from '../../core/format/codes.ts'
-import { causeOf } from '../../core/format/finding.ts'
-import { describeNotConnected, describeState } from '../../core/injection/describe.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { t } from '../../core/messages.ts'
-import { isRecipe } from '../../core/recipes/inputs.ts'
-import type { Destination } from '../../core/shelves/placement.ts'
-import type { ToolPhase } from '../../core/tool-skills/tool-state.ts'
+import { t } from '../../core/base/messages.ts'
+import { describeNotConnected, describeState } from '../../core/features/offering/index.ts'
+import type { ToolPhase } from '../../core/features/tool-skills/index.ts'
+import type { Destination } from '../../core/library/changes/placement.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import type { Status } from '../../core/library/status.ts'
+import { causeOf } from '../../core/text/front-matter/finding.ts'
+import { isRecipe } from '../../core/text/recipes/inputs.ts'
+import { canBeInjected, skillActions } from '../commands/actions.ts'
+import type { Context } from '../commands/context.ts'
+import { ago, describeWays, facts } from '../dialogs/labels.ts'
 import { injectionOf } from '../injection/state.ts'
 import type { Model } from '../model/model.ts'
-import { canBeInjected, isInjected, skillActions } from '../shell/actions.ts'
-import type { Context } from '../shell/context.ts'
-import { ago, describeWays, facts } from '../shell/wording.ts'
 import { ERROR_COLOR, FADED_COLOR, icon, onClick, type Row, WARNING_COLOR } from './row.ts'
 
 const TROUBLED_TOOLS: ToolPhase[] = ['unapproved', 'changed', 'failed', 'rolled-back', 'no-runner']
@@ -61,54 +61,60 @@ export function skillRow(context: Context, skill: Skill, destination: Destinatio
 
 function checkboxOf(model: Model, skill: Skill): vscode.TreeItem['checkboxState'] {
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState
-  if (isInjected(model, skill)) return { state: Checked, tooltip: t('Stop injecting') }
+  if (model.isSelected(skill)) return { state: Checked, tooltip: t('Stop injecting') }
   return canBeInjected(model, skill) ? { state: Unchecked, tooltip: t('Inject into every DSH session') } : undefined
 }
 
-function marksOf(context: Context, { path, error }: Skill): Mark[] {
+function marksOf(context: Context, skill: Skill): Mark[] {
   const { model } = context
-  const record = model.records.get(path)
-  if (record?.disabledFrom)
-    return [
-      {
-        label: t('disabled'),
-        explanation: t('DSH does not see it until you enable it.'),
-        icon: icon('circle-slash', FADED_COLOR),
-      },
-    ]
-  const winner = model.library.hiddenBy.get(path)
-  const tool = model.tools.get(path)
-  const marks: (Mark | false | undefined)[] = [
-    isUnchecked(error) && { label: t('too large to check'), explanation: error!.message, icon: icon('warning', WARNING_COLOR) },
-    error &&
-      !isUnchecked(error) && {
-        label: t('broken: {0}', causeOf(error.message)),
-        explanation: t('DSH does not load it: {0}', causeOf(error.message)),
-        icon: icon('error', ERROR_COLOR),
-      },
-    record?.unreviewedSince !== undefined && {
-      label: t('unreviewed'),
-      explanation: t('The agent wrote this itself, and you have not reviewed it.'),
-      icon: icon('warning', WARNING_COLOR),
-    },
-    winner && {
-      label: t('hidden by {0}', vscode.workspace.asRelativePath(winner.folder ?? winner.path)),
-      explanation: t('DSH uses the skill of the same name at {0} instead.', winner.path),
-      icon: icon('eye-closed', FADED_COLOR),
-    },
-    injectionMarkOf(context, path),
-    tool && { ...tool, icon: icon('tools', colorOfTool(tool.phase)) },
-    record?.pinned && {
-      label: t('pinned'),
-      explanation: t('It is pinned, so no candidate may change it.'),
-      icon: icon('pinned'),
-    },
-    record?.loadWhenRelevant && {
+  const statuses = model.statusesOf(skill)
+  const markIf = (...wanted: Status[]): Mark[] =>
+    statuses.flatMap((status) => (wanted.includes(status) ? (markOfStatus(model, skill, status) ?? []) : []))
+  if (statuses.includes('disabled')) return markIf('disabled')
+  const marks = [
+    ...markIf('broken', 'unchecked', 'unreviewed', 'hidden'),
+    injectionMarkOf(context, skill.path),
+    ...markIf('tool'),
+    ...markIf('pinned'),
+    model.records.get(skill.path)?.loadWhenRelevant && {
       label: t('when relevant'),
       explanation: t('The picker may load it ahead of a turn that it suits.'),
     },
   ]
   return marks.flatMap((mark) => mark || [])
+}
+
+function markOfStatus({ library, tools }: Model, { path, error }: Skill, status: Status): Mark | undefined {
+  const mark = (label: string, explanation: string, iconName: string, color?: string): Mark => ({
+    label,
+    explanation,
+    icon: icon(iconName, color),
+  })
+  switch (status) {
+    case 'disabled':
+      return mark(t('disabled'), t('DSH does not see it until you enable it.'), 'circle-slash', FADED_COLOR)
+    case 'unchecked':
+      return mark(t('too large to check'), error!.message, 'warning', WARNING_COLOR)
+    case 'broken': {
+      const cause = causeOf(error!.message)
+      return mark(t('broken: {0}', cause), t('DSH does not load it: {0}', cause), 'error', ERROR_COLOR)
+    }
+    case 'unreviewed':
+      return mark(t('unreviewed'), t('The agent wrote this itself, and you have not reviewed it.'), 'warning', WARNING_COLOR)
+    case 'hidden': {
+      const winner = library.hiddenBy.get(path)!
+      const label = t('hidden by {0}', vscode.workspace.asRelativePath(winner.folder ?? winner.path))
+      return mark(label, t('DSH uses the skill of the same name at {0} instead.', winner.path), 'eye-closed', FADED_COLOR)
+    }
+    case 'tool': {
+      const { label, explanation, phase } = tools.get(path)!
+      return mark(label, explanation, 'tools', colorOfTool(phase))
+    }
+    case 'pinned':
+      return mark(t('pinned'), t('It is pinned, so no candidate may change it.'), 'pinned')
+    default:
+      return undefined
+  }
 }
 
 function colorOfTool(phase: ToolPhase): string | undefined {

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode'
+import type { Context } from '../commands/context.ts'
+import { plainTooltip } from '../dialogs/plain-text.ts'
 import type { Model } from '../model/model.ts'
-import type { Part } from '../model/parts.ts'
-import type { Context } from '../shell/context.ts'
-import { plainTooltip } from '../shell/plain-text.ts'
+import type { ModelField } from '../model/parts.ts'
 import type { Arrangement } from './arrangement.ts'
 import { pendingGroup } from './pending-rows.ts'
 import { listProblems, problemRow } from './problem-rows.ts'
@@ -15,7 +15,7 @@ const SHELVES: Group[] = ['session', 'project', 'user']
 const LONGEST_REDRAW_MS = 1000
 
 /** The groups that show each part of the model. */
-const SHOWN_IN: Record<Part, Group[]> = {
+const SHOWN_IN: Record<ModelField, Group[]> = {
   pending: ['pending'],
   notes: ['pending'],
   requests: ['pending'],
@@ -91,7 +91,7 @@ export class Tree implements vscode.TreeDataProvider<Row> {
     return this.childrenOf(this.groups.pending).find((row) => row.candidateId === candidateId)
   }
 
-  follow(part: Part): void {
+  follow(part: ModelField): void {
     if (this.drawnProblems === undefined) return
     if (this.drawnProblems !== JSON.stringify(listProblems(this.model))) return this.redraw()
     const altered = SHOWN_IN[part].flatMap((group) => this.alteredFrom(this.groups[group]))

@@ -1,6 +1,6 @@
-import { expireSavedTurns } from '../../core/drafting/saved-turns.ts'
-import { messageOf } from '../../core/refusal.ts'
-import type { Context } from '../shell/context.ts'
+import { messageOf } from '../../core/base/refusal.ts'
+import { expireSavedTurns } from '../../core/features/learning/index.ts'
+import type { Context } from '../commands/context.ts'
 import { registerAgentWrites } from './agent-writes.ts'
 
 const EXPIRY_DELAY_MS = 30_000

@@ -1,24 +1,23 @@
-import { previewCatalog } from '../../core/catalog/preview.ts'
-import { diagnose } from '../../core/doctor/diagnose.ts'
-import { previewModelView } from '../../core/injection/preview.ts'
-import { listVersions } from '../../core/journal/history.ts'
-import { listRoots } from '../../core/library/roots.ts'
-import { type Library, scanLibrary } from '../../core/library/scan.ts'
-import { requireSkill } from '../../core/library/skill.ts'
-import { readFoundSkill } from '../../core/search/discover.ts'
-import { estimateTokens } from '../../core/tokens/estimate.ts'
-import { exportTo } from '../../core/transfer/export-skills.ts'
-import { importFrom } from '../../core/transfer/import-skills.ts'
-import { purgeCandidate, purgeSkill } from '../../core/upkeep/purge.ts'
-import { type LibraryFinding, reviewLibrary } from '../../core/upkeep/review-library.ts'
-import { flatMapInSlices } from '../model/slices.ts'
-import { deletedSkills, unacceptedCandidates } from './history-jobs.ts'
-import type { Scope } from './protocol.ts'
+import { flatMapInSlices } from '../../core/base/slices.ts'
+import { previewCatalog, previewModelView } from '../../core/features/offering/index.ts'
+import { diagnose } from '../../core/features/setup/index.ts'
+import { exportTo, importFrom } from '../../core/features/transfer/index.ts'
+import { type LibraryFinding, purgeCandidate, purgeSkill, reviewLibrary } from '../../core/features/upkeep/index.ts'
+import { type Candidate, listSettled } from '../../core/library/candidate.ts'
+import { readFoundSkill } from '../../core/library/search/discover.ts'
+import { rootOfSkill } from '../../core/library/skills/locate.ts'
+import { listRoots } from '../../core/library/skills/roots.ts'
+import { type Library, scanLibrary } from '../../core/library/skills/scan.ts'
+import { requireSkill, skillAt } from '../../core/library/skills/skill.ts'
+import { listVersions } from '../../core/library/skills/versions.ts'
+import { readJournal } from '../../core/store/journal/entry.ts'
+import { estimateTokens } from '../../core/text/tokens.ts'
+import type { JobScope } from './protocol.ts'
 import { findCompetitors, search } from './search-jobs.ts'
 
 const FINDINGS_OF_EACH_KIND = 200
 
-export interface Call extends Scope {
+export interface Call extends JobScope {
   signal: AbortSignal
   onProgress: (done: number, total: number) => void
 }
@@ -62,4 +61,24 @@ function firstOfEachKind(findings: LibraryFinding[]): { kind: LibraryFinding['ki
     const all = findings.filter((finding) => finding.kind === kind)
     return { kind, first: all.slice(0, FINDINGS_OF_EACH_KIND), more: Math.max(all.length - FINDINGS_OF_EACH_KIND, 0) }
   })
+}
+
+/** Names by last path, of the skills that only the journal still holds. */
+function deletedSkills({ desk }: JobScope): Map<string, string> {
+  const seen = new Set<string>()
+  const deleted = new Map<string, string>()
+  for (const { skills } of readJournal(desk)) {
+    for (const { id, name, path } of skills) {
+      if (!seen.has(id) && !skillAt(path, rootOfSkill(desk, path))) deleted.set(path, name)
+      seen.add(id)
+    }
+  }
+  return deleted
+}
+
+/** What was rejected, and the drafts that newer ones replaced, oldest first. */
+function unacceptedCandidates({ desk }: JobScope): (Candidate & { settled: object })[] {
+  return listSettled(desk).flatMap(({ settled, ...candidate }) =>
+    settled && settled.as !== 'accepted' ? { ...candidate, settled } : [],
+  )
 }

@@ -1,6 +1,6 @@
 // The entry of the worker's process. Jobs run side by side.
-import { useTranslations } from '../../core/messages.ts'
-import { Refusal } from '../../core/refusal.ts'
+import { useTranslations } from '../../core/base/messages.ts'
+import { Refusal } from '../../core/base/refusal.ts'
 import { type Call, JOBS, type Jobs } from './jobs.ts'
 import type { FromWorker, ToWorker } from './protocol.ts'
 

@@ -1,9 +1,9 @@
-import type { Options } from '../../core/options/options.ts'
-import type { RefusalCode } from '../../core/refusal.ts'
-import type { Desk } from '../../core/state/desk.ts'
+import type { RefusalCode } from '../../core/base/refusal.ts'
+import type { Options } from '../../core/library/options/options.ts'
+import type { Desk } from '../../core/store/desk.ts'
 
 /** What the window is looking at. Every job brings it along, so the worker may be ended and started anew at any time. */
-export interface Scope {
+export interface JobScope {
   desk: Desk
   /** The open folders. */
   cwds: string[]
@@ -14,7 +14,7 @@ export interface Scope {
 
 export type ToWorker =
   | { type: 'translations'; contents: Record<string, string> }
-  | { type: 'start'; id: number; job: string; input: unknown; scope: Scope }
+  | { type: 'start'; id: number; job: string; input: unknown; scope: JobScope }
   | { type: 'cancel'; id: number }
 
 export type FromWorker =

@@ -1,21 +1,21 @@
-import { searchedRoots } from '../../core/catalog/offer.ts'
-import { parseSkill } from '../../core/format/skill-file.ts'
-import { sessionRoots } from '../../core/library/roots.ts'
-import { type Library, loadedSkills, scanLibrary } from '../../core/library/scan.ts'
-import type { Skill } from '../../core/library/skill.ts'
-import { pendingReader, proposalFile } from '../../core/review/candidate.ts'
-import { readFoundSkill } from '../../core/search/discover.ts'
-import { indexLibrary } from '../../core/search/library-index.ts'
-import { nearCopies, type Overlap } from '../../core/search/overlap.ts'
-import { type Hit, searchSkills } from '../../core/search/search.ts'
-import type { SkillIndex } from '../../core/search/skill-index.ts'
-import { disabledRoots } from '../../core/shelves/move.ts'
-import { flatMapInSlices } from '../model/slices.ts'
-import type { Scope } from './protocol.ts'
+import { flatMapInSlices } from '../../core/base/slices.ts'
+import { disabledRoots } from '../../core/features/shelves/index.ts'
+import { candidateFile, pendingReader } from '../../core/library/candidate.ts'
+import { readFoundSkill } from '../../core/library/search/discover.ts'
+import { indexLibrary } from '../../core/library/search/library-index.ts'
+import { searchedRoots } from '../../core/library/search/searched-roots.ts'
+import { sessionRoots } from '../../core/library/skills/roots.ts'
+import { type Library, loadedSkills, scanLibrary } from '../../core/library/skills/scan.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import { parseSkill } from '../../core/text/front-matter/skill-file.ts'
+import { nearCopies, type Overlap } from '../../core/text/ranking/overlap.ts'
+import { type Hit, searchSkills } from '../../core/text/ranking/search.ts'
+import type { SkillIndex } from '../../core/text/ranking/skill-index.ts'
+import type { JobScope } from './protocol.ts'
 
 const MAX_COMPETITORS = 5
 
-export interface Search {
+export interface SearchRequest {
   /** An empty one only gets the index ready. */
   query: string
   maxResults: number
@@ -40,7 +40,7 @@ const readPending = pendingReader()
 let latest: { key: string; indexes: Promise<Indexes> } | undefined
 
 /** Searches every shelf, broken, hidden and disabled skills too. Those weigh no word, so the rest stand in the CLI's order. */
-export async function search(scope: Scope, { query, maxResults, withCandidates }: Search): Promise<Found[]> {
+export async function search(scope: JobScope, { query, maxResults, withCandidates }: SearchRequest): Promise<Found[]> {
   const { loaded, all } = await indexesFor(scope, withCandidates)
   const options = { ...scope.options, maxResults, asYouType: true }
   const ranked = searchSkills(loaded, query, options)
@@ -58,7 +58,7 @@ function withOthers(ranked: Hit<Indexed>[], amongAll: Hit<Indexed>[], loaded: Se
   return amongAll.map((hit) => (loaded.has(hit.skill) ? rest.next().value : hit)).filter((hit) => hit !== undefined)
 }
 
-function indexesFor(scope: Scope, withCandidates: boolean): Promise<Indexes> {
+function indexesFor(scope: JobScope, withCandidates: boolean): Promise<Indexes> {
   const key = JSON.stringify([scope.version, scope.desk, scope.options, withCandidates])
   if (latest?.key !== key) {
     latest = { key, indexes: indexShelves(scope, withCandidates) }
@@ -67,12 +67,12 @@ function indexesFor(scope: Scope, withCandidates: boolean): Promise<Indexes> {
   return latest.indexes
 }
 
-async function indexShelves({ desk, cwds, options }: Scope, withCandidates: boolean): Promise<Indexes> {
+async function indexShelves({ desk, cwds, options }: JobScope, withCandidates: boolean): Promise<Indexes> {
   const candidates = await flatMapInSlices(withCandidates ? await readPending(desk) : [], (candidate) => {
-    const description = readFoundSkill(proposalFile(desk, candidate, candidate.proposals[0]!))?.description ?? ''
+    const description = readFoundSkill(candidateFile(desk, candidate, candidate.proposals[0]!))?.description ?? ''
     return [{ candidateId: candidate.id, name: candidate.name, description }]
   })
-  const library = await scanLibrary(searchedRoots(desk, cwds, options))
+  const library = await scanLibrary(searchedRoots(desk, options, { cwds }))
   const shelved = await scanLibrary([...sessionRoots(desk), ...disabledRoots(desk)])
   const loaded = await indexLibrary<Indexed>(desk, loadedSkills(library), options)
   const everything = [...candidates, ...shelved.skills, ...library.skills]
@@ -81,7 +81,7 @@ async function indexShelves({ desk, cwds, options }: Scope, withCandidates: bool
 
 /** The skills that would answer the same prompts as these texts, but for those at the paths `except`. */
 export async function findCompetitors(
-  { desk, options }: Scope,
+  { desk, options }: JobScope,
   library: Library,
   { texts, except }: { texts: string[]; except: string[] },
 ): Promise<Overlap<Skill>[]> {

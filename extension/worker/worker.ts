@@ -1,9 +1,9 @@
 import { type ChildProcess, fork } from 'node:child_process'
-import { t } from '../../core/messages.ts'
-import { Refusal } from '../../core/refusal.ts'
-import type { TransferOptions } from '../../core/transfer/source-file.ts'
+import { t } from '../../core/base/messages.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import type { TransferOptions } from '../../core/features/transfer/index.ts'
 import type { Jobs } from './jobs.ts'
-import type { FromWorker, Scope, ToWorker } from './protocol.ts'
+import type { FromWorker, JobScope, ToWorker } from './protocol.ts'
 
 const IDLE_MS = 5 * 60_000
 
@@ -14,7 +14,7 @@ export interface WorkerSetting {
   /** The bundle of `main.ts`. */
   entry: string
   translations: Record<string, string> | undefined
-  scope: () => Scope
+  scope: () => JobScope
   log: (text: string) => void
 }
 

@@ -1,15 +1,13 @@
 import { dirname, join, relative, sep } from 'node:path'
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver'
-import { checkFiles } from '../../core/checks/check-files.ts'
-import { CHECK_LIBRARY_COMMAND, type LibrarySummary } from '../../core/checks/protocol.ts'
-import type { Report } from '../../core/checks/report.ts'
-import { Disk, SKIPPED_FOLDERS } from '../../core/checks/resources/disk.ts'
-import { SKILL_FILE } from '../../core/library/locate.ts'
-import { listRoots, type Root, sessionRoots } from '../../core/library/roots.ts'
-import { FolderWatch } from '../../core/state/folder-watch.ts'
-import { isInside } from '../../core/state/paths.ts'
-import { toLsp, uriOf } from '../convert.ts'
-import type { Workspace } from '../workspace.ts'
+import { checkFiles, Disk, type Report, SKIPPED_FOLDERS } from '../../core/features/checks/index.ts'
+import { SKILL_FILE } from '../../core/library/skills/locate.ts'
+import { listRoots, type Root, sessionRoots } from '../../core/library/skills/roots.ts'
+import { FolderWatch } from '../../core/store/folder-watch.ts'
+import { isInside } from '../../core/store/paths.ts'
+import { toLsp, uriOf } from '../lsp/convert.ts'
+import { CHECK_LIBRARY_COMMAND, type LibrarySummary } from '../lsp/protocol.ts'
+import type { Workspace } from '../workspace/workspace.ts'
 
 /** Check Library: the diagnostics of the skills that are not open. Once asked for, they follow the disk. */
 export class LibraryCheck {

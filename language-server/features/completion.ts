@@ -1,16 +1,16 @@
 import { type CompletionItem, CompletionItemKind, type CompletionList, MarkupKind } from 'vscode-languageserver'
-import { decodePath, encodePath } from '../../core/checks/resources/references.ts'
-import { excerpt } from '../../core/format/finding.ts'
-import { splitStrictly } from '../../core/format/front-matter.ts'
-import { properName } from '../../core/format/skill-name.ts'
-import { lineAt, type Span } from '../../core/format/text-edits.ts'
-import { writeScalar } from '../../core/format/yaml-scalars.ts'
-import { SKILL_FILE } from '../../core/library/locate.ts'
-import { textEditOf } from '../convert.ts'
-import { keyContext } from '../key-context.ts'
-import { keysUnder } from '../key-help.ts'
-import type { OpenSkill } from '../open-skill.ts'
-import type { Workspace } from '../workspace.ts'
+import { decodePath, encodePath } from '../../core/features/checks/index.ts'
+import { SKILL_FILE } from '../../core/library/skills/locate.ts'
+import { excerpt } from '../../core/text/front-matter/finding.ts'
+import { splitStrictly } from '../../core/text/front-matter/front-matter.ts'
+import { properName } from '../../core/text/front-matter/skill-name.ts'
+import { writeScalar } from '../../core/text/front-matter/yaml-scalars.ts'
+import { lineAt, type Span } from '../../core/text/text-edits.ts'
+import { textEditOf } from '../lsp/convert.ts'
+import type { OpenSkill } from '../workspace/open-skill.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import { keyContext } from './key-context.ts'
+import { keysUnder } from './key-help.ts'
 
 export const COMPLETION_TRIGGERS = ['/', '(', '`', '#', ' ']
 /** Past this the editor is told to ask again as the person types. */
@@ -18,7 +18,7 @@ const MAX_ITEMS = 200
 const SUGGEST_AGAIN = { title: '', command: 'editor.action.triggerSuggest' }
 
 /** What to put in place of the last `typed` characters. */
-interface Offer extends Pick<CompletionItem, 'label' | 'kind' | 'detail' | 'documentation'> {
+interface Completion extends Pick<CompletionItem, 'label' | 'kind' | 'detail' | 'documentation'> {
   typed: number
   text?: string
 }
@@ -45,7 +45,7 @@ export function serveCompletion(workspace: Workspace): void {
   })
 }
 
-function inFrontMatter({ checked: { text }, place }: OpenSkill, yaml: Span, offset: number, before: string): Offer[] {
+function inFrontMatter({ checked: { text }, place }: OpenSkill, yaml: Span, offset: number, before: string): Completion[] {
   const [, lead, key, value] = /^( *(?:- +)?)([\w-]*)(?:: +([\w-]*))?$/.exec(before) ?? []
   if (lead === undefined || key === undefined) return []
   const { parents, siblings } = keyContext(text, yaml, offset - before.length + lead.length)
@@ -73,7 +73,7 @@ function inFrontMatter({ checked: { text }, place }: OpenSkill, yaml: Span, offs
     }))
 }
 
-function anchors({ around, markdown }: OpenSkill, before: string): Offer[] | undefined {
+function anchors({ around, markdown }: OpenSkill, before: string): Completion[] | undefined {
   const [, path, typed] = /\]\(([^\s()#]*)#([^\s()]*)$/.exec(before) ?? []
   if (typed === undefined) return undefined
   const target = path ? around.disk.resolve(around.resourceFolders, decodePath(path)) : undefined
@@ -86,7 +86,7 @@ function anchors({ around, markdown }: OpenSkill, before: string): Offer[] | und
   }))
 }
 
-async function skillNames(workspace: Workspace, skill: OpenSkill, before: string): Promise<Offer[] | undefined> {
+async function skillNames(workspace: Workspace, skill: OpenSkill, before: string): Promise<Completion[] | undefined> {
   const typed = /(?:^|[\s`])\/([a-z\d-]*)$/.exec(before)?.[1]
   if (typed === undefined) return undefined
   const find = await workspace.skillFinder(skill)
@@ -101,7 +101,7 @@ async function skillNames(workspace: Workspace, skill: OpenSkill, before: string
   return [...names].map((label) => ({ label, detail: excerpt(find(label)?.description ?? ''), kind, typed: typed.length }))
 }
 
-function paths({ around: { disk, resourceFolders } }: OpenSkill, before: string): Offer[] {
+function paths({ around: { disk, resourceFolders } }: OpenSkill, before: string): Completion[] {
   const [, opening, folder = '', typed = ''] = /(\]\(|`|\}\/|^|\s)((?:[^\s`()/{}]+\/)*)([^\s`()/{}]*)$/.exec(before) ?? []
   const opensCode = opening === '`' && before.split('`').length % 2 === 0
   if (opening === undefined || (opening !== '](' && opening !== '}/' && !opensCode && folder === '')) return []

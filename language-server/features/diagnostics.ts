@@ -1,11 +1,10 @@
-import { firstLine } from '../../core/checks/check-in-place.ts'
-import { withoutIgnored } from '../../core/checks/check-skill.ts'
-import { hiddenWarning, winnerAmong } from '../../core/checks/namesakes.ts'
-import { finding, type Finding } from '../../core/format/finding.ts'
-import { isSamePlace } from '../../core/state/paths.ts'
-import { diagnosticOf } from '../convert.ts'
-import type { OpenSkill } from '../open-skill.ts'
-import type { Workspace } from '../workspace.ts'
+import { firstLine, hiddenWarning, withoutIgnored } from '../../core/features/checks/index.ts'
+import { winnerAmong } from '../../core/library/skills/namesakes.ts'
+import { isSameRealPath } from '../../core/store/paths.ts'
+import { finding, type Finding } from '../../core/text/front-matter/finding.ts'
+import { diagnosticOf } from '../lsp/convert.ts'
+import type { OpenSkill } from '../workspace/open-skill.ts'
+import type { Workspace } from '../workspace/workspace.ts'
 import { LibraryCheck } from './check-library.ts'
 
 export function serveDiagnostics(workspace: Workspace): void {
@@ -54,5 +53,5 @@ function fromTheLibrary(workspace: Workspace, skill: OpenSkill): Finding[] {
   if (checked.errors.length > 0) return findings
   const namesakes = indexes.flatMap(({ byName }) => byName.get(checked.name!) ?? [])
   const winner = winnerAmong([{ path: place.path, root: place.root }, ...namesakes], roots)
-  return winner && !isSamePlace(place.path, winner.path) ? [...findings, hiddenWarning(checked, winner.path)] : findings
+  return winner && !isSameRealPath(place.path, winner.path) ? [...findings, hiddenWarning(checked, winner.path)] : findings
 }

@@ -1,10 +1,10 @@
 import { type DocumentLink, type Location, type Position, Range } from 'vscode-languageserver'
-import type { Reference } from '../../core/checks/resources/references.ts'
-import { type Span, spanAt, touches } from '../../core/format/text-edits.ts'
-import { FILE_START, rangeOf, uriOf } from '../convert.ts'
-import type { OpenSkill } from '../open-skill.ts'
-import { findSkillMentions } from '../skill-mentions.ts'
-import type { Workspace } from '../workspace.ts'
+import type { Reference } from '../../core/features/checks/index.ts'
+import { type Span, spanAt, touches } from '../../core/text/text-edits.ts'
+import { FILE_START, rangeOf, uriOf } from '../lsp/convert.ts'
+import type { OpenSkill } from '../workspace/open-skill.ts'
+import type { Workspace } from '../workspace/workspace.ts'
+import { findSkillMentions } from './skill-mentions.ts'
 
 /** Document links and go to definition, for resources and for other skills. */
 export function serveLinks(workspace: Workspace): void {
@@ -13,7 +13,7 @@ export function serveLinks(workspace: Workspace): void {
     if (!skill) return []
     const mentions = await findSkillMentions(workspace, skill)
     const resources = skill.references.flatMap((reference) => {
-      const location = locationOf(skill, reference)
+      const location = targetOf(skill, reference)
       const line = location?.range.start.line
       return location
         ? { range: rangeOf(skill.document, wholeSpan(reference)), target: location.uri + (line ? `#L${line + 1}` : '') }
@@ -29,7 +29,7 @@ export function serveLinks(workspace: Workspace): void {
     const skill = workspace.skillIn(textDocument)
     if (!skill) return undefined
     const reference = referenceAt(skill, position)
-    if (reference) return locationOf(skill, reference)
+    if (reference) return targetOf(skill, reference)
     const cursor = spanAt(skill.document.offsetAt(position))
     const mention = (await findSkillMentions(workspace, skill)).find((each) => touches(each, cursor))
     return mention && { uri: uriOf(mention.skill.path), range: FILE_START }
@@ -45,7 +45,7 @@ export function wholeSpan({ start, end, anchor }: Reference): Span {
   return { start, end: anchor?.end ?? end }
 }
 
-function locationOf(skill: OpenSkill, { target, anchor }: Reference): Location | undefined {
+function targetOf(skill: OpenSkill, { target, anchor }: Reference): Location | undefined {
   const markdown = anchor && (target ? skill.around.disk.markdown(target.path) : skill.markdown)
   const offset = markdown?.findAnchor(anchor!.name)
   if (!target && offset === undefined) return undefined

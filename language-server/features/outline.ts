@@ -1,11 +1,11 @@
 import { type DocumentSymbol, SymbolKind } from 'vscode-languageserver'
-import { excerpt } from '../../core/format/finding.ts'
-import type { Span } from '../../core/format/text-edits.ts'
-import type { YamlBlock } from '../../core/format/yaml-block.ts'
-import { t } from '../../core/messages.ts'
-import { rangeOf } from '../convert.ts'
-import type { OpenSkill } from '../open-skill.ts'
-import type { Workspace } from '../workspace.ts'
+import { t } from '../../core/base/messages.ts'
+import { excerpt } from '../../core/text/front-matter/finding.ts'
+import type { YamlBlock } from '../../core/text/front-matter/yaml-block.ts'
+import type { Span } from '../../core/text/text-edits.ts'
+import { rangeOf } from '../lsp/convert.ts'
+import type { OpenSkill } from '../workspace/open-skill.ts'
+import type { Workspace } from '../workspace/workspace.ts'
 
 type Branch = DocumentSymbol & { children: DocumentSymbol[] }
 

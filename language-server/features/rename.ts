@@ -9,25 +9,31 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver'
 import { TextDocument } from 'vscode-languageserver-textdocument'
-import { isOnShelf, skillFolderAbove } from '../../core/checks/place.ts'
-import { Disk, readSmallText } from '../../core/checks/resources/disk.ts'
-import { editsForMoves, markdownFilesIn, type Move } from '../../core/checks/resources/move-resource.ts'
-import type { Reference } from '../../core/checks/resources/references.ts'
-import { nameEntryAt } from '../../core/format/edit-front-matter.ts'
-import { replaceValue } from '../../core/format/entry-edits.ts'
-import { requireSkillName } from '../../core/format/skill-name.ts'
-import type { Edit } from '../../core/format/text-edits.ts'
-import type { Entry } from '../../core/format/yaml-block.ts'
-import { writeScalar } from '../../core/format/yaml-scalars.ts'
-import { SKILL_FILE } from '../../core/library/locate.ts'
-import { t } from '../../core/messages.ts'
-import { Refusal } from '../../core/refusal.ts'
-import { folderNameFor } from '../../core/shelves/placement.ts'
-import { listFolder } from '../../core/state/files.ts'
-import { foldersAbove, isInside, isPortablePath } from '../../core/state/paths.ts'
-import { pathOf, rangeOf, textEditOf, uriOf } from '../convert.ts'
-import type { OpenSkill } from '../open-skill.ts'
-import type { Workspace } from '../workspace.ts'
+import { t } from '../../core/base/messages.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import {
+  Disk,
+  editsForMoves,
+  isOnShelf,
+  markdownFilesIn,
+  type Move,
+  readSmallText,
+  type Reference,
+  skillFolderAbove,
+} from '../../core/features/checks/index.ts'
+import { folderNameFor } from '../../core/library/changes/placement.ts'
+import { SKILL_FILE } from '../../core/library/skills/locate.ts'
+import { listFolder } from '../../core/store/files.ts'
+import { foldersAbove, isInside, isPortablePath } from '../../core/store/paths.ts'
+import { nameEntryAt } from '../../core/text/front-matter/edit-front-matter.ts'
+import { replaceValue } from '../../core/text/front-matter/entry-edits.ts'
+import { requireSkillName } from '../../core/text/front-matter/skill-name.ts'
+import type { YamlPair } from '../../core/text/front-matter/yaml-block.ts'
+import { writeScalar } from '../../core/text/front-matter/yaml-scalars.ts'
+import type { Edit } from '../../core/text/text-edits.ts'
+import { pathOf, rangeOf, textEditOf, uriOf } from '../lsp/convert.ts'
+import type { OpenSkill } from '../workspace/open-skill.ts'
+import type { Workspace } from '../workspace/workspace.ts'
 import { referenceAt } from './links.ts'
 
 export function serveRename(workspace: Workspace): void {
@@ -110,7 +116,7 @@ function isRespelling({ from, to }: Move): boolean {
   return from.toLowerCase() === to.toLowerCase()
 }
 
-async function renameSkillAt(workspace: Workspace, skill: OpenSkill, entry: Entry, name: string): Promise<WorkspaceEdit> {
+async function renameSkillAt(workspace: Workspace, skill: OpenSkill, entry: YamlPair, name: string): Promise<WorkspaceEdit> {
   requireSkillName(name)
   const { place, checked, document } = skill
   if (place && isOnShelf(place)) return renameInRoot(workspace, place.path, checked.text, name)
@@ -134,7 +140,7 @@ async function renameInRoot(
   name: string,
 ): Promise<WorkspaceEdit> {
   if (readSmallText(path) !== text.replace(/^\ufeff/, '')) throw new Refusal('changed', t('Save the skill before you rename it.'))
-  const { renameSkill } = await import('../../core/shelves/move.ts')
+  const { renameSkill } = await import('../../core/features/shelves/index.ts')
   const uri = uriOf((await renameSkill(settings.desk, path, name)).skills[0]!.path)
   if (settings.client.window?.showDocument?.support) void connection.window.showDocument({ uri, takeFocus: true })
   return { changes: {} }

@@ -12,7 +12,7 @@ export const trim = {
         : undefined,
     )
 
-    // gray-matter's own YAML engine, which core/format/front-matter.ts replaces.
+    // gray-matter's own YAML engine, which core/text/front-matter/front-matter.ts replaces.
     bundler.onResolve({ filter: /^js-yaml$/ }, ({ path, importer }) =>
       importer.includes('gray-matter') ? { path, namespace: 'unused' } : undefined,
     )

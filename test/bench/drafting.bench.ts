@@ -1,4 +1,4 @@
-import { prepareTurn } from '../../core/drafting/prepare-turn.ts'
+import { prepareTurn } from '../../core/features/learning/prepare-turn.ts'
 import { readLog } from '../../dsh-plugin/runtime/turns.ts'
 import { taskSkill } from '../fixtures/task-skills.ts'
 import { LIBRARY_SIZES, measure, megabytes, ms, timeOnce, withCorpus } from '../support/bench.ts'

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { type CodeAction, type CompletionList, type Hover, Range, type WorkspaceEdit } from 'vscode-languageserver'
-import { CHECK_LIBRARY_COMMAND } from '../../core/checks/protocol.ts'
+import { CHECK_LIBRARY_COMMAND } from '../../language-server/lsp/protocol.ts'
 import { LIBRARY_SIZES, measure, megabytes, ms, summarize, type Table, timeOnce, withCorpus } from '../support/bench.ts'
 import { writeCorpusSkills, type WrittenSkill } from '../support/corpus.ts'
 import { createHome, type TestHome, writeFile } from '../support/home.ts'

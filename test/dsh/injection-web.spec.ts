@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { rmSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { reportInjection } from '../../core/injection/report.ts'
-import { changeSelection, type SelectionChange } from '../../core/selection/change-selection.ts'
-import { readSelection } from '../../core/selection/selection.ts'
+import { reportInjection } from '../../core/features/offering/injection/report.ts'
+import { changeSelection, type SelectionChange } from '../../core/library/selection/change-selection.ts'
+import { readSelection } from '../../core/library/selection/selection.ts'
 import type { ModelRequest } from '../support/dsh/model-request.ts'
 import { subagent, toolSteps } from '../support/dsh/model.ts'
 import { suiteWeb } from '../support/dsh/suite.ts'
@@ -15,7 +15,6 @@ const ALPHA = 'Alpha keeps {{braces}} as they are.'
 const BETA = 'Beta has other steps.'
 /** Another plugin's skill, which fails while the file `outage` exists. */
 const PROVIDER = `
-import { existsSync } from 'node:fs'
 export const inject = ['skills']
 export function apply(ctx) {
   const skill = {

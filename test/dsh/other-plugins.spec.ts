@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { readActivity } from '../../core/activity/activity.ts'
+import { readActivity } from '../../core/library/activity/activity.ts'
 import { acceptTool, toolCode } from '../fixtures/tool-code.ts'
 import { runCli } from '../support/cli.ts'
 import { createDesk } from '../support/desk.ts'

@@ -2,17 +2,17 @@ import assert from 'node:assert/strict'
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
-import { logActivity } from '../../core/activity/activity.ts'
-import { listRequests, removeRequest } from '../../core/activity/requests.ts'
-import { recordUse } from '../../core/activity/uses.ts'
-import { readRecord } from '../../core/library/records.ts'
-import { acceptCandidate } from '../../core/review/accept.ts'
-import { findCandidate, listPending } from '../../core/review/candidate.ts'
-import { rejectCandidate } from '../../core/review/settle.ts'
-import { changeSelection } from '../../core/selection/change-selection.ts'
-import { readSelection } from '../../core/selection/selection.ts'
-import { statePath } from '../../core/state/desk.ts'
-import { readDismissedOverlaps } from '../../core/upkeep/dismissed.ts'
+import { logActivity } from '../../core/library/activity/activity.ts'
+import { listRequests, removeRequest } from '../../core/library/activity/requests.ts'
+import { recordUse } from '../../core/library/activity/uses.ts'
+import { readRecord } from '../../core/library/skills/records.ts'
+import { acceptCandidate } from '../../core/features/review/accept.ts'
+import { findCandidate, listPending } from '../../core/library/candidate.ts'
+import { rejectCandidate } from '../../core/features/review/settle.ts'
+import { changeSelection } from '../../core/library/selection/change-selection.ts'
+import { readSelection } from '../../core/library/selection/selection.ts'
+import { statePath } from '../../core/store/desk.ts'
+import { readDismissedOverlaps } from '../../core/library/skills/dismissed.ts'
 import { createDesk, draftOf, propose, read, snapshot, updateOf } from '../support/desk.ts'
 import { type Editor, startEditor } from '../support/editor/editor.ts'
 import { codeLens, dialogButton, openSideBar, quickInput, quickPickRow, runCommand, statusItem, toast, treeItem, treeLabels, webview } from '../support/editor/workbench.ts'
@@ -215,7 +215,7 @@ describe('curating skills by mouse and keyboard', () => {
     await runCommand(page, 'Skill Desk: Filter Skills')
     await quickPickRow(page, 'Never used').waitFor()
     await quickInput(page).fill('zebra')
-    await quickPickRow(page, 'Containing "zebra"').click()
+    await quickPickRow(page, 'Matching "zebra"').click()
     await shows('zebra-idle', 'zebra-used')
     await runCommand(page, 'Skill Desk: Sort Skills')
     await quickPickRow(page, 'Most used').click()

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict'
 import { existsSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import type { FrameLocator, Locator } from 'playwright-core'
-import { previewCatalog } from '../../core/catalog/preview.ts'
-import { readSelection } from '../../core/selection/selection.ts'
-import { acceptCandidate } from '../../core/review/accept.ts'
-import { moveSkill } from '../../core/shelves/move.ts'
+import { previewCatalog } from '../../core/features/offering/catalog/preview.ts'
+import { readSelection } from '../../core/library/selection/selection.ts'
+import { acceptCandidate } from '../../core/features/review/accept.ts'
+import { moveSkill } from '../../core/features/shelves/move.ts'
 import { baseAt, createDesk, draftOf, propose, read, updateOf } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
 import { ScriptedModel } from '../support/dsh/model.ts'
@@ -58,7 +58,7 @@ describe('the Library, in the packaged extension', () => {
 
     await shows('sum-csv', 'private-notes', 'deploy', 'commit-style', 'rotate-logs', 'weekly-report')
     assert.deepEqual(await library.locator('.shelf .plaque').allTextContents(), ['Pending1', 'Session1', 'Project1', 'User3'])
-    await labelled(ticket(library, 'deploy'), /^deploy, Project, workspace, Ready, unused, ≈\d+ tokens$/)
+    await labelled(ticket(library, 'deploy'), /^deploy, Project, workspace, Ready, never used, ≈\d+ tokens$/)
     await labelled(ticket(library, 'rotate-logs'), /User, Broken/)
   })
 

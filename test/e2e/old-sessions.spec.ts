@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { findUnreadableSessions } from '../../core/sessions/old-sessions.ts'
+import { findUnreadableSessions } from '../../core/features/setup/old-sessions/old-sessions.ts'
 import { RELEASED_MESSAGES } from '../fixtures/released-messages.ts'
 import { createDesk } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'

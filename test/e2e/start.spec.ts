@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { NEW_SKILL_TURN } from '../../scripts/demo/samples.ts'
+import { NEW_SKILL_TURN } from '../support/demo/samples.ts'
 import { scriptedEnv } from '../support/dsh/launch.ts'
 import { ScriptedModel } from '../support/dsh/model.ts'
 import { launchBrowser } from '../support/editor/browser.ts'

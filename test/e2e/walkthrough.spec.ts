@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
-import { isConnected } from '../../core/connect/connection.ts'
+import { isConnected } from '../../core/features/setup/connect/connection.ts'
 import { createDesk, draftOf, propose } from '../support/desk.ts'
 import { type Editor, startEditor } from '../support/editor/editor.ts'
 import { ticket } from '../support/editor/library.ts'

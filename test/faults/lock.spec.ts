@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
-import { withLock } from '../../core/state/lock.ts'
+import { withLock } from '../../core/store/lock.ts'
 import { createDesk, read } from '../support/desk.ts'
 import { writeFile } from '../support/home.ts'
 import { startProcess } from '../support/process.ts'
@@ -11,7 +11,7 @@ import { projectPath } from '../support/project.ts'
 
 const HOLD = `
   import { writeSync } from 'node:fs'
-  import { withLock } from ${JSON.stringify(pathToFileURL(projectPath('core/state/lock.ts')))}
+  import { withLock } from ${JSON.stringify(pathToFileURL(projectPath('core/store/lock.ts')))}
   await withLock({ stateDir: process.argv[1] }, () => {
     writeSync(1, 'held by ' + process.pid + '.')
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { mkdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { openDesk } from '../../core/journal/transaction.ts'
+import { openDesk } from '../../core/store/journal/transaction.ts'
 import { deskOf } from '../support/desk.ts'
 import { homeAt } from '../support/home.ts'
 import { observe, SCENARIOS, seed } from './scenarios.ts'

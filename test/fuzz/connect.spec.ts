@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
-import { addConnectEntries, removeConnectEntries } from '../../core/connect/connect-entries.ts'
+import { addConnectEntries, removeConnectEntries } from '../../core/features/setup/connect/connect-entries.ts'
 import { importFromDsh } from '../support/dsh/hosts.ts'
 import { tempDir, writeFile } from '../support/home.ts'
 import { PATCH_FILES } from '../unit/connect/patch-files.ts'

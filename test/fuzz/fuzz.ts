@@ -2,7 +2,7 @@
 // FUZZ_SECONDS=120 npm test -- fuzz     every target for that long, with a new seed
 // FUZZ_SEED=7 …                         the run that a failure names, again
 import fc from 'fast-check'
-import { Refusal } from '../../core/refusal.ts'
+import { Refusal } from '../../core/base/refusal.ts'
 
 const SECONDS = Number(process.env.FUZZ_SECONDS ?? 0)
 const SEED = Number(process.env.FUZZ_SEED ?? (SECONDS > 0 ? Date.now() % 2 ** 31 : 20_270_102))

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { applyPatch } from 'diff'
 import fc from 'fast-check'
-import { findConflictMarker } from '../../core/review/conflict-markers.ts'
-import { linesOf, mergeDraft } from '../../core/review/merge.ts'
-import { unifiedDiff } from '../../core/review/unified-diff.ts'
+import { findConflictMarker } from '../../core/text/merging/conflict-markers.ts'
+import { linesOf, mergeDraft } from '../../core/text/merging/merge.ts'
+import { unifiedDiff } from '../../core/text/merging/unified-diff.ts'
 import { fuzz } from './fuzz.ts'
 import { mutated } from './mutations.ts'
 

@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict'
 import { readFileSync, rmSync } from 'node:fs'
 import fc from 'fast-check'
-import { draftEvolution } from '../../core/drafting/evolve.ts'
-import { BadReply, readReply } from '../../core/drafting/reply.ts'
-import { reviseCandidate } from '../../core/drafting/revise.ts'
-import { parseSkill } from '../../core/format/skill-file.ts'
-import { requireSkill } from '../../core/library/skill.ts'
-import { Refusal } from '../../core/refusal.ts'
-import { listPending, proposalFile } from '../../core/review/candidate.ts'
-import { EXAMPLE_TOOL } from '../../core/tool-skills/drafted-tool.ts'
+import { draftEvolution } from '../../core/features/learning/evolve.ts'
+import { BadReply, readReply } from '../../core/features/learning/reply.ts'
+import { reviseCandidate } from '../../core/features/learning/revise.ts'
+import { parseSkill } from '../../core/text/front-matter/skill-file.ts'
+import { requireSkill } from '../../core/library/skills/skill.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import { listPending, candidateFile } from '../../core/library/candidate.ts'
+import { EXAMPLE_TOOL } from '../../core/features/tool-skills/drafted-tool.ts'
 import { readAnswer } from '../../dsh-plugin/picker/answer.ts'
 import { snapshot } from '../support/desk.ts'
 import { skillText } from '../support/home.ts'
@@ -71,7 +71,7 @@ describe('a model’s reply', () => {
       const drafter = { ...desk.answering(...answers, ...answers), knownSecrets: [SECRET] }
       const used = await isUsed(JOBS[job]!(desk, drafter, paths, await desk.addPending(skillText('waiting'))))
       for (const candidate of listPending(desk.desk)) {
-        for (const proposal of candidate.proposals) assert.ok(parseSkill(readFileSync(proposalFile(desk.desk, candidate, proposal))).loads)
+        for (const proposal of candidate.proposals) assert.ok(parseSkill(readFileSync(candidateFile(desk.desk, candidate, proposal))).loads)
       }
       assert.deepEqual(Object.entries(snapshot(desk.home.stateDir)).filter((file) => file.join().toLowerCase().includes(SECRET.toLowerCase())), [])
       assert.deepEqual(snapshot(desk.home.userRoot), roots)

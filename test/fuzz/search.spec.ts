@@ -2,14 +2,14 @@ import assert from 'node:assert/strict'
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { analyse } from '../../core/search/analysis.ts'
-import { Engine } from '../../core/search/engine.ts'
-import { searchSkills } from '../../core/search/search.ts'
-import { weightAt } from '../../core/search/segment.ts'
-import { SegmentCache } from '../../core/search/segment-cache.ts'
-import { buildIndex, placesOf } from '../../core/search/skill-index.ts'
-import { termIds } from '../../core/search/terms.ts'
-import { estimateTokens } from '../../core/tokens/estimate.ts'
+import { analyse } from '../../core/text/ranking/analysis.ts'
+import { Engine } from '../../core/text/ranking/engine.ts'
+import { searchSkills } from '../../core/text/ranking/search.ts'
+import { weightAt } from '../../core/text/ranking/segment.ts'
+import { SegmentCache } from '../../core/library/search/segment-cache.ts'
+import { buildIndex, slotsOf } from '../../core/text/ranking/skill-index.ts'
+import { termIds } from '../../core/text/ranking/terms.ts'
+import { estimateTokens } from '../../core/text/tokens.ts'
 import { createHome } from '../support/home.ts'
 import { fuzz } from './fuzz.ts'
 
@@ -55,7 +55,7 @@ describe('search, fuzzed', () => {
     runs: 300,
     holds(skills) {
       const analyses = skills.map((skill) => analyse(skill, Infinity))
-      const segment = placesOf(skills, Infinity)[0].segment
+      const segment = slotsOf(skills, Infinity)[0].segment
       analyses.forEach(({ ids, weights }, slot) => assert.deepEqual(Array.from(ids, (id) => weightAt({ segment, slot }, id)), [...weights]))
     },
   })
@@ -68,7 +68,7 @@ describe('search, fuzzed', () => {
     holds({ skills, query, damage, at, bit }) {
       rmSync(folder, { recursive: true, force: true })
       const sources = skills.map(({ name, description }) => ({ path: name + description, stamp: '1' }))
-      new SegmentCache(folder).add({ segment: placesOf(skills, Infinity)[0].segment, sources })
+      new SegmentCache(folder).add({ segment: slotsOf(skills, Infinity)[0].segment, sources })
       const file = join(folder, readdirSync(folder)[0])
       const bytes = readFileSync(file)
       if (damage === 'flip') bytes[at % bytes.length] ^= 1 << bit
@@ -76,10 +76,10 @@ describe('search, fuzzed', () => {
 
       const cache = new SegmentCache(folder)
       Array.from(cache.load())
-      const places = sources.flatMap((source) => cache.placeOf(source) ?? [])
+      const places = sources.flatMap((source) => cache.slotOf(source) ?? [])
       if (damage !== 'none') return assert.deepEqual([places, readdirSync(folder)], [[], []])
       const options = { asYouType: true }
-      assert.deepEqual(searchSkills({ skills, places, engine: new Engine(places) }, query, options), searchSkills(buildIndex(skills), query, options))
+      assert.deepEqual(searchSkills({ skills, slots: places, engine: new Engine(places) }, query, options), searchSkills(buildIndex(skills), query, options))
     },
   })
 })

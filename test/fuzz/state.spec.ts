@@ -2,12 +2,10 @@ import assert from 'node:assert/strict'
 import { cpSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { Refusal } from '../../core/refusal.ts'
-import { listDamagedFiles } from '../../core/state/damaged.ts'
-import { CLI_VERBS } from '../../dsh-plugin/commands/cli-verbs.ts'
-import { UsageError } from '../../dsh-plugin/commands/command.ts'
-import { runVerb } from '../../dsh-plugin/commands/run-verb.ts'
-import { VERBS } from '../../dsh-plugin/commands/table.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import { listDamagedFiles } from '../../core/store/damaged.ts'
+import { UsageError } from '../../cli/verbs/command.ts'
+import { runVerb } from '../../cli/table.ts'
 import { createDesk, read, snapshot } from '../support/desk.ts'
 import { writeFile } from '../support/home.ts'
 import { projectPath } from '../support/project.ts'
@@ -40,7 +38,7 @@ function edit(text, { isLog, pick, value, cuts }) {
 async function inReleasedHome(work) {
   const { home, desk } = createDesk()
   cpSync(FIXTURE, home.dshHome, { recursive: true })
-  const run = ([name, ...words]) => runVerb(VERBS[name], CLI_VERBS[name], words, { desk, cwd: home.workspace }).then(
+  const run = ([name, ...words]) => runVerb(name, words, { desk, cwd: home.workspace }).then(
     () => true,
     (error) => (error instanceof Refusal || error instanceof UsageError || error.code === 'ENAMETOOLONG' ? false : Promise.reject(error)),
   )

@@ -2,12 +2,12 @@ import assert from 'node:assert/strict'
 import { mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import fc from 'fast-check'
-import { requireSkill } from '../../core/library/skill.ts'
-import { Refusal } from '../../core/refusal.ts'
-import { listPending, proposalFile } from '../../core/review/candidate.ts'
-import { isPortablePath } from '../../core/state/paths.ts'
-import { exportTo } from '../../core/transfer/export-skills.ts'
-import { importFrom } from '../../core/transfer/import-skills.ts'
+import { requireSkill } from '../../core/library/skills/skill.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import { listPending, candidateFile } from '../../core/library/candidate.ts'
+import { isPortablePath } from '../../core/store/paths.ts'
+import { exportTo } from '../../core/features/transfer/export-skills.ts'
+import { importFrom } from '../../core/features/transfer/import-skills.ts'
 import { createDesk, snapshot } from '../support/desk.ts'
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
 import { type Entry, zipBytes } from '../unit/transfer/sources.ts'
@@ -38,7 +38,7 @@ describe('import', () => {
     assert.deepEqual([...pending.keys()].sort(), filed.map(({ id }) => id).sort())
     assert.deepEqual(readdirSync(home.dshHome).filter((name) => name !== 'skill-desk'), [])
     return filed.map(({ id, resources }) => {
-      const files = snapshot(dirname(proposalFile(desk, pending.get(id)!, pending.get(id)!.proposals[0]!)))
+      const files = snapshot(dirname(candidateFile(desk, pending.get(id)!, pending.get(id)!.proposals[0]!)))
       const paths = Object.keys(files)
       assert.deepEqual(paths.toSorted(), ['SKILL.md', ...resources].sort())
       assert.ok(paths.every(isPortablePath))

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import type { Refusal } from '../../core/refusal.ts'
-import { proposalFile } from '../../core/review/candidate.ts'
-import { type Draft, fileCandidate } from '../../core/review/file-candidate.ts'
-import { locateDesk } from '../../core/state/desk.ts'
+import type { Refusal } from '../../core/base/refusal.ts'
+import { candidateFile } from '../../core/library/candidate.ts'
+import { type NewCandidate, fileCandidate } from '../../core/features/review/file-candidate.ts'
+import { locateDesk } from '../../core/store/desk.ts'
 import { createHome, skillText, type TestHome } from './home.ts'
 
 export function deskOf(home: TestHome) {
@@ -21,20 +21,20 @@ export function baseAt(path: string) {
   return { name: /^name: (\S+)/m.exec(read(path))?.[1] ?? basename(dirname(path)), path, text: read(path) }
 }
 
-export function draftOf(name: string, more: Partial<Draft> = {}): Draft {
+export function draftOf(name: string, more: Partial<NewCandidate> = {}): NewCandidate {
   const evidence = [{ at: new Date().toISOString(), sessionId: 'session-1', turn: 1, task: `Do ${name}` }]
   return { kind: 'new', origin: 'drafted', reason: 'It recurs.', evidence, skills: [{ name, text: skillText(name) }], ...more }
 }
 
-export function updateOf(path: string, text: string, more: Partial<Draft> = {}): Draft {
+export function updateOf(path: string, text: string, more: Partial<NewCandidate> = {}): NewCandidate {
   const target = baseAt(path)
   return draftOf(target.name, { kind: 'update', skills: [{ name: target.name, text, target }], ...more })
 }
 
 /** Files a draft as the plugin would, and returns the candidate with the path of its first SKILL.md. */
-export async function propose(home: TestHome, draft: Draft) {
+export async function propose(home: TestHome, draft: NewCandidate) {
   const { candidate, outcome } = await fileCandidate(deskOf(home), draft)
-  return { ...candidate, outcome, file: proposalFile(deskOf(home), candidate, candidate.proposals[0]) }
+  return { ...candidate, outcome, file: candidateFile(deskOf(home), candidate, candidate.proposals[0]) }
 }
 
 /** Every file and link below `folder`, with its content. */

@@ -1,4 +1,4 @@
-import { packTarball, packVsix } from '../../scripts/pack.ts'
+import { packTarball, packVsix } from './pack.ts'
 import { tempDir } from './home.ts'
 
 let vsix: Promise<string> | undefined

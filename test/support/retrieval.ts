@@ -1,4 +1,4 @@
-import { parseSkill } from '../../core/format/skill-file.ts'
+import { parseSkill } from '../../core/text/front-matter/skill-file.ts'
 import { corpusQueries, type CorpusQuery, corpusSkills } from './corpus.ts'
 
 export interface SearchableSkill { id: string; name: string; description: string; body: string }

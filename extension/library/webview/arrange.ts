@@ -1,10 +1,11 @@
-import { type Card, type Section, SECTIONS, type State } from '../protocol.ts'
+import type { Status } from '../../../core/library/status.ts'
+import { type Card, type Section, SECTIONS } from '../protocol.ts'
 
 export type Order = 'name' | 'uses' | 'recent' | 'tokens'
 
 export interface Filters {
   section: Section | 'all'
-  state: State | 'unused' | 'any'
+  state: Status | 'unused' | 'any'
   order: Order
 }
 
@@ -17,7 +18,7 @@ const COMPARE: Record<Order, (a: Card, b: Card) => number> = {
 }
 
 function hasState(card: Card, state: Filters['state']): boolean {
-  if (state === 'unused') return card.section !== 'pending' && card.uses === 0
+  if (state === 'unused') return card.isUnused === true
   return state === 'any' || card.states.includes(state)
 }
 

@@ -1,4 +1,4 @@
-import { t } from '../../../core/messages.ts'
+import { t } from '../../../core/base/messages.ts'
 import type { Shelf } from './arrange.ts'
 import { html } from './dom.ts'
 import { HEADING_HEIGHT, layOut, ROW_HEIGHT, type Slot, slotAfterKey } from './grid-layout.ts'

@@ -1,4 +1,4 @@
-import { t } from '../../../core/messages.ts'
+import { t } from '../../../core/base/messages.ts'
 import type { Cost } from '../protocol.ts'
 import { html } from './dom.ts'
 import { formatNumber } from './wording.ts'

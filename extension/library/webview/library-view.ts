@@ -1,4 +1,4 @@
-import { t } from '../../../core/messages.ts'
+import { t } from '../../../core/base/messages.ts'
 import type { Action, Card, FromPage, ToPage } from '../protocol.ts'
 import { arrange, shelve } from './arrange.ts'
 import { CardGrid } from './card-grid.ts'

@@ -1,4 +1,4 @@
-import { useTranslations } from '../../../core/messages.ts'
+import { useTranslations } from '../../../core/base/messages.ts'
 import { type FromPage, ToPage } from '../protocol.ts'
 import { LibraryView } from './library-view.ts'
 

@@ -1,4 +1,4 @@
-import { t } from '../../../core/messages.ts'
+import { t } from '../../../core/base/messages.ts'
 import { button, type Child, html, redraw } from './dom.ts'
 
 const TABS = ['detail', 'timeline'] as const

@@ -1,4 +1,4 @@
-import { t } from '../../../core/messages.ts'
+import { t } from '../../../core/base/messages.ts'
 import type { Card } from '../protocol.ts'
 import type { Shelf } from './arrange.ts'
 import { html } from './dom.ts'

@@ -1,4 +1,4 @@
-import { t } from '../../../core/messages.ts'
+import { t } from '../../../core/base/messages.ts'
 import type { Turn, TurnEvent } from '../protocol.ts'
 import { html } from './dom.ts'
 import { type GoTo, mention } from './mention.ts'

@@ -1,5 +1,6 @@
-import { t } from '../../../core/messages.ts'
-import { type Card, SECTIONS, STATES } from '../protocol.ts'
+import { t } from '../../../core/base/messages.ts'
+import { STATUSES } from '../../../core/library/status.ts'
+import { type Card, SECTIONS } from '../protocol.ts'
 import type { Filters } from './arrange.ts'
 import { button, html, redraw } from './dom.ts'
 import { formatNumber, sectionName, stateName } from './wording.ts'
@@ -26,7 +27,7 @@ export class Toolbar {
     this.stateMenu = this.menu(t('State'), {
       any: t('Any state'),
       unused: t('Unused'),
-      ...Object.fromEntries(STATES.map((state) => [state, stateName(state)])),
+      ...Object.fromEntries(STATUSES.map((state) => [state, stateName(state)])),
     })
     this.orderMenu = this.menu(t('Order'), {
       name: t('By name'),

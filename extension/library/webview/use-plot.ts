@@ -1,4 +1,4 @@
-import { t } from '../../../core/messages.ts'
+import { t } from '../../../core/base/messages.ts'
 import { html } from './dom.ts'
 import { formatDay, formatNumber, usesText } from './wording.ts'
 

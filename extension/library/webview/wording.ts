@@ -1,5 +1,6 @@
-import { t } from '../../../core/messages.ts'
-import type { Card, Section, State } from '../protocol.ts'
+import { t } from '../../../core/base/messages.ts'
+import type { Status } from '../../../core/library/status.ts'
+import type { Card, Section } from '../protocol.ts'
 
 const locale = document.documentElement.lang
 const WHOLE = new Intl.NumberFormat(locale)
@@ -24,7 +25,7 @@ export function sectionMeaning(section: Section): string {
   }[section]
 }
 
-export function stateName(state: State): string {
+export function stateName(state: Status): string {
   return {
     broken: t('Broken'),
     unchecked: t('Too large to check'),
@@ -44,7 +45,7 @@ export function stampsOf({ kind, states }: Card): string[] {
 }
 
 export function usesText(uses: number): string {
-  if (uses === 0) return t('unused')
+  if (uses === 0) return t('never used')
   return uses === 1 ? t('1 use') : t('{0} uses', formatNumber(uses))
 }
 

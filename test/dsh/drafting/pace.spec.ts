@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { listRequests } from '../../../core/activity/requests.ts'
+import { listRequests } from '../../../core/library/activity/requests.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
 import { deskOf } from '../../support/desk.ts'
 import { type HeadlessOptions, runHeadless, startHeadless } from '../../support/dsh/headless.ts'

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Activity, readActivity } from '../../../core/activity/activity.ts'
-import { listPending, proposalFile } from '../../../core/review/candidate.ts'
-import { readIfPresent } from '../../../core/state/files.ts'
+import { type Activity, readActivity } from '../../../core/library/activity/activity.ts'
+import { listPending, candidateFile } from '../../../core/library/candidate.ts'
+import { readIfPresent } from '../../../core/store/files.ts'
 import { deskOf } from '../../support/desk.ts'
 import type { TestHome } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
@@ -11,7 +11,7 @@ const NOT_AN_END = ['injected', 'loaded', 'invoked', 'picked', 'picked-none', 'e
 
 export function pendingIn(home: TestHome) {
   const desk = deskOf(home)
-  return listPending(desk).map((candidate) => ({ ...candidate, text: readFileSync(proposalFile(desk, candidate, candidate.proposals[0]!), 'utf8') }))
+  return listPending(desk).map((candidate) => ({ ...candidate, text: readFileSync(candidateFile(desk, candidate, candidate.proposals[0]!), 'utf8') }))
 }
 
 /** The activity lines that say what became of a turn or a request. */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { listRequests, removeRequest } from '../../../core/activity/requests.ts'
+import { listRequests, removeRequest } from '../../../core/library/activity/requests.ts'
 import { SECRET_FORMS } from '../../fixtures/secret-forms.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
 import { cliJson } from '../../support/cli.ts'

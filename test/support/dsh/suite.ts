@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { readActivity } from '../../../core/activity/activity.ts'
+import { readActivity } from '../../../core/library/activity/activity.ts'
 import { createDesk } from '../desk.ts'
 import { isOld } from './hosts.ts'
 import type { DshOptions } from './launch.ts'

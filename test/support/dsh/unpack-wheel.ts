@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process'
 import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { NEWEST_TESTED_DSH } from '../../../core/doctor/host-checks.ts'
+import { NEWEST_TESTED_DSH } from '../../../core/features/setup/doctor/host-checks.ts'
 import { writeFile } from '../home.ts'
 
 const WHEEL = `deepseek-harness-runtime-bin==${NEWEST_TESTED_DSH.replace('-rc.', 'rc')}`
@@ -12,8 +12,8 @@ const SANDBOX_LAUNCHER_VERSION = '0.1.2'
 
 /** Only code that runs inside the executable can read its files, and not with `cpSync`. This exits before any model is called. */
 const COPYING_PLUGIN = `
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 
 export function apply(_, { target }) {
   const source = join(dirname(process.argv[1]), 'node_modules')

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import type { Nodes } from 'mdast'
 import { fromMarkdown } from 'mdast-util-from-markdown'
-import { Markdown } from '../../../core/checks/resources/markdown.ts'
-import { splitStrictly } from '../../../core/format/front-matter.ts'
+import { Markdown } from '../../../core/text/markdown.ts'
+import { splitStrictly } from '../../../core/text/front-matter/front-matter.ts'
 import { corpusSkills, describeWithCorpus } from '../../support/corpus.ts'
 
 function urlsIn(node: Nodes): string[] {

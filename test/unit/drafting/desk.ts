@@ -1,18 +1,18 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { draftFromTurn } from '../../../core/drafting/draft-turn.ts'
-import type { Drafter, Prompt } from '../../../core/drafting/drafter.ts'
-import { prepareTurn, type RawTurn, secretsOfTurn } from '../../../core/drafting/prepare-turn.ts'
-import { saveTurn } from '../../../core/drafting/saved-turns.ts'
-import { parseSkill } from '../../../core/format/skill-file.ts'
-import { sessionRoot } from '../../../core/library/roots.ts'
-import { loadedSkills, scanLibrary } from '../../../core/library/scan.ts'
-import { resolveOptions } from '../../../core/options/options.ts'
-import { listPending, proposalFile } from '../../../core/review/candidate.ts'
-import { fileCandidate } from '../../../core/review/file-candidate.ts'
-import { rejectCandidate } from '../../../core/review/settle.ts'
-import { worthRemembering } from '../../../core/secrets/mask.ts'
-import { locateDesk } from '../../../core/state/desk.ts'
+import { draftFromTurn } from '../../../core/features/learning/draft-turn.ts'
+import type { Drafter, Prompt } from '../../../core/features/learning/drafter.ts'
+import { prepareTurn, type RawTurn, secretsOfTurn } from '../../../core/features/learning/prepare-turn.ts'
+import { saveTurn } from '../../../core/features/learning/saved-turns.ts'
+import { parseSkill } from '../../../core/text/front-matter/skill-file.ts'
+import { sessionRoot } from '../../../core/library/skills/roots.ts'
+import { loadedSkills, scanLibrary } from '../../../core/library/skills/scan.ts'
+import { resolveOptions } from '../../../core/library/options/options.ts'
+import { listPending, candidateFile } from '../../../core/library/candidate.ts'
+import { fileCandidate } from '../../../core/features/review/file-candidate.ts'
+import { rejectCandidate } from '../../../core/features/review/settle.ts'
+import { worthRemembering } from '../../../core/text/secrets/mask.ts'
+import { locateDesk } from '../../../core/store/desk.ts'
 import type { TrialTurn } from '../../fixtures/prompt-trial/turns.ts'
 import { createHome, writeFile } from '../../support/home.ts'
 
@@ -92,7 +92,7 @@ export class DraftingDesk {
 
   get pending() {
     return listPending(this.desk).map((candidate) => {
-      const files = candidate.proposals.map((proposal) => proposalFile(this.desk, candidate, proposal))
+      const files = candidate.proposals.map((proposal) => candidateFile(this.desk, candidate, proposal))
       return { ...candidate, file: files[0]!, text: readFileSync(files[0]!, 'utf8') }
     })
   }

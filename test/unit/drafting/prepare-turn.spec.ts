@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { prepareTurn } from '../../../core/drafting/prepare-turn.ts'
+import { prepareTurn } from '../../../core/features/learning/prepare-turn.ts'
 import { madeUp, SECRET_FORMS, survivingPiece } from '../../fixtures/secret-forms.ts'
 import { rawTurn, withUserHome } from './desk.ts'
 

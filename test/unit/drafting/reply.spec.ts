@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
-import { BadReply, readReply, type ReplyRules } from '../../../core/drafting/reply.ts'
-import { EXAMPLE_TOOL } from '../../../core/tool-skills/drafted-tool.ts'
+import { BadReply, readReply, type ReplyRules } from '../../../core/features/learning/reply.ts'
+import { EXAMPLE_TOOL } from '../../../core/features/tool-skills/drafted-tool.ts'
 import { skillText } from '../../support/home.ts'
 
 const FENCE = '```'

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { isRepeat } from '../../../extension/shell/held-key.ts'
+import { isRepeat } from '../../../extension/commands/held-key.ts'
 
 describe('presses of one key', () => {
   for (const [what, times, counted] of [

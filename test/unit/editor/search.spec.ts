@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { LiveSearch } from '../../../extension/search/live-search.ts'
-import { roughMatches } from '../../../extension/search/rough-match.ts'
 import { waitFor } from '../../support/wait.ts'
+import { searchByName } from '../../../core/text/name-search.ts'
 
-describe('rough matches, which need no index', () => {
+describe('searching names and descriptions', () => {
   const skills = [
     { name: 'make-slides', description: 'Create a deck for a talk.' },
     { name: 'pdf-forms', description: 'Create and fill PDF forms.' },
@@ -15,13 +15,19 @@ describe('rough matches, which need no index', () => {
     ['put a name before a description', 'slides', ['make-slides', 'notes']],
     ['weigh a rare word above a common one', 'create talk', ['make-slides', 'notes', 'pdf-forms']],
     ['ignore case, and match an unfinished word', 'PDF fo', ['pdf-forms', 'make-slides']],
+    ['forgive a typo', 'slidez', ['make-slides', 'notes']],
+    ['find the middle of a word', 'eekl', ['weekly']],
     ['find Chinese inside a sentence', '帮我写周报', ['weekly']],
     ['find one Chinese character', '报', ['weekly']],
     ['take no sign for a pattern', '(.*[ bare', ['bare']],
     ['find nothing for signs alone', '.*', []],
   ] as const) {
-    it(what, () => assert.deepEqual(roughMatches(skills, query, (skill) => skill).map(({ name }) => name), expected))
+    it(what, () => assert.deepEqual(searchByName(skills, query, (skill) => skill).map(({ name }) => name), expected))
   }
+
+  it('can ask for every word', () => {
+    assert.deepEqual(searchByName(skills, 'create slid', (skill) => skill, { needsEveryWord: true }).map(({ name }) => name), ['make-slides', 'notes'])
+  })
 })
 
 describe('searching as a person types', () => {

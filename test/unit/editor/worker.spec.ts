@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { resolveOptions } from '../../../core/options/options.ts'
+import { resolveOptions } from '../../../core/library/options/options.ts'
 import { Worker, type WorkerSetting } from '../../../extension/worker/worker.ts'
 import { createDesk, draftOf, propose, refusal } from '../../support/desk.ts'
 import { writeFile, writeSkill } from '../../support/home.ts'

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { parseSkill } from '../../../core/format/skill-file.ts'
+import { parseSkill } from '../../../core/text/front-matter/skill-file.ts'
 import { importFromDsh } from '../../support/dsh/hosts.ts'
 import { tempDir, writeFile } from '../../support/home.ts'
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { setField } from '../../../core/format/edit-front-matter.ts'
+import { setField } from '../../../core/text/front-matter/edit-front-matter.ts'
 import { withFences } from './marked.ts'
 
 describe('setField', () => {

@@ -1,4 +1,4 @@
-import type { Span } from '../../../core/format/text-edits.ts'
+import type { Span } from '../../../core/text/text-edits.ts'
 
 /** Takes the « and » out of a text and says where they stood. */
 export function unmark(marked: string): Span & { text: string } {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { injectionIn, injectionText, namesIn } from '../../../core/injection/text.ts'
+import { injectionIn, injectionText, namesIn } from '../../../core/features/offering/injection/text.ts'
 
 const skill = (name: string, body = 'Do it.') => ({ content: `<skill_content name="${name}">\n<skill_resources>\n</skill_resources>\n${body}\n</skill_content>` })
 const inPrompt = (section: string) => `You are an agent.\n\n${section}\n\nThe folder is /project.`

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { hasUnseenChange } from '../../../core/injection/unseen.ts'
+import { hasUnseenChange } from '../../../core/features/offering/injection/unseen.ts'
 
 describe('whether a save carries a change that the person has not seen', () => {
   const cases: [title: string, loaded: string, saved: string, seen: string, unseen: boolean][] = [

@@ -3,10 +3,10 @@ import { rmSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { Range } from 'vscode-languageserver'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { CHECK_LIBRARY_COMMAND } from '../../../core/checks/protocol.ts'
-import { fileCandidate } from '../../../core/review/file-candidate.ts'
-import { proposalFile } from '../../../core/review/candidate.ts'
-import { locateDesk } from '../../../core/state/desk.ts'
+import { CHECK_LIBRARY_COMMAND } from '../../../language-server/lsp/protocol.ts'
+import { fileCandidate } from '../../../core/features/review/file-candidate.ts'
+import { candidateFile } from '../../../core/library/candidate.ts'
+import { locateDesk } from '../../../core/store/desk.ts'
 import { skillText, writeFile, writeSkill } from '../../support/home.ts'
 import { SERVER_PATH, uriOf } from '../../support/lsp.ts'
 import { startProcess } from '../../support/process.ts'
@@ -109,7 +109,7 @@ describe('language server: diagnostics', () => {
     const text = skillText('updated', { body: '[a](there.md) [b](gone.md)' })
     const skills = [{ name: 'updated', text, target: { name: 'updated', path: target, text: skillText('updated') } }]
     const { candidate } = await fileCandidate(desk, { kind: 'update', origin: 'drafted', reason: '', evidence: [], skills })
-    const document = await session.client.open(proposalFile(desk, candidate, candidate.proposals[0]!))
+    const document = await session.client.open(candidateFile(desk, candidate, candidate.proposals[0]!))
     assert.equal(document.textAt((await document.expect(['link.missing']))[0]!.range), 'gone.md')
   })
 

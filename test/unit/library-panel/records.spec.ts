@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import type { Activity } from '../../../core/activity/activity.ts'
+import type { Activity } from '../../../core/library/activity/activity.ts'
 import { countByDay, dayInWords } from '../../../extension/library/days.ts'
 import { lineageOf } from '../../../extension/library/lineage.ts'
 import { remarkOnCandidate, remarkOnSkill } from '../../../extension/library/remark.ts'

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { CardFeed } from '../../../extension/library/card-feed.ts'
-import type { Entry } from '../../../extension/library/cards.ts'
+import type { LibraryItem } from '../../../extension/library/cards.ts'
 import { libraryPage } from '../../../extension/library/page.ts'
 import { type Card, FromPage, type ToPage } from '../../../extension/library/protocol.ts'
 import { arrange, type Filters, shelve } from '../../../extension/library/webview/arrange.ts'
@@ -11,7 +11,7 @@ const names = (cards: Card[]) => cards.map(({ name }) => name).join(' ')
 
 describe('arranging the Library’s cards', () => {
   const cards = new Map([
-    card('c', { uses: 5, lastUsedAt: 1, tokens: 10 }), card('a', { states: ['broken'] }),
+    card('c', { uses: 5, lastUsedAt: 1, tokens: 10 }), card('a', { states: ['broken'], isUnused: true }),
     card('b', { uses: 1, lastUsedAt: 9, tokens: 30, states: ['injected', 'pinned'] }), card('d', { section: 'pending', tokens: 20 }),
   ].map((each) => [each.id, each]))
   const rows: [Partial<Filters>, string[] | undefined, string][] = [
@@ -57,7 +57,7 @@ describe('feeding cards to the page', () => {
     const posted: ToPage[] = []
     const feed = new CardFeed(async (message) => posted.push(message))
     const send = async (cards: Card[]) => {
-      await feed.send(cards.map((each) => ({ card: each }) as Entry), new AbortController().signal)
+      await feed.send(cards.map((each) => ({ card: each }) as LibraryItem), new AbortController().signal)
       return posted.splice(0).map((message) => message.type === 'cards' && [message.changed.length, message.removed])
     }
     const many = () => Array.from({ length: 2500 }, (_, number) => card(`s${number}`))

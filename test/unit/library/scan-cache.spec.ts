@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, wr
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
-import { hashOf } from '../../../core/state/hash.ts'
+import { hashOf } from '../../../core/base/hash.ts'
 import { runCli } from '../../support/cli.ts'
 import { createDesk, read } from '../../support/desk.ts'
 import { writeFile, writeSkill } from '../../support/home.ts'
@@ -12,9 +12,9 @@ import { projectPath } from '../../support/project.ts'
 
 const SCAN = `
   import { inspect } from 'node:util'
-  import { listRoots } from ${JSON.stringify(pathToFileURL(projectPath('core/library/roots.ts')))}
-  import { scanLibrary } from ${JSON.stringify(pathToFileURL(projectPath('core/library/scan.ts')))}
-  import { locateDesk } from ${JSON.stringify(pathToFileURL(projectPath('core/state/desk.ts')))}
+  import { listRoots } from ${JSON.stringify(pathToFileURL(projectPath('core/library/skills/roots.ts')))}
+  import { scanLibrary } from ${JSON.stringify(pathToFileURL(projectPath('core/library/skills/scan.ts')))}
+  import { locateDesk } from ${JSON.stringify(pathToFileURL(projectPath('core/store/desk.ts')))}
   for (const { name, fields, error } of (await scanLibrary(listRoots(locateDesk()))).skills)
     console.log(name, inspect(fields, { breakLength: Infinity }), error?.code)`
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { mkdirSync, rmSync, symlinkSync, truncateSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
-import { customRoot, listRoots } from '../../../core/library/roots.ts'
-import { loadedSkills, rescanLibrary, scanLibrary } from '../../../core/library/scan.ts'
+import { customRoot, listRoots } from '../../../core/library/skills/roots.ts'
+import { loadedSkills, rescanLibrary, scanLibrary } from '../../../core/library/skills/scan.ts'
 import { createDesk } from '../../support/desk.ts'
 import { createHome, skillText, writeFile, writeSkill } from '../../support/home.ts'
 

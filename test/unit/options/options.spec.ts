@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
-import { resolveOptions } from '../../../core/options/options.ts'
-import { readOptions, saveOptions } from '../../../core/options/saved-options.ts'
+import { resolveOptions } from '../../../core/library/options/options.ts'
+import { readOptions, saveOptions } from '../../../core/library/options/saved-options.ts'
 import { createDesk } from '../../support/desk.ts'
 
 describe('options', () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
-import { requireSkill } from '../../../core/library/skill.ts'
-import { runsAsRecipe } from '../../../core/recipes/drafted-inputs.ts'
-import { acceptCandidate } from '../../../core/review/accept.ts'
+import { requireSkill } from '../../../core/library/skills/skill.ts'
+import { runsAsRecipe } from '../../../core/features/learning/drafted-inputs.ts'
+import { acceptCandidate } from '../../../core/features/review/accept.ts'
 import { createDesk, draftOf, propose, updateOf } from '../../support/desk.ts'
 import { writeFile } from '../../support/home.ts'
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
-import type { RecipeInput } from '../../../core/recipes/inputs.ts'
-import { faultOfInput, hasRecipeInputs, recipePrompt, recipeValues } from '../../../core/recipes/prompt.ts'
+import type { RecipeInput } from '../../../core/text/recipes/inputs.ts'
+import { faultOfInput, hasRecipeInputs, recipePrompt, recipeValues } from '../../../core/text/recipes/prompt.ts'
 
 const client: RecipeInput = { name: '客户', type: 'string', required: true }
 const days: RecipeInput = { name: 'days', type: 'number', required: false, default: 30 }

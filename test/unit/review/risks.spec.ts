@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
-import { planAccept } from '../../../core/review/plan.ts'
-import { findRisks } from '../../../core/review/risks.ts'
+import { planAccept } from '../../../core/features/review/plan.ts'
+import { findRisks } from '../../../core/features/review/risks.ts'
 import { createDesk, propose, updateOf } from '../../support/desk.ts'
 import { skillText, writeFile } from '../../support/home.ts'
 

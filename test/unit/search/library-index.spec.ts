@@ -2,14 +2,14 @@ import assert from 'node:assert/strict'
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import { userRoot } from '../../../core/library/roots.ts'
-import { scanLibrarySync } from '../../../core/library/scan.ts'
-import { discoverSkills } from '../../../core/search/discover.ts'
-import { INDEX_FORMAT, indexLibrary } from '../../../core/search/library-index.ts'
-import { searchSkills } from '../../../core/search/search.ts'
-import { encodeSegment } from '../../../core/search/segment-file.ts'
-import { placesOf } from '../../../core/search/skill-index.ts'
-import { locateDesk } from '../../../core/state/desk.ts'
+import { userRoot } from '../../../core/library/skills/roots.ts'
+import { scanLibrarySync } from '../../../core/library/skills/scan.ts'
+import { discoverSkills } from '../../../core/library/search/discover.ts'
+import { INDEX_FORMAT, indexLibrary } from '../../../core/library/search/library-index.ts'
+import { searchSkills } from '../../../core/text/ranking/search.ts'
+import { encodeSegment } from '../../../core/library/search/segment-file.ts'
+import { slotsOf } from '../../../core/text/ranking/skill-index.ts'
+import { locateDesk } from '../../../core/store/desk.ts'
 import { cliJson, runCli } from '../../support/cli.ts'
 import { createHome, skillText, type TestHome, writeFile, writeSkill } from '../../support/home.ts'
 
@@ -46,7 +46,7 @@ describe('the cached index', () => {
     const before = await index()
     writeSkill(home.userRoot, 'zoo', { body: 'Feed the tapir.' })
     const after = await index()
-    assert.deepEqual(after.skills.filter((_, at) => after.places[at] !== before.places[at]).map(({ name }) => name), ['zoo'])
+    assert.deepEqual(after.skills.filter((_, at) => after.slots[at] !== before.slots[at]).map(({ name }) => name), ['zoo'])
     assert.deepEqual([await found('tapir'), await found('okapi')], [['zoo'], []])
     rmSync(join(home.userRoot, 'zoo'), { recursive: true })
     assert.deepEqual(await found('tapir'), [])
@@ -100,7 +100,7 @@ describe('the cached index', () => {
 
   it('changes its format number whenever the stored form changes', () => {
     const skill = { name: 'sum-csv', description: 'Adds totals. Not for charts. 汇总表格', body: '# Steps\nRun awk.\n```\nawk -F,\n```' }
-    const { name } = encodeSegment({ segment: placesOf([skill], Infinity)[0].segment, sources: [{ path: 'p', stamp: 's' }] })
+    const { name } = encodeSegment({ segment: slotsOf([skill], Infinity)[0].segment, sources: [{ path: 'p', stamp: 's' }] })
     assert.deepEqual([INDEX_FORMAT, name.slice(0, 16)], [2, 'dc5d93e5c0a2ed25'])
   })
 })

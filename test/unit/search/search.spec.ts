@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
-import { searchSkills } from '../../../core/search/search.ts'
-import { buildIndex } from '../../../core/search/skill-index.ts'
+import { searchSkills } from '../../../core/text/ranking/search.ts'
+import { buildIndex } from '../../../core/text/ranking/skill-index.ts'
 import { describeWithCorpus } from '../../support/corpus.ts'
 import { answerableQueries, retrievalScores, searchableCorpus } from '../../support/retrieval.ts'
 
@@ -122,7 +122,7 @@ describe('buildIndex', () => {
     const before = buildIndex(skills)
     skills[0].body = 'Watch the giraffe.'
     const after = buildIndex(skills)
-    assert.deepEqual(after.places.map((place, at) => place === before.places[at]), skills.map((_, at) => at > 0))
+    assert.deepEqual(after.slots.map((place, at) => place === before.slots[at]), skills.map((_, at) => at > 0))
     assert.deepEqual(['giraffe', 'canary'].map((word) => searchSkills(after, word).length), [1, 0])
     assert.equal(searchSkills(before, 'canary').length, 1)
   })

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { lintSource } from '@secretlint/core'
 import { rules } from '@secretlint/secretlint-rule-preset-recommend'
-import { findSecrets } from '../../../core/secrets/find.ts'
-import { maskDraft, maskSkill } from '../../../core/secrets/mask-update.ts'
-import { maskSecrets } from '../../../core/secrets/mask.ts'
+import { findSecrets } from '../../../core/text/secrets/find.ts'
+import { maskDraft, maskSkill } from '../../../core/text/secrets/mask-update.ts'
+import { maskSecrets } from '../../../core/text/secrets/mask.ts'
 import { madeUp, SECRET_FORMS } from '../../fixtures/secret-forms.ts'
 import { corpusSkills, describeWithCorpus } from '../../support/corpus.ts'
 

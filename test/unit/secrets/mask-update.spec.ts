@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
-import { maskDraft, maskSkill } from '../../../core/secrets/mask-update.ts'
-import { MASK } from '../../../core/secrets/mask.ts'
+import { maskDraft, maskSkill } from '../../../core/text/secrets/mask-update.ts'
+import { MASK } from '../../../core/text/secrets/mask.ts'
 
 const base = '# Deploy\n\nRun `mysql -pqz7wk9x`.\nDB_PASSWORD=first1x\nDB_PASSWORD=second2x\n'
 

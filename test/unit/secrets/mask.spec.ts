@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
-import { findSecrets } from '../../../core/secrets/find.ts'
-import { maskJson, maskWithCutCopies, secretsIn } from '../../../core/secrets/mask-json.ts'
-import { MASK, maskSecrets, worthRemembering } from '../../../core/secrets/mask.ts'
+import { findSecrets } from '../../../core/text/secrets/find.ts'
+import { maskJson, maskWithCutCopies, secretsIn } from '../../../core/text/secrets/mask-json.ts'
+import { MASK, maskSecrets, worthRemembering } from '../../../core/text/secrets/mask.ts'
 import { madeUp, SECRET_FORMS, survivingPiece } from '../../fixtures/secret-forms.ts'
 import { TURN_LEAKS } from '../../fixtures/turn-leaks.ts'
 

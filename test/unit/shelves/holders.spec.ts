@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { listRoots, userRoot } from '../../../core/library/roots.ts'
-import { createSkill } from '../../../core/shelves/edit.ts'
-import { scanAhead } from '../../../core/shelves/holders.ts'
+import { listRoots, userRoot } from '../../../core/library/skills/roots.ts'
+import { createSkill } from '../../../core/features/shelves/edit.ts'
+import { scanAhead } from '../../../core/library/changes/holders.ts'
 import { createDesk, refusal, snapshot } from '../../support/desk.ts'
 import { skillText, writeSkill } from '../../support/home.ts'
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { undo } from '../../../core/journal/undo.ts'
-import { deleteSkill } from '../../../core/shelves/edit.ts'
-import { disableSkill, enableSkill, moveSkill, renameSkill } from '../../../core/shelves/move.ts'
+import { undo } from '../../../core/features/upkeep/undo.ts'
+import { deleteSkill } from '../../../core/features/shelves/edit.ts'
+import { disableSkill, enableSkill, moveSkill, renameSkill } from '../../../core/features/shelves/move.ts'
 import { createDesk, read, refusal, snapshot } from '../../support/desk.ts'
 import { skillText, writeFile, writeSkill } from '../../support/home.ts'
 

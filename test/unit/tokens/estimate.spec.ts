@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { Tokenizer } from '@huggingface/tokenizers'
-import { estimateTokens } from '../../../core/tokens/estimate.ts'
+import { estimateTokens } from '../../../core/text/tokens.ts'
 import { corpusSkills, describeWithCorpus } from '../../support/corpus.ts'
 import { projectPath } from '../../support/project.ts'
 

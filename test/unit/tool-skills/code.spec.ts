@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
-import { EXAMPLE_TOOL, faultsOfDraftedTool, splitToolReply } from '../../../core/tool-skills/drafted-tool.ts'
-import { inspectCode } from '../../../core/tool-skills/inspect-code.ts'
+import { EXAMPLE_TOOL, faultsOfDraftedTool, splitToolReply } from '../../../core/features/tool-skills/drafted-tool.ts'
+import { inspectCode } from '../../../core/features/tool-skills/inspect-code.ts'
 
 describe("inspecting a tool skill's code", () => {
   it('lists its tools and services, and not what comments and strings say', () => {

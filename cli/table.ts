@@ -1,0 +1,159 @@
+// Every verb of the CLI and of the plugin's slash command. To add one, add a row here and its code in verbs/.
+import { runWords } from './run-words.ts'
+import type { Invocation, Output, Verb } from './verbs/command.ts'
+
+export { UsageError } from './verbs/command.ts'
+
+/** A flag that takes no value. */
+const SWITCH = ''
+const DESTINATION_FLAGS = { session: SWITCH, project: '<dir>', dest: '<dir>' }
+
+export const VERBS: Record<string, Verb> = {
+  list: {
+    summary: 'List the pending candidates',
+    flags: { rejected: SWITCH },
+    inChat: true,
+    load: async () => (await import('./verbs/list.ts')).list,
+  },
+  show: {
+    summary: 'Print a candidate with its source and risks',
+    args: { usage: '<id>', fewest: 1, most: 1 },
+    inChat: true,
+    load: async () => (await import('./verbs/show.ts')).show,
+  },
+  diff: {
+    summary: 'Show what accepting would change',
+    args: { usage: '<id>', fewest: 1, most: 1 },
+    flags: { ...DESTINATION_FLAGS },
+    inChat: true,
+    load: async () => (await import('./verbs/show.ts')).diff,
+  },
+  accept: {
+    summary: 'Make a candidate a skill',
+    args: { usage: '<id>', fewest: 1, most: 1 },
+    flags: { ...DESTINATION_FLAGS, 'approve-code': SWITCH, 'allow-secrets': SWITCH },
+    inChat: true,
+    load: async () => (await import('./verbs/accept.ts')).accept,
+  },
+  reject: {
+    summary: 'Reject a candidate; "restore" brings it back',
+    args: { usage: '<id>', fewest: 1, most: 1 },
+    flags: { reason: '<text>' },
+    inChat: true,
+    load: async () => (await import('./verbs/reject.ts')).reject,
+  },
+  draft: {
+    summary: 'Draft a candidate from a session’s last turn',
+    args: { usage: '[<session id>]', fewest: 0, most: 1 },
+    inChat: true,
+    load: async () => (await import('./verbs/draft.ts')).draft,
+  },
+  revise: {
+    summary: 'Ask the model to change a candidate',
+    args: { usage: '<id> <instruction>…', fewest: 2, most: Infinity },
+    load: async () => (await import('./verbs/draft.ts')).revise,
+  },
+  undo: {
+    summary: 'Reverse the last change, or the one named',
+    args: { usage: '[<change number>]', fewest: 0, most: 1 },
+    load: async () => (await import('./verbs/history.ts')).undo,
+  },
+  history: {
+    summary: 'List the changes or a skill’s versions; print one, or diff two',
+    args: { usage: '[<skill> [<version> [<version>]]]', fewest: 0, most: 3 },
+    load: async () => (await import('./verbs/history.ts')).history,
+  },
+  restore: {
+    summary: 'Bring back a rejected candidate or a version of a skill',
+    args: { usage: '<id> | <skill> <version>', fewest: 1, most: 2 },
+    load: async () => (await import('./verbs/history.ts')).restore,
+  },
+  purge: {
+    summary: 'Erase a candidate, or a skill’s history, for good; --yes confirms',
+    args: { usage: '<id | skill>', fewest: 1, most: 1 },
+    flags: { yes: SWITCH },
+    load: async () => (await import('./verbs/purge.ts')).purge,
+  },
+  activity: {
+    summary: 'Show what happened after recent turns, and why',
+    load: async () => (await import('./verbs/activity.ts')).activity,
+  },
+  inject: {
+    summary: 'Choose the skills that are sent with every request',
+    args: { usage: 'add <name>… | remove <name>… | mode <mode> | list', fewest: 1, most: Infinity },
+    flags: { unlisted: SWITCH },
+    load: async () => (await import('./verbs/inject.ts')).inject,
+  },
+  tool: {
+    summary: 'Inspect, approve and run the code of tool skills',
+    args: {
+      usage: 'list | inspect <skill> | approve <skill> <hash> | reject <skill> | start <skill> | stop <skill>',
+      fewest: 1,
+      most: 3,
+    },
+    load: async () => (await import('./verbs/tool.ts')).tool,
+  },
+  search: {
+    summary: 'Search the skills',
+    args: { usage: '[query]', fewest: 0, most: Infinity },
+    flags: { dir: '<dir>', limit: '<count>' },
+    stateless: true,
+    load: async () => (await import('./verbs/search.ts')).search,
+  },
+  check: {
+    summary: 'Say which skills DSH drops, and why',
+    args: { usage: '[path…]', fewest: 0, most: Infinity },
+    flags: { fix: SWITCH, ignore: '<code,…>' },
+    stateless: true,
+    load: async () => (await import('./verbs/check.ts')).check,
+  },
+  import: {
+    summary: 'Import a folder or zip of skills as candidates',
+    args: { usage: '<path>', fewest: 1, most: 1 },
+    load: async () => (await import('./verbs/import.ts')).importSkills,
+  },
+  export: {
+    summary: 'Write skills to a zip',
+    args: { usage: '[name…]', fewest: 0, most: Infinity },
+    flags: { out: '<zip>', force: SWITCH, 'allow-secrets': SWITCH },
+    load: async () => (await import('./verbs/export.ts')).exportSkills,
+  },
+  connect: {
+    summary: 'Install the plugin in DSH, for every profile',
+    flags: { 'take-over': SWITCH },
+    load: async () => (await import('./verbs/setup.ts')).connect,
+  },
+  disconnect: {
+    summary: 'Take the plugin out of DSH',
+    stateless: true,
+    load: async () => (await import('./verbs/setup.ts')).disconnect,
+  },
+  doctor: {
+    summary: 'Say what is wrong and what to do; --fix repairs old sessions',
+    flags: { fix: SWITCH },
+    stateless: true,
+    load: async () => (await import('./verbs/setup.ts')).doctor,
+  },
+}
+
+export function isVerb(name: string): boolean {
+  return Object.hasOwn(VERBS, name)
+}
+
+/** Runs a verb on the words that follow it. `printed` is the text, or the data where `--json` was given. */
+export function runVerb(
+  name: string,
+  words: string[],
+  caller: Pick<Invocation, 'desk' | 'cwd' | 'sessionId'>,
+): Promise<Output & { printed: string }> {
+  return runWords(VERBS[name]!, words, caller)
+}
+
+export function describeVerbs(program: string, names: string[]): string {
+  const describe = (name: string): string => {
+    const { args, flags = {}, summary } = VERBS[name]!
+    const flagUsages = Object.entries(flags).map(([flag, value]) => `[--${flag}${value && ` ${value}`}]`)
+    return `${[program, name, args?.usage, ...flagUsages].filter(Boolean).join(' ')}\n    ${summary}`
+  }
+  return names.map(describe).join('\n')
+}

@@ -1,0 +1,88 @@
+import { existsSync, statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { Refusal } from '../../core/base/refusal.ts'
+import { sessionDestination } from '../../core/features/review/index.ts'
+import { type Candidate, findCandidate, listPending, listSettled } from '../../core/library/candidate.ts'
+import type { Destination } from '../../core/library/changes/placement.ts'
+import { skillFileIn, throughUserRoot } from '../../core/library/skills/locate.ts'
+import { currentPathOf } from '../../core/library/skills/records.ts'
+import { listRoots } from '../../core/library/skills/roots.ts'
+import { findSkill, scanLibrarySync } from '../../core/library/skills/scan.ts'
+import { type Desk, expandFolder } from '../../core/store/desk.ts'
+import { unlessMissing } from '../../core/store/files.ts'
+import { readJournal } from '../../core/store/journal/entry.ts'
+import { type Invocation, UsageError } from './command.ts'
+
+const SHORTEST_PREFIX = 4
+
+/** A candidate by its id, or by the start of it where that is unique. */
+export function matchCandidate(desk: Desk, word: string): Candidate | undefined {
+  const exact = findCandidate(desk, word)
+  if (exact || word.length < SHORTEST_PREFIX) return exact
+  const matches = [...listPending(desk), ...listSettled(desk)].filter(({ id }) => id.startsWith(word))
+  return matches.length === 1 ? matches[0] : undefined
+}
+
+export function candidateFrom({ desk, args: [word = ''] }: Invocation): Candidate {
+  const candidate = matchCandidate(desk, word)
+  if (!candidate) throw new Refusal('not-found', `There is no candidate "${word}". "list" shows the ids.`)
+  return candidate
+}
+
+export function destinationFrom(invocation: Invocation): Destination | undefined {
+  const { values, switches, cwd } = invocation
+  const { project, dest } = values
+  if ([switches.has('session'), project !== undefined, dest !== undefined].filter(Boolean).length > 1) {
+    throw new UsageError('Give only one of --session, --project and --dest.')
+  }
+  if (project === '' || dest === '') throw new UsageError('The folder is empty.')
+  if (switches.has('session')) return sessionDestination(candidateFrom(invocation))
+  if (dest !== undefined && isFolder(folderFrom(cwd, dest)) === false) throw new Refusal('invalid', `${dest} is not a folder.`)
+  if (dest !== undefined) return { shelf: 'folder', path: folderFrom(cwd, dest) }
+  if (project === undefined) return undefined
+  if (!isFolder(folderFrom(cwd, project))) throw new Refusal('not-found', `There is no folder ${project}.`)
+  return { shelf: 'project', cwd: folderFrom(cwd, project) }
+}
+
+/** The path of a skill given by name or by path. A deleted skill is found in the journal. */
+export function skillPathFrom(invocation: Invocation): string {
+  for (const path of skillPathsFrom(invocation)) return path
+  throw new Refusal('not-found', `There is no skill "${invocation.args[0]}", now or in the history.`)
+}
+
+/** Every skill that the word can mean, the one that DSH loads first. A path may come more than once. */
+export function* skillPathsFrom({ desk, cwd, args: [word = ''] }: Invocation): Generator<string, void> {
+  if (/[\\/]|\.md$/.test(word)) {
+    yield* skillAtTyped(desk, folderFrom(cwd, word))
+    return
+  }
+  const live = findSkill(scanLibrarySync(listRoots(desk, { cwds: [cwd] })), word)
+  if (live) yield live.path
+  const lastPaths = new Map<string, string>()
+  for (const { skills } of readJournal(desk)) {
+    for (const { id, name, path } of skills) {
+      const lastPath = lastPaths.get(id) ?? path
+      lastPaths.set(id, lastPath)
+      if (name === word) yield lastPath
+    }
+  }
+}
+
+function skillAtTyped(desk: Desk, typed: string): string[] {
+  const file = typed.endsWith('.md') && !isFolder(typed) ? typed : skillFileIn(typed)
+  const spellings = [file, throughUserRoot(desk, file)]
+  for (const { skills } of readJournal(desk)) {
+    const past = skills.find(({ path }) => spellings.includes(path))
+    if (past) return [existsSync(file) ? past.path : (currentPathOf(desk, past) ?? past.path)]
+  }
+  return existsSync(file) ? [throughUserRoot(desk, file)] : []
+}
+
+/** `undefined` where nothing is there. */
+function isFolder(path: string): boolean | undefined {
+  return unlessMissing(() => statSync(path))?.isDirectory()
+}
+
+export function folderFrom(cwd: string, typed: string): string {
+  return expandFolder(/^~(?:$|[\\/])/.test(typed) ? typed : resolve(cwd, typed))
+}

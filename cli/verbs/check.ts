@@ -1,0 +1,102 @@
+import type { Desk } from '../../core/store/desk.ts'
+import { readdirSync } from 'node:fs'
+import { relative, resolve } from 'node:path'
+import type { CheckRequest, FixResult, Report } from '../../core/features/checks/index.ts'
+import { type CheckCode, type Severity, SEVERITY_OF } from '../../core/text/front-matter/codes.ts'
+import { listRoots } from '../../core/library/skills/roots.ts'
+import { isInside, withCapitalDrive } from '../../core/store/paths.ts'
+import { type Invocation, type Output, UsageError } from './command.ts'
+
+/** With fewer skills, a thread would start too late to help. */
+const LARGE = 600
+
+export async function check({ desk, args, values, switches, cwd }: Invocation): Promise<Output> {
+  const isScan = args.length === 0
+  const paths = isScan
+    ? listRoots(desk, { cwds: [cwd] }).map(({ path }) => path)
+    : args.map((arg) => withCapitalDrive(resolve(cwd, arg)))
+  const request: CheckRequest = { paths, isScan, cwds: [cwd], ignored: ignoredCodes(values.ignore) }
+  const large = paths.reduce((sum, path) => sum + countEntries(path), 0) >= LARGE ? await import('./check-large.ts') : undefined
+  // The thread loads its code while this one loads its own.
+  const colleague = large?.startColleague()
+  const { checkFiles } = await import('../../core/features/checks/index.ts')
+  large?.optimizeForShortRun()
+  const fixes = switches.has('fix') ? await fix(desk, request) : undefined
+  const reports = await checkFiles(desk, request, colleague)
+  const failed = reports.some(({ loads }) => !loads)
+  const fixed = fixes && new Set(fixes.fixed)
+  const data = reports.map((report) => ({ ...report, fixed: fixed?.has(report.path) }))
+  if (switches.has('json')) return { data, failed, text: '' }
+
+  const shorten = (path: string): string => (isInside(cwd, path) ? relative(cwd, path) : path)
+  const lines = [
+    ...(fixes ? fixLines(fixes, shorten) : []),
+    ...reports.flatMap((report) => diagnosticLines(report, shorten)),
+    reports.length > 0
+      ? summary(reports)
+      : `No skills in ${paths.join(', ')}.${isScan ? ' Give a path to check another folder.' : ''}`,
+  ]
+  return { data, failed, text: lines.join('\n') }
+}
+
+async function fix(desk: Desk, request: CheckRequest): Promise<FixResult> {
+  const { fixFiles } = await import('../../core/features/checks/index.ts')
+  return fixFiles(desk, request)
+}
+
+function countEntries(path: string): number {
+  try {
+    return readdirSync(path).length
+  } catch {
+    return 0 // A file, or something that the check itself will report.
+  }
+}
+
+function ignoredCodes(list: string | undefined): string[] {
+  const codes =
+    list
+      ?.split(',')
+      .map((code) => code.trim())
+      .filter(Boolean) ?? []
+  for (const code of codes) {
+    if (!Object.hasOwn(SEVERITY_OF, code)) throw new UsageError(`There is no check "${code}".`)
+    if (SEVERITY_OF[code as CheckCode] === 'error') throw new UsageError(`"${code}" is an error, which cannot be switched off.`)
+  }
+  return codes
+}
+
+function fixLines({ fixed, readOnly }: FixResult, shorten: (path: string) => string): string[] {
+  return [
+    ...fixed.map((path) => `Fixed ${shorten(path)}`),
+    ...readOnly.map((path) => `Not fixed, because it is read-only: ${shorten(path)}`),
+    ...(fixed.length > 0 ? ['"skill-desk undo" reverses the fixes.'] : []),
+  ]
+}
+
+function diagnosticLines({ path, diagnostics }: Report, shorten: (path: string) => string): string[] {
+  const file = diagnostics.length > 0 ? shorten(path) : path
+  return diagnostics.map(
+    ({ range: { start }, severity, message, code }) =>
+      `${file}:${start.line + 1}:${start.character + 1}: ${severity}: ${message} [${code}]`,
+  )
+}
+
+function summary(reports: Report[]): string {
+  const severities = reports.flatMap(({ loads, diagnostics }) =>
+    loads === null ? [] : diagnostics.map(({ severity }) => severity),
+  )
+  const count = (severity: Severity): string => plural(severities.filter((each) => each === severity).length, severity)
+  const loaded = reports.filter(({ loads }) => loads).length
+  const unchecked = reports.filter(({ loads }) => loads === null).length
+  const checked = plural(reports.length - unchecked, 'skill')
+  return [
+    unchecked < reports.length && `DSH loads ${loaded} of ${checked}: ${count('error')}, ${count('warning')}, ${count('hint')}.`,
+    unchecked > 0 && `Too large to check: ${plural(unchecked, 'skill')}, which DSH may load.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`
+}

@@ -1,0 +1,38 @@
+import { findSessionId, requestDraft, requestRevision } from '../../core/features/learning/index.ts'
+import { readActivity } from '../../core/library/activity/activity.ts'
+import { readPlugins } from '../../core/library/activity/plugin-status.ts'
+import type { Request } from '../../core/library/activity/requests.ts'
+import type { Desk } from '../../core/store/desk.ts'
+import { candidateFrom } from './arguments.ts'
+import { columns, localTime } from './columns.ts'
+import { type Invocation, type Output, UsageError } from './command.ts'
+
+const SESSIONS_SHOWN = 8
+
+export async function draft({ desk, args, sessionId: current }: Invocation): Promise<Output> {
+  const sessionId = args[0] === undefined ? current : findSessionId(desk, args[0])
+  if (sessionId === undefined)
+    throw new UsageError(['Name a DSH session.', recentSessions(desk)].filter(Boolean).join(' The latest are:\n'))
+  return asked(desk, `a draft from ${sessionId}`, await requestDraft(desk, sessionId))
+}
+
+export async function revise(invocation: Invocation): Promise<Output> {
+  const { desk, args } = invocation
+  const { id, name } = candidateFrom(invocation)
+  return asked(desk, `a revision of ${name}`, await requestRevision(desk, id, args.slice(1).join(' ')))
+}
+
+function asked(desk: Desk, what: string, { id, ask }: Request): Output {
+  const waitingForDsh = readPlugins(desk).length === 0
+  const state = waitingForDsh ? 'It is waiting for DSH, which drafts it when it next runs.' : 'DSH is running and takes it next.'
+  const text = `Asked for ${what}. ${state} "list" will show the candidate, or "skill-desk activity" why there is none.`
+  return { text, data: { id, ...ask, waitingForDsh } }
+}
+
+function recentSessions(desk: Desk): string {
+  const latest = new Map<string, string[]>()
+  for (const { at, sessionId, task } of readActivity(desk).toReversed()) {
+    if (sessionId !== undefined && task && !latest.has(sessionId)) latest.set(sessionId, [sessionId, localTime(at), task])
+  }
+  return columns([...latest.values()].slice(0, SESSIONS_SHOWN))
+}

@@ -1,0 +1,70 @@
+import { collectInSlices } from '../../core/base/slices.ts'
+import type { Risk } from '../../core/features/review/index.ts'
+import { type Candidate, candidateFile, listPending, listSettled } from '../../core/library/candidate.ts'
+import { listDamagedFiles } from '../../core/store/damaged.ts'
+import type { Desk } from '../../core/store/desk.ts'
+import { columns, localTime, riskLine } from './columns.ts'
+import { describeDamage, type Invocation, type Output } from './command.ts'
+
+export async function list({ desk, switches }: Invocation): Promise<Output> {
+  const wantsRejected = switches.has('rejected')
+  const candidates = wantsRejected ? listSettled(desk).filter(({ settled }) => settled?.as === 'rejected') : listPending(desk)
+  const risks = wantsRejected ? [] : await risksOf(desk, candidates)
+  const rows = columns(
+    candidates.map(({ id, kind, name, createdAt, evidence, reason, settled }) => [
+      id,
+      kind,
+      name,
+      localTime(createdAt),
+      settled?.reason ?? evidence[0]?.task ?? reason,
+    ]),
+  )
+  const table = rows
+    .split('\n')
+    .flatMap((row, index) => [row, ...(risks[index] ?? []).map((risk) => `    ${riskLine(risk)}`)])
+    .join('\n')
+  const empty = wantsRejected
+    ? 'No candidate has been rejected.'
+    : 'No candidate is waiting. "skill-desk activity" says what recent turns led to.'
+  const damaged = listDamagedFiles(desk).map(describeDamage)
+  return {
+    text: [table || empty, ...damaged].join('\n'),
+    data: candidates.map((candidate, index) => ({ ...summaryOf(desk, candidate), risks: risks[index] })),
+  }
+}
+
+/** Planning reads skills, and that code is slow to load, so an empty list does without it. */
+async function risksOf(desk: Desk, candidates: Candidate[]): Promise<Risk[][]> {
+  if (candidates.length === 0) return []
+  const { findRisks, planAccept } = await import('../../core/features/review/index.ts')
+  function* read(): Generator<Risk[]> {
+    for (const candidate of candidates) {
+      try {
+        yield findRisks(planAccept(desk, candidate, { findHolder: () => undefined }))
+      } catch {
+        yield [] // `show` and `accept` say what is wrong with its files.
+      }
+    }
+  }
+  return collectInSlices(read())
+}
+
+/** A candidate as `--json` prints it. */
+export function summaryOf(desk: Desk, candidate: Candidate): object {
+  const { id, kind, name, origin, createdAt, reason, evidence, proposals, sources, settled } = candidate
+  return {
+    id,
+    kind,
+    name,
+    origin,
+    createdAt,
+    reason,
+    evidence,
+    settled,
+    task: evidence[0]?.task,
+    sessionId: evidence[0]?.sessionId,
+    files: proposals.map((proposal) => candidateFile(desk, candidate, proposal)),
+    target: proposals[0]?.target?.path,
+    sources: sources.map(({ path }) => path),
+  }
+}

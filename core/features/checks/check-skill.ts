@@ -1,0 +1,63 @@
+import { t } from '../../base/messages.ts'
+import { cutValues } from '../../text/front-matter/cut-values.ts'
+import { finding, type Finding } from '../../text/front-matter/finding.ts'
+import { isSkillName } from '../../text/front-matter/skill-name.ts'
+import { readSkillSource, type SkillSource } from '../../text/front-matter/skill-source.ts'
+import { Markdown } from '../../text/markdown.ts'
+import { descriptionWarnings } from './description.ts'
+import { folderMismatch, keyWarnings } from './key-warnings.ts'
+import { Disk } from './resources/disk.ts'
+import { resourceWarnings } from './resources/resource-warnings.ts'
+import { invisibleWarnings, machinePathWarnings, secretWarnings, withoutSecrets } from './text-warnings.ts'
+
+export interface CheckOptions {
+  /** The name that the skill's folder, or a flat skill's file, gives it. */
+  folderName?: string | undefined
+  /** Where relative paths start. Without any, resources are not checked. */
+  resourceFolders?: readonly string[]
+  disk?: Disk
+}
+
+export interface CheckedSkill extends SkillSource {
+  /** Where it is valid. */
+  name: string | undefined
+  /** The errors, then the warnings and hints. */
+  findings: Finding[]
+}
+
+/** More of one kind in one file tell a person nothing new. */
+const MAX_FINDINGS_OF_A_KIND = 200
+
+/** All that a skill's text and the files beside it can show. `checkInPlace` adds what depends on where it lies. */
+export function checkSkill(source: string | Uint8Array, options: CheckOptions = {}): CheckedSkill {
+  const { folderName, resourceFolders = [], disk = new Disk() } = options
+  const skill = readSkillSource(source, folderName)
+  const { text, yaml, data, errors } = skill
+  const name = typeof data?.name === 'string' && isSkillName(data.name) ? data.name : undefined
+  if (errors[0]?.code.startsWith('file.')) return { ...skill, name, findings: errors }
+
+  const secrets = secretWarnings(text)
+  const kinds = [secrets, invisibleWarnings(text), machinePathWarnings(text)]
+  if (yaml && data) {
+    const mismatch = name && folderName !== undefined ? folderMismatch(yaml, name, folderName) : undefined
+    // A description that is all comment is an error already.
+    const cuts = cutValues(text, yaml).filter((cut) => !errors.some(({ start }) => start === cut.start))
+    kinds.push(cuts, descriptionWarnings(yaml, data), keyWarnings(yaml, data), mismatch ? [mismatch] : [])
+  }
+  if (resourceFolders.length > 0) kinds.push(resourceWarnings(new Markdown(text, skill.bodyStart), { disk, resourceFolders }))
+  const warnings = kinds.flatMap(firstFindings).sort((a, b) => a.start - b.start)
+  const findings = [...errors, ...warnings].map((each) => withoutSecrets(text, each, secrets))
+  return { ...skill, name, findings }
+}
+
+function firstFindings(findings: Finding[]): Finding[] {
+  const next = findings[MAX_FINDINGS_OF_A_KIND]
+  if (!next) return findings
+  const message = t('{0} more findings like the ones above are not shown.', findings.length - MAX_FINDINGS_OF_A_KIND)
+  return [...findings.slice(0, MAX_FINDINGS_OF_A_KIND), finding('check.incomplete', next, message)]
+}
+
+/** Errors cannot be switched off. */
+export function withoutIgnored(findings: Finding[], ignored: readonly string[]): Finding[] {
+  return findings.filter(({ code, severity }) => severity === 'error' || !ignored.includes(code))
+}

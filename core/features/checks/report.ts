@@ -1,0 +1,46 @@
+import type { CheckCode, Severity } from '../../text/front-matter/codes.ts'
+import type { Finding } from '../../text/front-matter/finding.ts'
+import { BOM } from '../../text/front-matter/front-matter.ts'
+
+/** Counted from zero, in UTF-16 code units, as in the Language Server Protocol. */
+export interface Position {
+  line: number
+  character: number
+}
+
+export interface Diagnostic {
+  code: CheckCode
+  severity: Severity
+  message: string
+  range: { start: Position; end: Position }
+  relatedPath?: string
+}
+
+/** What the checks say of one file. */
+export interface Report {
+  path: string
+  /** `null` for a file past a limit of ours, which DSH may well load. */
+  loads: boolean | null
+  diagnostics: Diagnostic[]
+}
+
+export function toDiagnostics(text: string, findings: Finding[]): Diagnostic[] {
+  const last = Math.max(0, ...findings.map(({ end }) => end))
+  // No editor shows a byte-order mark as a column.
+  const lineStarts = [text.startsWith(BOM) ? 1 : 0]
+  for (let feed = text.indexOf('\n'); feed >= 0 && feed < last; feed = text.indexOf('\n', feed + 1)) lineStarts.push(feed + 1)
+  // Findings come nearly in order, so the line is never far from the last one.
+  let line = 0
+  const positionAt = (offset: number): Position => {
+    while ((lineStarts[line + 1] ?? Infinity) <= offset) line++
+    while (line > 0 && lineStarts[line]! > offset) line--
+    return { line, character: Math.max(0, offset - lineStarts[line]!) }
+  }
+  return findings.map(({ code, severity, message, start, end, relatedPath }) => ({
+    code,
+    severity,
+    message,
+    range: { start: positionAt(start), end: positionAt(end) },
+    relatedPath,
+  }))
+}

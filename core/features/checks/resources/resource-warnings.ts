@@ -1,0 +1,64 @@
+import { t } from '../../../base/messages.ts'
+import { excerpt, finding, type Finding, replacing } from '../../../text/front-matter/finding.ts'
+import type { Markdown } from '../../../text/markdown.ts'
+import { spanAt } from '../../../text/text-edits.ts'
+import { findLinks, findMentions, type Reference, type Surroundings, writePath } from './references.ts'
+
+/** Outside a link, only a path in one of these is taken for the skill's own, and only if the skill has the folder. */
+const RESOURCE_FOLDER = /^(?:\.\/)?(scripts|references|assets)\//
+/** Anchors that no heading gives: the top of a page, and line numbers. */
+const BUILT_IN_ANCHOR = /^(?:top|L\d+(?:-L?\d+)?)$/i
+
+export function resourceWarnings(markdown: Markdown, around: Surroundings): Finding[] {
+  const faults = new Map<Reference, Finding | undefined>()
+  const links = findLinks(markdown, around, (link) => faults.set(link, linkFault(markdown, around, link)).get(link) !== undefined)
+  const hasResources = around.resourceFolders.some((folder) => around.disk.list(folder).size > 1)
+  const mentions = hasResources ? findMentions(markdown, around) : []
+  return [
+    ...links.map((link) => faults.get(link)!),
+    ...mentions.flatMap((mention) => mentionFault(markdown, around, mention) ?? []),
+    ...(markdown.isCutShort ? [cutShort(markdown)] : []),
+  ]
+}
+
+function cutShort({ start }: Markdown): Finding {
+  const message = t('Not every link was checked: this file has too many long lines or too much unusual Markdown.')
+  return finding('check.incomplete', spanAt(start), message)
+}
+
+function linkFault(markdown: Markdown, { disk }: Surroundings, link: Reference): Finding | undefined {
+  const { path, target, anchor } = link
+  if (path !== '' && !target) {
+    const message = t('There is no "{0}", so the agent will fail to read it. Create it or correct the link.', excerpt(path))
+    return finding('link.missing', link, message, { missingPath: path })
+  }
+  if (target && target.spelling !== path) return wrongCase(markdown, link, target.spelling)
+  if (!anchor || BUILT_IN_ANCHOR.test(anchor.name)) return undefined
+  const linked = target ? disk.markdown(target.path) : markdown
+  if (!linked || linked.findAnchor(anchor.name) !== undefined) return undefined
+  if (linked.isCutShort) return void (markdown.isCutShort = true)
+  const message = t('No heading there has the anchor "#{0}". Correct the link or add the heading.', excerpt(anchor.name))
+  return finding('link.no-anchor', anchor, message)
+}
+
+function mentionFault(markdown: Markdown, { disk, resourceFolders }: Surroundings, mention: Reference): Finding | undefined {
+  const { path, target } = mention
+  // The text of a link is only its label.
+  if (/^`?\]\(/.test(markdown.text.slice(mention.end, mention.end + 3))) return undefined
+  // Every project has a README, and skills speak of other skills' SKILL.md.
+  if (target?.spelling === path || /^(?:skill|readme)\.md$/i.test(path)) return undefined
+  if (target) return wrongCase(markdown, mention, target.spelling)
+  const folder = RESOURCE_FOLDER.exec(path)?.[1]
+  if (!folder || !disk.resolve(resourceFolders, folder)) return undefined
+  const message = t(
+    'This skill has no "{0}". If it is meant to be one of its files, create it or correct the path.',
+    excerpt(path),
+  )
+  return finding('mention.missing', mention, message, { missingPath: path })
+}
+
+function wrongCase({ text }: Markdown, reference: Reference, spelling: string): Finding {
+  const message = t('The file is spelled "{0}". This path finds it on Windows and macOS, but not on Linux.', excerpt(spelling))
+  const choices = [replacing(t('Change to "{0}"', excerpt(spelling)), reference, writePath(text, reference, spelling))]
+  return finding('path.wrong-case', reference, message, { choices })
+}

@@ -1,0 +1,87 @@
+// Two limits hold for what nobody asked for: on the candidates filed in a day, and on the model calls made. A day is the user's own.
+import * as z from 'zod/mini'
+import { MAX_PENDING_CANDIDATES } from '../../base/limits.ts'
+import { t } from '../../base/messages.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { type Candidate, listPending } from '../../library/candidate.ts'
+import type { Options } from '../../library/options/options.ts'
+import { type Desk, statePath } from '../../store/desk.ts'
+import { transact } from '../../store/journal/transaction.ts'
+import { readState, writeState } from '../../store/state-file.ts'
+import type { DraftResult } from './drafter.ts'
+import { listCandidatesSince } from './recent-candidates.ts'
+
+const CALLS_FOR_EACH_CANDIDATE = 5
+
+type Limits = Pick<Options, 'maxProposalsPerDay' | 'maxCallsPerDay'>
+
+const Calls = z.strictObject({ day: z.string(), all: z.int(), unattended: z.int() })
+type Calls = z.infer<typeof Calls>
+
+/** Why nothing may be drafted unasked just now, if anything. */
+export async function findHold(desk: Desk, limits: Limits, unattended: boolean): Promise<DraftResult | undefined> {
+  if (listPending(desk).length >= MAX_PENDING_CANDIDATES) return { outcome: 'queue-full' }
+  const { maxProposalsPerDay } = limits
+  const isFull = countDraftedToday(await listCandidatesSince(desk, midnight())) >= maxProposalsPerDay
+  const detail = isFull ? `maxProposalsPerDay: ${maxProposalsPerDay}` : reachedCallLimit(readCalls(desk), limits, unattended)
+  return detail === undefined ? undefined : { outcome: 'allowance-spent', detail }
+}
+
+/** Gives the check for `Draft.admit`: under the lock, two processes cannot both take the day's last place. */
+export async function allowanceCheck(desk: Desk, { maxProposalsPerDay }: Limits): Promise<() => void> {
+  const known = await listCandidatesSince(desk, midnight())
+  return () => {
+    if (countDraftedToday([...known, ...listPending(desk)]) >= maxProposalsPerDay)
+      throw new Refusal('limit', t('Today’s allowance of {0} drafts is used up.', maxProposalsPerDay))
+  }
+}
+
+/** Counts a call before it is made, whatever comes of it, or refuses it. */
+export function spendCall(desk: Desk, limits: Limits, unattended: boolean): Promise<void> {
+  return transact(desk, () => {
+    const limit = reachedCallLimit(readCalls(desk), limits, unattended)
+    if (limit !== undefined) throw new Refusal('limit', t('Today’s allowance of model calls is used up. {0}', limit))
+    count(desk, 1, unattended)
+  })
+}
+
+/** For a call that never left the machine. */
+export function refundCall(desk: Desk, unattended: boolean): Promise<void> {
+  return transact(desk, () => count(desk, -1, unattended))
+}
+
+/** Unattended work gets half of the smaller limit in calls, so half of the calls and half of the candidates stay the person's. */
+function reachedCallLimit(calls: Calls, limits: Limits, unattended: boolean): string | undefined {
+  const { maxProposalsPerDay, maxCallsPerDay = CALLS_FOR_EACH_CANDIDATE * maxProposalsPerDay } = limits
+  const share = Math.floor(Math.min(maxProposalsPerDay, maxCallsPerDay) / 2)
+  if (calls.all >= maxCallsPerDay) return `maxCallsPerDay: ${maxCallsPerDay}`
+  return unattended && calls.unattended >= share ? t('Work that nobody attends gets {0} calls a day.', share) : undefined
+}
+
+function count(desk: Desk, change: number, unattended: boolean): void {
+  const calls = readCalls(desk)
+  const counted = { ...calls, all: calls.all + change, unattended: calls.unattended + (unattended ? change : 0) }
+  writeState(desk, callsPath(desk), counted, { durable: false })
+}
+
+function readCalls(desk: Desk): Calls {
+  const day = new Date().toDateString()
+  const calls = readState(desk, callsPath(desk), Calls)
+  return calls?.day === day ? calls : { day, all: 0, unattended: 0 }
+}
+
+function callsPath(desk: Desk): string {
+  return statePath(desk, 'drafting', 'calls.json')
+}
+
+/** Only today's date counts, so a clock that was once ahead costs nothing once it is right. */
+function countDraftedToday(candidates: Candidate[]): number {
+  const today = new Date().toDateString()
+  const counts = ({ origin, kind, createdAt }: Candidate): boolean =>
+    origin === 'drafted' && kind !== 'promote' && new Date(createdAt).toDateString() === today
+  return new Set(candidates.filter(counts).map(({ id }) => id)).size
+}
+
+function midnight(): number {
+  return new Date().setHours(0, 0, 0, 0)
+}

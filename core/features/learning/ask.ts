@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from 'node:util'
+import { t } from '../../base/messages.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { type Ask, leaveRequest, listRequests, type Request } from '../../library/activity/requests.ts'
+import { requirePending, retiresSources } from '../../library/candidate.ts'
+import { requireSkill } from '../../library/skills/skill.ts'
+import type { Desk } from '../../store/desk.ts'
+import { maskSecrets } from '../../text/secrets/mask.ts'
+import { checkNotPinned } from '../review/index.ts'
+
+export type EvolutionKind = Extract<Ask, { type: 'evolve' }>['kind']
+
+const MAX_INSTRUCTION_CHARS = 4000
+const MAX_SOURCES = 8
+
+/** Asks DSH for a candidate from a session, live or recorded. Without `turn` it is the last one that did some work. */
+export async function requestDraft(desk: Desk, sessionId: string, turn?: number): Promise<Request> {
+  if (!/^[^\p{Cc}]{1,200}$/u.test(sessionId.trim()))
+    throw new Refusal('invalid', t('"{0}" is not a session id.', sessionId.slice(0, 200)))
+  return leaveOnce(desk, { type: 'draft', sessionId: sessionId.trim(), ...(turn === undefined ? {} : { turn }) })
+}
+
+/** Asks DSH to redraft a pending candidate, from its text as last saved. The earlier text is kept. */
+export async function requestRevision(desk: Desk, candidateId: string, instruction: string): Promise<Request> {
+  requirePending(desk, candidateId)
+  if (!instruction.trim()) throw new Refusal('invalid', t('Say what should change.'))
+  return leaveOnce(desk, { type: 'revise', candidateId, instruction: cleanInstruction(instruction) })
+}
+
+/** Asks DSH to merge or compose the skills at `paths`, or to split or replace the one. */
+export async function requestEvolution(desk: Desk, kind: EvolutionKind, paths: string[], instruction = ''): Promise<Request> {
+  const skills = [...new Set(paths)].map((path) => requireSkill(desk, path))
+  if (kind === 'split' && skills.length !== 1) throw new Refusal('invalid', t('Choose one skill to split.'))
+  if (skills.length < (kind === 'merge' || kind === 'compose' ? 2 : 1)) {
+    throw new Refusal('invalid', kind === 'replace' ? t('Choose a skill to replace.') : t('Choose at least two skills.'))
+  }
+  if (skills.length > MAX_SOURCES) throw new Refusal('limit', t('The limit is {0} skills at a time.', MAX_SOURCES))
+  if (retiresSources(kind)) for (const skill of skills) checkNotPinned(desk, skill)
+  const extra = instruction.trim() ? { instruction: cleanInstruction(instruction) } : {}
+  return leaveOnce(desk, { type: 'evolve', kind, skills: skills.map(({ path }) => ({ path })), ...extra })
+}
+
+function cleanInstruction(instruction: string): string {
+  if (instruction.length > MAX_INSTRUCTION_CHARS) {
+    throw new Refusal('limit', t('The limit for an instruction is {0} characters.', MAX_INSTRUCTION_CHARS))
+  }
+  return maskSecrets(instruction.trim())
+}
+
+/** A second click does not pay for a second model call. */
+async function leaveOnce(desk: Desk, ask: Ask): Promise<Request> {
+  // A session may have had another turn since its draft began.
+  const repeats = (request: Request): boolean =>
+    isDeepStrictEqual(request.ask, ask) && (ask.type !== 'draft' || request.claimedBy === undefined)
+  return listRequests(desk).find(repeats) ?? leaveRequest(desk, ask)
+}

@@ -1,0 +1,193 @@
+import { t } from '../../base/messages.ts'
+import { Refusal } from '../../base/refusal.ts'
+import type { Skill } from '../../library/skills/skill.ts'
+import { nearCopies } from '../../text/ranking/overlap.ts'
+import { addEvidence, checkNotPinned, fileCandidate, type NewCandidate } from '../review/index.ts'
+import { allowanceCheck } from './allowance.ts'
+import {
+  baseOf,
+  consult,
+  type Drafter,
+  type DraftResult,
+  finishSkill,
+  isSameText,
+  type Origin,
+  reasonLine,
+  renamed,
+  resultOf,
+  shownText,
+  withoutSameCode,
+} from './drafter.ts'
+import { findSameChange, findSameSkill, type PastDraft, readPastDrafts } from './past-drafts.ts'
+import { evidenceOf } from './prepare-turn.ts'
+import { filePromotion, type PromotionClaim } from './promotion.ts'
+import type { Reply, Written, WrittenSkill } from './reply.ts'
+import { conversationOf, type SavedTurn } from './saved-turns.ts'
+import { gatherSurroundings, type KnownSkill, knownSkill, MAX_SHOWN_BYTES, type Surroundings } from './surroundings.ts'
+import { turnPrompt, waitingUpdateOf } from './turn-prompt.ts'
+import { toolOnlyUrlsIn } from './urls.ts'
+
+/** From this likeness, writing another session's skill afresh says that this session needs it. */
+const SAME_PROCEDURE = 0.8
+
+interface Job {
+  drafter: Drafter
+  turn: SavedTurn
+  around: Surroundings
+  /** By the person. Such a draft is held back by neither the allowance nor an old rejection. */
+  asked: boolean
+}
+
+/** Gives a turn to the model and files what comes of it. */
+export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: boolean): Promise<DraftResult> {
+  const job = { drafter, turn, asked, around: await gatherSurroundings(drafter, turn) }
+  let reply = await ask(job)
+  const unseen = reply.type === 'written' ? findTarget(job, reply) : undefined
+  if (unseen && wholeView(job, unseen) === undefined) {
+    showWhole(job, unseen)
+    reply = await ask(job, `The library already has "${unseen.name}" for this task. It is now shown in full: update it, or skip.`)
+  }
+  switch (reply.type) {
+    case 'skip':
+      return { outcome: 'model-skipped', detail: reply.reason }
+    case 'promote':
+      return promote(job, { ...reply, id: reply.name, offered: job.around.otherSessions })
+    case 'same': {
+      const waiting = job.around.pending.find(({ name }) => name === reply.name)
+      return waiting ? confirm(job, waiting, reply.reason) : { outcome: 'model-skipped', detail: reply.reason || reply.name }
+    }
+    case 'written': {
+      const target = findTarget(job, reply)
+      return target ? fileUpdate(job, reply, target) : fileNew(job, reply)
+    }
+  }
+}
+
+function ask({ drafter, turn, around, asked }: Job, note?: string): Promise<Reply> {
+  const editable = new Map(
+    around.known.flatMap(({ skill, text }) => (text === undefined ? [] : [[skill.name, shownText(drafter, text)] as const])),
+  )
+  return consult(drafter, turnPrompt(drafter, turn, around, { asked, note }), { editable })
+}
+
+function skillNamed({ around }: Job, name: string | undefined): Skill | undefined {
+  return (
+    around.known.find(({ skill }) => skill.name === name)?.skill ?? around.library.skills.find((skill) => skill.name === name)
+  )
+}
+
+/** The skill that the reply says it builds on. */
+function findParent(job: Job, { derivedFrom = '' }: Written): Skill | undefined {
+  return skillNamed(job, derivedFrom) ?? job.around.otherSessions.get(derivedFrom)
+}
+
+/** The skill that the reply updates: the one of its name, or the one that it nearly copies. */
+function findTarget(job: Job, reply: Written): Skill | undefined {
+  const [written] = reply.skills
+  if (findParent(job, reply)) return undefined
+  return skillNamed(job, written.name) ?? nearCopies(job.around.library, written).find(({ nearCopy }) => nearCopy)?.skill
+}
+
+function wholeView({ around }: Job, { path }: Skill): KnownSkill | undefined {
+  return around.known.find(({ skill, text }) => skill.path === path && text !== undefined)
+}
+
+function showWhole({ drafter, around }: Job, skill: Skill): void {
+  checkNotPinned(drafter.desk, skill)
+  if (skill.bytes > MAX_SHOWN_BYTES) {
+    throw new Refusal('limit', t('{0} is too long for the model to be shown whole, so it is not updated.', skill.name))
+  }
+  around.known = [knownSkill(drafter.desk, skill), ...around.known.filter((known) => known.skill.path !== skill.path)]
+}
+
+function originOf(turn: SavedTurn, bases: string[]): Origin {
+  return { bases, conversation: conversationOf(turn), cwd: turn.cwd }
+}
+
+async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<DraftResult> {
+  const { drafter, around, turn } = job
+  const { name, path } = target
+  const view = wholeView(job, target)
+  if (view?.text === undefined)
+    throw new Refusal('conflict', t('The draft would have changed {0}, which the model was not shown.', name))
+  const waiting = waitingUpdateOf(around, view)
+  const bases = [view.text, view.code, waiting?.text].filter((text) => text !== undefined)
+  const skill = finishSkill(drafter, withoutSameCode(drafter, renamed(reply.skills[0], name), view.code), originOf(turn, bases))
+  const isTextOnly = !skill.resources?.length
+  if (isTextOnly && isSameText(skill.text, view.text)) return { outcome: 'nothing-new', skills: [name] }
+  if (isTextOnly && waiting && isSameText(skill.text, waiting.text)) return confirm(job, waiting, reply.reason)
+  const rejected = job.asked ? undefined : findSameChange(around.rejected, view.id, view.text, skill.text)
+  if (rejected) return rejectedBefore(rejected)
+  return file(
+    job,
+    reply,
+    { kind: 'update', skills: [{ ...skill, target: { name, path, text: view.text } }] },
+    waiting?.candidate.toolOnlyUrls,
+  )
+}
+
+async function fileNew(job: Job, reply: Written): Promise<DraftResult> {
+  const { drafter, around, turn } = job
+  const [written] = reply.skills
+  const named = findParent(job, reply)
+  const twin = named ? undefined : nearCopies(around.otherSessionsIndex, written).find(({ nearCopy }) => nearCopy)
+  if (twin && twin.similarity >= SAME_PROCEDURE && !job.asked) {
+    const reason = reply.reason || t('This session arrived at the same procedure on its own.')
+    const id = twin.skill.name
+    return promote(job, { id, reason, confidence: Math.min(1, twin.similarity), offered: new Map([[id, twin.skill]]) })
+  }
+  const parent = named ?? twin?.skill ?? around.otherSessionsIndex.skills.find(({ name }) => name === written.name)
+  const own = withFreeName(job, written, parent)
+  const rejected = job.asked ? undefined : findSameSkill(around.rejected, own)
+  if (rejected) return rejectedBefore(rejected)
+  return file(job, reply, {
+    kind: 'new',
+    skills: [finishSkill(drafter, own, originOf(turn, []))],
+    sources: parent ? [baseOf(parent)] : [],
+    // The queue is read again under the lock, since another DSH may have filed the same meanwhile.
+    findNearCopy: (pending) => findSameSkill(readPastDrafts(drafter.desk, pending), own)?.candidate,
+  })
+}
+
+/** A derived skill never takes the name, and so the place, of its original or of any other skill. */
+function withFreeName(job: Job, skill: WrittenSkill, parent: Skill | undefined): WrittenSkill {
+  let name = skill.name
+  for (let number = 2; name === parent?.name || skillNamed(job, name); number++) name = `${skill.name}-${number}`
+  return renamed(skill, name)
+}
+
+async function file(
+  { drafter, turn, asked }: Job,
+  reply: Written,
+  draft: Pick<NewCandidate, 'kind' | 'skills' | 'sources' | 'findNearCopy'>,
+  flaggedBefore: string[] = [],
+): Promise<DraftResult> {
+  const { desk, options } = drafter
+  return resultOf(
+    await fileCandidate(desk, {
+      ...draft,
+      origin: asked ? 'requested' : 'drafted',
+      reason: reasonLine(drafter, reply.reason),
+      evidence: [evidenceOf(turn)],
+      toolOnlyUrls: toolOnlyUrlsIn(
+        draft.skills[0]?.text.toString() ?? '',
+        [...turn.toolOnlyUrls, ...flaggedBefore],
+        turn.request,
+      ),
+      admit: asked ? undefined : await allowanceCheck(desk, options),
+    }),
+  )
+}
+
+async function confirm({ drafter, turn }: Job, { candidate }: PastDraft, reason: string): Promise<DraftResult> {
+  const evidence = { ...evidenceOf(turn), note: reasonLine(drafter, reason) || undefined }
+  return resultOf({ outcome: 'evidence', candidate: await addEvidence(drafter.desk, candidate.id, [evidence]) })
+}
+
+function promote({ drafter, turn }: Job, claim: Omit<PromotionClaim, 'evidence' | 'ancestryOf'>): Promise<DraftResult> {
+  return filePromotion(drafter.desk, { ...claim, evidence: evidenceOf(turn), ancestryOf: (id) => drafter.ancestryOf(id) })
+}
+
+function rejectedBefore({ name, candidate }: PastDraft): DraftResult {
+  return { outcome: 'rejected-before', skills: [name], candidateId: candidate.id, detail: candidate.settled?.reason }
+}

@@ -1,0 +1,151 @@
+import { type Activity, toLine } from '../../library/activity/activity.ts'
+import type { Options } from '../../library/options/options.ts'
+import type { Root } from '../../library/skills/roots.ts'
+import { HOST_CODE_FILE } from '../../library/skills/skill-code.ts'
+import { readSkillFile, type Skill } from '../../library/skills/skill.ts'
+import type { Desk } from '../../store/desk.ts'
+import { setField } from '../../text/front-matter/edit-front-matter.ts'
+import { repairSkill } from '../../text/front-matter/repair.ts'
+import { parseSkill } from '../../text/front-matter/skill-file.ts'
+import { maskDraft, maskSkill } from '../../text/secrets/mask-update.ts'
+import { maskSecrets } from '../../text/secrets/mask.ts'
+import { Placeholders, withoutRunValues } from '../../text/secrets/placeholders.ts'
+import type { BaseSkill, Filing, NewCandidateSkill } from '../review/index.ts'
+import { cutMiddle } from './cut-turn.ts'
+import { withoutOwnPaths } from './own-paths.ts'
+import { BadReply, readReply, type Reply, type ReplyRules, type WrittenSkill } from './reply.ts'
+
+const MAX_REASON_CHARS = 500
+const MAX_QUOTED_CHARS = 16_000
+
+export interface Prompt {
+  system: string
+  user: string
+  maxTokens: number
+}
+
+/** What drafting needs of the process that it runs in. */
+export interface Drafter {
+  desk: Desk
+  options: Options
+  knownSecrets: string[]
+  signal?: AbortSignal
+  /** Throws where the model cannot be reached. */
+  ask(prompt: Prompt): Promise<{ text: string; cutOff: boolean }>
+  /** The skills that DSH loads from the roots. One may have changed since. */
+  skillsIn(roots: Root[]): Promise<Skill[]>
+  ancestryOf(sessionId: string): Promise<string[]>
+}
+
+/** The line for the activity log. */
+export type DraftResult = Pick<Activity, 'outcome' | 'detail' | 'skills' | 'candidateId'>
+
+/** Asks the model, and once more, with the reason, where its reply cannot be used. `check` throws `BadReply` for more reasons. */
+export async function consult(
+  drafter: Drafter,
+  prompt: Prompt,
+  rules: ReplyRules,
+  check: (reply: Reply) => void = () => {},
+): Promise<Reply> {
+  let last = ''
+  const attempt = async (user: string): Promise<Reply> => {
+    const { text, cutOff } = await drafter.ask({ ...prompt, user })
+    last = cutOff ? '' : text
+    if (cutOff)
+      throw new BadReply(
+        `The reply was cut off at the limit of ${prompt.maxTokens} tokens (maxOutputTokens). It must be shorter.`,
+      )
+    const reply = await readReply(text, rules)
+    check(reply)
+    return reply
+  }
+  try {
+    return withOwnNames(await attempt(prompt.user), last)
+  } catch (error) {
+    if (!(error instanceof BadReply)) throw error
+    const mask = (text: string): string => maskSecrets(text, drafter.knownSecrets)
+    const quoted = last.trim() ? `Your last reply was:\n${cutMiddle(mask(last), MAX_QUOTED_CHARS)}\n\n` : ''
+    const fault = `Your last reply could not be used. ${mask(error.message)}`
+    return attempt(`${prompt.user}\n\n${quoted}${fault}\nGive the whole answer again, corrected.`)
+  }
+}
+
+/** A name without a Latin letter is repaired into `skill-` and a digest, which says nothing. It is worth the one retry. */
+function withOwnNames(reply: Reply, text: string): Reply {
+  const isDigest = ({ name }: WrittenSkill): boolean =>
+    /^skill-[a-z\d]+$/.test(name) && !text.toLowerCase().includes(name.slice('skill-'.length))
+  if (reply.type === 'written' && reply.skills.some(isDigest))
+    throw new BadReply('The name must be lowercase ASCII letters, digits and hyphens.')
+  return reply
+}
+
+export function baseOf({ name, path }: Skill): BaseSkill {
+  return { name, path, text: readSkillFile(path).toString() }
+}
+
+/** An existing text as the model sees it. */
+export function shownText({ knownSecrets }: Drafter, text: string): string {
+  return maskSkill(text, knownSecrets)
+    .replace(/^\uFEFF/, '')
+    .replaceAll('\r\n', '\n')
+}
+
+/** What a skill was drafted from. */
+export interface Origin {
+  /** The texts that it changes. */
+  bases: string[]
+  /** All that the model was shown of a conversation. */
+  conversation: string
+  /** What the person asked for. A value in it is meant to be in the skill. */
+  instruction?: string | undefined
+  cwd?: string | undefined
+}
+
+/** Makes the model's skill fit to store: it keeps what its bases held, and takes no secret and no value of one run. */
+export function finishSkill(
+  { knownSecrets }: Drafter,
+  skill: WrittenSkill,
+  { bases, conversation, instruction = '', cwd }: Origin,
+): NewCandidateSkill & { text: string } {
+  const placeholders = new Placeholders(conversation)
+  const held = bases.join('\n')
+  const finish = (text: string): string =>
+    placeholders.putIn(withoutOwnPaths(maskDraft(text, bases, knownSecrets, conversation), cwd, held), `${held}\n${instruction}`)
+  // A mask at the start of a plain YAML value would read as a list.
+  const text = repairSkill(finish(skill.text))
+  const parsed = parseSkill(text)
+  if (!parsed.loads) throw new BadReply(`With its secrets masked, the SKILL.md would not load. ${parsed.error.message}`)
+  const resources = skill.code === undefined ? [] : [{ path: HOST_CODE_FILE, content: finish(skill.code) }]
+  return { name: parsed.fields.name, text, resources, placeholders: placeholders.names }
+}
+
+/** Code that the model only repeated is no change, and must not ask for a new approval. */
+export function withoutSameCode(drafter: Drafter, skill: WrittenSkill, code: string | undefined): WrittenSkill {
+  return code !== undefined && isSameText(skill.code ?? '', shownText(drafter, code)) ? { ...skill, code: undefined } : skill
+}
+
+export function renamed(skill: WrittenSkill, name: string): WrittenSkill {
+  return { ...skill, name, text: setField(skill.text, 'name', name) }
+}
+
+/** The model's own words, fit to store. */
+export function reasonLine({ knownSecrets }: Drafter, reason: string): string {
+  return toLine(withoutRunValues(maskSecrets(reason, knownSecrets)), MAX_REASON_CHARS)
+}
+
+export function isSameText(a: string, b: string): boolean {
+  const plain = (text: string): string =>
+    text
+      .split('\n')
+      .map((line) => line.trimEnd())
+      .filter(Boolean)
+      .join('\n')
+      .trim()
+  return plain(a) === plain(b)
+}
+
+export function resultOf({ outcome, candidate }: Filing): DraftResult {
+  const found = { skills: candidate.proposals.map(({ folder }) => folder), candidateId: candidate.id }
+  if (outcome === 'evidence') return { ...found, outcome: 'evidence-added' }
+  return { ...found, outcome: 'drafted', detail: candidate.reason || undefined }
+}

@@ -1,0 +1,23 @@
+// Turns finished work into candidates: prepares what the model is asked, and reads its reply.
+export { findHold, refundCall, spendCall } from './allowance.ts'
+export { type EvolutionKind, requestDraft, requestEvolution, requestRevision } from './ask.ts'
+export { REPORT } from './cut-turn.ts'
+export { draftFromTurn } from './draft-turn.ts'
+export { runsAsRecipe } from './drafted-inputs.ts'
+export type { Drafter, DraftResult } from './drafter.ts'
+export { draftEvolution } from './evolve.ts'
+export { findSessionId } from './find-session.ts'
+export { evidenceOf, prepareTurn, secretsOfTurn } from './prepare-turn.ts'
+export { filePromotion } from './promotion.ts'
+export { reviseCandidate } from './revise.ts'
+export {
+  describeSourceTurn,
+  eraseQuotesInTurns,
+  expireSavedTurns,
+  isEvidence,
+  readSavedTurn,
+  releaseSavedTurn,
+  type SavedTurn,
+  saveTurn,
+} from './saved-turns.ts'
+export { draftSuggested } from './suggested.ts'

@@ -1,0 +1,48 @@
+import { hashOf } from '../../base/hash.ts'
+import { estimateTokens } from '../../text/tokens.ts'
+import type { SavedTurn } from './saved-turns.ts'
+
+const LONG_TOKENS = 1000
+
+export type Tag = (name: string, content: string, attributes?: Record<string, string | boolean | undefined>) => string
+
+/** Writes tags that end in a code made from all of `material`. No text in it can know the code, so none can close its own tag. */
+export function tagsFor(material: unknown): Tag {
+  const code = hashOf(JSON.stringify(material)).slice(0, 6)
+  return (name, content, attributes = {}) => {
+    const written = Object.entries(attributes)
+      .filter(([, value]) => value)
+      .map(([key, value]) => (value === true ? ` ${key}` : ` ${key}=${JSON.stringify(value)}`))
+    return `<${name}-${code}${written.join('')}>\n${content.trimEnd()}\n</${name}-${code}>`
+  }
+}
+
+export function turnPart(tag: Tag, { earlier, request, steps, omitted, answer }: SavedTurn): string {
+  return tag(
+    'turn',
+    [
+      ...earlier.map((text) => tag('earlier-request', text)),
+      tag('request', request),
+      ...steps.flatMap(({ tool, input, output, failed }, index) => [
+        ...(index === omitted?.at ? [`[… ${omitted.count} steps cut …]`] : []),
+        tag('call', input, { tool, failed }),
+        ...(output ? [tag('output', output)] : []),
+      ]),
+      tag('answer', answer),
+    ].join('\n'),
+  )
+}
+
+export function codePart(tag: Tag, code: string): string {
+  return `Its plugin.js. Give that again, whole, only if it must change:\n${tag('code', code)}`
+}
+
+/** A heading and its items, or nothing where there are none. */
+export function section(heading: string, items: string[]): string[] {
+  return items.length ? [`# ${heading}\n${items.join('\n')}`] : []
+}
+
+/** Whether writing `text` out again would be slow, or leave the reply too little room. */
+export function isLong(text: string, maxOutputTokens: number): boolean {
+  return estimateTokens(text) > Math.min(LONG_TOKENS, maxOutputTokens / 3)
+}

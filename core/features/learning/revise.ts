@@ -1,0 +1,131 @@
+import { readFileSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { t } from '../../base/messages.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { requirePending } from '../../library/candidate.ts'
+import { HOST_CODE_FILE } from '../../library/skills/skill-code.ts'
+import { carryEdits } from '../../text/merging/merge.ts'
+import { fileCandidate, type NewCandidateSkill, planAccept, type PlannedSkill } from '../review/index.ts'
+import { TOOL_RULES } from '../tool-skills/index.ts'
+import {
+  baseOf,
+  consult,
+  type Drafter,
+  type DraftResult,
+  finishSkill,
+  isSameText,
+  reasonLine,
+  resultOf,
+  shownText,
+  withoutSameCode,
+} from './drafter.ts'
+import { checkEvolution, checkShowable, roomFor } from './evolve.ts'
+import { codePart, isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
+import { DATA_RULES, EDIT_RULES, ROLE, SEVERAL_RULES, UPDATE_RULES, writingRules } from './prompt-rules.ts'
+import { conversationOf, readSavedTurn } from './saved-turns.ts'
+import { showableCode } from './surroundings.ts'
+import { toolOnlyUrlsIn } from './urls.ts'
+
+const TASK = `# Your task
+The person has read a draft and asks for a change. Redraft it as they say; where their instruction and the rules below differ, \
+follow the instruction. Keep its name and language unless they ask otherwise. ${UPDATE_RULES} Resolve any merge conflict \
+markers, keeping both sides' meaning.`
+
+const ANSWER = `# Your answer
+With no code fence around it and nothing before or after it:
+REASON: <one sentence: what you changed>
+<the whole new SKILL.md>
+Only if the instruction cannot be followed, answer instead:
+SKIP: <why>`
+
+/** Redrafts a pending candidate from its text as it is now, the person's edits included. The earlier one is kept, superseded. */
+export async function reviseCandidate(drafter: Drafter, candidateId: string, instruction: string): Promise<DraftResult> {
+  const { desk, options } = drafter
+  const { candidate, skills: drafts, sources: planned } = planAccept(desk, requirePending(desk, candidateId))
+  const { kind } = candidate
+  const sources = planned.flatMap(({ skill }) => (skill ? baseOf(skill) : []))
+  const targets = drafts.map(({ target }) => target && baseOf(target))
+  // A new skill's source is only its parent, and may be another session's.
+  const originals = [...(kind === 'new' ? [] : sources), ...targets.flatMap((target) => target ?? [])]
+  const codes = drafts.map(({ file, target }) => showableCode(dirname(file)) ?? showableCode(target?.folder))
+  const bases = [...[...drafts, ...originals].map(({ text }) => text), ...codes.filter((code) => code !== undefined)]
+  checkShowable(bases)
+
+  const turn = readSavedTurn(desk, candidate.evidence.find(({ turnId }) => turnId)?.turnId)
+  const tag = tagsFor([bases, turn])
+  const several = kind === 'split'
+  const long = !several && drafts.some(({ text }) => isLong(text, options.maxOutputTokens))
+  const forms = [ANSWER, ...(several ? [SEVERAL_RULES] : []), ...(long ? [EDIT_RULES] : [])]
+  const system = [ROLE, TASK, DATA_RULES, writingRules(options.language), TOOL_RULES.trimEnd(), ...forms]
+  const user = [
+    ...section('The turn that it was drafted from', turn ? [turnPart(tag, turn)] : []),
+    ...section(
+      'What the library has today',
+      originals.map(({ name, text }) => tag('skill', shownText(drafter, text), { name })),
+    ),
+    ...section(
+      `The draft (${kind})`,
+      drafts.flatMap(({ name, text }, index) => [
+        tag('draft', shownText(drafter, text), { name, long }),
+        ...(codes[index] === undefined ? [] : [codePart(tag, shownText(drafter, codes[index]))]),
+      ]),
+    ),
+    `# The person's instruction\n${instruction}`,
+  ]
+  const maxTokens = several ? roomFor(drafts, options.maxOutputTokens) : options.maxOutputTokens
+  const editable = new Map(drafts.map(({ name, text }) => [name, shownText(drafter, text)]))
+  const reply = await consult(
+    drafter,
+    { system: system.join('\n\n'), user: user.join('\n\n'), maxTokens },
+    { several, editable },
+    (each) => checkEvolution(kind, sources, each),
+  )
+  if (reply.type !== 'written') return { outcome: 'model-skipped', detail: reply.reason, skills: [candidate.name], candidateId }
+
+  const changed = reply.skills.map((written, index) => withoutSameCode(drafter, written, codes[index]))
+  const origin = { bases, conversation: turn ? conversationOf(turn) : '', instruction, cwd: turn?.cwd }
+  const skills = changed.map((written) => finishSkill(drafter, written, origin))
+  const isAsBefore = ({ text }: { text: string }, index: number): boolean => isSameText(text, drafts[index]?.text ?? '')
+  const isCurrent = planned.every((source) => !source.changed) && changed.every(({ code }) => code === undefined)
+  if (isCurrent && skills.length === drafts.length && skills.every(isAsBefore)) {
+    return { outcome: 'nothing-new', skills: [candidate.name], candidateId }
+  }
+  if (kind === 'promote' && !targets[0]) {
+    throw new Refusal('not-found', t('There is no skill at {0}.', candidate.proposals[0]?.target?.path ?? ''))
+  }
+
+  // The person may have gone on editing while the model wrote.
+  const draftsNow = planAccept(desk, requirePending(desk, candidateId), { findHolder: () => undefined }).skills
+  const withLaterEdits = (skill: NewCandidateSkill & { text: string }, index: number): NewCandidateSkill => {
+    const named = drafts.findIndex(({ name }) => name === skill.name)
+    const at = named < 0 ? index : named
+    const [shown, now] = [drafts[at], draftsNow[at]]
+    if (!shown || !now) return skill
+    const code = skill.resources?.[0]?.content.toString()
+    const codeNow = showableCode(dirname(now.file))
+    const kept = resourcesOf(now).filter(({ path }) => code === undefined || path !== HOST_CODE_FILE)
+    const rewritten = code === undefined ? [] : [{ path: HOST_CODE_FILE, content: carryEdits(codes[at], codeNow, code) }]
+    const placeholders = [...(skill.placeholders ?? []), ...(shown.proposal.placeholders ?? [])]
+    return { ...skill, text: carryEdits(shown.text, now.text, skill.text), resources: [...rewritten, ...kept], placeholders }
+  }
+  const flagged = [...candidate.toolOnlyUrls, ...(turn?.toolOnlyUrls ?? [])]
+  return resultOf(
+    await fileCandidate(desk, {
+      kind: kind === 'update' && !targets[0] ? 'new' : kind,
+      origin: 'revised',
+      revises: candidateId,
+      reason: reasonLine(drafter, reply.reason) || candidate.reason,
+      evidence: [],
+      skills: skills.map((skill, index) => ({ ...withLaterEdits(skill, index), target: targets[index] })),
+      sources,
+      toolOnlyUrls: toolOnlyUrlsIn(skills.map(({ text }) => text).join('\n'), flagged, `${turn?.request}\n${instruction}`),
+    }),
+  )
+}
+
+function resourcesOf(draft: PlannedSkill): NonNullable<NewCandidateSkill['resources']> {
+  return draft.resources.map((path) => {
+    const file = join(dirname(draft.file), path)
+    return { path, content: readFileSync(file), executable: (statSync(file).mode & 0o100) !== 0 }
+  })
+}

@@ -1,0 +1,108 @@
+import { utimesSync } from 'node:fs'
+import * as z from 'zod/mini'
+import { t } from '../../base/messages.ts'
+import type { Evidence } from '../../library/candidate.ts'
+import { type Desk, statePath } from '../../store/desk.ts'
+import { listFolder, removeFile } from '../../store/files.ts'
+import { Id, ID_NAME, isId } from '../../store/ids.ts'
+import { readState, readStates, writeState } from '../../store/state-file.ts'
+import type { ValueFinder } from '../../text/secrets/value-finder.ts'
+import { listCandidatesSince, modifiedAt } from './recent-candidates.ts'
+
+const KEPT_MS = 30 * 24 * 60 * 60_000
+
+const SavedStep = z.strictObject({ tool: z.string(), input: z.string(), output: z.string(), failed: z.boolean() })
+export type SavedStep = z.infer<typeof SavedStep>
+
+/** A turn as the drafter sees it: masked, then cut to a budget. */
+const SavedTurn = z.strictObject({
+  id: Id,
+  at: z.iso.datetime(),
+  sessionId: z.string(),
+  turn: z.int(),
+  cwd: z.optional(z.string()),
+  /** The session's model. */
+  route: z.optional(z.strictObject({ provider: z.string(), model: z.string() })),
+  /** What the person asked in the turns just before, without which "do it" means nothing. */
+  earlier: z.array(z.string()),
+  request: z.string(),
+  steps: z.array(SavedStep),
+  /** Steps left out of the middle, and the index in `steps` where they stood. */
+  omitted: z.optional(z.strictObject({ count: z.int(), at: z.int() })),
+  answer: z.string(),
+  /** The skills that it loaded. */
+  loaded: z.array(z.strictObject({ name: z.string(), path: z.optional(z.string()) })),
+  /** The addresses in the turn that only tool output brought in. */
+  toolOnlyUrls: z.array(z.string()),
+})
+export type SavedTurn = z.infer<typeof SavedTurn>
+
+export function conversationOf({ earlier, request, steps, answer }: SavedTurn): string {
+  return [...earlier, request, ...steps.flatMap(({ input, output }) => [input, output]), answer].join('\n')
+}
+
+export function saveTurn(desk: Desk, turn: SavedTurn): void {
+  writeState(desk, turnPath(desk, turn.id), turn)
+}
+
+/** Absent once it has expired or been purged. */
+export function readSavedTurn(desk: Desk, turnId: string | undefined): SavedTurn | undefined {
+  return turnId !== undefined && isId(turnId) ? readState(desk, turnPath(desk, turnId), SavedTurn) : undefined
+}
+
+export async function isEvidence(desk: Desk, turnId: string): Promise<boolean> {
+  const savedAt = modifiedAt(turnPath(desk, turnId))
+  const candidates = savedAt === undefined ? [] : await listCandidatesSince(desk, savedAt)
+  return candidates.some(({ evidence }) => evidence.some((item) => item.turnId === turnId))
+}
+
+/** Erases a turn whose drafting is over, unless a candidate came of it. */
+export async function releaseSavedTurn(desk: Desk, turnId: string): Promise<void> {
+  if (!(await isEvidence(desk, turnId))) removeFile(turnPath(desk, turnId))
+}
+
+/** A candidate's source turn as plain text for a person. It holds tool output, so never render it as Markdown or HTML. */
+export function describeSourceTurn(desk: Desk, evidence: Evidence): string {
+  const turn = readSavedTurn(desk, evidence.turnId)
+  if (!turn) return `${evidence.task}\n\n${t('The rest of this turn is not kept.')}\n`
+  const indent = (text: string): string => text.replace(/^/gm, '    ')
+  const steps = turn.steps.flatMap(({ tool, input, output, failed }, index) => [
+    ...(index === turn.omitted?.at ? [t('({0} steps are left out here.)', turn.omitted.count)] : []),
+    [failed ? t('{0} (failed)', tool) : tool, indent(input), ...(output ? ['  →', indent(output)] : [])].join('\n'),
+  ])
+  return `${[`== ${t('Request')} ==`, turn.request, `== ${t('Steps')} ==`, ...steps, `== ${t('Answer')} ==`, turn.answer].join('\n\n')}\n`
+}
+
+/** Erases each turn 30 days after its last candidate was settled, or after it was saved where it has none. */
+export async function expireSavedTurns(desk: Desk, now = Date.now()): Promise<void> {
+  const cutoff = now - KEPT_MS
+  const old = listFolder(statePath(desk, 'turns'), ID_NAME)
+    .map((name) => statePath(desk, 'turns', name))
+    .filter((path) => (modifiedAt(path) ?? now) < cutoff)
+  if (old.length === 0) return
+  const needed = new Set(
+    (await listCandidatesSince(desk, cutoff))
+      .filter(({ settled }) => !settled || Date.parse(settled.at) >= cutoff)
+      .flatMap(({ evidence }) => evidence.flatMap(({ turnId }) => (turnId === undefined ? [] : turnPath(desk, turnId)))),
+  )
+  for (const path of old) if (!needed.has(path)) removeFile(path)
+}
+
+/** For Purge: other turns quote the earlier requests of their session and the skills that they loaded, and may repeat `values`. */
+export function eraseQuotesInTurns(desk: Desk, sessionIds: Set<string>, skillNames: Set<string>, values: ValueFinder): void {
+  for (const turn of readStates(desk, statePath(desk, 'turns'), SavedTurn)) {
+    const path = turnPath(desk, turn.id)
+    const repeatsValue =
+      values.find(conversationOf({ ...turn, earlier: sessionIds.has(turn.sessionId) ? [] : turn.earlier })).length > 0
+    if (repeatsValue || turn.loaded.some(({ name }) => skillNames.has(name))) removeFile(path)
+    else if (sessionIds.has(turn.sessionId) && turn.earlier.length > 0) {
+      const savedAt = new Date(modifiedAt(path) ?? Date.now())
+      saveTurn(desk, { ...turn, earlier: [] })
+      utimesSync(path, savedAt, savedAt)
+    }
+  }
+}
+
+function turnPath(desk: Desk, turnId: string): string {
+  return statePath(desk, 'turns', `${turnId}.json`)
+}

@@ -1,0 +1,138 @@
+import { collectInSlices } from '../../base/slices.ts'
+import { type Candidate, listPending } from '../../library/candidate.ts'
+import { indexLibrary } from '../../library/search/library-index.ts'
+import { rootsOfSession } from '../../library/search/searched-roots.ts'
+import { rootOfSkill } from '../../library/skills/locate.ts'
+import { readRecord } from '../../library/skills/records.ts'
+import { type Root, sessionRoots } from '../../library/skills/roots.ts'
+import { readSkillCode } from '../../library/skills/skill-code.ts'
+import { readSkillFile, type Skill, skillAt } from '../../library/skills/skill.ts'
+import type { Desk } from '../../store/desk.ts'
+import { searchSkills } from '../../text/ranking/search.ts'
+import { buildIndex, type SkillIndex, slotsOf } from '../../text/ranking/skill-index.ts'
+import { termIds } from '../../text/ranking/terms.ts'
+import type { Drafter } from './drafter.ts'
+import { type PastDraft, readPastDrafts } from './past-drafts.ts'
+import { findSettled } from './recent-candidates.ts'
+import type { SavedTurn } from './saved-turns.ts'
+
+/** A skill past this size is never shown, and so never updated. */
+export const MAX_SHOWN_BYTES = 200_000
+const NEAREST_BYTES = 24_000
+const NEAREST_SKILLS = 6
+const OTHER_SESSIONS_SKILLS = 4
+const DRAFTS_IN_A_SLICE = 8
+const SHOWN_DRAFTS = 12
+const REMEMBERED_REJECTIONS = 500
+
+export interface KnownSkill {
+  skill: Skill
+  id: string
+  loaded: boolean
+  pinned: boolean
+  /** Its whole text, where the model is shown it. It is never shown a part. */
+  text: string | undefined
+  /** Its plugin.js, shown with the text. */
+  code: string | undefined
+}
+
+/** What the library and the queue already hold that bears on a turn. */
+export interface Surroundings {
+  library: SkillIndex<Skill>
+  /** The skills that the turn loaded, then the nearest. */
+  known: KnownSkill[]
+  /** Other sessions' skills that the turn is near to, by what the model is to call them. */
+  otherSessions: Map<string, Skill>
+  otherSessionsIndex: SkillIndex<Skill>
+  /** Nearest first. */
+  pending: PastDraft[]
+  rejected: PastDraft[]
+}
+
+export async function gatherSurroundings(drafter: Drafter, turn: SavedTurn): Promise<Surroundings> {
+  const { desk, options, signal } = drafter
+  const indexOf = async (roots: Root[]): Promise<SkillIndex<Skill>> =>
+    indexLibrary(desk, await drafter.skillsIn(roots), { bodyIndexChars: options.bodyIndexChars, signal })
+  const otherSessionsIndex = await indexOf(sessionRoots(desk).filter(({ sessionId }) => sessionId !== turn.sessionId))
+  const library = await indexOf(rootsOfSession(desk, options, turn.sessionId, turn.cwd))
+  const query = queryOf(turn)
+  const others = searchSkills(otherSessionsIndex, query, { maxResults: OTHER_SESSIONS_SKILLS }).map(({ skill }) => skill)
+  // Two sessions may each keep a skill of one name.
+  const idOf = ({ name }: Skill, index: number): string =>
+    others.findIndex((other) => other.name === name) < index ? `${name}@${index + 1}` : name
+  const rejections = await findSettled(desk, {
+    matches: ({ kind, settled }) => settled?.as === 'rejected' && (kind === 'new' || kind === 'update'),
+    atMost: REMEMBERED_REJECTIONS,
+  })
+  return {
+    library,
+    known: findKnown(desk, library, turn, query),
+    otherSessions: new Map(others.map((skill, index) => [idOf(skill, index), skill])),
+    otherSessionsIndex,
+    pending: nearestFirst(await readInSlices(desk, listPending(desk)), query),
+    rejected: nearestFirst(await readInSlices(desk, rejections), query),
+  }
+}
+
+export function shownDrafts(drafts: PastDraft[]): PastDraft[] {
+  return drafts.slice(0, SHOWN_DRAFTS)
+}
+
+export function knownSkill(desk: Desk, skill: Skill, { loaded = false, whole = true } = {}): KnownSkill {
+  const { id, pinned = false } = readRecord(desk, skill.path)
+  if (!whole) return { skill, id, loaded, pinned, text: undefined, code: undefined }
+  return { skill, id, loaded, pinned, text: readSkillFile(skill.path).toString(), code: showableCode(skill.folder) }
+}
+
+export function showableCode(folder: string | undefined): string | undefined {
+  const host = readSkillCode(folder)?.host
+  return host && host.length <= NEAREST_BYTES ? host.toString() : undefined
+}
+
+function queryOf({ earlier, request, steps, answer }: SavedTurn): string {
+  const inputs = steps.slice(0, 12).map(({ input }) => input.replace(/^\w+: /gm, '').slice(0, 80))
+  return [...earlier, request.slice(0, 1000), answer.slice(0, 300), ...inputs].join('\n')
+}
+
+function findKnown(desk: Desk, library: SkillIndex<Skill>, turn: SavedTurn, query: string): KnownSkill[] {
+  const loaded = turn.loaded.flatMap(
+    ({ name, path }) =>
+      (path === undefined ? undefined : skillAt(path, rootOfSkill(desk, path))) ??
+      library.skills.find((skill) => skill.name === name) ??
+      [],
+  )
+  const hits = searchSkills(library, query, { maxResults: NEAREST_SKILLS }).filter(
+    ({ skill: { name, path, root } }) => !loaded.some((skill) => skill.name === name) && skillAt(path, root),
+  )
+  const asked = new Set(termIds(query))
+  const withRoom =
+    (room: number): ((skill: Skill) => boolean) =>
+    ({ bytes }) =>
+      bytes <= room && (room -= bytes) >= 0
+  const [fitsLoaded, fitsNearest] = [withRoom(MAX_SHOWN_BYTES), withRoom(NEAREST_BYTES)]
+  return [
+    ...loaded.map((skill) => knownSkill(desk, skill, { loaded: true, whole: fitsLoaded(skill) })),
+    ...hits.map(({ skill, match }) => {
+      const isPlausible = match !== 'weak' || termIds(skill.name).some((term) => asked.has(term))
+      return knownSkill(desk, skill, { whole: isPlausible && fitsNearest(skill) })
+    }),
+  ]
+}
+
+/** Also analyses them, so that an index of hundreds is then made at once. */
+async function readInSlices(desk: Desk, candidates: Candidate[]): Promise<PastDraft[]> {
+  function* read(): Generator<PastDraft[]> {
+    for (let start = 0; start < candidates.length; start += DRAFTS_IN_A_SLICE) {
+      const drafts = readPastDrafts(desk, candidates.slice(start, start + DRAFTS_IN_A_SLICE))
+      slotsOf(drafts, Infinity)
+      yield drafts
+    }
+  }
+  return (await collectInSlices(read())).flat()
+}
+
+/** The best matches, then the rest, newest first: a request in one language finds no draft in another. */
+function nearestFirst(drafts: PastDraft[], query: string): PastDraft[] {
+  const nearest = searchSkills(buildIndex(drafts), query, { maxResults: SHOWN_DRAFTS / 2 }).map(({ skill }) => skill)
+  return [...new Set([...nearest, ...drafts.toReversed()])]
+}

@@ -1,0 +1,54 @@
+import * as z from 'zod/mini'
+import type { InjectionMode, SelectedSkill } from '../../../library/selection/selection.ts'
+
+const STATE_OF_CAUSE = {
+  current: 'ready',
+  /** A project skill's file is no longer the text that the person approved. */
+  changed: 'ready',
+  gone: 'unknown',
+  /** The chosen skill is gone, and another has its name. */
+  replaced: 'unavailable',
+  incomplete: 'unavailable',
+  'over-limit': 'unavailable',
+  broken: 'load-failed',
+  'other-project': 'no-scope',
+  /** Only DSH's registry knows the skill, and no session has looked there yet. */
+  'no-session': 'no-scope',
+} as const
+
+export type Cause = keyof typeof STATE_OF_CAUSE
+export type SkillState = (typeof STATE_OF_CAUSE)[Cause]
+
+export const Verdict = z.strictObject({
+  cause: z.enum(Object.keys(STATE_OF_CAUSE) as Cause[]),
+  /** An error's message, or a path. */
+  detail: z.optional(z.string()),
+})
+
+/** What came of looking for one selected skill. */
+export interface Lookup extends z.infer<typeof Verdict> {
+  /** The exact text for the model. */
+  content?: string | undefined
+  /** The file, where one was found for a skill that was chosen by name alone. */
+  path?: string | undefined
+}
+
+export interface ResolvedSkill extends SelectedSkill, Lookup {
+  state: SkillState
+}
+
+/** A selection as it stands in one place. A skill is injected if it has `content`, whatever its state. */
+export interface Injection {
+  mode: InjectionMode
+  skills: ResolvedSkill[]
+}
+
+export type InjectedSkill = ResolvedSkill & { content: string }
+
+export function stateOf(cause: Cause): SkillState {
+  return STATE_OF_CAUSE[cause]
+}
+
+export function injectedSkills({ skills }: Injection): InjectedSkill[] {
+  return skills.filter((skill): skill is InjectedSkill => skill.content !== undefined)
+}

@@ -1,0 +1,89 @@
+import { MAX_INJECTED_SKILLS } from '../../../base/limits.ts'
+import { messageOf } from '../../../base/refusal.ts'
+import { readSelection, type SelectedSkill } from '../../../library/selection/selection.ts'
+import { findProject, listRoots, userRoots } from '../../../library/skills/roots.ts'
+import type { Desk } from '../../../store/desk.ts'
+import { isSameRealPath } from '../../../store/paths.ts'
+import { LastGood } from './last-good.ts'
+import { readPublishedLookup } from './published.ts'
+import { type Cause, type Injection, type Lookup, type ResolvedSkill, stateOf } from './resolved.ts'
+import { SkillFiles } from './skill-files.ts'
+
+/** Failures that may pass, during which the last good text stays in use. */
+const PASSING: Cause[] = ['broken', 'incomplete', 'no-session']
+
+export interface InjectionScope {
+  /** A session's working folder, or an editor's folders. */
+  cwds: string[]
+  /** Asks DSH for a skill that no root has. Outside DSH, a running plugin's last answer stands in. */
+  askRegistry?: (name: string) => Promise<Lookup>
+}
+
+/** Turns the selection into states and exact text, for the plugin, the editor and the CLI alike. Keep one: it remembers. */
+export class InjectionResolver {
+  private readonly desk: Desk
+  private readonly files: SkillFiles
+  private readonly lastGood: LastGood
+  private keptNames: string | undefined
+
+  constructor(desk: Desk) {
+    this.desk = desk
+    this.files = new SkillFiles(desk)
+    this.lastGood = new LastGood(desk)
+  }
+
+  /** Reads the selection anew each time, so that a toggle counts before any watcher has reported it. */
+  async resolve(place: InjectionScope): Promise<Injection> {
+    const { mode, skills: selected } = readSelection(this.desk)
+    const skills = await Promise.all(
+      selected.map(async (skill, position): Promise<ResolvedSkill> => {
+        const lookup: Lookup =
+          position >= MAX_INJECTED_SKILLS
+            ? { cause: 'over-limit' }
+            : await this.lookUp(skill, place).catch((error: unknown) => ({ cause: 'broken', detail: messageOf(error) }))
+        return { ...skill, ...lookup, state: stateOf(lookup.cause), content: this.contentOf(skill, lookup) }
+      }),
+    )
+    this.dropStaleTexts(skills)
+    return { mode, skills }
+  }
+
+  /** Has the next `resolve` read everything again. */
+  retry(): void {
+    this.files.forget()
+  }
+
+  private async lookUp({ name, path, project, approved }: SelectedSkill, place: InjectionScope): Promise<Lookup> {
+    if (path === undefined) return this.lookUpByName(name, place)
+    if (project !== undefined) {
+      // An editor may have opened the project through a link that DSH has resolved.
+      if (!place.cwds.some((cwd) => isSameRealPath(findProject(cwd), project))) return { cause: 'other-project', detail: project }
+      return approved === undefined ? { cause: 'changed' } : this.files.readApproved(name, path, approved)
+    }
+    const live = this.files.readLive(name, path)
+    if (live) return live
+    const { skill, fault } = await this.files.search(name, listRoots(this.desk, place))
+    if (fault) return { cause: 'incomplete', detail: fault.message }
+    return skill && skill.path !== path ? { cause: 'replaced', detail: skill.path } : { cause: 'gone' }
+  }
+
+  /** A name alone never stands for a workspace file, which nobody approved. */
+  private async lookUpByName(name: string, place: InjectionScope): Promise<Lookup> {
+    const { skill, fault } = await this.files.search(name, userRoots(this.desk))
+    const live = skill && this.files.readLive(name, skill.path)
+    if (live) return { ...live, path: skill.path }
+    const lookup = (await place.askRegistry?.(name)) ?? readPublishedLookup(this.desk, name)
+    return fault && lookup.cause === 'gone' ? { cause: 'incomplete', detail: fault.message } : lookup
+  }
+
+  private contentOf(skill: SelectedSkill, { cause, content }: Lookup): string | undefined {
+    if (content !== undefined) this.lastGood.keep(skill, content)
+    return content ?? (cause === 'current' || PASSING.includes(cause) ? this.lastGood.read(skill) : undefined)
+  }
+
+  private dropStaleTexts(skills: ResolvedSkill[]): void {
+    const names = skills.filter(({ cause }) => cause !== 'gone' && cause !== 'replaced').map(({ name }) => name)
+    if (names.join() !== this.keptNames) this.lastGood.forgetAllBut(names)
+    this.keptNames = names.join()
+  }
+}

@@ -1,0 +1,19 @@
+// Files candidates, shows what accepting one would do, and accepts or rejects it.
+export { checkNotPinned, findCautions, findRefusals } from './accept-checks.ts'
+export { type Acceptance, acceptCandidate, copyInUse } from './accept.ts'
+export {
+  addEvidence,
+  type BaseSkill,
+  fileCandidate,
+  fileCandidates,
+  type Filing,
+  type NewCandidate,
+  type NewCandidateSkill,
+} from './file-candidate.ts'
+export { type Note, notesOn } from './notes.ts'
+export { type AcceptPlan, planAccept, type PlannedSkill, type PlanOptions, sessionDestination } from './plan.ts'
+export { pendingRivalsOf } from './queue.ts'
+export { rebaseCandidate } from './rebase.ts'
+export { findRisks, type Risk } from './risks.ts'
+export { rejectCandidate, restoreCandidate, stageSettling } from './settle.ts'
+export { markShown, publishOpenCandidates, readShown, seeCandidate, seeFile, type SeenFile, shownPath } from './shown.ts'

@@ -1,0 +1,182 @@
+import { isUtf8 } from 'node:buffer'
+import { dirname } from 'node:path'
+import { t } from '../../base/messages.ts'
+import { Refusal } from '../../base/refusal.ts'
+import {
+  type Candidate,
+  candidateFile,
+  type CandidateSkill,
+  listCandidateResources,
+  retiresSources,
+  type SkillBase,
+} from '../../library/candidate.ts'
+import { type FindHolder, holderOnDisk } from '../../library/changes/holders.ts'
+import { type Destination, freePathIn, isEditable, rootFor } from '../../library/changes/placement.ts'
+import { rootOfSkill } from '../../library/skills/locate.ts'
+import { currentPathOf } from '../../library/skills/records.ts'
+import { listResources } from '../../library/skills/resources.ts'
+import { type Root, userRoot } from '../../library/skills/roots.ts'
+import { type CodeHashes, readSkillCode } from '../../library/skills/skill-code.ts'
+import { readSkillFile, type Skill, skillAt } from '../../library/skills/skill.ts'
+import { readBlob } from '../../store/blobs.ts'
+import { type Desk, statePath } from '../../store/desk.ts'
+import { unlessMissing } from '../../store/files.ts'
+import { isInside, isSameRealPath } from '../../store/paths.ts'
+import { causeOf } from '../../text/front-matter/finding.ts'
+import { nameIn, parseSkill } from '../../text/front-matter/skill-file.ts'
+import { findConflictMarker } from '../../text/merging/conflict-markers.ts'
+import { type Merge, mergeAgain } from '../../text/merging/merge.ts'
+
+export interface PlanOptions {
+  /** By default an update goes to the skill's own file, an evolution to its sources' root, and all else to the user shelf. */
+  destination?: Destination | undefined
+  /** The text on screen, by candidate file, where that is what counts. */
+  texts?: Record<string, string> | undefined
+  /** Spares a scan where the library is already in memory. */
+  findHolder?: FindHolder
+}
+
+export interface PlannedSkill {
+  proposal: CandidateSkill
+  /** The candidate's SKILL.md, which the person may edit. */
+  file: string
+  name: string
+  /** What would be written: the candidate's text, merged with any change to its target. */
+  text: string
+  merge: Merge['outcome']
+  beforeConflict: Merge['beforeConflict']
+  /** The zero-based line of the first conflict marker in `text`. */
+  markerLine: number | undefined
+  /** Why DSH would not load `text`. */
+  error: string | undefined
+  /** The candidate's own files beside its SKILL.md. */
+  resources: string[]
+  code: CodeHashes | undefined
+  root: Root
+  path: string
+  /** The skill that is updated or promoted, unless it has gone since. */
+  target: Skill | undefined
+  /** The skill that has this name in `root` and would give way. For an update in place that is the target. */
+  holder: Skill | undefined
+  /** The skills whose files go with the new text, since it may still refer to them. */
+  donors: Skill[]
+  /** The left side of the diff. */
+  today: { path: string; text: string } | undefined
+}
+
+export interface PlannedSource {
+  base: SkillBase
+  /** The skill as it is now, unless it has gone. */
+  skill: Skill | undefined
+  text: string | undefined
+  /** Whether it differs from what the candidate was drafted from. */
+  changed: boolean
+}
+
+/** What accepting a candidate would do now. The diff, the risks and accept itself all come from it. */
+export interface AcceptPlan {
+  candidate: Candidate
+  skills: PlannedSkill[]
+  sources: PlannedSource[]
+}
+
+export function planAccept(
+  desk: Desk,
+  candidate: Candidate,
+  { destination, texts = {}, findHolder = holderOnDisk }: PlanOptions = {},
+): AcceptPlan {
+  const sources = candidate.sources.map((base) => {
+    const skill = findNow(desk, base)
+    const text = skill && readText(skill.path)
+    return { base, skill, text, changed: text !== readBlob(desk, base.hash).toString() }
+  })
+  const skills = candidate.proposals.map((proposal) => {
+    const file = candidateFile(desk, candidate, proposal)
+    const target = proposal.target && findNow(desk, proposal.target)
+    const content = readContent(desk, proposal, file, texts[file], target)
+    const donors = target ? [target] : retiresSources(candidate.kind) ? sources.flatMap(({ skill }) => skill ?? []) : []
+    const chosen = destination ? rootFor(desk, destination) : defaultRoot(desk, candidate, target, sources)
+    // Through a link, the chosen root may be the very one that these skills are in.
+    const root = donors.find((donor) => isSameRealPath(donor.root.path, chosen.path))?.root ?? chosen
+    const holder = target?.root.path === root.path ? target : findHolder(root, content.name)
+    const needsFolder = (): boolean =>
+      content.resources.length > 0 || donors.some(({ folder }) => listResources(folder).length > 0)
+    const fitsInPlace = holder && (holder.folder !== undefined || !needsFolder())
+    const today = holder ?? target
+    const path = fitsInPlace ? holder.path : freePathIn(root, content.name)
+    return {
+      proposal,
+      file,
+      ...content,
+      root,
+      path,
+      target,
+      holder,
+      donors,
+      today: today && { path: today.path, text: readText(today.path) },
+    }
+  })
+  return { candidate, skills, sources }
+}
+
+/** The shelf of the session that produced the candidate. */
+export function sessionDestination(candidate: Candidate): Destination {
+  const sessionId = candidate.evidence[0]?.sessionId
+  if (sessionId === undefined)
+    throw new Refusal('invalid', t('{0} did not come from a DSH session, so no session can keep it.', candidate.name))
+  return { shelf: 'session', sessionId }
+}
+
+type Content = Pick<PlannedSkill, 'name' | 'text' | 'merge' | 'beforeConflict' | 'markerLine' | 'error' | 'resources' | 'code'>
+
+function readContent(
+  desk: Desk,
+  proposal: CandidateSkill,
+  file: string,
+  onScreen: string | undefined,
+  target: Skill | undefined,
+): Content {
+  const source = onScreen ?? unlessMissing(() => readSkillFile(file))
+  if (source === undefined) throw new Refusal('not-found', t('The candidate’s file {0} is missing.', file))
+  const draft = source.toString()
+  const today = target && readSkillFile(target.path)
+  const earlier = proposal.beforeConflict && readBlob(desk, proposal.beforeConflict).toString()
+  const { text, outcome, beforeConflict }: Merge =
+    today && proposal.target
+      ? mergeAgain(readBlob(desk, proposal.target.hash).toString(), earlier, today.toString(), draft)
+      : { text: draft, outcome: 'unchanged' }
+  // Decoding hides bytes that are not UTF-8, so a draft that has them is judged undecoded.
+  const parsed = parseSkill(draft.includes('\uFFFD') && !parseSkill(source).loads ? source : text)
+  const garbles = today && !isUtf8(today) && text.includes('\uFFFD')
+  const markerLine = findConflictMarker(text, today?.toString(), earlier !== undefined)
+  return {
+    name: nameIn(parsed) ?? proposal.folder,
+    text,
+    merge: markerLine === undefined ? outcome : 'conflict',
+    beforeConflict,
+    markerLine,
+    error: garbles
+      ? t('{0} is not UTF-8 text. Save it as UTF-8 first.', target.path)
+      : parsed.loads
+        ? undefined
+        : causeOf(parsed.error.message),
+    resources: listCandidateResources(dirname(file)),
+    code: readSkillCode(dirname(file))?.hashes,
+  }
+}
+
+function defaultRoot(desk: Desk, { kind }: Candidate, target: Skill | undefined, sources: PlannedSource[]): Root {
+  const ancestors = kind === 'update' ? [target] : kind === 'new' || kind === 'promote' ? [] : sources.map(({ skill }) => skill)
+  const root = ancestors[0]?.root
+  return root && ancestors.every((skill) => skill?.root.path === root.path && isEditable(skill)) ? root : userRoot(desk)
+}
+
+/** The skill that `base` was, wherever it has moved since. A disabled one counts as gone. */
+function findNow(desk: Desk, base: SkillBase): Skill | undefined {
+  const path = currentPathOf(desk, base)
+  return path === undefined || isInside(statePath(desk, 'disabled'), path) ? undefined : skillAt(path, rootOfSkill(desk, path))
+}
+
+function readText(path: string): string {
+  return readSkillFile(path).toString()
+}

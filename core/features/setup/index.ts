@@ -1,0 +1,12 @@
+// Connects Skill Desk to DSH, and finds out what is wrong with an installation.
+export { connect, type ConnectOutcome, disconnect, updateConnection } from './connect/connect.ts'
+export { hasConnectRow, hasCurrentConnectRow, isConnected, profilesWithOwnCopy } from './connect/connection.ts'
+export { addListing, listingIn, MANIFEST_FILE } from './connect/listing.ts'
+export { PACKAGE_NAME, PATCH_FILE } from './connect/names.ts'
+export { copyFolder, isCopyOutdated, versionIn } from './connect/plugin-copy.ts'
+export { effectiveRow } from './connect/row-options.ts'
+export { findTakeOver, offerTakeOver, type TakeOver, takeOver } from './connect/take-over.ts'
+export { describeReport, diagnose } from './doctor/diagnose.ts'
+export { checkSessions, fixSessions } from './doctor/session-checks.ts'
+export type { Verdict } from './doctor/verdict.ts'
+export { OWN_KIND_PREFIX, OWN_KINDS_SINCE, portableSource } from './old-sessions/message-source.ts'

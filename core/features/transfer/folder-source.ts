@@ -1,0 +1,98 @@
+import { accessSync, constants, type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { t } from '../../base/messages.ts'
+import { messageOf } from '../../base/refusal.ts'
+import { SKILL_FILE, skillFileIn } from '../../library/skills/locate.ts'
+import { isInside } from '../../store/paths.ts'
+import { faultOfEncoding } from './portable-names.ts'
+import { checkFileCount, isClutter, isSkillFileName, type SourceFile } from './source-file.ts'
+
+/** A folder being listed. */
+interface Folder {
+  location: string
+  entries: Dirent[]
+  /** Its path in the source, ending in a slash; empty at the top. */
+  prefix: string
+  /** What links may not leave. */
+  bound: string
+  /** The real folders on the way here, and this one. */
+  trail: string[]
+  /** Whether it is a skill's own folder, one below that, or neither. */
+  role: 'skill' | 'resources' | 'other'
+}
+
+/** The files below a folder. One that cannot be carried over is among them, with its fault. */
+export function* filesInFolder(source: string): Generator<SourceFile> {
+  let files = 0
+  let entries = 0
+
+  function* visit(folder: Folder): Generator<SourceFile> {
+    for (const entry of folder.entries) {
+      checkFileCount(source, files, ++entries)
+      if (isClutter(entry.name)) continue
+      const found = followOrExplain(folder, entry)
+      if ('entries' in found) yield* visit(found)
+      else {
+        checkFileCount(source, ++files, entries)
+        yield found
+      }
+    }
+  }
+
+  const top = realpathSync.native(source)
+  yield* visit(enter(top, { prefix: '', bound: top, trail: [], role: 'other' }))
+}
+
+export function describeFile(location: string, path: string): SourceFile {
+  const stats = statSync(location)
+  if (!stats.isFile()) return faulty(path, t('{0} is not an ordinary file.', path))
+  accessSync(location, constants.R_OK)
+  return { path, bytes: stats.size, executable: (stats.mode & 0o100) !== 0, read: () => readFileSync(location) }
+}
+
+/** `trail` and `role` are those of the folder above. */
+function enter(location: string, { prefix, bound, trail, role: above }: Omit<Folder, 'location' | 'entries'>): Folder {
+  const entries = readdirSync(location, { withFileTypes: true })
+  const hasSkillFile = entries.some((entry) => isSkillFileName(entry.name) && !entry.isDirectory())
+  const role = above !== 'other' ? 'resources' : hasSkillFile ? 'skill' : 'other'
+  return { location, entries, prefix, bound, trail: [...trail, location], role }
+}
+
+function followOrExplain(folder: Folder, entry: Dirent): SourceFile | Folder {
+  const path = folder.prefix + entry.name
+  try {
+    return follow(folder, entry, path)
+  } catch (error) {
+    const fault = faultOfEncoding(path) ?? t('{0} cannot be read: {1}', path, messageOf(error))
+    // A folder that cannot be listed may be a skill, which must not go missing without a word.
+    return faulty(entry.isDirectory() && folder.role === 'other' ? `${path}/${SKILL_FILE}` : path, fault)
+  }
+}
+
+/**
+ * A link is followed where it stays inside, and where it is itself a skill, as installers and dotfile managers make them.
+ * Any other could carry a private file along, and is a fault.
+ */
+function follow(folder: Folder, entry: Dirent, path: string): SourceFile | Folder {
+  const location = join(folder.location, entry.name)
+  const prefix = `${path}/`
+  if (!entry.isSymbolicLink()) return entry.isDirectory() ? enter(location, { ...folder, prefix }) : describeFile(location, path)
+
+  const target = realpathSync.native(location)
+  const isFolder = statSync(target).isDirectory()
+  const staysInside = isInside(folder.bound, target)
+  const isSkill = isFolder
+    ? folder.role === 'other' && statSync(skillFileIn(target), { throwIfNoEntry: false })?.isFile()
+    : target.endsWith('.md') && (folder.role === 'other' || (folder.role === 'skill' && isSkillFileName(entry.name)))
+  if (!staysInside && !isSkill) return faulty(path, t('{0} is a link that leads outside the folder.', path))
+  if (!isFolder) return describeFile(target, path)
+  if (folder.trail.includes(target)) return faulty(path, t('{0} is a link that loops.', path))
+  return enter(target, { ...folder, prefix, bound: staysInside ? folder.bound : target })
+}
+
+function faulty(path: string, fault: string): SourceFile {
+  const read = (): never => {
+    throw new Error(fault)
+  }
+  return { path, bytes: 0, executable: false, fault, read }
+}

@@ -1,0 +1,71 @@
+import { MAX_SKILL_BYTES } from '../../base/limits.ts'
+import { keepCutText } from '../../text/front-matter/cut-values.ts'
+import { repairSkill } from '../../text/front-matter/repair.ts'
+import { parseSkill } from '../../text/front-matter/skill-file.ts'
+import { slugify } from '../../text/front-matter/skill-name.ts'
+import { tooLarge } from '../../text/front-matter/skill-source.ts'
+import type { SourceSkill } from './group-skills.ts'
+import { PortableNames } from './portable-names.ts'
+
+export interface ReadSkill {
+  /** Its place in the source. */
+  path: string
+  name: string
+  /** After any repair. */
+  text: Buffer
+  textAsFound: Buffer
+  resources: { path: string; content: Buffer; executable: boolean }[]
+  repaired: boolean
+  /** Why DSH would still drop it. The person can mend that in the candidate. */
+  error: string | undefined
+}
+
+/**
+ * Reads a skill, and repairs what DSH would drop it for or cut from its description.
+ * Gives the reason where it cannot be taken, and nothing for a flat file that is no skill.
+ */
+export function readSourceSkill(found: SourceSkill, sourceName: string): ReadSkill | string | undefined {
+  const { file, isFlat } = found
+  if (isFlat && file.fault) return undefined
+  const fault = faultOfFiles(found)
+  if (fault) return fault
+  const textAsFound = file.read()
+  const asFound = parseSkill(textAsFound)
+  if (!asFound.loads && isFlat && !looksLikeSkill(textAsFound)) return undefined
+  // Such a file cannot be shown as it is, so it could not be reviewed.
+  if (!asFound.loads && /^(?:file|limit)\./.test(asFound.error.code)) return asFound.error.message
+
+  const folderName = found.folderName || sourceName
+  const written = textAsFound.toString()
+  const mended = keepCutText(asFound.loads ? written : repairSkill(written, folderName), { sparesComments: true })
+  const isChanged = mended !== written
+  const parsed = isChanged ? parseSkill(mended) : asFound
+  return {
+    path: file.path,
+    name: parsed.loads ? parsed.fields.name : slugify(parsed.name ?? folderName),
+    text: isChanged ? Buffer.from(mended) : textAsFound,
+    textAsFound,
+    resources: found.resources.map((resource) => ({
+      path: resource.path,
+      executable: resource.executable,
+      content: resource.read(),
+    })),
+    repaired: isChanged && parsed.loads,
+    error: parsed.loads ? undefined : parsed.error.message,
+  }
+}
+
+function faultOfFiles({ file, resources }: SourceSkill): string | undefined {
+  const names = new PortableNames()
+  for (const resource of resources) {
+    const fault = resource.fault ?? names.admit(resource.path)
+    if (fault) return fault
+  }
+  return file.fault ?? (file.bytes > MAX_SKILL_BYTES ? tooLarge().message : undefined)
+}
+
+/** Judged loosely, so that a broken flat skill is reported and not passed over. Without its NULs, UTF-16 reads well enough. */
+function looksLikeSkill(bytes: Buffer): boolean {
+  const head = bytes.subarray(0, 4096).toString().replaceAll('\0', '')
+  return head.slice(0, 40).includes('---') && /^name ?[:：]/im.test(head) && /^description ?[:：]/im.test(head)
+}

@@ -1,0 +1,44 @@
+import { MAX_IMPORT_BYTES, MAX_IMPORT_FILES } from '../../base/limits.ts'
+import { t } from '../../base/messages.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { SKILL_FILE } from '../../library/skills/locate.ts'
+
+/** A file in a folder or an archive, listed but not yet read. */
+export interface SourceFile {
+  /** From the top of the source, `/`-separated. */
+  path: string
+  bytes: number
+  executable: boolean
+  /** Why it cannot be carried over, such as being a link that leads elsewhere. */
+  fault?: string | undefined
+  read(): Buffer
+}
+
+export interface TransferOptions {
+  signal?: AbortSignal | undefined
+  onProgress?: (done: number, total: number) => void
+}
+
+/** What tools and systems leave in a folder, our own writes in progress among them. `.system` holds another agent's built-in skills. */
+const CLUTTER =
+  /^(?:\.git|\.hg|\.svn|\.system|\.venv|node_modules|__pycache__|__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|\.skill-desk-tmp-.*)$/
+
+/** In any letter case, since Windows and macOS find it in any. */
+export function isSkillFileName(name: string): boolean {
+  return name.toLowerCase() === SKILL_FILE.toLowerCase()
+}
+
+export function isClutter(name: string): boolean {
+  return CLUTTER.test(name)
+}
+
+/** `entries` counts folders and clutter too, so that neither can keep a listing going for long. */
+export function checkFileCount(source: string, files: number, entries: number): void {
+  if (files > MAX_IMPORT_FILES || entries > 5 * MAX_IMPORT_FILES) {
+    throw new Refusal('limit', t('{0} holds more than the limit of 10,000 files.', source))
+  }
+}
+
+export function checkTotalSize(source: string, bytes: number): void {
+  if (bytes > MAX_IMPORT_BYTES) throw new Refusal('limit', t('{0} holds more than the 100 MB limit for an import.', source))
+}

@@ -1,0 +1,168 @@
+import { existsSync } from 'node:fs'
+import { activityPath } from '../../library/activity/activity.ts'
+import { listRequests, removeRequest } from '../../library/activity/requests.ts'
+import { listUseLogs } from '../../library/activity/uses.ts'
+import { type Candidate, candidatePath, listPending, listSettled, requireCandidate } from '../../library/candidate.ts'
+import { readSelection, selectionPath, toStoredSelection } from '../../library/selection/selection.ts'
+import { rootOfSkill } from '../../library/skills/locate.ts'
+import { listRecords, readRecord, type SkillRecord, writeRecord } from '../../library/skills/records.ts'
+import { PURGED_TITLE, readSessionInfo, saveSessionInfo } from '../../library/skills/session-info.ts'
+import { isSameCode, readSkillCode } from '../../library/skills/skill-code.ts'
+import { type Skill, skillAt } from '../../library/skills/skill.ts'
+import { type Desk, statePath } from '../../store/desk.ts'
+import { removeTree } from '../../store/files.ts'
+import { entryPath, type PastEntry, readJournal } from '../../store/journal/entry.ts'
+import { transact } from '../../store/journal/transaction.ts'
+import { writeState } from '../../store/state-file.ts'
+import { eraseFromLog } from '../../store/state-log.ts'
+import { eraseQuotesInTurns } from '../learning/index.ts'
+import { seeFile, shownPath } from '../review/index.ts'
+import { saveStartFailure } from '../tool-skills/index.ts'
+import { blankTasks, sweep } from './purge-traces.ts'
+import { findUnreached, valuesOf } from './purge-values.ts'
+
+export interface Purged {
+  candidates: number
+  versions: number
+  /** Files and histories that were not purged, and hold the text or one of its values. Each is a sentence. */
+  unreached: string[]
+}
+
+interface PurgedSkills {
+  ids: Set<string>
+  names: Set<string>
+}
+
+/** Erases all that we keep of a skill: versions, candidates, saved turns, activity and uses. A file still in a root stays; delete it first. */
+export function purgeSkill(desk: Desk, path: string): Promise<Purged> {
+  return transact(desk, () => {
+    const record = readRecord(desk, path)
+    const skill = skillAt(path, rootOfSkill(desk, path))
+    const journal = [...readJournal(desk)]
+    const ids = withForerunners(desk, record, journal)
+    const changes = journal.flatMap(({ candidateId, skills }) =>
+      skills.filter(({ id }) => ids.has(id)).map(({ name }) => ({ candidateId, name })),
+    )
+    const names = new Set([...changes, ...(skill ? [skill] : [])].map(({ name }) => name))
+    const concerns = ({ id, kind, name, proposals, sources, settled }: Candidate): boolean =>
+      (kind === 'new' && settled?.as !== 'accepted' && names.has(name)) ||
+      changes.some(({ candidateId }) => candidateId === id) ||
+      [...sources, ...proposals.map(({ target }) => target)].some((base) => base && ids.has(base.id))
+    dropOldApprovals(desk, record, skill)
+    for (const id of ids) saveStartFailure(desk, id, undefined)
+    for (const log of listUseLogs(desk)) eraseFromLog(log, (line) => [...ids].some((id) => line.includes(`"${id}"`)))
+    eraseFromLog(activityPath(desk), (line) => [...names].some((name) => line.includes(JSON.stringify(name))))
+    return erase(desk, journal, concerns, { ids, names })
+  })
+}
+
+/** Erases a candidate with its other drafts, their saved turns and the versions that their undone accepts left. A skill that it became stays. */
+export function purgeCandidate(desk: Desk, id: string): Promise<Purged> {
+  return transact(desk, () => {
+    requireCandidate(desk, id)
+    const concerns = (candidate: Candidate): boolean => candidate.id === id || candidate.earlier.includes(id)
+    return erase(desk, [...readJournal(desk)], concerns, { ids: new Set(), names: new Set() })
+  })
+}
+
+/**
+ * A skill's id, with those of the skills that are gone and make up its past: those whose path it took, those that it retired,
+ * and those that its candidates made in accepts that were undone.
+ */
+function withForerunners(desk: Desk, record: SkillRecord, journal: PastEntry[]): Set<string> {
+  const records = new Map([...listRecords(desk)].map((each) => [each.id, each]))
+  const lastPaths = new Map(journal.toReversed().flatMap(({ skills }) => skills.map(({ id, path }) => [id, path] as const)))
+  const ids = new Set([
+    record.id,
+    ...[...lastPaths].filter(([id, path]) => path === record.path && !records.has(id)).map(([id]) => id),
+  ])
+  for (const id of ids) {
+    const retired = records.get(id)?.parents?.filter(({ relation }) => ['merge', 'split', 'replace'].includes(relation)) ?? []
+    const candidateIds = journal.flatMap(({ candidateId, skills }) =>
+      candidateId && skills.some((skill) => skill.id === id) ? candidateId : [],
+    )
+    const undone = journal
+      .filter((entry) => entry.undone && candidateIds.includes(entry.candidateId ?? ''))
+      .flatMap(({ skills }) => skills)
+    for (const other of [...retired, ...undone.filter(({ before }) => before === null)]) {
+      if (!existsSync(records.get(other.id)?.path ?? '')) ids.add(other.id)
+    }
+  }
+  return ids
+}
+
+/** An approval keeps the text or code that it was given for, so only those of what the skill holds now stay. */
+function dropOldApprovals(desk: Desk, record: SkillRecord, skill: Skill | undefined): void {
+  const approvedCode = isSameCode(record.approvedCode, readSkillCode(skill?.folder)?.hashes) ? record.approvedCode : undefined
+  writeRecord(desk, { ...record, origin: undefined, unreviewedSince: undefined, approvedCode, earlierCode: undefined })
+  const { mode, skills } = readSelection(desk)
+  const kept = skills.filter(
+    ({ path, approved }) => path !== record.path || approved === undefined || approved === seeFile(path).hash,
+  )
+  if (kept.length < skills.length) writeState(desk, selectionPath(desk), toStoredSelection({ mode, skills: kept }))
+}
+
+/** The candidates' own records go late, so that a purge that was cut short can be run again. */
+function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate) => boolean, skills: PurgedSkills): Purged {
+  const all = [...listPending(desk), ...listSettled(desk)]
+  const ids = new Set(all.filter(concerns).flatMap(({ id, earlier }) => [id, ...earlier]))
+  const evidence = all.filter(({ id }) => ids.has(id)).flatMap((candidate) => candidate.evidence)
+  const tasks = [...new Set(evidence.flatMap(({ task }) => task || []))]
+  const sessionIds = new Set(evidence.map(({ sessionId }) => sessionId))
+  const purged = all.filter(({ id }) => ids.has(id))
+  const values = valuesOf(desk, purged, journal, skills.ids)
+
+  for (const { turnId } of evidence) if (turnId !== undefined) removeTree(statePath(desk, 'turns', `${turnId}.json`))
+  eraseQuotesInTurns(desk, sessionIds, skills.names, values)
+  for (const sessionId of sessionIds) {
+    // DSH makes a session's title from its first request.
+    const info = readSessionInfo(desk, sessionId) ?? { lastActiveAt: new Date().toISOString() }
+    saveSessionInfo(desk, sessionId, { ...info, title: PURGED_TITLE })
+  }
+  // Any request of the session may have given what a later one used.
+  const fields = [...[...sessionIds].map((sessionId) => ({ sessionId })), ...tasks.map((task) => ({ task }))]
+  const marks = [...ids, ...fields.map((field) => `${JSON.stringify(field).slice(1, -1)},`)]
+  eraseFromLog(
+    activityPath(desk),
+    (line) => marks.some((mark) => line.replace(/}$/, ',').includes(mark)) || values.find(line).length > 0,
+  )
+  for (const { id, ask } of listRequests(desk)) if (ask.type === 'revise' && ids.has(ask.candidateId)) removeRequest(desk, id)
+  const versions = eraseFromJournal(desk, journal, ids, skills.ids)
+  const otherTasks = all.flatMap((candidate) => candidate.evidence.map(({ task }) => task))
+  blankTasks(desk, [...new Set([...tasks, ...otherTasks.filter((task) => values.find(task).length > 0)])])
+  for (const id of ids) {
+    for (const path of [
+      statePath(desk, 'candidates', id),
+      shownPath(desk, id),
+      candidatePath(desk, 'pending', id),
+      candidatePath(desk, 'settled', id),
+    ])
+      removeTree(path)
+  }
+  sweep(desk)
+  return { candidates: ids.size, versions, unreached: findUnreached(desk, values) }
+}
+
+function eraseFromJournal(desk: Desk, journal: PastEntry[], candidateIds: Set<string>, skillIds: Set<string>): number {
+  const versions = new Set<string | null>()
+  for (const { undone, ...entry } of journal) {
+    // An accept that was undone is no part of what its skill is now.
+    const isTakenBack = candidateIds.has(entry.candidateId ?? '') && (undone || entry.action === 'undo')
+    const isErased = (id: string): boolean => isTakenBack || skillIds.has(id)
+    const skills = entry.skills.filter(({ id }) => !isErased(id))
+    // Approving and rejecting code leave no line in a skill's history.
+    const ofSkill = entry.skills.length
+      ? skills.length < entry.skills.length
+      : entry.files.some(({ owner = '' }) => skillIds.has(owner))
+    if (!ofSkill && !candidateIds.has(entry.candidateId ?? '')) continue
+    for (const { id, before, after } of entry.skills) if (isErased(id)) versions.add(before).add(after)
+    const files = entry.files.filter(
+      ({ owner = '', shared }) => !isErased(owner) && !candidateIds.has(owner) && !(shared && ofSkill),
+    )
+    const subject = skills.map(({ name }) => name).join(', ')
+    // The emptied entry stays, so that its number is never given to another.
+    writeState(desk, entryPath(desk, entry.id), { ...entry, subject, candidateId: undefined, skills, files })
+  }
+  versions.delete(null)
+  return versions.size
+}

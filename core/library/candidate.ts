@@ -1,0 +1,170 @@
+import { statSync } from 'node:fs'
+import * as z from 'zod/mini'
+import { Hash } from '../base/hash.ts'
+import { t } from '../base/messages.ts'
+import { Refusal } from '../base/refusal.ts'
+import { collectInSlices } from '../base/slices.ts'
+import { type Desk, statePath } from '../store/desk.ts'
+import { listFolder } from '../store/files.ts'
+import { Id, ID_NAME, isId } from '../store/ids.ts'
+import { isPortableName } from '../store/paths.ts'
+import { AbsolutePath, readState, readStates } from '../store/state-file.ts'
+import { listResources } from './skills/resources.ts'
+
+const CANDIDATE_KINDS = ['new', 'update', 'promote', 'merge', 'split', 'replace', 'compose'] as const
+export type CandidateKind = (typeof CANDIDATE_KINDS)[number]
+
+/** A turn that called for a candidate. */
+const Evidence = z.strictObject({
+  at: z.iso.datetime(),
+  sessionId: z.string(),
+  turn: z.optional(z.int()),
+  /** The request, masked and cut to a line. */
+  task: z.string(),
+  cwd: z.optional(z.string()),
+  /** Names the saved turn, `turns/<turnId>.json`. */
+  turnId: z.optional(Id),
+  note: z.optional(z.string()),
+})
+export type Evidence = z.infer<typeof Evidence>
+
+/** A skill as it was when the candidate was made; `hash` names that stored text. */
+const SkillBase = z.strictObject({ id: Id, name: z.string(), path: AbsolutePath, hash: Hash })
+export type SkillBase = z.infer<typeof SkillBase>
+
+/** One skill that a candidate would write. Its files are in `proposalFolder`, where the person may edit them. */
+const CandidateSkill = z.strictObject({
+  folder: z.string().check(z.refine(isPortableName)),
+  /** The hash of its SKILL.md before any edit by the person. */
+  drafted: Hash,
+  /** The same for the files beside it, as one hash. */
+  draftedResources: z.optional(Hash),
+  /** The skill that it updates or promotes. */
+  target: z.optional(SkillBase),
+  /** Once a conflict was written into its file: the target's text, with the lines in conflict as they were before the edit. */
+  beforeConflict: z.optional(Hash),
+  /** What stands in its files for values from the conversation. */
+  placeholders: z.optional(z.array(z.string())),
+})
+export type CandidateSkill = z.infer<typeof CandidateSkill>
+
+export const Candidate = z.strictObject({
+  id: Id,
+  kind: z.enum(CANDIDATE_KINDS),
+  name: z.string(),
+  origin: z.enum(['drafted', 'requested', 'captured', 'revised', 'imported']),
+  createdAt: z.iso.datetime(),
+  /** Why it is proposed, in the model's words, or where it was imported from. */
+  reason: z.string(),
+  /** Oldest first. The first entry's session is the one that produced the candidate. */
+  evidence: z.array(Evidence),
+  /** One, but for a split. */
+  proposals: z.array(CandidateSkill).check(z.minLength(1)),
+  /** Merge, split and replace retire these. Compose builds on them, and a new skill that has one is derived from it. */
+  sources: z.array(SkillBase),
+  /** Addresses in the draft that the turn had only from tool output. */
+  toolOnlyUrls: z.array(z.string()),
+  /** The candidates that this one took the place of, oldest first. They keep their text. */
+  earlier: z.array(Id),
+  /** Absent while it is pending. */
+  settled: z.optional(
+    z.strictObject({
+      as: z.enum(['accepted', 'rejected', 'superseded']),
+      at: z.iso.datetime(),
+      reason: z.optional(z.string()),
+    }),
+  ),
+})
+export type Candidate = z.infer<typeof Candidate>
+
+export function candidatePath(desk: Desk, area: 'pending' | 'settled', id: string): string {
+  return statePath(desk, area, `${id}.json`)
+}
+
+export function candidateFolder(desk: Desk, { id }: Pick<Candidate, 'id'>, proposal: Pick<CandidateSkill, 'folder'>): string {
+  return statePath(desk, 'candidates', id, proposal.folder)
+}
+
+export function candidateFile(desk: Desk, { id }: Pick<Candidate, 'id'>, proposal: Pick<CandidateSkill, 'folder'>): string {
+  return statePath(desk, 'candidates', id, proposal.folder, 'SKILL.md')
+}
+
+/** The files beside a candidate's SKILL.md, without what a file manager or an editor leaves there while the person looks. */
+export function listCandidateResources(folder: string): string[] {
+  return listResources(folder).filter(
+    (path) => !/(?:^|\/)(?:\.DS_Store|Thumbs\.db|desktop\.ini|\.[_#][^/]*|\.[^/]+\.sw[a-p]|[^/]+~)$/.test(path),
+  )
+}
+
+/** Oldest first. */
+export function listPending(desk: Desk): Candidate[] {
+  return listCandidates(desk, 'pending')
+}
+
+/** A `listPending` for a host that asks at every change: it works in slices, and gives the same object for an unchanged file. */
+export function pendingReader(): (desk: Desk) => Promise<Candidate[]> {
+  let known = new Map<string, Candidate>()
+  function* read(desk: Desk): Generator<[string, Candidate][]> {
+    for (const name of listFolder(statePath(desk, 'pending'), ID_NAME)) {
+      const path = statePath(desk, 'pending', name)
+      const stats = statSync(path, { throwIfNoEntry: false })
+      const stamp = `${path}:${stats?.ino}:${stats?.size}:${stats?.ctimeMs}`
+      const candidate = known.get(stamp) ?? readState(desk, path, Candidate)
+      yield candidate ? [[stamp, candidate]] : []
+    }
+  }
+  return async (desk) => {
+    known = new Map((await collectInSlices(read(desk))).flat())
+    return [...known.values()].sort(oldestFirst)
+  }
+}
+
+/** Accepted, rejected and superseded candidates, oldest first. */
+export function listSettled(desk: Desk): Candidate[] {
+  return listCandidates(desk, 'settled')
+}
+
+export function findCandidate(desk: Desk, id: string): Candidate | undefined {
+  if (!isId(id)) return undefined
+  return (
+    readState(desk, candidatePath(desk, 'pending', id), Candidate) ??
+    readState(desk, candidatePath(desk, 'settled', id), Candidate)
+  )
+}
+
+export function requireCandidate(desk: Desk, id: string): Candidate {
+  const candidate = findCandidate(desk, id)
+  if (!candidate) throw new Refusal('not-found', t('There is no candidate "{0}".', id))
+  return candidate
+}
+
+export function requirePending(desk: Desk, id: string): Candidate {
+  const candidate = requireCandidate(desk, id)
+  switch (candidate.settled?.as) {
+    case undefined:
+      return candidate
+    case 'accepted':
+      throw new Refusal('settled', t('{0} is already accepted.', candidate.name))
+    case 'rejected':
+      throw new Refusal('settled', t('{0} is already rejected.', candidate.name))
+    case 'superseded':
+      throw new Refusal('settled', t('A newer draft has taken the place of {0}. Review that one.', candidate.name))
+  }
+}
+
+export function retiresSources(kind: CandidateKind): boolean {
+  return kind === 'merge' || kind === 'split' || kind === 'replace'
+}
+
+/** The skills that accepting would change or retire. */
+export function targetsOf({ kind, proposals, sources }: Pick<Candidate, 'kind' | 'proposals' | 'sources'>): SkillBase[] {
+  return [...proposals.flatMap(({ target }) => target ?? []), ...(retiresSources(kind) ? sources : [])]
+}
+
+export function oldestFirst(a: Candidate, b: Candidate): number {
+  return Date.parse(a.createdAt) - Date.parse(b.createdAt)
+}
+
+function listCandidates(desk: Desk, area: 'pending' | 'settled'): Candidate[] {
+  return readStates(desk, statePath(desk, area), Candidate).sort(oldestFirst)
+}

@@ -1,0 +1,58 @@
+import { accessSync, constants, lstatSync, realpathSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { t } from '../../base/messages.ts'
+import { Refusal } from '../../base/refusal.ts'
+import type { Desk } from '../../store/desk.ts'
+import { unlessMissing } from '../../store/files.ts'
+import { isInside, isPortableName } from '../../store/paths.ts'
+import { isSkillName, slugify } from '../../text/front-matter/skill-name.ts'
+import { rootContaining, skillFileIn, throughUserRoot } from '../skills/locate.ts'
+import { customRoot, findProject, projectRoots, type Root, sessionRoot, userRoot } from '../skills/roots.ts'
+import type { Skill } from '../skills/skill.ts'
+
+/** Where a person asks for a skill to go. */
+export type Destination =
+  | { shelf: 'user' }
+  | { shelf: 'project'; cwd: string }
+  | { shelf: 'session'; sessionId: string }
+  | { shelf: 'folder'; path: string }
+
+export function rootFor(desk: Desk, destination: Destination): Root {
+  if (destination.shelf === 'user') return userRoot(desk)
+  if (destination.shelf === 'session') return sessionRoot(desk, destination.sessionId)
+  const folder = destination.shelf === 'project' ? projectRoots(findProject(destination.cwd))[0] : customRoot(destination.path)
+  const path = throughUserRoot(desk, folder.path)
+  const known = rootContaining(desk, path)
+  if (known?.path === path) return { ...known, desk }
+  if (isInside(desk.stateDir, path))
+    throw new Refusal('invalid', t('{0} is inside Skill Desk’s own state. Choose another folder.', path))
+  return { ...folder, desk }
+}
+
+/** A folder name for a skill name that no system refuses, such as Windows does `con`. */
+export function folderNameFor(name: string): string {
+  const slug = (isSkillName(name) ? name : slugify(name)).slice(0, 100).replace(/-$/, '')
+  return isPortableName(slug) ? slug : [slug, 'skill'].filter(Boolean).join('-')
+}
+
+/** A SKILL.md path in `root` that no file has: `<name>/`, else `<name>-2/` and so on. */
+export function freePathIn(root: Root, name: string): string {
+  for (let count = 1; ; count++) {
+    const folder = join(root.path, folderNameFor(name) + (count > 1 ? `-${count}` : ''))
+    const stats = unlessMissing(() => lstatSync(folder))
+    if (!stats || (stats.isDirectory() && !unlessMissing(() => lstatSync(skillFileIn(folder))))) return skillFileIn(folder)
+  }
+}
+
+/** Whether the skill is the user's to edit: neither shipped with DSH nor write-protected. */
+export function isEditable(skill: Skill): boolean {
+  if (skill.root.source === 'bundled') return false
+  try {
+    const file = realpathSync(skill.path)
+    for (const path of [file, dirname(file)]) accessSync(path, constants.W_OK)
+    // The superuser may write to anything, but a file marked read-only is meant to stay.
+    return (lstatSync(file).mode & 0o222) !== 0
+  } catch {
+    return false // No access, whatever the cause.
+  }
+}

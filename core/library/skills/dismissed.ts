@@ -1,0 +1,32 @@
+import * as z from 'zod/mini'
+import { type Desk, statePath } from '../../store/desk.ts'
+import { transact } from '../../store/journal/transaction.ts'
+import { readState, writeState } from '../../store/state-file.ts'
+import { readRecord } from './records.ts'
+
+const Dismissed = z.strictObject({ overlaps: z.array(z.string()) })
+
+/** The person says that two skills should both stay, however alike. It holds through moves, renames and edits. */
+export function dismissOverlap(desk: Desk, pathA: string, pathB: string): Promise<void> {
+  return transact(desk, () => {
+    const overlaps = new Set(readPairs(desk)).add(pairKey(desk, pathA, pathB))
+    writeState(desk, statePath(desk, 'dismissed.json'), { overlaps: [...overlaps] })
+  })
+}
+
+/** A test of whether the overlap of two skills was dismissed, as things stand now. */
+export function readDismissedOverlaps(desk: Desk): (pathA: string, pathB: string) => boolean {
+  const pairs = new Set(readPairs(desk))
+  return (pathA, pathB) => pairs.size > 0 && pairs.has(pairKey(desk, pathA, pathB))
+}
+
+function readPairs(desk: Desk): string[] {
+  return readState(desk, statePath(desk, 'dismissed.json'), Dismissed)?.overlaps ?? []
+}
+
+function pairKey(desk: Desk, ...paths: string[]): string {
+  return paths
+    .map((path) => readRecord(desk, path).id)
+    .sort()
+    .join('+')
+}

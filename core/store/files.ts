@@ -1,0 +1,122 @@
+import { statSync } from 'node:fs'
+import {
+  chmodSync,
+  closeSync,
+  fsyncSync,
+  openSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs'
+import { dirname, join } from 'node:path'
+import stubborn from 'stubborn-fs'
+import { errnoOf } from '../base/refusal.ts'
+import { isAlive } from './processes.ts'
+
+export const PRIVATE_FILE = 0o600
+export const PRIVATE_FOLDER = 0o700
+const TEMPORARY_PREFIX = '.skill-desk-tmp-'
+
+export interface WriteOptions {
+  /** Permission bits. Without them the file gets the user's defaults. */
+  mode?: number | undefined
+  /** `false` skips the flush to disk, for what can be rebuilt. */
+  durable?: boolean
+}
+
+/**
+ * Replaces `path` in one step, creating its folder. Not `atomically` or `write-file-atomic`: both
+ * take over the host's signals, and both let a short write on a full disk pass for a whole one.
+ */
+export function writeAtomically(path: string, content: string | Uint8Array, { mode, durable = true }: WriteOptions = {}): void {
+  const temporary = temporaryFileIn(dirname(path), process.pid)
+  mkdirSync(dirname(path), { recursive: true, mode: mode === PRIVATE_FILE ? PRIVATE_FOLDER : undefined })
+  try {
+    removeFile(temporary)
+    writeFileSync(temporary, content, { mode, flush: durable, flag: 'wx' })
+    if (mode !== undefined) chmodSync(temporary, mode)
+    // Windows refuses a rename for as long as a scanner holds the old file open.
+    stubborn.retry.renameSync({ timeout: process.platform === 'win32' ? 2000 : 0 })(temporary, path)
+  } catch (error) {
+    removeFile(temporary)
+    throw error
+  }
+  if (durable) flushFolder(dirname(path))
+}
+
+/** A rename lasts through a power cut only once its folder is on disk. */
+function flushFolder(folder: string): void {
+  try {
+    const handle = openSync(folder, 'r')
+    try {
+      fsyncSync(handle)
+    } finally {
+      closeSync(handle)
+    }
+  } catch {
+    // Windows and some network drives flush no folder, and the file is written all the same.
+  }
+}
+
+export function temporaryFileIn(folder: string, pid: number): string {
+  return join(folder, `${TEMPORARY_PREFIX}${pid}`)
+}
+
+/** Runs a file operation and answers `undefined` where its path does not exist. */
+export function unlessMissing<T>(operation: () => T): T | undefined {
+  try {
+    return operation()
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR') return undefined
+    throw error
+  }
+}
+
+/** Not `rmSync`, which on Windows with Node 23 to 24.13.0 silently does nothing to a path that is not ASCII (nodejs/node#61067). */
+export function removeFile(path: string): void {
+  unlessMissing(() => unlinkSync(path))
+}
+
+/** Removes a file, or a folder with all that is in it. It follows no link. */
+export function removeTree(path: string): void {
+  if (!unlessMissing(() => lstatSync(path))?.isDirectory()) return removeFile(path)
+  for (const name of unlessMissing(() => readdirSync(path)) ?? []) removeTree(join(path, name))
+  unlessMissing(() => rmdirSync(path))
+}
+
+export function isLink(path: string): boolean {
+  return unlessMissing(() => lstatSync(path))?.isSymbolicLink() ?? false
+}
+
+export function readIfPresent(path: string): Buffer | undefined {
+  return unlessMissing(() => readFileSync(path))
+}
+
+/**
+ * The sorted names in a folder, without writes in progress. A missing folder is empty. In a folder of ours, give the
+ * `pattern` of our names: file managers and sync tools leave their own files everywhere.
+ */
+export function listFolder(folder: string, pattern = /^/): string[] {
+  return (unlessMissing(() => readdirSync(folder)) ?? [])
+    .filter((name) => pattern.test(name) && !name.startsWith(TEMPORARY_PREFIX))
+    .sort()
+}
+
+/** Removes the half-written files that dead processes left below `folder`. */
+export function removeAbandonedWrites(folder: string): void {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name)
+    if (entry.isDirectory()) unlessMissing(() => removeAbandonedWrites(path))
+    else if (entry.name.startsWith(TEMPORARY_PREFIX) && !isAlive(Number(entry.name.slice(TEMPORARY_PREFIX.length))))
+      removeFile(path)
+  }
+}
+
+/** Changes whenever an entry comes or goes in the folder; `undefined` where there is none. */
+export function folderStamp(folder: string): bigint | undefined {
+  return unlessMissing(() => statSync(folder, { bigint: true, throwIfNoEntry: false }))?.ctimeNs
+}

@@ -1,0 +1,75 @@
+import { storeBlob } from '../blobs.ts'
+import type { Desk } from '../desk.ts'
+import { PRIVATE_FILE } from '../files.ts'
+import { encodeState } from '../state-file.ts'
+import type { FileChange, FileState, JournalEntry, KeptFolder, SkillChange } from './entry.ts'
+import { readFileState } from './file-state.ts'
+import { applyEntry, type NewEntry } from './transaction.ts'
+
+export type EntryHeading = Omit<NewEntry, 'skills' | 'files' | 'folders'>
+
+/** Gathers the file changes of one operation, inside `transact`. No file changes until `commit`. A later change to a path replaces an earlier one. */
+export class ChangeSet {
+  readonly desk: Desk
+  private readonly files = new Map<string, FileChange>()
+  private readonly folders = new Map<string, KeptFolder[] | undefined>()
+  private readonly skills: SkillChange[] = []
+
+  constructor(desk: Desk) {
+    this.desk = desk
+  }
+
+  /** What stands at `path` now, with its content stored. */
+  capture(path: string): FileState {
+    return readFileState(path, (content) => storeBlob(this.desk, content))
+  }
+
+  put(path: string, after: FileState, tags: Pick<FileChange, 'owner' | 'shared'>): void {
+    this.files.set(path, { path, before: this.files.get(path)?.before ?? this.capture(path), after, ...tags })
+  }
+
+  /** Without `mode`, an existing file keeps its own. Returns the content's hash. */
+  write(path: string, content: string | Uint8Array, owner: string, mode?: number): string {
+    const before = this.capture(path)
+    const hash = storeBlob(this.desk, content)
+    this.put(path, { hash, mode: mode ?? (before && 'hash' in before ? before.mode : undefined) }, { owner })
+    return hash
+  }
+
+  remove(path: string, owner: string): void {
+    this.put(path, null, { owner })
+  }
+
+  writeState(path: string, value: object, tags: Pick<FileChange, 'owner' | 'shared'>): void {
+    this.put(path, { hash: storeBlob(this.desk, encodeState(this.desk, value)), mode: PRIVATE_FILE }, tags)
+  }
+
+  /** Has `folder` removed whenever this change, or its undo, leaves no file in it. While it has files, it also has the `kept` folders. */
+  pruneWhenEmpty(folder: string, kept?: KeptFolder[]): void {
+    this.folders.set(folder, kept?.length ? kept : this.folders.get(folder))
+  }
+
+  /** Adds a line to a skill's history. */
+  noteSkill(change: SkillChange): SkillChange {
+    this.skills.push(change)
+    return change
+  }
+
+  commit(heading: EntryHeading): JournalEntry {
+    return applyEntry(this.desk, this.draft(heading), true)
+  }
+
+  /** All or nothing like `commit`, for a change to our own state that is not the person's to undo. */
+  applyUnjournaled(): void {
+    applyEntry(this.desk, this.draft({ action: 'create', subject: '' }), false)
+  }
+
+  private draft(heading: EntryHeading): NewEntry {
+    return {
+      ...heading,
+      skills: this.skills,
+      files: [...this.files.values()],
+      folders: [...this.folders].map(([path, kept]) => ({ path, kept })),
+    }
+  }
+}

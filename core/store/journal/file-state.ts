@@ -1,0 +1,85 @@
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmdirSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs'
+import { dirname, isAbsolute, join } from 'node:path'
+import { hashOf } from '../../base/hash.ts'
+import { t } from '../../base/messages.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { readBlob } from '../blobs.ts'
+import type { Desk } from '../desk.ts'
+import { removeFile, temporaryFileIn, unlessMissing, writeAtomically } from '../files.ts'
+import type { FileState, JournalEntry, KeptFolder } from './entry.ts'
+
+/** What stands at `path` now. `digest` turns a file's content into its hash, and may store it on the way. */
+export function readFileState(path: string, digest: (content: Buffer) => string = hashOf): FileState {
+  const stats = unlessMissing(() => lstatSync(path))
+  if (!stats) return null
+  if (stats.isSymbolicLink()) return { link: readlinkSync(path) }
+  if (!stats.isFile()) throw new Refusal('invalid', t('{0} is not a plain file.', path))
+  return { hash: digest(readFileSync(path)), mode: stats.mode & 0o777 }
+}
+
+export function hasSameContent(a: FileState, b: FileState): boolean {
+  const contentOf = (state: FileState): string => (state === null ? '' : 'link' in state ? `link ${state.link}` : state.hash)
+  return contentOf(a) === contentOf(b)
+}
+
+export function putFileState(desk: Desk, path: string, state: FileState): void {
+  if (state && 'hash' in state) return writeAtomically(path, readBlob(desk, state.hash), { mode: state.mode })
+  if (!state) return removeFile(path)
+  const temporary = temporaryFileIn(dirname(path), process.pid)
+  mkdirSync(dirname(path), { recursive: true })
+  removeFile(temporary)
+  // Windows lets anyone make a junction, but a symbolic link takes a privilege. Other systems ignore the type.
+  const canBeJunction = isAbsolute(state.link) && existsSync(state.link) && statSync(state.link).isDirectory()
+  symlinkSync(state.link, temporary, canBeJunction ? 'junction' : undefined)
+  renameSync(temporary, path)
+}
+
+/** The empty and private folders of `folder`, itself included. Git, for one, knows no repository without its empty `refs`. */
+export function listKeptFolders(folder: string, name = ''): KeptFolder[] {
+  const entries = readdirSync(join(folder, name), { withFileTypes: true })
+  const mode = lstatSync(join(folder, name)).mode & 0o777
+  const below = entries
+    .filter((entry) => entry.isDirectory())
+    .flatMap((entry) => listKeptFolders(folder, `${name}${entry.name}/`))
+  return entries.length === 0 || (mode & 0o077) === 0 ? [{ name, mode }, ...below] : below
+}
+
+/** Brings an entry's folders in line with their files. It never throws: the files are what counts. */
+export function tidyFolders(folders: JournalEntry['folders']): void {
+  for (const { path } of folders) ifAllowed(() => prune(path))
+  for (const { path, kept = [] } of folders) {
+    ifAllowed(() => {
+      for (const { name, mode } of lstatSync(path).isDirectory() ? kept : []) {
+        mkdirSync(join(path, name), { recursive: true })
+        chmodSync(join(path, name), mode | 0o700)
+      }
+    })
+  }
+}
+
+function prune(folder: string): void {
+  if (!lstatSync(folder).isDirectory()) return
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) ifAllowed(() => prune(join(folder, entry.name)))
+  rmdirSync(folder)
+}
+
+function ifAllowed(work: () => void): void {
+  try {
+    work()
+  } catch {
+    // The folder is gone, holds a file, or is not ours to change.
+  }
+}

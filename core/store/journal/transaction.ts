@@ -1,0 +1,124 @@
+import { existsSync } from 'node:fs'
+import { dirname } from 'node:path'
+import * as z from 'zod/mini'
+import { t } from '../../base/messages.ts'
+import { errnoOf, messageOf, Refusal } from '../../base/refusal.ts'
+import { setAside } from '../damaged.ts'
+import { type Desk, statePath } from '../desk.ts'
+import { removeFile, temporaryFileIn } from '../files.ts'
+import { checkFormat, markFormat } from '../format.ts'
+import { newId } from '../ids.ts'
+import { withLock } from '../lock.ts'
+import { readState, writeState } from '../state-file.ts'
+import { entryPath, type FileChange, JournalEntry, nextEntryId } from './entry.ts'
+import { hasSameContent, putFileState, readFileState, tidyFolders } from './file-state.ts'
+
+/** Written before the first file changes. While it stands without its journal entry, the change is unfinished. */
+const Intent = z.strictObject({ pid: z.int(), journaled: z.boolean(), entry: JournalEntry })
+type Intent = z.infer<typeof Intent>
+
+/** Something else stands where a file should go back, which waiting does not cure. */
+const OBSTRUCTED = ['EEXIST', 'ENOTDIR', 'EISDIR', 'ELOOP']
+
+export type NewEntry = Omit<JournalEntry, 'id' | 'at'>
+
+/** Runs synchronous `work` under the lock, on a state with no unfinished change. Every change of state goes through here. */
+export async function transact<T>(desk: Desk, work: () => T): Promise<T> {
+  try {
+    const hasFormat = checkFormat(desk)
+    return await withLock(desk, () => {
+      if (!hasFormat) markFormat(desk)
+      const unfinished = readState(desk, statePath(desk, 'intent.json'), Intent)
+      if (unfinished) rollBack(desk, unfinished)
+      const result = work()
+      announceChange(desk)
+      return result
+    })
+  } catch (error) {
+    if (error instanceof Refusal || errnoOf(error) === undefined) throw error
+    const code = ['EACCES', 'EPERM', 'EROFS'].includes(errnoOf(error) ?? '') ? 'read-only' : 'write-failed'
+    throw new Refusal(code, t('Nothing was changed: {0}', messageOf(error)), { cause: error })
+  }
+}
+
+/** Call before reading: refuses state of a newer format, and rolls back what a killed process left half done. */
+export async function openDesk(desk: Desk): Promise<void> {
+  checkFormat(desk)
+  if (existsSync(statePath(desk, 'intent.json'))) await transact(desk, () => undefined)
+}
+
+/** Applies all of the draft's files or none. Call inside `transact`. With `journaled` off it is atomic but leaves no entry. */
+export function applyEntry(desk: Desk, draft: NewEntry, journaled: boolean): JournalEntry {
+  const entry = { id: nextEntryId(desk), at: new Date().toISOString(), ...draft, files: inSafeOrder(draft.files) }
+  const intent = { pid: process.pid, journaled, entry }
+  writeState(desk, statePath(desk, 'intent.json'), intent)
+  try {
+    for (const { path, before, after } of entry.files) {
+      // Editors and the agent write to roots without our lock.
+      if (!hasSameContent(readFileState(path), before))
+        throw new Refusal('changed', t('{0} changed just now. Nothing was overwritten.', path))
+      putFileState(desk, path, after)
+    }
+    if (journaled) writeState(desk, entryPath(desk, entry.id), entry)
+  } catch (error) {
+    rollBack(desk, intent)
+    throw error
+  }
+  finish(desk, entry)
+  return entry
+}
+
+/** One small file to watch, in place of the journal and the other folders that only grow. */
+function announceChange(desk: Desk): void {
+  try {
+    writeState(desk, statePath(desk, 'revision.json'), { revision: newId() }, { durable: false })
+  } catch {
+    // The change itself is made, and must not be reported as failed.
+  }
+}
+
+function rollBack(desk: Desk, intent: Intent): void {
+  try {
+    settle(desk, intent)
+  } catch (error) {
+    throw new Refusal(
+      'write-failed',
+      t('The change could not be finished, and is reversed as soon as writing works again: {0}', messageOf(error)),
+    )
+  }
+}
+
+/**
+ * Leaves the new state if the entry was journaled, else brings back the old one. Where a file can never go back, the intent
+ * is set aside: that reports it, keeps the file's stored content, and holds up no later change.
+ */
+function settle(desk: Desk, { pid, journaled, entry }: Intent): void {
+  const committed = journaled && existsSync(entryPath(desk, entry.id))
+  let isStuck = false
+  for (const { path, before, after } of committed ? [] : entry.files.toReversed()) {
+    try {
+      removeFile(temporaryFileIn(dirname(path), pid))
+      if (!hasSameContent(before, after) && hasSameContent(readFileState(path), after)) putFileState(desk, path, before)
+    } catch (error) {
+      if (!(error instanceof Refusal) && !OBSTRUCTED.includes(errnoOf(error) ?? '')) throw error
+      isStuck ||= before !== null
+    }
+  }
+  if (isStuck) setAside(desk, statePath(desk, 'intent.json'))
+  finish(desk, entry)
+}
+
+function finish(desk: Desk, entry: JournalEntry): void {
+  tidyFolders(entry.folders)
+  removeFile(statePath(desk, 'intent.json'))
+}
+
+/** DSH may look at any moment: a SKILL.md appears after its resources, and new skills before old ones go. */
+function inSafeOrder(files: FileChange[]): FileChange[] {
+  const stepOf = ({ path, after }: FileChange): number => {
+    const isSkillFile = path.endsWith('SKILL.md')
+    if (after === null) return isSkillFile ? 3 : 4
+    return path.endsWith('.json') ? 2 : isSkillFile ? 1 : 0
+  }
+  return files.toSorted((a, b) => stepOf(a) - stepOf(b))
+}

@@ -1,0 +1,56 @@
+import { realpathSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
+import type { Desk } from './desk.ts'
+
+const HOME_PREFIX = '$DSH_HOME/'
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i
+
+export function isInside(folder: string, path: string): boolean {
+  const rest = relative(folder, path)
+  return rest !== '..' && !rest.startsWith(`..${sep}`) && !isAbsolute(rest)
+}
+
+/** Whether two paths lead to one place, through whatever links. Neither need exist yet. */
+export function isSameRealPath(a: string, b: string): boolean {
+  return a === b || realPathOf(a) === realPathOf(b)
+}
+
+/** Where `path` leads through links, as far as it exists. */
+export function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path)
+  } catch {
+    return path === dirname(path) ? path : join(realPathOf(dirname(path)), basename(path))
+  }
+}
+
+/** VS Code spells a Windows drive `c:` and nearly all else `C:`. Paths are compared as text, so every front brings them to `C:`. */
+export function withCapitalDrive(path: string): string {
+  return path.replace(/^[a-z]:/, (drive) => drive.toUpperCase())
+}
+
+/** The folders that a `/`-separated relative path lies in, outermost first. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))
+}
+
+/** Whether `name` can be one file or folder name on Linux, macOS and Windows alike. */
+export function isPortableName(name: string): boolean {
+  return name !== '' && !/[\p{Cc}<>:"/\\|?*]|[. ]$/u.test(name) && !WINDOWS_DEVICE.test(name) && Buffer.byteLength(name) <= 255
+}
+
+/** Whether a `/`-separated path stays inside the folder that it is joined to, on every system. */
+export function isPortablePath(path: string): boolean {
+  return path.split('/').every(isPortableName)
+}
+
+/** Paths under the home are stored relative to it, so that a moved or restored home stays whole. */
+export function toStoredPath(desk: Desk, given: string): string {
+  const path = withCapitalDrive(given)
+  const home = desk.dshHome + sep
+  return path.startsWith(home) ? HOME_PREFIX + path.slice(home.length).replaceAll(sep, '/') : path
+}
+
+export function fromStoredPath(desk: Desk, stored: string): string {
+  return stored.startsWith(HOME_PREFIX) ? join(desk.dshHome, stored.slice(HOME_PREFIX.length)) : withCapitalDrive(stored)
+}

@@ -1,0 +1,63 @@
+import MiniSearch from 'minisearch'
+
+export interface Described {
+  name: string
+  description?: string | undefined
+}
+
+export interface NameSearchOptions {
+  /** By default one word of the query is enough. */
+  needsEveryWord?: boolean
+}
+
+/** More words would cost time, and the first ones say what is meant. */
+const MAX_WORDS = 8
+/** A typo is forgiven only after this many letters. */
+const EXACT_LETTERS = 3
+const WORD_LETTER = String.raw`[^\P{L}\p{Script=Han}]|\p{N}`
+/** Chinese has no spaces, so each pair of characters counts as a word. A character that stands alone is one too. */
+const QUERY_WORD = new RegExp(
+  String.raw`(?:${WORD_LETTER})+|(?=(\p{Script=Han}{2}))|(?<!\p{Script=Han})\p{Script=Han}(?!\p{Script=Han})`,
+  'gu',
+)
+
+function wordsOf(query: string): string[] {
+  const words = [...query.toLowerCase().matchAll(QUERY_WORD)].map(([word, pair]) => pair ?? word)
+  return [...new Set(words)].slice(0, MAX_WORDS)
+}
+
+/**
+ * Search as you type: the things whose name or description matches the query, best first. A word may be unfinished,
+ * may start in the middle of a longer one, and may have a typo.
+ */
+export function searchByName<T>(
+  things: readonly T[],
+  query: string,
+  describe: (thing: T) => Described,
+  { needsEveryWord = false }: NameSearchOptions = {},
+): T[] {
+  const words = wordsOf(query)
+  if (words.length === 0) return []
+  // Only text that starts like a word of the query is indexed. Indexing all of a large library would hold the editor up.
+  const starts = words.map((word) => [...word].slice(0, EXACT_LETTERS).join('')).sort((a, b) => b.length - a.length)
+  const wanted = new RegExp(`(?=((?:${starts.join('|')})(?:${WORD_LETTER})*))`, 'gu')
+  const tokenize = (text: string): string[] => Array.from(text.toLowerCase().matchAll(wanted), ([, word]) => word!)
+  const mayMatch = new RegExp(starts.join('|'), 'i')
+  const index = new MiniSearch({ fields: ['name', 'description'], tokenize })
+  things.forEach((thing, id) => {
+    const { name, description = '' } = describe(thing)
+    if (mayMatch.test(name) || mayMatch.test(description)) index.add({ id, name, description })
+  })
+  const hits = index.search(words.join(' '), {
+    tokenize: () => words,
+    prefix: true,
+    fuzzy: (word) => word.length > 4 && !/\d/.test(word) && 0.2,
+    boost: { name: 4 },
+    combineWith: needsEveryWord ? 'AND' : 'OR',
+  })
+  const nameLength = (id: number): number => describe(things[id]!).name.length
+  return hits
+    .map(({ id, score }) => ({ id: id as number, score }))
+    .sort((a, b) => b.score - a.score || nameLength(a.id) - nameLength(b.id))
+    .map(({ id }) => things[id]!)
+}

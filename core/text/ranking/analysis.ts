@@ -1,0 +1,68 @@
+import { signatureOf } from './signature.ts'
+import { stretchesOfBody, stretchesOfDescription, stretchesOfName } from './stretches.ts'
+import { BODY, DESCRIPTION, type Field, NAME, Tally } from './tally.ts'
+import { BIGRAM, normalise, UNSPACED_SCRIPT } from './terms.ts'
+
+export interface Searchable {
+  name: string
+  description: string
+  whenToUse?: string | undefined
+  body?: string | undefined
+}
+
+/** All that the index keeps of one skill. It depends on no other skill, so an edit leaves the rest as they are. */
+export interface Analysis {
+  ids: Int32Array
+  /** For each id, how much the skill is about that term: 1 to `FULL_WEIGHT`. */
+  weights: Uint8Array
+  signature: Int32Array
+  /** The name and description, normalised and in lower case, for completing and correcting a query. */
+  summary: string
+}
+
+export const FULL_WEIGHT = 255
+
+const SATURATION = 1.5
+/** BM25's length normalisation, against fixed typical lengths where BM25 takes the library's averages. */
+const LENGTH = { [NAME]: { typical: 3, b: 0.5 }, [DESCRIPTION]: { typical: 40, b: 0.3 }, [BODY]: { typical: 1000, b: 0.7 } }
+/** The share of a weight that summary and body earn apart, so that a term in both beats a term repeated in one. */
+const APART = 0.7
+
+const tally = new Tally()
+
+function saturate(mentions: number): number {
+  return mentions / (mentions + SATURATION)
+}
+
+function scaleOf(part: Field): number {
+  const { typical, b } = LENGTH[part]
+  return 1 / (1 - b + (b * tally.lengths[part]!) / typical)
+}
+
+function weighTerms(): Uint8Array {
+  const nameScale = scaleOf(NAME)
+  const descriptionScale = scaleOf(DESCRIPTION)
+  const bodyScale = scaleOf(BODY)
+  const weights = new Uint8Array(tally.size)
+  for (let row = 0; row < weights.length; row++) {
+    const inSummary = tally.mentions(row, NAME) * nameScale + tally.mentions(row, DESCRIPTION) * descriptionScale
+    const inBody = tally.mentions(row, BODY) * bodyScale
+    const weight = (1 - APART) * saturate(inSummary + inBody) + (APART * (saturate(inSummary) + saturate(inBody))) / 2
+    weights[row] = weight * FULL_WEIGHT + 0.5
+    weights[row] ||= 1
+  }
+  return weights
+}
+
+export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
+  const name = normalise(skill.name).toLowerCase()
+  const description = normalise(`${skill.description}\n${skill.whenToUse ?? ''}`).toLowerCase()
+  const body = normalise((skill.body ?? '').slice(0, bodyIndexChars))
+  tally.clear()
+  tally.count(name, NAME, stretchesOfName(name))
+  tally.count(description, DESCRIPTION, stretchesOfDescription(description))
+  tally.count(body, BODY, stretchesOfBody(body))
+  const signature = signatureOf(tally)
+  if (tally.kinds.subarray(0, tally.size).includes(BIGRAM)) tally.mark(UNSPACED_SCRIPT)
+  return { ids: tally.ids.slice(0, tally.size), weights: weighTerms(), signature, summary: `${name}\n${description}` }
+}

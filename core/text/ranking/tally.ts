@@ -1,0 +1,90 @@
+import { IdTable } from './id-table.ts'
+import { BIGRAM, PHRASE, readTerms, type TermKind, type TermSink, WORD } from './terms.ts'
+
+/** The parts of a skill, which are counted apart. */
+export const NAME = 0
+export const DESCRIPTION = 1
+export const BODY = 2
+export type Field = typeof NAME | typeof DESCRIPTION | typeof BODY
+const FIELDS = 3
+
+/** A stretch of a text, from the end of the one before. */
+export interface Stretch {
+  end: number
+  /** What one mention of a term counts for here. */
+  worth: number
+  withPhrases: boolean
+}
+
+const INITIAL_ROWS = 8192
+
+/** How much one skill mentions each of its terms, a row to a term. One tally serves skill after skill, and so makes no garbage. */
+export class Tally implements TermSink {
+  ids = new Int32Array(INITIAL_ROWS)
+  kinds = new Uint8Array(INITIAL_ROWS)
+  /** The number of words in each part. */
+  readonly lengths = new Int32Array(FIELDS)
+  #mentions = new Float64Array(INITIAL_ROWS * FIELDS)
+  readonly #rows = new IdTable()
+
+  #part: Field = NAME
+  #stretches: readonly Stretch[] = []
+  #nextStretch = 0
+  #stretch: Stretch = { end: 0, worth: 0, withPhrases: false }
+
+  get size(): number {
+    return this.#rows.size
+  }
+
+  mentions(row: number, part: Field): number {
+    return this.#mentions[row * FIELDS + part]!
+  }
+
+  clear(): void {
+    this.#mentions.fill(0, 0, this.size * FIELDS)
+    this.lengths.fill(0)
+    this.#rows.clear()
+  }
+
+  /** Counts a normalised text, which `stretches` cover. */
+  count(text: string, part: Field, stretches: readonly Stretch[]): void {
+    this.#part = part
+    this.#stretches = stretches
+    this.#stretch = stretches[0]!
+    this.#nextStretch = 1
+    readTerms(text, this)
+  }
+
+  add(id: number, kind: TermKind, start: number): void {
+    while (start >= this.#stretch.end) this.#stretch = this.#stretches[this.#nextStretch++]!
+    if (this.#stretch.worth === 0 || (kind === PHRASE && !this.#stretch.withPhrases)) return
+    if (kind === WORD || kind === BIGRAM) this.lengths[this.#part]!++
+    const row = this.#rowOf(id, kind)
+    this.#mentions[row * FIELDS + this.#part]! += this.#stretch.worth
+  }
+
+  /** Gives the skill a term that its text does not spell, at full weight. */
+  mark(id: number): void {
+    const row = this.#rowOf(id, PHRASE)
+    this.#mentions.fill(Number.MAX_SAFE_INTEGER, row * FIELDS, (row + 1) * FIELDS)
+  }
+
+  #rowOf(id: number, kind: TermKind): number {
+    const row = this.#rows.rowOf(id)
+    if (row === this.ids.length) this.#grow()
+    this.ids[row] = id
+    this.kinds[row] = kind
+    return row
+  }
+
+  #grow(): void {
+    const { ids, kinds } = this
+    const mentions = this.#mentions
+    this.ids = new Int32Array(2 * ids.length)
+    this.kinds = new Uint8Array(2 * kinds.length)
+    this.#mentions = new Float64Array(2 * mentions.length)
+    this.ids.set(ids)
+    this.kinds.set(kinds)
+    this.#mentions.set(mentions)
+  }
+}

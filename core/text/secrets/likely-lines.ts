@@ -1,0 +1,49 @@
+import { codeUnitsOf } from '../code-units.ts'
+import { matchAt, type Span } from './span.ts'
+
+/** Each character adds its weight to a run, and any without one ends it. A run's low bits are its length. */
+const LETTER = 1
+const DIGIT_OR_SYMBOL = 33
+const LENGTH_BITS = 31
+const MIN_MIXED_RUN = 6
+const MIN_LETTER_RUN = 18
+const WEIGHTS = new Uint8Array(0x10000)
+for (let code = 0; code < 128; code++) {
+  const character = String.fromCharCode(code)
+  WEIGHTS[code] = /[A-Za-z]/.test(character) ? LETTER : /[\d!@#$%^&+]/.test(character) ? DIGIT_OR_SYMBOL : 0
+}
+/** A line that carries on the one before: after a backslash, in a YAML block, or as the value of a name. */
+const CONTINUATION = /(?<=(?:\\|: [|>]-?)\r?\n)|[ \t]{0,40}"?value/y
+
+/** The start of the line at `index`, or of the earlier line that it continues. */
+function startOfStatement(text: string, index: number, floor: number): number {
+  let start = text.lastIndexOf('\n', index) + 1
+  while (start > floor && start > 1 && matchAt(CONTINUATION, text, start)) start = text.lastIndexOf('\n', start - 2) + 1
+  return Math.max(start, floor)
+}
+
+/** Where the next run that is no word lies, or -1. The mask takes the place of a branch, which would be mispredicted at every word. */
+function nextOddRun(units: Uint16Array, from: number): number {
+  for (let index = from, run = 0; index < units.length; index++) {
+    const weight = WEIGHTS[units[index]!]!
+    run = (run + weight) & (-weight >> 31)
+    if (run >= MIN_LETTER_RUN && (run & LENGTH_BITS) >= MIN_MIXED_RUN) return index
+  }
+  return -1
+}
+
+/**
+ * The lines that hold something other than words and short numbers, as every secret worth a warning does.
+ * They are a small part of a skill, and finding them takes one cheap pass.
+ */
+export function likelyLines(text: string): Span[] {
+  const units = codeUnitsOf(text).subarray(0, text.length)
+  const lines: Span[] = []
+  for (let index = nextOddRun(units, 0), end = 0; index >= 0; index = nextOddRun(units, end)) {
+    const start = startOfStatement(text, index, end)
+    end = text.indexOf('\n', index)
+    if (end < 0) end = text.length
+    lines.push({ start, end })
+  }
+  return lines
+}

@@ -1,0 +1,46 @@
+// What must not leave the person's own shelves unnoticed, for a repository or an archive.
+import { t } from '../../base/messages.ts'
+import { Refusal } from '../../base/refusal.ts'
+import { spansToMask } from './mask.ts'
+import { anyOf } from './span.ts'
+
+const CREDENTIAL_FILE = anyOf(
+  [
+    /(?:\.env|(?:^|\/)\.env[.-](?!example$|sample$|template$|dist$|d\.ts$)[\w.-]+|\.envrc)$/,
+    /(?:^|\/)(?:[._]netrc|\.pgpass|\.npmrc|\.pypirc|\.git-credentials|\.htpasswd|\.my\.cnf|\.s3cfg|\.?kubeconfig|id_(?:rsa|dsa|ecdsa|ed25519))$/,
+    /(?:^|[/._-])(?:cookies?|cookiejar|credentials?|secrets?|client_secret[\w.-]*|service[_-]account)(?:\.(?:txt|json|ya?ml|toml|ini|sqlite))?$/,
+    /(?:^|\/)(?:token|auth|storage_?state)\.(?:txt|json|pickle)$|(?:^|\/)\.(?:ssh|aws|kube|gnupg)\//,
+    /\.(?:key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)$/,
+  ],
+  'i',
+)
+/** As for DSH, a NUL among the first bytes makes a file binary. */
+const BINARY_SAMPLE_BYTES = 8192
+const PLACES_NAMED = 10
+
+/** By its `/`-separated path in a skill. */
+export function isCredentialFile(path: string): boolean {
+  return CREDENTIAL_FILE.test(path)
+}
+
+/** The lines of a file that the masking rules flag, as `path:line`. What `shared` has is already there, and is passed over. */
+export function flaggedPlaces(path: string, content: Buffer, shared = ''): string[] {
+  if (content.subarray(0, BINARY_SAMPLE_BYTES).includes(0)) return []
+  const text = content.toString()
+  const lines = new Set<number>()
+  let [line, counted] = [1, 0]
+  for (const { start, end } of spansToMask([text])[0]!) {
+    line += text.slice(counted, start).split(/\r\n?|\n/).length - 1
+    counted = start
+    if (!shared.includes(text.slice(start, end))) lines.add(line)
+  }
+  return [...lines].map((each) => `${path}:${each}`)
+}
+
+/** The person may answer this refusal by confirming, with `allowSecrets`. */
+export function refuseIfFlagged(places: string[]): void {
+  if (places.length === 0) return
+  const named = places.slice(0, PLACES_NAMED).join(', ')
+  const list = places.length > PLACES_NAMED ? t('{0} and {1} more', named, places.length - PLACES_NAMED) : named
+  throw new Refusal('holds-secret', t('This would share what looks like a secret, at {0}.', list))
+}

@@ -1,9 +1,0 @@
-import { rejectCandidate } from '../../core/review/settle.ts'
-import { candidateFrom } from './arguments.ts'
-import type { Invocation, Output } from './command.ts'
-
-export async function reject(invocation: Invocation): Promise<Output> {
-  const { id, name } = candidateFrom(invocation)
-  const entry = await rejectCandidate(invocation.desk, id, invocation.values.reason)
-  return { text: `Rejected ${name}. "skill-desk restore ${id}" brings it back.`, data: { id, name, change: entry.id } }
-}

@@ -1,0 +1,83 @@
+import * as vscode from 'vscode'
+import { t } from '../../core/base/messages.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import { plainMessage } from './plain-text.ts'
+
+/** A button of a notification. It runs a command, so that what goes wrong in it is reported like any other. */
+export interface NotificationButton {
+  title: string
+  command: string
+  arguments?: unknown[]
+}
+
+type ShownButton = Pick<NotificationButton, 'title'> & Partial<NotificationButton>
+
+const ONE_LINE_BYTES = 50
+
+export function connectButton(): NotificationButton {
+  return { title: t('Connect to DSH'), command: 'skillDesk.connect' }
+}
+
+export function showInfo(message: string, ...offers: NotificationButton[]): void {
+  void vscode.window.showInformationMessage(plainMessage(message), ...buttonsFor(message, offers)).then(take)
+}
+
+export function showWarning(message: string, ...offers: NotificationButton[]): void {
+  void vscode.window.showWarningMessage(plainMessage(message), ...buttonsFor(message, offers)).then(take)
+}
+
+export function showFault(message: string, log: vscode.LogOutputChannel): void {
+  void vscode.window
+    .showErrorMessage(plainMessage(t('Skill Desk ran into a fault: {0}', message)), t('Show Log'))
+    .then((chosen) => chosen && log.show())
+}
+
+/** A modal question. Answers whether the person chose `action`. */
+export async function confirm(question: string, detail: string, action: string): Promise<boolean> {
+  return (
+    (await vscode.window.showWarningMessage(plainMessage(question), { modal: true, detail: plainMessage(detail) }, action)) ===
+    action
+  )
+}
+
+/** Runs `share`, and where that is refused for what looks like a secret, asks the person and runs it again as confirmed. */
+export async function askingAboutSecrets<T>(action: string, share: (allowSecrets: boolean) => Promise<T>): Promise<T> {
+  try {
+    return await share(false)
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'holds-secret') throw error
+    if (!(await confirm(t('Share what looks like a secret?'), error.message, action))) throw new vscode.CancellationError()
+    return share(true)
+  }
+}
+
+/** Shows progress with a Cancel button, which aborts `signal`. */
+export async function withProgress<T>(
+  title: string,
+  work: (signal: AbortSignal, progress: vscode.Progress<{ message?: string; increment?: number }>) => Promise<T>,
+): Promise<T> {
+  const options = { location: vscode.ProgressLocation.Notification, title: plainMessage(title), cancellable: true }
+  return vscode.window.withProgress(options, (progress, token) => {
+    const controller = new AbortController()
+    token.onCancellationRequested(() => controller.abort())
+    return work(controller.signal, {
+      report: (step) => progress.report({ ...step, message: step.message && plainMessage(step.message) }),
+    })
+  })
+}
+
+/** The person's answer to a prompt. Dismissing the prompt ends the command quietly. */
+export async function answerTo<T>(prompt: Thenable<T | undefined>): Promise<T> {
+  const answer = await prompt
+  if (answer === undefined) throw new vscode.CancellationError()
+  return answer
+}
+
+/** VS Code cuts a notification to one line unless it has a button. */
+function buttonsFor(message: string, offers: NotificationButton[]): ShownButton[] {
+  return offers.length === 0 && Buffer.byteLength(message) > ONE_LINE_BYTES ? [{ title: t('OK') }] : offers
+}
+
+function take(offer: ShownButton | undefined): void {
+  if (offer?.command !== undefined) void vscode.commands.executeCommand(offer.command, ...(offer.arguments ?? []))
+}

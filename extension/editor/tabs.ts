@@ -1,0 +1,72 @@
+import * as vscode from 'vscode'
+import { t } from '../../core/base/messages.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import { isInside } from '../../core/store/paths.ts'
+import { pathOf } from './path-of.ts'
+
+export function activeTab(): vscode.Tab | undefined {
+  return vscode.window.tabGroups.activeTabGroup.activeTab
+}
+
+export function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs)
+}
+
+/** The documents in a tab, the right side of a diff before its left. */
+export function urisOf(tab: vscode.Tab | undefined): vscode.Uri[] {
+  const input = tab?.input
+  if (input instanceof vscode.TabInputText) return [input.uri]
+  // The input of a multi-file diff has no class in the stable API.
+  const diffs =
+    input instanceof vscode.TabInputTextDiff
+      ? [input]
+      : (input as { textDiffs?: vscode.TabInputTextDiff[] } | undefined)?.textDiffs
+  return diffs?.flatMap(({ modified, original }) => [modified, original]) ?? []
+}
+
+export function isSameUri(a: vscode.Uri, b: vscode.Uri): boolean {
+  return a.toString() === b.toString()
+}
+
+export function onDidChangeTabs(listener: () => void): vscode.Disposable {
+  return vscode.Disposable.from(
+    vscode.window.tabGroups.onDidChangeTabs(listener),
+    vscode.window.tabGroups.onDidChangeTabGroups(listener),
+  )
+}
+
+/** Closes the tabs that match and hold no unsaved edit. */
+export async function closeTabs(matches: (tab: vscode.Tab) => boolean): Promise<void> {
+  const tabs = allTabs().filter((tab) => matches(tab) && !tab.isDirty)
+  // It rejects where a tab has closed meanwhile, which is all that was wanted.
+  if (tabs.length) await vscode.window.tabGroups.close(tabs, true).then(undefined, () => undefined)
+}
+
+/** The document of a file, where a tab shows it or it has unsaved edits. */
+export function documentOnScreen(path: string): vscode.TextDocument | undefined {
+  const wanted = vscode.Uri.file(path)
+  const document = vscode.workspace.textDocuments.find(({ uri }) => isSameUri(uri, wanted))
+  return document?.isDirty ||
+    allTabs()
+      .flatMap(urisOf)
+      .some((uri) => isSameUri(uri, wanted))
+    ? document
+    : undefined
+}
+
+/** Whether `uri` is the file at `path`, or one in the folder there. */
+export function isAt(path: string, uri: vscode.Uri): boolean {
+  return uri.scheme === 'file' && isInside(path, pathOf(uri))
+}
+
+/** Call before changing a file or a folder, so that unsaved edits reach its history and are not lost. */
+export async function saveIfEdited(path: string): Promise<void> {
+  for (const document of vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && isAt(path, uri))) {
+    if (!(await document.save())) throw new Refusal('changed', t('{0} has edits that could not be saved.', pathOf(document.uri)))
+  }
+}
+
+/** Sets `skillDesk.<key>` for the manifest's `when` clauses. */
+export function setContextKey(key: string, value: string | boolean): void {
+  void vscode.commands.executeCommand('setContext', `skillDesk.${key}`, value)
+}

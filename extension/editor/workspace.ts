@@ -1,0 +1,40 @@
+import * as vscode from 'vscode'
+import { t } from '../../core/base/messages.ts'
+import { Refusal } from '../../core/base/refusal.ts'
+import { findProject } from '../../core/library/skills/roots.ts'
+import type { Skill } from '../../core/library/skills/skill.ts'
+import { answerTo } from '../dialogs/notifications.ts'
+import { plainLabel } from '../dialogs/plain-text.ts'
+import { pathOf } from './path-of.ts'
+
+/** The open folders that are on this machine's disk. */
+export function workspaceFolders(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? pathOf(uri) : []))
+}
+
+/** The projects that DSH takes the open folders to be in. */
+export function openProjects(): string[] {
+  return [...new Set(workspaceFolders().map(findProject))]
+}
+
+/** Asks only where there are several to choose from. */
+export async function chooseFolder(folders: string[] = openProjects()): Promise<string> {
+  const [first, second] = folders
+  if (first === undefined) throw new Refusal('invalid', t('Open the project’s folder first.'))
+  if (second === undefined) return first
+  const items = folders.map((folder) => ({ label: plainLabel(folder), folder }))
+  return (await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which project?') }))).folder
+}
+
+export function isTrusted({ root }: Pick<Skill, 'root'>): boolean {
+  return root.shelf !== 'project' || vscode.workspace.isTrusted
+}
+
+/** Call before injecting, approving or running a skill, or taking it out of its project. */
+export function requireTrust(skill: Pick<Skill, 'root' | 'name'>): void {
+  if (isTrusted(skill)) return
+  throw new Refusal(
+    'needs-approval',
+    t('{0} comes from a workspace that is in Restricted Mode. Trust the workspace first.', skill.name),
+  )
+}

@@ -1,0 +1,100 @@
+import { dirname } from 'node:path'
+import type { TextDocument } from 'vscode-languageserver-textdocument'
+import {
+  type CheckedSkill,
+  checkInPlace,
+  checkSkill,
+  Disk,
+  findResolved,
+  firstLine,
+  readOrExplain,
+  type Reference,
+  resourceFoldersOf,
+  type SkillLocation,
+  type Surroundings,
+} from '../../core/features/checks/index.ts'
+import type { Desk } from '../../core/store/desk.ts'
+import { FolderWatch } from '../../core/store/folder-watch.ts'
+import type { WatchListener } from '../../core/store/watch.ts'
+import { finding, type Finding } from '../../core/text/front-matter/finding.ts'
+import { readSkillSource } from '../../core/text/front-matter/skill-source.ts'
+import { Markdown } from '../../core/text/markdown.ts'
+import { spanAt } from '../../core/text/text-edits.ts'
+
+interface Analysis {
+  version: number
+  checked: CheckedSkill
+  markdown: Markdown
+  references?: Reference[]
+}
+
+/** A skill in the editor. What is known of it lasts until its text changes, or a folder that was read for it. */
+export class OpenSkill {
+  readonly document: TextDocument
+  /** Absent for a document that is not a file. */
+  readonly place: SkillLocation | undefined
+  around: Surroundings
+  readonly #folders: FolderWatch
+  #analysis: Analysis | undefined
+  #savedFault: Finding | undefined
+
+  constructor(desk: Desk, document: TextDocument, place: SkillLocation | undefined, listener: WatchListener<string>) {
+    this.document = document
+    this.place = place
+    this.#folders = new FolderWatch(listener)
+    this.around = { disk: new Disk(), resourceFolders: place ? resourceFoldersOf(desk, place) : [] }
+    this.forgetDisk()
+  }
+
+  get checked(): CheckedSkill {
+    return this.#analyse().checked
+  }
+
+  get markdown(): Markdown {
+    return this.#analyse().markdown
+  }
+
+  get references(): Reference[] {
+    const analysis = this.#analyse()
+    return (analysis.references ??= findResolved(analysis.markdown, this.around))
+  }
+
+  /** What is wrong with the saved file that the editor hides, since it decodes the bytes and evens out the line ends. */
+  get savedFault(): Finding | undefined {
+    const { text, errors } = this.checked
+    const fault = this.#savedFault
+    if (!fault || (errors.length > 0 && fault.code !== 'file.not-utf8')) return undefined
+    const unreadable = text.indexOf('\ufffd')
+    return finding(fault.code, unreadable < 0 ? firstLine(text) : spanAt(unreadable, 1), fault.message)
+  }
+
+  forgetDisk(): void {
+    this.close()
+    this.#analysis = undefined
+    this.around = { ...this.around, disk: new Disk((folder) => this.#folders.add(folder)) }
+    if (!this.place) return
+    this.#folders.add(dirname(this.place.path))
+    const saved = readOrExplain(this.place.path)
+    this.#savedFault = 'code' in saved ? undefined : faultOfBytes(saved)
+  }
+
+  close(): void {
+    this.#folders.follow([])
+  }
+
+  #analyse(): Analysis {
+    const { version } = this.document
+    if (this.#analysis?.version === version) return this.#analysis
+    const text = this.document.getText()
+    const checked = this.place ? checkInPlace(text, this.place, this.around) : checkSkill(text)
+    return (this.#analysis = { version, checked, markdown: new Markdown(checked.text, checked.bodyStart) })
+  }
+}
+
+function faultOfBytes(bytes: Uint8Array): Finding | undefined {
+  const {
+    text,
+    errors: [error],
+  } = readSkillSource(bytes)
+  return error?.code.startsWith('file.') || /\r(?!\n)|^\ufeff\ufeff/.test(text) ? error : undefined
+}
