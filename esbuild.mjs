@@ -16,7 +16,6 @@ const bundles = [
   { ...node, entry: 'dsh-plugin/index.ts', outfile: 'dist/plugin.js', format: 'esm', banner: { js: REQUIRE_BANNER } },
   { ...node, entry: 'dsh-plugin/runtime/masking-thread.ts', outfile: 'dist/masking-thread.cjs' },
   { ...node, entry: 'cli/main.ts', outfile: 'dist/cli.cjs', banner: { js: SHEBANG }, builder: buildSplitCommonJs },
-  { ...node, entry: 'cli/verbs/check-thread.ts', outfile: 'dist/check-thread.cjs' },
   { ...node, entry: 'language-server/main.ts', outfile: 'dist/language-server.cjs', banner: { js: SHEBANG } },
   { ...node, entry: 'extension/main.ts', outfile: 'dist/extension.cjs', external: ['vscode'], builder: buildSplitCommonJs },
   { ...node, entry: 'extension/worker/main.ts', outfile: 'dist/worker.cjs' },

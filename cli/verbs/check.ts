@@ -1,14 +1,10 @@
 import type { Desk } from '../../core/store/desk.ts'
-import { readdirSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
-import type { CheckRequest, FixResult, Report } from '../../core/features/checks/index.ts'
+import { checkFiles, type CheckRequest, type FixResult, type Report } from '../../core/features/checks/index.ts'
 import { type CheckCode, type Severity, SEVERITY_OF } from '../../core/text/front-matter/codes.ts'
 import { listRoots } from '../../core/library/skills/roots.ts'
 import { isInside, withCapitalDrive } from '../../core/store/paths.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
-
-/** With fewer skills, a thread would start too late to help. */
-const LARGE = 600
 
 export async function check({ desk, args, values, switches, cwd }: Invocation): Promise<Output> {
   const isScan = args.length === 0
@@ -16,13 +12,8 @@ export async function check({ desk, args, values, switches, cwd }: Invocation): 
     ? listRoots(desk, { cwds: [cwd] }).map(({ path }) => path)
     : args.map((arg) => withCapitalDrive(resolve(cwd, arg)))
   const request: CheckRequest = { paths, isScan, cwds: [cwd], ignored: ignoredCodes(values.ignore) }
-  const large = paths.reduce((sum, path) => sum + countEntries(path), 0) >= LARGE ? await import('./check-large.ts') : undefined
-  // The thread loads its code while this one loads its own.
-  const colleague = large?.startColleague()
-  const { checkFiles } = await import('../../core/features/checks/index.ts')
-  large?.optimizeForShortRun()
   const fixes = switches.has('fix') ? await fix(desk, request) : undefined
-  const reports = await checkFiles(desk, request, colleague)
+  const reports = await checkFiles(desk, request)
   const failed = reports.some(({ loads }) => !loads)
   const fixed = fixes && new Set(fixes.fixed)
   const data = reports.map((report) => ({ ...report, fixed: fixed?.has(report.path) }))
@@ -42,14 +33,6 @@ export async function check({ desk, args, values, switches, cwd }: Invocation): 
 async function fix(desk: Desk, request: CheckRequest): Promise<FixResult> {
   const { fixFiles } = await import('../../core/features/checks/index.ts')
   return fixFiles(desk, request)
-}
-
-function countEntries(path: string): number {
-  try {
-    return readdirSync(path).length
-  } catch {
-    return 0 // A file, or something that the check itself will report.
-  }
 }
 
 function ignoredCodes(list: string | undefined): string[] {

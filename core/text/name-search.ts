@@ -38,16 +38,7 @@ export function searchByName<T>(
 ): T[] {
   const words = wordsOf(query)
   if (words.length === 0) return []
-  // Only text that starts like a word of the query is indexed. Indexing all of a large library would hold the editor up.
-  const starts = words.map((word) => [...word].slice(0, EXACT_LETTERS).join('')).sort((a, b) => b.length - a.length)
-  const wanted = new RegExp(`(?=((?:${starts.join('|')})(?:${WORD_LETTER})*))`, 'gu')
-  const tokenize = (text: string): string[] => Array.from(text.toLowerCase().matchAll(wanted), ([, word]) => word!)
-  const mayMatch = new RegExp(starts.join('|'), 'i')
-  const index = new MiniSearch({ fields: ['name', 'description'], tokenize })
-  things.forEach((thing, id) => {
-    const { name, description = '' } = describe(thing)
-    if (mayMatch.test(name) || mayMatch.test(description)) index.add({ id, name, description })
-  })
+  const index = indexFor(words, things.map(describe))
   const hits = index.search(words.join(' '), {
     tokenize: () => words,
     prefix: true,
@@ -60,4 +51,25 @@ export function searchByName<T>(
     .map(({ id, score }) => ({ id: id as number, score }))
     .sort((a, b) => b.score - a.score || nameLength(a.id) - nameLength(b.id))
     .map(({ id }) => things[id]!)
+}
+
+/** Only text that starts like a word of the query is indexed. Indexing all of a large library would hold the editor up. */
+function indexFor(words: string[], things: Described[]): MiniSearch {
+  const starts = words.map((word) => [...word].slice(0, EXACT_LETTERS).join('')).sort((a, b) => b.length - a.length)
+  // Nearly every description holds any one or two letters somewhere.
+  const inDescriptions = starts.map((start) => start.replace(/^\w\w$/, '\\b$&').replace(/^\w$/, '\\b$&\\b'))
+  const [inName, inDescription] = [wordFinder(starts), wordFinder(inDescriptions)]
+  const index = new MiniSearch({ fields: ['name', 'description'], tokenize: (text) => text.split(' ') })
+  things.forEach(({ name, description = '' }, id) => {
+    const found = { name: inName(name), description: inDescription(description) }
+    if (found.name || found.description) index.add({ id, ...found })
+  })
+  return index
+}
+
+/** Gives the words of a text from each place where one of `starts` matches, with spaces between them. */
+function wordFinder(starts: string[]): (text: string) => string {
+  const anyStart = new RegExp(starts.join('|'), 'i')
+  const word = new RegExp(`(?=((?:${anyStart.source})(?:${WORD_LETTER})*))`, 'gu')
+  return (text) => (anyStart.test(text) ? Array.from(text.toLowerCase().matchAll(word), (match) => match[1]).join(' ') : '')
 }

@@ -1,42 +1,79 @@
+import { t } from '../../base/messages.ts'
 import { collectInSlices } from '../../base/slices.ts'
 import { rootOfSkill } from '../../library/skills/locate.ts'
 import type { Desk } from '../../store/desk.ts'
-import { checkFound, type CheckRequest, checkShare, type Colleague, reportLoop } from './check-share.ts'
-import { findSkillFiles, type Loop, withoutDoubles } from './find-skill-files.ts'
+import { isUnchecked } from '../../text/front-matter/codes.ts'
+import { finding, type Finding } from '../../text/front-matter/finding.ts'
+import { spanAt } from '../../text/text-edits.ts'
+import { checkInPlace } from './check-in-place.ts'
+import { withoutIgnored } from './check-skill.ts'
+import { findSkillFiles, type Loop, type PathsToCheck, withoutDoubles } from './find-skill-files.ts'
+import { hiddenWarning } from './namesakes.ts'
 import { findHiddenAmongChecked, findLoopsAround, type Loaded } from './other-roots.ts'
-import type { SkillLocation } from './place.ts'
-import type { Report } from './report.ts'
+import { isNote, type SkillLocation } from './place.ts'
+import { readOrExplain } from './read-bytes.ts'
+import { type Report, toDiagnostics } from './report.ts'
+import { resourceFoldersOf } from './resource-folders.ts'
 import { Disk } from './resources/disk.ts'
 
-/** Checks skill files, and all the skills below folders. One report a file, sorted by path. */
-export async function checkFiles(desk: Desk, request: CheckRequest, colleague?: Colleague): Promise<Report[]> {
-  const { signal, ...plainRequest } = request
-  const disk = new Disk()
-  const found = withoutDoubles(await collectInSlices(findSkillFiles(desk, disk, request), signal))
-  const candidateFolders = await foldersOfCandidates(desk, found)
-  const work = { request: plainRequest, found, candidateFolders, taken: new Int32Array(new SharedArrayBuffer(4)) }
-  const shares = await Promise.all([colleague?.(work) ?? [], collectInSlices(checkShare(work, disk), signal)])
+export interface CheckRequest extends PathsToCheck {
+  /** The working folders, whose project skills can hide the user's. */
+  cwds: string[]
+  ignored?: readonly string[]
+  signal?: AbortSignal
+}
 
+/** Checks skill files, and all the skills below folders. One report a file, sorted by path. */
+export async function checkFiles(desk: Desk, request: CheckRequest): Promise<Report[]> {
+  const disk = new Disk()
   const reports = new Map<string, Report>()
   const loaded: Loaded[] = []
-  for (const { index, report, name } of shares.flat()) {
-    if (report) reports.set(report.path, report)
-    if (name === undefined) continue
-    const place = found[index] as SkillLocation
-    loaded.push({ name, place, path: place.path, root: place.root ?? rootOfSkill(desk, place.path) })
+  const found = withoutDoubles(await collectInSlices(findSkillFiles(desk, disk, request), request.signal))
+  function* checkEach(): Generator<void> {
+    for (const each of found) {
+      const { report, name }: CheckedFile = 'loop' in each ? { report: reportLoop(each) } : checkFile(desk, disk, request, each)
+      if (report) reports.set(report.path, report)
+      if (name !== undefined && 'path' in each)
+        loaded.push({ name, location: each, path: each.path, root: each.root ?? rootOfSkill(desk, each.path) })
+      yield
+    }
   }
-  for (const [place, winner] of await findHiddenAmongChecked(desk, request, loaded)) {
-    const { report } = checkFound(work, disk, place, winner)
-    if (report) reports.set(place.path, report)
+  await collectInSlices(checkEach(), request.signal)
+  // Which skills are hidden is known only once all names are, so those few are checked again.
+  for (const [location, winner] of await findHiddenAmongChecked(desk, request, loaded)) {
+    const { report } = checkFile(desk, disk, request, location, winner)
+    if (report) reports.set(report.path, report)
   }
   if (!request.isScan) for (const loop of findLoopsAround(desk, disk, request, loaded)) reports.set(loop.loop, reportLoop(loop))
   return [...reports.values()].sort((a, b) => (a.path < b.path ? -1 : 1))
 }
 
-/** Few checks meet a candidate, and the code that reads one is slow to load. */
-async function foldersOfCandidates(desk: Desk, found: (SkillLocation | Loop)[]): Promise<Map<string, string[]>> {
-  const candidates = found.filter((each): each is SkillLocation => 'path' in each && each.candidateId !== undefined)
-  if (candidates.length === 0) return new Map()
-  const { resourceFoldersOf } = await import('./resource-folders.ts')
-  return new Map(candidates.map((place) => [place.path, resourceFoldersOf(desk, place)]))
+interface CheckedFile {
+  /** Absent for a README, which is no skill. */
+  report?: Report
+  /** The name under which DSH would load it. Absent where DSH drops it, and for a candidate. */
+  name?: string | undefined
+}
+
+/** `winner` is the path of the skill that hides this one. */
+function checkFile(desk: Desk, disk: Disk, request: CheckRequest, location: SkillLocation, winner?: string): CheckedFile {
+  const { paths, isScan, ignored = [] } = request
+  const { path, candidateId } = location
+  const bytes = readOrExplain(path)
+  if ('code' in bytes) return { report: reportUnread(path, bytes) }
+  const skill = checkInPlace(bytes, location, { disk, resourceFolders: resourceFoldersOf(desk, location) })
+  if (isNote(location, skill.errors) && (isScan || !paths.includes(path))) return {}
+  const loads = isUnchecked(skill.errors[0]) ? null : skill.errors.length === 0
+  const findings = winner && loads ? [...skill.findings, hiddenWarning(skill, winner)] : skill.findings
+  const report = { path, loads, diagnostics: toDiagnostics(skill.text, withoutIgnored(findings, ignored)) }
+  return { report, name: loads && candidateId === undefined ? skill.name : undefined }
+}
+
+function reportLoop({ loop }: Loop): Report {
+  const message = t('This link loops, so DSH loads no skill from any root. Remove the link.')
+  return reportUnread(loop, finding('root.unreadable', spanAt(0), message))
+}
+
+function reportUnread(path: string, error: Finding): Report {
+  return { path, loads: false, diagnostics: toDiagnostics('', [error]) }
 }

@@ -1,7 +1,6 @@
 // Says which skills DSH drops and why, warns of other faults, and repairs what has one right answer.
-export { checkFiles } from './check-files.ts'
+export { checkFiles, type CheckRequest } from './check-files.ts'
 export { checkInPlace, firstLine } from './check-in-place.ts'
-export { type Checked, type CheckRequest, checkShare, type Colleague, type SharedWork } from './check-share.ts'
 export { type CheckedSkill, checkSkill, withoutIgnored } from './check-skill.ts'
 export { fixFiles, type FixResult } from './fix-files.ts'
 export { byName, hiddenWarning, rootsAround } from './namesakes.ts'

@@ -5,7 +5,7 @@ import { winnerAmong } from '../../library/skills/namesakes.ts'
 import type { Root } from '../../library/skills/roots.ts'
 import type { Desk } from '../../store/desk.ts'
 import { isInside, isSameRealPath } from '../../store/paths.ts'
-import type { CheckRequest } from './check-share.ts'
+import type { CheckRequest } from './check-files.ts'
 import { findSkillFiles, type Loop } from './find-skill-files.ts'
 import { byName, type Contender, rootsAround } from './namesakes.ts'
 import type { SkillLocation } from './place.ts'
@@ -14,7 +14,7 @@ import type { Disk } from './resources/disk.ts'
 /** A checked skill that DSH loads. */
 export interface Loaded extends Contender {
   name: string
-  place: SkillLocation
+  location: SkillLocation
 }
 
 /** Each checked skill that another hides, with the winner's path. Only the roots that could hold a winner are read. */
@@ -34,19 +34,19 @@ export async function findHiddenAmongChecked(
     unread.length > 0 ? (await (await import('../../library/skills/scan.ts')).scanLibrary(unread, signal)).skills : []
   const namesakes = byName([...checked, ...skills.filter(({ fields }) => fields)])
   const winners = new Map<string, string>()
-  return checked.flatMap(({ name, root, path, place }) => {
+  return checked.flatMap(({ name, root, path, location }) => {
     if (namesakes.get(name)!.length === 1) return []
     const contest = `${name} ${root.path}`
     if (!winners.has(contest)) winners.set(contest, winnerAmong(namesakes.get(name)!, contests.get(root.path)!)!.path)
     const winner = winners.get(contest)!
     // Installers link one skill into several roots, and then nothing is hidden.
-    return isSameRealPath(path, winner) ? [] : [[place, winner]]
+    return isSameRealPath(path, winner) ? [] : [[location, winner]]
   })
 }
 
 /** One looping link in any root keeps DSH from loading the checked skills that are in its roots. */
 export function findLoopsAround(desk: Desk, disk: Disk, { paths, cwds }: CheckRequest, checked: Loaded[]): Loop[] {
-  const around = distinct(checked.flatMap(({ place }) => place.root ?? [])).flatMap((root) => rootsAround(desk, root, cwds))
+  const around = distinct(checked.flatMap(({ location }) => location.root ?? [])).flatMap((root) => rootsAround(desk, root, cwds))
   const search = { paths: notCheckedWhole(around, paths).map(({ path }) => path), isScan: true }
   return [...findSkillFiles(desk, disk, search)].filter((found) => 'loop' in found)
 }

@@ -63,6 +63,6 @@ export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
   tally.count(description, DESCRIPTION, stretchesOfDescription(description))
   tally.count(body, BODY, stretchesOfBody(body))
   const signature = signatureOf(tally)
-  if (tally.kinds.subarray(0, tally.size).includes(BIGRAM)) tally.mark(UNSPACED_SCRIPT)
-  return { ids: tally.ids.slice(0, tally.size), weights: weighTerms(), signature, summary: `${name}\n${description}` }
+  if (tally.kinds.includes(BIGRAM)) tally.mark(UNSPACED_SCRIPT)
+  return { ids: Int32Array.from(tally.ids), weights: weighTerms(), signature, summary: `${name}\n${description}` }
 }

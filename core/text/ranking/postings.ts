@@ -26,11 +26,9 @@ function idf(matching: number, total: number): number {
   return Math.log(1 + (total - matching + 0.5) / (matching + 0.5))
 }
 
-const startsByWeight = new Int32Array(FULL_WEIGHT + 1)
-
 /** A counting sort of the first `count` entries. */
 function heaviestFirst(entries: Int32Array, count: number): Int32Array {
-  const starts = startsByWeight.fill(0)
+  const starts = new Int32Array(FULL_WEIGHT + 1)
   for (let at = 0; at < count; at++) starts[weightIn(entries[at]!)]!++
   for (let weight = FULL_WEIGHT; weight > 0; weight--) starts[weight - 1]! += starts[weight]!
   const sorted = new Int32Array(count)

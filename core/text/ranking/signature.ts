@@ -28,10 +28,8 @@ let commonplace: Set<number> | undefined
 
 const MAX_WEIGHT = 0xff
 
-/** The weightiest terms so far, lightest first, each as its weight above the top 24 bits of its id. */
-const weightiest = new Uint32Array(SIGNATURE_TERMS)
-
-function keep(entry: number): void {
+/** Puts `entry` into the sorted array, and drops the lightest. */
+function keep(weightiest: Uint32Array, entry: number): void {
   let at = 0
   for (; at + 1 < SIGNATURE_TERMS && weightiest[at + 1]! < entry; at++) weightiest[at] = weightiest[at + 1]!
   weightiest[at] = entry
@@ -39,17 +37,18 @@ function keep(entry: number): void {
 
 export function signatureOf(tally: Tally): Int32Array {
   commonplace ??= new Set(termIds(COMMONPLACE))
-  weightiest.fill(0)
+  // The weightiest terms so far, lightest first, each as its weight above the top 24 bits of its id.
+  const weightiest = new Uint32Array(SIGNATURE_TERMS)
   for (let row = 0; row < tally.size; row++) {
     const inSummary = (tally.mentions(row, NAME) > 0 ? 0.5 : 0) + (tally.mentions(row, DESCRIPTION) >= 1 ? 0.7 : 0)
-    const scale = 30 * KIND_SHARE[tally.kinds[row] as TermKind]
+    const scale = 30 * KIND_SHARE[tally.kinds[row]!]
     const inBody = tally.mentions(row, BODY)
     // Most terms are ruled out without the logarithm, which is never more than its argument.
     if (scale === 0 || scale * (inSummary + inBody) + 1 < weightiest[0]! >>> 24) continue
     const id = tally.ids[row]!
     const weight = scale * (commonplace.has(id) ? COMMONPLACE_SHARE : 1) * (inSummary + Math.log1p(inBody))
     const entry = ((Math.min(MAX_WEIGHT, Math.round(weight)) << 24) | (id >>> 8)) >>> 0
-    if (entry > weightiest[0]!) keep(entry)
+    if (entry > weightiest[0]!) keep(weightiest, entry)
   }
   const signature = new Int32Array(SIGNATURE_TERMS)
   for (let at = 0; at < SIGNATURE_TERMS; at++) signature[at] = (weightiest[at]! << 8) | (weightiest[at]! >>> 24)

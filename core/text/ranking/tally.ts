@@ -16,15 +16,13 @@ export interface Stretch {
   withPhrases: boolean
 }
 
-const INITIAL_ROWS = 8192
-
 /** How much one skill mentions each of its terms, a row to a term. One tally serves skill after skill, and so makes no garbage. */
 export class Tally implements TermSink {
-  ids = new Int32Array(INITIAL_ROWS)
-  kinds = new Uint8Array(INITIAL_ROWS)
+  readonly ids: number[] = []
+  readonly kinds: TermKind[] = []
   /** The number of words in each part. */
   readonly lengths = new Int32Array(FIELDS)
-  #mentions = new Float64Array(INITIAL_ROWS * FIELDS)
+  readonly #mentions: number[] = []
   readonly #rows = new IdTable()
 
   #part: Field = NAME
@@ -41,7 +39,7 @@ export class Tally implements TermSink {
   }
 
   clear(): void {
-    this.#mentions.fill(0, 0, this.size * FIELDS)
+    this.ids.length = this.kinds.length = this.#mentions.length = 0
     this.lengths.fill(0)
     this.#rows.clear()
   }
@@ -71,20 +69,9 @@ export class Tally implements TermSink {
 
   #rowOf(id: number, kind: TermKind): number {
     const row = this.#rows.rowOf(id)
-    if (row === this.ids.length) this.#grow()
+    if (row === this.ids.length) this.#mentions.push(0, 0, 0)
     this.ids[row] = id
     this.kinds[row] = kind
     return row
-  }
-
-  #grow(): void {
-    const { ids, kinds } = this
-    const mentions = this.#mentions
-    this.ids = new Int32Array(2 * ids.length)
-    this.kinds = new Uint8Array(2 * kinds.length)
-    this.#mentions = new Float64Array(2 * mentions.length)
-    this.ids.set(ids)
-    this.kinds.set(kinds)
-    this.#mentions.set(mentions)
   }
 }

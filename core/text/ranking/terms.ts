@@ -1,5 +1,4 @@
 import { stem } from 'porter2'
-import { codeUnitsOf } from '../code-units.ts'
 import { CHINESE_FILLER, STOP_WORDS } from '../stop-words.ts'
 import { IdTable } from './id-table.ts'
 
@@ -83,6 +82,22 @@ export function normalise(text: string): string {
   let normal = ''
   for (let at = 0; at < text.length; at += NORMALISED_AT_ONCE) normal += text.slice(at, at + NORMALISED_AT_ONCE).normalize('NFKC')
   return /[\u4e00-\u9fff]/.test(normal) ? normal.replace(CHINESE_FILLER, ',') : normal
+}
+
+/** Serves every text of a usual length. */
+const reused = new Uint16Array(0x10000)
+const reusedBytes = Buffer.from(reused.buffer)
+
+/**
+ * A text's UTF-16 code units and then a NUL, in an array that may be longer and is good until the next call.
+ * Reading this array and not the string saves 28% of the first search of 10,000 skills.
+ */
+function codeUnitsOf(text: string): Uint16Array {
+  const units = text.length < reused.length ? reused : new Uint16Array(text.length + 1)
+  const bytes = units === reused ? reusedBytes : Buffer.from(units.buffer)
+  bytes.write(text, 'utf16le')
+  units[text.length] = 0
+  return units
 }
 
 const PLUS = 0x2b

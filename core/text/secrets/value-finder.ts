@@ -1,4 +1,3 @@
-import { codeUnitsOf } from '../code-units.ts'
 import type { Span } from './span.ts'
 import { looksRandom } from './value-shape.ts'
 
@@ -53,9 +52,8 @@ export class ValueFinder {
     if (!mayStart) return []
     const found: Span[] = []
     const comparedUpTo = new Map<string, number>()
-    const units = codeUnitsOf(text)
     for (let at = 0, hash = 0; at < text.length; at++) {
-      hash = rolled(hash, units[at]!)
+      hash = rolled(hash, text.charCodeAt(at))
       const start = at + 1 - MIN_VALUE_LENGTH
       if (mayStart[hash] === 0 || start < 0) continue
       for (const length of this.#lengths.get(hash)!) {

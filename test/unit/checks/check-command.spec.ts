@@ -24,7 +24,7 @@ describe('skill-desk check', () => {
   let home: TestHome
   beforeEach(() => void (home = createHome('检查 desk-')))
 
-  it('reports each file once and alike where a large library is shared between threads', async () => {
+  it('reports each file of a large library once and alike', async () => {
     const expected: Record<string, string> = {}
     for (let index = 0; index < 2000; index++) {
       const name = `skill-${index}`
