@@ -23,7 +23,7 @@ export async function collectInSlices<T>(items: Iterable<T>, signal?: AbortSigna
 }
 
 /** `flatMap` that gives the event loop a turn every few milliseconds. */
-export async function flatMapInSlices<Item, Result>(items: Item[], map: (item: Item) => Result[]): Promise<Result[]> {
+export async function flatMapInSlices<Item, Result>(items: readonly Item[], map: (item: Item) => Result[]): Promise<Result[]> {
   function* mapEach(): Generator<Result[]> {
     for (const item of items) yield map(item)
   }

@@ -4,7 +4,7 @@ import { noteProgress, type Progress, releaseRequest, type Request } from '../..
 import { maskSecrets } from '../../core/text/secrets/mask.ts'
 import { launchOptions } from '../dsh-versions/index.ts'
 import { type DraftingAsk, runRequest, unaskedTurnOf } from './jobs.ts'
-import { type JobContext, knownSecrets, ModelError } from './model.ts'
+import { type JobContext, ModelError, secretsOfJob } from './model.ts'
 
 /** The pauses after each try that found the model busy. A try that an exit or a crash cut short counts too. */
 const PAUSES_MS = [5000, 30_000, 120_000]
@@ -55,7 +55,7 @@ export function failedWith(error: unknown): DraftResult {
   return { outcome: error instanceof Refusal ? 'draft-refused' : 'draft-failed', detail: messageOf(error) }
 }
 
-export function logResult({ runtime, place, secrets }: JobContext, result: DraftResult | undefined, requestId?: string): void {
-  const detail = result?.detail && maskSecrets(result.detail, [...knownSecrets(runtime.options), ...secrets])
-  if (result) runtime.log({ ...place, ...result, requestId, detail })
+export function logResult(job: JobContext, result: DraftResult | undefined, requestId?: string): void {
+  const detail = result?.detail && maskSecrets(result.detail, secretsOfJob(job))
+  if (result) job.runtime.log({ ...job.place, ...result, requestId, detail })
 }

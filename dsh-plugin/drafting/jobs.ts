@@ -43,7 +43,7 @@ export async function runRequest(job: JobContext, ask: DraftingAsk): Promise<Dra
   if (ask.type === 'evolve') {
     const skills = ask.skills.map(({ path }) => requireSkill(desk, path))
     job.place = { skills: skills.map(({ name }) => name) }
-    return draftEvolution(drafterFor(job, undefined), { kind: ask.kind, skills, instruction: ask.instruction })
+    return draftEvolution(await drafterFor(job, undefined), { kind: ask.kind, skills, instruction: ask.instruction })
   }
   // Two instructions in a row: the second applies to what the first gave.
   const { id, name, evidence } =
@@ -51,7 +51,7 @@ export async function runRequest(job: JobContext, ask: DraftingAsk): Promise<Dra
   job.place = { skills: [name] }
   // The turn goes along, so it goes to the model that has seen it already.
   const route = readSavedTurn(desk, evidence.find(({ turnId }) => turnId)?.turnId)?.route
-  return reviseCandidate(drafterFor(job, route), id, ask.instruction)
+  return reviseCandidate(await drafterFor(job, route), id, ask.instruction)
 }
 
 async function draftSaved(job: JobContext, turnId: string): Promise<DraftResult | undefined> {
@@ -60,7 +60,9 @@ async function draftSaved(job: JobContext, turnId: string): Promise<DraftResult 
   // Either was purged, or a process died between filing the draft and ending its request.
   if (!turn || (await isEvidence(desk, turnId))) return undefined
   job.place = placeOf(turn)
-  return (await findHold(desk, options, job.payer === 'unattended')) ?? draftFromTurn(drafterFor(job, turn.route), turn, false)
+  return (
+    (await findHold(desk, options, job.payer === 'unattended')) ?? draftFromTurn(await drafterFor(job, turn.route), turn, false)
+  )
 }
 
 async function draftRecorded(job: JobContext, sessionId: string, number: number | undefined): Promise<DraftResult | undefined> {
@@ -86,7 +88,7 @@ async function draftRecorded(job: JobContext, sessionId: string, number: number 
   job.place = placeOf(saved)
   saveTurn(desk, saved)
   try {
-    return await draftFromTurn(drafterFor(job, route), saved, true)
+    return await draftFromTurn(await drafterFor(job, route), saved, true)
   } finally {
     await releaseSavedTurn(desk, saved.id)
   }

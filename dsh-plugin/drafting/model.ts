@@ -1,7 +1,7 @@
 import { type Drafter, refundCall, spendCall } from '../../core/features/learning/index.ts'
 import type { Activity } from '../../core/library/activity/activity.ts'
 import type { Options } from '../../core/library/options/options.ts'
-import { maskSecrets } from '../../core/text/secrets/mask.ts'
+import { maskSecrets, prepareToMask } from '../../core/text/secrets/mask.ts'
 import type { Context } from '../dsh-versions/dsh-types.ts'
 import type { Route } from '../dsh-versions/index.ts'
 import { askModel, type ModelCall, type ModelFailure, type ModelReply, routeOf } from '../runtime/model-call.ts'
@@ -39,14 +39,20 @@ export function knownSecrets({ endpoint }: Options): string[] {
   return key ? [key] : []
 }
 
+/** The job's own list, so that masking indexes it only once. */
+export function secretsOfJob(job: JobContext): string[] {
+  const missing = knownSecrets(job.runtime.options).filter((secret) => !job.secrets.includes(secret))
+  if (missing.length > 0) job.secrets = [...missing, ...job.secrets]
+  return job.secrets
+}
+
 /** Asks the `model` option's route, else the session's, else DSH's default; and the endpoint, where one is set, once that has failed. */
-export function drafterFor(
-  { ctx, runtime, signal, beforeCall, payer, place, secrets: ofSession }: JobContext,
-  sessionRoute: Route | undefined,
-): Drafter {
+export async function drafterFor(job: JobContext, sessionRoute: Route | undefined): Promise<Drafter> {
+  const { ctx, runtime, signal, beforeCall, payer, place } = job
   const { desk, options } = runtime
   const route = options.model ?? sessionRoute ?? routeOf(ctx)
-  const secrets = [...knownSecrets(options), ...ofSession]
+  const secrets = secretsOfJob(job)
+  await prepareToMask(secrets)
   const unattended = payer === 'unattended'
   let fallback: Options['endpoint']
 

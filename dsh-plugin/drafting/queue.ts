@@ -184,7 +184,9 @@ export class DraftQueue {
     this.skillUsers.delete(sessionId)
     if (!options.enabled) return
     const job = this.newJob('unattended')
-    const result = await draftSuggested(drafterFor(job, route), rootsOfSession(desk, options, sessionId, cwd)).catch(failedWith)
+    const result = await draftSuggested(await drafterFor(job, route), rootsOfSession(desk, options, sessionId, cwd)).catch(
+      failedWith,
+    )
     if (!job.signal.aborted) logResult(job, result)
   }
 

@@ -1,9 +1,9 @@
 import { prepareTurn, secretsOfTurn } from '../../core/features/learning/index.ts'
 import { secretsIn } from '../../core/text/secrets/mask-json.ts'
-import { maskSecrets } from '../../core/text/secrets/mask.ts'
+import { maskExcerpt, maskSecrets } from '../../core/text/secrets/mask.ts'
 
 /** Work whose time grows with whatever a person pasted or a tool printed. */
-export const MASKING_JOBS = { maskSecrets, prepareTurn, secretsIn, secretsOfTurn }
+export const MASKING_JOBS = { maskExcerpt, maskSecrets, prepareTurn, secretsIn, secretsOfTurn }
 
 export type MaskingJobs = typeof MASKING_JOBS
 

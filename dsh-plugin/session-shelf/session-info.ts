@@ -4,7 +4,6 @@ import { sessionFolder } from '../../core/library/skills/roots.ts'
 import { PURGED_TITLE, readSessionInfo, saveSessionInfo } from '../../core/library/skills/session-info.ts'
 import { type Desk, statePath } from '../../core/store/desk.ts'
 import { listFolder, removeFile } from '../../core/store/files.ts'
-import { maskExcerpt } from '../../core/text/secrets/mask.ts'
 import { withoutRunValues } from '../../core/text/secrets/placeholders.ts'
 import type { Context, Session } from '../dsh-versions/dsh-types.ts'
 import { eventsOf, folderOf, titleIn } from '../dsh-versions/index.ts'
@@ -55,7 +54,8 @@ async function maskedTitleOf(runtime: Runtime, session: Session): Promise<string
   if (!title) return undefined
   // Of the requests, even a secret that is too plain to be masked in other turns.
   const requests = (await readLog({ header: session.header, events })).turns.map(({ request }) => request)
-  return withoutRunValues(maskExcerpt(title, [...(await mask('secretsIn', requests)), ...(await runtime.secretsOf(session))]))
+  const secrets = [...(await mask('secretsIn', requests)), ...(await runtime.secretsOf(session))]
+  return withoutRunValues(await mask('maskExcerpt', title, secrets))
 }
 
 export function forgetOldSessions(desk: Desk): void {

@@ -1,3 +1,4 @@
+import { flatMapInSlices } from '../../base/slices.ts'
 import { answerAt, asksForPassword } from './answers.ts'
 import { findSuspects } from './find.ts'
 import { environmentSecrets, isDistinctive } from './known-values.ts'
@@ -17,6 +18,14 @@ const finders = new WeakMap<readonly string[], ValueFinder>()
 function finderOf(known: readonly string[]): ValueFinder {
   if (!finders.has(known)) finders.set(known, new ValueFinder(known, { inPieces: true }))
   return finders.get(known)!
+}
+
+/** Indexes a long list of secrets without holding up the event loop. Later calls that are given the same list are then quick. */
+export async function prepareToMask(known: readonly string[]): Promise<void> {
+  if (finders.has(known)) return
+  const finder = new ValueFinder([], { inPieces: true })
+  await flatMapInSlices(known, (value) => [finder.addValue(value)])
+  finders.set(known, finder)
 }
 
 /** A tool's result follows its arguments, and an answer its question, with little between. */

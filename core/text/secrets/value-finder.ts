@@ -35,15 +35,19 @@ export class ValueFinder {
   /** By the hash of a needle's first characters. The table answers for most places in a text, far faster than the map. */
   readonly #lengths = new Map<number, number[]>()
   #mayStart: Uint8Array | undefined
+  readonly #inPieces: boolean
 
   constructor(values: readonly string[], { inPieces }: { inPieces: boolean }) {
-    for (const value of values) {
-      if (value.length < MIN_VALUE_LENGTH) continue
-      for (const spelling of spellings(value)) this.#add(spelling, Math.max(0, spelling.length - LONGEST_NEEDLE), LONGEST_NEEDLE)
-      if (!inPieces || value.length < SHORTEST_CUT_COPY) continue
-      for (let offset = 0; offset + PIECE <= value.length; offset += PIECE)
-        if (!this.#origins.has(value.slice(offset, offset + PIECE))) this.#add(value, offset, PIECE)
-    }
+    this.#inPieces = inPieces
+    for (const value of values) this.addValue(value)
+  }
+
+  addValue(value: string): void {
+    if (value.length < MIN_VALUE_LENGTH) return
+    for (const spelling of spellings(value)) this.#add(spelling, Math.max(0, spelling.length - LONGEST_NEEDLE), LONGEST_NEEDLE)
+    if (!this.#inPieces || value.length < SHORTEST_CUT_COPY) return
+    for (let offset = 0; offset + PIECE <= value.length; offset += PIECE)
+      if (!this.#origins.has(value.slice(offset, offset + PIECE))) this.#add(value, offset, PIECE)
   }
 
   /** In no order, and perhaps overlapping. */
