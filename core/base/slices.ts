@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 
-/** For all the loops of a process together, since they resume in the same turn. */
+/** All running loops share this budget, because they resume in the same turn of the event loop. */
 const SLICE_MS = 10
 let loops = 0
 

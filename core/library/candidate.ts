@@ -14,7 +14,7 @@ import { listResources } from './skills/resources.ts'
 const CANDIDATE_KINDS = ['new', 'update', 'promote', 'merge', 'split', 'replace', 'compose'] as const
 export type CandidateKind = (typeof CANDIDATE_KINDS)[number]
 
-/** A turn that called for a candidate. */
+/** A turn that led to a candidate. */
 const Evidence = z.strictObject({
   at: z.iso.datetime(),
   sessionId: z.string(),
@@ -28,22 +28,22 @@ const Evidence = z.strictObject({
 })
 export type Evidence = z.infer<typeof Evidence>
 
-/** A skill as it was when the candidate was made; `hash` names that stored text. */
+/** A skill as it was when the candidate was made. `hash` identifies its stored text. */
 const SkillBase = z.strictObject({ id: Id, name: z.string(), path: AbsolutePath, hash: Hash })
 export type SkillBase = z.infer<typeof SkillBase>
 
-/** One skill that a candidate would write. Its files are in `proposalFolder`, where the person may edit them. */
+/** One skill that a candidate would write. Its files are in `candidateFolder`, where the person may edit them. */
 const CandidateSkill = z.strictObject({
   folder: z.string().check(z.refine(isPortableName)),
   /** The hash of its SKILL.md before any edit by the person. */
   drafted: Hash,
-  /** The same for the files beside it, as one hash. */
+  /** One hash of all its other files, before any edit by the person. */
   draftedResources: z.optional(Hash),
   /** The skill that it updates or promotes. */
   target: z.optional(SkillBase),
-  /** Once a conflict was written into its file: the target's text, with the lines in conflict as they were before the edit. */
+  /** Set after conflict markers were written: the target's text, with the conflicting lines as they were before the edit. */
   beforeConflict: z.optional(Hash),
-  /** What stands in its files for values from the conversation. */
+  /** The placeholders in its files that replace values from the conversation. */
   placeholders: z.optional(z.array(z.string())),
 })
 export type CandidateSkill = z.infer<typeof CandidateSkill>
@@ -58,15 +58,15 @@ export const Candidate = z.strictObject({
   reason: z.string(),
   /** Oldest first. The first entry's session is the one that produced the candidate. */
   evidence: z.array(Evidence),
-  /** One, but for a split. */
+  /** Only a split has more than one. */
   proposals: z.array(CandidateSkill).check(z.minLength(1)),
-  /** Merge, split and replace retire these. Compose builds on them, and a new skill that has one is derived from it. */
+  /** Merge, split and replace retire these skills. Compose builds on them. A new skill is derived from its source. */
   sources: z.array(SkillBase),
-  /** Addresses in the draft that the turn had only from tool output. */
+  /** URLs in the candidate that appeared only in the turn's tool output. */
   toolOnlyUrls: z.array(z.string()),
-  /** The candidates that this one took the place of, oldest first. They keep their text. */
+  /** The candidates that this one superseded, oldest first. Their text is kept. */
   earlier: z.array(Id),
-  /** Absent while it is pending. */
+  /** Absent while the candidate is pending. */
   settled: z.optional(
     z.strictObject({
       as: z.enum(['accepted', 'rejected', 'superseded']),
@@ -81,15 +81,15 @@ export function candidatePath(desk: Desk, area: 'pending' | 'settled', id: strin
   return statePath(desk, area, `${id}.json`)
 }
 
-export function candidateFolder(desk: Desk, { id }: Pick<Candidate, 'id'>, proposal: Pick<CandidateSkill, 'folder'>): string {
-  return statePath(desk, 'candidates', id, proposal.folder)
+export function candidateFolder(desk: Desk, { id }: Pick<Candidate, 'id'>, skill: Pick<CandidateSkill, 'folder'>): string {
+  return statePath(desk, 'candidates', id, skill.folder)
 }
 
-export function candidateFile(desk: Desk, { id }: Pick<Candidate, 'id'>, proposal: Pick<CandidateSkill, 'folder'>): string {
-  return statePath(desk, 'candidates', id, proposal.folder, 'SKILL.md')
+export function candidateFile(desk: Desk, { id }: Pick<Candidate, 'id'>, skill: Pick<CandidateSkill, 'folder'>): string {
+  return statePath(desk, 'candidates', id, skill.folder, 'SKILL.md')
 }
 
-/** The files beside a candidate's SKILL.md, without what a file manager or an editor leaves there while the person looks. */
+/** The files beside a candidate's SKILL.md, without the temporary files of file managers and editors. */
 export function listCandidateResources(folder: string): string[] {
   return listResources(folder).filter(
     (path) => !/(?:^|\/)(?:\.DS_Store|Thumbs\.db|desktop\.ini|\.[_#][^/]*|\.[^/]+\.sw[a-p]|[^/]+~)$/.test(path),
@@ -101,7 +101,7 @@ export function listPending(desk: Desk): Candidate[] {
   return listCandidates(desk, 'pending')
 }
 
-/** A `listPending` for a host that asks at every change: it works in slices, and gives the same object for an unchanged file. */
+/** Makes a `listPending` for frequent calls. It yields to the event loop, and returns the same object for an unchanged file. */
 export function pendingReader(): (desk: Desk) => Promise<Candidate[]> {
   let known = new Map<string, Candidate>()
   function* read(desk: Desk): Generator<[string, Candidate][]> {

@@ -1,4 +1,4 @@
-// The one answer to "what condition is this skill in?", for every list, filter and report.
+// Decides a skill's status, for every list, filter and report.
 import { UNUSED_AFTER_DAYS } from '../base/limits.ts'
 import { isUnchecked } from '../text/front-matter/codes.ts'
 import type { Usage } from './activity/uses.ts'

@@ -5,7 +5,7 @@ import { listFolder, PRIVATE_FOLDER, unlessMissing } from './files.ts'
 
 const setAsideHere: string[] = []
 
-/** Moves a state file out of the way, whole. Its new name is the time and the place that it had. */
+/** Moves a state file to `damaged/`. The new name records the time and the old path. */
 export function setAside(desk: Desk, path: string): void {
   const kept = statePath(desk, 'damaged', `${Date.now()}-${relative(desk.stateDir, path).replaceAll(sep, '-')}`)
   mkdirSync(statePath(desk, 'damaged'), { recursive: true, mode: PRIVATE_FOLDER })
@@ -20,7 +20,7 @@ export function listDamagedFiles(desk: Desk): string[] {
   return listFolder(statePath(desk, 'damaged'), /^\d+-/).map((name) => statePath(desk, 'damaged', name))
 }
 
-/** Those that this process set aside, oldest first. */
+/** The state files that this process set aside, oldest first. */
 export function listSetAsideHere(): string[] {
   return [...setAsideHere]
 }

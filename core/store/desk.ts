@@ -6,7 +6,7 @@ import { withCapitalDrive } from './paths.ts'
 export interface Desk {
   dshHome: string
   agentsHome: string
-  /** DSH's read-only root, where one is set. */
+  /** DSH's read-only root, if one is set. */
   bundledRoot: string | undefined
   stateDir: string
 }
@@ -45,7 +45,7 @@ export interface HomeOverrides {
   agentsHome?: string | undefined
 }
 
-/** Finds the homes as DSH does; an override that is not blank beats the environment. */
+/** Finds the home folders as DSH does. An override that is not blank wins over the environment. */
 export function locateDesk(overrides: HomeOverrides = {}, env: NodeJS.ProcessEnv = process.env): Desk {
   const dshHome = firstFolder(overrides.dshHome, env.DSH_HOME) ?? expandFolder('~/.dsh')
   return {

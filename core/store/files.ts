@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs'
 import {
   chmodSync,
   closeSync,
@@ -9,6 +8,7 @@ import {
   readdirSync,
   readFileSync,
   rmdirSync,
+  statSync,
   unlinkSync,
   writeFileSync,
 } from 'node:fs'
@@ -24,13 +24,13 @@ const TEMPORARY_PREFIX = '.skill-desk-tmp-'
 export interface WriteOptions {
   /** Permission bits. Without them the file gets the user's defaults. */
   mode?: number | undefined
-  /** `false` skips the flush to disk, for what can be rebuilt. */
+  /** `false` skips the flush to disk. Use it for data that can be rebuilt. */
   durable?: boolean
 }
 
 /**
- * Replaces `path` in one step, creating its folder. Not `atomically` or `write-file-atomic`: both
- * take over the host's signals, and both let a short write on a full disk pass for a whole one.
+ * Replaces `path` in one step, and creates its folder. We do not use `atomically` or `write-file-atomic`: both take over the
+ * host's signal handlers, and both treat a short write on a full disk as a success.
  */
 export function writeAtomically(path: string, content: string | Uint8Array, { mode, durable = true }: WriteOptions = {}): void {
   const temporary = temporaryFileIn(dirname(path), process.pid)
@@ -48,7 +48,7 @@ export function writeAtomically(path: string, content: string | Uint8Array, { mo
   if (durable) flushFolder(dirname(path))
 }
 
-/** A rename lasts through a power cut only once its folder is on disk. */
+/** A rename survives a power cut only after its folder is flushed to disk. */
 function flushFolder(folder: string): void {
   try {
     const handle = openSync(folder, 'r')
@@ -58,7 +58,7 @@ function flushFolder(folder: string): void {
       closeSync(handle)
     }
   } catch {
-    // Windows and some network drives flush no folder, and the file is written all the same.
+    // Windows and some network drives cannot flush a folder. The file is still written.
   }
 }
 
@@ -66,7 +66,7 @@ export function temporaryFileIn(folder: string, pid: number): string {
   return join(folder, `${TEMPORARY_PREFIX}${pid}`)
 }
 
-/** Runs a file operation and answers `undefined` where its path does not exist. */
+/** Runs a file operation. Returns `undefined` if the path does not exist. */
 export function unlessMissing<T>(operation: () => T): T | undefined {
   try {
     return operation()
@@ -76,7 +76,7 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
   }
 }
 
-/** Not `rmSync`, which on Windows with Node 23 to 24.13.0 silently does nothing to a path that is not ASCII (nodejs/node#61067). */
+/** Avoids `rmSync`: on Windows with Node 23 to 24.13.0 it silently skips non-ASCII paths (nodejs/node#61067). */
 export function removeFile(path: string): void {
   unlessMissing(() => unlinkSync(path))
 }
@@ -97,8 +97,8 @@ export function readIfPresent(path: string): Buffer | undefined {
 }
 
 /**
- * The sorted names in a folder, without writes in progress. A missing folder is empty. In a folder of ours, give the
- * `pattern` of our names: file managers and sync tools leave their own files everywhere.
+ * The sorted names in a folder, without our temporary files. A missing folder counts as empty. For a state folder, pass the
+ * `pattern` of the expected names, because file managers and sync tools add their own files.
  */
 export function listFolder(folder: string, pattern = /^/): string[] {
   return (unlessMissing(() => readdirSync(folder)) ?? [])
@@ -116,7 +116,7 @@ export function removeAbandonedWrites(folder: string): void {
   }
 }
 
-/** Changes whenever an entry comes or goes in the folder; `undefined` where there is none. */
+/** A value that changes when an entry is added to or removed from the folder. `undefined` if the folder is missing. */
 export function folderStamp(folder: string): bigint | undefined {
   return unlessMissing(() => statSync(folder, { bigint: true, throwIfNoEntry: false }))?.ctimeNs
 }

@@ -3,8 +3,8 @@ import { basename, dirname } from 'node:path'
 import { inBursts, type WatchListener } from './watch.ts'
 
 /**
- * Watches what is directly in some folders, which may come and go, and reports the folder. Not chokidar: it would list and stat
- * the whole root around each one, and it starts too late to see the next change.
+ * Watches the direct entries of some folders, which need not exist, and reports which folder changed. We do not use chokidar: it
+ * would list and stat the whole root around each folder, and it starts too late to see the next change.
  */
 export class FolderWatch {
   readonly #bursts: ReturnType<typeof inBursts>
@@ -15,21 +15,21 @@ export class FolderWatch {
       onError: (error) => listener.onError(error),
       onChange: (changed) => {
         const folders = changed.filter((folder) => this.#watchers.has(folder))
-        // A watcher does not outlive its folder, and a checkout deletes and makes them.
+        // A watcher stops when its folder is deleted, and a git checkout deletes and recreates folders.
         for (const folder of folders) this.#open(folder)
         if (folders.length > 0) listener.onChange(folders)
       },
     })
   }
 
-  /** Answers whether it was not watched before. */
+  /** Returns true if the folder was not watched before. */
   add(folder: string): boolean {
     const isNew = !this.#watchers.has(folder)
     if (isNew) this.#open(folder)
     return isNew
   }
 
-  /** Watches these and no others. */
+  /** Watches exactly these folders. */
   follow(folders: string[]): void {
     const wanted = new Set(folders)
     for (const folder of this.#watchers.keys()) if (!wanted.has(folder)) this.remove(folder)
@@ -46,7 +46,7 @@ export class FolderWatch {
     const note = (): void => this.#bursts.note(folder)
     let entry = folder
     while (!existsSync(dirname(entry)) && dirname(entry) !== entry) entry = dirname(entry)
-    // The way to a missing folder is seen to appear from the nearest one above it.
+    // To see a missing folder appear, watch its nearest existing ancestor.
     const watchers = [tryWatching(dirname(entry), note, basename(entry)), tryWatching(folder, note)]
     this.#watchers.set(folder, watchers.flat())
     if (entry !== folder && existsSync(entry)) note()
@@ -62,6 +62,6 @@ function tryWatching(folder: string, note: () => void, onlyName?: string): FSWat
     )
     return [watcher.on('error', note)]
   } catch {
-    return [] // It is missing or forbidden.
+    return [] // The folder is missing or not readable.
   }
 }

@@ -4,7 +4,7 @@ import { readState, writeState } from './state-file.ts'
 
 const Format = z.strictObject({})
 
-/** Refuses state of a newer format, and answers whether there is any state yet. */
+/** Refuses state of a newer format. Returns whether any state exists yet. */
 export function checkFormat(desk: Desk): boolean {
   return readState(desk, statePath(desk, 'format.json'), Format) !== undefined
 }

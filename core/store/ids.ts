@@ -3,11 +3,11 @@ import * as z from 'zod/mini'
 /** An id that we made. It is safe as a file name. */
 export const Id = z.string().check(z.regex(/^[0-9a-f]{8,32}$/))
 
-/** The name of a file or folder that is called after an id, a number or a hash. */
+/** Matches a file or folder name that is an id, a number or a hash. */
 export const ID_NAME = /^[0-9a-f]+(?:\.\d+)?(?:\.json)?$/
 
 export function newId(): string {
-  // The global loads on first use, where an import would slow every start of `check`.
+  // The global `crypto` loads on first use. An import would slow every start of `check`.
   return Buffer.from(crypto.getRandomValues(new Uint8Array(5))).toString('hex')
 }
 

@@ -9,13 +9,12 @@ import { newId } from './ids.ts'
 import { isAlive, ownBirth } from './processes.ts'
 
 const WAIT_MS = 30_000
-/** After this long a ticket is void even if its process id is in use, since ids are reused and only Linux tells. */
+/** A ticket expires even if its process id is in use, because ids are reused and only Linux lets us detect that. */
 const TICKET_LIFETIME_MS = 10 * 60_000
 
 /**
- * Runs `work` while no other process changes the state. Each contender files a ticket with a name of
- * its own and holds the lock if it then finds no other live one. Clearing a dead owner's ticket can so
- * never remove a live one, which a single lock file or folder cannot promise.
+ * Runs `work` while no other process changes the state. Each process creates a uniquely named ticket, and holds the lock if it
+ * then finds no other live ticket. Unlike with a single lock file, removing a dead process's ticket can never remove a live one.
  */
 export async function withLock<T>(desk: Desk, work: () => T): Promise<T> {
   const folder = statePath(desk, 'lock')
@@ -39,7 +38,7 @@ export async function withLock<T>(desk: Desk, work: () => T): Promise<T> {
 
 function keepIfLive(folder: string, ticket: string): boolean {
   const [pid, filedAt, , birth] = ticket.split('-')
-  // `work` is synchronous, so another ticket with our own id was left by an earlier process.
+  // `work` is synchronous, so another ticket with our process id was left by an earlier process.
   const live = Number(pid) !== process.pid && isAlive(Number(pid), birth) && Date.now() - Number(filedAt) < TICKET_LIFETIME_MS
   if (!live) removeFile(join(folder, ticket))
   return live

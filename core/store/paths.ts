@@ -10,12 +10,12 @@ export function isInside(folder: string, path: string): boolean {
   return rest !== '..' && !rest.startsWith(`..${sep}`) && !isAbsolute(rest)
 }
 
-/** Whether two paths lead to one place, through whatever links. Neither need exist yet. */
+/** Whether two paths are the same after links are resolved. Neither path needs to exist. */
 export function isSameRealPath(a: string, b: string): boolean {
   return a === b || realPathOf(a) === realPathOf(b)
 }
 
-/** Where `path` leads through links, as far as it exists. */
+/** Resolves the links in the part of `path` that exists. */
 export function realPathOf(path: string): string {
   try {
     return realpathSync.native(path)
@@ -24,7 +24,7 @@ export function realPathOf(path: string): string {
   }
 }
 
-/** VS Code spells a Windows drive `c:` and nearly all else `C:`. Paths are compared as text, so every front brings them to `C:`. */
+/** VS Code writes a Windows drive as `c:`, most other programs as `C:`. Paths are compared as text, so we always use `C:`. */
 export function withCapitalDrive(path: string): string {
   return path.replace(/^[a-z]:/, (drive) => drive.toUpperCase())
 }
@@ -44,7 +44,7 @@ export function isPortablePath(path: string): boolean {
   return path.split('/').every(isPortableName)
 }
 
-/** Paths under the home are stored relative to it, so that a moved or restored home stays whole. */
+/** Paths under the DSH home are stored relative to it, so that they stay valid if the home is moved or restored. */
 export function toStoredPath(desk: Desk, given: string): string {
   const path = withCapitalDrive(given)
   const home = desk.dshHome + sep

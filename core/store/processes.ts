@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { errnoOf } from '../base/refusal.ts'
 
-/** With `birth`, a later process that was given the same id does not count. */
+/** If `birth` is given, a later process that reuses the id does not count. */
 export function isAlive(pid: number, birth?: string): boolean {
   if (!Number.isInteger(pid) || pid <= 0) return false
   try {
@@ -14,7 +14,7 @@ export function isAlive(pid: number, birth?: string): boolean {
   return !status || (status.state !== 'Z' && (!birth || birth === status.birth))
 }
 
-/** Tells this process from others that have had or will have its id. Empty where the system does not say. */
+/** This process's start time, which tells it apart from others with the same id. Empty if the system does not report it. */
 export function ownBirth(): string {
   return statusOf(process.pid)?.birth ?? ''
 }
@@ -26,6 +26,6 @@ function statusOf(pid: number): { state: string | undefined; birth: string | und
     const fields = line.slice(line.lastIndexOf(')') + 2).split(' ')
     return { state: fields[0], birth: fields[19] }
   } catch {
-    return undefined // Another system, or a process that is hidden from this user.
+    return undefined // The system is not Linux, or the process is hidden from this user.
   }
 }

@@ -5,7 +5,7 @@ import { listFolder, removeFile } from './files.ts'
 import { isAlive } from './processes.ts'
 import { readState, writeState } from './state-file.ts'
 
-/** Tells other processes something that holds only while this one, or the one with `pid`, runs. `topic` is a plain word of ours. */
+/** Publishes a status that is valid only while this process (or `pid`) runs. `topic` must be safe in a file name. */
 export function publishStatus(desk: Desk, topic: string, value: object, pid?: number): void {
   writeState(desk, statusPath(desk, topic, pid), value, { durable: false })
 }

@@ -10,7 +10,7 @@ import { fromStoredPath, toStoredPath } from './paths.ts'
 
 const FORMAT_VERSION = 1
 
-/** In either system's spelling, since a home may be moved between them. A relative path would lead wherever a process happens to run. */
+/** Accepts Windows and POSIX paths, as a home may move between systems. A relative path would depend on the working folder. */
 export const AbsolutePath = z.string().check(z.refine((path) => win32.isAbsolute(path)))
 
 /** The JSON of a state file. Every string under a key named `path` is stored relative to the home. */
@@ -20,13 +20,13 @@ export function encodeState(desk: Desk, value: object, indent = 2): string {
   return `${JSON.stringify({ format: FORMAT_VERSION, ...value }, portable, indent)}\n`
 }
 
-/** The value, or `undefined` where the text is not one. Text from a newer release is refused. */
+/** Returns `undefined` if the text is not a valid state file. Refuses text from a newer release. */
 export function decodeState<T>(desk: Desk, text: string, schema: z.ZodMiniType<T>, origin: string): T | undefined {
   let stored: unknown
   try {
     stored = JSON.parse(text)
   } catch {
-    return undefined // Not JSON: the caller decides what becomes of it.
+    return undefined // The text is not JSON. The caller decides what to do.
   }
   const { format, ...value } = (stored ?? {}) as { format?: unknown }
   if (typeof format === 'number' && format > FORMAT_VERSION) {
@@ -39,7 +39,7 @@ export function decodeState<T>(desk: Desk, text: string, schema: z.ZodMiniType<T
   return format === FORMAT_VERSION ? schema.safeParse(value).data : undefined
 }
 
-/** In place, and not as a reviver, which makes parsing several times as slow. */
+/** Changes the value in place, because a reviver makes `JSON.parse` several times slower. */
 function restorePaths(desk: Desk, parsed: object): void {
   const unvisited = [parsed as Record<string, unknown>]
   for (const value of unvisited) {
@@ -53,7 +53,7 @@ export function readState<T>(desk: Desk, path: string, schema: z.ZodMiniType<T>)
   const bytes = readIfPresent(path)
   if (!bytes) return undefined
   const value = decodeState(desk, new TextDecoder().decode(bytes), schema, path)
-  // Without the second read, a sound file that a writer has just put there could be set aside.
+  // The second read avoids setting aside a valid file that another process has just written.
   if (value === undefined && readIfPresent(path)?.equals(bytes)) setAside(desk, path)
   return value
 }

@@ -5,7 +5,7 @@ import type { Desk } from './desk.ts'
 import { PRIVATE_FILE, PRIVATE_FOLDER, readIfPresent, unlessMissing, writeAtomically } from './files.ts'
 import { decodeState, encodeState } from './state-file.ts'
 
-/** Adds one JSON line, safely beside other processes. Past `maxBytes` the log starts anew and one older part is kept. */
+/** Appends one JSON line; safe across processes. Past `maxBytes` the log is rotated, and one older part is kept. */
 export function appendToLog(desk: Desk, path: string, value: object, maxBytes = Infinity): void {
   mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER })
   if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > maxBytes) unlessMissing(() => renameSync(path, olderPartOf(path)))
@@ -13,7 +13,7 @@ export function appendToLog(desk: Desk, path: string, value: object, maxBytes = 
   appendFileSync(path, `\n${encodeState(desk, value, 0).trimEnd()}`, { mode: PRIVATE_FILE })
 }
 
-/** The whole lines of a log, oldest first. */
+/** The valid lines of a log, oldest first. */
 export function readLog<T>(desk: Desk, path: string, schema: z.ZodMiniType<T>): T[] {
   return [olderPartOf(path), path].flatMap((part) => [...parseLog(desk, readIfPresent(part)?.toString() ?? '', schema, part)])
 }
@@ -25,7 +25,7 @@ export function* parseLog<T>(desk: Desk, text: string, schema: z.ZodMiniType<T>,
   }
 }
 
-/** Erases the lines whose raw text matches, torn ones included. */
+/** Erases the lines whose raw text matches, including half-written lines. */
 export function eraseFromLog(path: string, matches: (line: string) => boolean): void {
   for (const part of [olderPartOf(path), path]) {
     const lines = readIfPresent(part)?.toString().split('\n')

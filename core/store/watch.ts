@@ -7,13 +7,13 @@ import { isInside } from './paths.ts'
 const SETTLE_MS = 8
 
 export interface Watcher {
-  /** From here on no change is missed: read what you watch once more. */
+  /** After this resolves, no change is missed. Read the watched files again at that point. */
   ready: Promise<void>
   close(): Promise<void>
 }
 
 export interface WatchListener<Change> {
-  /** Gets a burst of changes at once. A throw goes to `onError`. */
+  /** Receives a burst of changes together. An error thrown here goes to `onError`. */
   onChange(changed: Change[]): void
   onError(error: unknown): void
 }
@@ -58,7 +58,7 @@ export function watchState(desk: Desk, areas: StateArea[], listener: WatchListen
 }
 
 interface Reach {
-  /** How many levels of folders below are watched: 0 for what is directly in an entry, -1 for the entry alone. */
+  /** How many folder levels are watched: 0 for an entry's direct children, -1 for the entry alone. */
   depth: number
   /** How many levels above `parent` the watch starts, so that it outlives the deletion of a home or of a project's `.dsh`. */
   above: number
@@ -76,12 +76,12 @@ export function watchEntries(parent: string, names: string[], { depth, above }: 
     backend: 'native',
     ignoreInitial: true,
     ignorePermissionErrors: true,
-    // It would hold every removal back for 100 ms.
+    // With `atomic`, chokidar delays every removal by 100 ms.
     atomic: false,
   })
   watcher.on('error', (error) => listener.onError(error))
   watcher.on('all', (_event, path) => bursts.note(path))
-  // chokidar says nothing of a file that comes and goes between two of its looks, yet a listener may have read it.
+  // chokidar reports nothing for a file that is created and deleted between two scans, but a listener may have read it.
   watcher.on('raw', (_event, name, details) => {
     const path = join((details as { watchedPath?: string }).watchedPath ?? '', name ?? '')
     if (depth >= 0 && wanted.some((entry) => isInside(entry, path))) bursts.note(path)
@@ -95,7 +95,7 @@ export function watchEntries(parent: string, names: string[], { depth, above }: 
   }
 }
 
-/** The highest folder that can be listed, at most `levels` above `path`; where none exists yet, the nearest above them. */
+/** The highest listable folder at most `levels` above `path`. If none of them exists, the nearest listable ancestor. */
 function anchorOf(path: string, levels: number): string {
   let anchor: string | undefined
   for (let folder = path, level = 0; level <= levels || anchor === undefined; folder = dirname(folder), level++) {

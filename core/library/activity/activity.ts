@@ -20,7 +20,7 @@ const Activity = z.strictObject({
   task: z.optional(z.string()),
   skills: z.optional(z.array(z.string())),
   candidateId: z.optional(z.string()),
-  /** The request of the editor or the CLI that this answers. */
+  /** The id of the editor or CLI request that caused this activity. */
   requestId: z.optional(z.string()),
 })
 export type Activity = z.infer<typeof Activity>
@@ -29,7 +29,7 @@ export function activityPath(desk: Desk): string {
   return statePath(desk, 'activity', 'log.jsonl')
 }
 
-/** Adds a line to the bounded log that answers "what happened, and why not". It masks and cuts the texts itself. */
+/** Adds a line to the size-limited activity log. The texts are masked and shortened here. */
 export function logActivity(desk: Desk, activity: Omit<Activity, 'at'>): void {
   const { task, detail } = maskJson({ task: activity.task, detail: activity.detail })
   const line = {
@@ -50,13 +50,13 @@ export function describeActivity({ outcome, detail }: Pick<Activity, 'outcome' |
   return [OUTCOMES[outcome](), detail].filter(Boolean).join(' ')
 }
 
-/** A masked request as the log and a candidate's evidence keep it. */
+/** Shortens a masked request to the line that the log and a candidate's evidence keep. */
 export function taskLine(request: string): string {
-  // A value that the first cut halves lies beyond the second.
+  // The first cut may split a value, but the second, shorter cut removes that part.
   return toLine(withoutRunValues(toLine(request, 10 * MAX_TASK_CHARS)), MAX_TASK_CHARS)
 }
 
-/** One line of at most `maxChars`. Mask first: a cut secret is no longer recognised. */
+/** One line of at most `maxChars`. Mask the text first, because a cut secret cannot be recognised. */
 export function toLine(text: string, maxChars: number): string {
   const line = text.replace(/\s+/g, ' ').trim()
   return line.length > maxChars ? `${line.slice(0, maxChars - 1).toWellFormed()}…` : line

@@ -7,9 +7,9 @@ import { transact } from '../../store/journal/transaction.ts'
 import { isAlive } from '../../store/processes.ts'
 import { readState, writeState } from '../../store/state-file.ts'
 
-/** What the editor and the CLI can ask of the plugin, which alone calls a model or runs a tool. Mask any text first. */
+/** What the editor and the CLI can ask of the plugin. Only the plugin calls a model or runs a tool. Mask any text first. */
 const Ask = z.discriminatedUnion('type', [
-  // With `turnId` it is the plugin's own note of a saved turn whose draft is not finished.
+  // With `turnId`, the plugin made this request itself, for a saved turn that it has not finished drafting from.
   z.strictObject({
     type: z.literal('draft'),
     sessionId: z.string(),
@@ -32,21 +32,21 @@ const StoredRequest = z.strictObject({
   id: Id,
   at: z.iso.datetime(),
   ask: Ask,
-  /** How often a DSH has begun it. */
+  /** How many times a DSH process has started this request. */
   tries: z.optional(z.int()),
-  /** The model was busy, so it waits until then. */
+  /** The earliest time to retry, after the model was busy. */
   notBefore: z.optional(z.iso.datetime()),
-  /** The DSH profiles that turned out not to have its model. */
+  /** The DSH profiles that do not have the model that the request needs. */
   lackedBy: z.optional(z.array(z.string())),
 })
 export type Progress = Pick<z.infer<typeof StoredRequest>, 'tries' | 'notBefore' | 'lackedBy'>
 
 export interface Request extends z.infer<typeof StoredRequest> {
-  /** The DSH process that is working on it. Without one it is waiting for DSH. */
+  /** The DSH process that is working on the request. Undefined while the request waits. */
   claimedBy: number | undefined
 }
 
-/** With `claimed` it is this process's from the start. */
+/** Stores a request for the plugin. With `claimed`, this process claims it at once. */
 export function leaveRequest(desk: Desk, ask: Ask, { claimed = false } = {}): Promise<Request> {
   const request = { id: newId(), at: new Date().toISOString(), ask }
   return transact(desk, () => {
@@ -65,7 +65,7 @@ export function listRequests(desk: Desk): Request[] {
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
 }
 
-/** Takes a waiting request for this process; only one process succeeds. A claim lapses with its process. */
+/** Claims a waiting request for this process. Only one process succeeds. A claim ends when its process exits. */
 export function claimRequest(desk: Desk, id: string): boolean {
   const name = fileNameOf(desk, id)
   return name !== undefined && ownerOf(name) === undefined && rename(desk, name, claimedName(id))

@@ -54,12 +54,12 @@ export async function readUses(desk: Desk): Promise<Use[]> {
   return ([] as Use[]).concat(...logs)
 }
 
-/** The latest uses other than by injection, oldest first. It takes the same time however many years are on record. */
+/** The latest uses other than by injection, oldest first. It reads a bounded amount, however long the logs are. */
 export async function readLatestLoads(desk: Desk): Promise<Use[]> {
   let text = ''
   for (const path of listUseLogs(desk).toReversed()) {
     const start = Math.max(0, statSync(path).size - (LATEST_BYTES - text.length))
-    // A line that this cuts in two is passed over like any torn one.
+    // The start may fall inside a line. The parser skips that line as invalid.
     text = `${await readText(createReadStream(path, { start }))}\n${text}`
     if (start > 0) break
   }

@@ -8,13 +8,13 @@ import type { Root } from '../skills/roots.ts'
 import { findSkill, type Library, scanLibrary, scanLibrarySync } from '../skills/scan.ts'
 import { type Skill, skillAt } from '../skills/skill.ts'
 
-/** Gives the skill that has `name` in a root. */
+/** Returns the skill that has `name` in a root. */
 export type FindHolder = (root: Root, name: string) => Skill | undefined
 
 /** Scans the whole root, since any of its files may declare the name. */
 export const holderOnDisk: FindHolder = (root, name) => holderIn(scanLibrarySync([root]))(root, name)
 
-/** Answers from a library that is already scanned, for the roots that it has. */
+/** Looks names up in an already scanned library. Roots outside the library are scanned on demand. */
 export function holderIn(library: Library): FindHolder {
   return (root, name) => {
     if (!library.roots.some(({ path }) => path === root.path)) return holderOnDisk(root, name)
@@ -25,8 +25,8 @@ export function holderIn(library: Library): FindHolder {
 }
 
 /**
- * Scans `roots` for a change that is about to take the lock, so that a large root blocks neither the host nor other processes.
- * The answers come from the disk again if another change has got in between, or if the holder is no longer as it was scanned.
+ * Scans `roots` before the lock is taken, so that a large root blocks neither the host nor other processes. The returned function
+ * scans again if another change was journaled meanwhile, or if the skill that has the name changed.
  */
 export async function scanAhead(desk: Desk, roots: Root[]): Promise<FindHolder> {
   await openDesk(desk)
@@ -44,7 +44,7 @@ export function checkNameIsFree(findHolder: FindHolder, root: Root, name: string
   if (holder) throw new Refusal('name-taken', t('There is already a skill named {0}, at {1}.', name, holder.path))
 }
 
-/** A broken skill does, unless it may be no skill at all: a link could lead to any file, and a flat file without a description could be a note. */
+/** A broken skill keeps its name too, unless it may not be a skill: a link, or a flat file without a description. */
 function holdsItsName({ fields, description, folder, path }: Skill): boolean {
   const isNote = folder === undefined && description === ''
   return fields !== undefined || !(isNote || lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())

@@ -29,7 +29,7 @@ export function rootFor(desk: Desk, destination: Destination): Root {
   return { ...folder, desk }
 }
 
-/** A folder name for a skill name that no system refuses, such as Windows does `con`. */
+/** A folder name for a skill that is valid on every system. Windows refuses `con`, for example. */
 export function folderNameFor(name: string): string {
   const slug = (isSkillName(name) ? name : slugify(name)).slice(0, 100).replace(/-$/, '')
   return isPortableName(slug) ? slug : [slug, 'skill'].filter(Boolean).join('-')
@@ -50,7 +50,7 @@ export function isEditable(skill: Skill): boolean {
   try {
     const file = realpathSync(skill.path)
     for (const path of [file, dirname(file)]) accessSync(path, constants.W_OK)
-    // The superuser may write to anything, but a file marked read-only is meant to stay.
+    // The superuser may write to anything, but a file marked read-only should not be changed.
     return (lstatSync(file).mode & 0o222) !== 0
   } catch {
     return false // No access, whatever the cause.

@@ -6,12 +6,12 @@ import { flaggedPlaces } from '../../text/secrets/sharing.ts'
 import type { Root } from '../skills/roots.ts'
 import type { Resource } from './skill-files.ts'
 
-/** Whether a file from the root `from`, or else from a candidate, would be new to the repository of `root`. */
+/** Whether a file would be new to the root's repository. `from` is the file's current root, or undefined for a candidate. */
 export function entersProject({ project }: Root, from: Root | undefined): boolean {
   return project !== undefined && from?.project !== project
 }
 
-/** A link stays a link, so what it leads to is not shared. */
+/** The places in a resource that look like secrets. Links are skipped, because their targets are not copied. */
 export function flaggedInResource({ from, path, renamed = path }: Resource, newFolder: string): string[] {
   const file = join(from, path)
   if (isLink(file) || !statSync(file, { throwIfNoEntry: false })?.isFile()) return []

@@ -13,7 +13,7 @@ import { blankRecord, readRecord, stageRecord, withoutMarks } from '../skills/re
 import { listResources } from '../skills/resources.ts'
 import { readSkillFile, type Skill } from '../skills/skill.ts'
 
-/** Stores the SKILL.md now at `path` and returns its hash; `null` where there is none. */
+/** Stores the SKILL.md at `path` and returns its hash, or `null` if the file is missing. */
 export function captureText(changes: ChangeSet, path: string): string | null {
   const content = unlessMissing(() => readSkillFile(path))
   return content ? storeBlob(changes.desk, content) : null
@@ -25,10 +25,10 @@ export function stageText(changes: ChangeSet, path: string, text: string | Uint8
 }
 
 export interface Resource {
-  /** The folder that it is in now. */
+  /** The folder that holds the resource. */
   from: string
   path: string
-  /** Its path in the new folder, where that differs. */
+  /** Its path in the new folder, if that differs. */
   renamed?: string
 }
 
@@ -45,14 +45,14 @@ export function stageCopy(changes: ChangeSet, { from, path, renamed = path }: Re
   changes.put(target, 'link' in state ? { link: portableLink(from, path, state.link) } : state, { owner })
 }
 
-/** A link that leads to the same file from any new place of its folder: relative within the folder, absolute out of it. */
+/** Makes a link survive a move of its folder: relative if the target is inside the folder, and absolute otherwise. */
 function portableLink(folder: string, path: string, link: string): string {
   const leadsTo = resolve(realpathSync(folder), dirname(path), link)
   const base = [realpathSync(folder), folder].find((each) => isInside(each, leadsTo))
   return base === undefined ? leadsTo : relative(join(base, dirname(path)), leadsTo) || '.'
 }
 
-/** Takes a skill's files out of its root. Of a linked skill only the link goes. */
+/** Removes a skill's files from its root. For a linked skill, only the link is removed. */
 export function stageRemoval(changes: ChangeSet, { path, folder, name, root }: Skill, owner: string): void {
   if (root.source === 'bundled') throw new Refusal('read-only', t('{0} ships with DSH and cannot be changed.', name))
   if (folder !== undefined && isLink(folder)) return changes.remove(folder, owner)
@@ -61,7 +61,7 @@ export function stageRemoval(changes: ChangeSet, { path, folder, name, root }: S
   if (folder !== undefined) changes.pruneWhenEmpty(folder, listKeptFolders(folder))
 }
 
-/** Ends a skill: its files go to the journal, and its marks and approvals lapse. Its history stays with the path. */
+/** Removes a skill's files, marks and approvals. The journal keeps the files, and the history stays with the path. */
 export function stageRetirement(changes: ChangeSet, skill: Skill): SkillChange {
   const record = readRecord(changes.desk, skill.path)
   const { id, path } = record
@@ -70,7 +70,7 @@ export function stageRetirement(changes: ChangeSet, skill: Skill): SkillChange {
   return changes.noteSkill({ id, name: skill.name, path, before: captureText(changes, path), after: null })
 }
 
-/** Gives a path that a skill has left a new identity, so that the next skill there starts its own history. */
+/** Gives a new id to a path that a skill has left, so that the next skill there starts its own history. */
 export function stageVacancy(changes: ChangeSet, path: string): void {
   stageRecord(changes, blankRecord(path, newId()))
 }

@@ -12,7 +12,7 @@ interface Option<T> {
   expected: string
 }
 
-/** The longest delay that a timer takes. */
+/** The longest delay that a timer accepts. */
 const MAX_DELAY_MS = 2 ** 31 - 1
 const Text = z.string().check(z.regex(/\S/))
 const ToolName = z.string().check(z.regex(/^(?!run_code$)[A-Za-z_][\w-]{0,63}$/))
@@ -47,7 +47,7 @@ export const OPTIONS = {
   endpoint: option('endpoint', z.optional(Endpoint), undefined, '{ baseURL, model, apiKeyEnv }'),
   language: option('drafting', Text, 'auto', 'auto | <language>'),
   maxProposalsPerDay: count('drafting', 10, 0),
-  /** `undefined` is five times `maxProposalsPerDay`. */
+  /** `undefined` means five times `maxProposalsPerDay`. */
   maxCallsPerDay: option('drafting', z.optional(z.int().check(z.gte(0))), undefined, '0, 1, 2, …'),
   timeoutMs: count('drafting', 180_000, 1),
   maxOutputTokens: count('drafting', 4096, 1),
@@ -58,11 +58,11 @@ export const OPTIONS = {
   picker: option('picker', z.union([z.boolean(), z.literal('marked')]), 'marked', 'marked | true | false'),
   pickerTimeoutMs: count('picker', 5000, 1),
 
-  /** `undefined` is the user root. */
+  /** `undefined` means the user root. */
   dirs: option('catalog', z.optional(z.array(Text)), undefined, '[<folder>, …]'),
   catalogSource: option('catalog', z.enum(['auto', 'registry', 'filesystem']), 'auto', 'auto | registry | filesystem'),
   catalogTokens: count('catalog', 2000, 0),
-  /** `undefined` is every preset. */
+  /** `undefined` means every preset. */
   presets: option('catalog', z.optional(z.array(Text)), undefined, '[<preset>, …]'),
   replaceTools: option('catalog', z.array(Text), ['skill'], '[<tool>, …]'),
   searchToolName: option('catalog', ToolName, 'skill_search', '<tool> ≠ loadToolName, run_code'),
@@ -70,7 +70,7 @@ export const OPTIONS = {
   includeUserOnly: flag('catalog', false),
   maxResults: count('catalog', 8, 1),
   maxBodyChars: count('catalog', 60_000, 1),
-  /** `undefined` is the whole body. */
+  /** `undefined` means the whole body. */
   bodyIndexChars: option('catalog', z.optional(z.int().check(z.gte(0))), undefined, '0, 1, 2, …'),
   minCoverage: share(0.5),
   scoreRatio: share(0.3),
@@ -92,7 +92,7 @@ export interface ResolvedOptions {
   problems: OptionProblem[]
 }
 
-/** Validates each option on its own. An earlier layer beats a later one; `null` counts as not set. */
+/** Validates each option separately. An earlier layer wins over a later one. `null` counts as not set. */
 export function resolveOptions(...layers: Record<string, unknown>[]): ResolvedOptions {
   const given = new Map(
     layers

@@ -8,7 +8,7 @@ import { type ResolvedOptions, resolveOptions } from './options.ts'
 const Layer = z.record(z.string(), z.unknown())
 type Layer = z.infer<typeof Layer>
 
-/** `editor` is what the person set in VS Code's user settings. `row` is the plugin row's options as DSH last ran with them. */
+/** `editor` holds VS Code's user settings. `row` holds the options from the plugin's row in DSH's config, as of the last run. */
 const SavedOptions = z.strictObject({ editor: Layer, row: Layer })
 type SavedOptions = z.infer<typeof SavedOptions>
 
@@ -18,7 +18,7 @@ export function readOptions(desk: Desk, row?: Layer): ResolvedOptions {
   return resolveOptions(saved.editor, row ?? saved.row)
 }
 
-/** Replaces one layer. The plugin saves its row so that the editor and the CLI can show what it does. */
+/** Replaces one layer. The plugin saves its row so that the editor and the CLI can show the options in force. */
 export async function saveOptions(desk: Desk, layer: keyof SavedOptions, values: Layer): Promise<void> {
   if (isDeepStrictEqual(readSaved(desk)[layer], values)) return
   await transact(desk, () => writeState(desk, statePath(desk, 'options.json'), { ...readSaved(desk), [layer]: values }))

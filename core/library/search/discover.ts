@@ -13,13 +13,13 @@ export interface FoundSkill extends SkillFields {
   directory: string
 }
 
-/** The skill as its file is now, or `undefined` where DSH would not load it. */
+/** Reads a skill from disk. Returns `undefined` if DSH would not load it. */
 export function readFoundSkill(path: string): FoundSkill | undefined {
   try {
     const parsed = parseSkill(readSkillFile(path))
     return parsed.loads ? { ...parsed.fields, body: parsed.body, path, directory: dirname(path) } : undefined
   } catch {
-    // Gone, unreadable or past the size limit; the library's scan is what reports those.
+    // The file is missing, unreadable or too large. The library scan reports these cases.
     return undefined
   }
 }
@@ -29,12 +29,12 @@ function pathsIn(dir: string): string[] {
   try {
     return skillPathsIn(root)
   } catch {
-    // A folder that cannot be listed has no skills to offer, like one that is missing.
+    // A folder that cannot be listed is treated as empty.
     return []
   }
 }
 
-/** The skills in these folders that DSH would offer the model. Of two with one name, the earlier folder's counts. */
+/** The skills in these folders that DSH would offer the model. If two have the same name, the earlier folder wins. */
 export function discoverSkills(dirs: string | readonly string[], { includeUserOnly = false } = {}): FoundSkill[] {
   const found = [dirs]
     .flat()

@@ -8,10 +8,10 @@ import { readFoundSkill } from './discover.ts'
 import { SegmentCache } from './segment-cache.ts'
 import type { SlotSource } from './segment-file.ts'
 
-/** Raise it with any change to what `analyse` gives or to how a segment is stored. */
+/** Increase this number when the output of `analyse` or the stored form of a segment changes. */
 export const INDEX_FORMAT = 2
 
-/** With `path` and `stamp`, as a library's skills have them, the body is read from that file. */
+/** If a skill has `path` and `stamp`, as a library's skills do, its body is read from that file. */
 export type Indexable = Searchable & Partial<SlotSource>
 
 interface Shared {
@@ -37,7 +37,7 @@ export function indexLibrary<S extends Indexable>(
   const folder = statePath(desk, 'cache', 'search', `${INDEX_FORMAT}-${bodyIndexChars === Infinity ? 'all' : bodyIndexChars}`)
   const shared = byFolder.get(folder) ?? { cache: new SegmentCache(folder), queue: Promise.resolve() }
   byFolder.set(folder, shared)
-  // One at a time: two callers would analyse the same files, and one could prune what the other has just added.
+  // Calls are queued. Otherwise two callers would analyse the same files, and one could prune what the other just added.
   const index = shared.queue.then(async () => {
     await collectInSlices(fill(shared.cache, (skills as readonly Indexable[]).filter(isFile), bodyIndexChars), signal)
     const inMemory = slotsOf(

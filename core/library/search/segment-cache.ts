@@ -4,12 +4,12 @@ import { listFolder, PRIVATE_FILE, removeFile, removeTree, writeAtomically } fro
 import type { Slot } from '../../text/ranking/segment.ts'
 import { decodeSegment, encodeSegment, type SlotSource, type StoredSegment } from './segment-file.ts'
 
-/** Each edit leaves a small segment. Past this many, they are made into one. */
+/** Each edit leaves a small segment. When there are this many, they are merged. */
 const MAX_SMALL_SEGMENTS = 8
 const SMALL = 32
 
-/** The cache only saves time: where the disk refuses, the search goes on from memory. */
-function ifDiskAllows<T>(operation: () => T): T | undefined {
+/** The cache only saves time, so disk errors are ignored and the search continues from memory. */
+function ignoringErrors<T>(operation: () => T): T | undefined {
   try {
     return operation()
   } catch {
@@ -32,11 +32,11 @@ export class SegmentCache {
     return this.#slots.get(path)?.get(stamp)
   }
 
-  /** Reads what other processes have stored, one file a step. */
+  /** Reads the segments that other processes have stored. Yields after each file. */
   *load(): Generator<void> {
-    for (const name of ifDiskAllows(() => listFolder(this.#folder)) ?? []) {
+    for (const name of ignoringErrors(() => listFolder(this.#folder)) ?? []) {
       if (this.#segments.has(name)) continue
-      const stored = ifDiskAllows(() => decodeSegment(name, readFileSync(join(this.#folder, name))))
+      const stored = ignoringErrors(() => decodeSegment(name, readFileSync(join(this.#folder, name))))
       if (stored) this.#remember(name, stored)
       else this.#remove(name)
       yield
@@ -46,10 +46,10 @@ export class SegmentCache {
   add(stored: StoredSegment): void {
     const { name, bytes } = encodeSegment(stored)
     this.#remember(name, stored)
-    ifDiskAllows(() => writeAtomically(join(this.#folder, name), bytes, { mode: PRIVATE_FILE, durable: false }))
+    ignoringErrors(() => writeAtomically(join(this.#folder, name), bytes, { mode: PRIVATE_FILE, durable: false }))
   }
 
-  /** Drops segments that are mostly out of date, and a pile of small ones. Their skills are then analysed again, together. */
+  /** Drops mostly outdated segments, and the small ones if there are too many. Their skills are then analysed again. */
   *prune(current: readonly SlotSource[]): Generator<void> {
     this.#removeOlderFormats()
     const stamps = new Map(current.map(({ path, stamp }) => [path, stamp]))
@@ -68,10 +68,10 @@ export class SegmentCache {
     if (small.length >= MAX_SMALL_SEGMENTS) for (const name of small) this.#remove(name)
   }
 
-  /** Folders are named by their format first. A newer one may be in use by a newer release. */
+  /** A cache folder's name starts with its format number. Newer formats are kept, because a newer release may use them. */
   #removeOlderFormats(): void {
     const parent = dirname(this.#folder)
-    ifDiskAllows(() => {
+    ignoringErrors(() => {
       for (const name of listFolder(parent)) if (parseInt(name) < parseInt(basename(this.#folder))) removeTree(join(parent, name))
     })
   }
@@ -89,6 +89,6 @@ export class SegmentCache {
       if (this.slotOf(source)?.segment === stored?.segment) this.#slots.get(source.path)?.delete(source.stamp)
     }
     this.#segments.delete(name)
-    ifDiskAllows(() => removeFile(join(this.#folder, name)))
+    ignoringErrors(() => removeFile(join(this.#folder, name)))
   }
 }

@@ -19,8 +19,8 @@ interface Header {
 }
 
 /**
- * A line of JSON, padded so that the arrays after it are aligned and can be used where they lie. The file is
- * named by its hash, so that two processes never write different bytes to one name, and damage shows.
+ * The file is a line of JSON and then the arrays. The line is padded so that the arrays are aligned and need no copy. The file is
+ * named by its hash, so two processes never write different bytes to one name, and damage can be detected.
  */
 export function encodeSegment({ segment, sources }: StoredSegment): { name: string; bytes: Buffer } {
   const header = JSON.stringify({ sources, slotBits: segment.slotBits } satisfies Header)

@@ -21,7 +21,7 @@ import {
 } from './selection.ts'
 
 export interface SelectionChange {
-  /** Skills by their file, or by name alone for those that only DSH's registry knows. Choosing a project skill approves its text. */
+  /** Skills by path, or by name if only DSH's registry knows them. Choosing a project skill approves its text. */
   add?: ({ path: string } | { name: string })[]
   remove?: string[]
   mode?: InjectionMode | undefined
@@ -53,8 +53,8 @@ export async function approveSelectedText(desk: Desk, path: string, text: string
 }
 
 /**
- * Makes the selection follow skills that move, change or retire. `successors` maps each old path to what takes its place.
- * A project skill's new text counts as approved if the person has `reviewed` it, or had approved the text it was made from.
+ * Updates the selection for skills that move, change or retire. `successors` maps each old path to the skills that replace it. A
+ * project skill's new text counts as approved if the person has `reviewed` it, or had approved the text it was made from.
  */
 export function stageSelection(changes: ChangeSet, successors: Map<string, SkillChange[]>, { reviewed = false } = {}): void {
   const { desk } = changes
@@ -67,7 +67,7 @@ export function stageSelection(changes: ChangeSet, successors: Map<string, Skill
         const { shelf, project } = rootOfSkill(desk, path)
         if (shelf === 'session' || after === null || !isSkillName(name)) return []
         const isApproved = reviewed || skill.approved === undefined || skill.approved === before
-        // Outside a project the file itself is injected, so an unapproved change cannot follow there.
+        // Outside a project the file itself is injected, so a skill with an unapproved change is deselected.
         if (project === undefined) return isApproved ? { name, path } : []
         return { name, path, project, approved: isApproved ? after : skill.approved }
       }) ?? [skill]

@@ -6,7 +6,7 @@ import { readRecord } from './records.ts'
 
 const Dismissed = z.strictObject({ overlaps: z.array(z.string()) })
 
-/** The person says that two skills should both stay, however alike. It holds through moves, renames and edits. */
+/** Records that the person wants to keep both skills, however alike. The choice survives moves, renames and edits. */
 export function dismissOverlap(desk: Desk, pathA: string, pathB: string): Promise<void> {
   return transact(desk, () => {
     const overlaps = new Set(readPairs(desk)).add(pairKey(desk, pathA, pathB))
@@ -14,7 +14,7 @@ export function dismissOverlap(desk: Desk, pathA: string, pathB: string): Promis
   })
 }
 
-/** A test of whether the overlap of two skills was dismissed, as things stand now. */
+/** Returns a function that tells whether the overlap of two skills was dismissed. */
 export function readDismissedOverlaps(desk: Desk): (pathA: string, pathB: string) => boolean {
   const pairs = new Set(readPairs(desk))
   return (pathA, pathB) => pairs.size > 0 && pairs.has(pairKey(desk, pathA, pathB))

@@ -20,7 +20,7 @@ export function rootContaining(desk: Desk, path: string): Root | undefined {
   return undefined
 }
 
-/** `path` as DSH spells it, where it reaches a user root by another way, as when the home is behind a link. */
+/** If `path` reaches a user root through a link (a linked home, for example), returns the path that DSH uses instead. */
 export function throughUserRoot(desk: Desk, path: string): string {
   const roots = userRoots(desk)
   if (roots.some((root) => isInside(root.path, path))) return path
@@ -31,7 +31,7 @@ export function throughUserRoot(desk: Desk, path: string): string {
   return path
 }
 
-/** The root of a skill file. Outside DSH's roots that is the folder around it. */
+/** The root of a skill file. Outside DSH's roots, the folder that contains the skill counts as its root. */
 export function rootOfSkill(desk: Desk, path: string): Root {
   return rootContaining(desk, path) ?? customRoot(basename(path) === SKILL_FILE ? dirname(dirname(path)) : dirname(path))
 }
@@ -42,7 +42,7 @@ export function candidateIdOf(desk: Desk, path: string): string | undefined {
   return id !== undefined && isId(id) ? id : undefined
 }
 
-/** The folder that a skill has to itself; a flat skill has none. */
+/** A skill's own folder. A flat skill has none. */
 export function ownFolderOf(path: string, root: Root): string | undefined {
   const folder = dirname(path)
   return folder === root.path ? undefined : folder

@@ -1,4 +1,4 @@
-// Which skill wins a name. DSH reads its roots in order and each root in alphabetical order, and keeps the first skill of each name.
+// Decides which skill wins a name. DSH reads its roots in order, each alphabetically, and keeps the first skill of a name.
 import { relative, sep } from 'node:path'
 import type { Root } from './roots.ts'
 
@@ -12,7 +12,7 @@ export function compareEntryNames(a: string, b: string): number {
   return a.localeCompare(b)
 }
 
-/** For each skill that loses its name, the skill that wins it. `skills` are those that DSH can load, in the order in which it reads them. */
+/** Maps each hidden skill to the skill that wins its name. `skills` must be loadable, and in the order that DSH reads them. */
 export function findHidden<T extends Named>(skills: readonly T[]): Map<T, T> {
   const hidden = new Map<T, T>()
   const winners = new Map<string, T[]>()
@@ -30,7 +30,7 @@ export function withoutHidden<T extends Named>(skills: readonly T[]): T[] {
   return skills.filter((skill) => !hidden.has(skill))
 }
 
-/** The winner among skills of one name that come in any order. Those outside `roots` do not count. */
+/** The winner among skills with the same name, given in any order. Skills outside `roots` are ignored. */
 export function winnerAmong<T extends { path: string; root: Root }>(namesakes: readonly T[], roots: Root[]): T | undefined {
   const rankOf = ({ root }: T): number => roots.findIndex(({ path }) => path === root.path)
   const entryNameOf = ({ root, path }: T): string => relative(root.path, path).split(sep)[0]!

@@ -11,7 +11,7 @@ import { AbsolutePath, readState, writeState } from '../../store/state-file.ts'
 import { CodeHashes, isSameCode } from './skill-code.ts'
 
 const EARLIER_CODE_KEPT = 3
-/** By path. Hosts ask for the records of a whole library again and again, and each key costs a hash. */
+/** Caches record keys by path. Hosts often ask for the records of a whole library, and each key costs a hash. */
 const keys = new WeakMap<Desk, Map<string, string>>()
 
 const Parent = z.strictObject({
@@ -24,12 +24,12 @@ export type Parent = z.infer<typeof Parent>
 /** What we know of the skill at a path, beyond its files. It lives outside the workspace, where the agent cannot write. */
 export const SkillRecord = z.strictObject({
   path: AbsolutePath,
-  /** Follows the skill through moves and renames. History and uses hang on it. */
+  /** Stays the same through moves and renames. History and uses refer to it. */
   id: Id,
   /** Shared by a skill and all that descend from it. */
   lineage: Id,
   parents: z.optional(z.array(Parent)),
-  /** The accepted candidate that first made it. */
+  /** The accepted candidate that created the skill. */
   origin: z.optional(
     z.strictObject({
       candidateId: Id,
@@ -56,7 +56,7 @@ export function readRecord(desk: Desk, path: string): SkillRecord {
   return readState(desk, recordPath(desk, key), SkillRecord) ?? blankRecord(path, key)
 }
 
-/** A `readRecord` for many skills: it touches the disk only for those that have a record now. */
+/** Makes a `readRecord` for many skills. It lists the records once, and reads the disk only for skills that have one. */
 export function recordReader(desk: Desk): (path: string) => SkillRecord {
   const stored = new Set(listFolder(statePath(desk, 'records')))
   return (path) => {
@@ -72,7 +72,7 @@ export function* listRecords(desk: Desk): Generator<SkillRecord> {
   }
 }
 
-/** Where the skill with this id is now, given where it once was. */
+/** The current path of a skill, given its id and an earlier path. */
 export function currentPathOf(desk: Desk, { id, path }: { id: string; path: string }): string | undefined {
   if (readRecord(desk, path).id === id) return path
   for (const record of listRecords(desk)) if (record.id === id) return record.path
@@ -89,7 +89,7 @@ export function markSkill(desk: Desk, path: string, marks: Pick<SkillRecord, 'pi
 }
 
 export function stageRecord(changes: ChangeSet, record: SkillRecord): void {
-  // Undo reverts field by field, so the blank record must be on disk for it to go back to.
+  // Undo reverts field by field, so even a blank record must be on disk before the change.
   writeRecord(changes.desk, readRecord(changes.desk, record.path))
   changes.writeState(recordPath(changes.desk, keyOf(changes.desk, record.path)), record, { owner: record.id, shared: true })
 }
@@ -99,7 +99,7 @@ export function withApprovedCode(record: SkillRecord, code: CodeHashes): SkillRe
   return { ...record, approvedCode: code, earlierCode: earlier.length ? earlier.slice(0, EARLIER_CODE_KEPT) : undefined }
 }
 
-/** What outlives a skill's files. Its marks and approvals must not pass to the next skill at its path. */
+/** The part of a record that is kept after its skill is removed. Marks and approvals must not pass to the next skill. */
 export function withoutMarks({ path, id, lineage, parents, origin }: SkillRecord): SkillRecord {
   return { path, id, lineage, parents, origin }
 }
@@ -117,7 +117,7 @@ function keyOf(desk: Desk, path: string): string {
 
 function makeKey(desk: Desk, path: string): string {
   const keyFor = (spelling: string): string => hashOf(spelling).slice(0, 16)
-  // Release 0.1.0 keyed what the editor recorded on Windows by VS Code's spelling of the drive. Such a record keeps its key.
+  // On Windows, release 0.1.0 made keys from VS Code's lowercase drive letter. Such a record keeps its key.
   const editorKey = /^[A-Za-z]:/.test(path) && keyFor(path.charAt(0).toLowerCase() + path.slice(1))
   return editorKey && existsSync(recordPath(desk, editorKey)) ? editorKey : keyFor(toStoredPath(desk, path))
 }

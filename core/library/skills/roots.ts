@@ -14,7 +14,7 @@ export interface Root {
   source: 'session' | 'project-dsh' | 'project-agents' | 'custom' | 'user-dsh' | 'user-agents' | 'bundled'
   project?: string
   sessionId?: string
-  /** With it, the scan of a large root is cached in that desk's state for the next process. */
+  /** If set, the scan of a large root is cached in this desk's state for the next process. */
   desk?: Desk
 }
 
@@ -65,7 +65,7 @@ export function findProject(cwd: string): string {
 }
 
 export interface Scope {
-  /** Working folders. Each brings its project's roots. */
+  /** Working folders. The roots of their projects are included. */
   cwds?: string[]
   /** Sessions whose shelves count, nearest first. */
   sessionIds?: string[]
@@ -76,7 +76,7 @@ export function listRoots(desk: Desk, { cwds = [], sessionIds = [] }: Scope = {}
   const user = userRoots(desk)
   const project = [...new Set(cwds.map(findProject))]
     .flatMap(projectRoots)
-    // In the home folder, or through a link, a project's root is the user's.
+    // A project root may be the same folder as a user root, in the home folder or through a link.
     .filter((root) => !user.some(({ path }) => path === root.path || (existsSync(root.path) && isSameRealPath(path, root.path))))
     .map((root) => ({ ...root, desk }))
   return [...sessionIds.map((id) => sessionRoot(desk, id)), ...project, ...user]

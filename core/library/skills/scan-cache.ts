@@ -9,7 +9,7 @@ import type { SkillFields } from '../../text/front-matter/skill-file.ts'
 import type { Root } from './roots.ts'
 import type { Skill } from './skill.ts'
 
-/** What a file was found to hold when it had this stamp. */
+/** The fields that a skill file had when it had this stamp. */
 export interface Summary {
   stamp: string
   fields: SkillFields
@@ -21,8 +21,8 @@ const SUMMARIES_A_LINE = 500
 const HASH_LENGTH = 64
 
 /**
- * The summaries that another process left of a root's skills, by path. The file is a hash, then the release and lines of
- * JSON; one that is damaged or of another release counts as none. It yields between lines, to be run in slices.
+ * Reads the cached summaries of a root's skills, by path. The file holds a hash, the release number and lines of JSON. A file
+ * that is damaged or from another release is ignored. Yields between lines, so that it can run in slices.
  */
 export function* readSummaries(desk: Desk, root: Root): Generator<undefined, Map<string, Summary>> {
   const summaries = new Map<string, Summary>()
@@ -59,7 +59,7 @@ function readIntact(path: string): Buffer | undefined {
     const isIntact = file.toString('latin1', 0, HASH_LENGTH + VERSION.length + 1) === `${hashOf(content)}${VERSION}\n`
     return isIntact ? content : undefined
   } catch {
-    return undefined // Missing or unreadable: the skills themselves are read.
+    return undefined // The cache is missing or unreadable, so the skill files are read instead.
   }
 }
 

@@ -22,17 +22,17 @@ export interface RootFault {
 
 export interface Library {
   roots: Root[]
-  /** Broken and hidden ones too, in the order in which they win a name. */
+  /** All skills, including broken and hidden ones, in the order in which they win a name. */
   skills: Skill[]
   faults: RootFault[]
   /** For the path of each hidden skill, the skill that DSH uses in its place. */
   hiddenBy: Map<string, Skill>
 }
 
-/** `undefined` is a step of other work, at which a scan in slices may pause. */
+/** `undefined` carries no result. It only lets a scan in slices pause. */
 type Step = Skill | RootFault | undefined
 
-/** The roots that this process has scanned, and so needs no cache for. */
+/** The roots that this process has scanned. They do not need the disk cache again. */
 const scanned = new Set<string>()
 
 /** Reads the roots without blocking the event loop. A second scan reads only the files that changed. */
@@ -40,7 +40,7 @@ export async function scanLibrary(roots: Root[], signal?: AbortSignal): Promise<
   return assemble(roots, await collectInSlices(walk(roots), signal))
 }
 
-/** A scan of the same roots that looks only at the skills in which `changed` paths lie, as `watchRoots` reports them. */
+/** Scans the same roots again, but checks only the skills that contain a `changed` path, as `watchRoots` reports them. */
 export async function rescanLibrary({ roots, skills }: Library, changed: string[]): Promise<Library> {
   const stale = new Set(changed.flatMap((path) => roots.flatMap((root) => entryPathsReached(root, path))))
   const unchanged = new Map<string, Skill>()
@@ -72,7 +72,7 @@ export function skillPathsIn(root: Root): string[] {
     try {
       return skillPathOf(root, entry) ?? []
     } catch {
-      return [] // A link that loops or is forbidden, which a scan reports.
+      return [] // The link loops or is not readable. The library scan reports it.
     }
   })
 }
@@ -90,7 +90,7 @@ function skillPathOf(root: Root, entry: Dirent): string | undefined {
   return target?.isDirectory() ? path + sep + SKILL_FILE : entry.name.endsWith('.md') ? path : undefined
 }
 
-/** The entry of a root that `path` lies in, or the root itself where `path` is that or above it. */
+/** The direct entry of the root that contains `path`. If `path` is the root or is above it, returns the root. */
 function entryPathsReached(root: Root, path: string): string[] {
   if (isInside(path, root.path)) return [root.path]
   return isInside(root.path, path) ? [root.path + sep + relative(root.path, path).split(sep)[0]] : []
@@ -99,7 +99,7 @@ function entryPathsReached(root: Root, path: string): string[] {
 function* walk(roots: Root[], unchanged?: Map<string, Skill>): Generator<Step> {
   const walked = new Set<string>()
   for (const root of roots) {
-    // An option may name a usual root again, whose skills would then hide themselves.
+    // An option may repeat a standard root. Scanned twice, its skills would hide themselves.
     if (walked.has(root.path)) continue
     walked.add(root.path)
     let entries: Dirent[] = []
@@ -131,7 +131,7 @@ function readEntry(root: Root, entry: Dirent, summaries?: Map<string, Summary>):
   try {
     const file = skillPathOf(root, entry)
     const skill = file === undefined ? undefined : skillAt(file, root, summaries?.get(file))
-    return skill && !isNoteToPeople(skill) ? skill : undefined
+    return skill && !isReadme(skill) ? skill : undefined
   } catch (error) {
     return faultOf(root, root.path + sep + entry.name, error)
   }
@@ -141,7 +141,7 @@ function isSkill(step: Step): step is Skill {
   return step !== undefined && 'stamp' in step
 }
 
-function isNoteToPeople({ folder, name, error }: Skill): boolean {
+function isReadme({ folder, name, error }: Skill): boolean {
   return folder === undefined && error?.code === 'front-matter.missing' && /^readme/i.test(name)
 }
 

@@ -3,16 +3,16 @@ import type { Desk } from '../../store/desk.ts'
 import { readState, writeState } from '../../store/state-file.ts'
 import { sessionFolder } from './roots.ts'
 
-/** What the editor shows of a DSH session. Whether it is live is in `readPlugins`. */
+/** What the editor shows of a DSH session. `readPlugins` tells whether the session is live. */
 const SessionInfo = z.strictObject({
-  /** Masked by whoever saves it, who knows the session's secrets. */
+  /** The caller must mask the title, because only the caller knows the session's secrets. */
   title: z.optional(z.string()),
   cwd: z.optional(z.string()),
   lastActiveAt: z.iso.datetime(),
 })
 export type SessionInfo = z.infer<typeof SessionInfo>
 
-/** Left by Purge, so that the plugin does not store the session's title again. */
+/** Purge writes this title, so that the plugin does not store the session's real title again. */
 export const PURGED_TITLE = ''
 
 export function readSessionInfo(desk: Desk, sessionId: string): SessionInfo | undefined {

@@ -9,7 +9,7 @@ import { Refusal } from '../../base/refusal.ts'
 export const HOST_CODE_FILE = 'plugin.js'
 export const CLIENT_CODE_FILE = 'plugin.client.js'
 
-/** Names the exact code of a tool skill. Once approved, each hash is also a stored blob. */
+/** Identifies the exact code of a tool skill. After approval, each hash also names a stored blob. */
 export const CodeHashes = z.strictObject({ host: Hash, client: z.optional(Hash) })
 export type CodeHashes = z.infer<typeof CodeHashes>
 
@@ -19,7 +19,7 @@ export interface SkillCode {
   hashes: CodeHashes
 }
 
-/** The code beside a SKILL.md, read once so that what is hashed is what is run. */
+/** Reads the code beside a SKILL.md once, so that the bytes that are hashed are the bytes that run. */
 export function readSkillCode(folder: string | undefined): SkillCode | undefined {
   const host = folder === undefined ? undefined : readCodeFile(join(folder, HOST_CODE_FILE))
   if (folder === undefined || !host) return undefined

@@ -17,12 +17,12 @@ export interface Skill {
   root: Root
   /** Absent for a flat skill. */
   folder: string | undefined
-  /** For a broken skill: its name where that can be made out, else its folder's or file's. */
+  /** For a broken skill: its declared name if that is readable, or else the name of its folder or file. */
   name: string
   description: string
-  /** Absent where DSH drops the skill. */
+  /** Absent if DSH does not load the skill. */
   fields: SkillFields | undefined
-  /** Why DSH drops it. */
+  /** Why DSH does not load the skill. */
   error: { code: string; message: string } | undefined
   bytes: number
   modifiedAt: number
@@ -34,7 +34,7 @@ export interface Skill {
 const UNSETTLED_MS = 20
 const known = new Map<string, Skill>()
 
-/** The skill at `path`, or `undefined` where no file is. A file that this process or `summary` knows unchanged is not read. */
+/** The skill at `path`, or `undefined` if there is no file. The file is not read if its stamp matches the cache or `summary`. */
 export function skillAt(path: string, root: Root, summary?: Summary): Skill | undefined {
   const stats = unlessMissing(() => statSync(path, { throwIfNoEntry: false }))
   if (!stats?.isFile()) {
@@ -47,20 +47,19 @@ export function skillAt(path: string, root: Root, summary?: Summary): Skill | un
   if (cached?.stamp === stamp && cached.root.source === root.source) return cached
   const folder = ownFolderOf(path, root)
   const { name, description, fields, error } =
-    summary?.stamp === stamp ? loading(summary.fields) : readContent(path, stats.size, basename(folder ?? path, '.md'))
+    summary?.stamp === stamp ? contentOf(summary.fields) : readContent(path, stats.size, basename(folder ?? path, '.md'))
   const skill = { path, root, folder, name, description, fields, error, bytes: stats.size, modifiedAt: stats.mtimeMs, stamp }
   known.set(path, skill)
   return skill
 }
 
-/** The skill at `path`, which must exist. */
 export function requireSkill(desk: Desk, path: string): Skill {
   const skill = skillAt(path, rootOfSkill(desk, path))
   if (!skill) throw new Refusal('not-found', t('There is no skill at {0}.', path))
   return skill
 }
 
-/** The bytes of a SKILL.md, refused unread when past the limit. */
+/** Reads a SKILL.md. A file over the size limit is refused without being read. */
 export function readSkillFile(path: string): Buffer {
   const stats = statSync(path)
   if (!stats.isFile()) throw new Refusal('invalid', t('{0} is not a plain file.', path))
@@ -78,14 +77,14 @@ export function tooLargeRefusal(label: string): Refusal {
 
 type Content = Pick<Skill, 'name' | 'description' | 'fields' | 'error'>
 
-function loading(fields: SkillFields): Content {
+function contentOf(fields: SkillFields): Content {
   return { name: fields.name, description: fields.description, fields, error: undefined }
 }
 
 function readContent(path: string, bytes: number, nameOnDisk: string): Content {
   try {
     const parsed: ParsedSkill = bytes > MAX_SKILL_BYTES ? { loads: false, error: tooLarge() } : parseSkill(readFileSync(path))
-    if (parsed.loads) return loading(parsed.fields)
+    if (parsed.loads) return contentOf(parsed.fields)
     const { name = nameOnDisk, description = '', error } = parsed
     // The copy matters: a slice of a string keeps the whole file's text in memory.
     return structuredClone({ name, description, fields: undefined, error: { code: error.code, message: error.message } })

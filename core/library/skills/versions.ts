@@ -8,7 +8,7 @@ import { entryPath, type JournalEntry, listEntryIds, readEntry } from '../../sto
 export interface SkillVersion {
   hash: string
   at: string
-  /** What brought this text about; `found` is text that was written outside Skill Desk and first seen at `at`. */
+  /** The action that produced this text. `found` means that it was written outside Skill Desk and first seen at `at`. */
   origin: JournalEntry['action'] | 'found'
   entryId: number
   candidateId?: string | undefined
@@ -34,7 +34,7 @@ function versionsIn(entries: JournalEntry[], skillId: string): SkillVersion[] {
   return versions
 }
 
-/** Most entries are of other skills, and parsing costs several times as much as reading. */
+/** Searches the raw bytes first: most entries are about other skills, and parsing costs several times more than reading. */
 function* entriesMentioning(desk: Desk, skillId: string): Generator<JournalEntry | []> {
   for (const id of listEntryIds(desk)) yield (readIfPresent(entryPath(desk, id))?.includes(skillId) && readEntry(desk, id)) || []
 }

@@ -6,14 +6,14 @@ import { listFolder } from '../../store/files.ts'
 import { inBursts, watchEntries, type Watcher, type WatchListener } from '../../store/watch.ts'
 import { skillFileIn } from './locate.ts'
 
-/** An entry that is gone, loops or is forbidden has nothing to watch; the scan is what reports it. */
+/** An entry that is missing, loops or is not readable cannot be watched. The library scan reports it. */
 const UNWATCHABLE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM']
 /** These systems watch a whole tree with one handle. Windows would also refuse to rename or remove a folder above a watched one. */
 const WATCHES_TREES = process.platform === 'win32' || process.platform === 'darwin'
 
 /**
- * Watches roots, present or not, for changed paths down to the files beside each SKILL.md. chokidar follows the roots
- * as they come and go. Within one, bare `fs.watch` takes a twentieth of chokidar's time at 10,000 skills.
+ * Reports changed paths in roots, down to the files beside each SKILL.md. The roots need not exist: chokidar sees them appear and
+ * disappear. Inside a root we use `fs.watch`, which takes a twentieth of chokidar's time at 10,000 skills.
  */
 export function watchRoots(roots: string[], listener: WatchListener<string>): Watcher {
   const bursts = inBursts(listener)
@@ -52,7 +52,7 @@ export function watchRoots(roots: string[], listener: WatchListener<string>): Wa
   }
 
   function onRootEvent(root: string, name: string): void {
-    // A folder's own deletion comes under its own name, or on Windows under its path.
+    // The deletion of the watched folder is reported under the folder's name, or on Windows under its path.
     if (name === '' || name === basename(root) || isAbsolute(name)) return void rewatch(root)
     const [entry = '', ...below] = name.split(sep)
     if (below.length > 1) return

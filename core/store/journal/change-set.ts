@@ -19,7 +19,7 @@ export class ChangeSet {
     this.desk = desk
   }
 
-  /** What stands at `path` now, with its content stored. */
+  /** Returns the current state of `path`, and stores its content as a blob. */
   capture(path: string): FileState {
     return readFileState(path, (content) => storeBlob(this.desk, content))
   }
@@ -28,7 +28,7 @@ export class ChangeSet {
     this.files.set(path, { path, before: this.files.get(path)?.before ?? this.capture(path), after, ...tags })
   }
 
-  /** Without `mode`, an existing file keeps its own. Returns the content's hash. */
+  /** Returns the content's hash. Without `mode`, an existing file keeps its permissions. */
   write(path: string, content: string | Uint8Array, owner: string, mode?: number): string {
     const before = this.capture(path)
     const hash = storeBlob(this.desk, content)
@@ -44,7 +44,7 @@ export class ChangeSet {
     this.put(path, { hash: storeBlob(this.desk, encodeState(this.desk, value)), mode: PRIVATE_FILE }, tags)
   }
 
-  /** Has `folder` removed whenever this change, or its undo, leaves no file in it. While it has files, it also has the `kept` folders. */
+  /** Removes `folder` if this change, or its undo, leaves no file in it. Otherwise the `kept` folders are created in it. */
   pruneWhenEmpty(folder: string, kept?: KeptFolder[]): void {
     this.folders.set(folder, kept?.length ? kept : this.folders.get(folder))
   }
@@ -56,15 +56,15 @@ export class ChangeSet {
   }
 
   commit(heading: EntryHeading): JournalEntry {
-    return applyEntry(this.desk, this.draft(heading), true)
+    return applyEntry(this.desk, this.toEntry(heading), true)
   }
 
-  /** All or nothing like `commit`, for a change to our own state that is not the person's to undo. */
+  /** Atomic like `commit`, but writes no journal entry. Use it for internal state that the person cannot undo. */
   applyUnjournaled(): void {
-    applyEntry(this.desk, this.draft({ action: 'create', subject: '' }), false)
+    applyEntry(this.desk, this.toEntry({ action: 'create', subject: '' }), false)
   }
 
-  private draft(heading: EntryHeading): NewEntry {
+  private toEntry(heading: EntryHeading): NewEntry {
     return {
       ...heading,
       skills: this.skills,

@@ -6,7 +6,7 @@ import { listFolder } from '../files.ts'
 import { Id } from '../ids.ts'
 import { AbsolutePath, readState } from '../state-file.ts'
 
-/** What stands at a path: a file, a link, or nothing. A file without `mode` gets the user's defaults. */
+/** The state of a path: a file, a link, or nothing. A file without `mode` gets the user's default permissions. */
 const FileState = z.union([
   z.strictObject({ hash: Hash, mode: z.optional(z.int()) }),
   z.strictObject({ link: z.string() }),
@@ -18,14 +18,14 @@ const FileChange = z.strictObject({
   path: AbsolutePath,
   before: FileState,
   after: FileState,
-  /** The skill or candidate whose content this is, for Purge. */
+  /** The skill or candidate that owns this content. Purge uses it. */
   owner: z.optional(Id),
-  /** A state file that other operations also edit: Undo reverses only the fields that still are as it left them. */
+  /** Marks a state file that other operations also edit. Undo reverts only the fields that have not changed since. */
   shared: z.optional(z.literal(true)),
 })
 export type FileChange = z.infer<typeof FileChange>
 
-/** What an entry did to one skill. `before` and `after` name stored texts of its SKILL.md. */
+/** What a journal entry did to one skill. `before` and `after` are the hashes of its stored SKILL.md texts. */
 const SkillChange = z.strictObject({
   id: Id,
   name: z.string(),
@@ -36,7 +36,7 @@ const SkillChange = z.strictObject({
 })
 export type SkillChange = z.infer<typeof SkillChange>
 
-/** A folder that writing files alone would not bring about: an empty or a private one. `name` is relative to the skill's folder. */
+/** An empty or private folder, which writing the files would not recreate. `name` is relative to the skill's folder. */
 const KeptFolder = z.strictObject({ name: z.string(), mode: z.int() })
 export type KeptFolder = z.infer<typeof KeptFolder>
 
@@ -60,14 +60,14 @@ export const JournalEntry = z.strictObject({
     'agent-write',
     'undo',
   ]),
-  /** The names of what it concerns, for a person. */
+  /** The names of the affected skills or candidates, for display. */
   subject: z.string(),
   candidateId: z.optional(Id),
   sessionId: z.optional(z.string()),
   undoes: z.optional(z.int()),
   skills: z.array(SkillChange),
   files: z.array(FileChange),
-  /** Folders to remove once they hold no file, and to complete with `kept` while they hold one. */
+  /** Each folder is removed if it holds no file. Otherwise its `kept` folders are created. */
   folders: z.array(z.strictObject({ path: AbsolutePath, kept: z.optional(z.array(KeptFolder)) })),
 })
 export type JournalEntry = z.infer<typeof JournalEntry>
@@ -81,7 +81,7 @@ export function listEntryIds(desk: Desk): number[] {
   return listFolder(statePath(desk, 'journal'), /^\d{8}\.json$/).map((name) => parseInt(name, 10))
 }
 
-/** An entry that was set aside keeps its number, since records may name it and the person may put it back. */
+/** The id of a damaged entry is not reused: records may refer to it, and the person may put the entry back. */
 export function nextEntryId(desk: Desk): number {
   const setAside = listDamagedFiles(desk).map((path) => Number(/-journal-(\d+)\.json$/.exec(path)?.[1] ?? 0))
   return setAside.reduce((a, b) => Math.max(a, b), listEntryIds(desk).at(-1) ?? 0) + 1
@@ -95,7 +95,7 @@ export interface PastEntry extends JournalEntry {
   undone: boolean
 }
 
-/** Newest first, read as far as the caller iterates. */
+/** Yields the entries lazily, newest first. */
 export function* readJournal(desk: Desk): Generator<PastEntry> {
   const undone = new Set<number>()
   for (const id of listEntryIds(desk).reverse()) {

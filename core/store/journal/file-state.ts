@@ -20,7 +20,7 @@ import type { Desk } from '../desk.ts'
 import { removeFile, temporaryFileIn, unlessMissing, writeAtomically } from '../files.ts'
 import type { FileState, JournalEntry, KeptFolder } from './entry.ts'
 
-/** What stands at `path` now. `digest` turns a file's content into its hash, and may store it on the way. */
+/** The current state of `path`. `digest` returns the hash of a file's content, and may also store the content. */
 export function readFileState(path: string, digest: (content: Buffer) => string = hashOf): FileState {
   const stats = unlessMissing(() => lstatSync(path))
   if (!stats) return null
@@ -46,7 +46,7 @@ export function putFileState(desk: Desk, path: string, state: FileState): void {
   renameSync(temporary, path)
 }
 
-/** The empty and private folders of `folder`, itself included. Git, for one, knows no repository without its empty `refs`. */
+/** The empty and private folders in `folder`, itself included. They matter: Git needs its empty `refs` folder, for example. */
 export function listKeptFolders(folder: string, name = ''): KeptFolder[] {
   const entries = readdirSync(join(folder, name), { withFileTypes: true })
   const mode = lstatSync(join(folder, name)).mode & 0o777
@@ -56,11 +56,11 @@ export function listKeptFolders(folder: string, name = ''): KeptFolder[] {
   return entries.length === 0 || (mode & 0o077) === 0 ? [{ name, mode }, ...below] : below
 }
 
-/** Brings an entry's folders in line with their files. It never throws: the files are what counts. */
+/** Removes empty folders and recreates the kept ones. Never throws, because only the files are essential. */
 export function tidyFolders(folders: JournalEntry['folders']): void {
-  for (const { path } of folders) ifAllowed(() => prune(path))
+  for (const { path } of folders) ignoringErrors(() => prune(path))
   for (const { path, kept = [] } of folders) {
-    ifAllowed(() => {
+    ignoringErrors(() => {
       for (const { name, mode } of lstatSync(path).isDirectory() ? kept : []) {
         mkdirSync(join(path, name), { recursive: true })
         chmodSync(join(path, name), mode | 0o700)
@@ -72,14 +72,14 @@ export function tidyFolders(folders: JournalEntry['folders']): void {
 function prune(folder: string): void {
   if (!lstatSync(folder).isDirectory()) return
   for (const entry of readdirSync(folder, { withFileTypes: true }))
-    if (entry.isDirectory()) ifAllowed(() => prune(join(folder, entry.name)))
+    if (entry.isDirectory()) ignoringErrors(() => prune(join(folder, entry.name)))
   rmdirSync(folder)
 }
 
-function ifAllowed(work: () => void): void {
+function ignoringErrors(work: () => void): void {
   try {
     work()
   } catch {
-    // The folder is gone, holds a file, or is not ours to change.
+    // The folder is gone, is not empty, or is not writable.
   }
 }

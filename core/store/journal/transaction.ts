@@ -13,16 +13,16 @@ import { readState, writeState } from '../state-file.ts'
 import { entryPath, type FileChange, JournalEntry, nextEntryId } from './entry.ts'
 import { hasSameContent, putFileState, readFileState, tidyFolders } from './file-state.ts'
 
-/** Written before the first file changes. While it stands without its journal entry, the change is unfinished. */
+/** Written before the first file changes. An intent without a journal entry means that the change is unfinished. */
 const Intent = z.strictObject({ pid: z.int(), journaled: z.boolean(), entry: JournalEntry })
 type Intent = z.infer<typeof Intent>
 
-/** Something else stands where a file should go back, which waiting does not cure. */
+/** These errors mean that something else occupies a file's path, so a retry will not help. */
 const OBSTRUCTED = ['EEXIST', 'ENOTDIR', 'EISDIR', 'ELOOP']
 
 export type NewEntry = Omit<JournalEntry, 'id' | 'at'>
 
-/** Runs synchronous `work` under the lock, on a state with no unfinished change. Every change of state goes through here. */
+/** Rolls back any unfinished change, then runs synchronous `work` under the lock. Every change of state uses this. */
 export async function transact<T>(desk: Desk, work: () => T): Promise<T> {
   try {
     const hasFormat = checkFormat(desk)
@@ -47,9 +47,9 @@ export async function openDesk(desk: Desk): Promise<void> {
   if (existsSync(statePath(desk, 'intent.json'))) await transact(desk, () => undefined)
 }
 
-/** Applies all of the draft's files or none. Call inside `transact`. With `journaled` off it is atomic but leaves no entry. */
-export function applyEntry(desk: Desk, draft: NewEntry, journaled: boolean): JournalEntry {
-  const entry = { id: nextEntryId(desk), at: new Date().toISOString(), ...draft, files: inSafeOrder(draft.files) }
+/** Applies all file changes or none. Call it inside `transact`. If `journaled` is false, no journal entry is written. */
+export function applyEntry(desk: Desk, newEntry: NewEntry, journaled: boolean): JournalEntry {
+  const entry = { id: nextEntryId(desk), at: new Date().toISOString(), ...newEntry, files: inSafeOrder(newEntry.files) }
   const intent = { pid: process.pid, journaled, entry }
   writeState(desk, statePath(desk, 'intent.json'), intent)
   try {
@@ -68,18 +68,18 @@ export function applyEntry(desk: Desk, draft: NewEntry, journaled: boolean): Jou
   return entry
 }
 
-/** One small file to watch, in place of the journal and the other folders that only grow. */
+/** Updates one small file, so that other processes need not watch the journal and other growing folders. */
 function announceChange(desk: Desk): void {
   try {
     writeState(desk, statePath(desk, 'revision.json'), { revision: newId() }, { durable: false })
   } catch {
-    // The change itself is made, and must not be reported as failed.
+    // The change itself succeeded, and must not be reported as failed.
   }
 }
 
 function rollBack(desk: Desk, intent: Intent): void {
   try {
-    settle(desk, intent)
+    recover(desk, intent)
   } catch (error) {
     throw new Refusal(
       'write-failed',
@@ -89,10 +89,10 @@ function rollBack(desk: Desk, intent: Intent): void {
 }
 
 /**
- * Leaves the new state if the entry was journaled, else brings back the old one. Where a file can never go back, the intent
- * is set aside: that reports it, keeps the file's stored content, and holds up no later change.
+ * Keeps the new state if the entry was journaled, and otherwise restores the old state. If a file can never be restored, the
+ * intent is set aside. That reports the problem, keeps the file's stored content, and does not block later changes.
  */
-function settle(desk: Desk, { pid, journaled, entry }: Intent): void {
+function recover(desk: Desk, { pid, journaled, entry }: Intent): void {
   const committed = journaled && existsSync(entryPath(desk, entry.id))
   let isStuck = false
   for (const { path, before, after } of committed ? [] : entry.files.toReversed()) {
@@ -113,7 +113,7 @@ function finish(desk: Desk, entry: JournalEntry): void {
   removeFile(statePath(desk, 'intent.json'))
 }
 
-/** DSH may look at any moment: a SKILL.md appears after its resources, and new skills before old ones go. */
+/** DSH may read at any moment, so a SKILL.md is written after its resources, and new skills before old ones are removed. */
 function inSafeOrder(files: FileChange[]): FileChange[] {
   const stepOf = ({ path, after }: FileChange): number => {
     const isSkillFile = path.endsWith('SKILL.md')
