@@ -4,12 +4,12 @@ import type { Span } from './text-edits.ts'
 
 /** Controls, direction marks, zero-width and filler characters, variation selectors and tags. */
 const INVISIBLE = /[\0-\b\v\x0e-\x1f\x7f-\x9f\p{Default_Ignorable_Code_Point}\ufff9-\ufffb]{1,4096}/uy
-/** A few wide ranges that hold all of those. V8 scans for them seven times as fast. */
+/** A few wide ranges that include every `INVISIBLE` character. V8 scans for them seven times as fast. */
 const SUSPECT = /[\0-\b\v\x0e-\x1f\x7f-\u200f\u202a-\u206f\u3164\ud82f-\udb43\ufe00-\uffff]/g
 const SUBDIVISION_FLAG = /^\u{1f3f4}\u{e0067}\u{e0062}[\u{e0061}-\u{e007a}]{3}\u{e007f}$/u
 const JOINING_SCRIPT = /[\u0590-\u0dff\u1000-\u109f\u1780-\u18af]$/
 
-/** Runs of characters that a model reads and a person does not see. Those that spell an emoji or a word are left alone. */
+/** Runs of characters that a model reads but a person cannot see. Characters that are part of an emoji or a word are skipped. */
 export function findInvisibleText(text: string): Span[] {
   const spans: Span[] = []
   for (SUSPECT.lastIndex = 0; SUSPECT.test(text);) {

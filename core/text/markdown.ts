@@ -17,21 +17,21 @@ export interface Destination extends Span {
 const DESTINATION = /\](?:\([ \t]*|:[ \t]+)(?:<([^<>\n]{1,1024})>|((?:[^\s()<]|\([^\s()]{0,255}\)){1,1024}))/g
 const FENCE_LINE = /^([ \t>]*(?:(?:[-*+]|\d+[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)/
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)|^ {0,3}(=+|-+)[ \t]*$/gm
-/** From the start of a line, text in which a link's `]` can be nothing else. */
+/** Matches a line's text up to a `]`, if that `]` can only close a link's label. */
 const PLAINLY_A_LINK = /^(?! {4}|\t)(?:[^`<\\]|`[^`]+`)*\[(?:[^`<\\[\]]|`[^`]+`)*$/
-/** A whole line whose backticks pair up, one by one. */
+/** Matches a whole line whose code spans all use single backticks. */
 const PLAIN_CODE_SPANS = /^(?:[^`\\]|`[^`]+`(?!`))*$/
-/** What ends a link after its destination: a title perhaps, and the bracket. */
+/** The end of a link after its destination: an optional title, then the closing parenthesis. */
 const LINK_END = /^>?(?: +(?:"[^"\n\\]*"|'[^'\n\\]*'))? *\)/
-/** The parser is slow, and more than linear on some input. `isCutShort` tells where these were not enough. */
+/** The parser is slow, and worse than linear on some input. `isCutShort` reports that a limit was reached. */
 const MAX_PARSED_BLOCK = 2000
 const MAX_PARSED_IN_ALL = 100_000
 const COST_OF_A_PARSE = 100
 const NAMED_ELEMENT = /\b(?:id|name)=["']([^"'\s]{1,200})["']|\{#([^\s{}]{1,200})\}/g
 
 /**
- * The links and headings of a Markdown text. Parsing a whole skill takes longer than a keystroke may, so patterns find
- * the places, and the parser is asked only about those that are in doubt.
+ * The links and headings of a Markdown text. Parsing a whole skill is too slow for a keystroke, so patterns find the links and
+ * headings, and the parser checks only the doubtful ones.
  */
 export class Markdown {
   readonly text: string
@@ -41,7 +41,7 @@ export class Markdown {
   #literals: Span[] | undefined
   #headings: Heading[] | undefined
   #anchors: Map<string, number> | undefined
-  /** The line last asked about, which may be long and hold many links. */
+  /** Caches the last line that was checked, because a long line may hold many links. */
   #line: Line | undefined
   #parsed = 0
 
@@ -174,7 +174,7 @@ export class Markdown {
   }
 }
 
-/** Asks the parser about the whole text, however long that takes. An edit must not miss a link. */
+/** Parses the whole text without limits, because an edit must not miss a link. */
 export class ParsedMarkdown extends Markdown {
   #tree: Nodes | undefined
 

@@ -12,7 +12,7 @@ export interface NameSearchOptions {
 
 /** More words would cost time, and the first ones say what is meant. */
 const MAX_WORDS = 8
-/** A typo is forgiven only after this many letters. */
+/** The first letters of a word must be typed correctly. */
 const EXACT_LETTERS = 3
 const WORD_LETTER = String.raw`[^\P{L}\p{Script=Han}]|\p{N}`
 /** Chinese has no spaces, so each pair of characters counts as a word. A character that stands alone is one too. */
@@ -53,10 +53,10 @@ export function searchByName<T>(
     .map(({ id }) => things[id]!)
 }
 
-/** Only text that starts like a word of the query is indexed. Indexing all of a large library would hold the editor up. */
+/** Indexes only text that starts like a word of the query. Indexing a whole large library would block the editor. */
 function indexFor(words: string[], things: Described[]): MiniSearch {
   const starts = words.map((word) => [...word].slice(0, EXACT_LETTERS).join('')).sort((a, b) => b.length - a.length)
-  // Nearly every description holds any one or two letters somewhere.
+  // One or two letters occur inside nearly every description, so they must match at a word boundary.
   const inDescriptions = starts.map((start) => start.replace(/^\w\w$/, '\\b$&').replace(/^\w$/, '\\b$&\\b'))
   const [inName, inDescription] = [wordFinder(starts), wordFinder(inDescriptions)]
   const index = new MiniSearch({ fields: ['name', 'description'], tokenize: (text) => text.split(' ') })

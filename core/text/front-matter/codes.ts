@@ -49,7 +49,7 @@ export const SEVERITY_OF = {
 export type CheckCode = keyof typeof SEVERITY_OF
 export type Severity = (typeof SEVERITY_OF)[CheckCode]
 
-/** Such a file is past a limit of ours, so it is not known whether DSH loads it. */
+/** Whether the file is over one of our limits, so that we do not know whether DSH loads it. */
 export function isUnchecked(error: { code: string } | undefined): boolean {
   return error?.code.startsWith('limit.') === true
 }

@@ -12,9 +12,9 @@ export function cutValues(text: string, yaml: YamlBlock): Finding[] {
   if (yaml.isPlain) return []
   const findings: Finding[] = []
   visit(yaml.document, {
-    Pair(_, pair) {
-      const entry = isScalar(pair.value) && pair.value.type === 'PLAIN' ? yaml.entryOf(pair) : undefined
-      const cut = entry && (cutAtStart(text, entry, pair.value as Scalar) ?? cutAtHash(text, entry))
+    Pair(_, node) {
+      const pair = isScalar(node.value) && node.value.type === 'PLAIN' ? yaml.entryOf(node) : undefined
+      const cut = pair && (cutAtStart(text, pair, node.value as Scalar) ?? cutAtHash(text, pair))
       if (cut) findings.push(cut)
     },
   })
@@ -22,8 +22,8 @@ export function cutValues(text: string, yaml: YamlBlock): Finding[] {
 }
 
 /**
- * Quotes a description that an unquoted `#` would cut. A model never means a comment there. A person may, so
- * `sparesComments` leaves `# like this` alone and keeps only the likes of `#ops` and `#1`.
+ * Quotes a description that an unquoted `#` would cut. A model never means a comment there, but a person may. With
+ * `sparesComments`, `# like this` stays a comment, and only text such as `#ops` or `#1` is quoted.
  */
 export function keepCutText(text: string, { sparesComments = false } = {}): string {
   const { yaml, data } = readSkillSource(text)
@@ -31,7 +31,7 @@ export function keepCutText(text: string, { sparesComments = false } = {}): stri
   const cuts = yaml
     .entries()
     .filter(({ name, value }) => isProseKey(name) && typeof data[name] === 'string' && styleOf(yaml.textOf(value)) === 'plain')
-    .flatMap((entry) => cutAtHash(text, entry) ?? [])
+    .flatMap((pair) => cutAtHash(text, pair) ?? [])
     .filter(({ start }) => !sparesComments || /^#[^\s#]/.test(text.slice(start, start + 2)))
   const edits = cuts.flatMap(({ choices }) => choices![0]!.edits)
   return applyEdits(text, edits)
@@ -39,7 +39,7 @@ export function keepCutText(text: string, { sparesComments = false } = {}): stri
 
 function cutAtHash(text: string, { name, value }: YamlPair): Finding | undefined {
   const rest = text.slice(value.end, lineAt(text, value.end).end).trimEnd()
-  // After a version or a flag, `# like this` is a comment that was meant.
+  // After a version or a flag, `# like this` is an intended comment.
   if (!(isProseKey(name) ? /^[ \t]+#/ : /^[ \t]+#[^\s#]/).test(rest)) return undefined
   const lost = { start: value.end + rest.indexOf('#'), end: value.end + rest.length }
   const whole = { start: value.end > value.start ? value.start : lost.start, end: lost.end }

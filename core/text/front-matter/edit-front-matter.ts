@@ -18,12 +18,12 @@ export function setField(text: string, key: string, value: unknown): string {
   const { yaml, data, errors } = readSkillSource(text)
   if (!yaml || !data) throw new Refusal('invalid', errors[0]!.message)
   if (isDeepStrictEqual(data[key], value)) return text
-  const entry = yaml.entry(key)
+  const pair = yaml.entry(key)
   const edit =
     value === undefined
-      ? entry && removeEntry(yaml, entry)
-      : entry
-        ? replaceValue(yaml, entry, write(yaml, value))
+      ? pair && removeEntry(yaml, pair)
+      : pair
+        ? replaceValue(yaml, pair, write(yaml, value))
         : addEntry(yaml, key, write(yaml, value), key === 'name' ? 'first' : 'last')
   const edited = applyEdits(text, edit ? [edit] : [])
   const after = readSkillSource(edited).data
@@ -37,8 +37,8 @@ export function setField(text: string, key: string, value: unknown): string {
 
 /** The `name` entry, if `offset` is on its value. */
 export function nameEntryAt({ yaml, data }: SkillSource, offset: number): YamlPair | undefined {
-  const entry = data && yaml?.entry('name')
-  return entry && touches(entry.value, spanAt(offset)) ? entry : undefined
+  const pair = data && yaml?.entry('name')
+  return pair && touches(pair.value, spanAt(offset)) ? pair : undefined
 }
 
 function write(yaml: YamlBlock, value: unknown): string {

@@ -23,7 +23,7 @@ export function addEntry(yaml: YamlBlock, key: string, written: string, where: '
   return { ...spanAt(yaml.offset + position), text: indent + pair + lineEndOf(yaml.source) }
 }
 
-/** Takes the entry's lines with it, but not a comment at the end of them. */
+/** Removes the entry and its lines, but keeps a trailing comment. */
 export function removeEntry(yaml: YamlBlock, { key, value }: YamlPair): Edit {
   const first = lineAt(yaml.source, key.start - yaml.offset)
   const last = lineAt(yaml.source, value.end - yaml.offset)

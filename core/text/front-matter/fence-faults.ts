@@ -74,7 +74,7 @@ function findClosing(text: string, start: number): Required<LooseSplit> {
   const isSurelyClosed = closing && inside.at(-1)?.next === closing.start
   const body = isSurelyClosed ? -1 : bodyIndex(inside, closing !== undefined)
   if (closing && body < 0) return closedAt(text, start, closing)
-  // Without a key the --- is a rule, and there is nothing to close.
+  // Without any key, the --- is a horizontal rule and not front matter.
   const keys = inside.slice(0, body < 0 ? undefined : body)
   return unclosed(text, start, keys.some((line) => KEY_LINE.test(line.text)) ? keys.at(-1) : undefined)
 }
@@ -83,7 +83,7 @@ function isClosing({ text }: Line): boolean {
   return text.startsWith(FENCE) || /^(?:\.\.\.|--|[-–—]?[–—][-–—]*| ---)\s*$/.test(text)
 }
 
-/** Where YAML gives way to Markdown: at the first line that is no key, item or indented value, or at the headings above it. */
+/** The index of the first body line, or -1: the first line that does not look like YAML, or a heading above that line. */
 function bodyIndex(lines: Line[], hasClosing: boolean): number {
   let index = lines.findIndex((line, at) => at > 0 && !/^[\s#\]}]|^- /.test(line.text) && !KEY_LINE.test(line.text))
   if (hasClosing && (index < 0 || lines.slice(index).some(startsWithKey))) return -1

@@ -11,11 +11,11 @@ export interface Finding extends Span {
   code: CheckCode
   severity: Severity
   message: string
-  /** The one right answer to an error. Fix All applies it unasked. */
+  /** The only correct fix for an error. Fix All applies it without asking. */
   fix?: Fix
-  /** Answers that a person has to choose. */
+  /** Possible fixes, for the person to choose from. */
   choices?: Fix[]
-  /** Another file that the message speaks of. */
+  /** Another file that the message mentions. */
   relatedPath?: string
   /** The relative path of a file that the skill names and does not have. */
   missingPath?: string
@@ -42,7 +42,7 @@ export function excerpt(text: string): string {
   return text.length > EXCERPT_LENGTH ? `${line}…` : line
 }
 
-/** An error's message without its opening "DSH will not load this skill:", for a sentence that has said so already. */
+/** Removes the opening "DSH will not load this skill:" from an error message, for callers that have already said so. */
 export function causeOf(message: string): string {
   return message.replace(/^DSH[^:：]{0,40}[:：]\s*/, '')
 }

@@ -24,31 +24,31 @@ export function flagFaults(yaml: YamlBlock, data: Record<string, unknown>): Find
 function legacyKey(yaml: YamlBlock, data: Record<string, unknown>, key: string, earlier: string[]): Finding {
   const { successor, inverted } = LEGACY_KEYS[key]!
   const message = t('DSH will not load this skill: it refuses the old key "{0}". Use "{1}".', key, successor)
-  const entry = yaml.entry(key)
-  if (!entry) return finding('flag.legacy-key', yaml.span, message)
+  const pair = yaml.entry(key)
+  if (!pair) return finding('flag.legacy-key', yaml.span, message)
   const value = readFlag(data[key])
   const meant = value === undefined ? undefined : value !== inverted
   if (Object.hasOwn(data, successor) || earlier.some((other) => LEGACY_KEYS[other]!.successor === successor)) {
-    const remove = { title: t('Remove "{0}"', key), edits: [removeEntry(yaml, entry)] }
+    const remove = { title: t('Remove "{0}"', key), edits: [removeEntry(yaml, pair)] }
     const agrees = meant !== undefined && meant === readFlag(data[successor])
-    return finding('flag.legacy-key', entry.key, message, agrees ? { fix: remove } : { choices: [remove] })
+    return finding('flag.legacy-key', pair.key, message, agrees ? { fix: remove } : { choices: [remove] })
   }
-  if (inverted && meant === undefined) return finding('flag.legacy-key', entry.key, message)
-  const fix = replacing(t('Change to "{0}"', successor), entry.key, successor)
-  if (inverted) fix.edits.push(replaceValue(yaml, entry, String(meant)))
-  return finding('flag.legacy-key', entry.key, message, { fix })
+  if (inverted && meant === undefined) return finding('flag.legacy-key', pair.key, message)
+  const fix = replacing(t('Change to "{0}"', successor), pair.key, successor)
+  if (inverted) fix.edits.push(replaceValue(yaml, pair, String(meant)))
+  return finding('flag.legacy-key', pair.key, message, { fix })
 }
 
 function notBoolean(yaml: YamlBlock, key: string, value: unknown): Finding {
   const message = t('DSH will not load this skill: "{0}" must be true or false.', key)
-  const entry = yaml.entry(key)
-  if (!entry) return finding('flag.not-boolean', yaml.span, message)
+  const pair = yaml.entry(key)
+  if (!pair) return finding('flag.not-boolean', yaml.span, message)
   const meant = typeof value === 'string' ? guessFlag(value) : undefined
   const remedies =
     meant === undefined
-      ? { choices: [setFlag(yaml, entry, true), setFlag(yaml, entry, false)] }
-      : { fix: setFlag(yaml, entry, meant) }
-  return finding('flag.not-boolean', visibleSpan(entry), message, remedies)
+      ? { choices: [setFlag(yaml, pair, true), setFlag(yaml, pair, false)] }
+      : { fix: setFlag(yaml, pair, meant) }
+  return finding('flag.not-boolean', visibleSpan(pair), message, remedies)
 }
 
 function guessFlag(written: string): boolean | undefined {
@@ -57,6 +57,6 @@ function guessFlag(written: string): boolean | undefined {
   return /^(?:n|否)$/i.test(word) ? false : readFlag(word)
 }
 
-function setFlag(yaml: YamlBlock, entry: YamlPair, value: boolean): Fix {
-  return { title: t('Change to "{0}"', String(value)), edits: [replaceValue(yaml, entry, String(value))] }
+function setFlag(yaml: YamlBlock, pair: YamlPair, value: boolean): Fix {
+  return { title: t('Change to "{0}"', String(value)), edits: [replaceValue(yaml, pair, String(value))] }
 }

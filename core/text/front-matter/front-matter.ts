@@ -40,7 +40,7 @@ const OPTIONS = {
  * or else as far as front matter may reach.
  */
 export function forgivingLength(text: string, start: number): number {
-  // gray-matter takes quadratic time over a run of white space. Dots in its place keep every length.
+  // gray-matter takes quadratic time on a run of white space. Replacing it with dots keeps all lengths the same.
   const content = `${FENCE}\n${text.slice(start, start + MAX_FRONT_MATTER_BYTES + FENCE.length)}`.replace(/(?<=\s)\s(?=\s)/g, '.')
   return matter({ content }, OPTIONS).matter.length
 }

@@ -24,7 +24,7 @@ export function isProseKey(key: string | undefined): boolean {
   return key === 'description' || key === 'whenToUse'
 }
 
-/** The DSH key that `written` is another spelling of, or one slip of the hand away from. */
+/** The DSH key that `written` was probably meant to be: another spelling of it, or one typo away. */
 export function intendedKey(written: string): DshKey | undefined {
   if ((DSH_KEYS as readonly string[]).includes(written) || Object.hasOwn(LEGACY_KEYS, written)) return undefined
   const letters = lettersOf(written)
@@ -33,14 +33,14 @@ export function intendedKey(written: string): DshKey | undefined {
 
 function isSameWord(written: string, word: string): boolean {
   // One letter turns a short word into another real word: name, game.
-  return written === word || (word.length >= 7 && isOneSlipApart(written, word))
+  return written === word || (word.length >= 7 && isOneTypoApart(written, word))
 }
 
 function lettersOf(key: string): string {
   return key.toLowerCase().replace(/[-_.\s\u200b-\u200f\u2060]/g, '')
 }
 
-function isOneSlipApart(a: string, b: string): boolean {
+function isOneTypoApart(a: string, b: string): boolean {
   if (Math.abs(a.length - b.length) > 1) return false
   let index = 0
   while (index < a.length && a[index] === b[index]) index++

@@ -1,7 +1,7 @@
 import { type Line, linesIn, type Span } from '../text-edits.ts'
 import { isProseKey, isWellKnownKey } from './keys.ts'
 
-/** A `key: value` or a list item as a person reads it, in YAML that a parser cannot make sense of. */
+/** A `key: value` or a list item as a person would read it, in YAML that does not parse. */
 export interface LooseEntry {
   line: Line
   key: string | undefined

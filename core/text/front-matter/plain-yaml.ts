@@ -1,7 +1,7 @@
 /**
- * A shortcut for the plain YAML that nearly all skills have: maps, lists, one-line values and simple blocks.
- * The `yaml` package takes most of the time of a library scan. This reads only what it is sure of, and leaves the rest,
- * every error included, to that package. A property test holds the two to the same result.
+ * A fast reader for the plain YAML that nearly all skills have: maps, lists, one-line values and simple blocks. The `yaml`
+ * package would take most of the time of a library scan. This reader leaves anything doubtful, including every error, to that
+ * package. A property test checks that both give the same result.
  */
 
 import { spanAt, trimAsciiEnd } from '../text-edits.ts'
@@ -29,7 +29,7 @@ export function readPlainYaml(source: string): Record<string, unknown> | undefin
   return map === UNSURE ? undefined : map
 }
 
-/** The top-level keys of YAML that `readPlainYaml` has read: there, each line that starts with a letter is one. */
+/** The top-level entries of YAML that `readPlainYaml` accepted. In such YAML, each line that starts with a letter is a key. */
 export function plainEntries(source: string, offset: number): YamlPair[] {
   const keys = [...source.matchAll(/^([A-Za-z][\w-]*):/gm)]
   return keys.map(({ 0: head, 1: name = '', index }, position) => {
@@ -80,7 +80,7 @@ function withFurtherLines(cursor: Cursor, first: string, indent: number): string
   return text
 }
 
-/** A list in brackets on lines of its own, as Prettier writes a long one. Only a bracket or a comma may stand at a break. */
+/** Joins a bracketed list that spans lines, as Prettier writes it. A line may break only at a bracket or a comma. */
 function bracketedLines(cursor: Cursor, indent: number): string {
   let text = ''
   while (nextIndent(cursor) > indent) {
@@ -108,7 +108,7 @@ function readList(cursor: Cursor, indent: number, depth: number): unknown {
   return items
 }
 
-/** Blocks that start with text. In a folded one, all lines must be evenly indented, with no empty one among them. */
+/** Reads a block value that starts with text. A folded block must be evenly indented and have no empty line. */
 function readBlock(cursor: Cursor, header: string, indent: number): unknown {
   const isFolded = header.startsWith('>')
   const first = cursor.index

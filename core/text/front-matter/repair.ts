@@ -4,7 +4,7 @@ import { readSkillSource } from './skill-source.ts'
 /** One fault can hide another: a fence hides the YAML, and the YAML hides the name. */
 const MAX_ROUNDS = 12
 
-/** Applies every fix that is the one right answer to an error. A skill that DSH loads comes back as it is. */
+/** Applies each error's `fix`. A skill that DSH already loads is returned unchanged. */
 export function repairSkill(text: string, folderName?: string): string {
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const { errors } = readSkillSource(text, folderName)

@@ -16,11 +16,11 @@ export interface SkillFields {
 export type ParsedSkill =
   { loads: true; fields: SkillFields; body: string } | { loads: false; error: Finding; name?: string; description?: string }
 
-/** DSH's verdict on a skill file, and what it reads from it. Pass the file's bytes where you have them. Never throws. */
+/** Whether DSH loads a skill file, and the fields that it reads. Pass the file's bytes if you have them. Never throws. */
 export function parseSkill(source: string | Uint8Array): ParsedSkill {
   const skill = readSkillSource(source)
   const [error] = skill.errors
-  if (error) return { loads: false, error, name: makeOut(skill, 'name'), description: makeOut(skill, 'description') }
+  if (error) return { loads: false, error, name: readLoosely(skill, 'name'), description: readLoosely(skill, 'description') }
   const data = skill.data!
   const fields: SkillFields = {
     name: data.name as string,
@@ -33,12 +33,12 @@ export function parseSkill(source: string | Uint8Array): ParsedSkill {
   return { loads: true, fields, body: skill.text.slice(skill.bodyStart).trim() }
 }
 
-/** The name, also of a skill that DSH drops, where it can be made out. */
+/** The skill's name, if it is readable. This also works for a skill that DSH does not load. */
 export function nameIn(parsed: ParsedSkill): string | undefined {
   return parsed.loads ? parsed.fields.name : parsed.name
 }
 
-function makeOut({ text, yaml, data }: SkillSource, key: string): string | undefined {
+function readLoosely({ text, yaml, data }: SkillSource, key: string): string | undefined {
   if (data) return typeof data[key] === 'string' && data[key] !== '' ? data[key] : undefined
   const entry = yaml && looseEntries(text, yaml.span).find((each) => each.key === key && each.column === 0)
   return (entry && yaml.textOf(entry.value).replace(/^[|>][-+]?\s+|^["']|["']$/g, '')) || undefined

@@ -26,7 +26,7 @@ export function slugify(text: string): string {
   return latinSlug(text) || `skill-${digest(text)}`
 }
 
-/** What a bad or missing name becomes: the folder's name where that is valid, else a slug. */
+/** The replacement for a bad or missing name: the folder's name if that is valid, or else a slug. */
 export function properName(written: string | undefined, folderName: string | undefined): string | undefined {
   if (folderName !== undefined && isSkillName(folderName)) return folderName
   const sources = [written, folderName].filter((source) => source?.trim()) as string[]

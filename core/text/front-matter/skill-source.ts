@@ -18,15 +18,15 @@ export interface SkillSource {
   text: string
   errors: Finding[]
   yaml?: YamlBlock
-  /** The front matter, where it is a readable map. */
+  /** The front matter, if it is a readable map. */
   data?: Record<string, unknown>
   bodyStart: number
 }
 
-/** DSH takes a file for binary if a NUL is among this many first bytes. */
+/** DSH treats a file as binary if this many first bytes contain a NUL. */
 const BINARY_SAMPLE_BYTES = 8192
 
-/** `folderName` is the name that the skill's place gives it; fixes of the name use it. */
+/** `folderName` is the name of the skill's folder or flat file. Fixes for the name use it. */
 export function readSkillSource(source: string | Uint8Array, folderName?: string): SkillSource {
   if (Buffer.byteLength(source) > MAX_SKILL_BYTES) return { text: '', errors: [tooLarge()], bodyStart: 0 }
   const text = typeof source === 'string' ? source : Buffer.from(source.buffer, source.byteOffset, source.length).toString()
@@ -39,7 +39,7 @@ export function readSkillSource(source: string | Uint8Array, folderName?: string
   const strict = splitStrictly(text)
   const asDsh = strict && readFrontMatter(text, strict, folderName)
   if (asDsh?.data) return asDsh
-  // A fence that is slightly off makes DSH read on into the body, so unreadable YAML may be the fence's fault.
+  // With a slightly wrong fence, DSH reads the body as YAML. So a YAML error may really be a fence error.
   const { split, faults } = splitForgivingly(text, folderName)
   if (asDsh && (faults.length === 0 || (!asDsh.yaml && faults[0]!.code === 'fence.unclosed'))) return asDsh
   const asMeant = split && readFrontMatter(text, split, folderName)

@@ -2,7 +2,7 @@ import { isProseKey } from './keys.ts'
 import { YamlBlock } from './yaml-block.ts'
 import { quote } from './yaml-scalars.ts'
 
-/** Whether `value`, with its further lines, can stand after a key at `column`. */
+/** Whether `value`, which may span lines, is valid YAML after a key at `column`. */
 export function readsAlone(value: string, column: number): boolean {
   const { data } = new YamlBlock(`${' '.repeat(column)}key: ${value}\n`)
   return data !== undefined && Object.keys(data as object).length === 1
@@ -36,7 +36,7 @@ function quoteListItems(text: string): string | undefined {
   return `[${items}]`
 }
 
-/** A value whose own quotes are never closed, or hold more quotes or a Windows path. */
+/** Quotes a value again if its quotes are never closed, or contain more quotes or a Windows path. */
 function requote(text: string): string | undefined {
   const mark = text[0]!
   if (mark !== '"' && mark !== "'") return undefined

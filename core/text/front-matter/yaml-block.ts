@@ -9,7 +9,7 @@ export type YamlPath = readonly (string | number)[]
 export interface YamlPair {
   name: string
   key: Span
-  /** Empty, and just after the colon, where the key has no value. */
+  /** If the key has no value, this is an empty span just after the colon. */
   value: Span
 }
 
@@ -24,7 +24,7 @@ export const MAX_YAML_DEPTH = 200
 export class YamlBlock {
   readonly source: string
   readonly offset: number
-  /** Undefined where there are errors. */
+  /** Undefined if there are errors. */
   readonly data: unknown
   readonly errors: YamlError[] = []
   /** Plain YAML has no comment, tag or anchor. */
@@ -39,7 +39,7 @@ export class YamlBlock {
     this.data = plain ?? this.#readFully()
   }
 
-  /** Parsed on demand: most skills have no finding, so nobody asks for a position. */
+  /** Parsed on demand, because positions are needed only for findings and most skills have none. */
   get document(): Document.Parsed {
     // 'silent' would hide the error for a second document.
     return (this.#document ??= parseDocument(this.source, { prettyErrors: false, logLevel: 'error' }))
@@ -53,7 +53,7 @@ export class YamlBlock {
     return this.source.slice(start - this.offset, end - this.offset)
   }
 
-  /** Without the white space that block values take in at their end. */
+  /** The node's span, without the trailing white space of a block value. */
   spanOf(node: Node): Span {
     const [start = 0, end = 0] = node.range ?? []
     return { start: this.offset + start, end: this.offset + start + trimAsciiEnd(this.source.slice(start, end)).length }
@@ -79,7 +79,7 @@ export class YamlBlock {
     return { name: String(pair.key.value), key, value }
   }
 
-  /** The value at `path`, or the nearest thing above it that is written. */
+  /** The span of the value at `path`, or of its nearest ancestor that exists. */
   locate(path: YamlPath): Span {
     const last = path.at(-1)
     if (last === undefined) return this.span
@@ -105,7 +105,7 @@ export class YamlBlock {
   }
 }
 
-/** Building the values recurses, and at the very end of the stack V8 may abort the process where it should throw. */
+/** Building the values is recursive, and on a stack overflow V8 may abort the process instead of throwing. */
 function isTooDeep(source: string): boolean {
   if ((source.match(/[[{:?]|-\s/g)?.length ?? 0) < MAX_YAML_DEPTH) return false
   const parser = new Parser()
@@ -123,7 +123,7 @@ export function styleOf(written: string): 'double' | 'single' | 'block' | 'other
   return /^[|>]/.test(written) ? 'block' : /^[[{*]/.test(written) ? 'other' : 'plain'
 }
 
-/** The value, or the key where there is no value to underline. */
+/** The span to underline: the value, or the key if the value is empty. */
 export function visibleSpan({ key, value }: YamlPair): Span {
   return value.end > value.start ? value : key
 }

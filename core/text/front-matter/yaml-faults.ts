@@ -8,12 +8,12 @@ import { indentOf, looseEntries, type LooseEntry } from './loose-entries.ts'
 import { quoteValue, readsAlone } from './value-repair.ts'
 import type { YamlBlock, YamlError, YamlPair } from './yaml-block.ts'
 
-/** Each costs a few parses, and nobody reads more at once. */
+/** Each fault costs a few parses, and nobody reads more than this at once. */
 const MAX_FAULTS = 50
 
 /**
- * Says why YAML is unreadable, or is not a map. The parser's own errors come in cascades and seldom name the cause,
- * so the entries that it stumbled over are looked at one by one.
+ * Explains why YAML is unreadable, or is not a map. The parser's errors come in cascades and seldom name the cause, so each entry
+ * near an error is examined separately.
  */
 export function yamlFaults(text: string, yaml: YamlBlock): Finding[] {
   const errors = yaml.errors.filter(({ code }) => code !== 'DUPLICATE_KEY').slice(0, MAX_FAULTS)
@@ -55,7 +55,7 @@ function tabFault(text: string, { line, continuation }: LooseEntry): Finding | u
   return edits[0] && finding('yaml.indentation', edits[0], message, { fix: { title: t('Indent with spaces'), edits } })
 }
 
-/** A tab among lines that are indented with spaces stands for their indentation. */
+/** The spaces that replace a line's tabs. They match a neighbouring line that is indented with spaces, if there is one. */
 function spacesFor(text: string, line: Line): string {
   const above = line.start > 0 ? lineAt(text, line.start - 1).text : ''
   const sibling = /:\s*(?:[|>][+-]?\s*)?$/.test(above) ? lineAt(text, line.next).text : above

@@ -19,8 +19,8 @@ export function withCandidateSide(text: string): string {
 }
 
 /**
- * The zero-based line of the first conflict marker. A skill about Git may show one in a code block, and seven `=` may underline
- * a heading. In a text that `hadConflict`, only those that the skill has `today` pass for that.
+ * The zero-based line of the first conflict marker. Our own markers always count. Others do not if the skill has them `today`.
+ * Unless the text `hadConflict`, neither do markers in a code block (a skill about Git) or seven `=` under a heading.
  */
 export function findConflictMarker(text: string, today = '', hadConflict = false): number | undefined {
   const lines = text.split(/\r?\n/)

@@ -12,24 +12,24 @@ export interface Merge {
   beforeConflict?: string
 }
 
-/** Brings a draft made from `base` onto the `current` text, in the current text's line ends. */
-export function mergeDraft(base: string, current: string, draft: string, sides: Sides = 'update'): Merge {
+/** Merges a candidate's text, made from `base`, into the `current` text. The result uses the line ends of `current`. */
+export function mergeDraft(base: string, current: string, candidate: string, sides: Sides = 'update'): Merge {
   // The final line end is merged on its own, or it would conflict with any edit of the last line.
-  const [baseLines, currentLines, draftLines] = [base, current, draft].map(withoutFinalEnd).map(linesOf) as [
+  const [baseLines, currentLines, candidateLines] = [base, current, candidate].map(withoutFinalEnd).map(linesOf) as [
     string[],
     string[],
     string[],
   ]
-  const ending = (base.endsWith('\n') === draft.endsWith('\n') ? current : draft).endsWith('\n') ? [''] : []
+  const ending = (base.endsWith('\n') === candidate.endsWith('\n') ? current : candidate).endsWith('\n') ? [''] : []
   if (baseLines.join('\n') === currentLines.join('\n'))
-    return { text: writeLike(current, [...draftLines, ...ending]), outcome: 'unchanged' }
-  // A rename is carried over first: its line is next to the description, which drafts often change.
-  const [oldName, newName, draftName] = [baseLines, currentLines, draftLines].map((lines) =>
+    return { text: writeLike(current, [...candidateLines, ...ending]), outcome: 'unchanged' }
+  // A rename is applied first, because the name line is next to the description, which candidates often change.
+  const [oldName, newName, candidateName] = [baseLines, currentLines, candidateLines].map((lines) =>
     lines.find((line) => line.startsWith('name:')),
   )
   const renamed = (lines: string[]): string[] =>
-    oldName && newName && oldName === draftName ? lines.with(lines.indexOf(oldName), newName) : lines
-  const regions = diff3Merge(currentLines, renamed(baseLines), renamed(draftLines), { excludeFalseConflicts: true })
+    oldName && newName && oldName === candidateName ? lines.with(lines.indexOf(oldName), newName) : lines
+  const regions = diff3Merge(currentLines, renamed(baseLines), renamed(candidateLines), { excludeFalseConflicts: true })
   const merged = regions.flatMap(({ ok, conflict }) => ok ?? withMarkers(conflict.a, conflict.b, sides))
   const text = writeLike(current, [...merged, ...ending])
   const conflicts = regions.flatMap(({ conflict }) => conflict ?? [])
@@ -38,15 +38,15 @@ export function mergeDraft(base: string, current: string, draft: string, sides: 
   return { text, outcome: 'conflict', beforeConflict: [...before, ...ending].join('\n') }
 }
 
-/** As `mergeDraft`, for a draft that may still hold an earlier conflict. That one is taken out, and found again if it still stands. */
-export function mergeAgain(base: string, beforeConflict: string | undefined, current: string, draft: string): Merge {
-  const ownText = withCandidateSide(draft)
-  if (ownText === draft || base === current) return mergeDraft(base, current, draft)
+/** Like `mergeDraft`, for a text that may hold old conflict markers. They are removed, and return if the conflict remains. */
+export function mergeAgain(base: string, beforeConflict: string | undefined, current: string, candidate: string): Merge {
+  const ownText = withCandidateSide(candidate)
+  if (ownText === candidate || base === current) return mergeDraft(base, current, candidate)
   const merge = mergeDraft(beforeConflict ?? base, current, ownText)
   return merge.outcome === 'unchanged' ? { ...merge, outcome: 'clean' } : merge
 }
 
-/** Puts into a revision what the person changed in the draft after the model was `shown` it. */
+/** Merges into a revision the edits that the person made to the candidate after the model was `shown` it. */
 export function carryEdits(shown: string | undefined, edited: string | undefined, revision: string): string {
   if (shown === undefined || edited === undefined || shown === edited) return revision
   return mergeDraft(shown, edited, revision, 'revision').text
@@ -60,14 +60,14 @@ function withoutFinalEnd(text: string): string {
   return text.replace(/\r?\n$/, '')
 }
 
-/** A line that `model` has keeps its end; a new one gets the commoner end. */
-function writeLike(model: string, lines: string[]): string {
-  const ends = model.match(/\r?\n/g) ?? []
+/** Joins lines in the style of `original`. An unchanged line keeps its line end, and a new line gets the most common one. */
+function writeLike(original: string, lines: string[]): string {
+  const ends = original.match(/\r?\n/g) ?? []
   const crlfCount = ends.filter((end) => end === '\r\n').length
   const usual = crlfCount * 2 > ends.length ? '\r\n' : '\n'
-  const kept = crlfCount > 0 && crlfCount < ends.length ? alignEnds(linesOf(model), ends, lines) : []
+  const kept = crlfCount > 0 && crlfCount < ends.length ? alignEnds(linesOf(original), ends, lines) : []
   return (
-    (model.startsWith(BOM) ? BOM : '') +
+    (original.startsWith(BOM) ? BOM : '') +
     lines.map((line, index) => (index < lines.length - 1 ? line + (kept[index] ?? usual) : line)).join('')
   )
 }

@@ -23,9 +23,9 @@ export interface Analysis {
 export const FULL_WEIGHT = 255
 
 const SATURATION = 1.5
-/** BM25's length normalisation, against fixed typical lengths where BM25 takes the library's averages. */
+/** BM25's length normalisation, with fixed typical lengths instead of the library's averages. */
 const LENGTH = { [NAME]: { typical: 3, b: 0.5 }, [DESCRIPTION]: { typical: 40, b: 0.3 }, [BODY]: { typical: 1000, b: 0.7 } }
-/** The share of a weight that summary and body earn apart, so that a term in both beats a term repeated in one. */
+/** The share of a weight for which summary and body are scored separately, so a term in both beats a term repeated in one. */
 const APART = 0.7
 
 const tally = new Tally()

@@ -3,7 +3,7 @@ import { BIGRAM, CHARACTER, PHRASE, WORD } from './terms.ts'
 
 /** The weight from which a term counts in full. A passing mention in a long body counts for less. */
 const SOLID_WEIGHT = 60
-/** A query in two languages says one thing twice, so either half is enough where it is at least this share. */
+/** A query in two languages often says one thing twice. Matching one language is enough if it has this share of the query. */
 const HALF = 1 / 3
 
 /**
@@ -41,7 +41,7 @@ export function coverageMeter({ text, terms }: Query, columns: readonly QueryTer
   }
 }
 
-/** The stretches of the query that a skill has, in the query's order. */
+/** The parts of the query that a skill matches, in the query's order. */
 export function matchedTermsOf(text: string, columns: readonly QueryTerm[], weights: Uint8Array): string[] {
   const matched = columns.filter((_, column) => weights[column]! > 0)
   const joined: { start: number; end: number }[] = []

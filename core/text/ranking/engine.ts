@@ -8,17 +8,17 @@ export interface WeightedTerm {
 
 /** How far a search looks. */
 export interface Reach {
-  /** About how many postings are read, shared among the terms by how telling each is. */
+  /** About how many postings are read in total. Rarer and more boosted terms get a larger share. */
   postings: number
-  /** The fewest that a term gives, if it has so many. */
+  /** The minimum number of postings to read for each term. */
   depth: number
-  /** The most skills that it answers with. */
+  /** The maximum number of skills to return. */
   skills: number
 }
 
-/** A search starts from this many of its terms, the most telling, and each leads to the skills that are most about it. */
+/** A search uses only this many terms: those with the highest boost times rarity. */
 const LEADING_TERMS = 24
-/** The most postings that one term gives, unless more skills are wanted. */
+/** The most postings that are read for one term, unless `Reach.depth` is larger. */
 const MAX_SHARE = 96
 /** Finds the skills that are worth scoring for a query. It reads only the postings of the query's own terms. */
 export class Engine {

@@ -72,7 +72,7 @@ export function synonymsOf(id: number): number[] | undefined {
 }
 
 interface Translation {
-  /** A Chinese word in full, as its first term is only its first two characters. Empty for an English word. */
+  /** The whole Chinese word, because its first term covers only two characters. Empty for an English word. */
   spelled: string
   equivalents: string
   ids?: number[]
@@ -100,7 +100,7 @@ function readGlossary(): Map<number, Translation[]> {
   return read
 }
 
-/** The other language's terms for the word whose first term is `id` and stands at `start`, and that word's length if it is Chinese. */
+/** Translates the word at `start`, whose first term is `id`. `length` is the word's length if it is Chinese, or else 0. */
 export function translate(text: string, id: number, start: number): { ids: number[]; length: number } | undefined {
   entries ??= readGlossary()
   const entry = entries.get(id)?.find(({ spelled }) => text.startsWith(spelled, start))

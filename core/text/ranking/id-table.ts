@@ -1,8 +1,8 @@
 const INITIAL_BUCKETS = 4096
 
 /**
- * Numbers 32-bit hashes from 0 in the order in which they are first seen, so that typed arrays can hold what is known of each.
- * Indexing looks up every word of a library twice. Compared with a `Map`, this saves 27% of the first search of 10,000 skills.
+ * Gives 32-bit hashes row numbers from 0, in order of first use, so that data about them can be kept in typed arrays. Indexing
+ * looks up every word of a library twice. Compared with a `Map`, this saves 27% of the first search of 10,000 skills.
  */
 export class IdTable {
   size = 0

@@ -1,7 +1,7 @@
 import type { Engine } from './engine.ts'
 import type { SkillIndex } from './skill-index.ts'
 
-/** By engine, which indexes of the same skills share. The editor's index may hold several skills of one name. */
+/** Keyed by engine, which indexes of the same skills share. The editor's index may hold several skills with one name. */
 const positionsByName = new WeakMap<Engine, Map<string, number[]>>()
 
 /** Longer than any name. A whole prompt is not worth normalising. */
@@ -30,7 +30,7 @@ function namesOf({ engine, skills }: SkillIndex): Map<string, number[]> {
   return names
 }
 
-/** The positions of the skills that a query calls by name: `exact` as the whole query, `mentioned` also within it, with hyphens. */
+/** The positions of the skills that a query names. `exact` is the whole query; `mentioned` adds hyphenated names inside it. */
 export function namedIn(query: string, index: SkillIndex): { exact: number[]; mentioned: Set<number> } {
   const names = namesOf(index)
   const exact = names.get(asSkillName(query)) ?? []

@@ -25,7 +25,7 @@ const OVERLAP = 0.4
 const NEAR_COPY = 0.48
 /** Long skills of one field share many words by chance, and a whole library has many such pairs. */
 const NEAR_COPY_IN_LIBRARY = 0.53
-/** From here two skills are near-copies even where their names set them apart. */
+/** From this similarity on, two skills are near-copies even if their names show different subjects. */
 const SAME_TEXT = 0.8
 /** Below this weight a skill mentions a term only in passing. */
 const PASSING = 0.42 * FULL_WEIGHT
@@ -35,7 +35,7 @@ interface IndexedSkill {
   slot: Slot
 }
 
-/** Skills made from one template share most words; what sets `debian-triage` apart is that `arch-triage` is not about Debian. */
+/** Skills from one template share most words. `debian-triage` has its own subject because `arch-triage` is not about Debian. */
 function hasOwnSubject({ skill }: IndexedSkill, other: IndexedSkill): boolean {
   const described = termIds(skill.description)
   return termIds(skill.name).some((id) => described.includes(id) && weightAt(other.slot, id) < PASSING)
@@ -58,7 +58,7 @@ function mostAlikeFirst(a: Likeness, b: Likeness): number {
   return Number(b.nearCopy) - Number(a.nearCopy) || b.similarity - a.similarity
 }
 
-/** The indexed skills that overlap `skill`, near-copies first. Pass its body too, unless it is one of the index's own. */
+/** The indexed skills that overlap `skill`, near-copies first. `skill` needs its body, unless it is in the index. */
 export function nearCopies<S extends Searchable>(index: SkillIndex<S>, skill: Searchable): Overlap<S>[] {
   const own = (index.skills as readonly Searchable[]).indexOf(skill)
   const wanted = own >= 0 ? indexedAt(index, own) : { skill, slot: slotsOf([skill], Infinity)[0]! }
@@ -70,7 +70,7 @@ export function nearCopies<S extends Searchable>(index: SkillIndex<S>, skill: Se
     .sort(mostAlikeFirst)
 }
 
-/** A skill's weightiest terms are looked up, and it is compared with the skills that they lead to. */
+/** Each skill is compared only with the skills that a search for this many of its heaviest terms finds. */
 const PROBE_TERMS = 8
 const PROBE: Reach = { postings: 96, depth: 4, skills: 24 }
 const MAX_PAIRS_PER_SKILL = 3

@@ -3,7 +3,7 @@ import { bucketOf, type Segment, type Slot, slotOfPosting, weightOf } from './se
 
 /** One term across a whole index. */
 export interface TermPostings {
-  /** Each is a weight above a skill's position. The heaviest come first. */
+  /** Each entry holds a weight in the high bits and a skill's position in the low bits. The heaviest come first. */
   entries: Int32Array
   /** The inverse document frequency, or 0 if no skill has the term. */
   rarity: number
@@ -38,7 +38,7 @@ function heaviestFirst(entries: Int32Array, count: number): Int32Array {
 
 /** Gathers a term's postings from the segments that an index's skills are in, when a query first asks for it. */
 export class Postings {
-  /** With each segment, the position in the index of the skill in each slot. */
+  /** For each segment, `positions` maps a slot to the skill's position in the index. */
   readonly segments: { segment: Segment; positions: Int32Array }[]
   readonly skillCount: number
   readonly #loaded = new Map<number, TermPostings>()
@@ -83,7 +83,7 @@ export class Postings {
       }
     }
     if (count === 0) return NO_POSTINGS
-    // A passing mention makes a term less common than a skill about it does.
+    // For rarity, a passing mention counts less than a skill that is about the term.
     return { entries: heaviestFirst(gathered, count), rarity: idf((count + mass / FULL_WEIGHT) / 2, this.skillCount) }
   }
 }

@@ -17,7 +17,7 @@ import {
 
 export interface QueryTerm extends WeightedTerm {
   kind: TermKind
-  /** Where it first stands in the query's `text`. */
+  /** The term's first position in the query's `text`. */
   start: number
   end: number
   /** For a translation, synonym, completion or correction: the typed term that it stands in for. */
@@ -39,15 +39,15 @@ const SCRIPT_DISCOUNT = 0.7
 /** A long prompt says what it wants at its start or its end, around whatever was pasted. */
 const HEAD_CHARS = 1500
 const TAIL_CHARS = 500
-/** In a longer query an unknown word is seldom a slip, and the other words find the skill anyway. */
+/** In a longer query an unknown word is seldom a typo, and the other words find the skill anyway. */
 const MAX_CORRECTED_WORDS = 4
 
-/** Prompts lead with their subject. */
+/** Prompts usually start with their subject. */
 function earlyBoost(order: number): number {
   return 1 + 0.5 / (1 + order / 16)
 }
 
-/** Among English skills every Chinese word is rare, the commonest too. This takes back part of what it owes to its script alone. */
+/** Among English skills even the commonest Chinese word is rare. This factor removes part of the rarity due to the script. */
 function ownRarityShare(engine: Engine, id: number): number {
   return 1 - SCRIPT_DISCOUNT * Math.min(1, engine.rarity(UNSPACED_SCRIPT) / (engine.rarity(id) || 1))
 }
@@ -110,7 +110,7 @@ export function parseQuery(engine: Engine, query: string, asYouType: boolean): Q
     if (term === last) standIn(term, completed, GUESS_BOOST)
     if (isMixed && (term.kind === CHARACTER || term.kind === BIGRAM)) term.boost *= ownRarityShare(engine, term.id)
   }
-  // The start of a word may be a stop word, as `do` is on the way to `docker`.
+  // An unfinished word may look like a stop word: `do` is the start of `docker`.
   if (unfinished && !last)
     standIn(
       { id: 0, kind: WORD, boost: 1, start: unfinished.index, end: text.length, standsFor: undefined },

@@ -11,7 +11,7 @@ export interface SearchOptions {
   /** A hit is confident with this share of the query's terms and `scoreRatio` of the top score. */
   minCoverage?: number
   scoreRatio?: number
-  /** From this share a hit is approximate, and below it weak. */
+  /** Below `minCoverage`, a hit is approximate if it has this share, and weak otherwise. */
   approxMinCoverage?: number
   /** The last word may be unfinished. */
   asYouType?: boolean
@@ -34,7 +34,7 @@ export interface Hit<S extends Searchable = Searchable> {
 const WHOLE_NAME_BOOST = 0.25
 const NAMED_BOOST = 0.15
 
-/** Far enough that the hits are nearly always those that scoring every skill would give. */
+/** Reads enough postings that the hits are nearly always the same as if every skill were scored. */
 function reachFor(skillCount: number, wanted: number): Reach {
   const postings = Math.max(400, 12 * Math.sqrt(skillCount))
   return { postings, depth: wanted, skills: wanted + 0.75 * postings }
@@ -65,7 +65,7 @@ export function searchSkills<S extends Searchable>(index: SkillIndex<S>, text: s
 
   const table = new WeightTable(engine.postings, terms, candidates)
   const scores = candidates.map((_, row) => table.scoreOf(row))
-  // Below this, no boost from its name can lift a skill among the hits.
+  // Below this score, even the name boost cannot lift a skill into the results.
   const floor = scoreAtRank(scores, maxResults) / (1 + WHOLE_NAME_BOOST)
   const asked = new Set(terms.map(({ id }) => id))
   const ranked: { skill: S; row: number; score: number; isExact: boolean }[] = []

@@ -5,11 +5,11 @@ import { SIGNATURE_TERMS } from './signature.ts'
 export const SEGMENT_SKILLS = 512
 
 /**
- * The postings of a batch of skills, in flat arrays that go to disk and back as they are. Never changed once packed.
- * A term's id is split in two: its top bits choose a bucket, and the rest, but for the last, are its tag there.
+ * The postings of a batch of skills, in flat arrays that are stored on disk as they are. A packed segment never changes. The top
+ * bits of a term's id choose a bucket. The other bits, except the lowest, are the term's tag in that bucket.
  */
 export interface Segment {
-  /** How many bits a slot takes. Each one more doubles the buckets, which leaves the tag a bit shorter. */
+  /** How many bits a slot takes. Each extra bit doubles the number of buckets and shortens the tag by one bit. */
   slotBits: number
   /** Where each bucket's postings start. */
   starts: Int32Array
@@ -53,8 +53,8 @@ export function weightOf(posting: number): number {
 }
 
 /**
- * Makes segment after segment. It copies each analysis into arrays that it keeps using: hundreds of small ones, held until
- * their segment is full, would reach V8's old heap and stay there long after.
+ * Builds segments one after another. It copies each analysis into reused arrays, because hundreds of small arrays, held until the
+ * segment is full, would reach V8's old heap and stay there for a long time.
  */
 export class SegmentPacker {
   /** A term's id and then its slot and weight, for each posting. */
@@ -108,7 +108,7 @@ function sortByBucket(pairs: Int32Array, slotBits: number): Pick<Segment, 'start
   return { starts, postings }
 }
 
-/** 0 where the skill lacks the term. */
+/** The term's weight in the skill, or 0 if the skill lacks the term. */
 export function weightAt({ segment: { slotBits, starts, postings }, slot }: Slot, id: number): number {
   const bucket = bucketOf(id, slotBits)
   for (let at = starts[bucket]!; at < starts[bucket + 1]!; at++) {

@@ -2,8 +2,8 @@ import { BODY, DESCRIPTION, NAME, type Tally } from './tally.ts'
 import { BIGRAM, CHARACTER, PHRASE, termIds, type TermKind, WORD } from './terms.ts'
 
 /**
- * A signature is a skill's most telling terms, sorted, each as its id with the weight in the low byte. It does not
- * depend on the library, so two skills are as alike in a library of two as in one of ten thousand.
+ * A signature is a skill's heaviest terms, sorted. Each is a term id with the weight in the low byte. A signature does not depend
+ * on the library, so the similarity of two skills is the same in any library.
  */
 export const SIGNATURE_TERMS = 64
 
@@ -29,29 +29,29 @@ let commonplace: Set<number> | undefined
 const MAX_WEIGHT = 0xff
 
 /** Puts `entry` into the sorted array, and drops the lightest. */
-function keep(weightiest: Uint32Array, entry: number): void {
+function keep(heaviest: Uint32Array, entry: number): void {
   let at = 0
-  for (; at + 1 < SIGNATURE_TERMS && weightiest[at + 1]! < entry; at++) weightiest[at] = weightiest[at + 1]!
-  weightiest[at] = entry
+  for (; at + 1 < SIGNATURE_TERMS && heaviest[at + 1]! < entry; at++) heaviest[at] = heaviest[at + 1]!
+  heaviest[at] = entry
 }
 
 export function signatureOf(tally: Tally): Int32Array {
   commonplace ??= new Set(termIds(COMMONPLACE))
-  // The weightiest terms so far, lightest first, each as its weight above the top 24 bits of its id.
-  const weightiest = new Uint32Array(SIGNATURE_TERMS)
+  // The heaviest terms so far, lightest first. Each has its weight in the high byte, then the top 24 bits of its id.
+  const heaviest = new Uint32Array(SIGNATURE_TERMS)
   for (let row = 0; row < tally.size; row++) {
     const inSummary = (tally.mentions(row, NAME) > 0 ? 0.5 : 0) + (tally.mentions(row, DESCRIPTION) >= 1 ? 0.7 : 0)
     const scale = 30 * KIND_SHARE[tally.kinds[row]!]
     const inBody = tally.mentions(row, BODY)
     // Most terms are ruled out without the logarithm, which is never more than its argument.
-    if (scale === 0 || scale * (inSummary + inBody) + 1 < weightiest[0]! >>> 24) continue
+    if (scale === 0 || scale * (inSummary + inBody) + 1 < heaviest[0]! >>> 24) continue
     const id = tally.ids[row]!
     const weight = scale * (commonplace.has(id) ? COMMONPLACE_SHARE : 1) * (inSummary + Math.log1p(inBody))
     const entry = ((Math.min(MAX_WEIGHT, Math.round(weight)) << 24) | (id >>> 8)) >>> 0
-    if (entry > weightiest[0]!) keep(weightiest, entry)
+    if (entry > heaviest[0]!) keep(heaviest, entry)
   }
   const signature = new Int32Array(SIGNATURE_TERMS)
-  for (let at = 0; at < SIGNATURE_TERMS; at++) signature[at] = (weightiest[at]! << 8) | (weightiest[at]! >>> 24)
+  for (let at = 0; at < SIGNATURE_TERMS; at++) signature[at] = (heaviest[at]! << 8) | (heaviest[at]! >>> 24)
   return signature.sort()
 }
 

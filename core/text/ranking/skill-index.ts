@@ -4,10 +4,10 @@ import { SEGMENT_SKILLS, SegmentPacker, type Slot } from './segment.ts'
 
 export type { Searchable }
 
-/** Never changed: after an edit, make another. That costs the analysis of the edited skill and little else. */
+/** An index is immutable. After an edit, build a new one: only the edited skill is analysed again. */
 export interface SkillIndex<S extends Searchable = Searchable> {
   skills: readonly S[]
-  /** Runs alongside `skills`. */
+  /** In the same order as `skills`. */
   slots: readonly Slot[]
   engine: Engine
 }

@@ -19,7 +19,7 @@ function wordsStartingWith(initial: string, { postings }: Engine): SearchableMap
   return vocabulary
 }
 
-/** The words that start as `word` does. One initial at a time, so that no keystroke waits for a large library's whole vocabulary. */
+/** The words with the same first letter as `word`. Built one letter at a time, so no keystroke waits for all words. */
 function vocabularyFor(engine: Engine, word: string): SearchableMap<true> {
   const byInitial = vocabularies.get(engine) ?? new Map<string, SearchableMap<true>>()
   vocabularies.set(engine, byInitial)
@@ -33,7 +33,7 @@ export function completions(engine: Engine, prefix: string): string[] {
   return [...vocabularyFor(engine, prefix).atPrefix(prefix).keys()].sort((a, b) => a.length - b.length).slice(0, MAX_GUESSES)
 }
 
-/** What a word that no skill has may have meant: a longer word, or one a slip of the finger away. */
+/** Guesses for a word that no skill has: longer words that start with it, or else words that are a typo away. */
 export function corrections(engine: Engine, word: string): string[] {
   if (word.length < 4 || word.length > 30 || /\d/.test(word)) return []
   const longer = completions(engine, word)

@@ -1,6 +1,6 @@
 import type { Stretch } from './tally.ts'
 
-/** What one mention counts for, by where it stands. */
+/** The weight of one mention, by its place in the skill. */
 const WORTH = { name: 6, description: 3, exclusion: 0.5, opening: 1.3, heading: 1.3, prose: 0.35, code: 0.2, fence: 0 }
 const OPENING_CHARS = 2000
 

@@ -16,7 +16,7 @@ export interface Stretch {
   withPhrases: boolean
 }
 
-/** How much one skill mentions each of its terms, a row to a term. One tally serves skill after skill, and so makes no garbage. */
+/** Counts one skill's mentions of each term, one row per term. It is reused for every skill, to avoid garbage. */
 export class Tally implements TermSink {
   readonly ids: number[] = []
   readonly kinds: TermKind[] = []
@@ -61,7 +61,7 @@ export class Tally implements TermSink {
     this.#mentions[row * FIELDS + this.#part]! += this.#stretch.worth
   }
 
-  /** Gives the skill a term that its text does not spell, at full weight. */
+  /** Adds a term that is not in the skill's text, at full weight. */
   mark(id: number): void {
     const row = this.#rowOf(id, PHRASE)
     this.#mentions.fill(Number.MAX_SAFE_INTEGER, row * FIELDS, (row + 1) * FIELDS)

@@ -2,23 +2,23 @@ import { stem } from 'porter2'
 import { CHINESE_FILLER, STOP_WORDS } from '../stop-words.ts'
 import { IdTable } from './id-table.ts'
 
-/** A word is known by its stem, and a phrase is two words in a row. */
+/** A word is identified by its stem. A phrase is two words in a row. */
 export const WORD = 0
 export const PHRASE = 1
-/** Scripts that are written without spaces give each character, and each bigram of two in a row. */
+/** In scripts without spaces, each character is a term, and so is each pair of adjacent characters (a bigram). */
 export const CHARACTER = 2
 export const BIGRAM = 3
 export type TermKind = typeof WORD | typeof PHRASE | typeof CHARACTER | typeof BIGRAM
 
-/** Takes the terms of a text. A term is known by a 32-bit hash, so that no process has to load a dictionary before it can search. */
+/** Receives the terms of a text. A term's id is a 32-bit hash, so no process has to load a dictionary before it can search. */
 export interface TermSink {
   add(id: number, kind: TermKind, start: number, end: number): void
 }
 
-/** A term that no text gives. A skill has it if it is written in a script without spaces. */
+/** A marker term that never comes from text. A skill has it if the skill uses a script without spaces. */
 export const UNSPACED_SCRIPT = 1
 
-/** The class of each UTF-16 code unit, found when it is first met. That of a letter or digit is its code in lower case. */
+/** The class of each UTF-16 code unit, computed on first use. The class of a letter or digit is its lowercase code. */
 const classes = new Uint16Array(0x10000)
 const GAP = 1
 /** Ends a phrase. */
@@ -77,14 +77,14 @@ function rememberedId(spelling: number, text: string, start: number, end: number
 /** Normalising takes quadratic time over a run of combining marks. */
 const NORMALISED_AT_ONCE = 0x4000
 
-/** Text as `readTerms` takes it: one width, no filler. */
+/** Prepares text for `readTerms`: applies NFKC and replaces Chinese filler words. */
 export function normalise(text: string): string {
   let normal = ''
   for (let at = 0; at < text.length; at += NORMALISED_AT_ONCE) normal += text.slice(at, at + NORMALISED_AT_ONCE).normalize('NFKC')
   return /[\u4e00-\u9fff]/.test(normal) ? normal.replace(CHINESE_FILLER, ',') : normal
 }
 
-/** Serves every text of a usual length. */
+/** One buffer, reused for every text that fits. */
 const reused = new Uint16Array(0x10000)
 const reusedBytes = Buffer.from(reused.buffer)
 
@@ -140,7 +140,7 @@ function readUnspaced(codes: Uint16Array, at: number, sink: TermSink): void {
   if (at > 0 && classOf(codes[at - 1]!) === UNSPACED) sink.add(mix(mix(SEED, codes[at - 1]!), codes[at]!), BIGRAM, at - 1, at + 1)
 }
 
-/** The word that starts at `start`, or nothing if that is not the start of one. */
+/** The word that starts at `start`, or an empty string if no word starts there. */
 export function wordAt(text: string, start: number): string {
   if (start > 0 && classOf(text.charCodeAt(start - 1)) > UNSPACED) return ''
   let end = start

@@ -16,7 +16,7 @@ export class WeightTable {
   constructor(postings: Postings, terms: readonly QueryTerm[], positions: readonly number[]) {
     const width = (this.#width = terms.length)
     const cells = (this.#cells = new Uint8Array((positions.length + 1) * width))
-    // Where each skill's row starts. A skill that is not scored has 0, a row that nobody reads.
+    // The offset of each skill's row. Skills that are not scored share row 0, which is never read.
     const starts = new Int32Array(postings.skillCount)
     positions.forEach((position, row) => (starts[position] = (row + 1) * width))
     this.#worths = terms.map(({ id, boost }, column) => {
@@ -32,7 +32,7 @@ export class WeightTable {
     return this.#cells.subarray((row + 1) * this.#width, (row + 2) * this.#width)
   }
 
-  /** A typed term and its stand-ins are one thing asked for, so only their best counts. */
+  /** A typed term and its stand-ins mean the same thing, so only the best of them counts. */
   scoreOf(row: number): number {
     const cells = this.#cells
     const width = this.#width

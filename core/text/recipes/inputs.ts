@@ -17,7 +17,7 @@ export interface RecipeInput {
 }
 
 export interface InputFault {
-  /** From `metadata.inputs` down. */
+  /** The path below `metadata.inputs`. */
   path: YamlPath
   message: string
 }
@@ -45,8 +45,8 @@ function buildSchema() {
 }
 
 /**
- * The inputs that a skill declares, and what is wrong with the declaration. An input with a fault is left out of `inputs`,
- * unless the fault is only a key too many. `type` defaults to that of the default, else to string; `required` to false.
+ * The inputs that a skill declares, and the faults in the declaration. A faulty input is left out of `inputs`, unless its only
+ * fault is an unknown key. `type` defaults to the type of the default value, or else to string. `required` defaults to false.
  */
 export function readInputs(metadata: Record<string, unknown> | undefined): { inputs: RecipeInput[]; faults: InputFault[] } {
   const inputs: RecipeInput[] = []

@@ -36,7 +36,7 @@ export function recipePrompt(name: string, inputs: RecipeInput[], values: Readon
   return lines.length === 0 ? `/${name} ` : [`/${name} with these inputs:`, OPEN, ...lines, CLOSE].join('\n')
 }
 
-/** Whether the prompt carries a recipe's inputs, even where DSH did not load the skill. */
+/** Whether the prompt carries a recipe's inputs, even if DSH did not load the skill. */
 export function hasRecipeInputs(prompt: string): boolean {
   return prompt.includes(OPEN)
 }

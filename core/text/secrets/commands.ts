@@ -65,7 +65,7 @@ const PIPED_CUES = new Cues(
   /sudo (?:-\w )?-S|chpasswd|passwd (?<=\| ?(?:sudo )?passwd )|--password-stdin|--with-token|base64(?<=\| ?base64)(?! -[dD-])/,
 )
 const ECHOED = /(?<=(?:echo|printf)(?: -[ne]| ["']%s["'])? ("[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"']{1,200}) ?\|[^\n|]{0,200})/dy
-/** Of all that is piped to `base64`, only this is taken for a login. */
+/** Text that is piped to `base64` counts as a login only if it starts with `user:`. */
 const USER_AND_COLON = /["']?[\w.@$-]{1,100}:(?!\/\/| )/y
 /** A line of `.pgpass`, and a password hash in `/etc/shadow` or `.htpasswd`. */
 const PASSWORD_FILE_CUES = new Cues(
@@ -81,7 +81,7 @@ function passwordAt(text: string, index: number, separator?: string): { secrets:
   return { secrets: split < 0 ? [] : secretAt(text, span, 'password'), end }
 }
 
-/** Passwords that only their place in a command, a statement or a password file gives away. */
+/** Finds passwords by their position in a command, a statement or a password file. */
 export function findInCommands(sifted: SiftedText): Secret[] {
   const { text } = sifted
   const found: Secret[] = []

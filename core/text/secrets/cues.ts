@@ -1,6 +1,6 @@
 import { matchAt } from './span.ts'
 
-/** The last three characters read, whatever their case, make one of this many numbers. */
+/** The last three characters, ignoring case, are hashed to one of this many numbers. */
 const TRIGRAMS = 1 << 18
 /** For each trigram, a bit for each `Cues` that may start with it. */
 const cuesByTrigram = new Uint16Array(TRIGRAMS)
@@ -40,7 +40,7 @@ function trigramsOf(atoms: string[]): number[] {
   return trigrams
 }
 
-/** A pattern whose matches are where a finder starts to read. Make it once, when the module loads. */
+/** A pattern that marks where a finder starts to read. Create each one once, when its module loads. */
 export class Cues {
   readonly bit = 1 << cuesMade++
   readonly pattern: RegExp
@@ -53,8 +53,8 @@ export class Cues {
 }
 
 /**
- * A text, and the places in it where a cue may start. One pass finds those for all cues.
- * Compared with one pass for each pattern, that saves 27% of the export of 1,000 skills.
+ * A text, and the places in it where a cue may start. One pass finds these places for all cues. Compared with one pass for each
+ * pattern, that saves 27% of the export of 1,000 skills.
  */
 export class SiftedText {
   readonly text: string
@@ -76,7 +76,7 @@ export class SiftedText {
     let next = 0
     for (let mark = 0; mark < marks.length; mark += 2) {
       if ((marks[mark + 1]! & bit) === 0) continue
-      // A cue that is known by two characters starts one later than one that is known by three.
+      // A cue with two fixed characters starts one position later than a cue with three.
       for (let start = Math.max(next, marks[mark]! - 2); start < marks[mark]!; start = next) {
         const cue = matchAt(pattern, this.text, start)
         const cueEnd = start + (cue?.[0].length ?? 1)

@@ -14,7 +14,7 @@ import { findUnlabelled } from './unlabelled.ts'
 
 type Finder = (sifted: SiftedText) => Secret[]
 
-/** Those that can be sure enough of a secret for a warning. */
+/** The finders that are reliable enough for a warning. */
 const SURE_FINDERS: Finder[] = [
   ({ text }) => findPrivateKeys(text),
   findProviderKeys,
@@ -37,7 +37,7 @@ export function findSuspects(text: string): Secret[] {
   return findWith(ALL_FINDERS, text)
 }
 
-/** Scans the lines as one text, a blank line between them, and gives each find its place in the whole. */
+/** Scans the lines as one text, joined by blank lines, and maps each secret back to its position in `text`. */
 function findInLines(text: string, lines: Span[]): Secret[] {
   const found = findWith(SURE_FINDERS, lines.map(({ start, end }) => text.slice(start, end)).join('\n\n'))
   let line = 0
@@ -50,7 +50,7 @@ function findInLines(text: string, lines: Span[]): Secret[] {
   })
 }
 
-/** The secrets worth a warning, in order. Masking takes more: see `maskSecrets`. */
+/** The secrets that deserve a warning, in order. `maskSecrets` also masks doubtful ones. */
 export function findSecrets(text: string): Secret[] {
   return mergeSpans([...findPrivateKeys(text).filter(({ doubtful }) => !doubtful), ...findInLines(text, likelyLines(text))])
 }

@@ -23,7 +23,7 @@ export function readCookies(text: string, index: number, found: Secret[]): numbe
   return end
 }
 
-/** Reads the `Authorization`, `Bearer` or `Cookie` at `index` into `found`, and returns where it ends; nothing if there is none. */
+/** Reads the `Authorization`, `Bearer` or `Cookie` header at `index` into `found`. Returns its end, or undefined if none. */
 export function readHeader(text: string, index: number, found: Secret[]): number | undefined {
   const cookies = matchAt(COOKIES, text, index)
   if (cookies) return readCookies(text, index + cookies[0].length, found)
@@ -35,6 +35,6 @@ export function readHeader(text: string, index: number, found: Secret[]): number
     ? !/^[A-Za-z]{0,11}$|^[^!-~]/.test(value.text)
     : looksRandom(value.text) && !/[(=]./.test(value.text)
   if (isCredential) found.push(...secretAt(text, value, 'token'))
-  // A word that is no credential may be another's label. A long one is not read again, which keeps the scan linear.
+  // A value that is not a credential may be the label of one, so it is read again. Long values are not, to stay linear.
   return isCredential || value.text.length > MAX_REREAD ? value.end : value.start
 }

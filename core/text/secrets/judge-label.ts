@@ -5,7 +5,7 @@ import { isHashOrUuid, looksChosen, looksRandom } from './value-shape.ts'
 
 export interface Label {
   name: string
-  /** `pointed` is a vague name in a place that speaks for a credential, as in `?key=`. */
+  /** `pointed` is a vague name in a context that suggests a credential, as in `?key=`. */
   strength: NameStrength | 'pointed'
   /** What stands between the name and the value. */
   link: string
@@ -36,7 +36,7 @@ function isGenerated(value: string): boolean {
   return value.length >= 16 && looksRandom(value) && /^[\w+/=%.:~-]+$/.test(value) && !/\.[a-z]{2,4}$/.test(value)
 }
 
-/** Whether a string that was assigned to a name of this strength is secret. Quoted words are a passphrase, unless written as a message is. */
+/** Whether a value under a name of this strength is secret. Quoted lowercase words count as a passphrase. */
 export function isSecretUnder(strength: Label['strength'], value: string, quoted = false): boolean {
   if (
     quoted &&
@@ -66,7 +66,7 @@ function isSecretByHint({ name, strength, link }: Label, value: Value, following
   )
 }
 
-/** Whether the value is a secret, and not code or prose that speaks of one. `following` is the text right after it. */
+/** Whether the value is a secret, and not code or prose about a secret. `following` is the text right after the value. */
 export function isSecret(label: Label, value: Value, following: string): boolean {
   const { name, strength, link } = label
   if (/^\s/.test(value.text)) return false

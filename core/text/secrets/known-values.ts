@@ -8,11 +8,11 @@ import { isPlaceholder, looksRandom } from './value-shape.ts'
 
 /** A shorter value of a variable is a setting, such as a switch. */
 const MIN_VARIABLE_LENGTH = 6
-/** What development set-ups use as a password, and every second command as a word. */
+/** Default passwords of development set-ups. They are also ordinary words in many commands. */
 const STOCK_PASSWORD =
   /^(?:postgres(?:ql)?|mariadb|mongo(?:db)?|mysql|redis|elastic|minio(?:admin)?|wordpress|docker|default|example|development|test(?:ing)?|admin|root|user|guest|demo|local|data|hash|input|text|name|args)$/i
 
-/** Whether a secret can be masked wherever else it stands. `postgres` cannot. */
+/** Whether a secret is unusual enough to be masked everywhere it occurs. `postgres` is not. */
 export function isDistinctive(value: string): boolean {
   return value.length >= MIN_VALUE_LENGTH && !STOCK_PASSWORD.test(value) && !STOP_WORDS.has(value.toLowerCase())
 }
@@ -33,7 +33,7 @@ function secretsOfVariable(name: string, value: string): string[] {
 
 const judgedVariables = new Map<string, { value: string; secrets: string[] }>()
 
-/** The values of this process's secret variables, and the passwords in its addresses. They may change while it runs. */
+/** The values of this process's secret environment variables, and passwords in their URLs. Variables may change at any time. */
 export function environmentSecrets(): string[] {
   const secrets: string[] = []
   // `Object.entries` would look each variable up twice, and this runs for every text.

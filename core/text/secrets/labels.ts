@@ -18,7 +18,7 @@ const HEADER_CUE = /auth|bearer|cookie/i
 const NAME_TAIL = /[\w-]{0,40}/y
 const NAME_HEAD = /(?<=((?:(?:api|access|secret|private|license|seed|unseal) )?[\w.-]{0,60}))/iy
 
-/** What ties a name to its value beyond doubt. */
+/** Text between a name and a value that is certainly an assignment. */
 const ASSIGNS = anyOf(
   [
     /(?<=\$\{\w{1,60}):[-=]/, // ${DB_PASSWORD:-default}
@@ -33,7 +33,7 @@ const ASSIGNS = anyOf(
   ],
   'iy',
 )
-/** What may tie them, as in prose, a table or a call; the value must then speak for itself. */
+/** Text that may link a name to a value, as in prose, a table or a call. The value must then look like a secret itself. */
 const SUGGESTS = new RegExp(
   `["'\`*]{0,2}(?:${
     anyOf([
@@ -79,7 +79,7 @@ function readLabel(text: string, cueStart: number, nameEnd: number): Label | und
   const isFlag = /^--?[a-z]/i.test(name) && /^[\s\\]+$/.test(link) && text[nameEnd + link.length] !== '-'
   const isConstant = /^[A-Z]+_[A-Z_]+$/.test(name) && /^["'],/.test(link)
   const isPrompt = strength === 'password' && /^ for (?:key|user) \S+: $/.test(link)
-  // A vague name means a credential in a query, and when a person speaks of "my key".
+  // A vague name means a credential in a URL query, or in a phrase such as "my key".
   const isPointed =
     strength === 'vague' && /(?:[?&]|\b(?:my|our) |[\u4e00-\u9fff] ?)$/i.test(text.slice(Math.max(0, nameStart - 4), nameStart))
   return {
@@ -111,7 +111,7 @@ function readList(text: string, index: number, label: Label, found: Secret[]): n
   }
 }
 
-/** Values that a name gives away: in `.env` lines, flags, headers, JSON, YAML, XML, code and prose, in English and Chinese. */
+/** Finds secrets by their labels: in `.env` lines, flags, headers, JSON, YAML, XML, code, and English or Chinese prose. */
 export function findLabelled(sifted: SiftedText): Secret[] {
   const { text } = sifted
   const found: Secret[] = []

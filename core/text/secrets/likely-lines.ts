@@ -1,6 +1,6 @@
 import { matchAt, type Span } from './span.ts'
 
-/** Each character adds its weight to a run, and any without one ends it. A run's low bits are its length. */
+/** Each character adds its weight to a run, and a weight of 0 ends the run. The run's low bits hold its length. */
 const LETTER = 1
 const DIGIT_OR_SYMBOL = 33
 const LENGTH_BITS = 31
@@ -21,7 +21,7 @@ function startOfStatement(text: string, index: number, floor: number): number {
   return Math.max(start, floor)
 }
 
-/** Where the next run that is no word lies, or -1. The mask takes the place of a branch, which would be mispredicted at every word. */
+/** A position in the next run that is not a word, or -1. A bit mask replaces a branch that each word would mispredict. */
 function nextOddRun(text: string, from: number): number {
   for (let index = from, run = 0; index < text.length; index++) {
     const weight = WEIGHTS[text.charCodeAt(index)]!

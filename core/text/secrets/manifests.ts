@@ -9,11 +9,11 @@ const INDENT = /(?<=(?:^|\n)([ -]{0,40})"?)/y
 /** A line's indent, and its key unless it is part of a block. */
 const ENTRY = /\n( {1,60})("?[\w.-]{1,100}"?: (?![|>]))?/y
 const SETTING = new RegExp(`^"?${SETTING_NAME}"?:`, 'i')
-/** A manifest written by hand says its kind before its data, and `kubectl` prints it right after. */
+/** In a hand-written manifest `kind` comes before the data. `kubectl` prints it right after the data. */
 const KIND_BEFORE = /(?<=\bkind"?: "?(\w{1,40})(?:(?!\n---)[^]){0,1000}?)/y
 const KIND_AFTER = /(?:\n(?!---)[^\n]{0,40}){0,1}\n {0,40}"?kind"?: "?(\w{1,40})/y
 
-/** The values of a Kubernetes Secret, under any key but a plain setting's. */
+/** The values of a Kubernetes Secret, except those of plain settings. */
 export function findInManifests(sifted: SiftedText): Secret[] {
   const { text } = sifted
   const found: Secret[][] = []

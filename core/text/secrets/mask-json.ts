@@ -50,7 +50,7 @@ function labelledTexts(value: unknown): { texts: string[]; prefixes: number[] } 
   return { texts, prefixes }
 }
 
-/** The secrets that a JSON value gives away, so that they can be masked where they later stand without a label. Never store them. */
+/** The secrets found in a JSON value, so that they can be masked later where they have no label. Never store them. */
 export function secretsIn(value: unknown): string[] {
   const { texts } = labelledTexts(value)
   return valuesAt(texts, suspectsOf(texts))
@@ -69,7 +69,7 @@ function withSpansMasked<T>(value: T, prefixes: number[], spans: Span[][]): T {
   }) as T
 }
 
-/** A copy of a JSON value with every string masked. Keys count as labels, and a secret given away in one string is masked in all. */
+/** A copy of a JSON value with its secrets masked. Keys count as labels. A secret found in one string is masked in all. */
 export function maskJson<T>(value: T, known?: string[]): T {
   const { texts, prefixes } = labelledTexts(value)
   return withSpansMasked(value, prefixes, spansToMask(texts, known))

@@ -33,7 +33,7 @@ export function maskSkill(skill: string, known?: string[]): string {
   return hide(skill, known).masked
 }
 
-/** Maps each masked line of the skill, without its numbers, to the numbered lines that read so, in order. */
+/** Groups the lines that have numbered masks by their text without the numbers. Each group keeps its order. */
 function numberedLines(masked: string): Map<string, string[]> {
   const lines = new Map<string, string[]>()
   for (const line of masked.split('\n').map((line) => line.trim())) {
@@ -46,23 +46,23 @@ function numberedLines(masked: string): Map<string, string[]> {
 }
 
 /**
- * Masks a draft that changes `bases`, the texts that were given to `maskSkill`. What they already held is kept,
- * and put back where the model copied a mask; only secrets that are new become `MASK`. Given the `conversation`, a textbook
- * password that is not from there is the model's own example, and stays.
+ * Masks a candidate that changes `bases`, the texts that were given to `maskSkill`. Secrets that the bases held are kept, and are
+ * put back where the model copied a mask. Only new secrets become `MASK`. If `conversation` is given, a textbook password that is
+ * not in it counts as the model's own example, and stays.
  */
-export function maskDraft(draft: string, bases: string[], known: string[] = [], conversation?: string): string {
+export function maskDraft(candidate: string, bases: string[], known: string[] = [], conversation?: string): string {
   const hidden = bases.map((base) => hide(base, known))
   const secrets = new Map(hidden.flatMap((skill) => [...skill.secrets]))
   const numbered = numberedLines(hidden.map(({ masked }) => masked).join('\n'))
-  // As they were shown too: beside a mask, a harmless word may look like a secret.
+  // The masked texts count too, because a harmless word beside a mask may look like a secret.
   const ownTexts = [...bases, ...hidden.map(({ masked }) => masked)]
   const ownLines = new Set(ownTexts.flatMap((text) => text.split('\n').map((line) => line.trim())))
   const ownSecrets = new Set([...secrets.values()].map((secret) => secret.replaceAll('\r\n', '\n')))
 
   let lineEnd = -1
   let isOwnLine = false
-  // A model may drop a mask's number; the line around it then says which one it was.
-  const renumbered = draft.replace(/[^\n]+/g, (line) => {
+  // A model may drop a mask's number. The rest of the line then identifies the mask.
+  const renumbered = candidate.replace(/[^\n]+/g, (line) => {
     const original = ownLines.has(line.trim()) ? undefined : numbered.get(line.trim())?.shift()
     return original === undefined ? line : line.replace(line.trim(), () => original)
   })

@@ -7,12 +7,12 @@ import { ValueFinder } from './value-finder.ts'
 
 export const MASK = '[REDACTED]'
 
-/** Those of `secrets` that can be masked wherever they stand. */
+/** The secrets that are distinctive enough to be masked everywhere. */
 export function worthRemembering(secrets: string[]): string[] {
   return [...new Set(secrets)].filter(isDistinctive)
 }
 
-/** A session may know thousands of secrets, and one draft masks many texts with the same list. */
+/** Caches a finder for each list. A session may know thousands of secrets, and drafting masks many texts with one list. */
 const finders = new WeakMap<readonly string[], ValueFinder>()
 
 function finderOf(known: readonly string[]): ValueFinder {
@@ -28,10 +28,10 @@ export async function prepareToMask(known: readonly string[]): Promise<void> {
   finders.set(known, finder)
 }
 
-/** A tool's result follows its arguments, and an answer its question, with little between. */
+/** An answer, or a tool's result, is expected within this many texts after the request for a password. */
 const ANSWER_WITHIN = 4
 
-/** The secrets that each of several texts gives away by itself, or by answering an earlier one's question for a password. */
+/** The possible secrets in each text, including answers to an earlier text's request for a password. */
 export function suspectsOf(texts: string[]): Secret[][] {
   let askedAt = -Infinity
   return texts.map((text, index) => {
@@ -48,8 +48,8 @@ export function valuesAt(texts: string[], suspects: Secret[][]): string[] {
 }
 
 /**
- * What to mask in each of several texts that belong together: a secret that one of them gives away
- * is masked in all, with or without its label. `known` are values that the caller knows to be secret.
+ * The spans to mask in each of several related texts. A secret found in one text is masked in all, with or without its label.
+ * `known` holds values that the caller knows to be secret.
  */
 export function spansToMask(texts: string[], known: string[] = [], suspects = suspectsOf(texts)): Span[][] {
   const repeated = new ValueFinder(valuesAt(texts, suspects).filter(isDistinctive), { inPieces: false })
@@ -78,7 +78,7 @@ export function replaceSpans<S extends Span>(text: string, spans: S[], replaceme
   return result + text.slice(copied)
 }
 
-/** Masks a text that someone else has cut short, so that it may end in the start of one of `known`. */
+/** Masks a text that was already cut short, and so may end with the first characters of a `known` secret. */
 export function maskExcerpt(excerpt: string, known: string[]): string {
   const text = excerpt.replace(/(?:…|\.{3})$/, '')
   const cut = [...text.matchAll(/(?<![\p{sc=Latin}\d])\S/gu)].find(({ index }) =>
@@ -87,7 +87,7 @@ export function maskExcerpt(excerpt: string, known: string[]): string {
   return maskSecrets(cut ? text.slice(0, cut.index) + MASK : excerpt, known)
 }
 
-/** Replaces all that could be a secret, and the values of this process's secret variables, with `MASK`. Mask first, cut afterwards. */
+/** Masks all possible secrets, and the values of this process's secret variables. Mask a text before you shorten it. */
 export function maskSecrets(text: string, known?: string[]): string {
   return replaceSpans(text, spansToMask([text], known)[0]!, () => MASK)
 }

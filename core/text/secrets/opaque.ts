@@ -1,4 +1,4 @@
-// Whether a word looks made by a machine. No label counts here, only the word's own shape.
+// Decides whether a word looks machine-generated, from its shape alone.
 import { passwordLikeness } from './password-shape.ts'
 import { anyOf } from './span.ts'
 
@@ -16,30 +16,30 @@ const TECHNICAL = anyOf(
 const ONSET = '(?:s?[pbckgf][lr]?|[sc]h[lr]?|[tp]hr?|s?tr?|dr|s[mnwlq]|sch|tw|wh|wr|kn|zh|[dhjlmnqrsvwxyz])'
 const CODA = '(?:[lrnw]?(?:[pbtdkgmnfcvzx]|[sct]h|st?)|ck|ng|ght?|tch|mp|mb|[cfpx]t|s[kp]|ll|ss|ff|tt|dd|[lrwh])s?'
 const SPOKEN = new RegExp(`^(?:${ONSET}?[aeiouy]{1,3}(?:${CODA})?)+$`)
-/** Past this the pattern above is slow, and the letters are several words or none. */
+/** Above this length `SPOKEN` is slow, and the letters are not a single word. */
 const LONGEST_WORD = 14
 const SHORT_WORD = /^(?:A[nst]|By|Do|I[dfnst]|My|No|O[fnr]|To|Up)$/
 const ABBREVIATION =
   /^(?:https?|html|json|[yt][ao]ml|[dx]ocx|xlsx|pptx|jpeg|webp|smtp|s?ftp|grpc|pnpm|scss|dhcp|mqtt|m?tls|cmyk|nvcc|ctrl|jdbc|pkcs|url|msg|recv|xml|pdf|sql|csv|svg|png|npm|ssh|jwt|sdk|llm|mcp|css|cdn|dns|src|cfg|tmp)s?$/
 
-/** Whether it could be an English word, or a name in pinyin. */
+/** Whether the letters could be an English word, or a name in pinyin. */
 export function isSpoken(letters: string): boolean {
   const word = letters.toLowerCase()
   if (word.length > LONGEST_WORD) return !/[^aeiouy]{7}|(?:[jqxz].*){3}|q[^ul]|j[^aeious]/.test(word)
   return word.length < 3 ? SHORT_WORD.test(letters) : ABBREVIATION.test(word) || SPOKEN.test(word)
 }
 
-/** The share of its letters that read as words. */
+/** The share of the text's letters that are part of words. */
 function wordShare(text: string): number {
   const letters = text.replace(/[^A-Za-z]/g, '').length
   const hasHumps = /[a-z][A-Z]/.test(text)
-  // Chance seldom puts five small letters in a row where there are capitals too.
+  // Random mixed-case text seldom has five lowercase letters in a row.
   const isWord = (word: string): boolean => isSpoken(word) || (hasHumps && /^(?!.*[^aeiouy]{5}).[a-z]{4}/.test(word))
   const words = (text.match(/[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]+/g) ?? []).filter(isWord)
   return letters === 0 ? 0 : words.join('').length / letters
 }
 
-/** How often it changes between letters and digits. */
+/** How often the text changes between letters and digits. */
 function switches(text: string): number {
   return (text.match(/[A-Za-z](?=\d)|\d(?=[A-Za-z])/g) ?? []).length
 }
@@ -52,7 +52,7 @@ function isOrdinaryNumber(digits: string): boolean {
   return isSize || isDate || /0{3}$|^(\d)\1+$/.test(digits) || '01234567890123456789'.includes(digits)
 }
 
-/** For letters and digits with nothing between them. */
+/** Whether a run of letters and digits looks random. */
 function isRandomRun(run: string): boolean {
   if (run.length < 6 || TECHNICAL.test(run)) return false
   if (/^\d+$/.test(run)) return !isOrdinaryNumber(run)
@@ -74,7 +74,7 @@ export function isGroupedCode(groups: string[]): boolean {
   const odd = groups.filter((group) => (/\d/.test(group) ? switches(group) > 0 && !TECHNICAL.test(group) : !isSpoken(group)))
   const isEven = groups.slice(1).every(({ length }) => length === groups[1]!.length)
   if (!/\d/.test(joined)) return isEven && groups.length >= 4 && odd.length > groups.length / 2
-  const isMuddled = groups.filter((group) => switches(group) > 1 && !/^[a-z]\d+[a-z]$/i.test(group)).length > 0
+  const isMuddled = groups.some((group) => switches(group) > 1 && !/^[a-z]\d+[a-z]$/i.test(group))
   if (groups.length === 2) return odd.length === 2 && groups[0]!.length === groups[1]!.length && isMuddled
   return odd.length >= 2 && (isEven ? groups[1]!.length > 3 || isMuddled : isMuddled && odd.length > 2)
 }
@@ -87,14 +87,14 @@ function areQuantities(groups: string[]): boolean {
   return isRange || isColour || groups.every((group) => /[05]$|^(?:19|20)\d\d$/.test(group) || Number(group) % 64 === 0)
 }
 
-/** For letters and digits, with the marks that keys have between them. */
+/** Whether a word looks like a key or an id. The word may contain separators such as `-` and `_`. */
 export function isOpaque(word: string): boolean {
   const runs = word.split(/[^A-Za-z\d]+/).filter(Boolean)
   const groups = word.split('-').filter((group) => /^[A-Za-z\d]{3,6}$/.test(group))
   return runs.some(isRandomRun) || (UUID.test(word) && /[1-9]/.test(word)) || isGroupedCode(groups)
 }
 
-/** Base64 has slashes, and is no path. */
+/** Whether a word looks like Base64. Base64 may contain slashes, so it must be told apart from a path. */
 export function isEncoded(word: string): boolean {
   return word.length >= 20 && /[A-Z]/.test(word) && /[a-z]/.test(word) && switches(word) >= 2 && wordShare(word) < 0.45
 }

@@ -6,7 +6,7 @@ export interface Suspect extends Span {
   likeness: Likeness
 }
 
-/** A run of a password's characters. A sentence's last stop and Markdown's stars are not part of it. */
+/** A run of password characters, without a sentence's final full stop or Markdown's asterisks. */
 const WORD = /(?=[\w!@#$%^&])[\w!@#$%^&*+?~.-]{5,40}[\w!@#$%^&]/g
 const WORD_HERE = new RegExp(WORD.source, 'y')
 const WORD_SO_FAR = /(?<=(?:^|[^\w!@#$%^&*+?~.-])\*{0,3}([\w!@#$%^&*+?~.-]{0,30}?))/y

@@ -8,7 +8,7 @@ const LABEL_REACH = 40
 const LOCAL_DIGITS = 8
 const SHORTEST_KEY = 16
 
-/** A model may change a value's case, or group its characters anew. */
+/** Normalizes a value, because a model may change its case or regroup its characters. */
 function bare(text: string): string {
   return text.toLowerCase().replace(/[ ().:/-]/g, '')
 }
@@ -24,7 +24,7 @@ function nameFor(text: string, { kind, start }: RunValue): string {
   return findRunValues(label).length > 0 ? 'VALUE' : name
 }
 
-/** Puts a named placeholder, such as `<API_KEY>`, for each value that the files of one draft took from a conversation. */
+/** Replaces each value that a candidate's files took from a conversation with a named placeholder, such as `<API_KEY>`. */
 export class Placeholders {
   readonly #conversation: string
   readonly #byValue = new Map<string, string>()
@@ -33,12 +33,12 @@ export class Placeholders {
     this.#conversation = bare(conversation)
   }
 
-  /** Those that were put so far. */
+  /** The placeholders that were inserted so far. */
   get names(): string[] {
     return [...this.#byValue.values()]
   }
 
-  /** What `held` has stays: the skill that is changed, or the person's instruction. */
+  /** Values that occur in `held` are kept. `held` is the skill being changed, or the person's instruction. */
   putIn(text: string, held: string): string {
     const kept = bare(held)
     return replaceSpans(text, findRunValues(text), (value, span) => {
@@ -49,7 +49,7 @@ export class Placeholders {
     })
   }
 
-  /** Also where the model has joined it to a word of its own, or encoded it. A mask may have stood for any long value. */
+  /** Whether the conversation had the value, or a part of it, or its decoded form. A mask there may hide any long value. */
   #cameUp(value: string, key: string): boolean {
     if (key.length >= SHORTEST_KEY && this.#conversation.includes(bare(MASK))) return true
     const groupPairs = [...value.matchAll(/(?=\b(\w{4,} \w{4,}))/g)].map(([, pair]) => pair!)

@@ -2,16 +2,16 @@ import { STOP_WORDS } from '../stop-words.ts'
 import { guessAt } from './read-value.ts'
 import { anyOf, matchAt, type Secret } from './span.ts'
 
-/** A plain word is a password as the second of a pair that is said to be credentials. */
+/** A plain word counts as a password in a pair that is introduced as credentials: `login: admin / orange`. */
 const PLAIN_PAIR =
   /s?(?<=credentials|creds|login|password|密码)(?:\*\*)?(?:[:：]| are| is|是|为)(?:\*\*)? ?`?[\w.@-]{2,40}`?(?: \/ |(?<=admin`?|root`?)[/:])`?([a-z\d]{4,40})`?[.,;)，。]?(?:\s|$)/diy
 
-/** Or as what someone is told to use: `with password orangejuice`. */
+/** A plain word that someone is told to use: `with password orangejuice`. */
 const PLAIN_OFFERED =
   /(?<=(?:\b(?:with|using|use|try|enter|(?:user(?:name)?|login|as) (?!name\b)\S{1,40}(?:,? and|,)) (?:the |my |our |this )?pass(?:word|phrase) |(?:用|输入)密[码碼] ?))([a-z]{4,40})(?![\w(=/-]|\.\w)/diy
-/** Or as words and a number that end the line: `password is Blue Sky 42`. */
+/** Words and a number that end the line: `password is Blue Sky 42`. */
 const PLAIN_WITH_A_NUMBER = / is (?<=pass(?:word|phrase) is )((?:[A-Z][a-z]{1,12} ){1,4}\d{1,6})\.?(?:[\r\n]|$)/dy
-/** Prose goes on after "password" with these. */
+/** Words that follow "password" in ordinary prose. */
 const ABOUT_A_PASSWORD = anyOf(
   [
     /(?:[ts]ions?|ments?|ity|[ae]nce|ed|ing|ally|[te]ly|ble)$/,

@@ -10,7 +10,7 @@ const HEADERS = /(?:\s{1,40}(?:Proc-Type|DEK-Info|Version|Comment): [^\n]{0,200}
 const FOOTER = /[^]{0,80}?-{4,5} ?END [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}/y
 const SHORT_LAST_LINE = /\s{1,40}(?:\d{1,6}[:\t→|] ?)?[A-Za-z\d+/=]{1,15}(?=\.{3}|…|["'\r\n]|$)/y
 
-/** Where the key's lines end, going on from `index`; `index` itself where none follow. */
+/** Where the key's lines that start at `index` end. Returns `index` if there are none. */
 function endOfLines(text: string, index: number): number {
   let end = index
   for (let run = matchAt(BASE64_RUN, text, index); run && run.index - end <= MAX_GAP; run = BASE64_RUN.exec(text)) {
@@ -34,7 +34,7 @@ function startOfLines(text: string, footer: number, floor: number): number {
 /** PEM, OpenSSH, PGP and PuTTY private keys, whole or cut short at either end. */
 export function findPrivateKeys(text: string): Secret[] {
   const found: Secret[] = []
-  // A search is fastest from a rare letter.
+  // The search is fastest if its first letter is rare.
   if (!text.includes('VATE KEY') && !text.includes('Lines: ')) return found
   let floor = 0
   atEachMatch(CUES, text, (cue, cueEnd) => {

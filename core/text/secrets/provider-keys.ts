@@ -69,14 +69,14 @@ const FORMS: Form[] = [
 const CUES = new Cues(new RegExp(FORMS.map(({ cue }) => cue).join('|')))
 const CUE_HERE = new RegExp(FORMS.map(({ cue, anywhere }) => `${anywhere ? '' : '(?<![A-Za-z\\d])'}(${cue})`).join('|'), 'y')
 
-/** Keys that are known by their middle: a Telegram bot's, and Zhipu's `id.secret`. */
+/** Keys that are recognised by their middle part: Telegram bot tokens, and Zhipu's `id.secret`. */
 const TELEGRAM_CUES = new Cues(/:AA[\w-]{30,}/)
 const TELEGRAM_ID = /(?<=(\d{8,12}))/y
 const ZHIPU_SECRET = /\.[A-Za-z\d]{16}\b(?<=\b[\da-f]{32}.{17})[\w-]*/g
 const ZHIPU_ID_LENGTH = 32
 /** An AWS secret has no prefix, but stands right after its key's id in the downloaded file. */
 const AWS_SECRET = /(?<=A[KS]IA[A-Z\d]{16})[\s,:"']{1,6}[A-Za-z\d/+]{40}(?![\w/+])/y
-/** What a terminal or a mail program wrapped onto the next line. A whole hash or UUID there is no part of the key. */
+/** The rest of a key that a terminal or mail program wrapped onto the next line. A whole hash or UUID does not count. */
 const WRAPPED_REST = /\r?\n[ \t]{0,8}(?![\da-f]{40}\b|[\da-f]{64}\b|[\da-f]{8}-)([\w-]{8,200})(?=["']?(?:[\r\n]|$))/y
 
 function isKey(kind: SecretKind, prefix: string, rest: string): boolean {
@@ -91,7 +91,7 @@ function isKey(kind: SecretKind, prefix: string, rest: string): boolean {
   )
 }
 
-/** Keys, tokens and webhook addresses that show what they are without a label. */
+/** Finds keys, tokens and webhook addresses by their own format, without a label. */
 export function findProviderKeys(sifted: SiftedText): Secret[] {
   const { text } = sifted
   const found: Secret[] = []

@@ -57,12 +57,12 @@ function bareEnd(text: string, start: number): number {
   return end
 }
 
-/** A secret that is worth masking, but too much of a guess for a warning. */
+/** A secret that is worth masking, but too uncertain for a warning. */
 export function guessAt(text: string, span: Span): Secret[] {
   return secretAt(text, span, 'password').map((secret) => ({ ...secret, doubtful: true }))
 }
 
-/** The secret that a value in a secret's place is, unless it only stands for one. */
+/** The secret at a span, or an empty list if the value is only a placeholder. */
 export function secretAt(text: string, { start, end }: Span, kind: SecretKind): Secret[] {
   const value = text.slice(start, end)
   if (isPlaceholder(value)) return []

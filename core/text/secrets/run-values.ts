@@ -1,4 +1,4 @@
-// The values of one run: keys, ids, e-mail addresses and phone numbers. A skill has no use for any of them.
+// Finds values that belong to one run: keys, ids, e-mail addresses and phone numbers. A skill needs none of them.
 import { isEncoded, isGroupedCode, isOpaque, isPasswordLike, isSpoken } from './opaque.ts'
 import { anyOf, matchesAt, mergeSpans, type Span } from './span.ts'
 
@@ -7,9 +7,9 @@ export interface RunValue extends Span {
 }
 
 const EMAIL = /(?<![\w.+%-])[\w.+%-]{1,64}@(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-]|:[\w/~])/gi
-const NOBODYS_ADDRESS =
+const GENERIC_ADDRESS =
   /^(?:git|no-?reply|user|you|name|email|your[\w.-]*)@|[@.](?:example|domain|company|your\w*)(?:\.\w+)?$|@\dx\./i
-/** There `user@host` is a login, and part of the command. */
+/** After these commands, or in a URL, `user@host` is a login and not an e-mail address. */
 const LOGIN = /(?<=\b(?:ssh|scp|sftp|rsync|mosh|ssh-copy-id) [^\n`]{0,100}|:\/\/[^\s/?#]{0,100})/y
 const PHONE = anyOf(
   [
@@ -26,14 +26,14 @@ const BASE64 = /(?<![\w+/.~:-])(?!\/[a-z]{2,}\/)[\w+/-]{20,}={0,2}(?![\w+/=-]|\.
 const WITH_SYMBOLS = /(?<![\w!@#$%^&*+?~./\\-])[\w!#%^&][\w!@#$%^&*+?~-]{4,60}[\w!@#$%^&](?![\w(=/]|\.\w)/g
 const WORD = /(?<!%[\dA-F]?)[A-Za-z\d](?:[\w+-]*[A-Za-z\d])?(?:={1,2}(?![\w"'$<{]))?/g
 
-/** What a word is part of, where that is a flag, a variable, a version, a pinned digest, a colour or a fraction. */
-const STAYS =
+/** Words to keep: parts of a flag, a variable, a version, a pinned digest, a colour or a fraction. */
+const HARMLESS_CONTEXT =
   /(?<=(?:^|\s)--?|\$\{?|[a-z]@|sha\d+:|\d\.|\\)|(?<=#)[\da-fA-F]{6,8}\b|sha\d+-|(?:CVE|GHSA|RFC|ISO)-|\d+\.\d|(?:19|20)\d{6}[-_T]\d{6}\b/y
 const STRETCH_BEFORE = /(?<=([^\s"'`<>()[\]=,]{0,300}))/y
 const STRETCH_AFTER = /[^\s"'`<>()[\]=,]{0,300}/y
 const ADDRESS = /:\/\/|^[\w-]+(?:\.[\w-]+)+[:/]|^\$\{?\w+\}?\/|^\/(?:api|v\d)\//
 const FILE_ENDING = /\.(?!com\b|net\b|org\b|io\b|dev\b|app\b|cn\b|test\b)[a-z][a-z\d]{0,4}\.?$/
-/** In a path, only a name of this length is more likely a key than a build's or a release's. */
+/** In a path, a shorter name is more likely a build or a release than a key. */
 const SHORTEST_KEY_IN_A_PATH = 20
 
 function isPartOfPath(text: string, { start, end }: Span): boolean {
@@ -45,16 +45,16 @@ function isPartOfPath(text: string, { start, end }: Span): boolean {
   return isFile || (/^[.~]{0,2}\/|\/.*\//.test(`${before}x${after}`) && end - start < SHORTEST_KEY_IN_A_PATH)
 }
 
-/** In order. Nothing but a value's own shape counts, so it does not matter what words stand round it. */
+/** Finds the values, in order. A value is judged by its shape, and needs no label. */
 export function findRunValues(text: string): RunValue[] {
   const all = (pattern: RegExp, kind: RunValue['kind'], isOne: (value: string, span: Span) => boolean): RunValue[] =>
     [...text.matchAll(pattern)].flatMap(({ 0: value, index: start }) => {
       const span = { start, end: start + value.length, kind }
       return isOne(value, span) ? span : []
     })
-  const isFree = (span: Span): boolean => !matchesAt(STAYS, text, span.start) && !isPartOfPath(text, span)
+  const isFree = (span: Span): boolean => !matchesAt(HARMLESS_CONTEXT, text, span.start) && !isPartOfPath(text, span)
   return mergeSpans([
-    ...all(EMAIL, 'email', (value, { start }) => !NOBODYS_ADDRESS.test(value) && !matchesAt(LOGIN, text, start)),
+    ...all(EMAIL, 'email', (value, { start }) => !GENERIC_ADDRESS.test(value) && !matchesAt(LOGIN, text, start)),
     ...all(PHONE, 'phone', (value) => !DATE_OR_LIST.test(value)),
     ...all(SPACED_GROUPS, 'value', () => true).flatMap((span) => codeAmong(text, span)),
     ...all(HEX_PAIRS, 'value', () => true),
@@ -64,7 +64,7 @@ export function findRunValues(text: string): RunValue[] {
   ])
 }
 
-/** Words of the same length may stand on either side of a code. Of a code in letters alone, four groups are kept. */
+/** Trims ordinary words of the same length from both ends of a code. A code without digits keeps at least four groups. */
 function codeAmong(text: string, span: RunValue): RunValue[] {
   const groups = text.slice(span.start, span.end).split(' ')
   const width = groups[0]!.length + 1

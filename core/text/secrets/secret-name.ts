@@ -1,9 +1,9 @@
 import { anyOf } from './span.ts'
 
 /**
- * What a name says of its value. Under a `password` name any value is secret, under a `credential` name anything but words,
- * and under a `vague` name, such as `key`, only what looks generated and is no hash or UUID.
- * A `qualified` name says more after its secret word, as `TOKEN_GITHUB` does, and its value must be unlike an ordinary setting.
+ * What a name says about its value. Under a `password` name any value is secret. Under a `credential` name anything but words is
+ * secret. Under a `vague` name, such as `key`, the value must look generated and not be a hash or UUID. A `qualified` name has
+ * more after its secret word, as in `TOKEN_GITHUB`, and its value must not look like an ordinary setting.
  */
 export type NameStrength = 'password' | 'credential' | 'qualified' | 'vague'
 
@@ -28,16 +28,16 @@ const HARMLESS = anyOf([
   /^oldpwd$/,
 ])
 const QUALIFIED = /(?:^|_)(?:PASSWORD|PASSWD|SECRET|TOKEN|API_?KEY|(?:ACCESS|PRIVATE)_KEY)(?:_[A-Z\d]+)+$/
-/** What a setting about a secret is called. */
+/** Endings of names for settings about a secret, such as `TOKEN_FILE`. */
 const ABOUT = /_(?:ID|NAME|FILE|PATH|DIR|UR[LI]|ENDPOINT|ARN|ADDRESS|HASH|SHA\d*|TYPE|HEADER|ALGORITHM|VERSION|AT|DATE|EXPIR\w+)$/
 const PLURAL = /(?:password|secret|token|(?:api|access)_?key)s$/
 /** A numbered or per-stage copy of a name: `API_KEY_2`, `DB_PASSWORD_PROD`. */
 const VARIANT = /(?:_?\d{1,2}|_(?:prod|production|dev|test|staging|live|old|new|backup|value|b64|base64|confirm|confirmation))$/
 
-/** As a pattern, the keys of the plain settings that are kept among secrets. Masked, `orders` would go from the whole turn. */
+/** A pattern for the keys of plain settings among secrets. Masking a value like `orders` would hide it in the whole turn. */
 export const SETTING_NAME = String.raw`[\w.-]{0,40}(?:user|name|host|port|database|schema|region|bucket|namespace|environment)`
 
-/** The same few names come up again and again. */
+/** A cache, because the same few names occur often. */
 const judged = new Map<string, NameStrength | undefined>()
 const MAX_JUDGED = 4096
 

@@ -1,4 +1,4 @@
-// What must not leave the person's own shelves unnoticed, for a repository or an archive.
+// Finds secrets in files that are about to be shared in a repository or an archive.
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { spansToMask } from './mask.ts'
@@ -18,12 +18,12 @@ const CREDENTIAL_FILE = anyOf(
 const BINARY_SAMPLE_BYTES = 8192
 const PLACES_NAMED = 10
 
-/** By its `/`-separated path in a skill. */
+/** `path` is the file's `/`-separated path inside a skill. */
 export function isCredentialFile(path: string): boolean {
   return CREDENTIAL_FILE.test(path)
 }
 
-/** The lines of a file that the masking rules flag, as `path:line`. What `shared` has is already there, and is passed over. */
+/** The lines that the masking rules flag, as `path:line`. Secrets that are already in the `shared` text are skipped. */
 export function flaggedPlaces(path: string, content: Buffer, shared = ''): string[] {
   if (content.subarray(0, BINARY_SAMPLE_BYTES).includes(0)) return []
   const text = content.toString()

@@ -7,7 +7,7 @@ export interface Span {
 
 export interface Secret extends Span {
   kind: SecretKind
-  /** Might as well be an example, as in `password=postgres`: worth masking, but not worth a warning. */
+  /** The value may be an example, as in `password=postgres`. It is masked, but gets no warning. */
   doubtful: boolean
 }
 
@@ -46,13 +46,13 @@ export function matchesAt(pattern: RegExp, text: string, index: number): boolean
 }
 
 /**
- * Calls `read` at each match of a global pattern. It returns where it stopped reading and the search goes on from there,
- * so no stretch of text is read twice and a scan stays linear.
+ * Calls `read` at each match of a global pattern. `read` returns where it stopped, and the search continues from there, so no
+ * text is read twice and the scan stays linear.
  */
 export function atEachMatch(pattern: RegExp, text: string, read: (match: RegExpExecArray, matchEnd: number) => number): void {
   for (let match = matchAt(pattern, text, 0); match;) {
     const matchEnd = match.index + match[0].length
-    // Past the match even where it is empty and nothing was read.
+    // Always move forward, even if the match is empty and nothing was read.
     match = matchAt(pattern, text, Math.max(match.index + 1, matchEnd, read(match, matchEnd)))
   }
 }

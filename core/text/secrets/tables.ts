@@ -14,7 +14,7 @@ const LINE_NUMBER = /^ {0,8}\d{1,6}(?:\t|: |→)(?=.*[,|\t])/
 const SEPARATORS = [/\|/g, /\t/g, / {2,}/g, /[,;](?! )/g]
 const RULE = /^[\s|+:=-]*$/
 const HEADING = /^[\p{L}\d#_ ./()-]{0,40}$/u
-/** The row above a password's, where each row is a name and its value. */
+/** In a table of names and values, this matches the row above the password's row. */
 const ROW_OF_A_LOGIN = /user|login|account|用户|[账帐]号/i
 const COLUMNS_BEFORE = /(?<=into \S{1,80} ?\(([\w\s,"`]{0,300}))/diy
 const COLUMNS_AFTER = /[\w\s,"`]{0,300}/y
@@ -40,7 +40,7 @@ function cellsOf(text: string, { start, end }: Span, separator: RegExp): Cell[] 
   return cells
 }
 
-/** Under a password's heading any one word is secret; under a token's, only more than a name. */
+/** Under a password heading, any single word is secret. Under a token heading, the word must look generated or chosen. */
 function secretIn(text: string, cell: Cell | undefined, heading: string): Secret[] {
   const word = cell && /^(?:\S+ \/ )?([!-~]{4,})$/.exec(cell.text)?.[1]
   if (!word) return []
@@ -108,7 +108,7 @@ function readFromLine(text: string, { start, end }: Span, found: Secret[]): numb
   return end
 }
 
-/** Values that the heading of their column gives away, or the first cell of their row. */
+/** Finds secrets in tables, by the heading of their column or the first cell of their row. */
 export function findInTables(sifted: SiftedText): Secret[] {
   const { text } = sifted
   const found: Secret[] = []

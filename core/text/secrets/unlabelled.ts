@@ -12,11 +12,11 @@ const LOGIN_WORDS = anyOf([
 ])
 const STOCK_USERS = /\badmin(?:istrator)?\b|\broot\b/i
 const CUES = new Cues(anyOf([PASSWORD_WORDS, LOGIN_WORDS, STOCK_USERS], 'i'))
-/** How far from such a word its password may stand, on the same line and not in the next command. */
+/** How many characters from a cue its password may be. It must be on the same line and in the same command. */
 const BEFORE = 50
 const AFTER = 100
 
-/** What is named after these is a machine, a user or a place. */
+/** A word that follows one of these names a machine, a user or a place. */
 const NAMES_SOMETHING_ELSE =
   /(?<=(?:\b(?:for|of|on|in|into|at|from|as|user(?:name)?|host|server|login|id|name|ref|by)|用户名?|[账帐]号|服务器|主机)["'`]?[ :=：]{0,2}["'`]?)/iy
 /** A user's name and what joins it to the password: `bob with`, `'bob', '`, `bob / `, `bob:`. */
@@ -29,12 +29,12 @@ const AFTER_A_USER = anyOf(
 )
 const AFTER_A_STOCK_USER =
   /(?<=(?:^|[^\w/.-])(?<!chown (?:-R )?|\b(?:cd|ls|checkout|switch|merge) )(?:admin(?:istrator)?|root)["'`*]{0,2}(?: ?[/／] ?|:| with |["'], ?(?:["']\S{1,60}@\S{1,60}, ?)?(?=["']))["'`*]{0,2})/iy
-/** How a password is brought in after the word for it, or explained before. */
+/** `INTRODUCED` matches the text before a password that follows its cue. `EXPLAINED` is for one that precedes its cue. */
 const INTRODUCED =
   /(?<=(?:\b(?:is|was|be|to|now|with|use|try|old|new|key|pwd?|pass(?:w(?:or)?d)?|admin|root)|'s|[:=/>|→：是为為成码碼令用和入了は]| -) ?\*{0,2}|["'`“‘「(（])/iy
 const EXPLAINED = /["'`*]{0,2} ?(?:(?:is|was|as)\b|for (?:the|my|a) passw|就?是|[作做]?[为為]|当)/y
 
-/** With no word to speak for it, a password shows by a symbol in it or by the pair that it ends. */
+/** Without a cue, a password is found by a symbol in it, or as the second half of a `user / password` pair. */
 const SIGNS = /[!@#$%^&](?<=[A-Za-z\d].)/g
 const PAIR_CUES = new Cues(/ \/ |-p /)
 const IN_A_PAIR = /(?<=(?:^|[\s`(|'"])[\w.@-]{2,60}`?(?: ?\/ ?|:)`?)/y
@@ -66,7 +66,7 @@ function surroundings(text: string, start: number, end: number): Span {
   return { start: start - before.length + before.lastIndexOf('\n') + 1, end: end + (commandEnd < 0 ? AFTER : commandEnd) }
 }
 
-/** Passwords that no label is tied to. Their own shape gives them away, with the help of a word nearby such as "log in". */
+/** Finds passwords that have no label, by their shape and by nearby words such as "log in". */
 export function findUnlabelled(sifted: SiftedText): Secret[] {
   const { text } = sifted
   const found: Secret[] = []

@@ -3,12 +3,12 @@ import { looksRandom } from './value-shape.ts'
 
 /** Shorter values would match by chance, so they are masked only beside their label. */
 export const MIN_VALUE_LENGTH = 4
-/** A generated value is also known by any piece this long, so that a cut or wrapped copy does not survive. */
+/** A generated value is also found by its pieces of this length, so that a cut or wrapped copy is masked too. */
 const PIECE = 8
 const SHORTEST_CUT_COPY = 12
 /** A long value is looked up by its end, and then compared in full. */
 const LONGEST_NEEDLE = 64
-/** Such a value is also a part of many words and numbers. */
+/** Such a value also occurs inside many words and numbers, so it must match as a whole word. */
 const SHORT_AND_PLAIN = /^(?:[a-z]{0,5}|\d{0,7})$/
 const HASHES = 1 << 16
 
@@ -32,7 +32,7 @@ function spellings(value: string): string[] {
 /** Finds any number of values in one pass over a text: as they are, escaped or encoded, and with `inPieces` also cut short. */
 export class ValueFinder {
   readonly #origins = new Map<string, Origin>()
-  /** By the hash of a needle's first characters. The table answers for most places in a text, far faster than the map. */
+  /** Needle lengths, by the hash of a needle's start. `#mayStart` rules out most positions far faster than this map. */
   readonly #lengths = new Map<number, number[]>()
   #mayStart: Uint8Array | undefined
   readonly #inPieces: boolean
@@ -85,7 +85,7 @@ export class ValueFinder {
   }
 }
 
-/** As far around `index` as the text agrees with the value. */
+/** Extends a match at `index` in both directions, as far as the text equals the value. */
 function widened(text: string, index: number, { value, offset }: Origin, floor: number): Span {
   const first = index - offset
   let [start, end] = [index, index]

@@ -1,6 +1,6 @@
 import { anyOf } from './span.ts'
 
-/** A value's shape shows in its first characters; looking no further keeps the patterns below cheap. */
+/** The first characters are enough to judge a value's shape, and the limit keeps the patterns below fast. */
 const SAMPLE = 200
 
 const REFERENCE = anyOf([
