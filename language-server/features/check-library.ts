@@ -9,12 +9,12 @@ import { toLsp, uriOf } from '../lsp/convert.ts'
 import { CHECK_LIBRARY_COMMAND, type LibrarySummary } from '../lsp/protocol.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 
-/** Check Library: the diagnostics of the skills that are not open. Once asked for, they follow the disk. */
+/** The Check Library command: reports on skills that are not open. After the first run, reports follow changes on disk. */
 export class LibraryCheck {
   readonly #workspace: Workspace
   /** The files that have diagnostics. */
   readonly #shown = new Map<string, Report>()
-  /** The folders inside the skills whose findings are about their files. A root's own watcher does not look that deep. */
+  /** Watches the subfolders of skills that have findings about resources. A root's watcher does not look that deep. */
   readonly #resources: FolderWatch
   readonly #watchedFor = new Map<string, string[]>()
   #roots: Root[] = []
@@ -40,7 +40,7 @@ export class LibraryCheck {
     work.catch((error: unknown) => this.#workspace.logError(error))
   }
 
-  /** Goes on reporting a skill that was closed, if it is in the library that was checked. */
+  /** Keeps reporting on a skill after its editor closes. Returns false if the skill is not in the checked library. */
   takeOver(path: string | undefined): boolean {
     const entry = path === undefined ? undefined : this.#entryOf(path)
     if (!entry) return false
@@ -72,7 +72,7 @@ export class LibraryCheck {
     }
   }
 
-  /** One after another, so that an older answer never replaces a newer one. */
+  /** Checks run one at a time, so that an older result never replaces a newer one. */
   #check(scope: string[], signal?: AbortSignal): Promise<Report[]> {
     const work = this.#queue.then(async () => {
       const { desk, cwds, ignored } = this.#workspace.settings
@@ -83,7 +83,7 @@ export class LibraryCheck {
         this.#shown.set(report.path, report)
         this.#publish(report.path, report.diagnostics)
       }
-      // A file may have come between the check and the watch.
+      // A file may have been created between the check and the start of the watch.
       this.#follow(faulty.filter((report) => this.#watchResources(report)).map(({ path }) => path))
       return reports
     })
@@ -91,7 +91,7 @@ export class LibraryCheck {
     return work
   }
 
-  /** Answers whether any folder was not watched before. */
+  /** Returns true if any folder was not watched before. */
   #watchResources({ path, diagnostics }: Report): boolean {
     if (!path.endsWith(SKILL_FILE) || !diagnostics.some(({ code }) => /^(?:link|mention|path)\./.test(code))) return false
     const folders = foldersBelow(dirname(path), new Disk())
@@ -115,7 +115,7 @@ export class LibraryCheck {
     void this.#workspace.connection.sendDiagnostics({ uri: uriOf(path), diagnostics: diagnostics.map(toLsp) })
   }
 
-  /** A change elsewhere can bring these back into use. */
+  /** The hidden skills. A change to another skill can make DSH use them again. */
   #hidden(): string[] {
     return [...this.#shown.values()]
       .filter(({ diagnostics }) => diagnostics.some(({ code }) => code === 'name.hidden'))

@@ -22,7 +22,7 @@ export function serveCodeActions(workspace: Workspace): void {
     const { document } = skill
     const { hasClientCommands } = workspace.settings
     const span = { start: document.offsetAt(range.start), end: document.offsetAt(range.end) }
-    // An error is often one character wide, so anywhere on its lines will do.
+    // An error is often one character wide, so its fixes are offered anywhere on its lines.
     const lines = { start: lineAt(document.getText(), span.start).start, end: lineAt(document.getText(), span.end).end }
     const findings = findingsOf(workspace, skill).filter((each) => touches(each, each.severity === 'error' ? lines : span))
     const actions = findings.flatMap((each) => [
@@ -30,7 +30,7 @@ export function serveCodeActions(workspace: Workspace): void {
       ...actionsFor(document, each, hasClientCommands),
     ])
     const isWanted = ({ kind }: CodeAction): boolean => context.only?.some((only) => `${kind}.`.startsWith(`${only}.`)) ?? true
-    // Only VS Code keeps source actions and quick fixes in menus of their own.
+    // Only VS Code shows source actions and quick fixes in separate menus.
     const allFixes = fixAll(skill, findings).filter(isWanted)
     return [...actions.filter(isWanted), ...(hasClientCommands ? allFixes : allFixes.slice(0, 1))]
   })
@@ -69,8 +69,8 @@ function createFile({ settings }: Workspace, { document, place }: OpenSkill, fin
   ]
 }
 
-/** A source action, and also a quick fix where it would mend more than the error at hand. */
-function fixAll({ document, checked, place }: OpenSkill, atHand: Finding[]): CodeAction[] {
+/** Offers Fix All as a source action, and also as a quick fix if it repairs more than the error at the cursor. */
+function fixAll({ document, checked, place }: OpenSkill, findingsAtCursor: Finding[]): CodeAction[] {
   if (!checked.errors.some(({ fix }) => fix)) return []
   const repaired = repairSkill(checked.text, place?.folderName)
   if (repaired === checked.text) return []
@@ -79,7 +79,7 @@ function fixAll({ document, checked, place }: OpenSkill, atHand: Finding[]): Cod
     ? t('Fix all that keeps DSH from loading this skill')
     : t('Fix the errors that have one right answer')
   const action = { title, edit }
-  const single = atHand.find(({ fix }) => fix)?.fix
+  const single = findingsAtCursor.find(({ fix }) => fix)?.fix
   const mendsMore = single && applyEdits(checked.text, single.edits) !== repaired
   return [{ ...action, kind: FIX_ALL }, ...(mendsMore ? [{ ...action, kind: CodeActionKind.QuickFix }] : [])]
 }

@@ -13,7 +13,7 @@ import { keyContext } from './key-context.ts'
 import { keysUnder } from './key-help.ts'
 
 export const COMPLETION_TRIGGERS = ['/', '(', '`', '#', ' ']
-/** Past this the editor is told to ask again as the person types. */
+/** With more items than this, the list is marked incomplete, so the editor asks again as the person types. */
 const MAX_ITEMS = 200
 const SUGGEST_AGAIN = { title: '', command: 'editor.action.triggerSuggest' }
 

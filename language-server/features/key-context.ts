@@ -9,7 +9,7 @@ export interface KeyContext {
 
 const KEY_LINE = /^( *)(- +)?([\w-]+)\s*:/
 
-/** Where a key that starts at `offset` stands. It goes by indentation, since YAML that is being typed seldom parses. */
+/** The context of the key at `offset`. It relies on indentation, because YAML that is being typed seldom parses. */
 export function keyContext(text: string, yaml: Span, offset: number): KeyContext {
   const own = lineAt(text, offset)
   const keys = [...linesIn(text, yaml)].flatMap((line) => {

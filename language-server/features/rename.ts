@@ -49,7 +49,7 @@ export function serveRename(workspace: Workspace): void {
   })
 
   connection.onRenameRequest(({ textDocument, position, newName }) =>
-    answering(() => {
+    withLspErrors(() => {
       const skill = workspace.skillIn(textDocument)
       if (!skill) return undefined
       const name = nameEntryAt(skill.checked, skill.document.offsetAt(position))
@@ -60,7 +60,7 @@ export function serveRename(workspace: Workspace): void {
   )
 
   connection.workspace.onWillRenameFiles(({ files }) =>
-    answering(() => {
+    withLspErrors(() => {
       const moves = files.flatMap(({ oldUri, newUri }) => {
         const [from, to] = [pathOf(oldUri), pathOf(newUri)]
         return from && to && basename(from) !== SKILL_FILE ? { from, to } : []
@@ -72,7 +72,7 @@ export function serveRename(workspace: Workspace): void {
   )
 }
 
-async function answering<T>(work: () => T | Promise<T>): Promise<T> {
+async function withLspErrors<T>(work: () => T | Promise<T>): Promise<T> {
   try {
     return await work()
   } catch (error) {
@@ -80,7 +80,7 @@ async function answering<T>(work: () => T | Promise<T>): Promise<T> {
   }
 }
 
-/** Files outside the skill's folder may serve other skills, whose mentions we would not mend. */
+/** Only the skill's own files can be renamed. Other skills may use files outside its folder, and we would not update them. */
 function ownResourceAt(skill: OpenSkill, position: Position): Reference | undefined {
   const reference = referenceAt(skill, position)
   const [own, target] = [skill.place?.path, reference?.target?.path]
@@ -104,7 +104,7 @@ function renameResource(workspace: Workspace, { place }: OpenSkill, { target }: 
   return { documentChanges: [...mentionEdits(workspace, place!.path, [move]), moving] }
 }
 
-/** Whether another file has the path but for case, which Windows and macOS cannot tell apart, or stands where a folder must. */
+/** Whether another file has the same path ignoring case (as on Windows and macOS), or a file occupies a parent folder's path. */
 function clashes(folder: string, path: string, { from }: Move): boolean {
   const disk = new Disk()
   const namesake = disk.resolve([folder], path)
@@ -116,12 +116,12 @@ function isRespelling({ from, to }: Move): boolean {
   return from.toLowerCase() === to.toLowerCase()
 }
 
-async function renameSkillAt(workspace: Workspace, skill: OpenSkill, entry: YamlPair, name: string): Promise<WorkspaceEdit> {
+async function renameSkillAt(workspace: Workspace, skill: OpenSkill, pair: YamlPair, name: string): Promise<WorkspaceEdit> {
   requireSkillName(name)
   const { place, checked, document } = skill
   if (place && isOnShelf(place)) return renameInRoot(workspace, place.path, checked.text, name)
-  const nameEdit = documentEdit(document, [replaceValue(checked.yaml!, entry, writeScalar(name))], document.version)
-  // Outside a root there is no selection or history to keep, and a folder of another name may be a whole repository.
+  const nameEdit = documentEdit(document, [replaceValue(checked.yaml!, pair, writeScalar(name))], document.version)
+  // Outside a root there is no selection or history to keep. A folder with another name may be a repository, so it stays.
   const folder =
     place && !place.candidateId && place.folderName === checked.name && name !== checked.name ? dirname(place.path) : undefined
   const moves = folder && !workspace.settings.cwds.some((cwd) => isInside(folder, cwd))
@@ -132,7 +132,7 @@ async function renameSkillAt(workspace: Workspace, skill: OpenSkill, entry: Yaml
   }
 }
 
-/** The journal makes the change, so that it is atomic and Undo reverses it. The editor is only shown the result. */
+/** Renames through the journal, so that the change is atomic and can be undone. The editor only opens the result. */
 async function renameInRoot(
   { connection, settings }: Workspace,
   path: string,
@@ -150,13 +150,13 @@ function renameFile({ settings }: Workspace, { from, to }: Move): RenameFile {
   if (!settings.client.workspace?.workspaceEdit?.resourceOperations?.includes('rename')) {
     throw new Refusal('invalid', t('This editor cannot rename files for a language server.'))
   }
-  // On a disk that ignores case, a file is in the way of its own new spelling.
+  // On a case-insensitive disk, `existsSync` would find the file itself under its new spelling.
   const isTaken = isRespelling({ from, to }) ? listFolder(dirname(to)).includes(basename(to)) : existsSync(to)
   if (isTaken) throw new Refusal('name-taken', t('{0} already exists. Nothing was moved.', to))
   return RenameFile.create(uriOf(from), uriOf(to))
 }
 
-/** Mends the skill file and, where it has a folder to itself, the Markdown files beside it. */
+/** Updates the paths in the skill file and, unless the skill is flat, in the other Markdown files of its folder. */
 function mentionEdits(workspace: Workspace, skillPath: string, moves: Move[]): TextDocumentEdit[] {
   const folder = dirname(skillPath)
   return (basename(skillPath) === SKILL_FILE ? markdownFilesIn(folder) : [skillPath]).flatMap((path) => {

@@ -51,7 +51,7 @@ export function toLsp({ code, severity, message, range, relatedPath }: Reported)
   }
 }
 
-/** Shows a user's text in Markdown with none of it taking effect. */
+/** Wraps a user's text in a code block, so that none of it is rendered as Markdown. */
 export function codeBlock(text: string, language = 'text'): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
   const fence = '`'.repeat(longest + 1)

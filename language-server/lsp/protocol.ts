@@ -20,10 +20,10 @@ export interface LibrarySummary {
   skills: number
   broken: number
   withWarnings: number
-  /** Past a limit of ours. */
+  /** The number of skills that are over one of our limits. */
   unchecked: number
 }
 
-/** Commands of the client, which code actions name. The first takes a code. */
+/** Client commands that code actions use. The first takes a check code as its argument. */
 export const IGNORE_CHECK_COMMAND = 'skillDesk.ignoreCheck'
 export const CHANGE_ENCODING_COMMAND = 'workbench.action.editor.changeEncoding'

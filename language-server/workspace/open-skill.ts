@@ -28,7 +28,7 @@ interface Analysis {
   references?: Reference[]
 }
 
-/** A skill in the editor. What is known of it lasts until its text changes, or a folder that was read for it. */
+/** A skill that is open in the editor. Its analysis is cached until its text changes, or a folder that was read changes. */
 export class OpenSkill {
   readonly document: TextDocument
   /** Absent for a document that is not a file. */
@@ -59,7 +59,7 @@ export class OpenSkill {
     return (analysis.references ??= findResolved(analysis.markdown, this.around))
   }
 
-  /** What is wrong with the saved file that the editor hides, since it decodes the bytes and evens out the line ends. */
+  /** A fault in the saved bytes. The editor hides such faults, because it decodes the file and normalizes line ends. */
   get savedFault(): Finding | undefined {
     const { text, errors } = this.checked
     const fault = this.#savedFault

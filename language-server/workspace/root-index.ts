@@ -5,7 +5,7 @@ import type { Skill } from '../../core/library/skills/skill.ts'
 import { watchRoots } from '../../core/library/skills/watch-roots.ts'
 import type { WatchListener } from '../../core/store/watch.ts'
 
-/** The skills that DSH loads from one root, by name, kept current in the background. A keystroke only ever looks one up. */
+/** The skills that DSH loads from one root, by name. It updates in the background, so a keystroke never causes a scan. */
 export class RootIndex {
   byName = new Map<string, Skill[]>()
   faults: RootFault[] = []
@@ -17,7 +17,7 @@ export class RootIndex {
   #scanning: Promise<void> = Promise.resolve()
   #isQueued = false
 
-  /** `listener.onChange` is called after each reading, with the paths that led to it. */
+  /** `listener.onChange` is called after each scan, with the changed paths that caused it. */
   constructor(root: Root, listener: WatchListener<string>) {
     this.#root = root
     this.#listener = listener

@@ -14,7 +14,7 @@ export interface Settings {
   client: ClientCapabilities
 }
 
-/** One wrong option must not cost the others. */
+/** An invalid option is dropped, and the other options still apply. */
 function lenient<T extends z.ZodMiniType>(schema: T): z.ZodMiniCatch<z.ZodMiniOptional<T>> {
   return z.catch(z.optional(schema), undefined)
 }
@@ -45,7 +45,7 @@ export function readSettings(params: InitializeParams): Settings {
   }
 }
 
-/** The codes that a change of configuration switches off, if it speaks of them. */
+/** The check codes that a configuration switches off, or undefined if it has no such setting. */
 export function ignoredIn(configuration: unknown): string[] | undefined {
   return Configuration.safeParse(configuration).data?.skillDesk.checks.ignore
 }

@@ -17,7 +17,7 @@ interface Events {
   /** The text of an open skill changed, or something that its findings depend on. */
   stale: [OpenSkill]
   closed: [OpenSkill]
-  /** Files changed in a root; with no paths, the settings did. */
+  /** Files changed in a root. Undefined `paths` means that the settings changed. */
   library: [paths: string[] | undefined]
 }
 
@@ -65,7 +65,7 @@ export class Workspace extends EventEmitter<Events> {
     return skill.place?.root ? rootsAround(desk, skill.place.root, cwds) : listRoots(desk, { cwds })
   }
 
-  /** A root is read when it is first asked for. Until then it looks empty. */
+  /** The first call for a root starts its scan. The index is empty until the scan ends. */
   indexOf(root: Root): RootIndex {
     let index = this.#indexes.get(root.path)
     if (!index) {
@@ -75,7 +75,7 @@ export class Workspace extends EventEmitter<Events> {
     return index
   }
 
-  /** Gives the skill that `/name` means in `skill`. */
+  /** Returns a function that finds the skill that `/name` refers to in `skill`. */
   async skillFinder(skill: OpenSkill): Promise<(name: string) => Skill | undefined> {
     const roots = this.rootsOf(skill)
     await Promise.all(roots.map((root) => this.indexOf(root).ready))
@@ -91,7 +91,7 @@ export class Workspace extends EventEmitter<Events> {
     this.connection.console.error(error instanceof Error && error.stack ? error.stack : messageOf(error))
   }
 
-  /** In a repository of skills, a name means the folder next door. */
+  /** In a repository of skills, a name refers to the sibling folder with that name. */
   #sibling({ place, around }: OpenSkill, name: string): Skill | undefined {
     if (!place || place.root || place.candidateId) return undefined
     const parent = dirname(dirname(place.path))

@@ -39,7 +39,7 @@ export async function checkFiles(desk: Desk, request: CheckRequest): Promise<Rep
     }
   }
   await collectInSlices(checkEach(), request.signal)
-  // Which skills are hidden is known only once all names are, so those few are checked again.
+  // Hidden skills are known only after all names are read, so they are checked a second time.
   for (const [location, winner] of await findHiddenAmongChecked(desk, request, loaded)) {
     const { report } = checkFile(desk, disk, request, location, winner)
     if (report) reports.set(report.path, report)
@@ -49,9 +49,9 @@ export async function checkFiles(desk: Desk, request: CheckRequest): Promise<Rep
 }
 
 interface CheckedFile {
-  /** Absent for a README, which is no skill. */
+  /** Absent for a README, which is not a skill. */
   report?: Report
-  /** The name under which DSH would load it. Absent where DSH drops it, and for a candidate. */
+  /** The name under which DSH would load the file. Absent for a broken skill and for a candidate. */
   name?: string | undefined
 }
 

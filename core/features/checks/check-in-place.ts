@@ -8,16 +8,16 @@ import { type CheckedSkill, checkSkill } from './check-skill.ts'
 import type { SkillLocation } from './place.ts'
 import type { Surroundings } from './resources/references.ts'
 
-/** Every check but those that need the other skills. */
-export function checkInPlace(source: string | Uint8Array, place: SkillLocation, around: Surroundings): CheckedSkill {
-  const skill = checkSkill(source, { folderName: place.folderName, ...around })
-  const misplaced = layoutFault(place, skill.text)
+/** Runs every check that does not depend on other skills. */
+export function checkInPlace(source: string | Uint8Array, location: SkillLocation, around: Surroundings): CheckedSkill {
+  const skill = checkSkill(source, { folderName: location.folderName, ...around })
+  const misplaced = layoutFault(location, skill.text)
   // A candidate gets its folder, from its name, only when it is accepted.
-  const findings = skill.findings.filter(({ code }) => code !== 'name.folder-mismatch' || place.candidateId === undefined)
+  const findings = skill.findings.filter(({ code }) => code !== 'name.folder-mismatch' || location.candidateId === undefined)
   return {
     ...skill,
     errors: [...misplaced, ...skill.errors],
-    findings: [...misplaced, ...findings, ...ignoredRoot(place, skill.text)],
+    findings: [...misplaced, ...findings, ...ignoredRoot(location, skill.text)],
   }
 }
 

@@ -19,16 +19,16 @@ export interface CheckOptions {
 }
 
 export interface CheckedSkill extends SkillSource {
-  /** Where it is valid. */
+  /** Undefined if the name is missing or invalid. */
   name: string | undefined
   /** The errors, then the warnings and hints. */
   findings: Finding[]
 }
 
-/** More of one kind in one file tell a person nothing new. */
+/** More findings of one kind in one file would tell the person nothing new. */
 const MAX_FINDINGS_OF_A_KIND = 200
 
-/** All that a skill's text and the files beside it can show. `checkInPlace` adds what depends on where it lies. */
+/** Checks a skill's text and the files beside it. `checkInPlace` adds the checks that depend on the skill's location. */
 export function checkSkill(source: string | Uint8Array, options: CheckOptions = {}): CheckedSkill {
   const { folderName, resourceFolders = [], disk = new Disk() } = options
   const skill = readSkillSource(source, folderName)
@@ -40,7 +40,7 @@ export function checkSkill(source: string | Uint8Array, options: CheckOptions = 
   const kinds = [secrets, invisibleWarnings(text), machinePathWarnings(text)]
   if (yaml && data) {
     const mismatch = name && folderName !== undefined ? folderMismatch(yaml, name, folderName) : undefined
-    // A description that is all comment is an error already.
+    // A description that YAML reads entirely as a comment is already reported as an error.
     const cuts = cutValues(text, yaml).filter((cut) => !errors.some(({ start }) => start === cut.start))
     kinds.push(cuts, descriptionWarnings(yaml, data), keyWarnings(yaml, data), mismatch ? [mismatch] : [])
   }

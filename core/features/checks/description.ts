@@ -17,7 +17,7 @@ const PIECES = {
   plain: /\S+/g,
 }
 
-/** What the catalog, which is all that the model chooses a skill by, will not show. */
+/** Warns about text that the catalog will not show. The model chooses a skill from the catalog alone. */
 export function descriptionWarnings(yaml: YamlBlock, data: Record<string, unknown>): Finding[] {
   const { description, whenToUse } = data
   if (typeof description !== 'string' || description === '' || readFlag(data['disable-model-invocation'])) return []
@@ -33,8 +33,8 @@ function blank(yaml: YamlBlock, description: string): Finding | undefined {
 
 function tooLong(yaml: YamlBlock, description: string): Finding | undefined {
   const line = description.length > CATALOG_DESCRIPTION_CHARS ? description.replace(/\s\s+|[^\S ]/g, ' ').trim() : ''
-  const entry = line.length > CATALOG_DESCRIPTION_CHARS ? yaml.entry('description') : undefined
-  if (!entry) return undefined
+  const pair = line.length > CATALOG_DESCRIPTION_CHARS ? yaml.entry('description') : undefined
+  if (!pair) return undefined
   // Half an emoji at the cut is shown as U+FFFD, and counts as unseen.
   const shown = catalogDescription(line.slice(0, CATALOG_DESCRIPTION_CHARS + 2))
     .slice(0, -'...'.length)
@@ -44,14 +44,14 @@ function tooLong(yaml: YamlBlock, description: string): Finding | undefined {
     CATALOG_DESCRIPTION_CHARS,
     line.length,
   )
-  return finding('description.too-long', spanAfter(yaml, entry, shown.replaceAll(' ', '').length), message)
+  return finding('description.too-long', spanAfter(yaml, pair, shown.replaceAll(' ', '').length), message)
 }
 
 /** The source of a value after its first `count` characters. White space is not counted, because YAML folds it. */
-function spanAfter(yaml: YamlBlock, entry: YamlPair, count: number): Span {
-  const source = yaml.textOf(entry.value)
+function spanAfter(yaml: YamlBlock, pair: YamlPair, count: number): Span {
+  const source = yaml.textOf(pair.value)
   const style = styleOf(source)
-  if (style === 'other') return entry.value
+  if (style === 'other') return pair.value
   const isQuoted = style === 'double' || style === 'single'
   const pieces = new RegExp(PIECES[style])
   pieces.lastIndex = style === 'block' ? source.indexOf('\n') : Number(isQuoted)
@@ -60,11 +60,11 @@ function spanAfter(yaml: YamlBlock, entry: YamlPair, count: number): Span {
     const length = groups?.escape === undefined ? piece.length : lengthOfEscape(piece)
     if (length > left) {
       const start = index + (groups?.escape === undefined ? left : 0)
-      return { start: entry.value.start + start, end: entry.value.end - Number(isQuoted) }
+      return { start: pair.value.start + start, end: pair.value.end - Number(isQuoted) }
     }
     left -= length
   }
-  return entry.value
+  return pair.value
 }
 
 function lengthOfEscape(escape: string): number {
@@ -75,13 +75,13 @@ function lengthOfEscape(escape: string): number {
 function unseenTriggers(yaml: YamlBlock, description: string, whenToUse: unknown): Finding | undefined {
   if (typeof whenToUse !== 'string' || whenToUse.trim() === '') return undefined
   if (SAYS_WHEN.test(description) || description.toLowerCase().includes(whenToUse.trim().toLowerCase())) return undefined
-  const [entry, target] = [yaml.entry('whenToUse'), yaml.entry('description')]
-  if (!entry || !target) return undefined
+  const [pair, target] = [yaml.entry('whenToUse'), yaml.entry('description')]
+  if (!pair || !target) return undefined
   const joined = `${description.trim().replace(/(?<=[a-z\d)])$/i, '.')} ${whenToUse.trim()}`
-  const edits = [replaceValue(yaml, target, writeScalar(joined)), removeEntry(yaml, entry)]
+  const edits = [replaceValue(yaml, target, writeScalar(joined)), removeEntry(yaml, pair)]
   const move = { title: t('Move it into the description'), edits }
   const message = t(
     'DSH never shows "whenToUse" to the model, and the description does not say when to use this skill. Put the triggers in the description.',
   )
-  return finding('when-to-use.unseen', entry.key, message, { choices: [move] })
+  return finding('when-to-use.unseen', pair.key, message, { choices: [move] })
 }

@@ -13,7 +13,7 @@ import { type Disk, readSmallText, SKIPPED_FOLDERS } from './resources/disk.ts'
 export interface PathsToCheck {
   /** Absolute paths of files and folders. */
   paths: string[]
-  /** The paths were not named by a person: one that is missing, or is no skill, is passed over. */
+  /** True if no person named the paths. A path that is missing or is not a skill is then skipped. */
   isScan?: boolean
 }
 
@@ -22,16 +22,16 @@ export interface Loop {
   loop: string
 }
 
-/** Enough for a linked `.dsh` to show its skills, and too little for a link to `/` to cost much. */
+/** Deep enough to find the skills in a linked `.dsh`, and shallow enough that a link to `/` costs little. */
 const DEPTH_BEHIND_A_LINK = 2
 const HAS_SKILL_KEYS = /^\s*---[^]{0,4096}?\n(?:name|description)[ \t]*:/
 const DECLARED_NAME = /^name[ \t]*[:：][ \t]*["']?([\w-]+)/m
 const DOCUMENT_NAME = /^[A-Z][A-Z\d_.-]+(?:\.[\w-]+)?\.md$/
 const PROJECT_FILES = ['.git', 'package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod']
 
-/** One place for each file. Of several, it is the first in a root, where DSH reads it, or else one that no link leads to. */
+/** Keeps one location per real file. Prefers the first that DSH reads in a root, then a path without links. */
 export function withoutDoubles(found: (SkillLocation | Loop)[]): (SkillLocation | Loop)[] {
-  const rank = (place: SkillLocation): number => (isOnShelf(place) ? 2 : Number(place.path === place.realPath))
+  const rank = (location: SkillLocation): number => (isOnShelf(location) ? 2 : Number(location.path === location.realPath))
   const best = new Map<string, SkillLocation | Loop>()
   for (const each of found) {
     const key = 'loop' in each ? each.loop : (each.realPath ?? each.path)
@@ -41,14 +41,14 @@ export function withoutDoubles(found: (SkillLocation | Loop)[]): (SkillLocation 
   return [...best.values()]
 }
 
-/** The files at and below the paths that are meant as skills, with those that lie where DSH does not look. */
+/** Finds the files at or below the paths that are meant as skills, including files in places that DSH does not read. */
 export function* findSkillFiles(desk: Desk, disk: Disk, { paths, isScan }: PathsToCheck): Generator<SkillLocation | Loop> {
   for (const path of new Set(paths)) {
     try {
       const stats = unlessMissing(() => statSync(path))
-      const place = stats?.isFile() ? (isScan ? locationOf : locationOfNamedFile)(desk, path) : undefined
+      const location = stats?.isFile() ? (isScan ? locationOf : locationOfNamedFile)(desk, path) : undefined
       if (stats?.isDirectory()) yield* findBelow(desk, disk, path)
-      else if (place) yield place
+      else if (location) yield location
       else if (!isScan) throw new Refusal('not-found', t('There is no file or folder at {0}.', path))
     } catch (error) {
       if (errnoOf(error) !== 'ELOOP') throw error
@@ -67,15 +67,15 @@ function* findBelow(desk: Desk, disk: Disk, top: string): Generator<SkillLocatio
     const mayBeRoot = folder === top || folder.endsWith(`${sep}skills`) || folder === desk.bundledRoot
     const root = inherited ?? (mayBeRoot ? rootContaining(desk, folder) : undefined)
     const listing = disk.list(folder)
-    // Below a skill in a root lie only its resources, and a SKILL.md among them is an example or a template.
+    // A skill's folder holds only its resources. A deeper SKILL.md is an example or a template.
     const isSkill = root !== undefined && folder !== root.path && listing.has(SKILL_FILE)
     for (const entry of isSkill ? [listing.get(SKILL_FILE)!] : listing.values()) {
       const path = folder.endsWith(sep) ? folder + entry.name : folder + sep + entry.name
       const kind = kindOf(entry, folder, path)
       if (kind === 'loop' && isOpenedByDsh(entry.name, folder, root)) yield { loop: path }
-      const place = kind === 'file' ? placeIfSkill(entry.name, path, folder, root) : undefined
+      const location = kind === 'file' ? locationIfSkill(entry.name, path, folder, root) : undefined
       const realPath = (): string => (entry.isSymbolicLink() ? realpathSync(path) : realFolder + sep + entry.name)
-      if (place) yield { ...place, realPath: realPath() }
+      if (location) yield { ...location, realPath: realPath() }
       const isSkipped =
         (SKIPPED_FOLDERS.includes(entry.name) && folder !== root?.path) ||
         path === desk.stateDir ||
@@ -91,14 +91,14 @@ function* findBelow(desk: Desk, disk: Disk, top: string): Generator<SkillLocatio
     return name === SKILL_FILE || (folder === top && !disk.list(top).has(SKILL_FILE))
   }
 
-  function placeIfSkill(name: string, path: string, folder: string, root: Root | undefined): SkillLocation | undefined {
+  function locationIfSkill(name: string, path: string, folder: string, root: Root | undefined): SkillLocation | undefined {
     if (name === SKILL_FILE || folder === root?.path) return locationOf(desk, path, root)
     if (disk.list(folder).has(SKILL_FILE)) return undefined
     if (root || name.toLowerCase() === SKILL_FILE.toLowerCase()) return locationOf(desk, path, root)
     return folder === top && name.endsWith('.md') && isFlatSkill(name, path) ? locationOfNamedFile(desk, path) : undefined
   }
 
-  /** A folder that is checked by name may be a root of the user's own making. A repository's documents have front matter too. */
+  /** A named folder may be a custom root. In a project, documents have front matter too, so `name` must match the file name. */
   function isFlatSkill(name: string, path: string): boolean {
     const text = DOCUMENT_NAME.test(name) ? '' : (readSmallText(path) ?? '')
     if (!HAS_SKILL_KEYS.test(text)) return false
@@ -115,7 +115,7 @@ function kindOf(entry: Dirent, folder: string, path: string): 'file' | 'folder' 
     if (!target.isDirectory()) return target.isFile() ? 'file' : undefined
     return entry.isSymbolicLink() && isInside(realpathSync(path), realpathSync(folder)) ? undefined : 'folder'
   } catch (error) {
-    // DSH passes over a link to nothing.
+    // DSH skips a broken link.
     return errnoOf(error) === 'ELOOP' ? 'loop' : undefined
   }
 }

@@ -23,16 +23,18 @@ export interface FixResult {
 /** Repairs the skills that DSH drops, in place and as one change for Undo. No file moves, and a skill that loads is not touched. */
 export async function fixFiles(desk: Desk, search: PathsToCheck): Promise<FixResult> {
   const broken = withoutDoubles([...findSkillFiles(desk, new Disk(), search)]).filter(
-    (found): found is SkillLocation => 'path' in found && repaired(found) !== undefined,
+    (found): found is SkillLocation => 'path' in found && repairedText(found) !== undefined,
   )
   const readOnly = new Set(broken.filter(({ path }) => !isEditable(requireSkill(desk, path))))
-  const places = new Map(broken.filter((place) => !readOnly.has(place)).map((place) => [realpathSync(place.path), place]))
-  const fixed = places.size > 0 ? await transact(desk, () => journalRepairs(desk, [...places.values()])) : []
+  const locations = new Map(
+    broken.filter((location) => !readOnly.has(location)).map((location) => [realpathSync(location.path), location]),
+  )
+  const fixed = locations.size > 0 ? await transact(desk, () => journalRepairs(desk, [...locations.values()])) : []
   return { fixed, readOnly: [...readOnly].map(({ path }) => path) }
 }
 
-/** Undefined where there is nothing to repair, or DSH would still drop it. Bytes that are not UTF-8 would not survive being written back. */
-function repaired({ path, folderName, layout }: SkillLocation): string | undefined {
+/** The repaired text, if a repair makes the skill load. Non-UTF-8 files are left alone, as rewriting would corrupt them. */
+function repairedText({ path, folderName, layout }: SkillLocation): string | undefined {
   const bytes = readOrExplain(path)
   if ('code' in bytes || layout === 'wrong-name' || layout === 'too-deep') return undefined
   const { text, errors } = readSkillSource(bytes, folderName)
@@ -42,14 +44,14 @@ function repaired({ path, folderName, layout }: SkillLocation): string | undefin
 }
 
 /** Reads each file again, now that the lock is held. */
-function journalRepairs(desk: Desk, places: SkillLocation[]): string[] {
+function journalRepairs(desk: Desk, locations: SkillLocation[]): string[] {
   const changes = new ChangeSet(desk)
-  const repairs = places.flatMap((place) => {
-    const text = repaired(place)
+  const repairs = locations.flatMap((location) => {
+    const text = repairedText(location)
     if (text === undefined) return []
-    const { path } = place
+    const { path } = location
     const { id } = readRecord(desk, path)
-    const name = nameIn(parseSkill(text)) ?? place.folderName ?? ''
+    const name = nameIn(parseSkill(text)) ?? location.folderName ?? ''
     return changes.noteSkill({ id, name, path, before: captureText(changes, path), after: stageText(changes, path, text, id) })
   })
   if (repairs.length === 0) return []

@@ -8,7 +8,7 @@ import type { YamlBlock } from '../../text/front-matter/yaml-block.ts'
 import { writeScalar } from '../../text/front-matter/yaml-scalars.ts'
 import { readInputs } from '../../text/recipes/inputs.ts'
 
-/** Keys that DSH passes over although they were meant for it. Other agents' keys are left in peace. */
+/** Warns about keys that were meant for DSH but that DSH ignores. Other agents' keys are not reported. */
 export function keyWarnings(yaml: YamlBlock, data: Record<string, unknown>): Finding[] {
   const findings = Object.keys(data).flatMap((key) => nearMiss(yaml, data, key) ?? [])
   const { whenToUse, metadata } = data
@@ -31,24 +31,24 @@ function nearMiss(yaml: YamlBlock, data: Record<string, unknown>, key: string): 
   const intended = intendedKey(key)
   if (!intended) return undefined
   const isTaken = Object.hasOwn(data, intended)
-  // A missing name or description is an error already, and beside a present one this is another key.
-  const entry = intended === 'name' || intended === 'description' ? undefined : yaml.entry(key)
-  if (!entry) return undefined
-  const choices = isTaken ? undefined : [replacing(t('Change to "{0}"', intended), entry.key, intended)]
+  // A missing name or description is already an error. If the real key is present, the similar key is not a typo.
+  const pair = intended === 'name' || intended === 'description' ? undefined : yaml.entry(key)
+  if (!pair) return undefined
+  const choices = isTaken ? undefined : [replacing(t('Change to "{0}"', intended), pair.key, intended)]
   const message = t('DSH ignores the key "{0}". The one that it reads is "{1}".', excerpt(key), intended)
-  return finding('key.near-miss', entry.key, message, { choices })
+  return finding('key.near-miss', pair.key, message, { choices })
 }
 
 export function folderMismatch(yaml: YamlBlock, name: string, folderName: string): Finding | undefined {
-  const entry = name === folderName ? undefined : yaml.entry('name')
-  if (!entry) return undefined
+  const pair = name === folderName ? undefined : yaml.entry('name')
+  if (!pair) return undefined
   const choices = isSkillName(folderName)
-    ? [{ title: t('Name it "{0}"', folderName), edits: [replaceValue(yaml, entry, writeScalar(folderName))] }]
+    ? [{ title: t('Name it "{0}"', folderName), edits: [replaceValue(yaml, pair, writeScalar(folderName))] }]
     : undefined
   const message = t(
     'DSH calls this skill "{0}", although it is stored as "{1}". Make the two the same.',
     excerpt(name),
     excerpt(folderName),
   )
-  return finding('name.folder-mismatch', entry.value, message, { choices })
+  return finding('name.folder-mismatch', pair.value, message, { choices })
 }

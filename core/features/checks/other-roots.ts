@@ -1,4 +1,4 @@
-/** What the roots that DSH reads along with the checked skills mean for them. */
+/** Checks how other roots affect the checked skills. */
 
 import { existsSync } from 'node:fs'
 import { winnerAmong } from '../../library/skills/namesakes.ts'
@@ -17,28 +17,28 @@ export interface Loaded extends Contender {
   location: SkillLocation
 }
 
-/** Each checked skill that another hides, with the winner's path. Only the roots that could hold a winner are read. */
+/** Each checked skill that is hidden, with the winner's path. Only the roots that could hold a winner are read. */
 export async function findHiddenAmongChecked(
   desk: Desk,
   { paths, cwds, signal }: CheckRequest,
   checked: Loaded[],
 ): Promise<[SkillLocation, string][]> {
-  const contests = new Map(
+  const rivalRoots = new Map(
     distinct(checked.map(({ root }) => root)).map((root) => {
       const around = rootsAround(desk, root, cwds)
       return [root.path, around.slice(0, around.findIndex(({ path }) => path === root.path) + 1)]
     }),
   )
-  const unread = notCheckedWhole([...contests.values()].flat(), paths).filter(({ path }) => existsSync(path))
+  const unread = notCheckedWhole([...rivalRoots.values()].flat(), paths).filter(({ path }) => existsSync(path))
   const skills =
     unread.length > 0 ? (await (await import('../../library/skills/scan.ts')).scanLibrary(unread, signal)).skills : []
   const namesakes = byName([...checked, ...skills.filter(({ fields }) => fields)])
   const winners = new Map<string, string>()
   return checked.flatMap(({ name, root, path, location }) => {
     if (namesakes.get(name)!.length === 1) return []
-    const contest = `${name} ${root.path}`
-    if (!winners.has(contest)) winners.set(contest, winnerAmong(namesakes.get(name)!, contests.get(root.path)!)!.path)
-    const winner = winners.get(contest)!
+    const key = `${name} ${root.path}`
+    if (!winners.has(key)) winners.set(key, winnerAmong(namesakes.get(name)!, rivalRoots.get(root.path)!)!.path)
+    const winner = winners.get(key)!
     // Installers link one skill into several roots, and then nothing is hidden.
     return isSameRealPath(path, winner) ? [] : [[location, winner]]
   })

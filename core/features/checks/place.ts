@@ -4,15 +4,15 @@ import { candidateIdOf, rootContaining, SKILL_FILE, skillFileIn } from '../../li
 import type { Root } from '../../library/skills/roots.ts'
 import type { Desk } from '../../store/desk.ts'
 
-/** Where a file that is meant as a skill lies. */
+/** The location of a file that is meant as a skill. */
 export interface SkillLocation {
   path: string
   /** Absent for a candidate, and for a skill in no root, as in a repository of skills. */
   root: Root | undefined
   candidateId: string | undefined
-  /** `wrong-name` and `too-deep` are places where DSH does not look. */
+  /** DSH does not read a file whose layout is `wrong-name` or `too-deep`. */
   layout: 'folder' | 'flat' | 'wrong-name' | 'too-deep'
-  /** The name that the place gives the skill. */
+  /** The skill name that the folder or file name suggests. */
   folderName: string | undefined
   /** Set by a walk, which can reach one file by several links. */
   realPath?: string
@@ -21,7 +21,7 @@ export interface SkillLocation {
 const MARKDOWN_EXTENSION = /\.(?:md|markdown|mdx)(?:\.txt)?$/i
 const NEARLY_SKILL_FILE = /^skills?\.(?:md|markdown|mdx|txt)(?:\.txt|\.md)?$/i
 
-/** Undefined for a file that, by its path, is not meant as a skill. */
+/** Returns undefined if the path shows that the file is not meant as a skill. */
 export function locationOf(desk: Desk, given: string, root = rootContaining(desk, given)): SkillLocation | undefined {
   // On Windows an editor may write the root's path in another case.
   const path = !root || given.startsWith(root.path) ? given : join(root.path, relative(root.path, given))
@@ -31,7 +31,7 @@ export function locationOf(desk: Desk, given: string, root = rootContaining(desk
   return { path, root, candidateId: root ? undefined : candidateIdOf(desk, path), layout, folderName }
 }
 
-/** For a file that a person named themselves, which is a skill wherever it lies. */
+/** The location of a file that a person named explicitly. Such a file counts as a skill in any folder. */
 export function locationOfNamedFile(desk: Desk, path: string): SkillLocation {
   const root = rootContaining(desk, path)
   const layout = root || !path.endsWith('.md') ? 'wrong-name' : 'flat'

@@ -5,7 +5,7 @@ import { finding, type Finding } from '../../text/front-matter/finding.ts'
 import { tooLarge } from '../../text/front-matter/skill-source.ts'
 import { spanAt } from '../../text/text-edits.ts'
 
-/** A skill file's bytes, or why there are none to check. */
+/** Returns a skill file's bytes, or a finding that says why they cannot be read. */
 export function readOrExplain(path: string): Buffer | Finding {
   try {
     return readSkillFile(path)

@@ -19,7 +19,7 @@ export interface Diagnostic {
 /** What the checks say of one file. */
 export interface Report {
   path: string
-  /** `null` for a file past a limit of ours, which DSH may well load. */
+  /** `null` if the file is over one of our limits. DSH may still load it. */
   loads: boolean | null
   diagnostics: Diagnostic[]
 }

@@ -5,10 +5,10 @@ import { findSecrets } from '../../text/secrets/find.ts'
 import { type Span, spanAt, touches } from '../../text/text-edits.ts'
 
 const HOME_FOLDER = /(?:\/home\/|\/Users\/|\\Users\\{1,2})([\p{L}\p{N}_][\p{L}\p{N}_.-]*)(?=[\\/])[^\s"'`<>()[\]{}|,;，。]*/gu
-/** What stands before a home folder that starts a path, and not before one inside a URL or a relative path. */
+/** Matches the text before a home folder that starts a path. It rules out URLs and relative paths. */
 const PATH_START = /(?:^|[^\w./~})>\\-]|file:\/\/)((?:\/mnt)?\/[a-z]|\/?[A-Za-z]:\\?)?$/
 const ANYONE = /^(?:(?:your|my|some|app)?[-_]?(?:user)?[-_]?(?:name)?\d?|you|me|x+|foo|example|test|public|shared|default|all)$/i
-/** The same on every machine that runs the image or service. */
+/** These accounts are the same on every machine that runs the image or service. */
 const SERVICE_ACCOUNT = /^(?:app|agent|claude|coder|ec2-user|jovyan|linuxbrew|node|nonroot|runner|sandbox|site|ubuntu|vscode)$/
 
 export function secretWarnings(text: string): Finding[] {

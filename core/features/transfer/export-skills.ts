@@ -40,7 +40,7 @@ export async function exportTo(archive: string, skills: Skill[], options: Export
   return exported
 }
 
-/** Reads each file when it is asked for, and keeps account in `exported`. */
+/** Reads each file on demand, and records the results in `exported`. */
 function* filesOf(skills: Skill[], exported: Exported, { onProgress, allowSecrets }: ExportOptions): Generator<FileToZip> {
   const flagged: string[][] = []
   const folders = new Set<string>()

@@ -13,15 +13,15 @@ interface Folder {
   entries: Dirent[]
   /** Its path in the source, ending in a slash; empty at the top. */
   prefix: string
-  /** What links may not leave. */
+  /** The folder that links must stay inside. */
   bound: string
-  /** The real folders on the way here, and this one. */
+  /** The real paths of this folder and its ancestors, to detect loops. */
   trail: string[]
-  /** Whether it is a skill's own folder, one below that, or neither. */
+  /** `skill` is a skill's own folder, and `resources` is a folder inside a skill. */
   role: 'skill' | 'resources' | 'other'
 }
 
-/** The files below a folder. One that cannot be carried over is among them, with its fault. */
+/** The files below a folder. A file that cannot be copied is included, with its `fault` set. */
 export function* filesInFolder(source: string): Generator<SourceFile> {
   let files = 0
   let entries = 0
@@ -64,14 +64,14 @@ function followOrExplain(folder: Folder, entry: Dirent): SourceFile | Folder {
     return follow(folder, entry, path)
   } catch (error) {
     const fault = faultOfEncoding(path) ?? t('{0} cannot be read: {1}', path, messageOf(error))
-    // A folder that cannot be listed may be a skill, which must not go missing without a word.
+    // A folder that cannot be listed may be a skill, so it must be reported.
     return faulty(entry.isDirectory() && folder.role === 'other' ? `${path}/${SKILL_FILE}` : path, fault)
   }
 }
 
 /**
- * A link is followed where it stays inside, and where it is itself a skill, as installers and dotfile managers make them.
- * Any other could carry a private file along, and is a fault.
+ * Follows a link if it stays inside the source, or if its target is a skill (installers and dotfile managers make such links).
+ * Any other link could expose a private file, so it is a fault.
  */
 function follow(folder: Folder, entry: Dirent, path: string): SourceFile | Folder {
   const location = join(folder.location, entry.name)

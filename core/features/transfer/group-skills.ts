@@ -2,13 +2,13 @@ import { posix } from 'node:path'
 import { foldersAbove } from '../../store/paths.ts'
 import { isSkillFileName, type SourceFile } from './source-file.ts'
 
-/** A skill in a source, with the paths of its resources taken from its own folder. */
+/** A skill in a source. The paths of its resources are relative to its folder. */
 export interface SourceSkill {
   file: SourceFile
   /** The name of its folder, or of a flat file; empty for a skill at the top of the source. */
   folderName: string
   resources: SourceFile[]
-  /** A flat file is a skill only if it reads like one: it may as well be a README. */
+  /** A flat file may be a README, so it counts as a skill only if its content looks like one. */
   isFlat: boolean
 }
 

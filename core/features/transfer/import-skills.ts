@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { statSync } from 'node:fs'
-import { basename, dirname, parse } from 'node:path'
+import { readFileSync, statSync } from 'node:fs'
+import { basename, dirname, join, parse } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { collectInSlices } from '../../base/slices.ts'
@@ -21,7 +19,7 @@ import { groupSkills, type SourceSkill } from './group-skills.ts'
 import { type ReadSkill, readSourceSkill } from './read-skill.ts'
 import { checkTotalSize, type SourceFile, type TransferOptions } from './source-file.ts'
 
-/** What became of one skill. `path` is its place in the source. */
+/** The result of importing one skill. `path` is its path in the source. */
 export type Imported =
   | {
       outcome: 'filed'
@@ -46,7 +44,7 @@ export async function importFrom(desk: Desk, source: string, options: TransferOp
   return isInOwnFolder(source) ? importFrom(desk, dirname(source), options) : run([describeFile(source, basename(source))])
 }
 
-/** Whether the files beside a SKILL.md are the skill's. Those beside one in Downloads are not. */
+/** Whether the files beside a SKILL.md belong to the skill. In a Downloads folder, for example, they do not. */
 function isInOwnFolder(file: string): boolean {
   if (basename(file) !== SKILL_FILE) return false
   const name = nameIn(parseSkill(readSkillFile(file)))
@@ -62,7 +60,7 @@ async function importFiles(desk: Desk, source: string, files: SourceFile[], opti
   const taken = skills.flatMap(({ file, resources }) => [file, ...resources])
   const bytes = taken.reduce((sum, file) => sum + file.bytes, 0)
   checkTotalSize(source, bytes)
-  // All is read before anything is filed, so a damaged archive files nothing.
+  // All skills are read before any is filed, so a damaged archive creates no candidate.
   const read = await collectInSlices(readAll(skills, parse(source).name, await findCopies(desk, signal), options), signal)
   if (read.length === 0) {
     throw new Refusal('not-found', t('{0} holds no skill: no SKILL.md, and no Markdown file with front matter.', source))
@@ -70,14 +68,14 @@ async function importFiles(desk: Desk, source: string, files: SourceFile[], opti
   const fresh = read.filter((each) => 'text' in each)
   const filings = await fileCandidates(
     desk,
-    fresh.map((skill) => draftOf(skill, source)),
+    fresh.map((skill) => candidateOf(skill, source)),
     { signal, onProgress: (done) => onProgress?.(skills.length + done, skills.length * 2) },
   )
   const results = [...read.filter((each) => 'outcome' in each), ...fresh.map((skill, index) => outcomeOf(skill, filings[index]!))]
   return results.sort((a, b) => (a.path < b.path ? -1 : 1))
 }
 
-/** Gives each skill that is to be filed, and what became of each other one. */
+/** Yields each skill to file, or the outcome for a skill that is refused or already present. */
 function* readAll(
   skills: SourceSkill[],
   sourceName: string,
@@ -106,7 +104,7 @@ function* readAll(
   }
 }
 
-function draftOf(skill: ReadSkill, source: string): NewCandidate {
+function candidateOf(skill: ReadSkill, source: string): NewCandidate {
   const reason = skill.repaired
     ? t('Imported from {0}, and repaired so that DSH reads it as meant.', source)
     : t('Imported from {0}.', source)
@@ -122,7 +120,7 @@ function outcomeOf({ path, name, repaired, error, resources }: ReadSkill, filing
   return { outcome: 'filed', path, name, id, repaired, error, resources: resources.map((resource) => resource.path) }
 }
 
-/** Gives a test of whether the user already has a skill's files, accepted or waiting. */
+/** Returns a function that tells whether the user already has a skill's files, in a user root or as a candidate. */
 async function findCopies(desk: Desk, signal: AbortSignal | undefined): Promise<(skill: ReadSkill) => boolean> {
   const waiting = listPending(desk).map((candidate) => ({
     name: candidate.name,
@@ -133,7 +131,7 @@ async function findCopies(desk: Desk, signal: AbortSignal | undefined): Promise<
   return (skill) => known.get(skill.name)?.some(({ path }) => isCopyAt(path, skill)) ?? false
 }
 
-/** Whether `other` brings nothing that `taken` does not. */
+/** Whether `taken` already has all the content of `other`. */
 function isCopyOf(taken: ReadSkill, other: ReadSkill): boolean {
   const contents = new Map(taken.resources.map(({ path, content }) => [path, content]))
   return taken.text.equals(other.text) && other.resources.every(({ path, content }) => contents.get(path)?.equals(content))

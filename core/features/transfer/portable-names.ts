@@ -2,12 +2,12 @@ import { t } from '../../base/messages.ts'
 import { SKILL_FILE } from '../../library/skills/locate.ts'
 import { foldersAbove, isPortablePath } from '../../store/paths.ts'
 
-/** The paths of one skill's resources, as a disk sees them that ignores case and how an accent is encoded. */
+/** Detects clashes among one skill's resource paths, as on a disk that ignores case and Unicode normalization. */
 export class PortableNames {
   readonly #files = new Set([fold(SKILL_FILE)])
   readonly #folders = new Set<string>()
 
-  /** Takes the path, or says why it cannot be written beside the earlier ones on every system. */
+  /** Adds the path, or returns why it cannot be written beside the earlier paths on every system. */
   admit(path: string): string | undefined {
     const unreadable = faultOfEncoding(path)
     if (unreadable) return unreadable
@@ -22,7 +22,7 @@ export class PortableNames {
   }
 }
 
-/** Bytes that are not UTF-8 are read as U+FFFD. Which code page they are in, no archive or disk says. */
+/** Bytes that are not UTF-8 are read as U+FFFD. Neither archives nor disks record which code page they use. */
 export function faultOfEncoding(path: string): string | undefined {
   if (!path.includes('\uFFFD')) return undefined
   return t(

@@ -8,7 +8,7 @@ import type { SourceSkill } from './group-skills.ts'
 import { PortableNames } from './portable-names.ts'
 
 export interface ReadSkill {
-  /** Its place in the source. */
+  /** The skill's path in the source. */
   path: string
   name: string
   /** After any repair. */
@@ -16,13 +16,13 @@ export interface ReadSkill {
   textAsFound: Buffer
   resources: { path: string; content: Buffer; executable: boolean }[]
   repaired: boolean
-  /** Why DSH would still drop it. The person can mend that in the candidate. */
+  /** Why DSH would still not load the skill. The person can fix that in the candidate. */
   error: string | undefined
 }
 
 /**
- * Reads a skill, and repairs what DSH would drop it for or cut from its description.
- * Gives the reason where it cannot be taken, and nothing for a flat file that is no skill.
+ * Reads a skill, and repairs faults that would make DSH drop it or cut its description. Returns a message if the skill cannot be
+ * imported, and `undefined` for a flat file that is not a skill.
  */
 export function readSourceSkill(found: SourceSkill, sourceName: string): ReadSkill | string | undefined {
   const { file, isFlat } = found
@@ -64,7 +64,7 @@ function faultOfFiles({ file, resources }: SourceSkill): string | undefined {
   return file.fault ?? (file.bytes > MAX_SKILL_BYTES ? tooLarge().message : undefined)
 }
 
-/** Judged loosely, so that a broken flat skill is reported and not passed over. Without its NULs, UTF-16 reads well enough. */
+/** A loose test, so that a broken flat skill is reported instead of skipped. Removing NULs makes UTF-16 readable. */
 function looksLikeSkill(bytes: Buffer): boolean {
   const head = bytes.subarray(0, 4096).toString().replaceAll('\0', '')
   return head.slice(0, 40).includes('---') && /^name ?[:：]/im.test(head) && /^description ?[:：]/im.test(head)

@@ -9,7 +9,7 @@ export interface SourceFile {
   path: string
   bytes: number
   executable: boolean
-  /** Why it cannot be carried over, such as being a link that leads elsewhere. */
+  /** Why the file cannot be copied. For example, it is a link that leaves the source. */
   fault?: string | undefined
   read(): Buffer
 }
@@ -19,11 +19,11 @@ export interface TransferOptions {
   onProgress?: (done: number, total: number) => void
 }
 
-/** What tools and systems leave in a folder, our own writes in progress among them. `.system` holds another agent's built-in skills. */
+/** Files that tools and systems leave, including our temporary files. `.system` holds another agent's built-in skills. */
 const CLUTTER =
   /^(?:\.git|\.hg|\.svn|\.system|\.venv|node_modules|__pycache__|__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|\.skill-desk-tmp-.*)$/
 
-/** In any letter case, since Windows and macOS find it in any. */
+/** Ignores case, as Windows and macOS do. */
 export function isSkillFileName(name: string): boolean {
   return name.toLowerCase() === SKILL_FILE.toLowerCase()
 }
@@ -32,7 +32,7 @@ export function isClutter(name: string): boolean {
   return CLUTTER.test(name)
 }
 
-/** `entries` counts folders and clutter too, so that neither can keep a listing going for long. */
+/** `entries` also counts folders and clutter, so that they cannot make a listing take long. */
 export function checkFileCount(source: string, files: number, entries: number): void {
   if (files > MAX_IMPORT_FILES || entries > 5 * MAX_IMPORT_FILES) {
     throw new Refusal('limit', t('{0} holds more than the limit of 10,000 files.', source))

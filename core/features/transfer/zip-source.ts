@@ -12,11 +12,11 @@ const UTF8_NAMES = 0x800
 const LOCAL_HEADER_BYTES = 30
 const FILE_TYPE = 0o170000
 const LINK = 0o120000
-/** macOS takes no longer path. */
+/** The longest path that macOS accepts. */
 const MAX_PATH_BYTES = 1024
 const MAX_PATH_DEPTH = 64
 
-/** Reads without a turn on another thread, which for each small record would cost far more than the read. */
+/** Reads synchronously. For small records, a trip through the thread pool costs far more than the read. */
 class Archive extends yauzl.RandomAccessReader {
   readonly path: string
   readonly descriptor: number
@@ -41,7 +41,7 @@ class Archive extends yauzl.RandomAccessReader {
     }
   }
 
-  /** What lies past the end of the file reads as zeros, which the checksum then refuses. */
+  /** Bytes past the end of the file read as zeros, so the checksum test then fails. */
   bytesAt(position: number, length: number): Buffer {
     const bytes = Buffer.alloc(length)
     readSync(this.descriptor, bytes, 0, length, position)
@@ -49,7 +49,7 @@ class Archive extends yauzl.RandomAccessReader {
   }
 }
 
-/** Hands `use` the files of an archive. Nothing is unpacked before the whole listing has passed the limits, and never to disk. */
+/** Calls `use` with the files of an archive. Files are unpacked in memory, after the whole listing has passed the limits. */
 export async function withZipSource<T>(path: string, use: (files: SourceFile[]) => Promise<T>): Promise<T> {
   const archive = new Archive(path)
   try {
@@ -99,8 +99,8 @@ function nameOf({ fileNameRaw, extraFields }: yauzl.Entry): string {
   // Many tools write UTF-8 names without saying so. Windows' backslashes become slashes here.
   const name = yauzl.getFileNameLowLevel(UTF8_NAMES, fileNameRaw, extraFields, false)
   if (!name.includes('\uFFFD')) return name
-  // Such a name is never written, but two folders must not pass for one. So each character of GBK or the like, whose
-  // second byte may look like a backslash, is given a private code point of its own behind the U+FFFD.
+  // Such a name is never written to disk, but different folders must keep different names. So each GBK-like character (whose
+  // second byte may look like a backslash) becomes U+FFFD plus its own private-use code point.
   return fileNameRaw
     .toString('latin1')
     .replace(
@@ -129,10 +129,10 @@ function faultOf(entry: yauzl.Entry, mode: number, path: string): string | undef
   return t('{0} is packed by a method other than Deflate. Unpack the archive and import the folder.', path)
 }
 
-/** In one step, where yauzl's streams cost several times as much as the unpacking of a small file. */
+/** Unpacks in one step. For a small file, yauzl's streams cost several times more than the unpacking itself. */
 function unpack(archive: Archive, entry: yauzl.Entry, path: string): Buffer {
   const { relativeOffsetOfLocalHeader: offset, compressedSize, uncompressedSize: declared } = entry
-  // The declared size is what was held against the limit, so it bounds both buffers. Packing adds an eighth at worst.
+  // The declared size was checked against the limit, so it bounds both buffers. Compression adds an eighth at worst.
   if (compressedSize > declared * 1.25 + 1024) throw wrongSize(path)
   const lengths = archive.bytesAt(offset + LOCAL_HEADER_BYTES - 4, 4)
   const packed = archive.bytesAt(offset + LOCAL_HEADER_BYTES + lengths.readUInt16LE(0) + lengths.readUInt16LE(2), compressedSize)

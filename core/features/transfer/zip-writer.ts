@@ -22,7 +22,7 @@ const MAX_ZIP_BYTES = 2 ** 32 - 2
 /** Packs with Node's zlib, which takes half the time of fflate's own. */
 class DeflatedFile extends ZipPassThrough {
   override compression = 8
-  /** Unix, so that readers heed the mode. */
+  /** 3 means Unix, which makes readers apply the file mode. */
   override os = 3
 
   protected override process(content: Uint8Array, isLast: boolean): void {
@@ -30,7 +30,7 @@ class DeflatedFile extends ZipPassThrough {
   }
 }
 
-/** Replaces `archive` in one step, and holds only one file at a time. Not yazl, whose time grows by the square of their number. */
+/** Replaces `archive` atomically, with one file in memory at a time. yazl would take quadratic time in the number of files. */
 export async function writeZip(archive: string, files: Iterable<FileToZip>, signal?: AbortSignal): Promise<void> {
   const temporary = temporaryFileIn(dirname(archive), process.pid)
   mkdirSync(dirname(archive), { recursive: true })

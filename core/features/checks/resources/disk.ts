@@ -6,23 +6,23 @@ import { Markdown } from '../../../text/markdown.ts'
 
 export interface Resolved {
   path: string
-  /** The relative path in the disk's own spelling. Where it differs, only a case-insensitive disk finds the file. */
+  /** The relative path as the disk spells it. If the requested path differs, it works only on a case-insensitive disk. */
   spelling: string
 }
 
-/** Never worth a walk. */
+/** These folders are never searched. */
 export const SKIPPED_FOLDERS = ['node_modules', '.git']
 
 type Listing = Map<string, Dirent>
 
-/** The disk as it was when first asked. Names are compared with listings, so that every system gives the same answer. */
+/** A cached view of the disk. Names are compared with folder listings, so that every system gives the same answer. */
 export class Disk {
   readonly #listings = new Map<string, Listing>()
   readonly #beforeListing: ((folder: string) => void) | undefined
   readonly #folded = new Map<string, Map<string, string>>()
   readonly #documents = new Map<string, Markdown | undefined>()
 
-  /** `beforeListing` hears of each folder that an answer is about to depend on. */
+  /** `beforeListing` is called before each folder is first read. */
   constructor(beforeListing?: (folder: string) => void) {
     this.#beforeListing = beforeListing
   }
@@ -39,7 +39,7 @@ export class Disk {
     return listing
   }
 
-  /** Looks in each folder in turn, and prefers an exact match in any to a match but for case. */
+  /** Looks in each folder in turn. An exact match in any folder wins over a match that differs in case. */
   resolve(folders: readonly string[], relativePath: string): Resolved | undefined {
     let near: Resolved | undefined
     for (const folder of folders) {
@@ -50,14 +50,14 @@ export class Disk {
     return near
   }
 
-  /** A quick test of the first name in a path alone. */
+  /** A quick test that checks only the first segment of the path. */
   mayHold(folder: string, relativePath: string): boolean {
     const slash = relativePath.indexOf('/')
     const first = slash < 0 ? relativePath : relativePath.slice(0, slash)
     return first === '.' || first === '..' || this.#nameIn(folder, first) !== undefined
   }
 
-  /** Undefined for what is no Markdown file, or is past the size limit. */
+  /** Undefined if the file is not Markdown, or is over the size limit. */
   markdown(path: string): Markdown | undefined {
     if (!this.#documents.has(path)) {
       const text = /\.(?:md|markdown)$/i.test(path) ? readSmallText(path) : undefined
@@ -108,7 +108,7 @@ export function readSmallText(path: string): string | undefined {
   return orNothing(() => new TextDecoder().decode(readFileSync(path)))
 }
 
-/** To a check, a resource that cannot be read is one that is not there. */
+/** Checks treat an unreadable resource as missing. */
 function orNothing<T>(read: () => T): T | undefined {
   try {
     return read()

@@ -31,7 +31,7 @@ const PATH_BEFORE = /(?<=([\p{L}\p{M}\p{N}_.@+/-]{1,260}))/uy
 const GLUED_WORDS = /^\p{Lo}+(?=[\w.]*\/|\w)/u
 const MAX_GLUED_FOLDER_NAME = 12
 
-/** The links to files and anchors. `isWanted` spares the Markdown parser those that the caller has no use for. */
+/** The links to files and anchors. `isWanted` filters them first, so that the slow Markdown parser sees fewer links. */
 export function findLinks(
   markdown: Markdown,
   around: Surroundings,
@@ -70,10 +70,7 @@ export function decodePath(encoded: string): string {
   }
 }
 
-/**
- * What is shaped like a relative path to a file, and starts with a name in the skill's folder.
- * The many others are code, or files of the user's own.
- */
+/** Finds relative file paths that start with a name in the skill's folder. Other paths are code, or the user's own files. */
 export function findMentions({ text, start: bodyStart }: Markdown, { disk, resourceFolders }: Surroundings): Reference[] {
   const mentions: Reference[] = []
   const mentionAt = (start: number, end: number): Reference | undefined => {
@@ -93,7 +90,7 @@ export function findMentions({ text, start: bodyStart }: Markdown, { disk, resou
   return mentions
 }
 
-/** Where a path may start that Chinese words run into: after them all or, if a slash follows, among them. */
+/** Where a path may start if Chinese words directly precede it: after the words or, if a slash follows, inside them. */
 function startsAfterGluedWords(text: string, start: number, end: number): number[] {
   const length = text.charCodeAt(start) > 0x7f ? GLUED_WORDS.exec(text.slice(start, end))?.[0].length : undefined
   if (!length) return []

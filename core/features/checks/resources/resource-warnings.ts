@@ -4,7 +4,7 @@ import type { Markdown } from '../../../text/markdown.ts'
 import { spanAt } from '../../../text/text-edits.ts'
 import { findLinks, findMentions, type Reference, type Surroundings, writePath } from './references.ts'
 
-/** Outside a link, only a path in one of these is taken for the skill's own, and only if the skill has the folder. */
+/** Outside a link, a path counts as a resource only if it starts with one of these folders and the skill has that folder. */
 const RESOURCE_FOLDER = /^(?:\.\/)?(scripts|references|assets)\//
 /** Anchors that no heading gives: the top of a page, and line numbers. */
 const BUILT_IN_ANCHOR = /^(?:top|L\d+(?:-L?\d+)?)$/i
@@ -45,7 +45,7 @@ function mentionFault(markdown: Markdown, { disk, resourceFolders }: Surrounding
   const { path, target } = mention
   // The text of a link is only its label.
   if (/^`?\]\(/.test(markdown.text.slice(mention.end, mention.end + 3))) return undefined
-  // Every project has a README, and skills speak of other skills' SKILL.md.
+  // Every project has a README, and skills mention other skills' SKILL.md.
   if (target?.spelling === path || /^(?:skill|readme)\.md$/i.test(path)) return undefined
   if (target) return wrongCase(markdown, mention, target.spelling)
   const folder = RESOURCE_FOLDER.exec(path)?.[1]
