@@ -16,9 +16,9 @@ export async function runWords(
   }
 }
 
-/** Skill text must not steer the terminal, nor hide or reorder what the person reads. */
+/** Escapes control characters, so that skill text cannot control the terminal, or hide or reorder what is printed. */
 export function showControls(text: string): string {
-  // eslint-disable-next-line no-control-regex -- they are what it looks for
+  // eslint-disable-next-line no-control-regex -- the pattern must match control characters
   const hidden = /[\0-\b\v\f\x0e-\x1f\x7f-\x9f\u202A-\u202E\u2066-\u2069]|\r(?!\n)|\udb40[\udc00-\udc7f]/g
   return text.replace(hidden, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`)
 }

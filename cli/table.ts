@@ -140,7 +140,7 @@ export function isVerb(name: string): boolean {
   return Object.hasOwn(VERBS, name)
 }
 
-/** Runs a verb on the words that follow it. `printed` is the text, or the data where `--json` was given. */
+/** Runs a verb with its arguments. `printed` is the text output, or the data as JSON if `--json` was given. */
 export function runVerb(
   name: string,
   words: string[],

@@ -8,7 +8,7 @@ import type { Activated } from './features.ts'
 export async function activate(extension: vscode.ExtensionContext): Promise<Activated> {
   try {
     if (vscode.l10n.bundle) useTranslations({ contents: vscode.l10n.bundle })
-    // The code loads in two halves, of which the scan with its YAML parser is one, so that other extensions get a turn in between.
+    // The code loads in two steps, first the scan with its YAML parser, so that other extensions can run in between.
     await inOwnTurn(() => import('../core/library/skills/scan.ts'))
     const { start } = await inOwnTurn(() => import('./features.ts'))
     return start(extension)

@@ -9,7 +9,7 @@ export async function accept(invocation: Invocation): Promise<Output> {
   const options = {
     destination: destinationFrom(invocation),
     approveCode: switches.has('approve-code') || undefined,
-    // In a chat it may be the agent that confirms.
+    // The flag is ignored in a chat, because the agent can run slash commands too.
     allowSecrets: switches.has('allow-secrets') && invocation.sessionId === undefined,
   }
   const candidate = candidateFrom(invocation)

@@ -15,7 +15,7 @@ import { type Invocation, UsageError } from './command.ts'
 
 const SHORTEST_PREFIX = 4
 
-/** A candidate by its id, or by the start of it where that is unique. */
+/** Finds a candidate by its id, or by a unique prefix of its id. */
 export function matchCandidate(desk: Desk, word: string): Candidate | undefined {
   const exact = findCandidate(desk, word)
   if (exact || word.length < SHORTEST_PREFIX) return exact
@@ -50,10 +50,10 @@ export function skillPathFrom(invocation: Invocation): string {
   throw new Refusal('not-found', `There is no skill "${invocation.args[0]}", now or in the history.`)
 }
 
-/** Every skill that the word can mean, the one that DSH loads first. A path may come more than once. */
+/** Yields the path of every skill that the argument can mean, starting with the one that DSH loads. Paths may repeat. */
 export function* skillPathsFrom({ desk, cwd, args: [word = ''] }: Invocation): Generator<string, void> {
   if (/[\\/]|\.md$/.test(word)) {
-    yield* skillAtTyped(desk, folderFrom(cwd, word))
+    yield* resolveTypedPath(desk, folderFrom(cwd, word))
     return
   }
   const live = findSkill(scanLibrarySync(listRoots(desk, { cwds: [cwd] })), word)
@@ -68,7 +68,7 @@ export function* skillPathsFrom({ desk, cwd, args: [word = ''] }: Invocation): G
   }
 }
 
-function skillAtTyped(desk: Desk, typed: string): string[] {
+function resolveTypedPath(desk: Desk, typed: string): string[] {
   const file = typed.endsWith('.md') && !isFolder(typed) ? typed : skillFileIn(typed)
   const spellings = [file, throughUserRoot(desk, file)]
   for (const { skills } of readJournal(desk)) {
@@ -78,7 +78,7 @@ function skillAtTyped(desk: Desk, typed: string): string[] {
   return existsSync(file) ? [throughUserRoot(desk, file)] : []
 }
 
-/** `undefined` where nothing is there. */
+/** Returns `undefined` if the path does not exist. */
 function isFolder(path: string): boolean | undefined {
   return unlessMissing(() => statSync(path))?.isDirectory()
 }

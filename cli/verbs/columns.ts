@@ -1,4 +1,5 @@
 import type { Risk } from '../../core/features/review/index.ts'
+
 /** Rows as aligned columns. Only the last column may be of any width. */
 export function columns(rows: string[][]): string {
   const widths = rows.reduce<number[]>((widest, row) => row.map((cell, index) => Math.max(cell.length, widest[index] ?? 0)), [])

@@ -3,23 +3,23 @@ import type { Desk } from '../../core/store/desk.ts'
 
 export interface Invocation {
   desk: Desk
-  /** The words after the verb, already counted against the table. */
+  /** The positional arguments. Their number has already been checked against the verb table. */
   args: string[]
   /** The flags that take a value. */
   values: Record<string, string | undefined>
-  /** The flags that take none and were given. */
+  /** The given flags that take no value. */
   switches: Set<string>
   cwd: string
-  /** Set when it runs as a slash command in that DSH session. */
+  /** Set if the verb runs as a slash command in a DSH session. */
   sessionId?: string | undefined
 }
 
 export interface Output {
-  /** For a person. Control characters are made visible before it is printed. */
+  /** The output for a person. Control characters are escaped before printing. */
   text: string
   /** What `--json` prints. */
   data: unknown
-  /** Exit 1, for a found error. A refusal is thrown instead. */
+  /** The verb found an error, so the exit code is 1. To refuse, a verb throws a `Refusal` instead. */
   failed?: boolean
 }
 
@@ -27,11 +27,11 @@ export interface Verb {
   summary: string
   /** The words that follow the verb: how the help shows them, and how many there may be. */
   args?: { usage: string; fewest: number; most: number }
-  /** For each flag, how the help shows its value. That is empty for a flag that takes none. Every verb also takes `--json`. */
+  /** Maps each flag to its value's placeholder in the help, or to '' if it takes no value. Every verb also takes `--json`. */
   flags?: Record<string, string>
-  /** `/skill-desk` offers it too. The agent can run slash commands, so such a verb must not change a skill by default. */
+  /** The verb is also a slash command. The agent can run slash commands, so the verb must not change a skill by default. */
   inChat?: true
-  /** It runs even where Skill Desk's state cannot be opened. */
+  /** The verb runs even if Skill Desk's state cannot be opened. */
   stateless?: true
   /** The verb's code is loaded only when it runs. */
   load: () => Promise<(invocation: Invocation) => Output | Promise<Output>>
@@ -46,7 +46,7 @@ export function describeDamage(path: string): string {
 
 export const SECRETS_ADVICE = 'Take it out, or confirm with --allow-secrets.'
 
-/** For `catch`: adds to a refusal the flag that answers it. */
+/** Returns a `catch` handler that appends advice, such as the flag to add, to a refusal's message. */
 export function withAdvice(advice: Partial<Record<RefusalCode, string>>): (error: unknown) => never {
   return (error) => {
     throw error instanceof Refusal && advice[error.code]

@@ -13,16 +13,16 @@ export async function draft({ desk, args, sessionId: current }: Invocation): Pro
   const sessionId = args[0] === undefined ? current : findSessionId(desk, args[0])
   if (sessionId === undefined)
     throw new UsageError(['Name a DSH session.', recentSessions(desk)].filter(Boolean).join(' The latest are:\n'))
-  return asked(desk, `a draft from ${sessionId}`, await requestDraft(desk, sessionId))
+  return describeRequest(desk, `a draft from ${sessionId}`, await requestDraft(desk, sessionId))
 }
 
 export async function revise(invocation: Invocation): Promise<Output> {
   const { desk, args } = invocation
   const { id, name } = candidateFrom(invocation)
-  return asked(desk, `a revision of ${name}`, await requestRevision(desk, id, args.slice(1).join(' ')))
+  return describeRequest(desk, `a revision of ${name}`, await requestRevision(desk, id, args.slice(1).join(' ')))
 }
 
-function asked(desk: Desk, what: string, { id, ask }: Request): Output {
+function describeRequest(desk: Desk, what: string, { id, ask }: Request): Output {
   const waitingForDsh = readPlugins(desk).length === 0
   const state = waitingForDsh ? 'It is waiting for DSH, which drafts it when it next runs.' : 'DSH is running and takes it next.'
   const text = `Asked for ${what}. ${state} "list" will show the candidate, or "skill-desk activity" why there is none.`

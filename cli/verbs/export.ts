@@ -7,7 +7,7 @@ import { type Invocation, type Output, SECRETS_ADVICE, UsageError, withAdvice } 
 
 export async function exportSkills(invocation: Invocation): Promise<Output> {
   const { desk, cwd, args, values, switches } = invocation
-  // No skill's name ends in .zip, so such a word can only be the archive.
+  // A skill name cannot end in .zip, so such an argument must be the archive.
   const archives = [...args.filter((word) => /\.zip$/i.test(word)), ...(values.out === undefined ? [] : [values.out])]
   if (archives.length > 1 || archives[0] === '') throw new UsageError('Give one archive to write.')
   const names = args.filter((word) => !archives.includes(word))

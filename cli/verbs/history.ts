@@ -18,10 +18,8 @@ export async function undo({ desk, args: [number] }: Invocation): Promise<Output
 }
 
 export async function history(invocation: Invocation): Promise<Output> {
-  const {
-    desk,
-    args: [skill, ...numbers],
-  } = invocation
+  const { desk, args } = invocation
+  const [skill, ...numbers] = args
   if (skill === undefined) return listChanges(desk)
   const versions = await versionsAt(desk, skillPathFrom(invocation))
   const [first, second] = numbers.map((number): DiffSide => ({
@@ -45,10 +43,8 @@ export async function history(invocation: Invocation): Promise<Output> {
 }
 
 export async function restore(invocation: Invocation): Promise<Output> {
-  const {
-    desk,
-    args: [, number],
-  } = invocation
+  const { desk, args } = invocation
+  const number = args[1]
   if (number === undefined) {
     const { id, subject } = await restoreCandidate(desk, candidateFrom(invocation).id)
     return { text: `${subject} is pending again.`, data: { change: id, name: subject } }

@@ -39,9 +39,9 @@ function choose({ desk, cwd, switches }: Invocation, names: string[]): Selection
     const skill = findSkill(library, name)
     if (skill) return { path: skill.path }
     if (switches.has('unlisted')) return { name }
-    // The selection refuses a session's skill, and says why.
-    const kept = findSkill(scanLibrarySync(sessionRoots(desk)), name)
-    if (kept) return { path: kept.path }
+    // A session skill is passed on so that `changeSelection` refuses it with the proper reason.
+    const sessionSkill = findSkill(scanLibrarySync(sessionRoots(desk)), name)
+    if (sessionSkill) return { path: sessionSkill.path }
     throw new Refusal('not-found', `There is no skill "${name}" in any root. If another DSH plugin provides it, add --unlisted.`)
   })
 }

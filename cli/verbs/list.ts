@@ -33,7 +33,7 @@ export async function list({ desk, switches }: Invocation): Promise<Output> {
   }
 }
 
-/** Planning reads skills, and that code is slow to load, so an empty list does without it. */
+/** The review feature is slow to load, so it is imported only if there are candidates. */
 async function risksOf(desk: Desk, candidates: Candidate[]): Promise<Risk[][]> {
   if (candidates.length === 0) return []
   const { findRisks, planAccept } = await import('../../core/features/review/index.ts')

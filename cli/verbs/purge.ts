@@ -14,14 +14,10 @@ interface Result {
 }
 
 export async function purge(invocation: Invocation): Promise<Output> {
-  const {
-    desk,
-    args: [word = ''],
-    switches,
-  } = invocation
+  const { desk, args, switches } = invocation
   if (!switches.has('yes'))
     throw new Refusal('needs-approval', 'Purge erases for good and cannot be undone. Add --yes to confirm.')
-  const candidate = matchCandidate(desk, word)
+  const candidate = matchCandidate(desk, args[0] ?? '')
   const { purged, notes } = await (candidate ? eraseCandidate(desk, candidate) : eraseSkill(invocation))
   const lines = [
     `Erased ${purged.candidates} candidate(s) with their saved turns, and ${purged.versions} version(s).`,
@@ -39,13 +35,10 @@ async function eraseCandidate(desk: Desk, { id, name, settled }: Candidate): Pro
 }
 
 async function eraseSkill(invocation: Invocation): Promise<Result> {
-  const {
-    desk,
-    args: [word],
-  } = invocation
+  const { desk, args } = invocation
   const paths = [...new Set(skillPathsFrom(invocation))]
   if (paths.length > 1)
-    throw new Refusal('invalid', `Several skills have had the name ${word}. Purge each by its path:\n${paths.join('\n')}`)
+    throw new Refusal('invalid', `Several skills have had the name ${args[0]}. Purge each by its path:\n${paths.join('\n')}`)
   const path = paths[0] ?? skillPathFrom(invocation)
   const isInjected = (): boolean => readSelection(desk).skills.some((skill) => skill.path === path)
   const wasInjected = isInjected()

@@ -34,13 +34,10 @@ function notesOn({ skills, faults }: Library): string[] {
 }
 
 export async function search(invocation: Invocation): Promise<Output> {
-  const {
-    desk,
-    args,
-    values: { limit },
-  } = invocation
+  const { desk, args } = invocation
+  const { limit } = invocation.values
   if (limit !== undefined && !/^[1-9]\d*$/.test(limit)) throw new UsageError('--limit takes a whole number from 1.')
-  // The cache is in the state folder, which a newer release's format puts out of bounds.
+  // The search cache is in the state folder, which must not be touched if a newer release wrote it.
   checkFormat(desk)
   const options = readOptions(desk).values
   const library = scanLibrarySync(rootsFrom(invocation, options))

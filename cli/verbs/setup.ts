@@ -15,7 +15,7 @@ import {
 } from '../../core/features/setup/index.ts'
 import type { Invocation, Output } from './command.ts'
 
-const SAID: Record<ConnectOutcome, string> = {
+const OUTCOME_MESSAGES: Record<ConnectOutcome, string> = {
   connected: 'Connected. Every DSH profile now loads the plugin.',
   updated: 'Updated the plugin. Restart any DSH that is running.',
   unchanged: 'Already connected.',
@@ -28,7 +28,7 @@ export async function connect({ desk, switches }: Invocation): Promise<Output> {
   const outcome = await connectHome(desk, join(realpathSync(process.argv[1] ?? ''), '../..'))
   if (offer && isWanted) await takeOver(desk, offer)
   return {
-    text: [`${SAID[outcome]} DSH's home: ${desk.dshHome}`, ...describeOffer(offer, isWanted)].join('\n'),
+    text: [`${OUTCOME_MESSAGES[outcome]} DSH's home: ${desk.dshHome}`, ...describeOffer(offer, isWanted)].join('\n'),
     data: { outcome, home: desk.dshHome, skillInjector: offer ? { ...offer, takenOver: isWanted } : null },
   }
 }

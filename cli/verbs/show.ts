@@ -75,7 +75,7 @@ function planToShow(invocation: Invocation): AcceptPlan {
   const destination = destinationFrom(invocation)
   const candidate = candidateFrom(invocation)
   const plan = planAccept(invocation.desk, candidate, { destination })
-  // What a chat shows may have been asked for by the agent, so it does not count as seen by the person.
+  // Output in a chat does not count as shown to the person, because the agent may have run the command.
   if (!candidate.settled && invocation.sessionId === undefined) markShown(invocation.desk, plan)
   return plan
 }

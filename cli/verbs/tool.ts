@@ -17,7 +17,7 @@ import { columns } from './columns.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
 
 const SHORTEST_HASH = 12
-const WORDS_AFTER: Record<string, number> = { list: 0, inspect: 1, approve: 2, reject: 1, start: 1, stop: 1 }
+const ARGUMENT_COUNTS: Record<string, number> = { list: 0, inspect: 1, approve: 2, reject: 1, start: 1, stop: 1 }
 
 function list({ desk, cwd }: Invocation): Output {
   const stateOf = toolStateReader(desk)
@@ -32,18 +32,14 @@ function list({ desk, cwd }: Invocation): Output {
 }
 
 export async function tool(invocation: Invocation): Promise<Output> {
-  const {
-    desk,
-    args: [action = '', ...words],
-  } = invocation
-  if (!Object.hasOwn(WORDS_AFTER, action)) throw new UsageError(`Unknown action "${action}".`)
-  if (words.length !== WORDS_AFTER[action]) throw new UsageError(`Wrong number of arguments for "${action}".`)
+  const { desk, args } = invocation
+  const [action = '', ...words] = args
+  if (!Object.hasOwn(ARGUMENT_COUNTS, action)) throw new UsageError(`Unknown action "${action}".`)
+  if (words.length !== ARGUMENT_COUNTS[action]) throw new UsageError(`Wrong number of arguments for "${action}".`)
   if (action === 'list') return list(invocation)
 
-  const {
-    skill: { name, path },
-    code,
-  } = requireToolSkill(desk, skillPathFrom({ ...invocation, args: words }))
+  const { skill, code } = requireToolSkill(desk, skillPathFrom({ ...invocation, args: words }))
+  const { name, path } = skill
   const hash = fingerprintOf(code.hashes)
   const done = (text: string): Output => ({ text, data: { name, path } })
   switch (action) {

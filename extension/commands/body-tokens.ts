@@ -11,7 +11,7 @@ export function bodyTokensOf(skill: Skill): number | undefined {
   return bodyTokens.get(skill)
 }
 
-/** Finds out what each new or changed skill costs to load, and answers whether there was any. */
+/** Counts the body tokens of each new or changed skill. Returns whether any skill needed counting. */
 export async function measureBodies({ model, worker }: Context, signal: AbortSignal): Promise<boolean> {
   const skills = model.skills.filter((skill) => skill.fields && !bodyTokens.has(skill))
   for (let start = 0; start < skills.length; start += MEASURED_AT_ONCE) {

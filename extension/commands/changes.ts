@@ -8,7 +8,7 @@ import type { Context } from './context.ts'
 
 const REFUSALS_SHOWN = 3
 
-/** Makes a change to each item. With several it shows progress, and one that is refused does not stop the others. */
+/** Applies `change` to each item. For several items it shows progress, and one refusal does not stop the others. */
 export async function changeEach<Item, Result>(items: Item[], change: (item: Item) => Promise<Result>): Promise<Result[]> {
   if (items.length === 1) return Promise.all(items.map(change))
   const results: Result[] = []
@@ -37,7 +37,7 @@ export async function changeEach<Item, Result>(items: Item[], change: (item: Ite
   return results
 }
 
-/** Brings the model up to date with changes of our own, ahead of the watchers. */
+/** Updates the model after this window's own changes, without waiting for the file watchers. */
 export async function followChanges({ model }: Context, entries: JournalEntry[]): Promise<void> {
   const paths = entries.flatMap(({ files }) => files.map(({ path }) => path))
   await Promise.all([model.rescan(paths), model.refresh('pending', 'selection', 'sessions', 'disabled', 'records')])

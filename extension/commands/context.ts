@@ -36,17 +36,17 @@ export class Context {
     this.own(this.worker, this.documents, this.model, this.log)
   }
 
-  /** Read it at each use: it follows the home settings. */
+  /** Do not cache this value: it changes with the home settings. */
   get desk(): Desk {
     return this.model.desk
   }
 
-  /** Disposes of these when the extension stops. */
+  /** Disposes of the arguments when the extension stops. */
   own(...disposables: { dispose(): unknown }[]): void {
     this.extension.subscriptions.push(...disposables)
   }
 
-  /** Registers `skillDesk.<name>`. It runs once the model is loaded, and what it throws is shown to the person. It answers `undefined` only if it was refused or cancelled. */
+  /** Registers `skillDesk.<name>`. The command waits for the model and shows errors. It returns `undefined` only if it threw. */
   command(name: string, run: (...args: unknown[]) => unknown): void {
     this.own(
       vscode.commands.registerCommand(`skillDesk.${name}`, (...args: unknown[]) =>
@@ -58,7 +58,7 @@ export class Context {
     )
   }
 
-  /** Runs what a person asked for outside a command, such as a drop or a button, and reports what it throws. */
+  /** Runs `work` and reports any error to the person. Use it for actions outside a command, such as a drop or a button. */
   async guard<T>(work: () => T | PromiseLike<T>): Promise<T | undefined> {
     try {
       return await work()
@@ -68,7 +68,7 @@ export class Context {
     }
   }
 
-  /** A refusal is shown as it is, a cancellation not at all, and anything else as a fault with a way to the log. */
+  /** Shows a refusal as a warning and ignores a cancellation. Any other error is logged and shown as a fault. */
   private report(error: unknown): void {
     if (error instanceof vscode.CancellationError || (error instanceof Error && error.name === 'AbortError')) return
     if (error instanceof Refusal) return void showWarning(error.message)

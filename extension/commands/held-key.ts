@@ -1,15 +1,15 @@
-// VS Code says neither when a key was pressed nor whether it is held, so only the times at which presses arrive tell.
+// VS Code does not report when a key was pressed or whether it is held. Repeats are detected from arrival times alone.
 
 /** Longer than the pause before a held key starts to repeat. */
 export const SERIES_PAUSE_MS = 700
-/** A held key repeats at least four times in this span, and no finger does. */
+/** A held key repeats at least four times in this span. A person cannot type that fast. */
 export const REPEATS_WITHIN_MS = 300
 const RUN = 4
 const QUICK_MS = 100
 
 /**
- * Whether the press at `index` in a series of one key is the keyboard's own repeat. Two or three presses may arrive together only
- * because the editor was busy. So few count just where the series began `fromRest`: that is a double tap, or a key held briefly.
+ * Whether the press at `index` in a series of one key is an auto-repeat. Two or three presses may arrive together because the
+ * editor was busy, so they count as repeats only if the series began after a pause (`fromRest`): a double tap or a brief hold.
  */
 export function isRepeat(times: readonly number[], index: number, fromRest: boolean): boolean {
   const span = (first: number, last: number): number => (times[last] ?? Infinity) - (times[first] ?? -Infinity)

@@ -13,8 +13,8 @@ import { activeTab, urisOf } from '../editor/tabs.ts'
 import type { Context } from './context.ts'
 
 /**
- * What a command acts on. Its arguments are `(subject, all?)`, as VS Code passes a row and the selected rows.
- * A tree row, a `Skill`, a file's URI and a plain path or id all stand for one.
+ * The skill or candidate that a command acts on. Commands take `(subject, all?)`, because VS Code passes the clicked row and then
+ * the selected rows. A subject can be given as a tree row, a `Skill`, a file's URI, a path or an id.
  */
 export type Subject = { path: string; candidateId?: undefined } | { candidateId: string; path?: undefined }
 
@@ -39,7 +39,7 @@ export function subjectOfTab(context: Context, tab: vscode.Tab | undefined): Sub
     .find(Boolean)
 }
 
-/** VS Code passes nothing in the place of a row that the tree has dropped, or is drawing anew. The palette passes no argument at all. */
+/** VS Code passes an empty argument for a row that was removed or is being redrawn. The palette passes no arguments at all. */
 export function isGoneRow(args: unknown[]): boolean {
   return args.length > 0 && args.flat().every((each) => each === undefined || each === null)
 }
@@ -62,7 +62,7 @@ export function openOptionsOf([argument]: unknown[]): { preserveFocus: boolean }
   return { preserveFocus: (argument as { preserveFocus?: boolean } | undefined)?.preserveFocus === true }
 }
 
-/** The skills that a command is to act on. Where nothing names one, the person picks among those that `offered` allows. */
+/** The skills that a command acts on. If none is given, the person picks one of the skills that pass `offered`. */
 export async function skillsFrom(
   context: Context,
   args: unknown[],
@@ -76,7 +76,7 @@ export async function skillsFrom(
   return [await pickOne(skills, { placeholder: t('Which skill?') })]
 }
 
-/** The candidates that a command is to act on, settled ones too. Where nothing names one, the person picks a pending one. */
+/** The candidates that a command acts on, including settled ones. If none is given, the person picks a pending one. */
 export async function candidatesFrom(context: Context, args: unknown[]): Promise<[Candidate, ...Candidate[]]> {
   const ids = new Set(subjectsOf(context, args).flatMap(({ candidateId }) => candidateId ?? []))
   const [first, ...rest] = [...ids].map((id) => requireCandidate(context.desk, id))

@@ -51,7 +51,7 @@ export function shelfLabel({ shelf, project }: Root): string {
   return shelf === 'session' ? t('Session shelf') : t('User shelf')
 }
 
-/** Short enough for a row of the tree. */
+/** A relative time that is short enough for a tree row. */
 export function ago(time: string | number): string {
   const minutes = Math.floor((Date.now() - new Date(time).getTime()) / 60_000)
   if (minutes < 1) return t('just now')
@@ -59,7 +59,7 @@ export function ago(time: string | number): string {
   return minutes < 24 * 60 ? t('{0}h ago', Math.floor(minutes / 60)) : t('{0}d ago', Math.floor(minutes / (24 * 60)))
 }
 
-/** Joins the facts that are there, as a row's description shows them. */
+/** Joins the non-empty items for a row's description. */
 export function facts(...items: (string | undefined | false)[]): string {
   return items.filter(Boolean).join(' · ')
 }

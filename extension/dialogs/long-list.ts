@@ -5,18 +5,18 @@ import { plainLabel } from './plain-text.ts'
 import { typedRow } from './quick-picks.ts'
 
 /** VS Code converts and sends all rows of a quick pick in one go, which takes 100 ms for 10,000. */
-const MAX_WHOLE = 1000
-/** These are sent anew at each keystroke. */
+const MAX_SHORT_LIST = 1000
+/** The number of rows shown of a long list. They are sent again at each keystroke. */
 const MAX_LISTED = 200
 
-export function isLong(things: unknown[]): boolean {
-  return things.length > MAX_WHOLE
+export function isLong(items: unknown[]): boolean {
+  return items.length > MAX_SHORT_LIST
 }
 
-/** What a quick pick lists: all of a short list; of a long one the start, or the best matches for what is typed. */
-export function shortList<T extends Described>(things: T[], typed: string): T[] {
-  if (!isLong(things)) return things
-  return (typed.trim() === '' ? things : searchByName(things, typed, (thing) => thing)).slice(0, MAX_LISTED)
+/** Returns a short list whole. Of a long list, returns the first items or the best matches for the typed text. */
+export function shortList<T extends Described>(items: T[], typed: string): T[] {
+  if (!isLong(items)) return items
+  return (typed.trim() === '' ? items : searchByName(items, typed, (item) => item)).slice(0, MAX_LISTED)
 }
 
 /** Keystrokes that arrive together cause one refill. */
@@ -28,25 +28,25 @@ export function refillOnTyping(pick: vscode.QuickPick<vscode.QuickPickItem>, ref
   })
 }
 
-/** Says so where a list is cut. */
-export function noteOnLength(things: unknown[]): string | undefined {
-  return isLong(things) ? t('Showing up to {0} of {1}. Type to find the others.', MAX_LISTED, things.length) : undefined
+/** Returns a notice if the list is too long to show whole. */
+export function noteOnLength(items: unknown[]): string | undefined {
+  return isLong(items) ? t('Showing up to {0} of {1}. Type to find the others.', MAX_LISTED, items.length) : undefined
 }
 
 export interface ListOptions<T> {
   placeholder: string
-  /** By default its name and description. */
-  rowOf?: (thing: T) => vscode.QuickPickItem
+  /** By default a row shows the item's name and description. */
+  rowOf?: (item: T) => vscode.QuickPickItem
 }
 
-/** Asks for one of any number of things. Dismissing it ends the command quietly. */
-export async function pickOne<T extends Described>(things: T[], options: ListOptions<T>): Promise<T> {
-  return (await pickFrom(things, options, undefined))[0]!
+/** Asks the person to pick one item from a list of any length. Dismissing the list cancels the command. */
+export async function pickOne<T extends Described>(items: T[], options: ListOptions<T>): Promise<T> {
+  return (await pickFrom(items, options, undefined))[0]!
 }
 
-/** The same for several, of which some may be `ticked` from the start. */
-export function pickMany<T extends Described>(things: T[], options: ListOptions<T>, ticked: T[] = []): Promise<T[]> {
-  return pickFrom(things, options, ticked)
+/** Like `pickOne`, but for several items. The `ticked` items start selected. */
+export function pickMany<T extends Described>(items: T[], options: ListOptions<T>, ticked: T[] = []): Promise<T[]> {
+  return pickFrom(items, options, ticked)
 }
 
 function plainRow({ name, description = '' }: Described): vscode.QuickPickItem {
@@ -54,31 +54,31 @@ function plainRow({ name, description = '' }: Described): vscode.QuickPickItem {
 }
 
 function pickFrom<T extends Described>(
-  things: T[],
+  items: T[],
   { placeholder, rowOf = plainRow }: ListOptions<T>,
   ticked: T[] | undefined,
 ): Promise<T[]> {
-  const pick = Object.assign(vscode.window.createQuickPick<vscode.QuickPickItem & { thing: T }>(), {
+  const pick = Object.assign(vscode.window.createQuickPick<vscode.QuickPickItem & { item: T }>(), {
     placeholder,
-    title: noteOnLength(things),
+    title: noteOnLength(items),
     canSelectMany: ticked !== undefined,
     matchOnDescription: true,
     matchOnDetail: true,
   })
-  const chosen = (): T[] => pick.selectedItems.map(({ thing }) => thing)
+  const chosen = (): T[] => pick.selectedItems.map(({ item }) => item)
   const fill = (kept: T[]): void => {
     const isKept = new Set(kept)
-    pick.items = [...new Set([...kept, ...shortList(things, pick.value)])].map((thing) => ({ ...rowOf(thing), thing }))
-    if (ticked) pick.selectedItems = pick.items.filter(({ thing }) => isKept.has(thing))
+    pick.items = [...new Set([...kept, ...shortList(items, pick.value)])].map((item) => ({ ...rowOf(item), item }))
+    if (ticked) pick.selectedItems = pick.items.filter(({ item }) => isKept.has(item))
   }
   fill(ticked ?? [])
   return new Promise<T[]>((resolve, reject) => {
-    if (isLong(things)) refillOnTyping(pick, () => fill(ticked ? chosen() : []))
+    if (isLong(items)) refillOnTyping(pick, () => fill(ticked ? chosen() : []))
     pick.onDidAccept(() => {
       if (!ticked) return pick.selectedItems.length > 0 && resolve(chosen())
-      const changed = pick.items.filter((row) => pick.selectedItems.includes(row) !== ticked.includes(row.thing))
+      const changed = pick.items.filter((row) => pick.selectedItems.includes(row) !== ticked.includes(row.item))
       const typed = typedRow(pick, changed)
-      return typed === 'no-match' || resolve([...chosen(), ...(typed ? [typed.thing] : [])])
+      return typed === 'no-match' || resolve([...chosen(), ...(typed ? [typed.item] : [])])
     })
     pick.onDidHide(() => reject(new vscode.CancellationError()))
     pick.show()

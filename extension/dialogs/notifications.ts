@@ -3,7 +3,7 @@ import { t } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
 import { plainMessage } from './plain-text.ts'
 
-/** A button of a notification. It runs a command, so that what goes wrong in it is reported like any other. */
+/** A button runs a command, so that its errors are reported like those of any other command. */
 export interface NotificationButton {
   title: string
   command: string
@@ -18,12 +18,12 @@ export function connectButton(): NotificationButton {
   return { title: t('Connect to DSH'), command: 'skillDesk.connect' }
 }
 
-export function showInfo(message: string, ...offers: NotificationButton[]): void {
-  void vscode.window.showInformationMessage(plainMessage(message), ...buttonsFor(message, offers)).then(take)
+export function showInfo(message: string, ...buttons: NotificationButton[]): void {
+  void vscode.window.showInformationMessage(plainMessage(message), ...buttonsFor(message, buttons)).then(runButton)
 }
 
-export function showWarning(message: string, ...offers: NotificationButton[]): void {
-  void vscode.window.showWarningMessage(plainMessage(message), ...buttonsFor(message, offers)).then(take)
+export function showWarning(message: string, ...buttons: NotificationButton[]): void {
+  void vscode.window.showWarningMessage(plainMessage(message), ...buttonsFor(message, buttons)).then(runButton)
 }
 
 export function showFault(message: string, log: vscode.LogOutputChannel): void {
@@ -32,7 +32,7 @@ export function showFault(message: string, log: vscode.LogOutputChannel): void {
     .then((chosen) => chosen && log.show())
 }
 
-/** A modal question. Answers whether the person chose `action`. */
+/** Asks a modal question. Returns whether the person chose `action`. */
 export async function confirm(question: string, detail: string, action: string): Promise<boolean> {
   return (
     (await vscode.window.showWarningMessage(plainMessage(question), { modal: true, detail: plainMessage(detail) }, action)) ===
@@ -40,7 +40,7 @@ export async function confirm(question: string, detail: string, action: string):
   )
 }
 
-/** Runs `share`, and where that is refused for what looks like a secret, asks the person and runs it again as confirmed. */
+/** Runs `share`. If it is refused because of a possible secret, asks the person and retries with `allowSecrets`. */
 export async function askingAboutSecrets<T>(action: string, share: (allowSecrets: boolean) => Promise<T>): Promise<T> {
   try {
     return await share(false)
@@ -74,10 +74,10 @@ export async function answerTo<T>(prompt: Thenable<T | undefined>): Promise<T> {
 }
 
 /** VS Code cuts a notification to one line unless it has a button. */
-function buttonsFor(message: string, offers: NotificationButton[]): ShownButton[] {
-  return offers.length === 0 && Buffer.byteLength(message) > ONE_LINE_BYTES ? [{ title: t('OK') }] : offers
+function buttonsFor(message: string, buttons: NotificationButton[]): ShownButton[] {
+  return buttons.length === 0 && Buffer.byteLength(message) > ONE_LINE_BYTES ? [{ title: t('OK') }] : buttons
 }
 
-function take(offer: ShownButton | undefined): void {
-  if (offer?.command !== undefined) void vscode.commands.executeCommand(offer.command, ...(offer.arguments ?? []))
+function runButton(button: ShownButton | undefined): void {
+  if (button?.command !== undefined) void vscode.commands.executeCommand(button.command, ...(button.arguments ?? []))
 }

@@ -4,7 +4,7 @@ type ButtonOf<Item extends vscode.QuickPickItem> = NonNullable<Item['buttons']>[
 
 export interface Picked<Item extends vscode.QuickPickItem> {
   item: Item
-  /** Absent where the row itself was chosen. */
+  /** Absent if the row itself was chosen. */
   button: ButtonOf<Item> | undefined
 }
 
@@ -25,8 +25,8 @@ export function pickWithButtons<Item extends vscode.QuickPickItem>(items: Item[]
 }
 
 /**
- * In a list of boxes VS Code ignores what is typed when Enter is pressed. This gives the row to tick for it,
- * unless the person has already ticked or unticked, among `changed`, a row that it finds.
+ * A multi-select quick pick ignores the typed text on Enter. This returns the row to tick for that text, unless the text matches
+ * a row that the person has already ticked or unticked (`changed`).
  */
 export function typedRow<Item extends vscode.QuickPickItem>(
   { value, items, activeItems, selectedItems }: vscode.QuickPick<Item>,

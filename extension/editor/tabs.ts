@@ -38,11 +38,11 @@ export function onDidChangeTabs(listener: () => void): vscode.Disposable {
 /** Closes the tabs that match and hold no unsaved edit. */
 export async function closeTabs(matches: (tab: vscode.Tab) => boolean): Promise<void> {
   const tabs = allTabs().filter((tab) => matches(tab) && !tab.isDirty)
-  // It rejects where a tab has closed meanwhile, which is all that was wanted.
+  // `close` rejects if a tab is already closed, which is harmless.
   if (tabs.length) await vscode.window.tabGroups.close(tabs, true).then(undefined, () => undefined)
 }
 
-/** The document of a file, where a tab shows it or it has unsaved edits. */
+/** Returns a file's document if a tab shows it or it has unsaved edits. */
 export function documentOnScreen(path: string): vscode.TextDocument | undefined {
   const wanted = vscode.Uri.file(path)
   const document = vscode.workspace.textDocuments.find(({ uri }) => isSameUri(uri, wanted))
@@ -54,7 +54,7 @@ export function documentOnScreen(path: string): vscode.TextDocument | undefined 
     : undefined
 }
 
-/** Whether `uri` is the file at `path`, or one in the folder there. */
+/** Whether `uri` is the file at `path`, or a file inside the folder at `path`. */
 export function isAt(path: string, uri: vscode.Uri): boolean {
   return uri.scheme === 'file' && isInside(path, pathOf(uri))
 }

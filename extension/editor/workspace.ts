@@ -12,12 +12,12 @@ export function workspaceFolders(): string[] {
   return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? pathOf(uri) : []))
 }
 
-/** The projects that DSH takes the open folders to be in. */
+/** The project roots of the open folders, as DSH determines them. */
 export function openProjects(): string[] {
   return [...new Set(workspaceFolders().map(findProject))]
 }
 
-/** Asks only where there are several to choose from. */
+/** Asks the person only if there are several folders. */
 export async function chooseFolder(folders: string[] = openProjects()): Promise<string> {
   const [first, second] = folders
   if (first === undefined) throw new Refusal('invalid', t('Open the project’s folder first.'))

@@ -16,7 +16,7 @@ import { DOCUMENT_SCHEME } from '../editor/documents.ts'
 import { closeTabs, urisOf } from '../editor/tabs.ts'
 import { showOutcome } from '../transfer/progress.ts'
 
-/** Erases a skill's past or a candidate for good, after a confirmation. Deleted skills and settled candidates can be picked too. */
+/** Erases a skill's history or a candidate, after a confirmation. Deleted skills and settled candidates can be picked too. */
 export async function purge(context: Context, argument: unknown): Promise<void> {
   const subject = subjectOf(context, argument) ?? (await chooseSubject(context))
   const { name, unreached } = await (subject.path === undefined
@@ -50,10 +50,10 @@ async function eraseSkill(context: Context, path: string): Promise<Purged & { na
   const wasInjected = isInjected()
   const purged = await context.worker.run('purgeSkill', path)
   if (choice === pastOnly && wasInjected && !isInjected()) {
-    const offer = { title: t('Open File'), command: 'skillDesk.open', arguments: [{ path }] }
+    const openButton = { title: t('Open File'), command: 'skillDesk.open', arguments: [{ path }] }
     showWarning(
       t('{0} is no longer injected, because the text that you approved was erased. Read it, then inject it again.', name),
-      offer,
+      openButton,
     )
   }
   const kept = choice === pastOnly ? [t('The skill itself is still at {0}.', path)] : []

@@ -15,7 +15,7 @@ const LISTED_CHANGES = 100
 /** Undoes the given journal entries, the latest first, or else the person's latest change. */
 export async function undoChanges(context: Context, entryIds: (number | undefined)[] = [undefined]): Promise<void> {
   const undone = await changeEach(entryIds.toReversed(), async (id) => {
-    // Saved first, an edit makes Undo refuse. Saved afterwards, it would overwrite what Undo put back.
+    // Save open edits first, so that Undo refuses. An edit saved afterwards would overwrite what Undo restored.
     for (const { path } of changeToUndo(context, id)?.files ?? []) await saveIfEdited(path)
     return undo(context.desk, id)
   })
@@ -39,10 +39,7 @@ export async function chooseChangeToUndo(context: Context): Promise<void> {
   }
   if (items.length === 0) return showInfo(t('There is nothing to undo.'))
   const { id } = await answerTo(
-    vscode.window.showQuickPick(items, {
-      placeHolder: t('Choose a change to undo'),
-      matchOnDescription: true,
-    }),
+    vscode.window.showQuickPick(items, { placeHolder: t('Choose a change to undo'), matchOnDescription: true }),
   )
   await undoChanges(context, [id])
 }

@@ -17,7 +17,7 @@ import { pickWithButtons } from '../dialogs/quick-picks.ts'
 import { documentUri, paramsOf } from '../editor/documents.ts'
 import { activeTab, closeTabs, saveIfEdited, urisOf } from '../editor/tabs.ts'
 
-/** A `version` stands beside today's text and can be restored from the title bar; two `compared` ones cannot. */
+/** A `version` document is compared with the current text and has a Restore button. A `compared` document has none. */
 const VERSION_KINDS = ['version', 'compared']
 
 interface VersionItem extends vscode.QuickPickItem {

@@ -9,20 +9,20 @@ import type { Context } from '../commands/context.ts'
 import { pathOf } from '../editor/path-of.ts'
 import { injectionOf } from './state.ts'
 
-/** What the person has had before them of one open project skill. */
-interface Reading {
+/** Tracks which lines of one open project skill the person has had on screen. */
+interface ViewedText {
   /** The file as the editor last read it, or as the person last approved it. */
   loaded: string
   seen: Set<string>
 }
 
 /**
- * A save approves a selected project skill. The editor reloads a changed file without a word, so a save could also
- * carry text that the agent wrote: it approves only if every such line has been on screen.
+ * Saving a selected project skill approves its text. The editor silently reloads a changed file, so a save may include lines that
+ * the agent wrote. The save therefore approves the text only if every such line has been on screen.
  */
 export class SaveApprovals {
   private readonly context: Context
-  private readonly readings = new WeakMap<vscode.TextDocument, Reading>()
+  private readonly viewedTexts = new WeakMap<vscode.TextDocument, ViewedText>()
 
   constructor(context: Context, onUnseen: (path: string) => void) {
     this.context = context
@@ -31,8 +31,8 @@ export class SaveApprovals {
     context.own(
       workspace.onDidOpenTextDocument((document) => this.noteLoad(document)),
       workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        if (!this.readings.has(document) || contentChanges.length === 0) return
-        // The first keystroke, like a reload, comes while the document is still clean.
+        if (!this.viewedTexts.has(document) || contentChanges.length === 0) return
+        // The document is still clean both after a reload and at the first keystroke. Only a reload matches the file.
         if (!document.isDirty && bytesOf(document)) this.noteLoad(document)
         else this.noteShown(document)
       }),
@@ -46,13 +46,13 @@ export class SaveApprovals {
     )
   }
 
-  /** Whether the file's latest change was made in this editor, where it needs no announcement. */
+  /** Whether the file's latest change was made in this editor. Such a change needs no notification. */
   isEditedHere(path: string): boolean {
     return vscode.workspace.textDocuments.some(
       (document) =>
         pathOf(document.uri) === path &&
-        this.readings.has(document) &&
-        !isSameText(this.readings.get(document)?.loaded ?? '', document.getText()),
+        this.viewedTexts.has(document) &&
+        !isSameText(this.viewedTexts.get(document)?.loaded ?? '', document.getText()),
     )
   }
 
@@ -61,42 +61,42 @@ export class SaveApprovals {
     if (document.uri.scheme !== 'file' || !path.endsWith('.md') || rootContaining(this.context.desk, path)?.shelf !== 'project')
       return
     const loaded = document.isDirty ? new TextDecoder().decode(readIfPresent(path)) : document.getText()
-    this.readings.set(document, { loaded, seen: new Set() })
+    this.viewedTexts.set(document, { loaded, seen: new Set() })
   }
 
   private noteShown(document: vscode.TextDocument): void {
-    const reading = this.readings.get(document)
-    if (!reading) return
+    const viewed = this.viewedTexts.get(document)
+    if (!viewed) return
     const ranges = vscode.window.visibleTextEditors.flatMap((editor) =>
       editor.document === document ? editor.visibleRanges : [],
     )
     for (const { start, end } of ranges) {
       for (let line = start.line; line <= Math.min(end.line, document.lineCount - 1); line++)
-        reading.seen.add(document.lineAt(line).text)
+        viewed.seen.add(document.lineAt(line).text)
     }
   }
 
   private async approve(document: vscode.TextDocument): Promise<'unseen' | undefined> {
     const { desk } = this.context
     const path = pathOf(document.uri)
-    const reading = this.readings.get(document)
-    if (!reading || !vscode.workspace.isTrusted) return
+    const viewed = this.viewedTexts.get(document)
+    if (!viewed || !vscode.workspace.isTrusted) return
     this.noteShown(document)
     const saved = document.getText()
     const bytes = bytesOf(document)
     const { approved, name = '' } = readSelection(desk).skills.find((skill) => skill.path === path) ?? {}
-    // Auto Save also writes what is half typed.
+    // Text that does not load is not approved, because Auto Save also writes half-typed text.
     if (!bytes || approved === undefined || loadContent(name, path, bytes).content === undefined) return
-    const texts = { approved: new TextDecoder().decode(findBlob(desk, approved)), loaded: reading.loaded, saved }
+    const texts = { approved: new TextDecoder().decode(findBlob(desk, approved)), loaded: viewed.loaded, saved }
     // A document that was never shown was saved by some program, not by the person.
-    if (reading.seen.size === 0 || (await hasUnseenChange(texts, reading.seen))) return 'unseen'
+    if (viewed.seen.size === 0 || (await hasUnseenChange(texts, viewed.seen))) return 'unseen'
     await approveSelectedText(desk, path, bytes)
     await injectionOf(this.context).refresh()
-    reading.loaded = saved
+    viewed.loaded = saved
   }
 }
 
-/** The file's bytes, unless it holds other text than the document. */
+/** Returns the file's bytes if they match the document's text. */
 function bytesOf(document: vscode.TextDocument): Buffer | undefined {
   const bytes = readIfPresent(pathOf(document.uri))
   return bytes && isSameText(new TextDecoder().decode(bytes), document.getText()) ? bytes : undefined

@@ -13,7 +13,7 @@ export function showLenses(context: Context): void {
   context.own(
     changed,
     injectionOf(context).onDidChange(() => changed.fire()),
-    context.model.onDidChange((part) => (part === 'library' || part === 'isConnected') && changed.fire()),
+    context.model.onDidChange((field) => (field === 'library' || field === 'isConnected') && changed.fire()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => changed.fire()),
     vscode.languages.registerCodeLensProvider(
       { scheme: 'file', pattern: '**/*.md' },

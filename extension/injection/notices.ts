@@ -4,18 +4,18 @@ import { type NotificationButton, showWarning } from '../dialogs/notifications.t
 import { SaveApprovals } from './approve-on-save.ts'
 import { injectionOf } from './state.ts'
 
-const TOLD = 'injection.told'
+const WARNED_KEY = 'injection.told'
 
-/** Says once that a selected skill has changed, or that a workspace file has taken its name. The status bar keeps showing it. */
+/** Warns once if a selected skill has changed or a workspace file has taken its name. The status bar keeps showing it. */
 export function showNotices(context: Context): void {
   const { workspaceState } = context.extension
   const injection = injectionOf(context)
-  const told = new Set(workspaceState.get<string[]>(TOLD, []))
+  const warned = new Set(workspaceState.get<string[]>(WARNED_KEY, []))
 
-  function tellOnce(key: string, message: string, offer: NotificationButton): void {
-    if (told.has(key)) return
-    void workspaceState.update(TOLD, [...told.add(key)].slice(-100))
-    showWarning(message, offer)
+  function warnOnce(key: string, message: string, button: NotificationButton): void {
+    if (warned.has(key)) return
+    void workspaceState.update(WARNED_KEY, [...warned.add(key)].slice(-100))
+    showWarning(message, button)
   }
 
   const review = (path: string): NotificationButton => ({
@@ -25,7 +25,7 @@ export function showNotices(context: Context): void {
   })
   const saves = new SaveApprovals(context, (path) => {
     const { name, approved } = injection.skillAt(path) ?? { name: path }
-    tellOnce(
+    warnOnce(
       `unseen ${approved}`,
       t('{0} is saved but not approved: it holds a change that you have not had on screen.', name),
       review(path),
@@ -36,7 +36,7 @@ export function showNotices(context: Context): void {
     injection.onDidChange(() => {
       for (const { name, path, cause, approved, impostor } of injection.report.skills) {
         if (cause === 'changed' && path !== undefined && !saves.isEditedHere(path)) {
-          tellOnce(
+          warnOnce(
             `changed ${approved}`,
             t('The injected skill {0} has changed on disk. The text that you approved stays in use.', name),
             review(path),
@@ -44,7 +44,7 @@ export function showNotices(context: Context): void {
         }
         if (impostor !== undefined) {
           const message = t('A workspace file tried to take the place of the injected skill {0}. It is not injected.', name)
-          tellOnce(`impostor ${impostor}`, message, {
+          warnOnce(`impostor ${impostor}`, message, {
             title: t('Open File'),
             command: 'skillDesk.open',
             arguments: [{ path: impostor }],

@@ -15,10 +15,10 @@ export function registerPreview(context: Context): void {
 
   async function open(prompt: string): Promise<void> {
     const cwd = workspaceFolders().length > 0 ? await chooseFolder() : ''
-    // As Markdown, its long lines wrap.
+    // The .md extension makes long lines wrap.
     const uri = preview.uri(`${t('What the Model Sees')}.md`, { cwd, prompt })
     preview.refresh()
-    // The first look at a large library builds the search index.
+    // The first preview of a large library is slow, because it builds the search index.
     await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: t('Preview What the Model Sees') }, () =>
       vscode.window.showTextDocument(uri),
     )
@@ -34,6 +34,6 @@ export function registerPreview(context: Context): void {
   )
   context.own(
     injectionOf(context).onDidChange(() => preview.refresh()),
-    context.model.onDidChange((part) => (part === 'library' || part === 'options') && preview.refresh()),
+    context.model.onDidChange((field) => (field === 'library' || field === 'options') && preview.refresh()),
   )
 }

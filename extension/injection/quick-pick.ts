@@ -18,11 +18,11 @@ import { applyChange } from './toggle.ts'
 const MAX_DESCRIPTION_CHARS = 140
 
 interface Row extends vscode.QuickPickItem {
-  /** Stays the same while the rows are built anew. A separator has none. */
+  /** Identifies the row when the rows are rebuilt. A separator has no key. */
   key?: string
   /** Whether the row is ticked in the stored selection. */
   picked?: boolean
-  /** What it means that the person has ticked or unticked the row. */
+  /** The change to apply if the person toggles the row. */
   change?: SelectionChange
 }
 
@@ -30,7 +30,7 @@ interface Button extends vscode.QuickInputButton {
   run(): unknown
 }
 
-/** Ticks and the mode take effect on OK, as a change to the selection as it is then. A row's buttons act at once. */
+/** Ticks and the mode are applied on OK, as a change to the latest stored selection. A row's buttons act immediately. */
 export async function chooseInjected(context: Context): Promise<void> {
   const injection = injectionOf(context)
   await injection.refresh()
@@ -39,7 +39,7 @@ export async function chooseInjected(context: Context): Promise<void> {
   pick.canSelectMany = true
   pick.matchOnDescription = true
   pick.keepScrollPosition = true
-  // The mode is no row, since the box that ticks them all would switch it too.
+  // The mode is a button and not a row, because the select-all checkbox would toggle a row too.
   let chosenMode: InjectionMode | undefined
   const mode = (): InjectionMode => chosenMode ?? injection.report.mode
   const showMode = (): void => {
@@ -59,14 +59,14 @@ export async function chooseInjected(context: Context): Promise<void> {
     return pick.items.filter((row) => row.key !== undefined && ticked.has(row) !== (row.picked === true))
   }
   const fill = (): void => {
-    const wishes = new Map(toggled().map(({ key, picked }) => [key, !picked]))
+    const toggledTo = new Map(toggled().map(({ key, picked }) => [key, !picked]))
     const offered = offeredSkills(context, injection.report)
-    const listed = new Set([...offered.filter(({ path }) => wishes.get(path)), ...shortList(offered, pick.value)])
+    const listed = new Set([...offered.filter(({ path }) => toggledTo.get(path)), ...shortList(offered, pick.value)])
     showMode()
     const active = pick.activeItems.map(({ key }) => key)
     pick.items = rowsOf(context, injection.report, [...listed])
     if (active.length > 0) pick.activeItems = pick.items.filter(({ key }) => key !== undefined && active.includes(key))
-    pick.selectedItems = pick.items.filter(({ key, picked }) => wishes.get(key) ?? picked)
+    pick.selectedItems = pick.items.filter(({ key, picked }) => toggledTo.get(key) ?? picked)
   }
   const accept = async (): Promise<void> => {
     const typed = typedRow(pick, toggled())
@@ -85,7 +85,7 @@ export async function chooseInjected(context: Context): Promise<void> {
   }
 
   fill()
-  const following = injection.onDidChange(() => pick.busy || fill())
+  const subscription = injection.onDidChange(() => pick.busy || fill())
   refillOnTyping(pick, () => isLong(context.model.library.skills) && fill())
   pick.onDidAccept(() => context.guard(accept))
   pick.onDidTriggerButton((pressed) => context.guard(() => (pressed as Button).run()))
@@ -94,7 +94,7 @@ export async function chooseInjected(context: Context): Promise<void> {
   void context.guard(async () => (await measureBodies(context, hidden.signal)) && !hidden.signal.aborted && fill())
   pick.onDidHide(() => {
     hidden.abort()
-    following.dispose()
+    subscription.dispose()
     pick.dispose()
   })
   pick.show()

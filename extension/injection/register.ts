@@ -30,7 +30,7 @@ export function registerInjection(context: Context): void {
   context.command('stopInjecting', async (...args) => {
     await setInjected(context, await skillsFrom(context, args, ({ path }) => injection.skillAt(path) !== undefined), false)
   })
-  // For a checkbox, which knows the state that it was put in.
+  // The tree's checkboxes call this command with their new state.
   context.command('setInjected', async (subject, all, isInjected) =>
     setInjected(context, await skillsFrom(context, [subject, all]), isInjected === true),
   )

@@ -20,7 +20,7 @@ import { injectionOf } from './state.ts'
 /** The file as it was when the diff opened. */
 type Shown = { path: string; hash: string }
 
-/** The diff of a selected project skill against its approved text, and the two ways to settle it. */
+/** Registers the diff of a selected project skill against its approved text, and the commands to approve or revert the change. */
 export function registerChangeReview(context: Context): void {
   const injection = injectionOf(context)
   const approvedText = context.documents.define<{ hash: string }>('approved', ({ hash }) =>

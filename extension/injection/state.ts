@@ -7,7 +7,7 @@ import { workspaceFolders } from '../editor/workspace.ts'
 
 const states = new WeakMap<Context, InjectionState>()
 
-/** The selection as it stands in this window's folders, shared by every view. */
+/** The state of the selection for this window's folders. Every view shares one instance. */
 export function injectionOf(context: Context): InjectionState {
   const state = states.get(context) ?? new InjectionState(context)
   states.set(context, state)
@@ -29,21 +29,21 @@ class InjectionState {
     context.own(
       this.changed,
       model.onDidChangeDesk((desk) => void (this.resolver = new InjectionResolver(desk))),
-      model.onDidChange((part) => {
-        if (part === 'library') this.resolver.retry()
-        if (part === 'selection' || part === 'library' || part === 'plugins') void this.refresh()
+      model.onDidChange((field) => {
+        if (field === 'library') this.resolver.retry()
+        if (field === 'selection' || field === 'library' || field === 'plugins') void this.refresh()
       }),
       // A running plugin reports on the skills that only DSH knows.
       model.onDidChangeState((areas) => areas.includes('running') && this.report.skills.length > 0 && this.refresh()),
     )
   }
 
-  /** The selected skill whose file this is. */
+  /** Finds the selected skill with this path. */
   skillAt(path: string): SkillReport | undefined {
     return this.report.skills.find((skill) => skill.path === path)
   }
 
-  /** It never rejects: the model reports a selection that cannot be read. */
+  /** Never rejects. If the selection cannot be read, `Model` reports the fault. */
   refresh(): Promise<void> {
     this.reading = this.reading
       .then(async () => {

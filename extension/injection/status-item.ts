@@ -36,7 +36,7 @@ export function showStatusItem(context: Context): void {
   context.own(
     item,
     injection.onDidChange(update),
-    model.onDidChange((part) => (part === 'pending' || part === 'plugins' || part === 'isConnected') && update()),
+    model.onDidChange((field) => (field === 'pending' || field === 'plugins' || field === 'isConnected') && update()),
   )
 }
 

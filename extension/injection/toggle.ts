@@ -10,21 +10,21 @@ import { answerTo, connectButton, showWarning } from '../dialogs/notifications.t
 import { requireTrust } from '../editor/workspace.ts'
 import { injectionOf } from './state.ts'
 
-/** An empty change is a retry: the write has a running plugin look everything up again. */
+/** An empty change acts as a retry, because any write makes a running plugin resolve the selection again. */
 export async function applyChange(context: Context, change: SelectionChange): Promise<void> {
   await changeSelection(context.desk, change)
   await Promise.all([context.model.refresh('selection'), injectionOf(context).retry()])
   if (change.add?.length && !context.model.isConnected) showWarning(describeNotConnected(), connectButton())
 }
 
-/** A skill that is selected already is left alone, since choosing it again would approve text that nobody has read. */
+/** Skips skills that are already selected, because selecting one again would approve text that nobody has read. */
 export async function setInjected(context: Context, skills: Skill[], isInjected: boolean): Promise<void> {
   const injection = injectionOf(context)
   await injection.refresh()
   if (!isInjected) return applyChange(context, { remove: skills.flatMap(({ path }) => injection.skillAt(path)?.name ?? []) })
   const added = skills.filter(({ path }) => !injection.skillAt(path))
   added.forEach(requireTrust)
-  // Such a file would count as a user skill, and be injected everywhere as whoever last wrote it left it.
+  // A file outside the roots would count as a user skill, so any later edit to it would be injected everywhere unreviewed.
   const stray = added.find(({ root }) => root.source === 'custom')
   if (stray) throw new Refusal('invalid', t('{0} is not in a skill root. Import it first.', stray.name))
   await applyChange(context, { add: added.map(({ path }) => ({ path })) })

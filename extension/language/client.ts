@@ -13,8 +13,8 @@ import { ignoredChecks } from './ignored-checks.ts'
 import { renameAndFollow } from './rename-skill.ts'
 
 /**
- * No language is named, since a SKILL.md is `skill` in some editors and `markdown` in others. The server is silent on what is
- * no skill, but it needs the unsaved text of a skill's other files to rename a resource in them.
+ * No language id is given, because a SKILL.md is `skill` in some editors and `markdown` in others. The server reports nothing on
+ * files that are not skills, but it needs the unsaved text of a skill's other files to rename a resource in them.
  */
 const DOCUMENTS = [
   { scheme: 'file', pattern: '**/*.{[mM][dD],markdown,mdx}' },
@@ -28,7 +28,7 @@ export async function startClient(context: Context): Promise<LanguageClient> {
     diagnosticCollectionName: DIAGNOSTIC_SOURCE,
     outputChannel: context.log,
     synchronize: { configurationSection: 'skillDesk.checks' },
-    middleware: { provideRenameEdits: renameOrSayWhyNot(context), provideCompletionItem: withoutBuiltInOffers(context) },
+    middleware: { provideRenameEdits: renameOrSayWhyNot(context), provideCompletionItem: withoutBuiltInCompletions(context) },
     initializationOptions: (): ServerOptions => ({
       dshHome: context.desk.dshHome,
       agentsHome: context.desk.agentsHome,
@@ -42,14 +42,14 @@ export async function startClient(context: Context): Promise<LanguageClient> {
   return client
 }
 
-/** VS Code hands a rename that we refuse to its Markdown extension, which would go through with it. So a refusal is an empty edit. */
+/** A refused rename returns an empty edit. After an error, VS Code would let its Markdown extension do the rename. */
 function renameOrSayWhyNot(context: Context): Middleware['provideRenameEdits'] {
   return async (document, position, newName, token, next) => {
-    const place = locationOf(context.desk, pathOf(document.uri))
+    const location = locationOf(context.desk, pathOf(document.uri))
     const isOnName = nameEntryAt(readSkillSource(document.getText()), document.offsetAt(position))
     // The server could rename the skill as well, but only the editor can save its tabs and move them along.
-    if (place && isOnShelf(place) && isOnName) {
-      await context.guard(() => renameAndFollow(context, place.path, newName.trim()))
+    if (location && isOnShelf(location) && isOnName) {
+      await context.guard(() => renameAndFollow(context, location.path, newName.trim()))
       return new vscode.WorkspaceEdit()
     }
     try {
@@ -61,32 +61,32 @@ function renameOrSayWhyNot(context: Context): Middleware['provideRenameEdits'] {
   }
 }
 
-/** In a link, VS Code's Markdown extension offers the files and headings itself. It does not know the files that a candidate inherits. */
-function withoutBuiltInOffers({ desk }: Context): Middleware['provideCompletionItem'] {
+/** Leaves link completion to VS Code's Markdown extension, except in a candidate, whose inherited files it does not know. */
+function withoutBuiltInCompletions({ desk }: Context): Middleware['provideCompletionItem'] {
   return (document, position, completion, token, next) => {
     const isInLink = /\]\([^\s(){}$]*$/.test(document.lineAt(position).text.slice(0, position.character))
-    const isOffered =
+    const hasBuiltIn =
       document.languageId === 'markdown' &&
       vscode.extensions.getExtension('vscode.markdown-language-features')?.isActive &&
       vscode.workspace.getConfiguration('markdown', document).get('suggest.paths.enabled')
-    const isLeftToIt = isInLink && isOffered && locationOf(desk, pathOf(document.uri))?.candidateId === undefined
-    return isLeftToIt ? [] : next(document, position, completion, token)
+    const usesBuiltIn = isInLink && hasBuiltIn && locationOf(desk, pathOf(document.uri))?.candidateId === undefined
+    return usesBuiltIn ? [] : next(document, position, completion, token)
   }
 }
 
 /**
- * VS Code keeps a document open for minutes after its tab has closed, if an extension once asked for it, and no longer reads
- * its file. The server would go on checking that old text, so it is told that the document is closed.
+ * If an extension has asked for a document, VS Code keeps it open for minutes after its tab closes, but stops reloading it. The
+ * server would keep checking the stale text, so this tells the server that the document is closed.
  */
 function followTabs(client: LanguageClient): vscode.Disposable {
   const hidden = new WeakSet<vscode.TextDocument>()
   return vscode.window.tabGroups.onDidChangeTabs(({ opened, closed, changed }) => {
-    const concerned = [...opened, ...closed, ...changed].flatMap(urisOf)
+    const affected = [...opened, ...closed, ...changed].flatMap(urisOf)
     const inTabs = allTabs().flatMap(urisOf)
     for (const document of client.isRunning() ? vscode.workspace.textDocuments : []) {
       const isThis = (uri: vscode.Uri): boolean => isSameUri(uri, document.uri)
       const isShown = inTabs.some(isThis)
-      if (!concerned.some(isThis) || isShown !== hidden.has(document)) continue
+      if (!affected.some(isThis) || isShown !== hidden.has(document)) continue
       hidden[isShown ? 'delete' : 'add'](document)
       const feature = isShown ? client.getFeature('textDocument/didOpen') : client.getFeature('textDocument/didClose')
       // The client logs a notification that it cannot send.

@@ -7,10 +7,10 @@ export function ignoredChecks(): string[] {
   return Array.isArray(codes) ? codes.map(String) : []
 }
 
-/** Adds to the list that is in force: the workspace's, where it has one, hides the user's. */
+/** Adds the code to the workspace's list if there is one, because that list overrides the user's. */
 export async function ignoreCheck(code: string): Promise<void> {
   const settings = vscode.workspace.getConfiguration(SECTION)
-  const isOwnList = vscode.workspace.isTrusted && settings.inspect('ignore')?.workspaceValue !== undefined
-  const target = isOwnList ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global
+  const hasWorkspaceList = vscode.workspace.isTrusted && settings.inspect('ignore')?.workspaceValue !== undefined
+  const target = hasWorkspaceList ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global
   await settings.update('ignore', [...new Set([...ignoredChecks(), code])], target)
 }

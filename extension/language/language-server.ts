@@ -18,7 +18,7 @@ export class LanguageServer {
     this.#context = context
     this.#subscriptions = [
       vscode.workspace.onDidOpenTextDocument((document) => this.#startFor([document])),
-      vscode.workspace.onWillRenameFiles((event) => this.#mendMentions(event)),
+      vscode.workspace.onWillRenameFiles((event) => this.#updateMentions(event)),
       context.model.onDidChangeDesk(() => this.#restart()),
     ]
     this.#startFor(vscode.workspace.textDocuments)
@@ -44,8 +44,8 @@ export class LanguageServer {
     void this.#context.guard(() => this.client())
   }
 
-  /** A running client asks the server by itself. One that is still starting does not. */
-  #mendMentions(event: vscode.FileWillRenameEvent): void {
+  /** Asks the server to update mentions of renamed files. A running client does this itself, but a starting client does not. */
+  #updateMentions(event: vscode.FileWillRenameEvent): void {
     const isRunning = this.#client !== undefined && this.#client === this.#started
     if (isRunning || !event.files.some(({ oldUri }) => oldUri.scheme === 'file' && skillFolderAbove(pathOf(oldUri)))) return
     event.waitUntil(

@@ -3,7 +3,7 @@ import type { Context } from '../commands/context.ts'
 import type { LibraryItem } from './cards.ts'
 import type { Action } from './protocol.ts'
 
-/** A button, with the command behind it. The page can run these and nothing else. */
+/** A button and its command. The page can run only these commands. */
 export interface CardAction extends Action {
   command: string
   args: unknown[]
@@ -13,15 +13,13 @@ function action(context: Context, name: string, ...args: unknown[]): CardAction 
   return { id: name, title: titleOf(context, name), command: `skillDesk.${name}`, args }
 }
 
-/** What the tree offers for the same row, its checkbox included. The main action comes first. */
-export function actionsFor(context: Context, entry: LibraryItem): CardAction[] {
-  if ('candidate' in entry) {
-    return candidateActions(context.desk, entry.candidate).map((name) =>
-      action(context, name, { candidateId: entry.candidate.id }),
-    )
+/** The same actions that the tree offers for this item, including its checkbox. The main action comes first. */
+export function actionsFor(context: Context, item: LibraryItem): CardAction[] {
+  if ('candidate' in item) {
+    return candidateActions(context.desk, item.candidate).map((name) => action(context, name, { candidateId: item.candidate.id }))
   }
 
-  const { skill } = entry
+  const { skill } = item
   const names = skillActions(context.model, skill)
   if (context.model.isSelected(skill)) names.splice(1, 0, 'stopInjecting')
   else if (canBeInjected(context.model, skill)) names.splice(1, 0, 'inject')

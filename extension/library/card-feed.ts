@@ -7,7 +7,7 @@ const BATCH = 1000
 /** Keeps the page's cards equal to a list by sending what differs. */
 export class CardFeed {
   /** What the page has, by card id. */
-  readonly entries = new Map<string, LibraryItem>()
+  readonly items = new Map<string, LibraryItem>()
   private readonly post: (message: ToPage) => PromiseLike<unknown>
   private hasPosted = false
 
@@ -17,11 +17,11 @@ export class CardFeed {
 
   async send(list: Iterable<LibraryItem>, signal: AbortSignal): Promise<void> {
     const changed: Card[] = []
-    const listed = new Set(await collectInSlices(this.take(list, changed), signal))
-    let removed = [...this.entries.keys()].filter((id) => !listed.has(id))
-    for (const id of removed) this.entries.delete(id)
+    const listed = new Set(await collectInSlices(this.store(list, changed), signal))
+    let removed = [...this.items.keys()].filter((id) => !listed.has(id))
+    for (const id of removed) this.items.delete(id)
 
-    // An empty library is news too, the first time.
+    // The first message is sent even for an empty library, so that the page knows that loading is done.
     while (changed.length > 0 || removed.length > 0 || !this.hasPosted) {
       await this.post({ type: 'cards', changed: changed.splice(0, BATCH), removed })
       removed = []
@@ -29,17 +29,17 @@ export class CardFeed {
     }
   }
 
-  /** Stores each entry and yields its id. An unchanged card keeps its objects, so that the new ones die young and cost no memory. */
-  private *take(list: Iterable<LibraryItem>, changed: Card[]): Generator<string> {
-    for (const entry of list) {
-      const known = this.entries.get(entry.card.id)
-      if (known && JSON.stringify(known.card) === JSON.stringify(entry.card)) {
-        Object.assign(known, entry, { card: known.card })
+  /** Stores each item and yields its id. An unchanged card keeps its old objects, so the new ones are garbage-collected early. */
+  private *store(list: Iterable<LibraryItem>, changed: Card[]): Generator<string> {
+    for (const item of list) {
+      const known = this.items.get(item.card.id)
+      if (known && JSON.stringify(known.card) === JSON.stringify(item.card)) {
+        Object.assign(known, item, { card: known.card })
       } else {
-        this.entries.set(entry.card.id, entry)
-        changed.push(entry.card)
+        this.items.set(item.card.id, item)
+        changed.push(item.card)
       }
-      yield entry.card.id
+      yield item.card.id
     }
   }
 }

@@ -13,7 +13,7 @@ import type { Card } from './protocol.ts'
 
 const SUMMARY_CHARS = 140
 
-/** A card, and what it stands for. */
+/** A card with its skill or candidate. */
 export type LibraryItem = SkillItem | CandidateItem
 export interface SkillItem {
   card: Card
@@ -25,7 +25,7 @@ export interface CandidateItem {
   description: string
 }
 
-/** Every candidate and skill, one a step. A cost that is not yet measured is left out. */
+/** Yields every candidate and skill. A skill's card has no `tokens` until the skill has been measured. */
 export function* listItems(model: Model): Generator<LibraryItem> {
   for (const candidate of model.pending) yield candidateItem(model, candidate)
   for (const skill of model.skills) yield { skill, card: skillCard(model, skill) }
@@ -65,7 +65,7 @@ function skillCard(model: Model, skill: Skill): Card {
   }
 }
 
-/** Cut first, since the summary would keep a copy of the whole description in memory. */
+/** Slices the description first. Otherwise the summary would keep a copy of the whole description in memory. */
 function summaryOf(description: string): string {
   return toLine(description.slice(0, 2 * SUMMARY_CHARS).toWellFormed(), SUMMARY_CHARS)
 }

@@ -1,7 +1,7 @@
 const DAY_MS = 86_400_000
 const PLOTTED_DAYS = 30
 
-/** Calendar days in the local zone, so that last night is yesterday. Rounding absorbs a change of the clocks. */
+/** Counts calendar days in the local time zone. Rounding absorbs daylight saving changes. */
 function daysBetween(earlier: number, later: number): number {
   const midnight = (at: number): number => new Date(at).setHours(0, 0, 0, 0)
   return Math.round((midnight(later) - midnight(earlier)) / DAY_MS)

@@ -18,15 +18,15 @@ import { remarkOnCandidate, remarkOnSkill } from './remark.ts'
 const MAX_PURPOSE_CHARS = 1024
 
 type CardOf = (id: string) => Card | undefined
-type Particulars = Omit<Detail, 'card' | 'actions'>
+type DetailFields = Omit<Detail, 'card' | 'actions'>
 
-export async function detailOf(context: Context, entry: LibraryItem, cardOf: CardOf): Promise<Detail> {
-  const particulars = 'candidate' in entry ? ofCandidate(context, entry, cardOf) : await ofSkill(context, entry, cardOf)
+export async function detailOf(context: Context, item: LibraryItem, cardOf: CardOf): Promise<Detail> {
+  const fields = 'candidate' in item ? ofCandidate(context, item, cardOf) : await ofSkill(context, item, cardOf)
   return {
-    ...particulars,
-    card: entry.card,
-    purpose: toLine(particulars.purpose, MAX_PURPOSE_CHARS),
-    actions: actionsFor(context, entry).map(({ id, title }) => ({ id, title })),
+    ...fields,
+    card: item.card,
+    purpose: toLine(fields.purpose, MAX_PURPOSE_CHARS),
+    actions: actionsFor(context, item).map(({ id, title }) => ({ id, title })),
   }
 }
 
@@ -39,7 +39,7 @@ function facts(...pairs: [label: string, value: string | false | undefined][]): 
   return pairs.flatMap(([label, value]) => (value ? [{ label, value }] : []))
 }
 
-function ofCandidate({ model }: Context, { candidate, description }: CandidateItem, cardOf: CardOf): Particulars {
+function ofCandidate({ model }: Context, { candidate, description }: CandidateItem, cardOf: CardOf): DetailFields {
   const { evidence, proposals, sources, reason, createdAt } = candidate
   const bases = [...proposals.flatMap(({ target }) => target ?? []), ...sources]
   return {
@@ -54,7 +54,7 @@ function ofCandidate({ model }: Context, { candidate, description }: CandidateIt
   }
 }
 
-async function ofSkill(context: Context, { skill, card }: SkillItem, cardOf: CardOf): Promise<Particulars> {
+async function ofSkill(context: Context, { skill, card }: SkillItem, cardOf: CardOf): Promise<DetailFields> {
   const { model, worker } = context
   const record = model.recordOf(skill.path)
   const usage = model.usageOf(skill.path)

@@ -1,8 +1,8 @@
-/** Work that any number of changes may call for. Runs never overlap, and all calls during one share the next. */
+/** Runs `work` on request, never twice at the same time. All requests made during one run share a single further run. */
 export class Job {
   private readonly work: () => Promise<unknown>
   private isRunning = false
-  private isWanted = false
+  private isRequested = false
 
   /** `work` must not reject. */
   constructor(work: () => Promise<unknown>) {
@@ -10,14 +10,14 @@ export class Job {
   }
 
   request(): void {
-    this.isWanted = true
+    this.isRequested = true
     if (!this.isRunning) void this.run()
   }
 
   private async run(): Promise<void> {
     this.isRunning = true
-    while (this.isWanted) {
-      this.isWanted = false
+    while (this.isRequested) {
+      this.isRequested = false
       await this.work()
     }
     this.isRunning = false

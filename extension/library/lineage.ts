@@ -13,7 +13,7 @@ function relationName(relation: Parent['relation']): string {
   }[relation]
 }
 
-/** One generation each way. A parent that has retired keeps its name and has no card; a child that has retired is left out. */
+/** Lists direct parents and children. A retired parent is listed by name without a card. A retired child is left out. */
 export function lineageOf(
   { id, parents = [] }: SkillRecord,
   records: Iterable<SkillRecord>,

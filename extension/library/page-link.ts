@@ -20,7 +20,7 @@ import { recentTurns } from './timeline.ts'
 
 const COST_FIELDS: ModelField[] = ['library', 'options', 'plugins']
 
-/** Keeps one loaded page up to date, and does what it asks. While the page is out of sight nothing is worked out. */
+/** Keeps one loaded page up to date and handles its messages. Nothing is computed while the page is hidden. */
 export class PageLink {
   private readonly context: Context
   private readonly panel: vscode.WebviewPanel
@@ -32,7 +32,7 @@ export class PageLink {
   private readonly jobs = {
     setup: this.job(() => this.sendSetup()),
     cards: this.job(() => this.sendCards()),
-    cost: this.job(async () => this.postNews({ type: 'cost', cost: await measureCost(this.context) })),
+    cost: this.job(async () => this.postIfChanged({ type: 'cost', cost: await measureCost(this.context) })),
     timeline: this.job(() => this.sendTimeline()),
     detail: this.job(() => this.sendDetail()),
     tokens: this.job(() => this.measureTokens()),
@@ -60,7 +60,9 @@ export class PageLink {
       }),
       injectionOf(context).onDidChange(refresh),
       vscode.workspace.onDidChangeConfiguration(() => setup.request()),
-      model.onDidChange((part) => [setup, cards, ...(COST_FIELDS.includes(part) ? [cost] : [])].forEach((job) => job.request())),
+      model.onDidChange((field) =>
+        [setup, cards, ...(COST_FIELDS.includes(field) ? [cost] : [])].forEach((job) => job.request()),
+      ),
       model.onDidChangeState((areas) => {
         if (areas.includes('activity')) timeline.request()
         if (areas.includes('plugin')) refresh()
@@ -90,11 +92,11 @@ export class PageLink {
   }
 
   private async act(cardId: string | undefined, actionId: string | undefined): Promise<void> {
-    const entry = cardId === undefined ? undefined : this.feed.entries.get(cardId)
-    if (cardId !== undefined && !entry) return
-    const offers = entry ? actionsFor(this.context, entry) : firstSteps(this.context)
-    const offer = offers.find(({ id }) => actionId === undefined || id === actionId)
-    if (offer) await vscode.commands.executeCommand(offer.command, ...offer.args)
+    const item = cardId === undefined ? undefined : this.feed.items.get(cardId)
+    if (cardId !== undefined && !item) return
+    const actions = item ? actionsFor(this.context, item) : firstSteps(this.context)
+    const action = actions.find(({ id }) => actionId === undefined || id === actionId)
+    if (action) await vscode.commands.executeCommand(action.command, ...action.args)
   }
 
   private job(work: () => void | Promise<void>): Job {
@@ -107,12 +109,12 @@ export class PageLink {
     try {
       if (!signal.aborted && this.panel.visible) await work()
     } catch (error) {
-      // Its faults go to the log. What is wrong with the state shows as a problem.
+      // Background errors are only logged. The page already lists faults of the state as problems.
       if (!signal.aborted) this.context.log.error(error instanceof Error ? error : String(error))
     }
   }
 
-  private postNews(message: ToPage): void {
+  private postIfChanged(message: ToPage): void {
     if (this.closed.signal.aborted || isDeepStrictEqual(this.lastPosted.get(message.type), message)) return
     this.lastPosted.set(message.type, message)
     void this.panel.webview.postMessage(message)
@@ -123,7 +125,7 @@ export class PageLink {
     const problems = listProblems(this.context.model)
       .filter(({ severity }) => severity === 'error')
       .map(({ message }) => message)
-    this.postNews({
+    this.postIfChanged({
       type: 'setup',
       showsMira,
       problems,
@@ -137,36 +139,36 @@ export class PageLink {
     void this.inBackground(() => this.search.ask(this.query))
   }
 
-  /** The tickets do not wait for this, which reads every file. */
+  /** Measuring reads every file, so the cards are sent first and updated afterwards. */
   private async measureTokens(): Promise<void> {
     if (await measureBodies(this.context, this.closed.signal)) this.jobs.cards.request()
   }
 
   private async sendDetail(): Promise<void> {
-    const { entries } = this.feed
-    const entry = entries.get(this.chosenId ?? '')
-    if (entry) this.postNews({ type: 'detail', detail: await detailOf(this.context, entry, (id) => entries.get(id)?.card) })
+    const { items } = this.feed
+    const item = items.get(this.chosenId ?? '')
+    if (item) this.postIfChanged({ type: 'detail', detail: await detailOf(this.context, item, (id) => items.get(id)?.card) })
     else this.lastPosted.delete('detail')
   }
 
   private sendTimeline(): void {
-    const cards = [...this.feed.entries.values()].map(({ card }) => card)
-    this.postNews({ type: 'timeline', turns: recentTurns(readActivity(this.context.desk), cards) })
+    const cards = [...this.feed.items.values()].map(({ card }) => card)
+    this.postIfChanged({ type: 'timeline', turns: recentTurns(readActivity(this.context.desk), cards) })
   }
 
   private sendMatches(query: string, found: Found[] | undefined): void {
     const { model } = this.context
-    const entries = [...this.feed.entries.values()]
+    const items = [...this.feed.items.values()]
     const hits = found?.map(({ key, match }) => ({
       id: model.skillAt(key) ? model.recordOf(key).id : key,
       isWeak: match === 'weak',
     }))
-    const ids = hits ? findCards(entries, query, hits) : findCardsRoughly(entries, query)
-    this.postNews({ type: 'matches', query, ids, isRough: !hits, isCut: hits?.[MAX_RANKED - 1]?.isWeak === false })
+    const ids = hits ? findCards(items, query, hits) : findCardsRoughly(items, query)
+    this.postIfChanged({ type: 'matches', query, ids, isRough: !hits, isCut: hits?.[MAX_RANKED - 1]?.isWeak === false })
   }
 }
 
-/** What a new session in the first folder is sent. Without the plugin, that is what stock DSH sends. */
+/** The tokens that skills add to a new session in the first folder. Without the plugin, this is the cost of stock DSH. */
 async function measureCost(context: Context): Promise<Cost> {
   const { desk, model } = context
   const { own, stock } = await context.worker.run('catalogTokens', undefined)

@@ -3,11 +3,11 @@ import * as z from 'zod/mini'
 import { STATUSES } from '../../core/library/status.ts'
 
 export const SECTIONS = ['pending', 'session', 'project', 'user'] as const
-/** A shelf, or the candidates that wait for one. */
+/** A shelf, or the pending candidates. */
 export type Section = (typeof SECTIONS)[number]
 
 const Card = z.object({
-  /** The id of a candidate, or of a skill's record, which follows it from shelf to shelf. */
+  /** The id of a candidate or of a skill's record. A record's id stays the same when the skill moves. */
   id: z.string(),
   name: z.string(),
   /** The start of the description. */
@@ -15,19 +15,19 @@ const Card = z.object({
   section: z.enum(SECTIONS),
   /** The project or session that its shelf belongs to. */
   owner: z.optional(z.object({ id: z.string(), title: z.string() })),
-  /** The card is stamped with the first one. */
+  /** The card shows the first status as its stamp. */
   states: z.array(z.enum(STATUSES)),
   isUnused: z.optional(z.boolean()),
   /** For a candidate: its kind, in words. */
   kind: z.optional(z.string()),
   uses: z.int(),
   lastUsedAt: z.optional(z.number()),
-  /** What loading it costs. Absent until it has been measured. */
+  /** The tokens that loading the skill costs. Absent until measured. */
   tokens: z.optional(z.int()),
 })
 export type Card = z.infer<typeof Card>
 
-/** A skill by name, with its card where it still has one. */
+/** A skill's name, and its card's id if it has a card. */
 const Mention = z.object({ name: z.string(), cardId: z.optional(z.string()) })
 export type Mention = z.infer<typeof Mention>
 
@@ -51,7 +51,7 @@ const Detail = z.object({
   dailyUses: z.array(z.int()),
   /** The first is the main one. */
   actions: z.array(Action),
-  /** What Mira says of it, a sentence each. */
+  /** The sentences that Mira, the page's librarian character, says about the card. */
   remark: z.array(z.string()),
 })
 export type Detail = z.infer<typeof Detail>
@@ -71,7 +71,7 @@ const Turn = z.object({ at: z.number(), title: z.string(), events: z.array(TurnE
 export type Turn = z.infer<typeof Turn>
 
 export const ToPage = z.discriminatedUnion('type', [
-  /** Only what differs from before, and in batches: neither side stalls over a large library. */
+  /** Carries only the changes, in batches, so that a large library blocks neither side. */
   z.object({ type: z.literal('cards'), changed: z.array(Card), removed: z.array(z.string()) }),
   z.object({ type: z.literal('cost'), cost: Cost }),
   z.object({ type: z.literal('timeline'), turns: z.array(Turn) }),

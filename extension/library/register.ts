@@ -16,7 +16,7 @@ export function registerLibrary(context: Context): void {
     showLibraryIn(context, panel)
   }
 
-  // Most actions open an editor over the Library, and the way back should find it as it was left.
+  // Most actions open an editor over the Library, so the page must keep its state while hidden.
   const options = { retainContextWhenHidden: true }
   context.command('openLibrary', () =>
     current

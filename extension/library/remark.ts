@@ -1,4 +1,4 @@
-// What Mira says. Each sentence restates one recorded fact; none gives an opinion.
+// The remarks of Mira, the Library's librarian character. Each sentence states one recorded fact, never an opinion.
 import { t } from '../../core/base/messages.ts'
 import type { Status } from '../../core/library/status.ts'
 import type { Card } from './protocol.ts'

@@ -20,7 +20,7 @@ const WITHOUT_DRAFT: Outcome[] = [
   'draft-failed',
 ]
 
-/** Gives the card for a name in the log: the candidate's own while it waits, else that of the skill that DSH would load. */
+/** Maps a name in the log to a card: the candidate's card if it is pending, else the card of the skill that DSH would load. */
 function cardFinder(cards: Card[]): (name: string, activity: Activity) => string | undefined {
   const namesakes = new Map<string, Card[]>()
   for (const card of cards) namesakes.set(card.name, [...(namesakes.get(card.name) ?? []), card])
@@ -54,7 +54,7 @@ function kindAndReason(activity: Activity): Omit<TurnEvent, 'skills'> {
   }
 }
 
-/** The recent turns, newest first. What belongs to no turn stays in the activity log. */
+/** The recent turns, newest first. Activity that belongs to no turn is left out. */
 export function recentTurns(log: Activity[], cards: Card[]): Turn[] {
   const named = new Set(log.flatMap(({ skills = [] }) => skills))
   const cardIdOf = cardFinder(

@@ -15,21 +15,21 @@ export interface OpenLibrary extends Library {
   withCode: Skill[]
 }
 
-/** Where it is known which paths have `changed` since the `previous` read, only those are looked at. */
+/** Rescans only the `changed` paths if they are known. Otherwise scans every root. */
 export async function readLibrary(desk: Desk, previous: OpenLibrary, changed: string[] | undefined): Promise<OpenLibrary> {
   const roots = listRoots(desk, { cwds: workspaceFolders() })
-  const isWhole =
+  const isFullScan =
     !changed ||
     !isDeepStrictEqual(roots, previous.roots) ||
     roots.some((root) => changed.some((path) => isInside(path, root.path)))
-  const library = await (isWhole ? scanLibrary(roots) : rescanLibrary(previous, changed))
-  // Code comes and goes without a change to its SKILL.md.
+  const library = await (isFullScan ? scanLibrary(roots) : rescanLibrary(previous, changed))
+  // A skill's code can be added or removed without a change to its SKILL.md.
   const folders = new Set([
     ...previous.withCode.map(({ folder }) => folder),
     ...(changed ?? []).flatMap((path) => [path, dirname(path)]),
   ])
-  const suspects = isWhole ? library.skills : library.skills.filter(({ folder }) => folders.has(folder))
-  return { ...library, withCode: await flatMapInSlices(suspects, (skill) => (hasCode(skill.folder) ? [skill] : [])) }
+  const skillsToCheck = isFullScan ? library.skills : library.skills.filter(({ folder }) => folders.has(folder))
+  return { ...library, withCode: await flatMapInSlices(skillsToCheck, (skill) => (hasCode(skill.folder) ? [skill] : [])) }
 }
 
 export function isSameLibrary(a: OpenLibrary, b: OpenLibrary): boolean {

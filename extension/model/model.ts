@@ -12,21 +12,21 @@ import { Watchers } from './watchers.ts'
 /** The library and the state as they are on disk now, kept in memory for every view. */
 export class Model {
   desk: Desk = deskFromSettings()
-  /** Why a part could not be read, such as state of a newer format. */
+  /** Why a field could not be read, for example because the state has a newer format. */
   readonly faults = new Map<ModelField, string>()
-  /** Settles once every part has been read. Until then the parts are empty. */
+  /** Resolves once every field has been read. Until then the fields are empty. */
   ready: Promise<void>
   /** Goes up with each change to a skill or candidate. */
   version = 0
 
-  private parts = emptyData()
+  private data = emptyData()
   private isFocused = true
   private byPath: Map<string, Skill> | undefined
-  private readBlank: ((path: string) => SkillRecord) | undefined
-  private readonly blanks = new Map<string, SkillRecord>()
+  private readDefaultRecord: ((path: string) => SkillRecord) | undefined
+  private readonly defaultRecords = new Map<string, SkillRecord>()
   private readonly reading = new Map<ModelField, Promise<void>>()
   private readonly queued = new Map<ModelField, Promise<void>>()
-  /** Since each part was last read. A part without an entry is read whole. */
+  /** The paths that changed since each field was last read. A field without an entry is read in full. */
   private readonly changedPaths = new Map<ModelField, string[]>()
   private readonly log: vscode.LogOutputChannel
   private readonly changed = new vscode.EventEmitter<ModelField>()
@@ -35,9 +35,9 @@ export class Model {
   private readonly watchers: Watchers
   private readonly subscriptions: vscode.Disposable[]
 
-  /** Fires for each part whose value has changed. */
+  /** Fires for each field whose value has changed. */
   readonly onDidChange = this.changed.event
-  /** Fires for any change in the state folder, also in `running` and `activity`, which the parts do not hold. */
+  /** Fires for any change in the state folder, including `running` and `activity`, which the fields do not hold. */
   readonly onDidChangeState = this.stateChanged.event
   /** Fires when a home setting has changed. */
   readonly onDidChangeDesk = this.deskChanged.event
@@ -58,49 +58,49 @@ export class Model {
   }
 
   get format(): ModelData['format'] {
-    return this.parts.format
+    return this.data.format
   }
   get pending(): ModelData['pending'] {
-    return this.parts.pending
+    return this.data.pending
   }
   get selection(): ModelData['selection'] {
-    return this.parts.selection
+    return this.data.selection
   }
   get requests(): ModelData['requests'] {
-    return this.parts.requests
+    return this.data.requests
   }
   get plugins(): ModelData['plugins'] {
-    return this.parts.plugins
+    return this.data.plugins
   }
   get isConnected(): ModelData['isConnected'] {
-    return this.parts.isConnected
+    return this.data.isConnected
   }
   get options(): ModelData['options'] {
-    return this.parts.options
+    return this.data.options
   }
   get library(): ModelData['library'] {
-    return this.parts.library
+    return this.data.library
   }
   get sessions(): ModelData['sessions'] {
-    return this.parts.sessions
+    return this.data.sessions
   }
   get disabled(): ModelData['disabled'] {
-    return this.parts.disabled
+    return this.data.disabled
   }
   get records(): ModelData['records'] {
-    return this.parts.records
+    return this.data.records
   }
   get usage(): ModelData['usage'] {
-    return this.parts.usage
+    return this.data.usage
   }
   get tools(): ModelData['tools'] {
-    return this.parts.tools
+    return this.data.tools
   }
   get notes(): ModelData['notes'] {
-    return this.parts.notes
+    return this.data.notes
   }
   get damaged(): ModelData['damaged'] {
-    return this.parts.damaged
+    return this.data.damaged
   }
 
   /** Every skill of every shelf: broken, hidden and disabled ones too. */
@@ -114,11 +114,11 @@ export class Model {
   }
 
   recordOf(path: string): SkillRecord {
-    const known = this.records.get(path) ?? this.blanks.get(path)
+    const known = this.records.get(path) ?? this.defaultRecords.get(path)
     if (known) return known
-    this.readBlank ??= recordReader(this.desk)
-    const record = this.readBlank(path)
-    this.blanks.set(path, record)
+    this.readDefaultRecord ??= recordReader(this.desk)
+    const record = this.readDefaultRecord(path)
+    this.defaultRecords.set(path, record)
     return record
   }
 
@@ -144,14 +144,14 @@ export class Model {
     return isUnused(skill, this.records.get(skill.path), this.usageOf(skill.path))
   }
 
-  /** Reads parts again, by default all. Await it after a write, where the next step needs the result. It never rejects. */
-  async refresh(...parts: ModelField[]): Promise<void> {
-    const wanted = parts.length ? parts : MODEL_FIELDS
-    for (const part of wanted) this.changedPaths.delete(part)
-    await Promise.all(wanted.map((part) => this.schedule(part)))
+  /** Reads the given fields again, or all fields. Await it after a write if the next step needs the result. Never rejects. */
+  async refresh(...fields: ModelField[]): Promise<void> {
+    const wanted = fields.length ? fields : MODEL_FIELDS
+    for (const field of wanted) this.changedPaths.delete(field)
+    await Promise.all(wanted.map((field) => this.schedule(field)))
   }
 
-  /** A refresh of the library that looks only at the skills in which these paths lie. */
+  /** Refreshes only the skills of the library that contain these paths. */
   rescan(paths: string[]): Promise<void> {
     const earlier = this.changedPaths.get('library')
     if (earlier) this.changedPaths.set('library', earlier.concat(paths))
@@ -170,11 +170,11 @@ export class Model {
   }
 
   private followState(areas: StateArea[]): void {
-    for (const part of MODEL_FIELDS) if (SOURCES[part].areas.some((area) => areas.includes(area))) void this.schedule(part)
+    for (const field of MODEL_FIELDS) if (SOURCES[field].areas.some((area) => areas.includes(area))) void this.schedule(field)
     this.stateChanged.fire(areas)
   }
 
-  /** A DSH that was killed leaves no change to notice, and neither does a network drive or a system that is out of watches. */
+  /** Refreshes on focus, because watchers miss a killed DSH, and fail on network drives or if the system is out of watches. */
   private followFocus(isFocused: boolean): void {
     const isBack = isFocused && !this.isFocused
     this.isFocused = isFocused
@@ -187,52 +187,52 @@ export class Model {
     const desk = deskFromSettings()
     if (isDeepStrictEqual(desk, this.desk)) return
     this.desk = desk
-    this.readBlank = undefined
-    this.blanks.clear()
+    this.readDefaultRecord = undefined
+    this.defaultRecords.clear()
     this.ready = this.open()
     this.deskChanged.fire(desk)
   }
 
-  /** One read of a part at a time; all who ask meanwhile share the next. */
-  private schedule(part: ModelField): Promise<void> {
-    const running = this.reading.get(part)
+  /** Reads a field, never twice at the same time. All calls made during a read share the next read. */
+  private schedule(field: ModelField): Promise<void> {
+    const running = this.reading.get(field)
     if (!running) {
-      const read = this.read(part).finally(() => {
-        this.reading.delete(part)
-        for (const follower of MODEL_FIELDS) if (SOURCES[follower].follows?.includes(part)) void this.schedule(follower)
+      const read = this.read(field).finally(() => {
+        this.reading.delete(field)
+        for (const follower of MODEL_FIELDS) if (SOURCES[follower].follows?.includes(field)) void this.schedule(follower)
       })
-      this.reading.set(part, read)
+      this.reading.set(field, read)
       return read
     }
     const next =
-      this.queued.get(part) ??
+      this.queued.get(field) ??
       running.then(() => {
-        this.queued.delete(part)
-        return this.schedule(part)
+        this.queued.delete(field)
+        return this.schedule(field)
       })
-    this.queued.set(part, next)
+    this.queued.set(field, next)
     return next
   }
 
-  private async read<P extends ModelField>(part: P): Promise<void> {
-    const source = SOURCES[part]
-    const changed = this.changedPaths.get(part)
-    this.changedPaths.set(part, [])
+  private async read<P extends ModelField>(field: P): Promise<void> {
+    const source = SOURCES[field]
+    const changed = this.changedPaths.get(field)
+    this.changedPaths.set(field, [])
     try {
-      const value = await source.read(this.desk, this.parts, changed)
-      const hadFault = this.faults.delete(part)
-      if (!hadFault && (source.isSame ?? isDeepStrictEqual)(value, this.parts[part])) return
-      this.parts[part] = value
+      const value = await source.read(this.desk, this.data, changed)
+      const hadFault = this.faults.delete(field)
+      if (!hadFault && (source.isSame ?? isDeepStrictEqual)(value, this.data[field])) return
+      this.data[field] = value
     } catch (error) {
-      if (this.faults.get(part) === messageOf(error)) return
-      this.faults.set(part, messageOf(error))
-      this.log.error(`${part}: ${messageOf(error)}`)
-      this.parts[part] = emptyData()[part]
+      if (this.faults.get(field) === messageOf(error)) return
+      this.faults.set(field, messageOf(error))
+      this.log.error(`${field}: ${messageOf(error)}`)
+      this.data[field] = emptyData()[field]
     }
-    if (SKILL_FIELDS.includes(part)) this.byPath = undefined
-    if (SKILL_FIELDS.includes(part) || part === 'pending') this.version++
-    if (part === 'library') this.watchers.watchRoots(this.library.roots.map(({ path }) => path))
-    this.changed.fire(part)
+    if (SKILL_FIELDS.includes(field)) this.byPath = undefined
+    if (SKILL_FIELDS.includes(field) || field === 'pending') this.version++
+    if (field === 'library') this.watchers.watchRoots(this.library.roots.map(({ path }) => path))
+    this.changed.fire(field)
   }
 }
 

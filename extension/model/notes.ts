@@ -6,7 +6,7 @@ import { holderIn } from '../../core/library/changes/holders.ts'
 import type { Library } from '../../core/library/skills/scan.ts'
 import type { Desk } from '../../core/store/desk.ts'
 
-/** An import can file thousands. The later ones get their notes when they are opened. */
+/** Limits how many candidates get notes in advance, since an import can file thousands. The rest get notes when opened. */
 export const NOTED_CANDIDATES = 200
 
 export async function readNotes(desk: Desk, pending: Candidate[], library: Library): Promise<Map<string, Note[]>> {

@@ -27,9 +27,9 @@ export interface SessionShelf {
   skills: Skill[]
 }
 
-/** All that the editor keeps in memory. Each part is read, and changes, on its own. */
+/** All that the editor keeps in memory. Each field is read and updated separately. */
 export interface ModelData {
-  /** The state folder, once it holds any state. Reading it refuses a newer format and rolls back what a killed process left half done. */
+  /** The state folder, if it holds state. Reading this field refuses a newer format and rolls back any interrupted change. */
   format: string | undefined
   /** Oldest first. */
   pending: Candidate[]
@@ -43,13 +43,13 @@ export interface ModelData {
   /** The sessions that have a skill. */
   sessions: SessionShelf[]
   disabled: Skill[]
-  /** The stored records, by path. Most skills have none; `recordOf` answers for those too. */
+  /** The stored records, by path. Most skills have none, and `Model.recordOf` gives them a default record. */
   records: Map<string, SkillRecord>
   /** By record id. */
   usage: Map<string, Usage>
   /** By path. */
   tools: Map<string, ToolState>
-  /** By candidate id, for those that have any. */
+  /** By candidate id. Candidates without notes have no entry. */
   notes: Map<string, Note[]>
   damaged: string[]
 }
@@ -57,11 +57,11 @@ export interface ModelData {
 export type ModelField = keyof ModelData
 
 interface Source<T> {
-  /** `changed` has the paths that changed since the last read, where those are all known. */
-  read(desk: Desk, parts: ModelData, changed: string[] | undefined): T | Promise<T>
-  /** A change in one of these calls for a new read. */
+  /** `changed` lists the paths that changed since the last read. It is `undefined` if they are not all known. */
+  read(desk: Desk, data: ModelData, changed: string[] | undefined): T | Promise<T>
+  /** The field is read again after a change in one of these state areas. */
   areas: StateArea[]
-  /** So does each read of one of these, which it is worked out from. */
+  /** The field is derived from these fields, and is read again after each read of one of them. */
   follows?: ModelField[]
   isSame?(a: T, b: T): boolean
 }
@@ -72,11 +72,7 @@ export const SOURCES: { [P in ModelField]: Source<ModelData[P]> } = {
   selection: { read: readSelection, areas: ['selection.json'] },
   requests: { read: listRequests, areas: ['requests', 'running'] },
   plugins: { read: readPlugins, areas: ['running'] },
-  isConnected: {
-    read: readConnection,
-    areas: ['plugin'],
-    follows: ['plugins'],
-  },
+  isConnected: { read: readConnection, areas: ['plugin'], follows: ['plugins'] },
   options: { read: (desk) => readOptions(desk), areas: ['options.json'] },
   library: { read: (desk, { library }, changed) => readLibrary(desk, library, changed), areas: [], isSame: isSameLibrary },
   sessions: { read: readSessionShelves, areas: ['sessions'] },
@@ -92,7 +88,7 @@ export const SOURCES: { [P in ModelField]: Source<ModelData[P]> } = {
 }
 
 export const MODEL_FIELDS = Object.keys(SOURCES) as ModelField[]
-/** Together they hold every skill. */
+/** Together these fields hold every skill. */
 export const SKILL_FIELDS: ModelField[] = ['library', 'sessions', 'disabled']
 
 export function emptyData(): ModelData {

@@ -6,17 +6,17 @@ import { watchEntries, type Watcher, watchState } from '../../core/store/watch.t
 import { SOURCES } from './parts.ts'
 
 const AREAS = [...new Set<StateArea>(['activity', 'plugin', ...Object.values(SOURCES).flatMap(({ areas }) => areas)])]
-/** Setting up a watcher on every skill would hold up the drawing of the tree. */
+/** Watching the roots is delayed, because setting up a watcher on every skill would delay drawing the tree. */
 const DRAW_FIRST_MS = 300
 
 export interface WatchHandlers {
   onState: (areas: StateArea[]) => void
-  /** Without `changed`, anything may have. */
+  /** If `changed` is absent, any path may have changed. */
   onRoots: (changed?: string[]) => void
   onError: (error: unknown) => void
 }
 
-/** Keeps one watcher on the state folder and one on the roots. Each reports once when ready, for what it may have missed. */
+/** Watches the state folder and the roots. Each watcher fires once when ready, to cover changes made while it started. */
 export class Watchers {
   private readonly handlers: WatchHandlers
   private state: Watcher | undefined

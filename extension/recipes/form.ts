@@ -22,7 +22,7 @@ function show(
   step: Step,
   read: () => InputValue | undefined,
 ): Promise<Answer> {
-  // People switch windows to fetch a value.
+  // `ignoreFocusOut` keeps the box open while the person switches windows to look up a value.
   Object.assign(box, { title: step.title, step: step.index + 1, totalSteps: step.total, ignoreFocusOut: true })
   box.buttons = step.index > 0 ? [vscode.QuickInputButtons.Back] : []
   return new Promise<Answer>((resolve, reject) => {

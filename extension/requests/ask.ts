@@ -34,7 +34,7 @@ export async function revise(context: Context, { id }: Candidate): Promise<void>
 }
 
 export async function draft(context: Context, [row, selection]: unknown[]): Promise<void> {
-  // The view's own menu passes the focused row and the selection, though the person pointed at neither.
+  // The view's title menu passes the focused row and the selection, although the person clicked neither. Ignore them.
   const clicked = selection === undefined ? (row as { sessionId?: string } | undefined)?.sessionId : undefined
   await requestDraft(context.desk, clicked ?? (await chooseSessionToDraft(context)))
 }
@@ -44,8 +44,8 @@ async function chooseSessionToDraft(context: Context): Promise<string> {
   const other = { label: t('Another session…'), sessionId: undefined, alwaysShow: true }
   const options = { placeHolder: t('Draft a skill from which session’s last task?'), matchOnDescription: true }
   const { sessionId } = known.length ? await answerTo(vscode.window.showQuickPick([...known, other], options)) : other
-  const asking = { prompt: t('The id of a DSH session, live or recorded.'), ignoreFocusOut: true }
-  return sessionId ?? findSessionId(context.desk, await answerTo(vscode.window.showInputBox(asking)))
+  const inputOptions = { prompt: t('The id of a DSH session, live or recorded.'), ignoreFocusOut: true }
+  return sessionId ?? findSessionId(context.desk, await answerTo(vscode.window.showInputBox(inputOptions)))
 }
 
 export async function evolve(context: Context, kind: EvolutionKind, chosen: [Skill, ...Skill[]]): Promise<void> {

@@ -3,26 +3,26 @@ import { type Activity, describeActivity, readActivity } from '../../core/librar
 import type { Context } from '../commands/context.ts'
 import { showInfo, showWarning } from '../dialogs/notifications.ts'
 
-const TOLD_UP_TO = 'requests.toldUpTo'
+const REPORTED_UP_TO = 'requests.toldUpTo'
 const WITH_CANDIDATE: Activity['outcome'][] = ['drafted', 'evidence-added', 'promotion-proposed']
 
-/** Says what came of each request to DSH, also of one that ended while the editor was closed. */
+/** Reports the outcome of each request to DSH, including requests that ended while the editor was closed. */
 export function followOutcomes(context: Context): void {
   const { globalState } = context.extension
-  let toldUpTo = globalState.get(TOLD_UP_TO, new Date().toISOString())
-  void globalState.update(TOLD_UP_TO, toldUpTo)
-  const tellNews = (): void => {
-    const news = readActivity(context.desk).filter(({ requestId, at }) => requestId !== undefined && at > toldUpTo)
-    if (news.length === 0) return
-    toldUpTo = news.at(-1)!.at
-    void globalState.update(TOLD_UP_TO, toldUpTo)
-    news.forEach(tell)
+  let reportedUpTo = globalState.get(REPORTED_UP_TO, new Date().toISOString())
+  void globalState.update(REPORTED_UP_TO, reportedUpTo)
+  const reportNewOutcomes = (): void => {
+    const outcomes = readActivity(context.desk).filter(({ requestId, at }) => requestId !== undefined && at > reportedUpTo)
+    if (outcomes.length === 0) return
+    reportedUpTo = outcomes.at(-1)!.at
+    void globalState.update(REPORTED_UP_TO, reportedUpTo)
+    outcomes.forEach(reportOutcome)
   }
-  // A request's outcome is logged before its file goes.
-  context.own(context.model.onDidChangeState((areas) => areas.includes('requests') && context.guard(tellNews)))
+  // A request's outcome is logged before its file is removed, so the outcome is readable when this event fires.
+  context.own(context.model.onDidChangeState((areas) => areas.includes('requests') && context.guard(reportNewOutcomes)))
 }
 
-function tell(line: Activity): void {
+function reportOutcome(line: Activity): void {
   const { outcome, candidateId, skills = [] } = line
   const message = [skills.length > 0 && `${skills.join(', ')}:`, describeActivity(line)].filter(Boolean).join(' ')
   if (candidateId !== undefined && WITH_CANDIDATE.includes(outcome))

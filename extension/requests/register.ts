@@ -8,21 +8,21 @@ import { followOutcomes } from './outcomes.ts'
 
 const EVOLUTIONS: EvolutionKind[] = ['merge', 'split', 'replace', 'compose']
 
-/** Only DSH calls a model: each of these leaves it a request, which shows under Pending. */
+/** Only DSH calls a model, so each of these commands writes a request for DSH. Requests are shown under Pending. */
 export function registerRequests(context: Context): void {
-  const asking = (name: string, run: (ask: typeof import('./ask.ts'), args: unknown[]) => Promise<unknown>): void =>
+  const requestCommand = (name: string, run: (ask: typeof import('./ask.ts'), args: unknown[]) => Promise<unknown>): void =>
     context.command(name, async (...args) => {
       await run(await import('./ask.ts'), args)
       await context.model.refresh('requests', 'plugins')
       if (context.model.plugins.length === 0) {
-        const offers = context.model.isConnected ? [] : [connectButton()]
-        showInfo(t('The request is waiting for DSH. It starts as soon as a DSH with the plugin runs.'), ...offers)
+        const buttons = context.model.isConnected ? [] : [connectButton()]
+        showInfo(t('The request is waiting for DSH. It starts as soon as a DSH with the plugin runs.'), ...buttons)
       }
     })
-  asking('revise', async (ask, args) => ask.revise(context, (await candidatesFrom(context, args))[0]))
-  asking('draft', (ask, args) => ask.draft(context, args))
+  requestCommand('revise', async (ask, args) => ask.revise(context, (await candidatesFrom(context, args))[0]))
+  requestCommand('draft', (ask, args) => ask.draft(context, args))
   for (const kind of EVOLUTIONS) {
-    asking(kind, async (ask, args) => ask.evolve(context, kind, await skillsFrom(context, args, ({ error }) => !error)))
+    requestCommand(kind, async (ask, args) => ask.evolve(context, kind, await skillsFrom(context, args, ({ error }) => !error)))
   }
 
   context.command('cancelRequest', async (row, rows) => {

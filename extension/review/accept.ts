@@ -21,8 +21,8 @@ export interface AcceptChoice {
   approveCode?: CodeHashes[] | undefined
 }
 
-/** Refusals that the person answers by reading the diff. */
-const NEEDS_A_LOOK: RefusalCode[] = ['changed', 'conflict', 'name-taken', 'invalid']
+/** After these refusals the diff is opened, because the person must read it before trying again. */
+const OPENS_DIFF: RefusalCode[] = ['changed', 'conflict', 'name-taken', 'invalid']
 
 /** Accepts what is on screen, unsaved edits included, offers Undo and opens the next candidate. */
 export async function acceptAll(
@@ -52,7 +52,7 @@ export function keepForSession(context: Context, candidates: Candidate[]): Promi
   return acceptAll(context, candidates, (candidate) => ({ destination: sessionDestination(candidate) }))
 }
 
-/** The project is the open one that the candidates came from; else the only open one; else the person is asked. */
+/** Uses the candidates' own project if it is open or no project is. Otherwise uses the only open project, or asks. */
 export async function acceptForProject(context: Context, candidates: Candidate[]): Promise<void> {
   const open = openProjects()
   const origins = new Set(candidates.map(({ evidence }) => evidence[0]?.cwd).map((cwd) => cwd && findProject(cwd)))
@@ -66,7 +66,7 @@ async function accept(context: Context, { id }: Candidate, choice: AcceptChoice)
   if (wasJustSwappedIn(candidate) || changedSinceShown(context, candidate) || staleDocuments(context, candidate).length) {
     throw new Refusal('changed', t('{0} changed after it was shown. Read it again, then accept.', candidate.name))
   }
-  // Taken before the save, in which a formatter may rewrite the text.
+  // Read the texts before saving, because a formatter may rewrite them on save.
   const texts = unsavedTexts(context, candidate)
   await saveEdits(context, candidate)
   const isOwnEdit = await saveAffectedSkills(context, candidate, choice.destination)
@@ -74,7 +74,7 @@ async function accept(context: Context, { id }: Candidate, choice: AcceptChoice)
   return askingAboutSecrets(t('Accept Anyway'), (allowSecrets) => acceptCandidate(context.desk, id, { ...options, allowSecrets }))
 }
 
-/** An edit that was saved after the accept would overwrite it. Answers whether the skills were as the draft knew them until now. */
+/** Saves open edits, which would overwrite the accept if saved later. Returns whether they are the skills' only changes. */
 async function saveAffectedSkills(context: Context, candidate: Candidate, destination?: Destination): Promise<boolean> {
   if (!vscode.workspace.textDocuments.some(({ isDirty }) => isDirty)) return false
   const { skills } = planOnScreen(context, candidate, destination)
@@ -83,13 +83,13 @@ async function saveAffectedSkills(context: Context, candidate: Candidate, destin
   return skills.every(({ merge }) => merge === 'unchanged')
 }
 
-/** Leads the person to what they must do before the accept can go through. Answers the error to end the command with. */
+/** Shows the person what to do before the accept can succeed. Returns the error that the command should throw. */
 async function explain(context: Context, { id }: Candidate, { destination }: AcceptChoice, refusal: Refusal): Promise<Error> {
   if (refusal.code === 'needs-approval') {
     showWarning(refusal.message, { title: t('Inspect Code'), command: 'skillDesk.inspectTool', arguments: [{ candidateId: id }] })
     return new vscode.CancellationError()
   }
-  if (NEEDS_A_LOOK.includes(refusal.code)) {
+  if (OPENS_DIFF.includes(refusal.code)) {
     await context.model.refresh('library')
     await showCandidate(context, requirePending(context.desk, id), { destination, quiet: true })
   }

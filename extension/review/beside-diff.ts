@@ -14,7 +14,7 @@ import { RiskMarks } from './risk-marks.ts'
 
 const TYPING_PAUSE_MS = 300
 
-/** Keeps the Candidate view, and the marks in the diff, on the candidate in the active tab. */
+/** Keeps the Candidate view and the risk marks in step with the candidate in the active tab. */
 export class BesideDiff implements vscode.WebviewViewProvider {
   private readonly context: Context
   private readonly marks = new RiskMarks()
@@ -34,7 +34,9 @@ export class BesideDiff implements vscode.WebviewViewProvider {
       vscode.workspace.onDidChangeTextDocument(
         ({ document }) => document.uri.scheme === 'file' && this.facts && this.updateSoon(),
       ),
-      context.model.onDidChange((part) => (part === 'pending' || part === 'library' || part === 'sessions') && this.updateSoon()),
+      context.model.onDidChange(
+        (field) => (field === 'pending' || field === 'library' || field === 'sessions') && this.updateSoon(),
+      ),
     )
   }
 
@@ -43,7 +45,7 @@ export class BesideDiff implements vscode.WebviewViewProvider {
     const media = vscode.Uri.joinPath(this.context.extension.extensionUri, 'media')
     webview.options = { enableScripts: true, enableCommandUris: PAGE_COMMANDS, localResourceRoots: [media] }
     webview.html = emptyPage(webview.asWebviewUri(media).toString(), webview.cspSource)
-    // The page says that it is ready each time it loads, which is each time the view comes into sight.
+    // The page posts a message each time it loads, which happens whenever the view becomes visible.
     webview.onDidReceiveMessage(() => {
       this.webview = webview
       this.sentBody = ''
@@ -58,7 +60,7 @@ export class BesideDiff implements vscode.WebviewViewProvider {
   }
 
   private update(): void {
-    // What cannot be planned is told on the candidate's row, and by any command on it.
+    // A planning error is only logged here. The candidate's tree row and its commands already report it.
     this.gather().catch((error: unknown) => {
       this.context.log.warn(messageOf(error))
       this.show(undefined)
@@ -78,7 +80,7 @@ export class BesideDiff implements vscode.WebviewViewProvider {
     if (this.facts === facts) this.show({ ...facts, competitors })
   }
 
-  /** What the candidate changes or builds on does not count. */
+  /** Leaves out the skills that the candidate changes or builds on. */
   private findCompetitors({ skills, sources }: AcceptPlan): Promise<CandidateFacts['competitors']> {
     const involved = [...skills.flatMap(({ target, holder }) => [target, holder]), ...sources.map(({ skill }) => skill)]
     const except = involved.flatMap((skill) => skill?.path ?? [])

@@ -14,21 +14,21 @@ const LISTED_FILES = 200
 export interface CandidateFacts {
   plan: AcceptPlan
   notes: Note[]
-  /** By session id, where several sessions called for the candidate. */
+  /** Labels by session id. Empty unless the evidence comes from several sessions. */
   sessionLabels: Map<string, string>
-  /** Absent while they are being looked for. */
+  /** Absent until the search for competitors has finished. */
   competitors: Overlap<Skill>[] | undefined
 }
 
-/** Loaded once. Its body comes by message, which keeps the scroll position and cannot be lost to a page that is still loading. */
+/** The page loads once and gets its body by message. That keeps the scroll position, and no update is lost during a load. */
 export function emptyPage(mediaUrl: string, cspSource: string): string {
   return `<!DOCTYPE html><html><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${cspSource}; script-src ${cspSource}">
-<link rel="stylesheet" href="${text(mediaUrl)}/candidate.css">
-<script defer src="${text(mediaUrl)}/candidate.js"></script></head><body></body></html>`
+<link rel="stylesheet" href="${escapeHtml(mediaUrl)}/candidate.css">
+<script defer src="${escapeHtml(mediaUrl)}/candidate.js"></script></head><body></body></html>`
 }
 
-/** All that comes from a candidate goes through `text`. */
+/** Every string from a candidate must go through `escapeHtml`. */
 export function pageBody({ plan, notes, sessionLabels, competitors }: CandidateFacts): string {
   const { id: candidateId, name, kind, reason, evidence, earlier } = plan.candidate
   const shelves = new Set(plan.skills.map(({ root }) => shelfLabel(root)))
@@ -36,17 +36,17 @@ export function pageBody({ plan, notes, sessionLabels, competitors }: CandidateF
     resources.map((path) => link('showCandidateFile', path, join(dirname(file), path))),
   )
   const sources = plan.sources.map(({ base, skill }) =>
-    skill ? link('open', skill.name, { path: skill.path }) : text(base.name),
+    skill ? link('open', skill.name, { path: skill.path }) : escapeHtml(base.name),
   )
   const rivals = competitors?.map(competitorLine)
   const turns = evidence.map((turn, index) => turnLine(candidateId, turn, index, sessionLabels.get(turn.sessionId)))
   return [
-    `<p><strong>${text(name)}</strong> ${faded(facts(kindLabel(kind), ...shelves))}</p>`,
+    `<p><strong>${escapeHtml(name)}</strong> ${faded(facts(kindLabel(kind), ...shelves))}</p>`,
     ...notes.map(
       ({ severity, message, line }) =>
-        `<p class="note ${severity}">${text(message)} ${line === undefined ? '' : faded(t('Line {0}', line + 1))}</p>`,
+        `<p class="note ${severity}">${escapeHtml(message)} ${line === undefined ? '' : faded(t('Line {0}', line + 1))}</p>`,
     ),
-    section(t('Why'), reason ? [text(reason)] : []),
+    section(t('Why'), reason ? [escapeHtml(reason)] : []),
     section(t('Source turn'), firstOf(turns, LISTED_TURNS)),
     section(retiresSources(kind) ? t('Retires') : t('Builds on'), sources),
     section(t('Competes with'), rivals?.length ? rivals : [faded(rivals ? t('No other skill.') : t('Looking…'))]),
@@ -60,7 +60,7 @@ export function pageBody({ plan, notes, sessionLabels, competitors }: CandidateF
 
 function turnLine(candidateId: string, { task, at, note }: Evidence, turnIndex: number, session: string | undefined): string {
   const when = `<span class="whole">${faded(ago(at))} ${link('showSourceTurn', t('Show turn'), { candidateId, turnIndex })}</span>`
-  return `${text(task)} ${faded(facts(session, note))} ${when}`
+  return `${escapeHtml(task)} ${faded(facts(session, note))} ${when}`
 }
 
 function competitorLine({ skill: { name, path, root }, nearCopy }: Overlap<Skill>): string {
@@ -73,17 +73,17 @@ function firstOf(items: string[], count: number): string[] {
 }
 
 function section(heading: string, items: string[]): string {
-  return items.length ? `<h2>${text(heading)}</h2><ul>${items.map((item) => `<li>${item}</li>`).join('')}</ul>` : ''
+  return items.length ? `<h2>${escapeHtml(heading)}</h2><ul>${items.map((item) => `<li>${item}</li>`).join('')}</ul>` : ''
 }
 
 function link(command: string, label: string, argument: unknown): string {
-  return `<a href="command:skillDesk.${command}?${text(encodeURIComponent(JSON.stringify([argument])))}">${text(label)}</a>`
+  return `<a href="command:skillDesk.${command}?${escapeHtml(encodeURIComponent(JSON.stringify([argument])))}">${escapeHtml(label)}</a>`
 }
 
-function faded(words: string): string {
-  return `<span class="faded">${text(words)}</span>`
+function faded(text: string): string {
+  return `<span class="faded">${escapeHtml(text)}</span>`
 }
 
-function text(words: string): string {
-  return words.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`)
+function escapeHtml(text: string): string {
+  return text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`)
 }

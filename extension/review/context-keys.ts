@@ -7,7 +7,7 @@ import { activeTab, onDidChangeTabs, setContextKey, urisOf } from '../editor/tab
 import { isPrivateFirst } from './private-first.ts'
 import { activeCandidate, isDecidingActive } from './queue.ts'
 
-/** Between two candidates none is active for a moment. The Candidate view must outlast that, or it would load anew. */
+/** No candidate is active for a moment between two candidates. This delay keeps the Candidate view from reloading then. */
 const BETWEEN_CANDIDATES_MS = 200
 
 /** Tells the manifest what the active tab shows: `candidate`, or the kind of our read-only document in it. */
@@ -31,7 +31,7 @@ export function followActiveTab(context: Context): void {
   context.own(
     { dispose: () => clearTimeout(timer) },
     onDidChangeTabs(update),
-    context.model.onDidChange((part) => part === 'pending' && update()),
+    context.model.onDidChange((field) => field === 'pending' && update()),
     vscode.workspace.onDidChangeConfiguration(update),
   )
   update()

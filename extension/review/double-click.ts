@@ -5,8 +5,8 @@ const DOUBLE_CLICK_MS = 500
 let last = { control: '', at: 0 }
 
 /**
- * Whether a command comes from the second half of a double click. By then another candidate, or another text of the same one,
- * stands in the place of what the person had read.
+ * Whether a command comes from the second click of a double click. By then the person may be looking at another candidate, or at
+ * another text of the same candidate, which they have not read.
  */
 export function isSecondClick(command: string, args: unknown[]): boolean {
   const place = placeOf(args)
@@ -16,7 +16,7 @@ export function isSecondClick(command: string, args: unknown[]): boolean {
   return previous.control === last.control && last.at - previous.at < DOUBLE_CLICK_MS
 }
 
-/** A title bar's button passes its document, and a row's button the row without a selection. */
+/** Tells which control was clicked. A title bar button passes its document. A row button passes the row and no selection. */
 function placeOf(args: unknown[]): string | undefined {
   const [argument, selection] = args
   if (argument instanceof vscode.Uri) return 'title'

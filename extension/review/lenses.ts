@@ -31,30 +31,27 @@ export function registerLenses(context: Context): void {
       ...(canKeepForSession(candidate) ? [lens('keepForSession', t('Keep for Session'))] : []),
     ]
     if (isPrivateFirst(candidate)) main.reverse()
-    const ways = candidateHasCode(desk, candidate)
+    const acceptLenses = candidateHasCode(desk, candidate)
       ? [lens('inspectTool', t('Inspect Code')), lens('approveTool', t('Approve Code…'))]
       : [...main, lens('acceptForProject', t('Accept for Project'))]
-    return [...ways, lens('reject', t('Reject')), lens('diff', t('Diff'))]
+    return [...acceptLenses, lens('reject', t('Reject')), lens('diff', t('Diff'))]
   }
   context.own(
     changed,
     vscode.languages.registerCodeLensProvider(
       { scheme: 'file', pattern: '**/SKILL.md' },
-      {
-        provideCodeLenses,
-        onDidChangeCodeLenses: changed.event,
-      },
+      { provideCodeLenses, onDidChangeCodeLenses: changed.event },
     ),
     vscode.languages.registerCodeLensProvider(
       { scheme: DOCUMENT_SCHEME },
       { provideCodeLenses: ({ uri }) => lensesOnSettled(context, uri), onDidChangeCodeLenses: changed.event },
     ),
-    context.model.onDidChange((part) => part === 'pending' && changed.fire()),
+    context.model.onDidChange((field) => field === 'pending' && changed.fire()),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(PRIVATE_FIRST_SETTING) && changed.fire()),
   )
 }
 
-/** Such a document would otherwise look like any skill. */
+/** Labels a rejected or superseded candidate, which would otherwise look like any skill. */
 function lensesOnSettled({ desk }: Context, uri: vscode.Uri): vscode.CodeLens[] {
   const { candidateId = '' } = paramsOf(uri)
   const settled = uri.authority === 'rejected' ? findCandidate(desk, candidateId)?.settled : undefined

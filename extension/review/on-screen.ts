@@ -19,10 +19,10 @@ import type { Context } from '../commands/context.ts'
 import { pathOf } from '../editor/path-of.ts'
 import { documentOnScreen, isAt } from '../editor/tabs.ts'
 
-/** Candidate files that the person is saving right now, and that were as shown until then. */
+/** Candidate files that the person is saving, and that had not changed between being shown and the save. */
 const saving = new Set<string>()
 
-/** What accepting would do with the text on screen. For display: it asks the model, and not the disk, who has a name. */
+/** Plans an accept of the text on screen. Use it for display only: it looks up names in memory and not on disk. */
 export function planOnScreen(context: Context, candidate: Candidate, destination?: PlanOptions['destination']): AcceptPlan {
   return planAccept(context.desk, candidate, {
     destination,
@@ -36,7 +36,7 @@ export function unsavedTexts(context: Context, candidate: Candidate): Record<str
   return Object.fromEntries(edited.map(([file, document]) => [file, document.getText()]))
 }
 
-/** Saves the person's edits to any of its files, so that they stay with the candidate whatever becomes of it. */
+/** Saves the person's edits to the candidate's files, so that the edits are kept whatever happens to the candidate. */
 export async function saveEdits({ desk }: Context, { id }: Candidate): Promise<void> {
   for (const document of vscode.workspace.textDocuments) {
     if (document.isDirty && document.uri.scheme === 'file' && candidateIdOf(desk, pathOf(document.uri)) === id)
@@ -44,16 +44,17 @@ export async function saveEdits({ desk }: Context, { id }: Candidate): Promise<v
   }
 }
 
-/** DSH carries the saved edits into a revision. The unsaved ones only the editor has. */
+/** Copies unsaved edits into a revision of the candidate. DSH copies the saved edits, but cannot see the unsaved ones. */
 export async function carryUnsavedEdits(context: Context, revision: Candidate): Promise<void> {
   const { desk } = context
   const earlier = findCandidate(desk, revision.earlier.at(-1) ?? '')
   if (!earlier) return
   for (const [index, proposal] of revision.createdAt > earlier.createdAt ? earlier.proposals.entries() : []) {
-    const heir = revision.proposals.find(({ folder }) => folder === proposal.folder) ?? revision.proposals[index]
+    const successor = revision.proposals.find(({ folder }) => folder === proposal.folder) ?? revision.proposals[index]
+    if (!successor) continue
     const from = candidateFolder(desk, earlier, proposal)
-    for (const document of heir ? vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && isAt(from, uri)) : []) {
-      const file = join(candidateFolder(desk, revision, heir!), relative(from, pathOf(document.uri)))
+    for (const document of vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && isAt(from, uri))) {
+      const file = join(candidateFolder(desk, revision, successor), relative(from, pathOf(document.uri)))
       const [saved, revised] = [pathOf(document.uri), file].map((path) => readIfPresent(path)?.toString())
       if (revised !== undefined) await writeFile(file, carryEdits(saved, document.getText(), revised))
     }
@@ -68,14 +69,14 @@ export function changedSinceShown({ desk }: Context, candidate: Candidate): bool
   return shown !== undefined && digest(shown.files) !== digest(seeCandidate(desk, candidate))
 }
 
-/** The editors that still show an older text than the file has, as they do for a moment after any write. */
+/** Lists the documents whose text is older than their file. This happens for a moment after any write. */
 export function staleDocuments(context: Context, candidate: Candidate): vscode.TextDocument[] {
   return documentsOf(context, candidate).flatMap(([file, document]) =>
     document.isDirty || isOnDisk(file, document) ? [] : document,
   )
 }
 
-/** The person has seen what they save. */
+/** Marks a candidate as shown when the person saves it, provided that nothing else changed it. */
 export function followSaves(context: Context): void {
   const saved = ({ uri }: vscode.TextDocument): { candidate: Candidate; file: string } | undefined => {
     const id = uri.scheme === 'file' ? candidateIdOf(context.desk, pathOf(uri)) : undefined
@@ -111,7 +112,7 @@ function documentsOf({ desk }: Context, candidate: Candidate): [string, vscode.T
   })
 }
 
-/** An editor evens out line ends. Bytes that are not UTF-8 it may decode otherwise, and accept refuses those anyway. */
+/** Ignores line endings, which the editor normalises. A file that is not UTF-8 counts as equal, since Accept refuses it. */
 function isOnDisk(file: string, document: vscode.TextDocument): boolean {
   const text = readIfPresent(file)?.toString() ?? ''
   return text.includes('\uFFFD') || linesOf(text.replace(/\r(?!\n)/g, '\n')).join('\n') === linesOf(document.getText()).join('\n')

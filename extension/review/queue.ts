@@ -9,10 +9,10 @@ import { activeTab, allTabs, closeTabs, onDidChangeTabs, setContextKey } from '.
 import { carryUnsavedEdits } from './on-screen.ts'
 import { showCandidate } from './show.ts'
 
-/** Candidates that a command of this window is settling. It closes their tabs itself, once the next one is open. */
+/** The candidates that a command in this window is settling. The command closes their tabs after it opens the next one. */
 const deciding = new Set<string>()
 
-/** A click that comes this soon after another candidate took the place of the open one, unasked, was meant for that one. */
+/** If the open candidate is replaced automatically, a click within this time was meant for the previous candidate. */
 const REACTION_MS = 1000
 let swapped: { id: string; at: number } | undefined
 
@@ -44,7 +44,7 @@ export async function stepThroughQueue(context: Context, step: 1 | -1): Promise<
   await showCandidate(context, next)
 }
 
-/** Runs `decide`, then closes what it settled. Where the person was reading one of those, the next candidate opens. */
+/** Runs `decide`, then closes the tabs of the settled candidates. If one of them was active, opens the next candidate. */
 export async function settleAndAdvance<T>(context: Context, candidates: Candidate[], decide: () => Promise<T>): Promise<T> {
   const { model } = context
   const ids = candidates.map(({ id }) => id)
@@ -55,7 +55,7 @@ export async function settleAndAdvance<T>(context: Context, candidates: Candidat
   try {
     return await decide()
   } finally {
-    // Also after a refusal, which may say that another window or process has settled it first.
+    // This also runs after a refusal, because another window or process may have settled the candidate first.
     await model.refresh('pending')
     const waiting = new Map(model.pending.map((candidate) => [candidate.id, candidate]))
     const settled = new Set(ids.filter((id) => !waiting.has(id)))
@@ -64,12 +64,12 @@ export async function settleAndAdvance<T>(context: Context, candidates: Candidat
     if (hasLeft && next) await context.guard(() => showCandidate(context, next, { preserveFocus: true }))
     await closeTabs((tab) => settled.has(candidateIdIn(context, tab) ?? ''))
     for (const id of ids) deciding.delete(id)
-    // It ticks the walkthrough's step. VS Code does not see which command a lens runs.
+    // This key completes the walkthrough's step, because VS Code does not notice commands that a lens runs.
     if (settled.size > 0) setContextKey('hasDecided', true)
   }
 }
 
-/** For a candidate that left the queue while the person was reading it. Closing its tab may have uncovered another. */
+/** Tells the person why the open candidate was closed. Closing its tab may have revealed another candidate. */
 function explainClosing(context: Context, id: string): void {
   const uncovered = activeCandidate(context)
   if (uncovered) swapped = { id: uncovered.id, at: Date.now() }
@@ -78,7 +78,7 @@ function explainClosing(context: Context, id: string): void {
   if (settled?.as === 'rejected') showInfo(t('{0} was rejected elsewhere while you had it open.', name))
 }
 
-/** Keeps tabs and queue in step: tells the drafter what is open, and follows what others settle or revise. */
+/** Tells the drafter which candidates are open, and updates the tabs when a candidate is settled or revised elsewhere. */
 export function followQueue(context: Context): void {
   let published = ''
   let known: string[] = []
@@ -110,6 +110,6 @@ export function followQueue(context: Context): void {
   }
   context.own(
     onDidChangeTabs(publish),
-    context.model.onDidChange((part) => part === 'pending' && context.guard(follow)),
+    context.model.onDidChange((field) => field === 'pending' && context.guard(follow)),
   )
 }

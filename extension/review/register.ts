@@ -14,16 +14,16 @@ import { activeCandidate, followQueue, stepThroughQueue } from './queue.ts'
 import { defineReviewDocuments, showCandidate, showSettled } from './show.ts'
 import { registerSourceTurn } from './source-turn.ts'
 
-const accepting = (): Promise<typeof import('./accept.ts')> => import('./accept.ts')
-const rejecting = (): Promise<typeof import('./reject.ts')> => import('./reject.ts')
+const loadAccept = (): Promise<typeof import('./accept.ts')> => import('./accept.ts')
+const loadReject = (): Promise<typeof import('./reject.ts')> => import('./reject.ts')
 
 export function registerReview(context: Context): void {
   const decisions: Record<string, (candidates: Candidate[]) => Promise<void>> = {
-    accept: async (candidates) => (await accepting()).acceptAll(context, candidates),
-    keepForSession: async (candidates) => (await accepting()).keepForSession(context, candidates),
-    acceptForProject: async (candidates) => (await accepting()).acceptForProject(context, candidates),
-    reject: async (candidates) => (await rejecting()).rejectAll(context, candidates),
-    rejectWithReason: async (candidates) => (await rejecting()).rejectWithReason(context, candidates),
+    accept: async (candidates) => (await loadAccept()).acceptAll(context, candidates),
+    keepForSession: async (candidates) => (await loadAccept()).keepForSession(context, candidates),
+    acceptForProject: async (candidates) => (await loadAccept()).acceptForProject(context, candidates),
+    reject: async (candidates) => (await loadReject()).rejectAll(context, candidates),
+    rejectWithReason: async (candidates) => (await loadReject()).rejectWithReason(context, candidates),
   }
   for (const [name, decide] of Object.entries(decisions)) {
     context.command(name, async (...args) => {
@@ -43,9 +43,9 @@ export function registerReview(context: Context): void {
   )
   context.command('reviewNext', () => stepThroughQueue(context, 1))
   context.command('reviewPrevious', () => stepThroughQueue(context, -1))
-  context.command('showRejected', async () => (await rejecting()).showRejected(context))
+  context.command('showRejected', async () => (await loadReject()).showRejected(context))
   context.command('restoreCandidate', async (...args) =>
-    (await rejecting()).restore(context, (await candidatesFrom(context, args))[0]),
+    (await loadReject()).restore(context, (await candidatesFrom(context, args))[0]),
   )
 
   defineReviewDocuments(context)
@@ -57,7 +57,7 @@ export function registerReview(context: Context): void {
   followActiveTab(context)
 }
 
-/** Accept's key takes the candidate's default action. Answers whether the candidate is decided. */
+/** Runs a decision key on the open candidate; Accept's key runs the default action. Returns whether the command succeeded. */
 async function decideOnActive(context: Context, name: string): Promise<boolean> {
   const candidate = activeCandidate(context)
   if (!candidate) throw new Refusal('not-found', t('No candidate is open.'))

@@ -35,7 +35,7 @@ export async function restore(context: Context, { id }: Candidate): Promise<void
   await showCandidate(context, requirePending(context.desk, id))
 }
 
-/** Lists what was rejected, and the earlier drafts that newer ones replaced. */
+/** Lists the rejected and superseded candidates. */
 export async function showRejected(context: Context): Promise<void> {
   const items = (await context.worker.run('unacceptedCandidates', undefined))
     .map(({ id, name, kind, settled, evidence }) => ({

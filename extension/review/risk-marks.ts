@@ -3,7 +3,7 @@ import { t } from '../../core/base/messages.ts'
 import { plainTooltip } from '../dialogs/plain-text.ts'
 import type { CandidateFacts } from './candidate-page.ts'
 
-/** Flags risks in the candidate's own text, where they are seen with the side bar closed: at its top, and on their lines. */
+/** Marks risks at the top of the candidate's text and on their lines, so that they are visible with the side bar closed. */
 export class RiskMarks {
   private readonly diagnostics = vscode.languages.createDiagnosticCollection('skill-desk-risks')
   private readonly banner = vscode.window.createTextEditorDecorationType({

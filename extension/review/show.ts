@@ -13,14 +13,14 @@ import { closeTabs, isSameUri } from '../editor/tabs.ts'
 import { planOnScreen, saveEdits, staleDocuments } from './on-screen.ts'
 
 export interface ShowOptions {
-  /** Compare with what stands on this shelf, and not on the default one. */
+  /** Compare with the skill on this shelf instead of the default shelf. */
   destination?: Destination | undefined
   preserveFocus?: boolean
-  /** The caller says itself why the candidate is shown. */
+  /** Show no notification, because the caller explains why the candidate is shown. */
   quiet?: boolean
 }
 
-/** Puts a pending candidate before the person: today's skill on the left, its own editable file on the right. */
+/** Opens the diff of a pending candidate: the current skill on the left, the candidate's editable file on the right. */
 export async function showCandidate(context: Context, candidate: Candidate, options: ShowOptions = {}): Promise<void> {
   const { destination, preserveFocus = false, quiet = false } = options
   const { desk } = context
@@ -41,8 +41,8 @@ export async function showCandidate(context: Context, candidate: Candidate, opti
 export async function showSettled({ desk }: Context, candidate: Candidate): Promise<void> {
   const file = candidateFile(desk, candidate, candidate.proposals[0]!)
   const as = candidate.settled?.as
-  const fate = as === 'accepted' ? t('accepted') : as === 'rejected' ? t('rejected') : t('earlier draft')
-  const uri = documentUri(as === 'accepted' ? 'today' : 'rejected', `${candidate.name} (${fate}).md`, {
+  const state = as === 'accepted' ? t('accepted') : as === 'rejected' ? t('rejected') : t('earlier draft')
+  const uri = documentUri(as === 'accepted' ? 'today' : 'rejected', `${candidate.name} (${state}).md`, {
     candidateId: candidate.id,
     file,
   })
@@ -58,7 +58,7 @@ export function defineReviewDocuments(context: Context): void {
       : ''
   const today = context.documents.define('today', render)
   context.documents.define('rejected', render)
-  context.own(context.model.onDidChange((part) => (part === 'library' || part === 'sessions') && today.refresh()))
+  context.own(context.model.onDidChange((field) => (field === 'library' || field === 'sessions') && today.refresh()))
 }
 
 async function openDiff({ candidate, skills, sources }: AcceptPlan, preserveFocus: boolean): Promise<void> {
@@ -72,14 +72,14 @@ async function openDiff({ candidate, skills, sources }: AcceptPlan, preserveFocu
     const options: vscode.TextDocumentShowOptions = { preview: true, preserveFocus, selection }
     const [left, right] = [today(only.name, only.today?.path), vscode.Uri.file(only.file)]
     await vscode.commands.executeCommand('vscode.diff', left, right, title, options)
-    // The same candidate beside another shelf's skill would only mislead.
+    // Close any diff of this candidate against another shelf's skill, because it would mislead.
     await closeTabs(
       ({ input }) =>
         input instanceof vscode.TabInputTextDiff && isSameUri(input.modified, right) && !isSameUri(input.original, left),
     )
     return
   }
-  // A tab names only the files that have both sides, and one whose sides differ in path is labelled as renamed.
+  // Both sides get a URI with the same path. A tab lists only files with two sides, and labels differing paths as a rename.
   const written = skills.map(({ name, file, today: old }) => {
     const uri = vscode.Uri.file(file)
     return [uri, today(name, old?.path).with({ path: uri.path }), uri]
@@ -90,7 +90,7 @@ async function openDiff({ candidate, skills, sources }: AcceptPlan, preserveFocu
   await vscode.commands.executeCommand('vscode.changes', title, [...written, ...removed])
 }
 
-/** VS Code hears late, or never, of a write outside the workspace. */
+/** VS Code notices a write outside the workspace late or never, so the document is reloaded explicitly. */
 async function reload(document: vscode.TextDocument): Promise<void> {
   if (vscode.window.activeTextEditor?.document === document) await vscode.commands.executeCommand('workbench.action.files.revert')
 }

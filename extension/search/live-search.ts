@@ -1,8 +1,8 @@
 import type { Found, SearchRequest } from '../worker/search-jobs.ts'
 import type { Worker } from '../worker/worker.ts'
 
-/** A warm index answers well within this. */
-const PATIENCE_MS = 50
+/** Rough matches are shown if the search takes longer than this. A built index answers much sooner. */
+const ROUGH_MATCH_DELAY_MS = 50
 
 /** `found` is absent while the index is being built: show rough matches until it comes. */
 type Show = (query: string, found: Found[] | undefined) => void
@@ -13,7 +13,7 @@ export class LiveSearch {
   private readonly search: Omit<SearchRequest, 'query'>
   private readonly show: Show
   private latest = 0
-  /** The query whose real hits are on show. They stay there while a change is indexed. */
+  /** The query whose real hits are shown. They stay visible while a change is being indexed. */
   private answered: string | undefined
 
   constructor(worker: Pick<Worker, 'run'>, search: Omit<SearchRequest, 'query'>, show: Show) {
@@ -24,17 +24,17 @@ export class LiveSearch {
 
   /** An empty query shows nothing, and gets the index ready. */
   async ask(query: string): Promise<void> {
-    const turn = ++this.latest
+    const searchId = ++this.latest
     if (query !== this.answered) this.answered = undefined
-    const isWanted = (): boolean => turn === this.latest && query !== ''
-    const timer = setTimeout(() => isWanted() && query !== this.answered && this.show(query, undefined), PATIENCE_MS)
+    const isWanted = (): boolean => searchId === this.latest && query !== ''
+    const timer = setTimeout(() => isWanted() && query !== this.answered && this.show(query, undefined), ROUGH_MATCH_DELAY_MS)
     const found = await this.worker.run('search', { ...this.search, query }).finally(() => clearTimeout(timer))
     if (!isWanted()) return
     this.answered = query
     this.show(query, found)
   }
 
-  /** Drops the answer that is on its way. */
+  /** Discards the result of any running search. */
   dispose(): void {
     this.latest++
   }

@@ -13,7 +13,7 @@ import type { Found } from '../worker/search-jobs.ts'
 import { LiveSearch } from './live-search.ts'
 
 const MAX_HITS = 30
-/** Before anything is typed. Sending the window a whole large library would hold it up. */
+/** The number of rows shown before anything is typed. Sending a whole large library would block the window. */
 const MAX_LISTED = 100
 
 interface Item extends vscode.QuickPickItem {
@@ -21,7 +21,7 @@ interface Item extends vscode.QuickPickItem {
 }
 
 /** Where the skill lives, or why DSH does not load it. */
-function standingOf(model: Model, skill: Skill): string {
+function shelfOrStatusOf(model: Model, skill: Skill): string {
   const statuses = model.statusesOf(skill)
   const labels = { disabled: t('Disabled'), unchecked: t('Too large to check'), broken: t('Broken'), hidden: t('Hidden') }
   for (const [status, label] of Object.entries(labels)) if (statuses.includes(status as Status)) return label
@@ -41,7 +41,7 @@ function describeMatch({ match, matchedTerms }: Found): string | undefined {
 function itemOf(model: Model, skill: Skill, hit?: Found): Item {
   return {
     label: plainLabel(skill.name),
-    description: plainLabel(facts(standingOf(model, skill), hit && describeMatch(hit))),
+    description: plainLabel(facts(shelfOrStatusOf(model, skill), hit && describeMatch(hit))),
     detail: plainLabel(catalogDescription(skill.description)),
     alwaysShow: true,
     skill,
@@ -86,10 +86,10 @@ export async function showSearch(context: Context, query: string): Promise<void>
     void context.guard(() => search.ask(typed))
   }
 
-  // Without `sortByLabel`, which VS Code's types leave out, it puts its own guess from the names above our ranking.
+  // `sortByLabel` is missing from VS Code's types. Unless it is false, VS Code reorders our ranking by label.
   Object.assign(pick, { sortByLabel: false, matchOnDetail: true, value: query })
   pick.placeholder = t('Search skills by name, description or content, in English or Chinese')
-  const following = model.onDidChange((part) => [...SKILL_FIELDS, 'options'].includes(part) && show())
+  const subscription = model.onDidChange((field) => [...SKILL_FIELDS, 'options'].includes(field) && show())
   pick.onDidChangeValue(show)
   const chosen = await new Promise<Skill | undefined>((resolve) => {
     pick.onDidAccept(() => pick.selectedItems[0]?.skill && resolve(pick.selectedItems[0].skill))
@@ -97,6 +97,6 @@ export async function showSearch(context: Context, query: string): Promise<void>
     show()
     pick.show()
   })
-  for (const each of [following, search, pick]) each.dispose()
+  for (const each of [subscription, search, pick]) each.dispose()
   if (chosen) await vscode.commands.executeCommand('skillDesk.open', chosen)
 }

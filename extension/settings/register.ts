@@ -7,12 +7,10 @@ import type { Context } from '../commands/context.ts'
 const SECTIONS = ['skillDesk.drafting', 'skillDesk.search']
 const HAS_SAVED = 'hasSavedOptions'
 
-/** Hands the plugin the options that the person set in their user settings. A running DSH follows at once. */
+/** Saves the options from the user settings for the plugin. A running DSH applies them immediately. */
 export function registerSettings(context: Context): void {
-  const {
-    model,
-    extension: { globalState },
-  } = context
+  const { model } = context
+  const { globalState } = context.extension
   let values: Record<string, unknown> | undefined
   const save = (): Promise<unknown> =>
     context.guard(async () => {
@@ -25,23 +23,23 @@ export function registerSettings(context: Context): void {
       await globalState.update(HAS_SAVED, hasValues)
     })
   context.own(
-    // The values are compared, since `affectsConfiguration` speaks only of what is in force, not of who set it.
+    // Compare the values, because `affectsConfiguration` reports changes to the effective value and not to the user's value.
     vscode.workspace.onDidChangeConfiguration(() => isDeepStrictEqual(readUserOptions(), values) || save()),
     model.onDidChangeDesk(save),
-    // The state was deleted, set aside or out of reach, and is in use again. DSH must not fall back on its defaults.
-    model.onDidChange((part) => (part === 'format' || part === 'damaged') && model.format !== undefined && save()),
+    // Save again when deleted, damaged or unreadable state is back in use, so that DSH does not fall back on its defaults.
+    model.onDidChange((field) => (field === 'format' || field === 'damaged') && model.format !== undefined && save()),
   )
   void save()
 }
 
-/** Only `globalValue` is read: a default would override the plugin's row, and a workspace has no say. */
+/** Reads only `globalValue`. A default would override the plugin's own config in DSH, and a workspace must not set options. */
 function readUserOptions(): Record<string, unknown> {
   const entries = SECTIONS.flatMap((section) => {
     const settings = vscode.workspace.getConfiguration(section)
     return Object.entries(OPTIONS).flatMap(([name, { fallback }]) => {
       const setting = settings.inspect(name)
       const value = setting?.globalValue
-      // The settings page cannot take an object or a list away, only empty it.
+      // The settings page can empty an object or a list but cannot remove it, so an empty one counts as unset.
       const isEmptied = fallback === undefined && typeof value === 'object' && Object.keys(value ?? {}).length === 0
       return setting?.defaultValue === undefined || value === undefined || isEmptied ? [] : [[name, value] as const]
     })

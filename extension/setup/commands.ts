@@ -21,15 +21,15 @@ import type { DocumentKind } from '../editor/documents.ts'
 
 export async function connect({ desk, extension }: Context): Promise<void> {
   const outcome = await connectHome(desk, extension.extensionPath)
-  const said = {
+  const message = {
     connected: t('Connected. Every DSH profile in {0} now loads the plugin.', desk.dshHome),
     updated: t('The plugin in {0} is updated. Restart any DSH that is running.', desk.dshHome),
     unchanged: t('DSH in {0} is already connected.', desk.dshHome),
   }[outcome]
   const offer = offerTakeOver(desk)
-  if (!offer) return showInfo(said)
+  if (!offer) return showInfo(message)
   const question = t('Take over the skills that skill-injector has selected ({0})?', offer.names.join(', '))
-  showInfo(`${said} ${question}`, { title: t('Take Over'), command: 'skillDesk.takeOverInjector' })
+  showInfo(`${message} ${question}`, { title: t('Take Over'), command: 'skillDesk.takeOverInjector' })
 }
 
 export async function takeOverInjector({ desk }: Context): Promise<void> {
@@ -70,7 +70,7 @@ export async function doctor({ worker }: Context, report: DocumentKind<Record<st
   offerRemedy(sections.flatMap(({ verdicts }) => verdicts))
 }
 
-/** DSH itself would only say that such a session cannot be opened, and not why. */
+/** Warns about old sessions that DSH cannot open, because DSH's own error does not give the reason. */
 export async function warnOfOldSessions({ desk }: Context): Promise<void> {
   offerRemedy(await checkSessions(desk))
 }
@@ -83,10 +83,10 @@ export async function mendSessions({ desk }: Context): Promise<void> {
 }
 
 function offerRemedy(verdicts: Verdict[]): void {
-  const offers = {
+  const buttons = {
     connect: connectButton(),
     'mend-sessions': { title: t('Mend Old Sessions'), command: 'skillDesk.mendSessions' },
   }
   const { summary = '', remedy } = verdicts.find((verdict) => verdict.remedy) ?? {}
-  if (remedy) showWarning(summary, offers[remedy])
+  if (remedy) showWarning(summary, buttons[remedy])
 }

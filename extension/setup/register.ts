@@ -31,7 +31,7 @@ export function registerSetup(context: Context): void {
 
   context.own(
     model.onDidChangeDesk(followHome),
-    model.onDidChange((part) => (part === 'plugins' || part === 'isConnected') && showConnection()),
+    model.onDidChange((field) => (field === 'plugins' || field === 'isConnected') && showConnection()),
   )
   followHome()
 }

@@ -26,7 +26,7 @@ export async function moveSkills(context: Context, skills: Skill[], destination:
   offerUndo(messages[destination.shelf === 'folder' ? 'user' : destination.shelf], entries)
 }
 
-/** For a change that takes skills from where they are: unsaved edits go with them, and their tabs close. */
+/** Applies a change that removes skills from their current paths. Saves unsaved edits first, and closes the tabs afterwards. */
 export async function relocateEach(
   context: Context,
   skills: Skill[],
@@ -34,10 +34,10 @@ export async function relocateEach(
 ): Promise<JournalEntry[]> {
   const injected = skills.filter((skill) => context.model.isSelected(skill))
   const entries = await changeEach(skills, async (skill) => {
-    const own = skill.folder ?? skill.path
-    await saveIfEdited(own)
+    const location = skill.folder ?? skill.path
+    await saveIfEdited(location)
     const entry = await change(skill)
-    await closeTabs((tab) => urisOf(tab).some((uri) => isAt(own, uri)))
+    await closeTabs((tab) => urisOf(tab).some((uri) => isAt(location, uri)))
     return entry
   })
   await followChanges(context, entries)

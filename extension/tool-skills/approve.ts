@@ -6,6 +6,7 @@ import { approveCode, describeCode } from '../../core/features/tool-skills/index
 import { type Candidate, requirePending } from '../../core/library/candidate.ts'
 import { isSameCode } from '../../core/library/skills/skill-code.ts'
 import { requireSkill } from '../../core/library/skills/skill.ts'
+import { canKeepForSession } from '../commands/actions.ts'
 import { offerUndo } from '../commands/changes.ts'
 import type { Context } from '../commands/context.ts'
 import type { Subject } from '../commands/subject.ts'
@@ -36,8 +37,7 @@ function ask(name: string, inspected: Inspected[], choices: Choice[]): Promise<C
 
 async function approveCandidate(context: Context, candidate: Candidate, inspected: Inspected[]): Promise<void> {
   const usual: Choice[] = [{ title: t('Approve') }]
-  const hasSession = candidate.evidence.length > 0 && candidate.kind !== 'promote'
-  const session: Choice[] = hasSession ? [{ title: t('Approve for Session'), shelf: 'session' }] : []
+  const session: Choice[] = canKeepForSession(candidate) ? [{ title: t('Approve for Session'), shelf: 'session' }] : []
   const project: Choice[] = workspaceFolders().length > 0 ? [{ title: t('Approve for Project'), shelf: 'project' }] : []
   const { shelf } = await ask(candidate.name, inspected, [
     ...(isPrivateFirst(candidate) ? [...session, ...usual] : [...usual, ...session]),
@@ -58,10 +58,10 @@ export async function approve(context: Context, inspections: Inspections, subjec
     throw new Refusal('settled', t('The code of {0} is already approved.', name))
   const seen = inspections.compareWithShown(subject, inspected, origin)
   await inspections.show(subject, inspected)
-  // The question would cover code that the person has had no chance to read.
+  // Do not ask yet: the dialog would hide code that the person has had no chance to read.
   if (seen === 'unseen') {
-    const offer = { title: t('Approve Code…'), command: 'skillDesk.approveTool', arguments: [subject] }
-    return showInfo(t('Read the code of {0}, then approve it.', name), offer)
+    const approveButton = { title: t('Approve Code…'), command: 'skillDesk.approveTool', arguments: [subject] }
+    return showInfo(t('Read the code of {0}, then approve it.', name), approveButton)
   }
   if (seen === 'changed') throw new Refusal('changed', t('The code of {0} changed after it was shown. Inspect it again.', name))
   if (candidate) return approveCandidate(context, candidate, inspected)

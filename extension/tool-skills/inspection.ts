@@ -38,7 +38,7 @@ async function report(code: SkillCode | undefined): Promise<string> {
   return codeReport(code)
 }
 
-/** Shows code read-only. A document is tied to one hash, so what a person has read cannot change under them. */
+/** Shows code read-only. Each document is tied to one hash, so the code cannot change while the person reads it. */
 export class Inspections {
   private readonly context: Context
   private readonly proposed: DocumentKind<{ hash: string } & ({ path: string } | { candidateId: string })>
@@ -72,7 +72,7 @@ export class Inspections {
 
   /** Whether this is the code that the person was last shown. `origin` is the document whose button they pressed, if any. */
   compareWithShown(subject: Subject, inspected: Inspected[], origin: unknown): 'unseen' | 'same' | 'changed' {
-    // A document holds one skill's code, so it cannot answer for several.
+    // A document shows one skill's code, so its hash is not enough for a candidate with several skills.
     const inDocument = origin instanceof vscode.Uri && inspected.length === 1 ? paramsOf(origin).hash : undefined
     const shown = inDocument ?? this.shown.get(keyOf(subject))
     return shown === undefined ? 'unseen' : hashesOf(inspected) === shown ? 'same' : 'changed'

@@ -13,7 +13,7 @@ import { pathOf } from '../editor/path-of.ts'
 import { showOutcome, withTransferProgress } from './progress.ts'
 
 async function chooseSkills(context: Context, args: unknown[]): Promise<Skill[]> {
-  // The view's own menu passes an empty place where no row has the focus.
+  // The view's title menu passes an empty argument if no row has the focus.
   const named = subjectsOf(context, args[0] ? args : []).flatMap(({ path }) => path ?? [])
   if (args[0] && named.length > 0) return named.map((path) => requireSkill(context.desk, path))
   const skills = context.model.skills.filter(({ root }) => root.source !== 'bundled')
@@ -26,7 +26,7 @@ async function chooseSkills(context: Context, args: unknown[]): Promise<Skill[]>
   )
 }
 
-/** The box that ticks every row of a list cannot reach the rows that were cut from a long one. */
+/** Offers to export all skills, because the select-all checkbox misses the rows that are cut from a long list. */
 async function wantsAll(skills: Skill[]): Promise<boolean> {
   const all = t('All {0} Skills', skills.length)
   return (

@@ -36,7 +36,7 @@ export async function importSkills(context: Context, clicked: unknown): Promise<
     ? t('{0} skills are waiting for review.', filed.length)
     : first && t('{0} is waiting for review.', first.name)
   const summary = [waiting ?? t('Nothing was imported.'), ...(present > 0 ? [t('Already here: {0}.', present)] : [])]
-  const offers = first ? [{ title: t('Review'), command: 'skillDesk.diff', arguments: [{ candidateId: first.id }] }] : []
+  const buttons = first ? [{ title: t('Review'), command: 'skillDesk.diff', arguments: [{ candidateId: first.id }] }] : []
   await context.model.refresh('pending')
-  showOutcome(context, summary.join(' '), problems, ...offers)
+  showOutcome(context, summary.join(' '), problems, ...buttons)
 }

@@ -15,11 +15,11 @@ export function withTransferProgress<T>(title: string, work: (options: TransferO
   })
 }
 
-/** One notification. Where there are several problems it gives the first, and the log has them all. */
-export function showOutcome({ log }: Context, summary: string, problems: string[], ...offers: NotificationButton[]): void {
+/** Shows one notification with the summary and the first problem. All problems go to the log. */
+export function showOutcome({ log }: Context, summary: string, problems: string[], ...buttons: NotificationButton[]): void {
   const [first, ...rest] = problems
-  if (first === undefined) return showInfo(summary, ...offers)
+  if (first === undefined) return showInfo(summary, ...buttons)
   for (const problem of problems) log.warn(problem)
   const more = rest.length > 0 ? [{ title: t('Show All {0} Problems', problems.length), command: 'skillDesk.showLog' }] : []
-  showWarning(`${summary} ${first}`, ...offers, ...more)
+  showWarning(`${summary} ${first}`, ...buttons, ...more)
 }

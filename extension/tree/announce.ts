@@ -7,10 +7,8 @@ import { listProblems } from './problem-rows.ts'
 
 /** Problems stay in the tree. A new one is also announced, once, since the tree may be out of sight. */
 export function announceProblems(context: Context): void {
-  const {
-    model,
-    extension: { globalState },
-  } = context
+  const { model } = context
+  const { globalState } = context.extension
   context.own(
     model.onDidChange(
       () =>
@@ -26,15 +24,15 @@ export function announceProblems(context: Context): void {
   )
 }
 
-/** The tree would otherwise just turn empty. */
+/** Warns if the state folder is deleted. Otherwise the tree would become empty with no explanation. */
 export function announceDeletedState(context: Context): void {
   const { model } = context
   let before: string | undefined
   context.own(
-    model.onDidChange((part) => {
-      if (part !== 'format' || model.faults.has('format')) return
+    model.onDidChange((field) => {
+      if (field !== 'format' || model.faults.has('format')) return
       const { desk } = context
-      // A format file that was set aside is a problem of its own.
+      // A damaged format file that was set aside is reported separately.
       const isDeleted = before === desk.stateDir && model.format === undefined && !existsSync(statePath(desk, 'damaged'))
       before = model.format
       if (!isDeleted) return

@@ -104,7 +104,7 @@ export class Arrangement {
     return searchByName(skills, filter.text, (skill) => skill, { needsEveryWord: true })
   }
 
-  /** What the agent wrote unasked comes first in any order, so that it is not lost on a later page. */
+  /** Unreviewed skills come first in every order, so that they are not missed on a later page. */
   sort(skills: Skill[]): Skill[] {
     const { of }: Choice<number> = ORDERS[this.order]
     const keyed = skills.map((skill) => ({

@@ -6,7 +6,7 @@ import type { Context } from '../commands/context.ts'
 import type { Row } from './row.ts'
 import type { Tree } from './tree.ts'
 
-/** VS Code puts the focused row in the place of such an argument, as it does for a view's menu. The key bindings have one too. */
+/** VS Code replaces this argument with the focused row, as it does for a view's menu. The key bindings pass it too. */
 const FOCUSED_ROW = { $treeViewId: 'skillDesk.skills', $focusedTreeItem: true }
 
 export function registerTreeKeys(context: Context, tree: Tree, view: vscode.TreeView<Row>): void {
@@ -14,13 +14,13 @@ export function registerTreeKeys(context: Context, tree: Tree, view: vscode.Tree
   let reported: unknown
   context.own(vscode.commands.registerCommand('skillDesk.noteFocusedRow', (row: unknown) => void (reported = row)))
 
-  /** A row whose candidate is decided may have the focus until the tree is drawn again. */
+  /** Ignores the row of a settled candidate, which can keep the focus until the tree is redrawn. */
   const ifCurrent = (argument: unknown): Row | undefined => {
     const row = argument as Row | null | undefined
     const isDecided = row?.candidateId !== undefined && !model.pending.some(({ id }) => id === row.candidateId)
     return row?.id === undefined || isDecided ? undefined : row
   }
-  /** The argument is replaced only on its way from the window, so the command is run from there. */
+  /** VS Code replaces `FOCUSED_ROW` only in commands that come from the window, so this goes through `runCommands`. */
   const focusedRow = async (): Promise<Row | undefined> => {
     await tree.whenDrawn()
     await vscode.commands.executeCommand('runCommands', {
@@ -36,14 +36,14 @@ export function registerTreeKeys(context: Context, tree: Tree, view: vscode.Tree
     const selection = atPress ? selectedAtPress : view.selection
     const rows = selection.some(({ id }) => id === focused.id) ? selection : [focused]
     const queue = model.pending.map(({ id }) => id)
-    const wentThrough = await runOnRows(rows, actions)
-    if (focused.candidateId === undefined || ifCurrent(focused)) return wentThrough
+    const succeeded = await runOnRows(rows, actions)
+    if (focused.candidateId === undefined || ifCurrent(focused)) return succeeded
     const waiting = new Set(model.pending.map(({ id }) => id))
     const nextId = queue.slice(queue.indexOf(focused.candidateId)).find((id) => waiting.has(id)) ?? model.pending.at(-1)?.id
     const next = nextId === undefined ? undefined : tree.candidateRow(nextId)
-    // The person may have moved on by themselves. `reveal` rejects where the row has gone meanwhile.
+    // Keep the focus if the person has already moved it. `reveal` rejects if the row is gone by then.
     if (next && !(await focusedRow())) await view.reveal(next, { focus: true }).then(undefined, () => undefined)
-    return wentThrough
+    return succeeded
   }
 
   context.command('runOnFocusedRow', (argument) => {
@@ -53,13 +53,13 @@ export function registerTreeKeys(context: Context, tree: Tree, view: vscode.Tree
   })
 }
 
-/** Each row takes the first of `actions` that applies to it. Answers whether all went through. */
+/** Runs on each row the first of `actions` that applies to it. Returns whether all commands succeeded. */
 async function runOnRows(rows: readonly Row[], actions: string[]): Promise<boolean> {
   const results: unknown[] = []
   for (const action of actions) {
-    const its = rows.filter((row) => actions.find((each) => row.actions?.includes(each)) === action)
+    const actionRows = rows.filter((row) => actions.find((each) => row.actions?.includes(each)) === action)
     const command = `skillDesk.${action === 'privateFirst' ? 'keepForSession' : action}`
-    if (its.length > 0) results.push(await vscode.commands.executeCommand(command, its[0], its))
+    if (actionRows.length > 0) results.push(await vscode.commands.executeCommand(command, actionRows[0], actionRows))
   }
   return results.length > 0 && !results.includes(undefined)
 }

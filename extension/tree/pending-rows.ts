@@ -95,7 +95,7 @@ function requestRow(model: Model, { id, at, ask, claimedBy }: Request): Row[] {
   ]
 }
 
-/** A tool's start or stop shows on the skill's own row. */
+/** Returns `undefined` for a request to start or stop a tool, which is shown on the skill's own row. */
 function describeAsk(model: Model, ask: Ask): string | undefined {
   if (ask.type === 'draft') return t('Draft from {0}', sessionLabel(ask.sessionId, readSessionInfo(model.desk, ask.sessionId)))
   if (ask.type === 'revise') return t('Revise {0}', findCandidate(model.desk, ask.candidateId)?.name ?? '')

@@ -10,7 +10,7 @@ export interface Problem {
   command: vscode.Command
 }
 
-/** What is wrong beyond any one skill. */
+/** Lists the problems that do not belong to one skill. */
 export function listProblems({ faults, library, damaged, options }: Model): Problem[] {
   const doctor = { title: t('Run Doctor'), command: 'skillDesk.doctor' }
   const errors = [...new Set(faults.values()), ...library.faults.map(({ message }) => message)]

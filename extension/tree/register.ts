@@ -34,13 +34,13 @@ export function registerTree(context: Context): Tree {
     const value = model.pending.length
     view.badge = { value, tooltip: value === 1 ? t('1 candidate is waiting') : t('{0} candidates are waiting', value) }
   }
-  const ages = setInterval(() => view.visible && model.pending.length && tree.follow('pending'), AGE_REFRESH_MS)
+  const ageTimer = setInterval(() => view.visible && model.pending.length && tree.follow('pending'), AGE_REFRESH_MS)
   context.own(
     view,
-    { dispose: () => clearInterval(ages) },
-    model.onDidChange((part) => {
-      tree.follow(part)
-      if (part === 'pending') showCount()
+    { dispose: () => clearInterval(ageTimer) },
+    model.onDidChange((field) => {
+      tree.follow(field)
+      if (field === 'pending') showCount()
     }),
     injectionOf(context).onDidChange(() => tree.follow('selection')),
     model.onDidChangeDesk(() => tree.redraw()),
@@ -73,7 +73,7 @@ async function setInjected(tree: Tree, items: readonly [Row, vscode.TreeItemChec
       state === vscode.TreeItemCheckboxState.Checked,
     )
   }
-  // After a refusal the box must spring back.
+  // Redraw the rows, so that a checkbox is reset if its change was refused.
   for (const [row] of items) tree.redraw(row)
 }
 
@@ -82,11 +82,11 @@ function selectActiveCandidate(context: Context, tree: Tree, view: vscode.TreeVi
   let lastId: string | undefined
   const select = async (): Promise<void> => {
     const id = activeCandidate(context)?.id
-    const isNews = id !== lastId
+    const hasChanged = id !== lastId
     lastId = id
-    if (id === undefined || !isNews || !view.visible || view.selection.some(({ candidateId }) => candidateId === id)) return
+    if (id === undefined || !hasChanged || !view.visible || view.selection.some(({ candidateId }) => candidateId === id)) return
     const row = tree.candidateRow(id)
-    // It rejects where the row has gone meanwhile.
+    // `reveal` rejects if the row is gone by then.
     if (row) await view.reveal(row).then(undefined, () => undefined)
   }
   context.own(onDidChangeTabs(() => void select()))

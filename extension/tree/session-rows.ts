@@ -43,7 +43,7 @@ export function sessionGroup(context: Context, arrangement: Arrangement): Row {
   }
 }
 
-/** This workspace's first, then the live ones, then the latest. */
+/** Lists this workspace's sessions first, then live sessions, then the most recently active. */
 function listSessions(context: Context, arrangement: Arrangement): Session[] {
   const { model } = context
   const live = new Set(model.plugins.flatMap(({ liveSessions }) => liveSessions))
@@ -71,11 +71,9 @@ function listSessions(context: Context, arrangement: Arrangement): Session[] {
 }
 
 function sessionRow({ sessionId, info, list, isLive, isHere, activeAt }: Session): Row {
-  const [id, label, destination] = [
-    `session/${sessionId}`,
-    sessionLabel(sessionId, info),
-    { shelf: 'session', sessionId } as const,
-  ]
+  const id = `session/${sessionId}`
+  const label = sessionLabel(sessionId, info)
+  const destination = { shelf: 'session', sessionId } as const
   return {
     id,
     sessionId,

@@ -17,7 +17,7 @@ import { ERROR_COLOR, FADED_COLOR, icon, onClick, type Row, WARNING_COLOR } from
 const TROUBLED_TOOLS: ToolPhase[] = ['unapproved', 'changed', 'failed', 'rolled-back', 'no-runner']
 const DESCRIPTION_CHARS = 500
 
-/** One thing that sets a skill apart. The first that has an icon gives the row its own. */
+/** A status shown on a skill's row. The row uses the icon of the first mark that has one. */
 interface Mark {
   label: string
   explanation: string

@@ -14,7 +14,7 @@ type Group = 'pending' | 'session' | 'project' | 'user'
 const SHELVES: Group[] = ['session', 'project', 'user']
 const LONGEST_REDRAW_MS = 1000
 
-/** The groups that show each part of the model. */
+/** The groups that show each field of the model. */
 const SHOWN_IN: Record<ModelField, Group[]> = {
   pending: ['pending'],
   notes: ['pending'],
@@ -34,18 +34,18 @@ const SHOWN_IN: Record<ModelField, Group[]> = {
 }
 
 /**
- * The rows of the Skills view. A change redraws only the rows that it alters: VS Code loses a click on a row that is
- * being redrawn, and holds a redrawing back for 200 ms when it follows another.
+ * The rows of the Skills view. A change redraws only the affected rows, because VS Code loses a click on a row that is being
+ * redrawn, and delays a redraw by 200 ms if it follows another.
  */
 export class Tree implements vscode.TreeDataProvider<Row> {
   private readonly model: Model
   private readonly groups: Record<Group, Row>
   private readonly parents = new WeakMap<Row, Row>()
   /** What VS Code was last given of each row. */
-  private readonly drawnLooks = new WeakMap<Row, string>()
+  private readonly drawnSnapshots = new WeakMap<Row, string>()
   private readonly drawnChildren = new WeakMap<Row, Row[]>()
   private readonly changed = new vscode.EventEmitter<Row[] | undefined>()
-  /** Resolves once VS Code has taken in the rows that changed last. */
+  /** `done` resolves once VS Code has fetched the most recently changed rows. */
   private drawing: { done: Promise<void>; end(): void } | undefined
   /** The problems that the top level shows; absent until it has been drawn. */
   private drawnProblems: string | undefined
@@ -79,7 +79,7 @@ export class Tree implements vscode.TreeDataProvider<Row> {
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
-    this.drawnLooks.set(row, lookOf(row))
+    this.drawnSnapshots.set(row, snapshotOf(row))
     return itemOf(row)
   }
 
@@ -91,26 +91,26 @@ export class Tree implements vscode.TreeDataProvider<Row> {
     return this.childrenOf(this.groups.pending).find((row) => row.candidateId === candidateId)
   }
 
-  follow(part: ModelField): void {
+  follow(field: ModelField): void {
     if (this.drawnProblems === undefined) return
     if (this.drawnProblems !== JSON.stringify(listProblems(this.model))) return this.redraw()
-    const altered = SHOWN_IN[part].flatMap((group) => this.alteredFrom(this.groups[group]))
+    const altered = SHOWN_IN[field].flatMap((group) => this.alteredFrom(this.groups[group]))
     if (altered.includes(this.groups.pending)) this.expectDrawing()
     if (altered.length > 0) this.changed.fire(altered)
   }
 
-  /** VS Code knows none of a group's rows while it draws them anew. */
+  /** Waits for the current redraw, during which VS Code cannot look up the group's rows. */
   async whenDrawn(): Promise<void> {
     for (let drawing; drawing !== this.drawing;) await (drawing = this.drawing)?.done
   }
 
-  /** Without a row, the whole tree. */
+  /** Redraws one row, or the whole tree if no row is given. */
   redraw(row?: Row): void {
     if (!row) this.expectDrawing()
     this.changed.fire(row && [row])
   }
 
-  /** A group that is folded or out of sight is not drawn at all. */
+  /** Starts waiting for a redraw. The wait has a time-out, because VS Code never redraws a collapsed or hidden group. */
   private expectDrawing(): void {
     this.drawing?.end()
     let end = (): void => {}
@@ -125,14 +125,14 @@ export class Tree implements vscode.TreeDataProvider<Row> {
     return children
   }
 
-  /** The highest rows, from `row` down, that are no longer as they were drawn. */
+  /** Lists the topmost rows, from `row` down, that have changed since they were drawn. */
   private alteredFrom(row: Row): Row[] {
-    if (this.drawnLooks.get(row) !== lookOf(row)) return [row]
+    if (this.drawnSnapshots.get(row) !== snapshotOf(row)) return [row]
     const drawn = this.drawnChildren.get(row)
     if (!drawn) return []
     const current = row.children?.() ?? []
     if (current.length !== drawn.length || current.some(({ id }, at) => id !== drawn[at]?.id)) return [row]
-    // VS Code knows a row by its object, so that stays and takes the new content.
+    // VS Code identifies a row by its object, so the new content is copied into the old object.
     return drawn.flatMap((child, at) => this.alteredFrom(Object.assign(child, current[at])))
   }
 }
@@ -141,7 +141,7 @@ function itemOf(row: Row): vscode.TreeItem {
   return { ...row.item(), id: row.id, contextValue: row.actions?.join(' ') }
 }
 
-/** VS Code keeps a tooltip until its row is redrawn. */
-function lookOf(row: Row): string {
+/** Serialises a row for comparison. The tooltip is included, because VS Code caches it until the row is redrawn. */
+function snapshotOf(row: Row): string {
   return JSON.stringify([itemOf(row), row.tooltip?.()])
 }

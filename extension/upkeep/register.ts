@@ -8,7 +8,7 @@ const EXPIRY_DELAY_MS = 30_000
 export function registerUpkeep(context: Context): void {
   context.command('reviewLibrary', async () => (await import('./review-library.ts')).showLibraryReview(context))
   registerAgentWrites(context)
-  // Saved turns must expire even where DSH is not run again.
+  // Saved turns must expire even if DSH never runs again.
   const expiry = setTimeout(() => {
     if (!context.model.faults.has('format')) expireSavedTurns(context.desk).catch((error) => context.log.warn(messageOf(error)))
   }, EXPIRY_DELAY_MS)

@@ -12,17 +12,17 @@ import type { ResultOf } from '../worker/worker.ts'
 
 interface Action extends vscode.QuickInputButton {
   tooltip: string
-  /** Answers `undefined` where it was cancelled or refused. */
+  /** Resolves to `undefined` if the action was cancelled or refused. */
   run(): Thenable<unknown>
-  /** It opens no editor, so the list comes back. */
-  goesOn?: true
+  /** The action opens no editor, so the list is shown again afterwards. */
+  reopensList?: true
 }
 
 interface Item extends vscode.QuickPickItem {
   buttons?: Action[]
 }
 
-/** Lists what deserves a look, each with its actions. Nothing changes unless the person picks one. */
+/** Lists the findings, each with its actions. Nothing changes unless the person picks an action. */
 export async function showLibraryReview(context: Context): Promise<void> {
   const kinds = await withProgress(t('Reviewing the library…'), (signal) =>
     context.worker.run('reviewLibrary', undefined, { signal }),
@@ -32,7 +32,7 @@ export async function showLibraryReview(context: Context): Promise<void> {
     const { item, button } = await pickWithButtons(listItems(context, kinds), t('Choose a finding to see what you can do'))
     const action = button ?? (await chooseAction(item))
     const isDone = (await action.run()) !== undefined
-    if (!action.goesOn) return
+    if (!action.reopensList) return
     if (!isDone) continue
     for (const kind of kinds) kind.first = kind.first.filter((finding) => finding !== item.finding)
   }
@@ -56,11 +56,11 @@ function listItems(context: Context, kinds: ResultOf<'reviewLibrary'>): (Item & 
 
 function itemOf({ desk }: Context, finding: LibraryFinding): Item {
   const { skill } = finding
-  const action = (icon: string, tooltip: string, run: Action['run'], goesOn?: true): Action => ({
+  const action = (icon: string, tooltip: string, run: Action['run'], reopensList?: true): Action => ({
     iconPath: new vscode.ThemeIcon(icon),
     tooltip,
     run,
-    goesOn,
+    reopensList,
   })
   const command =
     (name: string, ...args: unknown[]) =>

@@ -63,7 +63,7 @@ function firstOfEachKind(findings: LibraryFinding[]): { kind: LibraryFinding['ki
   })
 }
 
-/** Names by last path, of the skills that only the journal still holds. */
+/** Maps the last path of each deleted skill in the journal to its name. */
 function deletedSkills({ desk }: JobScope): Map<string, string> {
   const seen = new Set<string>()
   const deleted = new Map<string, string>()
@@ -76,7 +76,7 @@ function deletedSkills({ desk }: JobScope): Map<string, string> {
   return deleted
 }
 
-/** What was rejected, and the drafts that newer ones replaced, oldest first. */
+/** Lists the rejected and superseded candidates, oldest first. */
 function unacceptedCandidates({ desk }: JobScope): (Candidate & { settled: object })[] {
   return listSettled(desk).flatMap(({ settled, ...candidate }) =>
     settled && settled.as !== 'accepted' ? { ...candidate, settled } : [],

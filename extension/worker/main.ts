@@ -36,5 +36,5 @@ process.on('message', (message: ToWorker) => {
   else if (message.type === 'cancel') running.get(message.id)?.abort()
   else void run(message)
 })
-// A change under the lock is synchronous, so this never cuts one short.
+// A change under the lock is synchronous, so exiting here never interrupts one.
 process.on('disconnect', () => process.exit())

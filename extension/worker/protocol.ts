@@ -2,13 +2,13 @@ import type { RefusalCode } from '../../core/base/refusal.ts'
 import type { Options } from '../../core/library/options/options.ts'
 import type { Desk } from '../../core/store/desk.ts'
 
-/** What the window is looking at. Every job brings it along, so the worker may be ended and started anew at any time. */
+/** The window's current state. It is sent with every job, so the worker can be stopped and restarted at any time. */
 export interface JobScope {
   desk: Desk
   /** The open folders. */
   cwds: string[]
   options: Options
-  /** Differs once a skill or candidate has changed. */
+  /** Increases whenever a skill or candidate changes. */
   version: number
 }
 

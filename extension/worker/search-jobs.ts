@@ -16,7 +16,7 @@ import type { JobScope } from './protocol.ts'
 const MAX_COMPETITORS = 5
 
 export interface SearchRequest {
-  /** An empty one only gets the index ready. */
+  /** An empty query only builds the index. */
   query: string
   maxResults: number
   withCandidates: boolean
@@ -30,16 +30,16 @@ export interface Found extends Pick<Hit, 'match' | 'matchedTerms'> {
 type Indexed = Skill | { candidateId: string; name: string; description: string }
 
 interface Indexes {
-  /** What the CLI searches. */
+  /** The skills that DSH loads. The CLI searches the same set. */
   loaded: SkillIndex<Indexed>
-  /** With all the others, where there are any. */
+  /** The loaded skills plus all other skills and candidates. Absent if there are no others. */
   all: SkillIndex<Indexed> | undefined
 }
 
 const readPending = pendingReader()
 let latest: { key: string; indexes: Promise<Indexes> } | undefined
 
-/** Searches every shelf, broken, hidden and disabled skills too. Those weigh no word, so the rest stand in the CLI's order. */
+/** Searches every skill, even broken, hidden and disabled ones. Loaded skills keep the order that the CLI gives them. */
 export async function search(scope: JobScope, { query, maxResults, withCandidates }: SearchRequest): Promise<Found[]> {
   const { loaded, all } = await indexesFor(scope, withCandidates)
   const options = { ...scope.options, maxResults, asYouType: true }
@@ -52,7 +52,7 @@ export async function search(scope: JobScope, { query, maxResults, withCandidate
   }))
 }
 
-/** The hits among all skills, with the loaded ones put in the order that they have by themselves. */
+/** Returns `amongAll`, with the hits on loaded skills reordered to follow `ranked`. */
 function withOthers(ranked: Hit<Indexed>[], amongAll: Hit<Indexed>[], loaded: Set<Indexed>): Hit<Indexed>[] {
   const rest = ranked.values()
   return amongAll.map((hit) => (loaded.has(hit.skill) ? rest.next().value : hit)).filter((hit) => hit !== undefined)
@@ -79,7 +79,7 @@ async function indexShelves({ desk, cwds, options }: JobScope, withCandidates: b
   return { loaded, all: everything.length > loaded.skills.length ? await indexLibrary(desk, everything, options) : undefined }
 }
 
-/** The skills that would answer the same prompts as these texts, but for those at the paths `except`. */
+/** Finds the skills that suit the same prompts as these texts, leaving out the paths in `except`. */
 export async function findCompetitors(
   { desk, options }: JobScope,
   library: Library,

@@ -19,8 +19,8 @@ export interface WorkerSetting {
 }
 
 /**
- * Does the work that grows with the library in a process of its own, since every extension shares the host's thread and
- * memory. The process starts with the first job and ends when idle, which gives back what the search index took.
+ * Runs work that grows with the library in a separate process, because all extensions share the host's thread and memory. The
+ * process starts with the first job and exits when idle, which frees the memory of the search index.
  */
 export class Worker {
   private readonly setting: WorkerSetting
@@ -33,7 +33,7 @@ export class Worker {
     this.setting = setting
   }
 
-  /** A refusal arrives as a `Refusal`. After `signal` it waits for the job to stop, so that nothing is written later. */
+  /** Throws a `Refusal` if the job refuses. After an abort it waits for the job to stop, so that nothing is written later. */
   async run<Job extends keyof Jobs>(
     job: Job,
     input: Parameters<Jobs[Job]>[1],
@@ -60,7 +60,7 @@ export class Worker {
 
   dispose(): void {
     if (this.child?.connected) this.child.disconnect()
-    this.forget(new DOMException('The worker was ended.', 'AbortError'))
+    this.reset(new DOMException('The worker was ended.', 'AbortError'))
   }
 
   private start(): ChildProcess {
@@ -68,13 +68,13 @@ export class Worker {
     const child = fork(entry, {
       // The host's own flags may name a debugging port.
       execArgv: [],
-      // On the desktop, the program that runs it is Electron.
+      // On the desktop the executable is Electron, which must be told to act as Node.
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     })
     const onEnd = (cause: unknown): void => {
-      if (this.child === child) this.forget(new Error(t('Its background process ended unexpectedly. Try again.'), { cause }))
+      if (this.child === child) this.reset(new Error(t('Its background process ended unexpectedly. Try again.'), { cause }))
     }
     child.on('error', onEnd).on('exit', onEnd)
     child.stderr?.on('data', (chunk) => log(String(chunk)))
@@ -87,8 +87,8 @@ export class Worker {
     return child
   }
 
-  /** Fails what was running. The next job starts a new process. */
-  private forget(error: Error): void {
+  /** Fails the running jobs. The next job starts a new process. */
+  private reset(error: Error): void {
     this.child = undefined
     clearTimeout(this.idleTimer)
     for (const [id, { end }] of this.running) end({ type: 'failed', id, error })

@@ -1,4 +1,4 @@
-// The one answer to "would Accept refuse this, and why?". Accept acts on it, and every view of a candidate shows it.
+// Decides whether Accept would refuse a candidate, and why. Accept and every view of a candidate share these checks.
 import { join } from 'node:path'
 import { MAX_SKILL_BYTES } from '../../base/limits.ts'
 import { t } from '../../base/messages.ts'
@@ -15,11 +15,11 @@ import type { AcceptPlan, PlannedSkill, PlanOptions } from './plan.ts'
 import { readShown, seeCandidate, seeFile, type SeenFile, type Shown } from './shown.ts'
 
 export interface AcceptOptions extends Omit<PlanOptions, 'findHolder'> {
-  /** Approves the candidate's code: exactly these hashes, or with `true` whatever it holds. Without it, code is refused. */
+  /** The approved code hashes, or `true` to approve any code. Without this option, a candidate with code is refused. */
   approveCode?: CodeHashes[] | true | undefined
-  /** Refuses a merge, or the replacing of a namesake, that the person has not seen, so that the editor can show it first. */
+  /** Refuses an unseen merge or an unseen replacement of a skill with the same name, so that the editor can show it first. */
   onlyIfSeen?: boolean
-  /** The target's only change is what the person has just typed, so a clean merge holds nothing that they have not seen. */
+  /** The person has just typed the only change to the target, so a clean merge counts as seen. */
   isOwnEdit?: boolean
   /** Confirms that what looks like a secret may go into a project. */
   allowSecrets?: boolean
@@ -44,11 +44,11 @@ export function checkAcceptable(desk: Desk, plan: AcceptPlan, options: AcceptOpt
   const shown = readShown(desk, plan.candidate.id)
   if (shown) checkUnchangedSince(desk, plan, shown, options.texts ?? {})
   for (const refusal of findRefusals(desk, plan, findHolder)) throw refusal
-  const open = findCautions(plan).find((caution) => !isAnswered(caution, options, shown?.places ?? []))
-  if (open) throw new Refusal(REFUSAL_CODES[open.kind], open.message)
+  const unconfirmed = findCautions(plan).find((caution) => !isConfirmed(caution, options, shown?.places ?? []))
+  if (unconfirmed) throw new Refusal(REFUSAL_CODES[unconfirmed.kind], unconfirmed.message)
 }
 
-/** The reasons to refuse that no confirmation removes. */
+/** Yields the refusals that no confirmation can override. */
 export function* findRefusals(desk: Desk, plan: AcceptPlan, findHolder: FindHolder): Generator<Refusal> {
   for (const skill of plan.skills) {
     yield* refusalsOfContent(skill)
@@ -107,7 +107,7 @@ function checkUnchangedSince(desk: Desk, { candidate }: AcceptPlan, shown: Shown
   }
 }
 
-function isAnswered({ kind, skill }: Caution, options: AcceptOptions, seenPlaces: SeenFile[]): boolean {
+function isConfirmed({ kind, skill }: Caution, options: AcceptOptions, seenPlaces: SeenFile[]): boolean {
   const { onlyIfSeen, isOwnEdit, destination, approveCode } = options
   const isAsSeen = (): boolean => seenPlaces.some(({ path, hash }) => path === skill.path && hash === seeFile(path).hash)
   switch (kind) {

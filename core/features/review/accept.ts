@@ -40,14 +40,14 @@ import { stageSettling } from './settle.ts'
 import { markShown } from './shown.ts'
 
 export interface Acceptance {
-  /** Undo takes its id. */
+  /** Pass the entry's id to `undo` to reverse the accept. */
   entry: JournalEntry
   plan: AcceptPlan
   /** The credential files that did not go into a project with the skill. */
   leftOut: string[]
 }
 
-/** Makes a candidate's skills real, all or nothing. This is the only way from a draft into a root. */
+/** Writes a candidate's skills, all or nothing. This is the only way for a candidate to reach a root. */
 export async function acceptCandidate(desk: Desk, id: string, options: AcceptOptions = {}): Promise<Acceptance> {
   const planWith = (findHolder: FindHolder): AcceptPlan => planAccept(desk, requirePending(desk, id), { ...options, findHolder })
   await openDesk(desk)
@@ -86,7 +86,7 @@ export async function acceptCandidate(desk: Desk, id: string, options: AcceptOpt
   })
 }
 
-/** The files to copy beside a skill. Of those that are new to a project, credential files stay behind and the rest are searched for secrets. */
+/** Lists the files to copy. Of the files that enter a project, credentials are left out and the rest are checked for secrets. */
 function filesFor(plan: AcceptPlan, skill: PlannedSkill): { resources: Resource[]; leftOut: string[]; flagged: string[] } {
   const { root, donors, name, text, holder, path } = skill
   const all = gatherResources(plan, skill)
@@ -118,7 +118,7 @@ function retiredBy({ candidate, skills, sources }: AcceptPlan): Skill[] {
 
 function stageSkill(changes: ChangeSet, plan: AcceptPlan, skill: PlannedSkill, resources: Resource[]): SkillChange {
   const { path, name, text, holder, target, code } = skill
-  // The skill whose identity and history the new text continues.
+  // The new text takes over the identity and history of this skill.
   const predecessor = holder ?? (plan.candidate.kind === 'promote' ? target : undefined)
   const record = nextRecord(changes.desk, plan, skill, predecessor)
   const folder = dirname(path)
@@ -164,7 +164,7 @@ function nextRecord(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, predecess
   }
 }
 
-/** After an accept: the file that DSH loads under the skill's name, in the skill's own project or else at `cwd`. */
+/** Returns the file that DSH loads under an accepted skill's name, in the skill's own project or else at `cwd`. */
 export async function copyInUse(
   desk: Desk,
   { name, root, target }: PlannedSkill,

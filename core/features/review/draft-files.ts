@@ -21,7 +21,7 @@ import { readFileState } from '../../store/journal/file-state.ts'
 import { isPortablePath } from '../../store/paths.ts'
 import type { BaseSkill, NewCandidate } from './file-candidate.ts'
 
-/** The record of a draft as a new candidate. It refuses what could not be written. */
+/** Builds the record of a new candidate. Refuses a candidate whose files could not be written. */
 export function candidateFor(
   desk: Desk,
   { kind, origin, reason, evidence, skills, sources = [], toolOnlyUrls = [] }: NewCandidate,
@@ -63,7 +63,7 @@ export function candidateFor(
   }
 }
 
-/** Writes the candidate's folder, and notes in its proposals what was written. */
+/** Writes the candidate's folder, and stores the hash of each skill's resources in `candidate.proposals`. */
 export function writeFiles(desk: Desk, candidate: Candidate, { skills, sources = [] }: NewCandidate, durable: boolean): void {
   for (const base of [...sources, ...skills.flatMap(({ target }) => target ?? [])]) storeBlob(desk, base.text)
   for (const { name, text, resources = [] } of skills) {
@@ -76,7 +76,7 @@ export function writeFiles(desk: Desk, candidate: Candidate, { skills, sources =
     proposal.draftedResources = hashResources(candidateFolder(desk, candidate, proposal))
 }
 
-/** Whether the person has left a proposal's files as they were written. */
+/** Whether the files of one skill of a candidate are unedited since they were drafted. */
 export function isAsDrafted(folder: string, { drafted, draftedResources }: CandidateSkill): boolean {
   return hashOf(readIfPresent(skillFileIn(folder)) ?? '') === drafted && hashResources(folder) === draftedResources
 }

@@ -28,7 +28,7 @@ import { isOpen } from './shown.ts'
 
 const BATCH_MS = 25
 
-/** An existing skill, with the text that the draft was made from. */
+/** An existing skill, with the text that the candidate is based on. */
 export interface BaseSkill {
   name: string
   path: string
@@ -44,88 +44,88 @@ export interface NewCandidateSkill {
   placeholders?: string[]
 }
 
-/** A candidate before it is filed. Whoever makes one has already masked it. */
+/** A candidate before it is filed. The caller must already have masked its secrets. */
 export interface NewCandidate extends Pick<Candidate, 'kind' | 'origin' | 'reason' | 'evidence'> {
   skills: NewCandidateSkill[]
   sources?: BaseSkill[]
   toolOnlyUrls?: string[]
   /** The pending candidate that the person asked to have redrafted. */
   revises?: string
-  /** Picks the pending candidate that this draft is a near-copy of. It runs under the lock. */
+  /** Finds a pending candidate that is a near-copy of this one. Runs under the lock. */
   findNearCopy?(pending: Candidate[]): Candidate | undefined
-  /** Runs under the lock just before a candidate is written, and may refuse it. Adding evidence does not call it. */
+  /** Runs under the lock just before the candidate is written, and may throw a refusal. Not called if only evidence is added. */
   admit?(): void
 }
 
 export interface Filing {
-  /** `superseded`: it took a waiting candidate's place. `evidence`: the waiting one stays, and is `candidate`. */
+  /** `superseded`: a pending candidate was replaced. `evidence`: the pending `candidate` stays and got the new evidence. */
   outcome: 'filed' | 'superseded' | 'evidence'
   candidate: Candidate
 }
 
-/** Files a draft, keeping one pending candidate per target. Refuses a pinned target, and an unasked draft when the queue is full. */
-export async function fileCandidate(desk: Desk, draft: NewCandidate): Promise<Filing> {
-  const [filing] = await fileCandidates(desk, [draft])
+/** Files a candidate, keeping one per target. Refuses a pinned target, and an unrequested candidate if the queue is full. */
+export async function fileCandidate(desk: Desk, incoming: NewCandidate): Promise<Filing> {
+  const [filing] = await fileCandidates(desk, [incoming])
   if (filing instanceof Refusal) throw filing
   return filing!
 }
 
-/** Files many drafts, letting go of the lock and the event loop every few milliseconds. A refused one does not stop the others. */
+/** Files many candidates, releasing the lock and the event loop between batches. One refusal does not stop the others. */
 export async function fileCandidates(
   desk: Desk,
-  drafts: NewCandidate[],
+  newCandidates: NewCandidate[],
   { signal, onProgress }: { signal?: AbortSignal | undefined; onProgress?: (done: number) => void } = {},
 ): Promise<(Filing | Refusal)[]> {
   const queue = new Queue(desk)
   const filings: (Filing | Refusal)[] = []
   await openDesk(desk)
   await collectInSlices(queue.refresh(), signal)
-  while (filings.length < drafts.length) {
+  while (filings.length < newCandidates.length) {
     if (filings.length > 0) await nextTurn()
     signal?.throwIfAborted()
     await transact(desk, () => {
       Array.from(queue.refresh())
       const end = performance.now() + BATCH_MS
-      do filings.push(fileOrRefusal(desk, drafts[filings.length]!, queue))
-      while (filings.length < drafts.length && performance.now() < end)
+      do filings.push(fileOrRefusal(desk, newCandidates[filings.length]!, queue))
+      while (filings.length < newCandidates.length && performance.now() < end)
     })
     onProgress?.(filings.length)
   }
   return filings
 }
 
-/** Records that another turn called for a waiting candidate. */
+/** Adds turns to the evidence of a pending candidate. */
 export function addEvidence(desk: Desk, id: string, evidence: Evidence[]): Promise<Candidate> {
   return transact(desk, () => saveEvidence(desk, id, evidence))
 }
 
-function fileOrRefusal(desk: Desk, draft: NewCandidate, queue: Queue): Filing | Refusal {
+function fileOrRefusal(desk: Desk, incoming: NewCandidate, queue: Queue): Filing | Refusal {
   try {
-    return file(desk, draft, queue)
+    return file(desk, incoming, queue)
   } catch (error) {
     if (error instanceof Refusal) return error
     throw error
   }
 }
 
-function file(desk: Desk, draft: NewCandidate, queue: Queue): Filing {
-  const fresh = candidateFor(desk, draft)
+function file(desk: Desk, incoming: NewCandidate, queue: Queue): Filing {
+  const fresh = candidateFor(desk, incoming)
   for (const skill of [...targetsOf(fresh), ...namesakesOf(desk, fresh)]) checkNotPinned(desk, skill)
-  const rivalId = draft.revises ?? queue.rivalOf(fresh)?.id
+  const rivalId = incoming.revises ?? queue.rivalOf(fresh)?.id
   const rival = rivalId === undefined ? undefined : requirePending(desk, rivalId)
-  const stays = rival ? !mayReplace(desk, draft, rival) && rival : draft.findNearCopy?.(queue.list())
-  if (stays) return { outcome: 'evidence', candidate: saveEvidence(desk, stays.id, draft.evidence) }
-  if (!rival && queue.size >= MAX_PENDING_CANDIDATES && (draft.origin === 'drafted' || draft.origin === 'captured')) {
+  const kept = rival ? !mayReplace(desk, incoming, rival) && rival : incoming.findNearCopy?.(queue.list())
+  if (kept) return { outcome: 'evidence', candidate: saveEvidence(desk, kept.id, incoming.evidence) }
+  if (!rival && queue.size >= MAX_PENDING_CANDIDATES && (incoming.origin === 'drafted' || incoming.origin === 'captured')) {
     throw new Refusal('limit', t('{0} candidates are waiting, so drafting is paused until some are reviewed.', queue.size))
   }
-  draft.admit?.()
+  incoming.admit?.()
   const candidate = rival
     ? { ...fresh, evidence: joinEvidence(rival.evidence, fresh.evidence), earlier: [...rival.earlier, rival.id] }
     : fresh
-  // An import leaves its source in place, so its thousands of files need not wait for the disk one by one.
-  const durable = draft.origin !== 'imported'
+  // An import skips flushing each of its thousands of files to disk. That is safe because its source stays in place.
+  const durable = incoming.origin !== 'imported'
   try {
-    writeFiles(desk, candidate, draft, durable)
+    writeFiles(desk, candidate, incoming, durable)
     if (rival) supersede(desk, rival, candidate)
     else writeState(desk, candidatePath(desk, 'pending', candidate.id), candidate, { durable })
   } catch (error) {
@@ -152,12 +152,12 @@ function namesakesOf(desk: Desk, { proposals }: Candidate): { name: string; path
     .filter(({ path }) => existsSync(path))
 }
 
-function mayReplace(desk: Desk, draft: NewCandidate, waiting: Candidate): boolean {
-  if (draft.revises !== undefined) return true
-  // A second unasked draft of the same new skill only confirms the first.
-  const isNews = draft.origin !== 'drafted' || (draft.kind === 'update' && waiting.kind === 'update')
+function mayReplace(desk: Desk, incoming: NewCandidate, waiting: Candidate): boolean {
+  if (incoming.revises !== undefined) return true
+  // An automatically drafted candidate replaces a pending one only if both are updates. Otherwise it only adds evidence.
+  const isEligible = incoming.origin !== 'drafted' || (incoming.kind === 'update' && waiting.kind === 'update')
   const isUntouched = waiting.proposals.every((proposal) => isAsDrafted(candidateFolder(desk, waiting, proposal), proposal))
-  return isNews && isUntouched && waiting.origin !== 'imported' && waiting.origin !== 'revised' && !isOpen(desk, waiting.id)
+  return isEligible && isUntouched && waiting.origin !== 'imported' && waiting.origin !== 'revised' && !isOpen(desk, waiting.id)
 }
 
 function saveEvidence(desk: Desk, id: string, evidence: Evidence[]): Candidate {

@@ -7,8 +7,8 @@ import { foldersAbove } from '../../store/paths.ts'
 import type { AcceptPlan, PlannedSkill } from './plan.ts'
 
 /**
- * What to copy beside a planned skill: the candidate's own files, then its donors'. A donor's file never replaces another.
- * It goes under its donor's name instead, or stays behind where the donor itself stays.
+ * Lists the files to copy beside a planned skill: the candidate's files, then its donors' files. If a donor's file clashes with
+ * another file, it goes into a subfolder named after the donor. For an update it is not copied, since the donor stays.
  */
 export function gatherResources({ candidate, skills }: AcceptPlan, skill: PlannedSkill): Resource[] {
   const own = skill.resources.map((path) => ({ from: dirname(skill.file), path }))
@@ -17,21 +17,21 @@ export function gatherResources({ candidate, skills }: AcceptPlan, skill: Planne
   const isInherited = ({ path }: Resource): boolean =>
     !skill.resources.includes(path) &&
     (takesCode || (path !== HOST_CODE_FILE && path !== CLIENT_CODE_FILE)) &&
-    // A repository belongs to one folder: it moves with a promoted skill, and is never copied or mixed.
+    // A git repository moves with a promoted skill, but is never copied or mixed with another.
     (candidate.kind === 'promote' || !path.split('/').includes('.git'))
-  const offered = skill.donors
+  const inherited = skill.donors
     .filter((donor) => donor.path !== skill.path)
     .flatMap((donor) =>
       resourcesOf(donor.folder)
         .filter(isInherited)
         .map((resource) => ({ resource, donor })),
     )
-  if (offered.length === 0) return own
+  if (inherited.length === 0) return own
 
   const layout = new Layout([...resourcesOf(dirname(skill.path)), ...own])
   return [
     ...own,
-    ...offered.flatMap(({ resource, donor }) => {
+    ...inherited.flatMap(({ resource, donor }) => {
       if (layout.holds(resource) || (candidate.kind === 'update' && !layout.isFree(resource.path))) return []
       let renamed = resource.path
       for (let count = 1; !layout.isFree(renamed); count++)
@@ -61,7 +61,7 @@ class Layout {
   }
 
   holds({ from, path }: Resource): boolean {
-    const rival = this.files.get(path)
-    return rival !== undefined && hasSameContent(readFileState(join(rival.from, rival.path)), readFileState(join(from, path)))
+    const other = this.files.get(path)
+    return other !== undefined && hasSameContent(readFileState(join(other.from, other.path)), readFileState(join(from, path)))
   }
 }

@@ -13,7 +13,7 @@ export interface Note {
   line?: number | undefined
 }
 
-/** Why Accept would refuse, then what the person should look at first. */
+/** Lists the reasons why Accept would refuse, followed by the cautions and risks. */
 export function notesOn(desk: Desk, plan: AcceptPlan, findHolder: FindHolder): Note[] {
   return [
     ...Array.from(findRefusals(desk, plan, findHolder), ({ message }): Note => ({ severity: 'error', message })),

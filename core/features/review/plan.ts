@@ -30,9 +30,9 @@ import { type Merge, mergeAgain } from '../../text/merging/merge.ts'
 export interface PlanOptions {
   /** By default an update goes to the skill's own file, an evolution to its sources' root, and all else to the user shelf. */
   destination?: Destination | undefined
-  /** The text on screen, by candidate file, where that is what counts. */
+  /** The editor's text for each candidate file, to use instead of the file on disk. */
   texts?: Record<string, string> | undefined
-  /** Spares a scan where the library is already in memory. */
+  /** Avoids a scan if the library is already in memory. */
   findHolder?: FindHolder
 }
 
@@ -54,9 +54,9 @@ export interface PlannedSkill {
   code: CodeHashes | undefined
   root: Root
   path: string
-  /** The skill that is updated or promoted, unless it has gone since. */
+  /** The skill that is updated or promoted, if it still exists. */
   target: Skill | undefined
-  /** The skill that has this name in `root` and would give way. For an update in place that is the target. */
+  /** The skill that has this name in `root` and would be replaced. For an update in place, this is the target. */
   holder: Skill | undefined
   /** The skills whose files go with the new text, since it may still refer to them. */
   donors: Skill[]
@@ -66,10 +66,10 @@ export interface PlannedSkill {
 
 export interface PlannedSource {
   base: SkillBase
-  /** The skill as it is now, unless it has gone. */
+  /** The current source skill, if it still exists. */
   skill: Skill | undefined
   text: string | undefined
-  /** Whether it differs from what the candidate was drafted from. */
+  /** Whether the source has changed since the candidate was drafted. */
   changed: boolean
 }
 
@@ -86,17 +86,17 @@ export function planAccept(
   { destination, texts = {}, findHolder = holderOnDisk }: PlanOptions = {},
 ): AcceptPlan {
   const sources = candidate.sources.map((base) => {
-    const skill = findNow(desk, base)
+    const skill = findCurrentSkill(desk, base)
     const text = skill && readText(skill.path)
     return { base, skill, text, changed: text !== readBlob(desk, base.hash).toString() }
   })
   const skills = candidate.proposals.map((proposal) => {
     const file = candidateFile(desk, candidate, proposal)
-    const target = proposal.target && findNow(desk, proposal.target)
+    const target = proposal.target && findCurrentSkill(desk, proposal.target)
     const content = readContent(desk, proposal, file, texts[file], target)
     const donors = target ? [target] : retiresSources(candidate.kind) ? sources.flatMap(({ skill }) => skill ?? []) : []
     const chosen = destination ? rootFor(desk, destination) : defaultRoot(desk, candidate, target, sources)
-    // Through a link, the chosen root may be the very one that these skills are in.
+    // The chosen root may be a link to a donor's own root.
     const root = donors.find((donor) => isSameRealPath(donor.root.path, chosen.path))?.root ?? chosen
     const holder = target?.root.path === root.path ? target : findHolder(root, content.name)
     const needsFolder = (): boolean =>
@@ -138,16 +138,16 @@ function readContent(
 ): Content {
   const source = onScreen ?? unlessMissing(() => readSkillFile(file))
   if (source === undefined) throw new Refusal('not-found', t('The candidate’s file {0} is missing.', file))
-  const draft = source.toString()
+  const candidateText = source.toString()
   const today = target && readSkillFile(target.path)
   const earlier = proposal.beforeConflict && readBlob(desk, proposal.beforeConflict).toString()
   const { text, outcome, beforeConflict }: Merge =
     today && proposal.target
-      ? mergeAgain(readBlob(desk, proposal.target.hash).toString(), earlier, today.toString(), draft)
-      : { text: draft, outcome: 'unchanged' }
-  // Decoding hides bytes that are not UTF-8, so a draft that has them is judged undecoded.
-  const parsed = parseSkill(draft.includes('\uFFFD') && !parseSkill(source).loads ? source : text)
-  const garbles = today && !isUtf8(today) && text.includes('\uFFFD')
+      ? mergeAgain(readBlob(desk, proposal.target.hash).toString(), earlier, today.toString(), candidateText)
+      : { text: candidateText, outcome: 'unchanged' }
+  // Decoding hides bytes that are not UTF-8, so a file that may contain them is parsed as bytes.
+  const parsed = parseSkill(candidateText.includes('\uFFFD') && !parseSkill(source).loads ? source : text)
+  const corruptsTarget = today && !isUtf8(today) && text.includes('\uFFFD')
   const markerLine = findConflictMarker(text, today?.toString(), earlier !== undefined)
   return {
     name: nameIn(parsed) ?? proposal.folder,
@@ -155,7 +155,7 @@ function readContent(
     merge: markerLine === undefined ? outcome : 'conflict',
     beforeConflict,
     markerLine,
-    error: garbles
+    error: corruptsTarget
       ? t('{0} is not UTF-8 text. Save it as UTF-8 first.', target.path)
       : parsed.loads
         ? undefined
@@ -171,8 +171,8 @@ function defaultRoot(desk: Desk, { kind }: Candidate, target: Skill | undefined,
   return root && ancestors.every((skill) => skill?.root.path === root.path && isEditable(skill)) ? root : userRoot(desk)
 }
 
-/** The skill that `base` was, wherever it has moved since. A disabled one counts as gone. */
-function findNow(desk: Desk, base: SkillBase): Skill | undefined {
+/** Finds the skill that `base` refers to, even if it has moved. A disabled skill counts as missing. */
+function findCurrentSkill(desk: Desk, base: SkillBase): Skill | undefined {
   const path = currentPathOf(desk, base)
   return path === undefined || isInside(statePath(desk, 'disabled'), path) ? undefined : skillAt(path, rootOfSkill(desk, path))
 }

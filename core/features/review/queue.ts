@@ -5,7 +5,7 @@ import { unlessMissing } from '../../store/files.ts'
 import { ID_NAME } from '../../store/ids.ts'
 import { readState } from '../../store/state-file.ts'
 
-/** The pending candidates by what they would change, for filing thousands among thousands. Their evidence may be out of date. */
+/** Indexes pending candidates by what they change, so that filing thousands stays fast. Their evidence may be out of date. */
 export class Queue {
   readonly #desk: Desk
   /** By file name. */
@@ -20,7 +20,7 @@ export class Queue {
     return this.#waiting.size
   }
 
-  /** Catches up with the disk, one candidate a step. What a candidate would change is fixed, so none is read twice. */
+  /** Syncs with the disk, yielding after each candidate. A candidate's targets never change, so each is read only once. */
   *refresh(): Generator<void> {
     const folder = statePath(this.#desk, 'pending')
     const files = new Set(unlessMissing(() => readdirSync(folder)))
@@ -46,14 +46,14 @@ export class Queue {
     return [...this.#waiting.values()].sort(oldestFirst)
   }
 
-  /** The oldest waiting candidate with a target, or a new skill's name, in common. */
+  /** Finds the oldest pending candidate that shares a target or a new skill's name with `fresh`. */
   rivalOf(fresh: Candidate): Candidate | undefined {
     const files = claimsOf(fresh).flatMap((claim) => this.#filesByClaim.get(claim) ?? [])
     return files.flatMap((file) => this.#waiting.get(file) ?? []).sort(oldestFirst)[0]
   }
 }
 
-/** For a candidate that is not pending: those that would change one of the same skills, or are drafts of it. */
+/** Lists the pending candidates that superseded a settled candidate, or that would change one of the same skills. */
 export function pendingRivalsOf(desk: Desk, candidate: Candidate): Candidate[] {
   const claims = claimsOf(candidate)
   const isRival = (other: Candidate): boolean =>

@@ -8,8 +8,8 @@ import { transact } from '../../store/journal/transaction.ts'
 import { planAccept, type PlanOptions } from './plan.ts'
 
 /**
- * Writes the merge with a changed target into the candidate itself, conflict markers included, so that the person
- * can read and finish it there. Answers whether any file was rewritten.
+ * Merges a changed target into the candidate's own files, conflict markers included, so that the person can read and finish the
+ * merge there. Returns whether any file was rewritten.
  */
 export function rebaseCandidate(desk: Desk, id: string, texts?: PlanOptions['texts']): Promise<boolean> {
   return transact(desk, () => {

@@ -16,17 +16,17 @@ export interface Risk {
     | 'invisible-text'
     | 'placeholder'
   message: string
-  /** The candidate's SKILL.md that it is in. */
+  /** The path of the candidate's SKILL.md that has the risk. */
   file: string
-  /** Zero-based, where the risk has a place. */
+  /** Zero-based. Absent if the risk is not on one line. */
   line?: number | undefined
 }
 
 type Finding = Omit<Risk, 'file'>
 
 /** The share of a skill's text whose removal is flagged. */
-const MUCH = 0.4
-const SHORT_WORDS = 30
+const LARGE_REMOVAL = 0.4
+const SHORT_TEXT_WORDS = 30
 const PLACES_SHOWN = 10
 const DOWNLOAD = String.raw`\b(?:curl|wget|fetch|iwr|irm|invoke-webrequest|invoke-restmethod|downloadstring)\b`
 const INTERPRETER = String.raw`(?:(?:ba|z|da|k|fi)?sh|python[\d.]*|node|perl|ruby|php|pwsh|powershell|iex|invoke-expression)\b`
@@ -67,7 +67,7 @@ function risksOfChange({ today, text }: PlannedSkill): Finding[] {
   if (!before.loads || !after.loads) return []
   const findings: Finding[] = []
   const removed = removedShare(before.body, after.body)
-  if (removed >= MUCH)
+  if (removed >= LARGE_REMOVAL)
     findings.push({ code: 'removes-much', message: t('It removes or rewrites {0}% of the skill.', Math.round(removed * 100)) })
   if (before.fields.description.trim() !== after.fields.description.trim()) {
     const message = t('It changes the description, which decides when the skill is used.')
@@ -99,7 +99,7 @@ function risksInText(text: string, existing: string, toolOnlyUrls: string[]): Fi
   return [
     ...downloads.slice(0, PLACES_SHOWN).map(({ index }, count): Finding => ({
       code: 'download-to-shell',
-      message: withTheRest(t('It runs a download as code.'), count, downloads),
+      message: withUnlistedCount(t('It runs a download as code.'), count, downloads),
       line: lineAt(text, index),
     })),
     ...toolOnlyUrls
@@ -111,14 +111,14 @@ function risksInText(text: string, existing: string, toolOnlyUrls: string[]): Fi
       })),
     ...invisible.slice(0, PLACES_SHOWN).map(({ start }, count): Finding => ({
       code: 'invisible-text',
-      message: withTheRest(t('It holds invisible characters, which the model reads and you do not.'), count, invisible),
+      message: withUnlistedCount(t('It holds invisible characters, which the model reads and you do not.'), count, invisible),
       line: lineAt(text, start),
     })),
   ]
 }
 
-/** The last place that is shown says how many are not. */
-function withTheRest(message: string, index: number, all: unknown[]): string {
+/** Appends the number of unlisted places to the message of the last listed place. */
+function withUnlistedCount(message: string, index: number, all: unknown[]): string {
   const rest = all.length - PLACES_SHOWN
   return index === PLACES_SHOWN - 1 && rest > 0 ? `${message} ${t('The same goes for {0} more places.', rest)}` : message
 }
@@ -127,7 +127,7 @@ function withTheRest(message: string, index: number, all: unknown[]): string {
 function removedShare(before: string, after: string): number {
   const [oldWords, newWords] = [wordsOf(before), wordsOf(after)]
   // In a text this short, one insertion breaks most runs.
-  const length = oldWords.length < SHORT_WORDS ? 1 : 3
+  const length = oldWords.length < SHORT_TEXT_WORDS ? 1 : 3
   const kept = new Set(runsOf(newWords, length))
   const runs = runsOf(oldWords, length)
   return runs.filter((run) => !kept.has(run)).length / (runs.length || 1)

@@ -18,7 +18,7 @@ export function rejectCandidate(desk: Desk, id: string, reason?: string): Promis
   })
 }
 
-/** Puts a rejected or superseded candidate back in the queue, in the place of any that waits for the same skill. */
+/** Makes a rejected or superseded candidate pending again. It supersedes any pending candidate for the same skill. */
 export function restoreCandidate(desk: Desk, id: string): Promise<JournalEntry> {
   return transact(desk, () => {
     const { settled, ...candidate } = requireCandidate(desk, id)

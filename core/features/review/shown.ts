@@ -12,7 +12,7 @@ import type { AcceptPlan } from './plan.ts'
 const SeenFile = z.strictObject({ path: z.string(), hash: z.nullable(Hash) })
 export type SeenFile = z.infer<typeof SeenFile>
 
-/** What the person last saw: the candidate's own files, and what stood where it would be written. */
+/** What the person last saw: the candidate's own `files`, and the existing files at its destinations (`places`). */
 const Shown = z.strictObject({ files: z.array(SeenFile), places: z.array(SeenFile) })
 export type Shown = z.infer<typeof Shown>
 
@@ -22,7 +22,7 @@ export function shownPath(desk: Desk, id: string): string {
   return statePath(desk, 'shown', `${id}.json`)
 }
 
-/** Call whenever a plan is put before the person, or they save the candidate. Accept refuses what has changed since. */
+/** Call this whenever the person is shown a plan or saves the candidate. Accept refuses files that change afterwards. */
 export function markShown(desk: Desk, { candidate, skills }: AcceptPlan): void {
   const places = skills.map(({ path }) => seeFile(path))
   const others = readShown(desk, candidate.id)?.places.filter((place) => !places.some(({ path }) => path === place.path)) ?? []
@@ -52,7 +52,7 @@ export function seeFile(path: string): SeenFile {
   return { path, hash: content ? hashOf(content) : null }
 }
 
-/** Tells other processes which candidates this editor has open, so that no newer draft replaces them. */
+/** Tells other processes which candidates this editor has open, so that no newer candidate replaces them. */
 export function publishOpenCandidates(desk: Desk, ids: string[]): void {
   if (ids.length > 0) publishStatus(desk, 'open-candidates', { ids })
   else withdrawStatus(desk, 'open-candidates')

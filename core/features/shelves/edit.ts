@@ -25,7 +25,7 @@ export interface NewSkill {
   resources?: { path: string; content: string }[]
 }
 
-/** Adds a skill that the person starts themselves. Its path is the entry's `skills[0].path`. */
+/** Creates a skill that the person writes themselves. The new path is `skills[0].path` of the returned entry. */
 export async function createSkill(
   desk: Desk,
   destination: Destination,
@@ -62,7 +62,7 @@ export function deleteSkill(desk: Desk, path: string): Promise<JournalEntry> {
   })
 }
 
-/** Gives a skill an earlier text again, from its history or as last approved for injection. The text that it has now stays in its history. */
+/** Restores a text from the skill's history, or the text last approved for injection. The replaced text stays in the history. */
 export async function restoreVersion(desk: Desk, path: string, hash: string): Promise<JournalEntry> {
   const versions = await listVersions(desk, readRecord(desk, path).id)
   return transact(desk, () => {

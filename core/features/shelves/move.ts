@@ -24,7 +24,7 @@ import { setField } from '../../text/front-matter/edit-front-matter.ts'
 import { requireSkillName } from '../../text/front-matter/skill-name.ts'
 import { flaggedPlaces, isCredentialFile, refuseIfFlagged } from '../../text/secrets/sharing.ts'
 
-/** Moves a skill to another shelf with its files, history and selection. `allowSecrets` confirms a move that would share one. */
+/** Moves a skill with its files, history and selection. `allowSecrets` lets what looks like a secret enter a project. */
 export async function moveSkill(
   desk: Desk,
   path: string,
@@ -42,7 +42,7 @@ export async function moveSkill(
   })
 }
 
-/** A move leaves no file behind, so a credential file is named too. */
+/** Lists possible secrets. A move takes every file along, so credential files are listed too. */
 function flaggedIn({ path, folder, root }: Skill, newFolder: string): string[] {
   const inResources = resourcesOf(folder).flatMap((resource) =>
     isCredentialFile(resource.path)
@@ -52,23 +52,23 @@ function flaggedIn({ path, folder, root }: Skill, newFolder: string): string[] {
   return [...flaggedPlaces(relative(root.path, path), readSkillFile(path)), ...inResources]
 }
 
-/** Changes a skill's name and its folder's. `text` is the file as the person has it open, where that differs from the disk. */
+/** Renames a skill and its folder. Pass `text` if the editor's text differs from the file on disk. */
 export async function renameSkill(desk: Desk, path: string, name: string, text?: string): Promise<JournalEntry> {
   const findHolder = await scanAhead(desk, [rootOfSkill(desk, path)])
   return relocate(desk, path, 'rename', (skill) => {
     requireSkillName(name)
     if (name !== skill.name) checkNameIsFree(findHolder, skill.root, name)
-    const entry = join(dirname(skill.folder ?? path), folderNameFor(name))
+    const newBase = join(dirname(skill.folder ?? path), folderNameFor(name))
     const saved = readSkillFile(path)
     if (!isUtf8(saved)) throw new Refusal('invalid', t('{0} is not UTF-8 text. Save it as UTF-8 first.', path))
     const renamed = setField(text ?? saved.toString(), 'name', name)
-    const newPath = skill.folder === undefined ? `${entry}.md` : skillFileIn(entry)
+    const newPath = skill.folder === undefined ? `${newBase}.md` : skillFileIn(newBase)
     if (newPath === path && renamed === saved.toString()) throw new Refusal('invalid', t('{0} already has that name.', name))
     return { path: newPath, name, text: renamed }
   })
 }
 
-/** Takes a skill out of DSH's sight, whole, until it is enabled again. */
+/** Moves a skill and all its files out of its root, so that DSH does not load it until it is enabled. */
 export function disableSkill(desk: Desk, path: string): Promise<JournalEntry> {
   return relocate(desk, path, 'disable', (skill, { id, disabledFrom }) => {
     if (disabledFrom) throw new Refusal('invalid', t('{0} is already disabled.', skill.name))
@@ -77,8 +77,8 @@ export function disableSkill(desk: Desk, path: string): Promise<JournalEntry> {
 }
 
 export async function enableSkill(desk: Desk, path: string): Promise<JournalEntry> {
-  const home = readRecord(desk, path).disabledFrom
-  const findHolder = await scanAhead(desk, home ? [rootOfSkill(desk, home.path)] : [])
+  const origin = readRecord(desk, path).disabledFrom
+  const findHolder = await scanAhead(desk, origin ? [rootOfSkill(desk, origin.path)] : [])
   return relocate(desk, path, 'enable', (skill, { disabledFrom }) => {
     if (!disabledFrom) throw new Refusal('invalid', t('{0} is not disabled.', skill.name))
     checkNameIsFree(findHolder, rootOfSkill(desk, disabledFrom.path), skill.name)
@@ -125,7 +125,7 @@ function relocate(
   })
 }
 
-/** Writes the file that holds the skill's text. One that a link leads to outside the skill stays where it is. */
+/** Writes the skill's text. If a link leads to a file outside the skill, that file is rewritten in place. */
 function rewrite(changes: ChangeSet, { path, folder }: Skill, newPath: string, text: string, owner: string): string {
   const [from, to] = folder === undefined ? [path, newPath] : [folder, dirname(newPath)]
   const file = realpathSync(path)

@@ -34,7 +34,7 @@ export function fromTemplate(kind: TemplateKind, name: string, description: stri
       return { name, text: skill([usage, ...steps], { inputs }), resources: [] }
     }
     case 'tool': {
-      // Two tools of one name cannot run together.
+      // The tool is named after the skill, because two tools with the same name cannot run together.
       const tool = name.replaceAll('-', '_').slice(0, 64)
       const usage = t('Call the tool `{0}`. Where it is absent, follow these steps by hand.', tool)
       const code = { path: HOST_CODE_FILE, content: EXAMPLE_TOOL.replace('count_words', tool) }

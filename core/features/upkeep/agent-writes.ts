@@ -19,8 +19,8 @@ export function isSkillPath(desk: Desk, path: string): boolean {
 }
 
 /**
- * Journals that the agent changed the skill at `path` from `before`, and marks it unreviewed unless it is back as it was before
- * the agent's first write. Answers whether it differs at all.
+ * Journals the agent's change to the skill at `path`, and marks the skill unreviewed unless its text is again what it was before
+ * the agent's first write. Returns whether the file differs from `before`.
  */
 export function recordAgentWrite(desk: Desk, path: string, before: Uint8Array | undefined, sessionId: string): Promise<boolean> {
   return transact(desk, () => {
@@ -42,7 +42,7 @@ export function recordAgentWrite(desk: Desk, path: string, before: Uint8Array | 
   })
 }
 
-/** The text of an unreviewed skill before the agent wrote to it; `undefined` where the agent created it. */
+/** Returns an unreviewed skill's text from before the agent wrote to it, or `undefined` if the agent created the skill. */
 export function readTextBeforeAgent(desk: Desk, path: string): string | undefined {
   const hash = hashBeforeAgent(desk, path)
   return hash === null ? undefined : readBlob(desk, hash).toString()
@@ -54,7 +54,6 @@ export async function revertAgentWrite(desk: Desk, path: string): Promise<Journa
   return hash === null ? deleteSkill(desk, path) : restoreVersion(desk, path, hash)
 }
 
-/** The person has read what the agent wrote, and keeps it. */
 export function markReviewed(desk: Desk, path: string): Promise<void> {
   return transact(desk, () => writeRecord(desk, { ...readRecord(desk, path), unreviewedSince: undefined }))
 }

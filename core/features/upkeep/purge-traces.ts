@@ -11,7 +11,7 @@ import { writeState } from '../../store/state-file.ts'
 
 const QUOTING_AREAS: StateArea[] = ['pending', 'settled', 'records']
 
-/** Empties these requests in other candidates' evidence and in records. The journal's copies get the same edit, so Undo still knows them. */
+/** Blanks these task texts in candidates and records. The journal's copies get the same edit, so that Undo still matches them. */
 export function blankTasks(desk: Desk, tasks: string[]): void {
   const blank = (text: string): string =>
     tasks.reduce((rest, task) => rest.replaceAll(`"task": ${JSON.stringify(task)}`, '"task": ""'), text)
@@ -33,7 +33,7 @@ export function blankTasks(desk: Desk, tasks: string[]): void {
   }
 }
 
-/** Erases the cache and all content that no state file names. Any mention counts, even in a file that was set aside as damaged. */
+/** Erases the cache, and every blob and candidate folder that no state file mentions. Mentions in damaged files count too. */
 export function sweep(desk: Desk): void {
   removeTree(statePath(desk, 'cache'))
   removeAbandonedWrites(desk.stateDir)

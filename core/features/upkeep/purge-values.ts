@@ -1,4 +1,4 @@
-// People purge to be rid of a secret, and other turns, candidates and skills may hold the same one.
+// A purge is usually meant to remove a secret. Other turns, candidates and skills may contain the same secret.
 import { join } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { type Candidate, listPending, listSettled } from '../../library/candidate.ts'
@@ -13,7 +13,7 @@ import { worthRemembering } from '../../text/secrets/mask.ts'
 import { findRunValues } from '../../text/secrets/run-values.ts'
 import { ValueFinder } from '../../text/secrets/value-finder.ts'
 
-/** The secrets and the values of one run in what is about to be erased. */
+/** Collects the secrets and the run-specific values from everything that is about to be erased. */
 export function valuesOf(desk: Desk, candidates: Candidate[], journal: PastEntry[], skillIds: Set<string>): ValueFinder {
   const turnIds = candidates.flatMap(({ evidence }) => evidence.flatMap(({ turnId }) => turnId ?? []))
   const versions = journal.flatMap(({ skills }) =>
@@ -28,17 +28,17 @@ export function valuesOf(desk: Desk, candidates: Candidate[], journal: PastEntry
   return new ValueFinder(worthRemembering([...secretsIn(texts), ...runValues]), { inPieces: false })
 }
 
-/** Says what still holds one of the values after a purge. None of it is ours to erase unasked. */
+/** Describes what still contains one of the values after a purge. Those items are not erased unless the person asks. */
 export function findUnreached(desk: Desk, values: ValueFinder): string[] {
   const holds = (text: string): boolean => values.find(text).length > 0
   const candidates = [...listPending(desk), ...listSettled(desk)].filter((candidate) => textsOf(desk, candidate).some(holds))
   const skills = new Map<string, string>()
-  const sound = new Set<string | null>()
+  const cleanHashes = new Set<string | null>()
   for (const { id, path, before, after } of [...readJournal(desk)].flatMap((entry) => entry.skills)) {
     for (const hash of [before, after]) {
-      if (skills.has(id) || sound.has(hash)) continue
+      if (skills.has(id) || cleanHashes.has(hash)) continue
       if (holds(blobText(desk, hash))) skills.set(id, path)
-      else sound.add(hash)
+      else cleanHashes.add(hash)
     }
   }
   return [
@@ -56,7 +56,7 @@ function textsOf(desk: Desk, { id, reason, settled }: Candidate): string[] {
   return [reason, settled?.reason ?? '', ...files.map((path) => (isLink(path) ? '' : (readIfPresent(path)?.toString() ?? '')))]
 }
 
-/** Not parsed: a damaged one would be set aside, and so outlive the purge. */
+/** Reads a saved turn without parsing it. Parsing would set a damaged file aside, and that copy would survive the purge. */
 function rawTurn(desk: Desk, id: string): string {
   return (readIfPresent(statePath(desk, 'turns', `${id}.json`))?.toString() ?? '')
     .replace(/\\[nrt]/g, '\n')

@@ -24,7 +24,7 @@ import { findUnreached, valuesOf } from './purge-values.ts'
 export interface Purged {
   candidates: number
   versions: number
-  /** Files and histories that were not purged, and hold the text or one of its values. Each is a sentence. */
+  /** One sentence for each file or history that was not purged but may still contain the text or one of its values. */
   unreached: string[]
 }
 
@@ -33,13 +33,13 @@ interface PurgedSkills {
   names: Set<string>
 }
 
-/** Erases all that we keep of a skill: versions, candidates, saved turns, activity and uses. A file still in a root stays; delete it first. */
+/** Erases a skill's versions, candidates, saved turns, activity and uses. The skill's files in a root are not deleted. */
 export function purgeSkill(desk: Desk, path: string): Promise<Purged> {
   return transact(desk, () => {
     const record = readRecord(desk, path)
     const skill = skillAt(path, rootOfSkill(desk, path))
     const journal = [...readJournal(desk)]
-    const ids = withForerunners(desk, record, journal)
+    const ids = withPredecessors(desk, record, journal)
     const changes = journal.flatMap(({ candidateId, skills }) =>
       skills.filter(({ id }) => ids.has(id)).map(({ name }) => ({ candidateId, name })),
     )
@@ -56,7 +56,7 @@ export function purgeSkill(desk: Desk, path: string): Promise<Purged> {
   })
 }
 
-/** Erases a candidate with its other drafts, their saved turns and the versions that their undone accepts left. A skill that it became stays. */
+/** Erases a candidate, its revisions, their saved turns and the versions from undone accepts. An accepted skill stays. */
 export function purgeCandidate(desk: Desk, id: string): Promise<Purged> {
   return transact(desk, () => {
     requireCandidate(desk, id)
@@ -66,10 +66,10 @@ export function purgeCandidate(desk: Desk, id: string): Promise<Purged> {
 }
 
 /**
- * A skill's id, with those of the skills that are gone and make up its past: those whose path it took, those that it retired,
- * and those that its candidates made in accepts that were undone.
+ * Returns the skill's id plus the ids of its predecessors that are gone: skills that had its path, skills that it retired, and
+ * skills that its candidates created in accepts that were undone.
  */
-function withForerunners(desk: Desk, record: SkillRecord, journal: PastEntry[]): Set<string> {
+function withPredecessors(desk: Desk, record: SkillRecord, journal: PastEntry[]): Set<string> {
   const records = new Map([...listRecords(desk)].map((each) => [each.id, each]))
   const lastPaths = new Map(journal.toReversed().flatMap(({ skills }) => skills.map(({ id, path }) => [id, path] as const)))
   const ids = new Set([
@@ -91,7 +91,7 @@ function withForerunners(desk: Desk, record: SkillRecord, journal: PastEntry[]):
   return ids
 }
 
-/** An approval keeps the text or code that it was given for, so only those of what the skill holds now stay. */
+/** An approval keeps a copy of the approved text or code, so only approvals of the skill's current content may stay. */
 function dropOldApprovals(desk: Desk, record: SkillRecord, skill: Skill | undefined): void {
   const approvedCode = isSameCode(record.approvedCode, readSkillCode(skill?.folder)?.hashes) ? record.approvedCode : undefined
   writeRecord(desk, { ...record, origin: undefined, unreviewedSince: undefined, approvedCode, earlierCode: undefined })
@@ -102,14 +102,14 @@ function dropOldApprovals(desk: Desk, record: SkillRecord, skill: Skill | undefi
   if (kept.length < skills.length) writeState(desk, selectionPath(desk), toStoredSelection({ mode, skills: kept }))
 }
 
-/** The candidates' own records go late, so that a purge that was cut short can be run again. */
+/** The candidates' records are removed near the end, so that an interrupted purge can be run again. */
 function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate) => boolean, skills: PurgedSkills): Purged {
   const all = [...listPending(desk), ...listSettled(desk)]
   const ids = new Set(all.filter(concerns).flatMap(({ id, earlier }) => [id, ...earlier]))
-  const evidence = all.filter(({ id }) => ids.has(id)).flatMap((candidate) => candidate.evidence)
+  const purged = all.filter(({ id }) => ids.has(id))
+  const evidence = purged.flatMap((candidate) => candidate.evidence)
   const tasks = [...new Set(evidence.flatMap(({ task }) => task || []))]
   const sessionIds = new Set(evidence.map(({ sessionId }) => sessionId))
-  const purged = all.filter(({ id }) => ids.has(id))
   const values = valuesOf(desk, purged, journal, skills.ids)
 
   for (const { turnId } of evidence) if (turnId !== undefined) removeTree(statePath(desk, 'turns', `${turnId}.json`))
@@ -119,7 +119,7 @@ function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate
     const info = readSessionInfo(desk, sessionId) ?? { lastActiveAt: new Date().toISOString() }
     saveSessionInfo(desk, sessionId, { ...info, title: PURGED_TITLE })
   }
-  // Any request of the session may have given what a later one used.
+  // The whole session's activity is erased, because any earlier request may have supplied a value that a later turn used.
   const fields = [...[...sessionIds].map((sessionId) => ({ sessionId })), ...tasks.map((task) => ({ task }))]
   const marks = [...ids, ...fields.map((field) => `${JSON.stringify(field).slice(1, -1)},`)]
   eraseFromLog(
@@ -146,18 +146,18 @@ function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate
 function eraseFromJournal(desk: Desk, journal: PastEntry[], candidateIds: Set<string>, skillIds: Set<string>): number {
   const versions = new Set<string | null>()
   for (const { undone, ...entry } of journal) {
-    // An accept that was undone is no part of what its skill is now.
-    const isTakenBack = candidateIds.has(entry.candidateId ?? '') && (undone || entry.action === 'undo')
-    const isErased = (id: string): boolean => isTakenBack || skillIds.has(id)
+    // The versions from an undone accept are not part of the current skill, so they are erased with the candidate.
+    const isUndoneAccept = candidateIds.has(entry.candidateId ?? '') && (undone || entry.action === 'undo')
+    const isErased = (id: string): boolean => isUndoneAccept || skillIds.has(id)
     const skills = entry.skills.filter(({ id }) => !isErased(id))
-    // Approving and rejecting code leave no line in a skill's history.
-    const ofSkill = entry.skills.length
+    // Entries that approve or reject code list no skills, so they are matched by the owner of their files.
+    const concernsSkill = entry.skills.length
       ? skills.length < entry.skills.length
       : entry.files.some(({ owner = '' }) => skillIds.has(owner))
-    if (!ofSkill && !candidateIds.has(entry.candidateId ?? '')) continue
+    if (!concernsSkill && !candidateIds.has(entry.candidateId ?? '')) continue
     for (const { id, before, after } of entry.skills) if (isErased(id)) versions.add(before).add(after)
     const files = entry.files.filter(
-      ({ owner = '', shared }) => !isErased(owner) && !candidateIds.has(owner) && !(shared && ofSkill),
+      ({ owner = '', shared }) => !isErased(owner) && !candidateIds.has(owner) && !(shared && concernsSkill),
     )
     const subject = skills.map(({ name }) => name).join(', ')
     // The emptied entry stays, so that its number is never given to another.

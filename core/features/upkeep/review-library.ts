@@ -12,7 +12,7 @@ import { unlessMissing } from '../../store/files.ts'
 import { overlappingPairs } from '../../text/ranking/overlap.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 
-/** An injected skill is paid for on every request, any other only when it is loaded. */
+/** An injected skill costs tokens on every request, so its limit is lower. Other skills cost tokens only when loaded. */
 const COSTLY_TOKENS = { injected: 2000, loaded: 8000 }
 
 export type LibraryFinding =
@@ -21,7 +21,7 @@ export type LibraryFinding =
   | { kind: 'costly'; skill: Skill; tokens: number; injected: boolean }
   | { kind: 'unused'; skill: Skill; lastUsedAt: string | undefined }
 
-/** What in a library deserves a look, the most pressing kind first. It changes nothing. */
+/** Finds broken, overlapping, costly and unused skills, in that order. Changes nothing. */
 export async function reviewLibrary(desk: Desk, library: Library, signal?: AbortSignal): Promise<LibraryFinding[]> {
   const skills = loadedSkills(library)
   const isDismissed = readDismissedOverlaps(desk)

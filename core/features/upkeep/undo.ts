@@ -40,7 +40,7 @@ export function undo(desk: Desk, entryId?: number): Promise<JournalEntry> {
   })
 }
 
-/** A candidate that comes back takes the place of any that was drafted for the same skill meanwhile. */
+/** A candidate that becomes pending again supersedes any candidate filed for the same skill in the meantime. */
 function supersedeRivals(changes: ChangeSet, { action, candidateId = '' }: JournalEntry): void {
   const candidate = action === 'accept' || action === 'reject' ? findCandidate(changes.desk, candidateId) : undefined
   for (const rival of candidate ? pendingRivalsOf(changes.desk, candidate) : []) stageSettling(changes, rival, 'superseded')
@@ -55,7 +55,7 @@ function findUndoable(desk: Desk, entryId: number | undefined): JournalEntry {
   const known = listSetAsideHere().length
   const entry = newestUndoable(desk, entryId)
   const damaged = listSetAsideHere()[known]
-  // The latest change may be in that file, and the person did not ask to undo the one before.
+  // The damaged file may hold the latest change. Undoing an older change instead would surprise the person.
   if (damaged !== undefined && entryId === undefined)
     throw new Refusal(
       'damaged',
@@ -105,9 +105,9 @@ function revertUntouched(before: Fields, after: Fields, current: Fields): Fields
   const keys = new Set([...Object.keys(before), ...Object.keys(current)])
   return Object.fromEntries(
     [...keys].map((key) => {
-      const [old, left, now] = [before, after, current].map((fields) => (Object.hasOwn(fields, key) ? fields[key] : undefined))
-      if (isDeepStrictEqual(now, left)) return [key, old]
-      return [key, isRecord(old) && isRecord(left) && isRecord(now) ? revertUntouched(old, left, now) : now]
+      const [old, written, now] = [before, after, current].map((fields) => (Object.hasOwn(fields, key) ? fields[key] : undefined))
+      if (isDeepStrictEqual(now, written)) return [key, old]
+      return [key, isRecord(old) && isRecord(written) && isRecord(now) ? revertUntouched(old, written, now) : now]
     }),
   )
 }

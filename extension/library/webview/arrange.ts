@@ -22,7 +22,7 @@ function hasState(card: Card, state: Filters['state']): boolean {
   return state === 'any' || card.states.includes(state)
 }
 
-/** The cards that pass the search and the state filter. Matches keep their rank unless an order other than by name is asked for. */
+/** Applies the search and the state filter. If the order is by name, search matches keep their rank instead. */
 export function arrange(cards: Map<string, Card>, matches: string[] | undefined, { state, order }: Filters): Card[] {
   const found = matches?.flatMap((id) => cards.get(id) ?? []) ?? [...cards.values()].sort(COMPARE.name)
   const kept = found.filter((card) => hasState(card, state))
@@ -30,13 +30,13 @@ export function arrange(cards: Map<string, Card>, matches: string[] | undefined,
 }
 
 export interface Shelf {
-  /** Absent for matches, which stand in their own order whatever their shelves. */
+  /** Absent for search matches, which are shown in rank order and not by shelf. */
   section: Section | undefined
   owner: Card['owner']
   cards: Card[]
 }
 
-/** One shelf for each session and each project, nearest reach first. */
+/** Groups cards by section, with one shelf for each session and each project. */
 export function shelve(cards: Card[]): Shelf[] {
   return SECTIONS.flatMap((section) =>
     [

@@ -12,7 +12,7 @@ export interface GridEvents {
   onOpen: (cardId: string) => void
 }
 
-/** The tickets, as one list box. Only those in view and the chosen one exist in the page. */
+/** The cards as one list box. Only the visible cards and the chosen card are in the DOM. */
 export class CardGrid {
   readonly element: HTMLElement
   private readonly sheet = html('div', { class: 'sheet', role: 'presentation' })
@@ -52,7 +52,6 @@ export class CardGrid {
     this.mark(this.chosenId)
   }
 
-  /** Shows which card is the chosen one. */
   mark(cardId: string | undefined): void {
     this.chosenId = cardId
     this.chosen = this.layout.slots.find(({ card }) => card.id === cardId)
@@ -94,9 +93,9 @@ export class CardGrid {
     element.setAttribute('aria-posinset', String(index + 1))
     element.setAttribute('aria-setsize', String(this.layout.slots.length))
     Object.assign(element.style, { left: `${left}px`, top: `${top}px` })
-    // Not `click`, which is lost when news redraws the ticket between press and release.
+    // Uses `mousedown`, because `click` is lost if an update redraws the ticket between press and release.
     element.addEventListener('mousedown', ({ button }) => button === 0 && this.events.onChoose(card.id))
-    // A screen reader sends only this.
+    // A screen reader sends only `click`.
     element.addEventListener('click', () => this.events.onChoose(card.id))
     element.addEventListener('dblclick', () => this.events.onOpen(card.id))
     return element

@@ -3,10 +3,10 @@ import type { Cost } from '../protocol.ts'
 import { html } from './dom.ts'
 import { formatNumber } from './wording.ts'
 
-/** In tokens. A handful should not look like a full bar. */
+/** The minimum scale in tokens, so that a few tokens do not fill the bar. */
 const SMALLEST_SCALE = 1000
 
-/** What skills add to each request now, above what stock DSH would add, on one scale. */
+/** Draws two bars on one scale: the tokens that skills add to each request, and the tokens that stock DSH would add. */
 export function costBar({ catalog, injected, stock, connected }: Cost): HTMLElement[] {
   const now = catalog + injected
   const segment = (kind: string, tokens: number): HTMLElement | false => {

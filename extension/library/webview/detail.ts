@@ -5,7 +5,7 @@ import { type GoTo, mention } from './mention.ts'
 import { usePlot } from './use-plot.ts'
 import { formatMoment, sectionName, stampsOf } from './wording.ts'
 
-/** The rest fold away, so that the facts stay in view. A candidate has few facts, and shows every action. */
+/** A skill's further actions are collapsed, so that its facts stay visible. A candidate has few facts and shows every action. */
 const SKILL_ACTIONS_IN_VIEW = 3
 const VERSIONS_IN_VIEW = 5
 
@@ -15,7 +15,7 @@ export function actionButtons(actions: Action[], act: (actionId: string) => void
   )
 }
 
-function part(title: string, content: HTMLElement): HTMLElement {
+function section(title: string, content: HTMLElement): HTMLElement {
   return html('section', {}, html('h3', {}, title), content)
 }
 
@@ -58,9 +58,9 @@ export function detailView(detail: Detail, act: (actionId: string) => void, goTo
         html('div', { class: 'actions' }, ...buttons.slice(inView)),
       ),
     html('dl', {}, ...facts.flatMap(({ label, value }) => [html('dt', {}, label), html('dd', {}, value)])),
-    isSkill && part(t('Recent use'), usePlot(dailyUses)),
-    (isSkill || detail.parents.length > 0) && part(t('Lineage'), lineageGraph(detail, goTo)),
-    isSkill && part(t('Versions'), versionList(versions)),
+    isSkill && section(t('Recent use'), usePlot(dailyUses)),
+    (isSkill || detail.parents.length > 0) && section(t('Lineage'), lineageGraph(detail, goTo)),
+    isSkill && section(t('Versions'), versionList(versions)),
   ]
 }
 
@@ -85,7 +85,7 @@ function generation(label: string, relatives: Relative[], goTo: GoTo): HTMLEleme
   )
 }
 
-/** What a skill came from above it, and what came from it below. */
+/** Draws a skill's parents above it and its children below it. */
 function lineageGraph({ card, parents, children }: Detail, goTo: GoTo): HTMLElement {
   return html(
     'div',

@@ -26,7 +26,7 @@ export function button(attributes: Attributes, onClick: () => void, ...children:
   return element
 }
 
-/** Replaces what `container` shows. The keyboard stays on the control with the same `data-key`, or else in the container. */
+/** Replaces the children of `container`. Focus moves to the control with the same `data-key`, or else to the container. */
 export function redraw(container: HTMLElement, ...children: Child[]): void {
   const focused = container.contains(document.activeElement) ? (document.activeElement as HTMLElement) : undefined
   container.replaceChildren()

@@ -10,7 +10,7 @@ const PLANK_HEIGHT = 22
 
 export interface Slot {
   card: Card
-  /** Its place among all slots. */
+  /** The position in `GridLayout.slots`. */
   index: number
   row: number
   column: number

@@ -13,7 +13,7 @@ import { formatNumber, skillsText } from './wording.ts'
 
 type Matches = Extract<ToPage, { type: 'matches' }>
 
-/** The whole page: it keeps what the extension sent and what the person chose, and hands each part its share. */
+/** The whole page. It stores the extension's data and the person's choices, and passes them to the components. */
 export class LibraryView {
   private readonly send: (message: FromPage) => void
   private readonly tally = html('p', { class: 'tally', role: 'status' }, t('Reading the shelves…'))
@@ -50,23 +50,20 @@ export class LibraryView {
       case 'cards':
         for (const id of message.removed) this.cards.delete(id)
         for (const card of message.changed) this.cards.set(card.id, card)
-        // The choice itself is kept: a card that is undone or moves shelf comes back chosen.
+        // `chosenId` is kept, so that a card that returns after an undo or a move is still chosen.
         if (this.chosenId === undefined || !this.cards.has(this.chosenId)) this.showNoDetail()
         return this.showCards()
       case 'matches':
         return message.query === this.toolbar.query ? this.showMatches(message) : undefined
       case 'detail': {
-        const {
-          card: { id: cardId },
-          remark,
-        } = message.detail
+        const cardId = message.detail.card.id
         if (cardId !== this.chosenId) return
         const act = (actionId: string): void => this.send({ type: 'act', cardId, actionId })
         this.side.showDetail(
           cardId,
           detailView(message.detail, act, (id) => this.goTo(id)),
         )
-        return this.mira.say(...remark)
+        return this.mira.say(...message.detail.remark)
       }
       case 'cost':
         return redraw(this.cost, ...costBar(message.cost))
@@ -83,7 +80,7 @@ export class LibraryView {
   private listen(page: HTMLElement): void {
     const { searchBox } = this.toolbar
     searchBox.addEventListener('input', (event) => {
-      // Half-typed pinyin is no query.
+      // Do not search during IME composition, such as half-typed pinyin.
       if (!event.isComposing) this.search()
     })
     searchBox.addEventListener('compositionend', () => this.search())
@@ -187,7 +184,7 @@ export class LibraryView {
     this.mira.greet([...this.cards.values()])
   }
 
-  /** Follows a name in the timeline or the lineage, whatever the filters hide. */
+  /** Goes to a card that the timeline or the lineage mentions. Clears the filters, which might hide the card. */
   private goTo(cardId: string): void {
     this.showEverything()
     this.choose(cardId)

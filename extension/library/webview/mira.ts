@@ -3,7 +3,7 @@ import type { Card } from '../protocol.ts'
 import { html } from './dom.ts'
 import { formatNumber } from './wording.ts'
 
-/** Mira in her alcove. mira.css moves her, stills her and sends her away. */
+/** Mira, the librarian character, with her speech bubble. mira.css controls her animation and when she is hidden. */
 export class Mira {
   private readonly speech = html('div', {})
   readonly element = html(

@@ -33,7 +33,7 @@ export class SidePane {
     }
   }
 
-  /** A new card starts at the top; news of the same card leaves the reader where they are. */
+  /** A different card is shown from the top. An update of the same card keeps the scroll position. */
   showDetail(cardId: string | undefined, content: Child[]): void {
     const panel = this.panels.detail
     const isSameCard = cardId === this.cardId

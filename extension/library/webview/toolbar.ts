@@ -5,7 +5,6 @@ import type { Filters } from './arrange.ts'
 import { button, html, redraw } from './dom.ts'
 import { formatNumber, sectionName, stateName } from './wording.ts'
 
-/** The search box and the filters. */
 export class Toolbar {
   readonly element: HTMLElement
   readonly searchBox: HTMLInputElement
