@@ -31,11 +31,11 @@ export const name = 'skill-desk'
 
 const PARTS = [presence, sessionShelf, usage, injection, catalog, picker, toolSkills, drafting, slashCommand, web]
 
-/** Two installs are two modules in one process, so the claim cannot be a module's own variable. */
+/** Marks the plugin as active. Two installs are two modules in one process, so a module variable would not work. */
 const ACTIVE = Symbol.for('dsh-skill-desk.active')
 const processWide = globalThis as { [ACTIVE]?: boolean }
 
-/** There is no `Config` and no `inject`: DSH refuses to start over a wrong option or an absent service, and must not over ours. */
+/** Exports no `Config` and no `inject`, because DSH would then refuse to start on a wrong option or a missing service. */
 export function apply(ctx: Context, config?: unknown): void {
   let desk = locateDesk()
   try {
@@ -78,7 +78,7 @@ function reportFailedStart(desk: Desk, error: unknown): void {
     checkFormat(desk)
     logActivity(desk, { outcome: 'fault', detail: `starting: ${messageOf(error)}` })
   } catch {
-    // The state folder is out of reach, or belongs to a newer release and must stay untouched.
+    // The state folder is unreachable, or belongs to a newer release and must not be changed.
     process.stderr.write(`skill-desk is off: ${messageOf(error)}\n`)
   }
 }

@@ -20,30 +20,30 @@ export interface Common {
   ctx: Context
   runtime: Runtime
   views: SharedViews
-  /** Counters that rise when skills may have changed: in DSH's registry, and anywhere at all. */
+  /** Counters that rise when skills may have changed, in DSH's registry or anywhere. */
   changes: { registry: number; any: number }
 }
 
-/** What DSH gives one agent. */
+/** How DSH itself sets up skills for one agent. */
 export interface Stock {
-  /** Whether its preset has DSH's own skills. `minimal` has not. */
+  /** Whether the agent's preset loads skills from DSH's usual roots. The `minimal` preset does not. */
   hasUsualRoots: boolean
-  /** The names that DSH's tool withholds from it. */
+  /** The names that DSH's `skill` tool withholds from the agent. */
   excluded: string[]
-  /** Whether DSH lists its skills for every step anyway, so that nothing is gained by not waiting for that. */
+  /** Whether DSH lists the agent's skills on every step anyway. If so, skipping the registry saves no time. */
   isAlwaysListed: boolean
 }
 
-/** What a result was true of. */
-interface Moment {
+/** The change count and folder for which a cached result is valid. */
+interface CacheKey {
   changes: number
   cwd: string | undefined
 }
 
-interface Current extends Moment {
-  /** An idle session must not keep a library that has changed since. */
+interface Current extends CacheKey {
+  /** A weak reference, so that an idle session does not keep an outdated library in memory. */
   view: WeakRef<SkillsView>
-  /** True where a change is sure to be announced, so that it need not be looked for. */
+  /** True if every change is sure to raise an event, so no new scan is needed to detect one. */
   isWatched: boolean
 }
 
@@ -54,7 +54,7 @@ export class AgentSkills {
   readonly #stock: Stock
   #current: Current | undefined
   /** What DSH's registry last listed beyond the usual roots. */
-  #listed: (Moment & { elsewhere: OfferedSkill[] }) | undefined
+  #listed: (CacheKey & { elsewhere: OfferedSkill[] }) | undefined
   #isListingAhead = false
 
   constructor(common: Common, agent: Agent, stock: Stock) {
@@ -63,12 +63,12 @@ export class AgentSkills {
     this.#stock = stock
   }
 
-  /** The skills that the step's catalog is made from. Within a turn, only an announced change is followed. */
+  /** The skills for the step's catalog. Within a turn, they are refreshed only after a change event. */
   async forStep(startsTurn: boolean, signal: AbortSignal): Promise<SkillsView> {
     return this.#unchanged(startsTurn) ?? this.#refresh(false, signal)
   }
 
-  /** With all that DSH's registry has, even where that means waiting for it. */
+  /** Includes everything in DSH's registry, even if that means waiting for the registry. */
   async forSearch(signal: AbortSignal): Promise<SkillsView> {
     return this.#unchanged(true) ?? this.reread(signal)
   }
@@ -79,14 +79,14 @@ export class AgentSkills {
 
   #unchanged(mustBeWatched: boolean): SkillsView | undefined {
     const current = this.#current
-    return this.#isStill(current, 'any') && (current.isWatched || !mustBeWatched) ? current.view.deref() : undefined
+    return this.#isCurrent(current, 'any') && (current.isWatched || !mustBeWatched) ? current.view.deref() : undefined
   }
 
-  #now(counter: keyof Common['changes']): Moment {
+  #now(counter: keyof Common['changes']): CacheKey {
     return { changes: this.#common.changes[counter], cwd: folderOf(this.#common.ctx, this.#agent.session) }
   }
 
-  #isStill<T extends Moment>(known: T | undefined, counter: keyof Common['changes']): known is T {
+  #isCurrent<T extends CacheKey>(known: T | undefined, counter: keyof Common['changes']): known is T {
     const { changes, cwd } = this.#now(counter)
     return known?.changes === changes && known.cwd === cwd
   }
@@ -118,18 +118,18 @@ export class AgentSkills {
   }
 
   /**
-   * DSH reads every file again for each new agent and after each change. A turn that gets only a few matches does not
-   * wait for that: it takes them from our own scan of the same roots, and what other providers last listed.
+   * DSH reads every file again for each new agent and after each change. A turn that gets only a few matches need not wait for
+   * that. It uses Skill Desk's own scan of the same roots, plus what other providers last listed.
    */
   #offerWithoutRegistry(onDisk: SkillsByOrigin): Offer | undefined {
     const { ctx, runtime } = this.#common
     const elsewhere = this.#listed?.elsewhere ?? []
-    if (!this.#stock.hasUsualRoots || this.#stock.isAlwaysListed || this.#isStill(this.#listed, 'registry')) return undefined
-    // What `dirs` offers too can be loaded without DSH.
+    if (!this.#stock.hasUsualRoots || this.#stock.isAlwaysListed || this.#isCurrent(this.#listed, 'registry')) return undefined
+    // A skill that is also in `dirs` can be loaded without DSH.
     const inDirs = new Map(onDisk.dirs.filter(({ modelInvocable }) => modelInvocable).map((skill) => [skill.path, skill]))
     const offer = this.#offer(onDisk, [...elsewhere, ...onDisk.registry.map((skill) => inDirs.get(skill.path) ?? skill)])
     if (fitsBudget(offer.skills, runtime.options)) return undefined
-    // A headless run would wait for this at its exit, for the sake of turns that never come.
+    // List the registry ahead for later turns. A headless run has no later turns, and this would delay its exit.
     if (!isHeadless(ctx) && !this.#isListingAhead) {
       this.#isListingAhead = true
       void runtime
@@ -147,7 +147,7 @@ export class AgentSkills {
     const now = this.#now('registry')
     const listing = await listRegistry(ctx, skillLookup(ctx, this.#agent, signal), [...onDisk.session, ...onDisk.registry])
     if (listing.complete) this.#listed = { ...now, elsewhere: listing.elsewhere }
-    // An incomplete list says nothing of the skills that it lacks.
+    // A skill that is missing from an incomplete list may still exist, so the known skills are added.
     else if (this.#listed) listing.skills.push(...this.#listed.elsewhere, ...(this.#stock.hasUsualRoots ? onDisk.registry : []))
     return listing
   }

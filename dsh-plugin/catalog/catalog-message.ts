@@ -5,22 +5,22 @@ import { isOurs, readIncoming, requestAmong, sessionMessage, textOf } from '../d
 import type { SkillsView } from './shared-views.ts'
 import type { ToolScope } from './tools.ts'
 
-/** What DSH says of a step that is about to begin. */
+/** DSH's description of a step that is about to begin. */
 interface Step {
-  /** Those that it has taken from the inbox. */
+  /** The messages that the step took from the inbox. */
   messages: readonly UserMessage[]
   step: number
   signal: AbortSignal
 }
 
-/** Makes the catalog message for each step of one agent, or none where the model has that text already. */
+/** Makes the catalog message for each step of one agent. There is no message if the model already has the same text. */
 export function catalogMessages({ runtime, agent, skills, loader }: ToolScope): (step: Step) => Promise<UserMessage | undefined> {
   let prompt = ''
   let last: { view: WeakRef<SkillsView>; catalog: Catalog } | undefined
 
   return async ({ messages, step, signal }) => {
     const request = requestAmong(messages.map(readIncoming))
-    // Within a turn, notices of all kinds come this way too.
+    // After the first step, messages may also be notices, which must not replace the prompt.
     const asked = step === 1 || request.origin === 'person' ? request.text : ''
     prompt = asked || prompt
     const view = await skills.forStep(asked !== '', signal)
@@ -30,7 +30,7 @@ export function catalogMessages({ runtime, agent, skills, loader }: ToolScope): 
     }
     const { text, listed } = last.catalog
 
-    // The history decides, so that a resumed session is not told twice and a compacted one is told again.
+    // Check the history, so a resumed session does not get the catalog twice and a compacted session gets it again.
     const sent = agent.session.deriveMessages().findLast((message) => isOurs(message, 'catalog'))
     if (sent ? textOf(sent.content) === text : view.skills.length === 0) return undefined
     const entries = listed.map(({ name, description }) => ({ name, description: catalogDescription(description) }))

@@ -10,31 +10,31 @@ import { searchTool } from './tools.ts'
 
 export interface Equipment {
   hadStockTool: boolean
-  /** Absent where DSH's own catalog stays. */
+  /** Absent if DSH's own catalog stays. */
   catalogMessage: ReturnType<typeof catalogMessages> | undefined
   withdraw(): void
 }
 
-/** Gives an agent our two tools and our catalog in place of DSH's, or leaves it as it was: never half of each. */
+/** Gives an agent Skill Desk's two tools and catalog in place of DSH's. On failure, the agent is left unchanged. */
 export function equip(common: Common, agent: Agent, excluded: string[], parent: Equipment | undefined): Equipment | undefined {
   const { ctx, runtime } = common
   const { presets, replaceTools, searchToolName, loadToolName } = runtime.options
   const has = (tool: string): boolean => ctx.tools.get(tool, agent) !== undefined
   const stockTool = ctx.tools.get(STOCK_TOOL, agent)
   const hadStockTool = stockTool !== undefined
-  // A profile without presets, such as headless, runs what `standard` would.
+  // A profile without presets, such as headless, behaves like `standard`.
   const preset = presetOf(ctx, agent) ?? 'standard'
   if (!runtime.isOn('catalog') || presets?.some((name) => isSamePreset(name, preset)) === false) return undefined
-  // A tool filter does not reach an agent's own tools, so a subagent that was denied skills must be left out here.
+  // DSH's tool filter does not apply to tools registered on an agent, so skip a subagent that was denied skills.
   if (parent?.hadStockTool && !hadStockTool) return undefined
 
   const keepsStockCatalog = hadStockTool && !replaceTools.includes(STOCK_TOOL)
   const keepsStockTool = hadStockTool && ![searchToolName, loadToolName].includes(STOCK_TOOL)
   const skills = new AgentSkills(common, agent, { hasUsualRoots: hadStockTool, excluded, isAlwaysListed: keepsStockCatalog })
   const scope = { ctx, runtime, agent, skills, loader: keepsStockTool ? STOCK_TOOL : loadToolName }
-  // Only our copy of DSH's tool knows the skills of `dirs`.
+  // Only Skill Desk's copy of the `skill` tool can load skills from `dirs`.
   const tools = [searchTool(scope), loadTool(scope, ({ origin }) => keepsStockTool && (!keepsStockCatalog || origin !== 'dirs'))]
-  // An agent's own tool would hide another of its name without a word.
+  // A tool registered on an agent would silently hide another tool of the same name.
   const taken = tools.find(({ name }) => has(name) && !replaceTools.includes(name))
   if (taken) {
     throw new Refusal(

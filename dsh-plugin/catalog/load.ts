@@ -33,7 +33,7 @@ interface StockValue {
 }
 
 const ownTools = new WeakSet<object>()
-/** The calls of our load tool that are now waiting for `skill`. */
+/** The tokens of load tool calls that are waiting for the `skill` tool. */
 const forwarding = new Set<ToolExecution['token'] | undefined>()
 
 export function announcesItsLoads(tool: ToolDefinition | undefined): boolean {
@@ -41,8 +41,8 @@ export function announcesItsLoads(tool: ToolDefinition | undefined): boolean {
 }
 
 /**
- * A copy of DSH's `skill` tool. DSH sends its catalog only for its own object, while other plugins' guards and DSH Web's card go by
- * the name. The copy also loads what only we offer, and a file of a large library without waiting for DSH to read all the others.
+ * A copy of DSH's `skill` tool. DSH sends its catalog only for the original object, but other plugins' guards and DSH Web's card
+ * match by name. The copy also loads skills that only Skill Desk offers, and need not wait for DSH to read a large library.
  */
 export function copyOfStockTool(scope: ToolScope, stock: ToolDefinition): ToolDefinition {
   const copy: ToolDefinition = {
@@ -65,7 +65,7 @@ export function copyOfStockTool(scope: ToolScope, stock: ToolDefinition): ToolDe
   return copy
 }
 
-/** `forwards` says which skills it loads by calling `skill`, so that whatever guards or watches that tool sees the load. */
+/** `forwards` selects the skills to load through the `skill` tool, so that guards and listeners on that tool see the load. */
 export function loadTool(scope: ToolScope, forwards: (skill: OfferedSkill) => boolean): ToolDefinition {
   const { runtime } = scope
   const tool: ToolDefinition = {
@@ -104,7 +104,7 @@ async function callStockTool({ ctx, agent }: ToolScope, name: string, exec: RunC
   return { name, body: shown === asRendered ? content : shown, resourceBase }
 }
 
-/** A name that is not known yet is judged by the disk as it is now: the skill may be newer than DSH's watcher knows. */
+/** An unknown name causes a new scan, because DSH's watcher may not have noticed a new skill yet. */
 async function findExactly({ skills }: ToolScope, name: string, signal: AbortSignal): Promise<OfferedSkill | undefined> {
   const named = (skill: OfferedSkill): boolean => skill.name === name
   return (await skills.forStep(false, signal)).skills.find(named) ?? (await skills.reread(signal)).skills.find(named)
@@ -121,7 +121,7 @@ async function findSkill(scope: ToolScope, name: string, signal: AbortSignal): P
   throw new Refusal('not-found', `There is no skill "${name}". ${hint}`)
 }
 
-/** Reads the skill afresh from whoever answers for it, and refuses one that the model may no longer load. */
+/** Reads the skill again from its origin, and refuses if it is gone or the model may not load it. */
 async function readSkill(scope: ToolScope, wanted: OfferedSkill, signal: AbortSignal): Promise<LiveSkill> {
   const skill = wanted.origin === 'registry' ? await fromRegistry(scope, wanted, signal) : fromFile(wanted)
   if (!skill) throw new Refusal('not-found', `The skill "${wanted.name}" can no longer be loaded.`)

@@ -19,35 +19,35 @@ export const catalog: PluginPart = {
   mount(ctx, runtime) {
     const common: Common = { ctx, runtime, views: new SharedViews(runtime), changes: { registry: 0, any: 0 } }
     const { changes, views } = common
-    /** An agent that was left as it was has an entry without equipment. */
-    const fitted = new Map<string, { excluded: string[]; equipment: Equipment | undefined }>()
+    /** `equipment` is undefined for an agent that was left unchanged. */
+    const equipped = new Map<string, { excluded: string[]; equipment: Equipment | undefined }>()
 
     function withdraw(id: string): void {
-      runtime.guard('withdrawing the skill tools', () => fitted.get(id)?.equipment?.withdraw())
-      fitted.delete(id)
+      runtime.guard('withdrawing the skill tools', () => equipped.get(id)?.equipment?.withdraw())
+      equipped.delete(id)
     }
 
-    function refit(agent: Agent, excluded = fitted.get(agent.id)?.excluded ?? []): void {
+    function reequip(agent: Agent, excluded = equipped.get(agent.id)?.excluded ?? []): void {
       withdraw(agent.id)
       const { origin, parentSession = '' } = agent.session.header
-      const parent = origin === 'subagent' ? fitted.get(parentSession)?.equipment : undefined
-      fitted.set(agent.id, {
+      const parent = origin === 'subagent' ? equipped.get(parentSession)?.equipment : undefined
+      equipped.set(agent.id, {
         excluded,
         equipment: runtime.guard('adding the skill tools', () => equip(common, agent, excluded, parent)),
       })
     }
 
     const running = (): Agent[] => ctx.agents.list().filter(({ status }) => status === 'running')
-    for (const agent of running()) refit(agent)
-    // Not before its first message, so that its preset is settled and other plugins have had their turn with its tools.
+    for (const agent of running()) reequip(agent)
+    // Wait for the agent's first message. By then its preset is final and other plugins have set up its tools.
     ctx.on('agent/inbox/claimed', function ({ agent }) {
       const excluded = runtime.guard('reading excludedSkills', () => excludedSkills(ctx, this)) ?? []
-      if (fitted.get(agent.id)?.excluded.join() !== excluded.join()) refit(agent, excluded)
+      if (equipped.get(agent.id)?.excluded.join() !== excluded.join()) reequip(agent, excluded)
     })
     ctx.on('agent-preset/selected', (id) => withdraw(id))
     ctx.on('agent/disposed', ({ agent }) => withdraw(agent.id))
-    // What is registered on an agent outlives the plugin unless it is taken back.
-    ctx.effect(() => () => [...fitted.keys()].forEach(withdraw))
+    // Tools registered on an agent outlive the plugin unless they are removed.
+    ctx.effect(() => () => [...equipped.keys()].forEach(withdraw))
 
     ctx.on('skills/change', () => {
       changes.registry++
@@ -60,18 +60,18 @@ export const catalog: PluginPart = {
       views.forget()
       if (toolOptions === toolOptionsOf(runtime)) return
       toolOptions = toolOptionsOf(runtime)
-      for (const agent of ctx.agents.list()) if (fitted.has(agent.id)) refit(agent)
+      for (const agent of ctx.agents.list()) if (equipped.has(agent.id)) reequip(agent)
     })
 
     ctx.on(
       'agent/pre-step',
       async (step, next) => {
         const decision = await next()
-        const catalogMessage = fitted.get(step.agent.id)?.equipment?.catalogMessage
+        const catalogMessage = equipped.get(step.agent.id)?.equipment?.catalogMessage
         if (decision.kind !== 'enter' || !catalogMessage) return decision
-        // DSH would tell a session that once had its catalog that there are no skills any more.
+        // Drop DSH's catalog message. It would tell a session that once had DSH's catalog that no skills are left.
         const messages = decision.messages.filter(({ source }) => writerOf(source) !== 'skill-catalog')
-        // A turn with no message makes no request, and ours must not cause one.
+        // A turn with no message makes no model request, and the catalog must not cause one.
         if (step.step === 1 && messages.length === 0) return { ...decision, messages }
         const ours = await catalogMessage(step).catch((error: unknown) => {
           if (!step.signal.aborted) runtime.report('listing skills', error)

@@ -6,19 +6,19 @@ import { customRoot } from '../../core/library/skills/roots.ts'
 import { skillAt } from '../../core/library/skills/skill.ts'
 import type { Context } from '../dsh-versions/dsh-types.ts'
 
-/** A provider may be remote. Past this its skills are indexed by name and description alone. */
+/** A provider may be remote. After this wait, its skill is indexed by name and description only. */
 const BODY_WAIT_MS = 1000
 
 export interface Listing {
   skills: OfferedSkill[]
-  /** Those that a scan of the usual roots does not find. */
+  /** The skills that a scan of the usual roots does not find. */
   elsewhere: OfferedSkill[]
   /** Whether DSH reads, and so watches, its user root for this agent. */
   hasUserRoot: boolean
   complete: boolean
 }
 
-/** Summaries carry no path, but a file lets its analysis be cached across processes. */
+/** Finds a summary's file. Summaries have no path, and a path lets the skill's analysis be cached across processes. */
 function fileBeside(directory: string, name: string): OfferedSkill | undefined {
   const skill = [skillFileIn(directory), join(directory, `${name}.md`)]
     .map((path) => skillAt(path, customRoot(directory)))
@@ -26,7 +26,7 @@ function fileBeside(directory: string, name: string): OfferedSkill | undefined {
   return skill && offered('registry', skill)
 }
 
-/** What DSH's registry offers one agent. `scanned` is what we found in the usual roots, which saves looking for those files. */
+/** Lists what DSH's registry offers one agent. `scanned` holds the skills in the usual roots, whose files are already known. */
 export async function listRegistry(ctx: Context, lookup: SkillViewOptions, scanned: readonly OfferedSkill[]): Promise<Listing> {
   const { skills: summaries, complete } = await ctx.skills.snapshot(lookup)
   const known = new Map(scanned.map((skill) => [`${skill.name}\0${dirname(skill.path!)}`, skill]))

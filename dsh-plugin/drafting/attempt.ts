@@ -3,23 +3,23 @@ import type { DraftResult } from '../../core/features/learning/index.ts'
 import { noteProgress, type Progress, releaseRequest, type Request } from '../../core/library/activity/requests.ts'
 import { maskSecrets } from '../../core/text/secrets/mask.ts'
 import { launchOptions } from '../dsh-versions/index.ts'
-import { type DraftingAsk, runRequest, unaskedTurnOf } from './jobs.ts'
+import { automaticTurnIdOf, type DraftingAsk, runRequest } from './jobs.ts'
 import { type JobContext, ModelError, secretsOfJob } from './model.ts'
 
-/** The pauses after each try that found the model busy. A try that an exit or a crash cut short counts too. */
+/** The pause after each try that found the model busy. A try that was cut short by an exit or a crash also counts. */
 const PAUSES_MS = [5000, 30_000, 120_000]
 const MAX_TRIES = PAUSES_MS.length + 1
 export const LONGEST_PAUSE_MS = 10 * 60_000
 
 export type DraftingRequest = Request & { ask: DraftingAsk }
 
-/** `later` means that it was handed back, and `interrupted` that it is still claimed. */
+/** `later` means that the request was released for a retry. `interrupted` means that it is still claimed. */
 export type Attempt = 'ended' | 'later' | 'no-route' | 'interrupted'
 
-/** Tries a claimed request once, and logs what came of it. The try is on disk first, so that none is repeated without end. */
+/** Tries a claimed request once and logs the result. The try is counted on disk first, so crashes cannot repeat it forever. */
 export async function attempt(job: JobContext, { id, ask, tries = 0, lackedBy = [] }: DraftingRequest): Promise<Attempt> {
   const { desk } = job.runtime
-  const requestId = unaskedTurnOf(ask) === undefined ? id : undefined
+  const requestId = automaticTurnIdOf(ask) === undefined ? id : undefined
   const putOff = async (progress: Progress, result: DraftResult): Promise<void> => {
     await noteProgress(desk, id, progress)
     releaseRequest(desk, id)

@@ -1,5 +1,5 @@
-// A DSH that exits after its task cannot wait for every draft, and a call that it cuts short is paid for twice. It leaves such work to
-// a second DSH, started with the same profile and no task, which drafts what is waiting and exits.
+// A DSH that exits after its task cannot wait for all drafting, and an interrupted model call is paid for twice. So it starts a
+// background DSH with the same profile and no task, which handles the waiting requests and exits.
 import { spawn } from 'node:child_process'
 import * as z from 'zod/mini'
 import { type Desk, statePath } from '../../core/store/desk.ts'
@@ -9,9 +9,9 @@ import { dshCommand, launchOptions, type ShortLived, taskRowsOf } from '../dsh-v
 
 const FLAG = 'SKILL_DESK_BACKGROUND'
 const TOPIC = 'background'
-/** It takes no new request after this long. */
+/** The background DSH takes no new request after this long. */
 export const BACKGROUND_WORK_MS = 15 * 60_000
-/** It ends after this long even if Skill Desk was switched off meanwhile, and so never ran in it. */
+/** The background DSH exits after this long, even if Skill Desk was switched off meanwhile and never ran in it. */
 const LIFETIME_MS = 30 * 60_000
 
 const Status = z.strictObject({ profile: z.string() })
@@ -24,7 +24,7 @@ export function withdrawBackground(desk: Desk): void {
   withdrawStatus(desk, TOPIC)
 }
 
-/** Starts one, unless this profile has one running, and answers whether it did. That one looks for requests once more after it has withdrawn. */
+/** Returns whether it started a background DSH. One per profile is enough: it looks for requests again as it exits. */
 export function startBackground(desk: Desk, kind: ShortLived, onError: (error: Error) => void): boolean {
   const { profile, patches } = launchOptions()
   if (readStatuses(desk, TOPIC, Status).some((status) => status.profile === profile)) return false
@@ -41,7 +41,7 @@ export function startBackground(desk: Desk, kind: ShortLived, onError: (error: E
   const env = { ...process.env, [FLAG]: '1' }
   const child = spawn(command, args, { env, detached: true, stdio: 'ignore', windowsHide: true }).on('error', onError)
   child.unref()
-  // Said from here, so that no second one is started while it boots.
+  // The parent publishes the status, so that no second background DSH starts while this one boots.
   if (child.pid !== undefined) publishStatus(desk, TOPIC, { profile }, child.pid)
   return child.pid !== undefined
 }

@@ -7,10 +7,10 @@ const Completion = z.object({
   choices: z.array(z.object({ message: z.object({ content: z.nullish(z.string()) }), finish_reason: z.nullish(z.string()) })),
 })
 
-/** DeepSeek's servers think by default, and that can take the whole reply's tokens. Some others refuse a field that they do not know. */
+/** DeepSeek's servers think by default, which can use all the output tokens. Some other servers refuse this unknown field. */
 const WITHOUT_THINKING = { thinking: { type: 'disabled' } }
 const REFUSED_REQUEST = [400, 422]
-/** What servers call a reply that the model itself ended. */
+/** The finish reasons that servers use when the model ended the reply itself. */
 const FINISHED = ['stop', 'eos', 'eos_token', 'end_turn', 'stop_sequence']
 
 /** One call to an OpenAI-compatible server. It never rejects. */
@@ -33,7 +33,7 @@ export function askEndpoint(
         method: 'POST',
         headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
         body: JSON.stringify({ model, messages, max_tokens: call.maxTokens, stream: false, ...more }),
-        // The turn goes to the address that the user set, and to no other.
+        // The turn must be sent only to the address that the user configured.
         redirect: 'error',
         signal,
       }).catch((error: Error) => {

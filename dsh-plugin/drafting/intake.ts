@@ -13,29 +13,29 @@ import type { DraftQueue } from './queue.ts'
 import { SessionReader } from './session-reader.ts'
 import { asOneTurn, isUnattended, type Work } from './works.ts'
 
-/** What is followed of one live session. */
-interface Followed {
+/** The drafting state of one live session. */
+interface SessionState {
   session: Session
   reader: SessionReader
-  /** Work that is not over yet, and so not drafted from. */
+  /** Unfinished work, which cannot be drafted from yet. */
   open: Set<Work>
   openGoal: string | undefined
   route: Route | undefined
 }
 
-/** Saves each piece of work that qualifies, once it is over, and queues its draft. It logs why any other does not. */
+/** Saves each finished piece of work that qualifies and queues it for drafting. Logs why other work does not qualify. */
 export class Intake {
   private readonly ctx: Context
   private readonly runtime: Runtime
   private readonly queue: DraftQueue
-  private readonly sessions = new Map<Session, Followed>()
+  private readonly sessions = new Map<Session, SessionState>()
   /** The paths of the skills that each session has loaded, by name. */
   private readonly loads = new WeakMap<Session, Map<string, string | undefined>>()
-  /** Each session's last turn, from its end until it is taken in. */
+  /** Each session's last turn, from when it ends until the queue has processed it. */
   private readonly justEnded = new WeakMap<Session, Turn>()
   private readonly withActiveGoal = new WeakSet<Session>()
   private readonly runningChildren = new Set<string>()
-  /** The tool that such a turn defined and ran is captured as it is, which needs no model. */
+  /** Turns whose tool is captured directly. They are not drafted from, so they need no model call. */
   private readonly captured = new WeakSet<Turn>()
 
   constructor(ctx: Context, runtime: Runtime, queue: DraftQueue) {
@@ -53,12 +53,13 @@ export class Intake {
     ctx.on('subagent/start', ({ id }) => void this.runningChildren.add(id))
     ctx.on('subagent/end', ({ id }) => {
       this.runningChildren.delete(id)
-      for (const followed of this.sessions.values()) if (followed.open.size > 0) queue.admit(() => this.closeWhatIsOver(followed))
+      for (const followed of this.sessions.values())
+        if (followed.open.size > 0) queue.admit(() => this.closeFinishedWork(followed))
     })
     ctx.on('agent/disposed', ({ agent }) => queue.admit(() => this.leave(this.sessions.get(agent.session))))
   }
 
-  /** Whether the session may have more to do without being asked: a subagent will report, or a goal has more rounds. */
+  /** Whether the session may continue without a new prompt, because a subagent will report or a goal has more rounds. */
   mayGoOn(session: Session): boolean {
     return this.runningChildren.size > 0 || this.withActiveGoal.has(session)
   }
@@ -82,24 +83,24 @@ export class Intake {
       const work = await followed.reader.follow(turn, ranRecipe(session, turn.number), this.loads.get(session))
       followed.open.add(work)
       if (this.justEnded.get(session) === turn) this.justEnded.delete(session)
-      await this.closeWhatIsOver(followed)
+      await this.closeFinishedWork(followed)
       if (work.turns.length === 1) runtime.log({ ...place, outcome: 'work-goes-on' })
     })
   }
 
-  /** A goal can also end between two turns: the person clears it, or its last round has run. */
+  /** A goal can also end between turns, when the user clears it or after its last round. */
   private followGoal(session: Session, { id, isOver }: { id: string; isOver: boolean }, seq: number): void {
     this.withActiveGoal[isOver ? 'delete' : 'add'](session)
     const turn = this.runtime.turnsUnderWay.get(session)?.turn.number ?? Infinity
     this.queue.admit(async () => {
       const followed = await this.follow(session, turn, seq)
       followed.openGoal = isOver ? undefined : id
-      await this.closeWhatIsOver(followed)
+      await this.closeFinishedWork(followed)
     })
   }
 
-  /** A resumed or forked session has turns that this process did not see. Of those, only a goal's rounds still await their draft. */
-  private async follow(session: Session, nextTurn: number, nextSeq?: number): Promise<Followed> {
+  /** A resumed or forked session has turns that this process did not see. Only an open goal's rounds still need drafting. */
+  private async follow(session: Session, nextTurn: number, nextSeq?: number): Promise<SessionState> {
     const known = this.sessions.get(session)
     if (known) return known
     const reader = new SessionReader(this.runtime, session.id)
@@ -113,28 +114,28 @@ export class Intake {
     return followed
   }
 
-  /** No report will come any more. A goal can be resumed, and its rounds are then read from the log. */
-  private async leave(followed: Followed | undefined): Promise<void> {
+  /** Closes all work, since no more reports will come. An open goal is skipped: a resume reads its rounds from the log. */
+  private async leave(followed: SessionState | undefined): Promise<void> {
     if (!followed) return
     this.sessions.delete(followed.session)
     for (const work of followed.open) if (!hasOpenGoal(work, followed)) await this.close(work, followed)
   }
 
-  private async closeWhatIsOver(followed: Followed): Promise<void> {
+  private async closeFinishedWork(followed: SessionState): Promise<void> {
     for (const work of followed.open) if (this.isOver(work, followed)) await this.close(work, followed)
   }
 
-  private isOver(work: Work, followed: Followed): boolean {
+  private isOver(work: Work, followed: SessionState): boolean {
     const { session } = followed
     if (work.goalId === undefined && work.children.size === 0) return true
     if (hasOpenGoal(work, followed) || [...work.children].some((id) => this.runningChildren.has(id))) return false
-    // The turn that comes next may be its last report or round.
+    // The next turn may be this work's last report or round.
     const { nextTurn = [], nextStep = [] } = this.ctx.get('agents')?.get(session.id)?.inbox ?? {}
     const isReportWaiting = [...nextTurn, ...nextStep].some((message) => readIncoming(message).origin === 'report')
     return !isReportWaiting && !this.runtime.turnsUnderWay.has(session) && !this.justEnded.has(session)
   }
 
-  private async close(open: Work, { session, reader, route, open: stillOpen }: Followed): Promise<void> {
+  private async close(open: Work, { session, reader, route, open: stillOpen }: SessionState): Promise<void> {
     const { runtime, queue } = this
     stillOpen.delete(open)
     // A subagent may have loaded a recipe after the turn that started it had ended.
@@ -154,7 +155,7 @@ export class Intake {
   }
 }
 
-function hasOpenGoal({ goalId }: Work, { openGoal }: Followed): boolean {
+function hasOpenGoal({ goalId }: Work, { openGoal }: SessionState): boolean {
   return goalId !== undefined && goalId === openGoal
 }
 

@@ -30,8 +30,8 @@ export function isDraftingAsk(ask: Ask): ask is DraftingAsk {
   return ask.type === 'draft' || ask.type === 'revise' || ask.type === 'evolve'
 }
 
-/** The saved turn that a request drafts from without the person having asked. */
-export function unaskedTurnOf(ask: Ask): string | undefined {
+/** The id of the saved turn of an automatic drafting request, or `undefined` if the user made the request. */
+export function automaticTurnIdOf(ask: Ask): string | undefined {
   return ask.type === 'draft' ? ask.turnId : undefined
 }
 
@@ -45,11 +45,11 @@ export async function runRequest(job: JobContext, ask: DraftingAsk): Promise<Dra
     job.place = { skills: skills.map(({ name }) => name) }
     return draftEvolution(await drafterFor(job, undefined), { kind: ask.kind, skills, instruction: ask.instruction })
   }
-  // Two instructions in a row: the second applies to what the first gave.
+  // If an earlier request already revised the candidate, this instruction applies to that revision.
   const { id, name, evidence } =
     listPending(desk).find(({ earlier }) => earlier.includes(ask.candidateId)) ?? requirePending(desk, ask.candidateId)
   job.place = { skills: [name] }
-  // The turn goes along, so it goes to the model that has seen it already.
+  // The prompt includes the source turn, so use the model that has already seen that turn.
   const route = readSavedTurn(desk, evidence.find(({ turnId }) => turnId)?.turnId)?.route
   return reviseCandidate(await drafterFor(job, route), id, ask.instruction)
 }
@@ -57,7 +57,7 @@ export async function runRequest(job: JobContext, ask: DraftingAsk): Promise<Dra
 async function draftSaved(job: JobContext, turnId: string): Promise<DraftResult | undefined> {
   const { desk, options } = job.runtime
   const turn = readSavedTurn(desk, turnId)
-  // Either was purged, or a process died between filing the draft and ending its request.
+  // The turn was purged, or a process died after filing the candidate but before removing the request.
   if (!turn || (await isEvidence(desk, turnId))) return undefined
   job.place = placeOf(turn)
   return (

@@ -9,18 +9,17 @@ import type { Runtime } from '../runtime/runtime.ts'
 import { ancestryOf } from '../runtime/subagents.ts'
 import { askEndpoint } from './endpoint.ts'
 
-/** What one job knows of where it came from. */
 export interface JobContext {
   ctx: Context
   runtime: Runtime
   signal: AbortSignal
-  /** Throws where no call may begin any more. */
+  /** Throws if no new model call may start. */
   beforeCall(this: void): void
-  /** Whose daily allowance its calls count against. What the person asked for counts against none. */
+  /** The daily allowance that the job's calls count against. `asked` jobs count against none. */
   payer: 'asked' | 'attended' | 'unattended'
-  /** Goes on each of its lines in the activity log. */
+  /** Added to each of the job's lines in the activity log. */
   place: Pick<Activity, 'sessionId' | 'turn' | 'task' | 'skills'>
-  /** What the session gave away as secret, where this process has read it. The model's reply is masked with them too. */
+  /** The secrets that the session revealed, if this process has read them. They are also masked in the model's reply. */
   secrets: string[]
 }
 
@@ -39,14 +38,14 @@ export function knownSecrets({ endpoint }: Options): string[] {
   return key ? [key] : []
 }
 
-/** The job's own list, so that masking indexes it only once. */
+/** Returns the job's secrets plus the endpoint's key. The same array is reused, so masking indexes it only once. */
 export function secretsOfJob(job: JobContext): string[] {
   const missing = knownSecrets(job.runtime.options).filter((secret) => !job.secrets.includes(secret))
   if (missing.length > 0) job.secrets = [...missing, ...job.secrets]
   return job.secrets
 }
 
-/** Asks the `model` option's route, else the session's, else DSH's default; and the endpoint, where one is set, once that has failed. */
+/** Uses the `model` option, else the session's model, else DSH's default. Falls back to the endpoint, if set, on failure. */
 export async function drafterFor(job: JobContext, sessionRoute: Route | undefined): Promise<Drafter> {
   const { ctx, runtime, signal, beforeCall, payer, place } = job
   const { desk, options } = runtime
@@ -83,7 +82,7 @@ export async function drafterFor(job: JobContext, sessionRoute: Route | undefine
     ancestryOf: (sessionId) => ancestryOf(ctx, sessionId),
     async ask({ system, user, maxTokens }) {
       const reply = await call({ system, prompt: user, maxTokens, timeoutMs: options.timeoutMs, signal })
-      // The session's route worked in some DSH. One that the options name, or a default, may be set up in none.
+      // Only a session's route is known to work in some DSH and is worth waiting for. Any other route may be set up nowhere.
       if (reply.finish === 'no-route' && route !== sessionRoute) throw new Error(reply.message)
       if ('message' in reply) throw new ModelError(reply)
       return { text: reply.text, cutOff: reply.finish === 'max-tokens' }

@@ -1,7 +1,7 @@
 import { expireSavedTurns } from '../../core/features/learning/index.ts'
 import type { Context } from '../dsh-versions/dsh-types.ts'
 import { exitDsh, isHeadless, shortLivedKind } from '../dsh-versions/index.ts'
-import { learnWhichProvidersCount } from '../runtime/model-call.ts'
+import { trackProvidersWithoutUsage } from '../runtime/model-call.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import { isSubagent } from '../runtime/subagents.ts'
 import { BACKGROUND_WORK_MS, withdrawBackground } from './background.ts'
@@ -17,7 +17,7 @@ export const drafting: PluginPart = {
   needs: ['llm'],
   mount(ctx, runtime) {
     let shortLived: ShortLivedShare | undefined
-    // DSH may say what kind it is only after we are mounted.
+    // The kind of DSH may be known only after this part is mounted.
     const share = (): ShortLivedShare | undefined => {
       const kind = shortLived ? undefined : shortLivedKind(ctx)
       return (shortLived ??= kind && new ShortLivedShare(runtime, kind))
@@ -25,7 +25,7 @@ export const drafting: PluginPart = {
     const queue = new DraftQueue(ctx, runtime, () => share() ?? EVERYTHING)
     const intake = new Intake(ctx, runtime, queue)
     followRequests(ctx, runtime, queue)
-    learnWhichProvidersCount(ctx)
+    trackProvidersWithoutUsage(ctx)
     ctx.on('agent/status', ({ agent, status }) => {
       if (status !== 'idle' || !isHeadless(ctx) || isSubagent(agent.session.header) || intake.mayGoOn(agent.session)) return
       void runtime.guardAsync('waiting for a draft', () => share()?.holdExit(ctx, agent, queue))
@@ -44,7 +44,7 @@ export const drafting: PluginPart = {
   },
 }
 
-/** All that runs in a DSH which another has started in the background. */
+/** The only part that runs in a background DSH. */
 export const draftingInBackground: PluginPart = {
   name: 'drafting in the background',
   needs: ['llm'],

@@ -6,10 +6,10 @@ import { launchOptions, type Route } from '../dsh-versions/index.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { within } from '../runtime/within.ts'
 import { attempt, type DraftingRequest, failedWith, logResult, LONGEST_PAUSE_MS } from './attempt.ts'
-import { isDraftingAsk, unaskedTurnOf } from './jobs.ts'
+import { automaticTurnIdOf, isDraftingAsk } from './jobs.ts'
 import { drafterFor, type JobContext } from './model.ts'
 
-interface SkillUser {
+interface EvolutionScope {
   sessionId: string
   cwd: string | undefined
   route: Route | undefined
@@ -17,36 +17,36 @@ interface SkillUser {
 
 export interface Waiting {
   id: string
-  /** It comes from a turn of this process. */
+  /** Whether the request comes from a turn of this process. */
   isOwn: boolean
   dueInMs: number
-  /** This profile does not have its model. */
+  /** Whether this profile lacks the request's model. */
   lacksRoute: boolean
 }
 
-/** Which work a DSH does itself. That depends on how long it will live. */
+/** Decides which requests a DSH handles itself, which depends on how long it will run. */
 export interface Share {
   takes(request: Omit<Waiting, 'id'>): boolean
-  /** Is told, at each change, of the requests that it does not take and that another DSH of its profile could do. */
+  /** Called on each change with the requests that this DSH does not take and another DSH of the same profile could. */
   passOn?(requests: Waiting[]): void
 }
 
 const JUST_ENDED = { isOwn: true, dueInMs: 0, lacksRoute: false }
 
 /**
- * Works through the request files, one at a time, so that each draft sees the candidates of those before it.
- * A request stays on disk until its outcome is known, so whatever ends this process, another can finish it.
+ * Handles the request files one at a time, so that each request sees the candidates filed before it. A request stays on disk
+ * until its outcome is known, so another process can finish it if this one dies.
  */
 export class DraftQueue {
   private readonly ctx: Context
   private readonly runtime: Runtime
   private readonly share: () => Share
-  private readonly skillUsers = new Map<string, SkillUser>()
-  /** The requests of this process's turns, with their session's secrets. These are never written, so another process does without. */
+  private readonly evolutionScopes = new Map<string, EvolutionScope>()
+  /** The session secrets for each request from this process. They are never stored, so another process drafts without them. */
   private readonly own = new Map<string, string[]>()
-  /** Requests that have their outcome but are still on disk, as a read-only one leaves them. They are not paid for again. */
+  /** Finished requests whose files remain, for example on a read-only disk. They must not cause another model call. */
   private readonly done = new Set<string>()
-  /** Tried again after the next turn, by when the person may have set the route up. */
+  /** Requests whose model is missing. They are retried after the next turn, when the user may have set the model up. */
   private readonly withoutRoute = new Set<string>()
   private intake: Promise<unknown> = Promise.resolve()
   private work: Promise<unknown>
@@ -59,17 +59,17 @@ export class DraftQueue {
     this.ctx = ctx
     this.runtime = runtime
     this.share = share
-    // DSH mounts its model adapters beside us, in no fixed order.
+    // DSH may mount its model adapters after this plugin.
     this.work = runtime.guardAsync('waiting for DSH to start', () => ctx.get('loader')?.await())
   }
 
-  /** Runs `takeIn` after those before it and without waiting for any draft, then works on what it queued. */
-  admit(takeIn: () => Promise<void>): void {
-    this.intake = this.intake.then(() => this.runtime.guardAsync('saving a turn', takeIn))
+  /** Runs `task` after earlier `admit` calls, without waiting for drafting. Then handles the requests that it queued. */
+  admit(task: () => Promise<void>): void {
+    this.intake = this.intake.then(() => this.runtime.guardAsync('saving a turn', task))
     this.wake()
   }
 
-  /** Queues the draft of a turn that is masked already. */
+  /** Queues an already masked turn for drafting. */
   async add(turn: SavedTurn, secrets: string[], unattended: boolean): Promise<void> {
     const { desk } = this.runtime
     const ask = { type: 'draft', sessionId: turn.sessionId, turn: turn.turn, turnId: turn.id } as const
@@ -81,9 +81,9 @@ export class DraftQueue {
     else this.share().passOn?.([{ id, ...JUST_ENDED }])
   }
 
-  /** Once the requests are done, sees whether the skills of this session call for an evolution. */
-  lookForEvolutions(user: SkillUser): void {
-    if (this.share().takes(JUST_ENDED)) this.skillUsers.set(user.sessionId, user)
+  /** Schedules a check for suggested evolutions of this session's skills, to run after all requests. */
+  lookForEvolutions(scope: EvolutionScope): void {
+    if (this.share().takes(JUST_ENDED)) this.evolutionScopes.set(scope.sessionId, scope)
   }
 
   wake(): void {
@@ -91,12 +91,12 @@ export class DraftQueue {
     this.work = this.work.then(() => intake).then(() => this.runtime.guardAsync('drafting', () => this.drain()))
   }
 
-  /** Stops the call for a request that the person has cancelled, or Purge has erased. */
+  /** Aborts the current model call if the user cancelled its request or Purge erased it. */
   dropCancelled(): void {
     if (this.serving !== undefined && !this.isOnDisk(this.serving)) this.current.abort()
   }
 
-  /** Resolves once nothing is left that this process would do, now or after a pause. */
+  /** Resolves once nothing is left that this process would do, at once or after a pause. */
   async whenIdle(): Promise<void> {
     for (let work; work !== this.work;) {
       await (work = this.work)
@@ -104,7 +104,7 @@ export class DraftQueue {
     }
   }
 
-  /** Starts nothing more. The draft under way gets `graceMs`, and what is unfinished is left to the next process. */
+  /** Starts no more jobs. The current job gets `graceMs` to finish, and unfinished requests are left to the next process. */
   async stop(graceMs: number): Promise<void> {
     const wasStopped = this.stopped
     this.stopped = true
@@ -112,7 +112,7 @@ export class DraftQueue {
     await within(wasStopped ? 0 : graceMs, this.work)
     this.current.abort()
     await this.intake
-    this.runtime.guard('handing drafts on', () => this.handOn())
+    this.runtime.guard('handing drafts on', () => this.releaseClaims())
   }
 
   private async drain(): Promise<void> {
@@ -120,14 +120,14 @@ export class DraftQueue {
     this.pause?.end()
     while (!this.stopped && runtime.isOn('drafting')) {
       const request = this.claimNext()
-      const [user] = this.skillUsers.values()
+      const [scope] = this.evolutionScopes.values()
       if (request) await this.serve(request)
-      else if (user) await this.suggest(user)
+      else if (scope) await this.suggest(scope)
       else return
     }
   }
 
-  /** What the person asked for comes first. A request with our own process id was left by us, or by a dead process that had it. */
+  /** The user's requests come first. A claim with this process's id is taken over, even if a dead process made it. */
   private claimNext(): DraftingRequest | undefined {
     const { desk, options } = this.runtime
     const share = this.share()
@@ -137,7 +137,7 @@ export class DraftQueue {
       .filter(({ id, claimedBy = process.pid }) => claimedBy === process.pid && !this.withoutRoute.has(id))
       .map((request) => {
         const { id, ask, lackedBy = [] } = request
-        const isAsked = unaskedTurnOf(ask) === undefined
+        const isAsked = automaticTurnIdOf(ask) === undefined
         return { ...request, isAsked, isOwn: this.own.has(id), dueInMs: dueIn(request), lacksRoute: lackedBy.includes(profile) }
       })
       .filter(({ isAsked }) => isAsked || options.enabled)
@@ -168,7 +168,7 @@ export class DraftQueue {
     if (result !== 'ended' && this.isOnDisk(id)) return
     this.done.add(id)
     this.own.delete(id)
-    const turnId = unaskedTurnOf(ask)
+    const turnId = automaticTurnIdOf(ask)
     if (turnId !== undefined) await releaseSavedTurn(desk, turnId)
     removeRequest(desk, id)
     if (this.isOnDisk(id)) throw new Error(`The request ${id} could not be removed.`)
@@ -179,9 +179,9 @@ export class DraftQueue {
     return listRequests(this.runtime.desk).some((request) => request.id === id)
   }
 
-  private async suggest({ sessionId, cwd, route }: SkillUser): Promise<void> {
+  private async suggest({ sessionId, cwd, route }: EvolutionScope): Promise<void> {
     const { desk, options } = this.runtime
-    this.skillUsers.delete(sessionId)
+    this.evolutionScopes.delete(sessionId)
     if (!options.enabled) return
     const job = this.newJob('unattended')
     const result = await draftSuggested(await drafterFor(job, route), rootsOfSession(desk, options, sessionId, cwd)).catch(
@@ -192,7 +192,7 @@ export class DraftQueue {
 
   private newJob(payer: JobContext['payer'], secrets: string[] = []): JobContext {
     const current = (this.current = new AbortController())
-    // While DSH shuts down its model routes are already gone, so a call that would begin now is left to the next process.
+    // During shutdown DSH's model routes are already gone, so a new call is left to the next process.
     const beforeCall = (): void => {
       if (this.stopped) current.abort()
       current.signal.throwIfAborted()
@@ -200,7 +200,7 @@ export class DraftQueue {
     return { ctx: this.ctx, runtime: this.runtime, signal: current.signal, beforeCall, payer, place: {}, secrets }
   }
 
-  private handOn(): void {
+  private releaseClaims(): void {
     const { desk } = this.runtime
     for (const { id, ask, claimedBy } of listRequests(desk)) {
       if (claimedBy !== process.pid || !isDraftingAsk(ask) || this.done.has(id)) continue
@@ -210,7 +210,7 @@ export class DraftQueue {
   }
 }
 
-/** A time further off than any pause was set by a clock that was wrong. */
+/** A delay longer than any pause comes from a wrong clock, so it is ignored. */
 function dueIn({ notBefore }: DraftingRequest): number {
   const ms = notBefore === undefined ? 0 : Date.parse(notBefore) - Date.now()
   return ms > 0 && ms <= LONGEST_PAUSE_MS ? ms : 0

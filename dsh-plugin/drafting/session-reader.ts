@@ -15,22 +15,22 @@ const SHORT_REPLY_CHARS = 200
 const FOLLOW_UP =
   /^(?:(?:y|yes|yep|ok|okay|sure|no|nope|go (?:ahead|on)|do (?:it|that)|continue|proceed|try again|retry)\b|好|是的|对[，。的]|可以|行[，。]|继续|不对|不是|再试|重试)/i
 
-/** What is known of a piece of work beyond its events. */
-interface Circumstances {
+/** Facts about a piece of work that are not in its events. */
+interface ReadOptions {
   route: Route | undefined
-  /** What the whole session has given away. */
+  /** The secrets that the whole session has revealed. */
   secrets: string[]
   announced?: Announced | undefined
-  /** False where only its request is wanted, for the log. */
+  /** False if only the request is needed, for the activity log. */
   withSteps: boolean
 }
 
-/** Reads the turns of one session, oldest first, as drafting takes them. */
+/** Reads the turns of one session, oldest first, and prepares them for drafting. */
 export class SessionReader {
   private readonly setting: Pick<Runtime, 'desk' | 'options'>
   private readonly sessionId: string
   private readonly works = new Works()
-  /** A later turn may repeat them, so they are masked like secrets. */
+  /** The input values of recipes. A later turn may repeat them, so they are masked like secrets. */
   private readonly recipeValues = new Set<string>()
   /** What came just before each turn. */
   private readonly before = new WeakMap<Turn, { earlier: string[]; lastAnswer: string }>()
@@ -42,19 +42,19 @@ export class SessionReader {
     this.sessionId = sessionId
   }
 
-  /** Takes in the turns of a log, and answers their pieces of work. */
+  /** Adds the turns of a log, and returns their pieces of work. */
   async catchUp(turns: Turn[], ancestry: () => Promise<string[]>): Promise<Work[]> {
     const recipeTurns = await findRecipeTurns(this.setting, this.sessionId, turns, ancestry)
     return [...new Set(turns.map((turn) => this.add(turn, recipeTurns.has(turn))))]
   }
 
-  /** Takes in a turn that has just ended. `ranRecipe` is true where that is known already; its events are searched as well. */
+  /** Adds a turn that has just ended. If `ranRecipe` is false, the turn's events are still searched for a recipe. */
   async follow(turn: Turn, ranRecipe: boolean, announced?: Announced): Promise<Work> {
     const find = skillFinder(this.setting, { id: this.sessionId, cwd: turn.cwd }, announced)
     return this.add(turn, ranRecipe || (await showsRecipe(this.setting, turn, find)))
   }
 
-  /** Nothing of work that ran a recipe may be stored or sent, in this process or a later one. */
+  /** Marks work that ran a recipe. No part of it may be stored or sent, by this process or a later one. */
   keepPrivate(work: Work): void {
     work.ranRecipe = true
     this.lastRequests = []
@@ -62,15 +62,15 @@ export class SessionReader {
     for (const value of asking.flatMap(({ request }) => recipeValues(request))) this.recipeValues.add(value)
   }
 
-  /** Empties the work, so that no turn is drafted from twice, and answers what it held. */
+  /** Empties the work, so that no turn is drafted from twice, and returns a copy with the removed turns. */
   take(work: Work): Work {
     const taken = { ...work, turns: work.turns.splice(0) }
     work.request ??= asOneTurn(taken.turns).request
     return taken
   }
 
-  /** The work as one turn, masked and cut; `undefined` where it ran a recipe. */
-  async read(work: Work, { route, secrets, announced, withSteps }: Circumstances): Promise<SavedTurn | undefined> {
+  /** Returns the work as one masked and cut turn, or `undefined` if it ran a recipe. */
+  async read(work: Work, { route, secrets, announced, withSteps }: ReadOptions): Promise<SavedTurn | undefined> {
     const { setting, sessionId } = this
     const { desk, options } = setting
     if (work.ranRecipe) return void markRecipeTurns(desk, work.turns)

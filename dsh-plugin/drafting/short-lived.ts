@@ -7,16 +7,16 @@ import { within } from '../runtime/within.ts'
 import { startBackground } from './background.ts'
 import type { DraftQueue, Share, Waiting } from './queue.ts'
 
-/** A headless run sits out a pause of this length for a busy model, and leaves a longer one to the background. */
+/** A headless run waits this long for a busy model. It leaves longer pauses to the background DSH. */
 const LONGEST_OWN_PAUSE_MS = 10_000
-/** What DSH needs to exit comes out of the wait too. */
+/** The share of `headlessWaitMs` that is reserved for DSH's own exit. */
 const EXIT_MARGIN = 0.03
 const LONGEST_START_MS = 8000
 const QUICK_DRAFT_MS = 1500
 
 /**
- * The share of a DSH that exits after its task. A headless one drafts from its own turn, and waits for that. One that an SDK runs
- * drafts nothing itself, since the client kills it within seconds of its last prompt. All else goes to the background.
+ * The `Share` of a DSH that exits after its task. A headless DSH drafts from its own turn and waits for the result. A DSH run by
+ * an SDK drafts nothing, as the client kills it seconds after the last prompt. The background DSH does the rest.
  */
 export class ShortLivedShare implements Share {
   private readonly runtime: Runtime
@@ -46,7 +46,7 @@ export class ShortLivedShare implements Share {
     this.onRequestsChange()
   }
 
-  /** Headless DSH exits once its agent is idle, and maintenance is not idle. A new message or a signal ends the wait. */
+  /** Headless DSH exits when its agent is idle, so the wait runs as maintenance. A new message or a signal ends the wait. */
   holdExit(ctx: Context, agent: Agent, queue: DraftQueue): Promise<void> {
     return agent.runMaintenance(async (signal) => {
       const start = performance.now()
@@ -64,13 +64,13 @@ export class ShortLivedShare implements Share {
   }
 
   /**
-   * Resolves once the background DSH is at work. It needs this run's patch files to start, and a script may remove them at our exit.
-   * A request that needs no model, or a quick one, is then also done.
+   * Waits until the background DSH is working. It needs this run's patch files to start, and a script may delete them when this
+   * process exits. Then waits briefly, so that quick requests finish too.
    */
   private async followHandOver(): Promise<void> {
     const open = (): Request[] => listRequests(this.runtime.desk).filter(({ id }) => this.passedOn.has(id))
-    const until = (isSo: () => boolean): Promise<void> =>
-      new Promise((resolve) => (this.onRequestsChange = () => void (isSo() && resolve()))())
+    const until = (condition: () => boolean): Promise<void> =>
+      new Promise((resolve) => (this.onRequestsChange = () => void (condition() && resolve()))())
     await within(
       LONGEST_START_MS,
       until(() => open().length === 0 || open().some(({ claimedBy }) => claimedBy !== undefined)),

@@ -4,16 +4,16 @@ import type { Turn } from '../runtime/turns.ts'
 
 /** One piece of work: a task with its subagents' reports, or a goal with all its rounds. It is drafted from as a whole. */
 export interface Work {
-  /** What started its first turn. */
+  /** What started the first turn. */
   origin: Origin
   goalId: string | undefined
   /** The turns that have not been drafted from yet. */
   turns: Turn[]
-  /** The subagents that work for it. */
+  /** The ids of the subagents that belong to this work. */
   children: Set<string>
-  /** Its request, once it has been drafted from. A background job may report long after that. */
+  /** The original request, kept after drafting because a background job may report much later. */
   request?: string
-  /** Such work is never drafted from, and neither is what its subagents report. */
+  /** Work that ran a recipe is never drafted from. Neither are its subagents' reports. */
   ranRecipe?: boolean
 }
 
@@ -23,7 +23,7 @@ export class Works {
   private readonly byGoal = new Map<string | undefined, Work>()
   private latest: Work | undefined
 
-  /** Answers the work that the turn belongs to. */
+  /** Returns the work that the turn belongs to. */
   add(turn: Turn): Work {
     const reportedTo = turn.origin === 'report' ? (this.byChild.get(turn.reporter ?? '') ?? this.latest) : undefined
     const work = this.byGoal.get(turn.goalId) ?? reportedTo ?? newWork(turn)
@@ -37,7 +37,7 @@ export class Works {
     return (this.latest = work)
   }
 
-  /** A follow-up puts a subagent of an earlier task to work for this one. */
+  /** The known subagents whose ids appear in the turn's tool calls. A follow-up moves such a subagent to the current work. */
   private childrenAddressedIn({ steps }: Turn): string[] {
     const values = steps.flatMap((step) => (isRecord(step.arguments) ? Object.values(step.arguments) : []))
     return values.filter((value): value is string => typeof value === 'string' && this.byChild.has(value))
@@ -48,7 +48,7 @@ function newWork({ origin }: Turn): Work {
   return { origin, goalId: undefined, turns: [], children: new Set() }
 }
 
-/** The turns of a piece of work as one. A report is among its steps, so it is the request only where there is no other. */
+/** Joins the turns of a piece of work. Reports are already steps, so a report is the request only if there is no other. */
 export function asOneTurn(turns: Turn[]): Turn {
   const asking = turns.filter(({ origin }) => origin !== 'report')
   const all = <Key extends 'steps' | 'invoked' | 'picked'>(key: Key): Turn[Key] =>
@@ -66,14 +66,14 @@ export function asOneTurn(turns: Turn[]): Turn {
   }
 }
 
-/** The agent may go to another project for the work and come back at the end. */
+/** The folder with the most steps. The last folder can mislead: the agent may work in another project and then return. */
 function busiestFolder(steps: Turn['steps']): string | undefined {
   const counts = new Map<string | undefined, number>()
   for (const { cwd } of steps) counts.set(cwd, (counts.get(cwd) ?? 0) + 1)
   return [...counts].sort(([, a], [, b]) => a - b).at(-1)?.[0]
 }
 
-/** Whether nobody may have been there: a goal's rounds ran, or something other than a person started it. */
+/** Whether the user may have been absent: a goal's rounds ran, or something other than a person started the work. */
 export function isUnattended(turns: Turn[]): boolean {
   return turns[0]?.origin !== 'person' || turns.some(({ origin }) => origin === 'goal')
 }

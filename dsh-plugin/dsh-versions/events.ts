@@ -51,10 +51,7 @@ interface EventData extends Message {
   cleared?: { id?: string }
 }
 
-/**
- * Answers `undefined` for an event that says nothing about the turn, or is of a type that we do not know. No field is relied on:
- * one odd event must not make a whole session unreadable.
- */
+/** Returns `undefined` for an irrelevant or unknown event. Any field may be missing: one odd event must not break a session. */
 export function readEvent({ type, data: raw, surfaceOp }: RawEvent): TurnEvent | undefined {
   // Compaction writes shortened copies of earlier messages.
   if (typeof surfaceOp === 'object') return undefined
@@ -100,7 +97,7 @@ function readUserMessage(message: Message): TurnEvent | undefined {
   return { type: 'message', message: readIncoming(message) }
 }
 
-/** 0.1 wraps the result in a block of a user message; 0.2 has a message of the role `tool`. */
+/** DSH 0.1 wraps the result in a block of a user message. DSH 0.2 uses a message with the role `tool`. */
 function readToolResult(message: Message): TurnEvent {
   const result = message.role === 'tool' ? message : message.content?.[0]
   const callId = message.toolCallId ?? message.source?.callId ?? ''
@@ -113,7 +110,7 @@ function readGoalChange({ goal, cleared }: EventData): TurnEvent | undefined {
   return id ? { type: 'goal', id, isOver: goal?.phase !== 'active' && goal?.phase !== 'paused' } : undefined
 }
 
-/** The subagent that a tool's result says it has started. 0.1 has no event for that. */
+/** Reads the id of a started subagent from a tool result. DSH 0.1 has no event for starting one. */
 export function childStartedBy(result: string): string | undefined {
   return /^started subagent (\S+)/.exec(result)?.[1]
 }

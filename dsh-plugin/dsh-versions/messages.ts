@@ -6,10 +6,10 @@ import type { Session } from './dsh-types.ts'
 
 const MAX_SUMMARY_CHARS = 120
 
-/** What a message of ours carries. */
+/** What a Skill Desk message carries. */
 export type Purpose = 'catalog' | 'injection' | 'picker' | 'tool'
 
-/** Who or what a turn is for. Only a `person` types; `other` is a kind of message that we do not know. */
+/** What started a turn. Only `person` means typed input. `other` is an unknown kind of message. */
 export type Origin = 'person' | 'goal' | 'schedule' | 'report' | 'other'
 
 export interface Source {
@@ -32,7 +32,7 @@ export interface Incoming {
   origin: Origin | 'context'
   text: string
   goalId?: string | undefined
-  /** The subagent that reports. */
+  /** The id of the subagent that sent a report. */
   sender?: string | undefined
 }
 
@@ -47,10 +47,10 @@ const ORIGINS = new Map<string, Origin>([
   ['coordinator', 'report'],
   ['tool-jobs', 'report'],
 ])
-/** Where several messages enter a turn, the first of these is what it is for. */
+/** If a turn has several messages, its origin is the first of these that occurs. */
 const PRECEDENCE: Origin[] = ['person', 'goal', 'schedule', 'report', 'other']
 const CONTEXT_FORMS = ['instructions', 'catalog', 'snapshot', 'recall']
-/** DSH frames a goal's objective and a scheduled prompt with instructions of its own, and quotes them as JSON. */
+/** DSH wraps a goal's objective or a scheduled prompt in its own instructions, as a JSON string. This matches that string. */
 const QUOTED_REQUEST = /(?<=^Objective: |^reminder_prompt_json: |"reminder_prompt":)"(?:[^"\\\n]|\\["\\/bfnrt]|\\u[\da-f]{4})*"/gm
 
 /** The text blocks of a message's content. */
@@ -58,7 +58,7 @@ export function textOf(content: Content = []): string {
   return content.flatMap((block) => (block.type === 'text' ? (block.text ?? []) : [])).join('\n')
 }
 
-/** 0.1 gives most writers the kind `plugin` and names them beside it. The upgrade of such a session joins the two. */
+/** DSH 0.1 gives most messages the kind `plugin` plus a `plugin` name. Upgrading a session joins them as `plugin:<name>`. */
 export function writerOf(source: Source | undefined): string {
   return (source?.kind === 'plugin' ? source.plugin : source?.kind)?.replace(/^plugin:/, '') ?? ''
 }
@@ -75,7 +75,7 @@ export function readIncoming({ id, source, content }: { id?: string; source?: So
   return { id, origin, text, goalId: source?.goalId, sender: source?.senderSessionId }
 }
 
-/** Those of a turn's messages that are its request. */
+/** Selects the messages of a turn that make up its request. */
 export function requestAmong(messages: Incoming[]): { origin: Origin; parts: Incoming[]; text: string } {
   const origin = PRECEDENCE.find((each) => messages.some((message) => message.origin === each)) ?? 'other'
   const parts = messages.filter((message) => message.origin === origin)
@@ -85,7 +85,7 @@ export function requestAmong(messages: Incoming[]): { origin: Origin; parts: Inc
 /** How DSH Web may show a message: as one line, or as a list of skills. */
 type Display = { summary: string; entries?: { name: string; description: string }[] }
 
-/** A message of ours that enters `session`. DSH 0.2 refuses to upgrade an older log that holds a kind which it does not know. */
+/** Builds a message for `session`. DSH 0.2 refuses to upgrade an older log that holds an unknown message kind. */
 export function sessionMessage(session: Session, purpose: Purpose, text: string, { summary, entries }: Display): UserMessage {
   const notice = { kind: OWN_KIND_PREFIX + purpose, form: 'notice', summary: toLine(summary, MAX_SUMMARY_CHARS) }
   if (session.header.version < OWN_KINDS_SINCE) return userMessage(text, portableSource(notice))

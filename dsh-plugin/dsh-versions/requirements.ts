@@ -1,6 +1,6 @@
 import type { Context } from './dsh-types.ts'
 
-/** The methods that we call, by service. Where versions differ, `a|b` says that either will do. */
+/** The methods that the plugin calls, by service. `a|b` means that either is enough, because DSH versions differ. */
 const IN_EVERY_PROFILE = {
   agents: ['get', 'list'],
   sessions: ['get'],
@@ -20,11 +20,11 @@ const WHERE_PRESENT = {
   workingDirectory: ['get'],
 }
 
-/** Every turn that reaches the model has these. A listener for an event that DSH has dropped would simply never be called. */
+/** Every turn that reaches the model has these events. If DSH dropped one, its listeners would silently never run. */
 export const EVENTS_OF_A_TURN = ['agent/inbox/claimed', 'system-prompt/assemble', 'agent/pre-step'] as const
 export const LOGGED_IN_A_TURN = ['turn/start', 'user/message', 'turn/end']
 
-/** The services and methods that we need and this DSH lacks. */
+/** The services and methods that the plugin needs and this DSH lacks. */
 export function missingServices(ctx: Context): string[] {
   return Object.entries({ ...IN_EVERY_PROFILE, ...WHERE_PRESENT }).flatMap(([name, methods]) => {
     const service = ctx.get(name) as Record<string, unknown> | undefined

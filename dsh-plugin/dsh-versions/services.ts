@@ -8,24 +8,24 @@ import { isSameRealPath } from '../../core/store/paths.ts'
 import type { Agent, Context } from './dsh-types.ts'
 import { folderOf } from './sessions.ts'
 
-/** The options for `ctx.skills.list`, `.snapshot` and `.get`. Without them web finds nothing and calls that complete. */
+/** The options for `ctx.skills.list`, `.snapshot` and `.get`. Without them, DSH Web returns an empty list marked complete. */
 export function skillLookup(ctx: Context, agent: Agent, signal?: AbortSignal): SkillViewOptions {
   return { scope: agent, cwd: folderOf(ctx, agent.session), signal }
 }
 
-/** A skill's file as its root spells it, which is how our records know it. 0.2 gives the real path behind any link. */
+/** A skill's path through its root, as Skill Desk's records store it. DSH 0.2 gives the path with links resolved. */
 export function pathInRoot({ name, path, resourceBase }: SkillDefinition): string | undefined {
   if (path === undefined || resourceBase?.kind !== 'directory') return path
   const spellings = [SKILL_FILE, basename(path), `${name}.md`].map((file) => join(resourceBase.path, file))
   return spellings.find((each) => isSameRealPath(each, path)) ?? path
 }
 
-/** The agent's preset now. Headless has none. */
+/** The agent's current preset. Headless has none. */
 export function presetOf(ctx: Context, agent: Agent): string | undefined {
   return ctx.get('agentPresets')?.composedPreset(agent.ctx)
 }
 
-/** 0.2 calls the `code` preset `ptc`. */
+/** DSH 0.2 calls the `code` preset `ptc`. */
 export function isSamePreset(a: string, b: string): boolean {
   const current = (name: string): string => (name === 'code' ? 'ptc' : name)
   return current(a) === current(b)
@@ -34,8 +34,8 @@ export function isSamePreset(a: string, b: string): boolean {
 const SkillToolOptions = z.object({ excludedSkills: z.array(z.string()) })
 
 /**
- * The names that DSH's `skill` tool withholds from an agent. From 0.2.3 they are an option of that tool, which the registry does not
- * apply. Each preset has its own; `eventThis` is the `this` of one of the agent's events, and says which plugins are the agent's.
+ * The names that DSH's `skill` tool withholds from an agent. From DSH 0.2.3 this is an option of the tool, set per preset, and
+ * the registry ignores it. `eventThis` is the `this` of one of the agent's events, and identifies the agent's plugins.
  */
 export function excludedSkills(ctx: Context, eventThis: object): string[] {
   const reaches = (eventThis as Record<symbol, ((plugin: Context) => boolean) | undefined>)[Symbol.for('cordis.filter')]
@@ -70,11 +70,11 @@ export function onJobEnd(ctx: Context, listener: (id: string) => void): void {
   })
 }
 
-/** The status with which DSH Web's own API would refuse a request, if any. DSH checks no plugin's route. */
+/** The HTTP status with which DSH Web's own API would refuse this request, if any. DSH does not guard plugin routes. */
 export function rejectionOf(ctx: Context, request: IncomingMessage): number | undefined {
   const connection = ctx.get('connection') as { requestRejection?(request: IncomingMessage): number | undefined } | undefined
   if (connection?.requestRejection) return connection.requestRejection(request)
-  // Only 0.1 has this service, and no login. Any other DSH has a login that we cannot check just now.
+  // Only DSH 0.1 has this service, and it has no login. Any other DSH has a login that cannot be checked here, so refuse.
   const old = ctx.get('webRuntime') as { trustedHosts?: string[] } | undefined
   return old && isTrustedRequest(request.headers, old.trustedHosts ?? []) ? undefined : 403
 }
@@ -82,8 +82,8 @@ export function rejectionOf(ctx: Context, request: IncomingMessage): number | un
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/
 
 /**
- * DSH checks no plugin route, so any page could read ours. The Host must be loopback or one that DSH was told to trust,
- * which stops DNS rebinding, and an Origin must be that very host.
+ * DSH does not guard plugin routes, so any web page could read this one. The Host must be loopback or a host that DSH trusts,
+ * which stops DNS rebinding. An Origin header must name the same host.
  */
 function isTrustedRequest({ host, origin, 'sec-fetch-site': site }: IncomingHttpHeaders, trustedHosts: string[]): boolean {
   const target = parse(`http://${host ?? ''}`)

@@ -17,7 +17,7 @@ interface Persistence {
   ): Promise<{ header: SessionHeader; read(): Promise<{ events: readonly RawEvent[] }>; close(): Promise<void> }>
 }
 
-/** A session's log, live or not. Throws where DSH has no such session. */
+/** Reads the log of a live or ended session. Throws if DSH has no such session. */
 export async function readRecordedSession(ctx: Context, sessionId: string): Promise<RecordedSession> {
   const live = liveSession(ctx, sessionId)
   if (live) return { header: live.header, events: eventsOf(live) }
@@ -45,21 +45,21 @@ export function liveSession(ctx: Context, sessionId: string): Session | undefine
 }
 
 /**
- * The folder whose project skills the session gets. In 0.2 the agent can change it. This only reads it: the service's
- * `ensure` would also reset a folder that is out of reach for a moment.
+ * The folder whose project skills the session gets. In DSH 0.2 the agent can change it. This uses `get`, because the service's
+ * `ensure` would reset a folder that is briefly unreachable.
  */
 export function folderOf(ctx: Context, session: Session): string | undefined {
   const service = ctx.get('workingDirectory') as { get(session: Session): string } | undefined
   return service ? service.get(session) : session.header.cwd
 }
 
-/** The system prompt of the session's last request. 0.1 has it in the request's header, and 0.2 among the messages. */
+/** The system prompt of the session's last request. DSH 0.1 has it in the request header, and DSH 0.2 among the messages. */
 export function lastSystemPrompt(session: Session): string | undefined {
   const prompts = session.deriveMessages().flatMap(({ role, content }) => (role === 'system' ? textOf(content) : []))
   return prompts.findLast(Boolean) ?? session.requestHeader()?.system
 }
 
-/** Whether the history was compacted since the last request, which ends the provider's cache of it. */
+/** Whether the history was compacted since the last request. Compaction invalidates the provider's prompt cache. */
 export function isJustCompacted(session: Session): boolean {
   return (
     eventsOf(session).findLast(({ type }) => type === 'compaction/summary' || type === 'step/end')?.type === 'compaction/summary'

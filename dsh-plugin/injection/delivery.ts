@@ -1,5 +1,5 @@
-// A session's system prompt keeps the skills that it began with, since any change to it ends the provider's cache, and DSH 0.2
-// sends a changed prompt again in full. Each later change goes by a message that holds only what has changed.
+// A session's system prompt keeps the skills that it began with. Changing it would invalidate the provider's cache, and DSH 0.2
+// would send the whole prompt again. Later changes are sent as messages that hold only the difference.
 import type { Message, UserMessage } from '@deepseek-ai/dsh-llm'
 import {
   changeText,
@@ -19,14 +19,14 @@ export interface Delivery {
   section: string
 }
 
-/** By name, the text that last gave the model each skill that it has. */
+/** For each skill name that the model has, the text that last delivered the skill. */
 type Held = Map<string, string>
 
 export function sectionFor(injection: Injection, session: Session): string {
   const prompt = lastSystemPrompt(session)
   if (injection.mode === 'start-only') return isJustCompacted(session) ? '' : injectionIn(prompt ?? '')
   if (prompt !== undefined && !isJustCompacted(session)) return injectionIn(prompt)
-  // What a message already holds stays there, so that it is not sent twice.
+  // Leave out skills that a message already holds, so they are not sent twice.
   const held = heldIn('', session.deriveMessages())
   return injectionText(injectedSkills(injection).filter(({ name }) => !held.has(name)))
 }
@@ -59,8 +59,8 @@ export function namesHeldBy(session: Session): string[] | undefined {
 }
 
 /**
- * The history decides, so that a resumed or forked session is not told twice, and a compacted one is told again. Where DSH has sent
- * the system prompt again for a reason of its own, the section is the model's latest word on its skills.
+ * Reads the model's skills from the history, so a resumed or forked session does not get them twice and a compacted session gets
+ * them again. If DSH sent the system prompt again, its section overrides earlier messages.
  */
 function heldIn(section: string, history: readonly Message[]): Held {
   const told = history.flatMap((message) => {

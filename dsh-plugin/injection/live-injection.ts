@@ -11,7 +11,7 @@ import { folderOf } from '../dsh-versions/index.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { Registry } from './registry.ts'
 
-/** Resolves the selection for DSH's agents, and tells the editor what it found. */
+/** Resolves the selection for DSH's agents, and publishes the result for the editor. */
 export class LiveInjection {
   private readonly ctx: Context
   private readonly runtime: Runtime
@@ -25,7 +25,7 @@ export class LiveInjection {
     this.runtime = runtime
     this.resolver = new InjectionResolver(runtime.desk)
     this.registry = new Registry(ctx)
-    // The editor's Retry also comes this way, as a write of the same selection.
+    // The editor's Retry also triggers this listener, by writing the same selection again.
     runtime.onStateChange(ctx, 'selection.json', () => {
       this.resolver.retry()
       this.registry.forget()
@@ -33,7 +33,7 @@ export class LiveInjection {
     })
   }
 
-  /** Where the selection itself cannot be read, the agent keeps what it last had. */
+  /** If the selection cannot be read, the agent keeps its previous injection. */
   async forAgent(agent: Agent, signal?: AbortSignal): Promise<Injection | undefined> {
     const injection = await this.runtime.guardAsync('reading the selection', () => this.resolve(agent, signal))
     if (injection) this.last.set(agent, injection)

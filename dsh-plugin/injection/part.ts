@@ -6,7 +6,7 @@ import { type Delivery, messageFor, sectionFor } from './delivery.ts'
 import { LiveInjection } from './live-injection.ts'
 import { sectionTester, withSection } from './section.ts'
 
-/** Puts the selected skills before the model: in the system prompt where it can, else in a message. */
+/** Gives the selected skills to the model, in the system prompt if possible and otherwise in a message. */
 export const injection: PluginPart = {
   name: 'injection',
   needs: ['agents', 'systemPrompt'],
@@ -44,7 +44,7 @@ export const injection: PluginPart = {
 
     ctx.on('agent/pre-step', async ({ agent, step }, next) => {
       const decision = await next()
-      // A turn with no message makes no request, and ours must not cause one.
+      // A turn with no message makes no model request, and the injection must not cause one.
       if (decision.kind !== 'enter' || (step === 1 && decision.messages.length === 0)) return decision
       const ours = runtime.guard('injecting', () => message(agent))
       return ours ? { ...decision, messages: [ours, ...decision.messages] } : decision

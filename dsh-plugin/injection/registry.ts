@@ -6,13 +6,13 @@ import { isInside } from '../../core/store/paths.ts'
 import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import { skillLookup } from '../dsh-versions/index.ts'
 
-/** A provider that hangs must not hold the turn. */
+/** A provider that hangs must not block the turn. */
 const TIMEOUT_MS = 15_000
 
-/** Looks up selected skills that are in no root: those of other DSH plugins. */
+/** Looks up selected skills that are in no root, because other DSH plugins provide them. */
 export class Registry {
   private readonly ctx: Context
-  /** Proving that a name is absent sorts the whole catalog, so the proof is kept until the catalog changes. */
+  /** Names known to be absent, cached until the catalog changes. Checking for absence sorts the whole catalog, which is slow. */
   private absent = new WeakMap<Agent, Set<string>>()
 
   constructor(ctx: Context) {
@@ -28,7 +28,7 @@ export class Registry {
   async ask(name: string, agent: Agent | undefined, signal?: AbortSignal): Promise<Lookup> {
     const skills = this.ctx.get('skills')
     if (!skills) return { cause: 'incomplete' }
-    // Without an agent's scope, web finds nothing and calls that complete.
+    // Without an agent's scope, DSH Web returns an empty list marked complete.
     if (!agent) return { cause: 'no-session' }
     const absent = this.absent.get(agent) ?? new Set()
     this.absent.set(agent, absent)
@@ -54,7 +54,7 @@ export class Registry {
   }
 }
 
-/** A skill that holds the name only in this session or this workspace is not the one that the person chose for all. */
+/** Whether the skill belongs to this session or workspace only. The user's selection by name never means such a skill. */
 function isImpostor({ source, path }: SkillDefinition, cwd: string | undefined): boolean {
   if (source === 'session' || source.startsWith('project-')) return true
   return source !== 'bundled' && path !== undefined && cwd !== undefined && isInside(findProject(cwd), path)

@@ -14,8 +14,8 @@ export function withSection(assembly: PromptAssembly, text: string): PromptAssem
 }
 
 /**
- * Answers whether an agent's prompt takes a plugin's section. It does not under `minimal`, or any preset whose persona
- * is the whole prompt. DSH drops the section only after the last listener, so the way to know is a trial assembly.
+ * Returns a test of whether an agent's prompt accepts a plugin's section. It does not if the preset's persona is the whole
+ * prompt, as in `minimal`. DSH drops the section only after the last listener, so the test assembles a dummy prompt.
  */
 export function sectionTester(ctx: Context): (agent: Agent) => Promise<boolean> {
   const trials = new WeakSet<AssembleContext>()

@@ -8,7 +8,7 @@ import type { ShortlistedSkill } from './shortlist.ts'
 
 const MAX_REASON_CHARS = 300
 
-/** The reason and the confidence of a promotion are checked where it is proposed. */
+/** `filePromotion` checks the reason and the confidence of a promotion. */
 const Claim = z.object({ id: z.string(), reason: z.optional(z.unknown()), confidence: z.optional(z.unknown()) })
 const Reply = z.object({ load: z.nullish(z.array(Claim)), promote: z.nullish(z.array(Claim)) })
 
@@ -22,7 +22,7 @@ export interface Answer {
   claims: z.infer<typeof Claim>[]
 }
 
-/** Refuses the whole answer for any fault in it: a model that broke one rule is not trusted for the rest. */
+/** Refuses the whole answer if any part is invalid, because a model that broke one rule cannot be trusted on the rest. */
 export function readAnswer(text: string, offered: ReadonlyMap<string, ShortlistedSkill>): Answer {
   const reply = Reply.safeParse(jsonIn(text)).data
   if (!reply || (!reply.load && !reply.promote)) throw new Refusal('invalid', 'The answer was not the JSON that was asked for.')

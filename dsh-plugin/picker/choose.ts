@@ -37,7 +37,7 @@ export async function choose(ctx: Context, runtime: Runtime, choice: Choice): Pr
   }
 }
 
-/** The request becomes evidence, so this waits for the turn's end. */
+/** Waits for the turn's end, because the request is stored as evidence and must not belong to a recipe. */
 async function proposePromotions(ctx: Context, runtime: Runtime, choice: Choice, claims: Answer['claims']): Promise<void> {
   const { agent, turn, cwd, prompt } = choice
   if (!(await mayStore(ctx, runtime, agent))) return

@@ -23,7 +23,7 @@ export const picker: PluginPart = {
     const turnPicker = new TurnPicker(ctx, runtime)
     const unsent = new WeakMap<CurrentTurn, UserMessage[]>()
 
-    // Here and not at the step, so that a picked skill's tool is in the turn's first request.
+    // Pick during assembly, not at pre-step, so that a picked skill's tool is in the turn's first request.
     ctx.on('system-prompt/assemble', async (_assembly, { agent, signal }, next) => {
       const turn = agent && currentTurn(agent)
       if (agent && turn && !unsent.has(turn)) {
@@ -45,7 +45,7 @@ class TurnPicker {
   private readonly ctx: Context
   private readonly runtime: Runtime
   private readonly shortlist: Shortlist
-  /** For each agent, the message that last carried each picked skill. */
+  /** For each agent, the id of the message that last carried each picked skill. */
   private readonly sent = new WeakMap<Agent, Map<string, string>>()
 
   constructor(ctx: Context, runtime: Runtime) {
@@ -88,7 +88,7 @@ class TurnPicker {
     return messages
   }
 
-  /** The skills picked for earlier turns whose text no compaction has dropped. */
+  /** The skills picked in earlier turns that compaction has not dropped from the history. */
   private stillLoaded(agent: Agent): string[] {
     const sent = this.sent.get(agent)
     if (!sent) return []

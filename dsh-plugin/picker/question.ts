@@ -22,7 +22,7 @@ of the request, with no value copied from it.
 {"load": [{"id": "s1", "reason": "…"}], "promote": [{"id": "s2", "reason": "…", "confidence": 0.9}]}
 If nothing fits: {"load": [], "promote": []}`
 
-/** The request and each skill's metadata, masked. No body is in it. */
+/** The request and each skill's metadata, masked. Skill bodies are not included. */
 export function pickerQuestion(maskedRequest: string, offered: ReadonlyMap<string, ShortlistedSkill>): string {
   const line = (text: string): string => toLine(maskSecrets(text), CATALOG_DESCRIPTION_CHARS)
   const list = (loadable: boolean): object[] =>
@@ -34,7 +34,7 @@ export function pickerQuestion(maskedRequest: string, offered: ReadonlyMap<strin
   return JSON.stringify({ request: keepEnds(maskedRequest), loadable: list(true), otherSessions: list(false) }, undefined, 1)
 }
 
-/** What is asked stands before or after a long paste, seldom inside it. */
+/** Cuts the middle of a long request. The question is usually before or after a long paste, not inside it. */
 export function keepEnds(text: string): string {
   const half = MAX_REQUEST_CHARS / 2
   return text.length > MAX_REQUEST_CHARS ? `${text.slice(0, half)}\n[…]\n${text.slice(-half)}`.toWellFormed() : text

@@ -41,7 +41,7 @@ export class Shortlist {
     this.desk = runtime.desk
   }
 
-  /** By the id that the model is to call each. */
+  /** Returns the skills by the id that the prompt gives each one. */
   async find({ request, cwd, sessionIds, skip, withOtherSessions }: ShortlistRequest): Promise<Map<string, ShortlistedSkill>> {
     const { desk, options, scans } = this.runtime
     const marked = options.picker === true ? undefined : await this.markedSkills()
@@ -58,7 +58,7 @@ export class Shortlist {
 
     const skills = plausibleMatches(await this.indexOf(pool), request, skip, options)
       .flatMap(({ path, root }) => skillAt(path, root) ?? [])
-      // What the agent wrote itself, nobody has read: it does not step in.
+      // Never pick a skill that the agent wrote and nobody has reviewed.
       .filter(({ path, fields }) => fields?.modelInvocable && readRecord(desk, path).unreviewedSince === undefined)
     return new Map(skills.map((skill, rank) => [`s${rank + 1}`, { skill, isLoadable: !isOthers(skill.root) }]))
   }
@@ -73,7 +73,7 @@ export class Shortlist {
     return index
   }
 
-  /** With nothing marked, which is the default, this one stat is all that the picker costs a turn. */
+  /** The skills marked `loadWhenRelevant`. By default there are none, and the picker costs one stat per turn. */
   private async markedSkills(): Promise<Skill[]> {
     const stamp = folderStamp(statePath(this.desk, 'records'))
     if (!this.marked || this.marked.stamp !== stamp) {
@@ -84,7 +84,7 @@ export class Shortlist {
   }
 }
 
-/** A long body shares words with almost any request, so the name or the description, which is all that the model sees, must share one too. */
+/** A long body matches almost any request, so the name or description must match too. The model sees only those. */
 function plausibleMatches(index: SkillIndex<Skill>, request: string, skip: Set<string>, options: Options): Skill[] {
   const hits = searchSkills(index, request, { ...options, maxResults: MAX_SHORTLISTED + skip.size })
     .filter(({ name, match }) => match !== 'weak' && !skip.has(name))

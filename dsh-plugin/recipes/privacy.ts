@@ -1,4 +1,4 @@
-// A session is private once it has run a recipe. Any later text may repeat the inputs, so none that comes from its prompts is stored.
+// A session is private once it has run a recipe. Later text may repeat the inputs, so no text from its prompts is stored.
 import { runsAsRecipe } from '../../core/features/learning/index.ts'
 import { rootOfSkill } from '../../core/library/skills/locate.ts'
 import { skillAt } from '../../core/library/skills/skill.ts'
@@ -6,7 +6,7 @@ import { isRecipe } from '../../core/text/recipes/inputs.ts'
 import type { Agent, Context, Session } from '../dsh-versions/dsh-types.ts'
 import { currentTurn } from '../runtime/current-turn.ts'
 import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
-import { ancestryOf, busyHelpersOf, chainOf } from '../runtime/subagents.ts'
+import { ancestryOf, busySubagentsOf, withParents } from '../runtime/subagents.ts'
 import { readLogBefore } from '../runtime/turns.ts'
 import { findRecipeTurns } from './recipe-turns.ts'
 
@@ -14,9 +14,9 @@ import { findRecipeTurns } from './recipe-turns.ts'
 const recipeTurns = new WeakMap<Session, Set<number | undefined>>()
 const hadRecipeBefore = new WeakMap<Session, Promise<boolean>>()
 
-/** A subagent's inputs come from the turn that it works for, so that turn has run the recipe too. */
+/** Also marks the turns of the agent's parents, because a subagent's inputs come from them. */
 export function noteRecipe(ctx: Context, agent: Agent): void {
-  for (const each of chainOf(ctx, agent)) {
+  for (const each of withParents(ctx, agent)) {
     recipeTurns.set(each.session, new Set(recipeTurns.get(each.session)).add(currentTurn(each)?.number))
   }
 }
@@ -30,7 +30,7 @@ export function ranRecipe(session: Session, turn: number): boolean {
   return recipeTurns.get(session)?.has(turn) === true
 }
 
-/** As far as is known now: the model may yet load a recipe in the turn under way. */
+/** A false result is not final: the model may still load a recipe in the current turn. */
 export async function isPrivate(ctx: Context, runtime: Runtime, agent: Agent): Promise<boolean> {
   await currentTurn(agent)?.prompt
   const { session } = agent
@@ -40,14 +40,14 @@ export async function isPrivate(ctx: Context, runtime: Runtime, agent: Agent): P
   return answer
 }
 
-/** Waits for the end of the turn under way and of its subagents, and answers whether text that comes from its prompt may be stored. */
+/** Waits for the current turn and its subagents to end, then returns whether text from the prompt may be stored. */
 export async function mayStore(ctx: Context, runtime: Runtime, agent: Agent): Promise<boolean> {
   await runtime.endOfTurn(agent.session)
-  await Promise.all(busyHelpersOf(ctx, agent).map((helper) => helper.whenIdle()))
+  await Promise.all(busySubagentsOf(ctx, agent).map((subagent) => subagent.whenIdle()))
   return !(await isPrivate(ctx, runtime, agent))
 }
 
-/** Looks through the turns that this process did not follow: those before a resume or a fork. */
+/** Searches for a recipe in the turns that this process did not see, from before a resume or a fork. */
 async function searchLog(ctx: Context, runtime: Runtime, agent: Agent): Promise<boolean> {
   const { session } = agent
   const followedSince = currentTurn(agent)?.followedSince ?? Infinity

@@ -12,7 +12,7 @@ import type { Turn } from '../runtime/turns.ts'
 
 type Setting = Pick<Runtime, 'desk' | 'options'>
 
-/** Judges by the turn's own events. A `/name` counts even where DSH never got to load the skill, since the person has typed the values. */
+/** Uses only the turn's own events. A `/name` counts even if DSH never loaded the skill, as the user typed the values. */
 export async function showsRecipe({ desk, options }: Setting, turn: Turn, find: SkillFinder): Promise<boolean> {
   if (hasRecipeInputs(turn.request)) return true
   const named = await Promise.all(skillsNamedIn(turn.request).map(find))
@@ -22,7 +22,7 @@ export async function showsRecipe({ desk, options }: Setting, turn: Turn, find: 
   return false
 }
 
-/** A mark says what a turn's events cannot: that a subagent loaded a recipe, or that a skill since deleted was one. It holds in forks too. */
+/** A mark records what events cannot show: a subagent loaded a recipe, or a deleted skill was one. Forks share the mark. */
 export function markRecipeTurns(desk: Desk, turns: Turn[]): void {
   for (const { id } of turns) if (id !== undefined) writeState(desk, markPath(desk, id), {})
 }
@@ -32,8 +32,8 @@ function markPath(desk: Desk, turnId: string): string {
 }
 
 /**
- * Those of a log's turns that ran a recipe. A turn that release 0.1.0 followed has no mark, only a line in the activity log.
- * That has a fork's first turns under the sessions of its `ancestry`.
+ * Finds the turns of a log that ran a recipe. Turns recorded by release 0.1.0 have no mark, only a line in the activity log. The
+ * activity log lists a fork's first turns under the sessions in its `ancestry`.
  */
 export async function findRecipeTurns(
   setting: Setting,

@@ -8,16 +8,16 @@ import { skillLookup, textOf } from '../dsh-versions/index.ts'
 /** What a person typed for a turn, or added while it ran. */
 export interface Prompt {
   text: string
-  /** The skills that it names as `/name`. */
+  /** The skills that the text names as `/name`. */
   named: SkillDefinition[]
   runsRecipe: boolean
 }
 
 export interface CurrentTurn {
   number: number
-  /** The session's first turn in this process. */
+  /** The number of the session's first turn in this process. */
   followedSince: number
-  /** The latest one. A turn that DSH starts by itself has none. */
+  /** The latest prompt. A turn that DSH starts by itself has none. */
   prompt: Promise<Prompt> | undefined
 }
 
@@ -27,7 +27,7 @@ export function currentTurn(agent: Agent): CurrentTurn | undefined {
   return turns.get(agent)
 }
 
-/** Call for each message that a step claims. This is before the prompt is assembled, and before the session's log has it. */
+/** Call for each message that a step claims. At that point the prompt is not assembled and the message is not yet logged. */
 export function followPrompt(ctx: Context, agent: Agent, message: Message, number: number): Promise<Prompt> | undefined {
   const last = turns.get(agent)
   const turn = last?.number === number ? last : { number, followedSince: last?.followedSince ?? number, prompt: undefined }
@@ -37,7 +37,7 @@ export function followPrompt(ctx: Context, agent: Agent, message: Message, numbe
   return turn.prompt
 }
 
-/** It never rejects. Where a named skill cannot be looked up, it may have been a recipe. */
+/** Never rejects. If a named skill cannot be looked up, the prompt counts as a recipe, to be safe. */
 async function readPrompt(ctx: Context, agent: Agent, { content }: Message): Promise<Prompt> {
   try {
     const text = textOf(content)

@@ -2,7 +2,7 @@ import { prepareTurn, secretsOfTurn } from '../../core/features/learning/index.t
 import { secretsIn } from '../../core/text/secrets/mask-json.ts'
 import { maskExcerpt, maskSecrets } from '../../core/text/secrets/mask.ts'
 
-/** Work whose time grows with whatever a person pasted or a tool printed. */
+/** Jobs that can be slow, because their time grows with the size of pasted text or tool output. */
 export const MASKING_JOBS = { maskExcerpt, maskSecrets, prepareTurn, secretsIn, secretsOfTurn }
 
 export type MaskingJobs = typeof MASKING_JOBS

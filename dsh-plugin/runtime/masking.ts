@@ -3,7 +3,7 @@ import { setImmediate as nextTick } from 'node:timers/promises'
 import { SHARE_ENV, Worker } from 'node:worker_threads'
 import { type MaskingCall, type MaskingJobs, runMaskingCall } from './masking-jobs.ts'
 
-/** Up to this many characters take a few milliseconds, which is less than starting the thread. */
+/** Masking up to this many characters takes a few milliseconds, which is less than starting the thread. */
 const SMALL_CHARS = 12_000
 const IDLE_MS = 10_000
 
@@ -11,7 +11,7 @@ let thread: Worker | undefined
 let idleTimer: NodeJS.Timeout | undefined
 let queue: Promise<unknown> = Promise.resolve()
 
-/** Runs a masking job without holding up DSH's other sessions: a large one goes to a thread, which ends when it has no work. */
+/** Runs a masking job without blocking DSH's other sessions. Large jobs run in a worker thread, which ends when idle. */
 export async function mask<Job extends keyof MaskingJobs>(
   job: Job,
   ...args: Parameters<MaskingJobs[Job]>
@@ -35,7 +35,7 @@ function isSmall(value: unknown): boolean {
 function inThread(call: MaskingCall): Promise<unknown> {
   const result = queue.then(async () => {
     clearTimeout(idleTimer)
-    // DSH's own flags and preloads are of no use to the thread. It shares the variables, whose values are secrets to mask.
+    // The thread needs none of DSH's flags or preloads. It shares the environment, whose values include secrets to mask.
     const worker = (thread ??= new Worker(new URL('masking-thread.cjs', import.meta.url), { execArgv: [], env: SHARE_ENV }))
     worker.ref()
     worker.postMessage(call)

@@ -11,7 +11,7 @@ export interface ModelCall {
   signal?: AbortSignal | undefined
 }
 
-/** `busy` may pass, and `no-route` means that this DSH lacks the provider or its key. `aborted` is the caller's own signal. */
+/** `busy` is temporary. `no-route` means that this DSH lacks the provider or its key. `aborted` means that the caller aborted. */
 export interface ModelFailure {
   finish: 'error' | 'busy' | 'no-route' | 'aborted'
   message: string
@@ -23,7 +23,7 @@ export type ModelReply = { finish: 'stop' | 'max-tokens'; text: string } | Model
 
 export const UNFINISHED: ModelFailure = { finish: 'error', message: 'The reply broke off.' }
 
-/** Reasoning counts against `maxTokens`, and at DSH's default effort it can use them all. */
+/** The lowest reasoning efforts. Reasoning counts against `maxTokens`, and DSH's default effort can use them all. */
 const LEAST_EFFORTS = ['off', 'none', 'minimal', 'low']
 const NO_ROUTE_CODES = ['NO_ADAPTER', 'UNKNOWN_MODEL', 'MISSING_CREDENTIAL', 'ACCOUNT_SIGN_IN_REQUIRED']
 const BUSY_CODES = ['RATE_LIMIT', 'TRANSPORT']
@@ -31,12 +31,12 @@ const BUSY_STATUSES = [429, 502, 503, 504, 529]
 const BUSY_WORDS = /insufficient_system_resource|overloaded/i
 
 /**
- * DSH 0.1 reports a stream that ends without a finish reason as finished. Its last chunk also has the token count, so a reply without
- * one broke off, unless the provider is known never to count.
+ * DSH 0.1 reports a stream that ends without a finish reason as finished. The last chunk also carries the token count, so a reply
+ * without a count is incomplete, unless its provider is in this set of providers that never send one.
  */
 const providersWithoutUsage = new Set<string | undefined>()
 
-export function learnWhichProvidersCount(ctx: Context): void {
+export function trackProvidersWithoutUsage(ctx: Context): void {
   ctx.on('session/event', (_session, event) => void providersWithoutUsage.add(providerWithoutUsage(event)))
 }
 
@@ -55,7 +55,7 @@ export function askModel(ctx: Context, route: Route, call: ModelCall): Promise<M
   return withinLimits(call, async (signal) => {
     const llm = ctx.get('llm')
     if (!llm) return { finish: 'no-route', message: 'DSH has no model service.' }
-    // A route refuses an effort that it does not list. Where it has no list, the call itself says what is wrong.
+    // A route refuses an effort that it does not list. If the lookup fails, the call below reports the real error.
     const efforts = (await llm.resolveModelInfo(route.provider, route.model).catch(() => undefined))?.reasoning?.efforts ?? []
     const [least] = LEAST_EFFORTS.flatMap((wanted) => efforts.filter(({ id }) => id === wanted))
     const options: GenerateOptions = {
@@ -91,7 +91,7 @@ export function failureOf({ status, code, message, providerRetryAfterMs }: LlmFa
   }
 }
 
-/** Settles at the time-out or the abort even where `work` ignores its signal. */
+/** Settles on time-out or abort, even if `work` ignores its signal. */
 export async function withinLimits(
   { timeoutMs, signal }: Pick<ModelCall, 'timeoutMs' | 'signal'>,
   work: (signal: AbortSignal) => Promise<ModelReply>,

@@ -6,8 +6,8 @@ import type { Context } from '../dsh-versions/dsh-types.ts'
 import { profileFolder } from '../dsh-versions/index.ts'
 
 /**
- * Runs `start` for as long as Skill Desk is switched on on DSH Web's Plugins page, and puts Connect's copy on that page. Connect
- * cannot do that itself: the profile may not exist yet, and only a running DSH knows whether it has the page.
+ * Keeps `start` mounted while Skill Desk is enabled on DSH Web's Plugins page, and lists Connect's copy on that page. Connect
+ * cannot list it: the profile may not exist yet, and only a running DSH knows whether it has the page.
  */
 export function whileSwitchedOn(
   ctx: Context,

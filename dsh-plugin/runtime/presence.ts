@@ -6,7 +6,7 @@ import type { Context } from '../dsh-versions/dsh-types.ts'
 import { dshVersion, EVENTS_OF_A_TURN, isHeadless, LOGGED_IN_A_TURN, missingServices } from '../dsh-versions/index.ts'
 import type { PluginPart, Runtime } from './runtime.ts'
 
-/** Tells the editor that this DSH runs, which sessions are live in it, which options are wrong, and what it lacks. */
+/** Publishes for the editor that this DSH is running, with its live sessions, invalid options and missing APIs. */
 export const presence: PluginPart = {
   name: 'presence',
   needs: [],
@@ -42,9 +42,9 @@ export const presence: PluginPart = {
       })
     publish()
     watchHostApi(ctx, runtime, (missing) => {
-      const news = missing.filter((name) => !missingApis.has(name))
-      if (news.length > 0) runtime.log({ outcome: 'host-api-missing', detail: news.join(', ') })
-      for (const name of news) missingApis.add(name)
+      const added = missing.filter((name) => !missingApis.has(name))
+      if (added.length > 0) runtime.log({ outcome: 'host-api-missing', detail: added.join(', ') })
+      for (const name of added) missingApis.add(name)
       publish()
     })
     runtime.onStateChange(ctx, 'options.json', publish)
@@ -52,7 +52,7 @@ export const presence: PluginPart = {
       live.add(agent.id)
       publish()
     })
-    // The state folder may have been deleted meanwhile.
+    // Publish again on each turn, because the state folder may have been deleted.
     ctx.on('agent/status', ({ status }) => {
       if (status === 'running') publish()
     })
@@ -64,7 +64,7 @@ export const presence: PluginPart = {
   },
 }
 
-/** Calls `onMissing` with the services that DSH lacks once it has started, and with the events that its first answered turn lacked. */
+/** Calls `onMissing` with the services that DSH lacks after start-up, and the events missing from its first answered turn. */
 function watchHostApi(ctx: Context, runtime: Runtime, onMissing: (names: string[]) => void): void {
   let isActive = true
   ctx.effect(() => () => void (isActive = false))
@@ -74,7 +74,7 @@ function watchHostApi(ctx: Context, runtime: Runtime, onMissing: (names: string[
   })
 
   const seen = new Set<string>()
-  /** The agents whose turn began after we did. */
+  /** The agents whose turn began after the plugin started. */
   const followed = new WeakSet<object>()
   const listen = ctx.on.bind(ctx) as (name: string, listener: (...args: unknown[]) => unknown, prepend: true) => () => void
   const stops = [
@@ -92,7 +92,7 @@ function watchHostApi(ctx: Context, runtime: Runtime, onMissing: (names: string[
     ctx.on('session/event', (_session, { type }) => void seen.add(type)),
     ctx.on('agent/status', ({ agent, status }) => {
       if (status === 'running') return void followed.add(agent)
-      // DSH 0.1 logs no end for a turn that is cancelled during a request, so only one that was answered and not cut short is judged.
+      // Check only a turn that was answered without error. DSH 0.1 logs no end for a turn cancelled during a request.
       if (!followed.has(agent) || seen.has('agent/error')) return void seen.delete('agent/error')
       if (!seen.has('assistant/message') && seen.has('turn/start')) return
       onMissing([...EVENTS_OF_A_TURN, ...LOGGED_IN_A_TURN].filter((name) => !seen.has(name)))

@@ -22,10 +22,10 @@ export interface SkillLoad {
   name: string
   /** Absent for a skill that is not a file. */
   path: string | undefined
-  /** Only where DSH's registry gave the skill. */
+  /** Set only if the skill came from DSH's registry. */
   metadata?: Record<string, unknown> | undefined
   how: Exclude<Use['how'], 'injected'>
-  /** Why it was picked. It settles at the turn's end, when it is known whether it may be stored. */
+  /** The picker's reason. It resolves at the turn's end, to `undefined` if the reason must not be stored. */
   reason?: Promise<string | undefined>
 }
 
@@ -36,7 +36,7 @@ export interface PluginPart {
   mount(ctx: Context, runtime: Runtime): void
 }
 
-/** What the parts share: the state folder, the options, the log, and a way to hear of each other. */
+/** What the plugin's parts share: the state folder, the options, the activity log and events. */
 export class Runtime {
   readonly desk: Desk
   readonly scans = new Scans()
@@ -68,7 +68,7 @@ export class Runtime {
     })
   }
 
-  /** The options now. They change while DSH runs, so read them at each use. */
+  /** The current options. They change while DSH runs, so read them at each use. */
   get options(): Options {
     return this.resolved.values
   }
@@ -87,7 +87,7 @@ export class Runtime {
     subscribe(ctx, this.stateListeners, { area, listener })
   }
 
-  /** Calls `listener` after Skill Desk has changed a skill. Every such change is journaled, and a new candidate or request is not. */
+  /** Calls `listener` after Skill Desk changes a skill. It checks the journal, which new candidates and requests do not touch. */
   onLibraryChange(ctx: Context, listener: () => unknown): void {
     const journalStamp = (): bigint | undefined => folderStamp(statePath(this.desk, 'journal'))
     let known = journalStamp()
@@ -114,7 +114,7 @@ export class Runtime {
     })
   }
 
-  /** What the session's ended turns have given away as secret. */
+  /** The secrets revealed in the session's finished turns. */
   secretsOf(session: Session): Promise<string[]> {
     return this.secretsBefore(session, this.turnsUnderWay.get(session)?.turn.number ?? Infinity).all()
   }
@@ -133,7 +133,7 @@ export class Runtime {
     try {
       logActivity(this.desk, activity)
     } catch {
-      // With the log itself out of reach, there is nowhere left to say so.
+      // The log itself failed, so there is nowhere to report the error.
     }
   }
 
@@ -141,7 +141,7 @@ export class Runtime {
     this.log({ outcome: 'fault', detail: `${doing}: ${messageOf(error)}` })
   }
 
-  /** Runs `work` so that its fault goes to our log and never to DSH. Wrap every listener in this or `guardAsync`. */
+  /** Runs `work` and sends any error to the activity log, never to DSH. Wrap every listener in this or `guardAsync`. */
   guard<T>(doing: string, work: () => T): T | undefined {
     try {
       return work()

@@ -3,10 +3,10 @@ import { loadedSkills, scanLibrary } from '../../core/library/skills/scan.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import { folderStamp } from '../../core/store/files.ts'
 
-/** From this many skills, a scan is felt: DSH's takes about a millisecond a skill, and ours a two-hundredth of that. */
+/** From this many skills a scan causes a noticeable delay. DSH takes about 1 ms per skill, and Skill Desk 1/200 of that. */
 export const LARGE_LIBRARY = 200
 
-/** Spares the picker and the drafter a look at every file of a large library at every turn. Read a skill anew before using it. */
+/** Caches scans of large libraries for the picker and the drafter. Entries may be stale: read a skill again before using it. */
 export class Scans {
   private readonly byRoots = new Map<string, { stamp: string; skills: Skill[] }>()
   private changes = 0
@@ -23,7 +23,7 @@ export class Scans {
     return skills
   }
 
-  /** Call when a skill may have changed. One that comes or goes is noticed anyway. */
+  /** Call when a skill may have changed. Added and removed skills are noticed without this. */
   forget(): void {
     this.changes++
     this.byRoots.clear()

@@ -2,14 +2,14 @@ import { worthRemembering } from '../../core/text/secrets/mask.ts'
 import { mask } from './masking.ts'
 import type { Turn } from './turns.ts'
 
-/** What the turns of one session have given away as secret. A later turn may use it without its label. Never store it. */
+/** The secrets revealed in one session's turns. A later turn may repeat one without its label. Never store them. */
 export class SessionSecrets {
   private readonly unread: Turn[] = []
   private readonly earlier: () => Promise<Turn[]>
   private found: Promise<string[]> | undefined
   private lastAnswer = ''
 
-  /** `earlier` gives the turns before the first that is added. */
+  /** `earlier` returns the turns from before the first call of `add`. */
   constructor(earlier: () => Promise<Turn[]>) {
     this.earlier = earlier
   }
@@ -18,7 +18,7 @@ export class SessionSecrets {
     this.unread.push(turn)
   }
 
-  /** Each turn is searched once, when its secrets are first wanted. After a failure this always rejects, so nothing is stored unmasked. */
+  /** Searches each turn once, on demand. After one failure this always rejects, so nothing is stored unmasked. */
   all(): Promise<string[]> {
     const turns = this.unread.splice(0)
     const before = this.found ?? this.earlier().then((earlier) => this.search([], earlier))

@@ -8,7 +8,7 @@ import { type Skill, skillAt } from '../../core/library/skills/skill.ts'
 import type { Runtime } from './runtime.ts'
 import type { Step, Turn } from './turns.ts'
 
-/** The paths of the skills that a turn loaded, by name, where the plugin saw them load. */
+/** The paths of the skills that the plugin saw being loaded, by name. */
 export type Announced = ReadonlyMap<string, string | undefined>
 
 export type SkillFinder = (name: string) => Promise<Skill | undefined>
@@ -49,7 +49,7 @@ export function nameLoadedBy({ arguments: input, result }: Step): string {
   )
 }
 
-/** Loading or searching for a skill is not work, nor is a report, and `run_code` counts as the calls inside it. */
+/** Skill loads, skill searches and reports do not count. `run_code` counts as the calls inside it. */
 export function countToolCalls({ steps }: Turn, options: Options): number {
   return steps.filter(
     (step, index) =>

@@ -18,10 +18,10 @@ import type { Runtime } from './runtime.ts'
 
 export interface Step {
   tool: string
-  /** Parsed, or the model's own text where that was not JSON. */
+  /** The parsed JSON, or the model's raw text if it was not valid JSON. */
   arguments: unknown
   result: string
-  /** Also where no result came. A shell command that exits non-zero is not a failed call. */
+  /** Also true if no result came. A shell command that exits non-zero is not a failed call. */
   failed: boolean
   /** Called from inside `run_code`. */
   inCode: boolean
@@ -32,12 +32,12 @@ export interface Step {
 /** One turn, unmasked. */
 export interface Turn {
   number: number
-  /** The id of its request's message. A fork has the same, so it names the turn wherever that is copied. */
+  /** The id of the request's message. Forks copy this id, so it identifies the turn in every fork. */
   id?: string | undefined
   origin: Origin
-  /** What started it: all that the person typed during it, a goal's objective, a scheduled prompt or a report. */
+  /** Everything the user typed during the turn, or else a goal's objective, a scheduled prompt or a report. */
   request: string
-  /** Every other text that entered it. It is only searched for secrets. */
+  /** All other text that entered the turn. It is only searched for secrets. */
   context: string[]
   steps: Step[]
   /** The agent's last text. */
@@ -45,15 +45,15 @@ export interface Turn {
   /** The skills named as `/name`. */
   invoked: string[]
   picked: string[]
-  /** The subagents that it started. */
+  /** The subagents that the turn started. */
   children: string[]
-  /** The subagent whose report started it. */
+  /** The subagent whose report started the turn. */
   reporter?: string | undefined
-  /** The goal that it is a round of, or that it changed. */
+  /** The goal that the turn is a round of, or that the turn changed. */
   goalId?: string | undefined
-  /** The session's folder at its end. */
+  /** The session's folder at the end of the turn. */
   cwd?: string | undefined
-  /** DSH's reason: `completed`, `error`, `aborted` and so on. Absent while it runs, and for some cancelled turns. */
+  /** DSH's end reason, such as `completed` or `error`. Absent while the turn runs, and for some cancelled turns. */
   ending?: string | undefined
 }
 
@@ -131,8 +131,8 @@ function parseArguments(text: string): unknown {
 }
 
 /**
- * Follows the turns of every session, subagents' too, and returns those under way. `onEnd` is called once for each, inside DSH's
- * own event. DSH 0.1 leaves a turn without an end when it is cancelled during a model request; it then has no `ending`.
+ * Tracks the turns of every session, including subagents, and returns the running ones. `onEnd` is called once per turn, inside
+ * DSH's own event. In DSH 0.1, a turn that is cancelled during a model request has no end event, and so no `ending`.
  */
 export function followTurns(ctx: Context, runtime: Runtime, onEnd: (session: Session, turn: Turn) => void): TurnsUnderWay {
   const running = new WeakMap<Session, TurnInProgress>()
@@ -151,7 +151,7 @@ export function followTurns(ctx: Context, runtime: Runtime, onEnd: (session: Ses
       if (event.type === 'end') end(session)
     }
   }
-  // DSH starts the plugin anew whenever its row changes, also in the middle of a turn.
+  // DSH restarts the plugin when its row changes, even in the middle of a turn, so replay the events of running turns.
   runtime.guard('following a turn', () => {
     for (const { session, status } of ctx.get('agents')?.list() ?? []) {
       const events = status === 'running' ? eventsOf(session) : []
@@ -169,7 +169,7 @@ export function followTurns(ctx: Context, runtime: Runtime, onEnd: (session: Ses
 export interface Log {
   /** Oldest first. */
   turns: Turn[]
-  /** The one that it last used. */
+  /** The route that the session used last. */
   route: Route | undefined
   /** The goal that is not over yet. */
   openGoal: string | undefined

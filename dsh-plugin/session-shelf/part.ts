@@ -23,7 +23,7 @@ export const sessionShelf: PluginPart = {
     runtime.onStateChange(ctx, 'sessions', syncAll)
     ctx.on('agent/created', ({ agent }) => sync(agent))
     ctx.on('agent/disposed', ({ agent }) => void shelves.delete(agent))
-    // A skill that was kept a moment ago is there for the next request, though the watcher has not reported it yet.
+    // Sync before each request, because the watcher may not have reported a newly kept skill yet.
     ctx.on('agent/inbox/claimed', ({ agent }) => sync(agent))
     ctx.on(
       'agent/pre-step',

@@ -10,10 +10,10 @@ import { eventsOf, folderOf, titleIn } from '../dsh-versions/index.ts'
 import { isPrivate } from '../recipes/privacy.ts'
 import { mask } from '../runtime/masking.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { busyHelpersOf, isSubagent } from '../runtime/subagents.ts'
+import { busySubagentsOf, isSubagent } from '../runtime/subagents.ts'
 import { readLog } from '../runtime/turns.ts'
 
-/** A skill may be kept for a session long after its end, so the newest sessions are described even without a shelf. */
+/** How many sessions without a shelf keep their info. A skill may be kept for a session long after the session ended. */
 const MAX_WITHOUT_SHELF = 200
 
 /** Keeps what the editor's tree shows of each session: its title, its folder and when it was last used. */
@@ -25,8 +25,8 @@ export function keepSessionInfo(ctx: Context, runtime: Runtime): void {
     if (isSubagent(session.header)) return
     const agent = ctx.agents.get(session.id)
     const cwd = folderOf(ctx, session)
-    // A subagent may yet load a recipe. Its report starts another turn, at whose end that is known.
-    const isSettled = agent !== undefined && busyHelpersOf(ctx, agent).length === 0
+    // A busy subagent may still load a recipe, so the title waits for the turn that its report starts.
+    const isSettled = agent !== undefined && busySubagentsOf(ctx, agent).length === 0
     const isTitleDue = isSettled && (retitled.delete(session) || readSessionInfo(desk, session.id)?.title === undefined)
     const title = isTitleDue && !(await isPrivate(ctx, runtime, agent)) ? await maskedTitleOf(runtime, session) : undefined
     const known = readSessionInfo(desk, session.id)
@@ -42,17 +42,17 @@ export function keepSessionInfo(ctx: Context, runtime: Runtime): void {
   ctx.on('session/event', (session, event) => {
     if (titleIn(event) === undefined) return
     retitled.add(session)
-    // DSH makes the title from the prompt as the turn starts. Only at its end is it known that no recipe took its inputs from there.
+    // DSH makes the title from the prompt when the turn starts. Wait for the turn's end to know that no recipe ran.
     if (!runtime.turnsUnderWay.has(session)) void runtime.guardAsync('describing a session', () => save(session))
   })
 }
 
-/** A title may cut a secret short, or part it from its label. */
+/** A title may hold only part of a secret, or a secret without its label, so it is masked with the session's secrets. */
 async function maskedTitleOf(runtime: Runtime, session: Session): Promise<string | undefined> {
   const events = eventsOf(session)
   const title = events.map(titleIn).findLast(Boolean)
   if (!title) return undefined
-  // Of the requests, even a secret that is too plain to be masked in other turns.
+  // Search the requests again, to include secrets that are too plain to be masked in other turns.
   const requests = (await readLog({ header: session.header, events })).turns.map(({ request }) => request)
   const secrets = [...(await mask('secretsIn', requests)), ...(await runtime.secretsOf(session))]
   return withoutRunValues(await mask('maskExcerpt', title, secrets))

@@ -23,7 +23,7 @@ export class Shelf {
     this.roots = sessionIds.map((id) => sessionRoot(desk, id))
   }
 
-  /** Any change to the registry makes DSH read every root again for every agent, so an empty or unchanged shelf makes none. */
+  /** A registry change makes DSH read every root again for every agent, so an empty or unchanged shelf must not cause one. */
   sync(): void {
     const skills = loadedSkills(scanLibrarySync(this.roots))
     if (skills.length === this.skills.length && skills.every((skill, index) => skill === this.skills[index])) return
@@ -39,7 +39,7 @@ export class Shelf {
     })
   }
 
-  /** What is registered on an agent would outlive the plugin. */
+  /** A provider registered on an agent would otherwise outlive the plugin. */
   withdraw(): void {
     this.unregister?.()
   }

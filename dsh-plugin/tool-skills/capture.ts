@@ -12,7 +12,7 @@ import { ownerWithId, type Runner } from './run-package.ts'
 
 const RunArguments = z.object({ pluginId: z.string() })
 
-/** The last version that ran of each plugin that the turn started. One that the agent removed again was a probe. */
+/** The last version that ran of each plugin that the turn started. A plugin that the agent removed was only an experiment. */
 function packagesRun(runner: Runner, session: Session, { steps }: Turn): DefinedPackage[] {
   const started = new Set(
     steps
@@ -35,22 +35,16 @@ async function capture(
   defined: DefinedPackage,
 ): Promise<Omit<Activity, 'at'>> {
   const agent = ctx.agents.get(session.id)
-  // The code may have the inputs written into it.
+  // The code may contain a recipe's input values.
   if (!agent || (await isPrivate(ctx, runtime, agent))) {
     return { outcome: 'tool-not-captured', detail: 'The session ran a recipe, whose inputs are never stored.' }
   }
   const secrets = await runtime.secretsOf(session)
   const task = taskLine(await mask('maskSecrets', turn.request, secrets))
-  const evidence = {
-    at: new Date().toISOString(),
-    sessionId: session.id,
-    turn: turn.number,
-    task,
-    cwd: turn.cwd,
-  }
+  const evidence = { at: new Date().toISOString(), sessionId: session.id, turn: turn.number, task, cwd: turn.cwd }
   try {
     const { capturePackage } = await import('../../core/features/tool-skills/index.ts')
-    // Not the steps that define and run the package, which only repeat its code.
+    // Skip the steps that define and run the package, because they only repeat its code.
     const results = turn.steps.filter(({ tool }) => !tool.startsWith('cordis_')).map(({ result }) => result)
     const conversation = [turn.request, ...results].join('\n')
     const filing = await capturePackage(runtime.desk, defined, evidence, { knownSecrets: secrets, conversation })
@@ -62,7 +56,7 @@ async function capture(
   }
 }
 
-/** What is captured from a turn that has just ended. */
+/** The packages to capture from a turn that has just ended. */
 export function packagesToCapture(ctx: Context, runtime: Runtime, session: Session, turn: Turn): DefinedPackage[] {
   const runner = ctx.get('dynamicCordisRunner')
   const isWanted =
@@ -70,7 +64,7 @@ export function packagesToCapture(ctx: Context, runtime: Runtime, session: Sessi
   return runner && isWanted ? packagesRun(runner, session, turn) : []
 }
 
-/** Keeps, as candidates, the dynamic packages that the agent defined and ran. It calls no model. */
+/** Files the dynamic packages that the agent defined and ran as candidates. It calls no model. */
 export function captureTools(ctx: Context, runtime: Runtime): void {
   runtime.onTurnEnd(ctx, async (session, turn) => {
     for (const defined of packagesToCapture(ctx, runtime, session, turn)) {

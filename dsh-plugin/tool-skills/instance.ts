@@ -8,10 +8,10 @@ import type { Audience, Visibility } from './visibility.ts'
 export class Instance implements Audience {
   readonly sessions = new Set<string>()
   declared: string[] = []
-  /** The approved code that it was last asked to run. After a failed update `current` holds an earlier version. */
+  /** The approved code that should be running. After a failed update, `current` holds an earlier version. */
   wanted: SkillCode | undefined
   current: Package | undefined
-  /** Why `wanted` is not what runs. */
+  /** Why `wanted` is not running. */
   error: string | undefined
   skill: { id: string; name: string; path: string }
   private readonly visibility: Visibility
@@ -24,7 +24,7 @@ export class Instance implements Audience {
     this.visibility = visibility
   }
 
-  /** Runs `code` in place of what runs now. If it does not start, the first of `earlier` that does comes back. */
+  /** Replaces the running code with `code`. If `code` does not start, runs the first version in `earlier` that does. */
   async switchTo(runner: Runner, code: SkillCode, earlier: SkillCode[], agent: Agent | undefined): Promise<void> {
     this.wanted = code
     this.error = undefined
@@ -32,7 +32,7 @@ export class Instance implements Audience {
     await this.runFirstOf(runner, [code, ...earlier])
   }
 
-  /** A start with a browser half ends long after `switchTo`, and DSH's own panel can stop it. Answers whether a start has just ended. */
+  /** Syncs with the runner, and returns whether a start just ended. Browser code starts late, and DSH's panel can stop code. */
   async followRunner(runner: Runner): Promise<boolean> {
     const { current, wasAwaited } = this
     if (!current || current.isAwaited) return false

@@ -30,7 +30,7 @@ export const toolSkills: PluginPart = {
   },
 }
 
-/** The skill's text tells the model to call its tools, so the model is told when they are not there. */
+/** Starts a skill's code when the skill loads. If that fails the model is told, since the skill tells it to call the tools. */
 function startOnLoad(ctx: Context, runtime: Runtime, host: ToolHost): void {
   const notices = new WeakMap<Agent, string[]>()
   runtime.onSkillLoad(ctx, async ({ agent, name, path }) => {
@@ -52,7 +52,7 @@ function startOnLoad(ctx: Context, runtime: Runtime, host: ToolHost): void {
   )
 }
 
-/** DSH has listed a request's tools before a skill named or picked for it is loaded, so the request is assembled once more. */
+/** DSH lists a request's tools before a named or picked skill loads. If the tools then change, assemble the request again. */
 function offerInSameRequest(ctx: Context, runtime: Runtime, host: ToolHost, visibility: Visibility): void {
   const repeating = new WeakSet<Agent>()
   ctx.on(
@@ -73,7 +73,7 @@ function offerInSameRequest(ctx: Context, runtime: Runtime, host: ToolHost, visi
   )
 }
 
-/** Serves Start and Stop from the editor and the CLI. One DSH takes a start; a stop is for all that run the code. */
+/** Serves Start and Stop from the editor and the CLI. One DSH claims a start. Every DSH that runs the code obeys a stop. */
 async function serveRequests(ctx: Context, runtime: Runtime, host: ToolHost): Promise<void> {
   const { desk } = runtime
   for (const { id, ask } of listRequests(desk)) {

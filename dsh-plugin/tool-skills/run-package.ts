@@ -6,14 +6,14 @@ export type Runner = Context['dynamicCordisRunner']
 
 const START_TIMEOUT_MS = 10_000
 
-/** The runner asks an owner only for its id. Under one that is no session's, no agent can stop or change what it shares. */
+/** The runner reads only an owner's id. If the id belongs to no session, no agent can stop or change the shared code. */
 export function ownerWithId(id: string): Agent {
   return { id } as Agent
 }
 
 const DESK = ownerWithId('skill-desk')
 
-/** One version of a tool skill's code in DSH's runner. Each is a plugin of its own there, so one can be staged while another runs. */
+/** One version of a tool skill's code in DSH's runner. Each version is its own plugin, so it can be staged while another runs. */
 export class Package {
   readonly code: SkillCode
   readonly pluginId: ReturnType<Runner['define']>['pluginId']
@@ -23,7 +23,7 @@ export class Package {
 
   /** Compiles the code and runs none of it. Throws on a syntax error. */
   constructor(runner: Runner, name: string, code: SkillCode, agent: Agent | undefined) {
-    // DSH Web asks about a browser half in the owner's conversation.
+    // DSH Web asks for permission to run browser code in the owner's conversation, so the owner must be a real agent.
     const owner = code.client ? agent : DESK
     if (!owner) throw new Error('It has a browser half, so it starts only when a session loads the skill.')
     const { pluginId, packageId } = runner.define({
@@ -40,7 +40,7 @@ export class Package {
     this.owner = owner
   }
 
-  /** Whether DSH Web still has to allow or to load the browser half. The host half waits for the allowing too. */
+  /** Whether DSH Web has yet to allow or load plugin.client.js. plugin.js also waits for that permission. */
   get isAwaited(): boolean {
     return (
       this.code.client !== undefined &&
@@ -52,13 +52,13 @@ export class Package {
     return this.row?.activeRun !== undefined
   }
 
-  /** What DSH says of a start that went wrong in the browser, unless the person declined it. */
+  /** DSH's error for a start that failed in the browser. `undefined` if the user declined the start. */
   get error(): string | undefined {
     const run = this.row?.latestRun
     return run?.status === 'failed' ? run.error?.message : undefined
   }
 
-  /** Throws, and leaves nothing defined, unless the code now runs or waits for the browser. */
+  /** Throws, and leaves nothing defined, unless the code is running or waits for the browser. */
   async run(): Promise<void> {
     const running = this.runner.run(this.owner, this.pluginId, this.packageId, 'run')
     const timer = new AbortController()
@@ -67,7 +67,7 @@ export class Package {
     )
     if (result?.ok && result.waitingFor.length === 0) return
     if (!result) {
-      // The runner cannot end a start, so this one is removed whenever it ends by itself.
+      // The runner cannot cancel a start, so remove the package when the start finishes.
       running.then(() => this.remove()).catch(() => undefined)
       throw new Error(`It did not start within ${START_TIMEOUT_MS / 1000} seconds.`)
     }
@@ -85,8 +85,8 @@ export class Package {
 }
 
 /**
- * Stops the agent's own package of this very code, as still runs after its capture was accepted, and answers whose it was.
- * Two copies cannot register one tool.
+ * Stops the agent's own running package of the same code, and returns that agent's id. The package may still run after its
+ * candidate was accepted, and two copies cannot register the same tool.
  */
 export async function retireOriginal(runner: Runner, { host }: SkillCode): Promise<string | undefined> {
   for (const { pluginId, agentId, activeRun } of runner.inventory()) {

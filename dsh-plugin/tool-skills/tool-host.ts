@@ -53,7 +53,7 @@ export class ToolHost {
     )
   }
 
-  /** Starts a skill's code for an agent, or shares what runs. Answers why the agent did not get its tools, if it did not. */
+  /** Starts a skill's code for an agent, or shares the running copy. On failure, returns why the agent has no tools from it. */
   async start(name: string, path: string, agent?: Agent): Promise<string | undefined> {
     const { desk } = this.runtime
     const folder = ownFolderOf(path, rootOfSkill(desk, path))
@@ -87,7 +87,7 @@ export class ToolHost {
     if (instance) await this.enqueue(() => this.drop(instance))
   }
 
-  /** Brings what runs in line with the library, after an accept, an edit, an undo or a delete. With `agent`, only what its session loaded. */
+  /** Updates running code after an accept, edit, undo or delete. With `agent`, covers only the skills that its session loaded. */
   async reconcile(agent?: Agent): Promise<void> {
     const instances = [...this.instances.values()].filter(({ sessions }) => !agent || sessions.has(agent.id))
     if (instances.length === 0) return
@@ -115,7 +115,7 @@ export class ToolHost {
   private async switchTo(runner: Runner, instance: Instance, record: SkillRecord, code: SkillCode, agent?: Agent): Promise<void> {
     const author = await retireOriginal(runner, code)
     if (author !== undefined) instance.sessions.add(author)
-    // Only what the record still lists comes back, so undoing an approval ends that version for good.
+    // Fall back only to versions that the record lists, so a version whose approval was undone never runs again.
     const earlier = (record.earlierCode ?? []).flatMap((hashes) => storedCode(this.runtime.desk, hashes) ?? [])
     await instance.switchTo(runner, code, earlier, agent)
     this.settle(instance, agent)
@@ -145,7 +145,7 @@ export class ToolHost {
     if (this.instances.delete(instance.skill.id)) await this.suspend(instance)
   }
 
-  /** Stops the code but keeps its sessions, which get it back once the files are approved again. */
+  /** Stops the code but keeps its list of sessions. They get the tools back when the files are approved again. */
   private async suspend(instance: Instance): Promise<void> {
     if (!instance.wanted) return
     instance.wanted = undefined
@@ -166,8 +166,7 @@ export class ToolHost {
   private publish(): void {
     this.visibility.refresh()
     this.codeWatch.follow([...this.instances.values()].map(({ skill }) => dirname(skill.path)))
-    const running = [...this.instances.values()].flatMap((instance) => {
-      const { skill, current, sessions } = instance
+    const running = [...this.instances.values()].flatMap(({ skill, current, sessions }) => {
       if (!current) return []
       return { skillId: skill.id, sessions: [...sessions], awaitsBrowser: current.isAwaited }
     })

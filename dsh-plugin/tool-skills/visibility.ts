@@ -1,23 +1,23 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { chainOf } from '../runtime/subagents.ts'
+import { withParents } from '../runtime/subagents.ts'
 
 /** Who may see the tools that one skill's code registers. */
 export interface Audience {
   sessions: Set<string>
-  /** The tool names that its source spells out. */
+  /** The tool names that appear literally in the skill's source. */
   declared: string[]
 }
 
-/** A dynamic package's tools are process-wide. This hides each from every agent outside its audience, from the moment it is registered. */
+/** A dynamic package's tools are process-wide. This class hides each from agents outside its audience as it is registered. */
 export class Visibility {
   private readonly ctx: Context
   private readonly audiences = new Set<Audience>()
   private readonly starting = new AsyncLocalStorage<Audience>()
   private readonly owners = new Map<string, Audience>()
   private readonly restrictions = new Map<Agent, { denied: string; lift(): void }>()
-  /** The process-wide tools at the last look. Kept only once some code has started. */
+  /** The process-wide tools at the last check. Undefined until some skill's code has started. */
   private known: Set<string> | undefined
 
   constructor(ctx: Context, runtime: Runtime) {
@@ -61,16 +61,16 @@ export class Visibility {
     const removed = [...before].filter((name) => !now.has(name))
     for (const name of removed) this.owners.delete(name)
     for (const name of added) {
-      // Code with a browser half is started by DSH Web, outside `during`.
+      // DSH Web starts a skill that has browser code outside `during`, so its tools are matched by name.
       const owner = this.starting.getStore() ?? [...this.audiences].find(({ declared }) => declared.includes(name))
       if (owner) this.owners.set(name, owner)
     }
     if (added.length + removed.length > 0) this.refresh()
   }
 
-  /** A subagent works for its parent's session. */
+  /** A subagent sees the tools of its parent's session. */
   private admits({ sessions }: Audience, agent: Agent): boolean {
-    return chainOf(this.ctx, agent).some(({ id }) => sessions.has(id))
+    return withParents(this.ctx, agent).some(({ id }) => sessions.has(id))
   }
 
   private restrict(agent: Agent): void {

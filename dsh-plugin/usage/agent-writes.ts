@@ -16,35 +16,35 @@ import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import { folderOf, onJobEnd, runningJobsOf } from '../dsh-versions/index.ts'
 import { currentTurn } from '../runtime/current-turn.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { speaksOfSkills, wordsOf } from './call-words.ts'
+import { mentionsSkills, wordsOf } from './call-words.ts'
 import { type Change, Snapshot } from './snapshot.ts'
 
-/** DSH's tools that only read, or that wait for the person, a job or an agent whose own calls are watched. Any other may write. */
+/** Tools that only read, or only wait for the user, a job or an agent whose own calls are watched. Any other tool may write. */
 const NEVER_WRITES = new Set([
   ...['read', 'read_image', 'glob', 'grep', 'skill', 'web_search', 'web_fetch', 'todo_write'],
   ...['ask_user_question', 'exit_plan_mode', 'job_output', 'subagent', 'subagent_fork', 'workflow', 'ralph'],
   ...['working_directory', 'send_message'],
 ])
 
-/** A journal entry is dated as its change begins. */
+/** A journal entry is dated at the start of its change, so it can be this much older than the write. */
 const LONGEST_CHANGE_MS = 1000
 
-/** Marks a skill unreviewed when a file tool writes it, or when it changes during a tool call that speaks of skills. */
+/** Marks a skill unreviewed if a file tool writes it, or if it changes during a tool call that mentions skills. */
 export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
   const { desk } = runtime
   const snapshots = new WeakMap<object, Snapshot>()
   /** What to do when a background job ends, by its id. */
-  const lingering = new Map<string, () => Promise<void>>()
+  const afterJob = new Map<string, () => Promise<void>>()
 
   function takeSnapshot(call: ToolExecution, agent: Agent): Snapshot {
     const snapshot = new Snapshot(desk)
     snapshots.set(call, snapshot)
     const cwd = folderOf(ctx, agent.session)
-    // Wherever the agent has gone, the sandbox still lets it write where the session began.
+    // The sandbox lets the agent write in the session's first folder, even after the agent has changed folder.
     const inReach = [cwd, agent.session.header.cwd].flatMap((folder) => rootsOfSession(desk, runtime.options, agent.id, folder))
     const roots = [...new Map(inReach.map((root) => [root.path, root])).values()]
     const words = wordsOf(call, cwd)
-    if (!speaksOfSkills(words, roots)) return snapshot
+    if (!mentionsSkills(words, roots)) return snapshot
     const canWrite = sandboxOf(ctx, agent, words)
     for (const root of roots) runtime.guard('noticing a write', () => snapshot.addRoot(root, words, () => canWrite(root)))
     return snapshot
@@ -56,7 +56,7 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
       await runtime.guardAsync('recording a write by the agent', async () => {
         if (await recordAgentWrite(desk, path, before, agent.id)) skills.push(requireSkill(desk, path).name)
       })
-      // A clone may bring hundreds, and other sessions must not stand still meanwhile.
+      // A git clone may add hundreds of skills, and recording them must not block other sessions.
       await nextTick()
     }
     if (skills.length > 0) runtime.log({ outcome: 'agent-write', sessionId: agent.id, turn: currentTurn(agent)?.number, skills })
@@ -70,22 +70,22 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
     try {
       return await next()
     } finally {
-      // Also after a call that failed or was cancelled.
+      // A failed or cancelled call may also have written files.
       await runtime.guardAsync('noticing a write', async () => {
         if (!snapshot) return
         for (const { id, startedAt } of snapshot.hasRoots ? runningJobsOf(ctx, agent) : []) {
-          if (startedAt >= snapshot.takenAt) lingering.set(id, () => record(agent, snapshot))
+          if (startedAt >= snapshot.takenAt) afterJob.set(id, () => record(agent, snapshot))
         }
         await record(agent, snapshot)
       })
     }
   })
   onJobEnd(ctx, (id) => {
-    void runtime.guardAsync('noticing a write', () => lingering.get(id)?.())
-    lingering.delete(id)
+    void runtime.guardAsync('noticing a write', () => afterJob.get(id)?.())
+    afterJob.delete(id)
   })
 
-  /** DSH's file tools declare the very file, which may be behind a link or in another project. */
+  /** DSH's file tools declare the exact file, which may be behind a link or in another project. */
   async function addTarget<T>(target: FsTarget, call: object | undefined, next: () => T | Promise<T>): Promise<T> {
     runtime.guard('noticing a write', () => {
       // The key is the path with its links resolved.
@@ -97,12 +97,12 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
     })
     return next()
   }
-  // DSH's own listener answers without passing the event on.
+  // Prepend, because DSH's own listener does not pass the event on.
   ctx.on('fs/write-intent', addTarget, { prepend: true })
   ctx.on('fs/edit-intent', addTarget, { prepend: true })
 }
 
-/** Whether the call can write to a root, by the rules of DSH's sandbox. A call may ask to be let out of it. */
+/** Returns a test of whether DSH's sandbox lets the call write to a root. A call may ask to run outside the sandbox. */
 function sandboxOf(ctx: Context, { session }: Agent, words: Set<string>): (root: Root) => boolean {
   const policy = ctx.get('sandboxPolicy')?.resolve({ session })
   if (!policy || policy.mode === 'danger-full-access' || words.has('sandbox_permissions')) return () => true
@@ -110,10 +110,10 @@ function sandboxOf(ctx: Context, { session }: Agent, words: Set<string>): (root:
   return ({ path }) => open.some((folder) => isInside(realPathOf(folder), realPathOf(path)))
 }
 
-/** Leaves out what the journal has explained since `time`: an accept or an undo during the call, or a write by a call inside it. */
+/** Drops changes that the journal has recorded since `time`: an accept or undo during the call, or a nested call's write. */
 async function withoutJournaled(desk: Desk, changes: Change[], time: number): Promise<Change[]> {
   if (changes.length === 0) return []
-  // Under the lock, since a change reaches its files before the journal.
+  // Take the lock, because a change is written to its files before it is written to the journal.
   return transact(desk, () => {
     const latest = new Map<string, string | null>()
     for (const { at, skills } of readJournal(desk)) {

@@ -5,7 +5,7 @@ import { SKILL_FILE } from '../../core/library/skills/locate.ts'
 import type { Root } from '../../core/library/skills/roots.ts'
 
 const SCRIPT = /(?<![^\s"'=])[^\s"'=]{1,300}\.(?:sh|bash|zsh|ps1|py|rb|[cm]?[jt]s)\b/g
-/** A larger script is not read, and is taken to speak of skills. */
+/** A larger script is not read, and is assumed to mention skills. */
 const MAX_SCRIPT_BYTES = 100_000
 
 /** The words of a tool call's name and arguments, and of the scripts that they name. */
@@ -15,8 +15,8 @@ export function wordsOf({ name, arguments: given }: ToolExecution, cwd = '.'): S
   return new Set([text, ...scripts].join(' ').match(/[\p{L}\p{N}_.-]+/gu))
 }
 
-/** What changes during any other call, such as a test run or a checkout, is the person's own or their team's. */
-export function speaksOfSkills(words: Set<string>, roots: Root[]): boolean {
+/** Changes during a call that does not mention skills, such as a test run or a checkout, count as the user's or the team's. */
+export function mentionsSkills(words: Set<string>, roots: Root[]): boolean {
   return ['skill', 'skills', SKILL_FILE, ...roots.map(({ path }) => basename(path))].some((word) => words.has(word))
 }
 

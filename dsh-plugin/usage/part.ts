@@ -9,7 +9,7 @@ import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import { watchAgentWrites } from './agent-writes.ts'
 import { noteLoad } from './record.ts'
 
-/** Notices the skills that DSH itself loads or lets the agent write, and records every load. */
+/** Records every skill load, including DSH's own, and watches for skills that the agent writes. */
 export const usage: PluginPart = {
   name: 'usage',
   needs: ['agents'],
@@ -26,7 +26,7 @@ export const usage: PluginPart = {
           if ((await followPrompt(ctx, agent, message, turn))?.runsRecipe) noteRecipe(ctx, agent)
         }),
     )
-    // DSH loads a `/name` skill later in the step, but by then a tool that the skill carries would miss the request.
+    // Announce `/name` skills early. DSH loads them later in the step, too late for their tools to be in the request.
     ctx.on('system-prompt/assemble', async (_assembly, { agent }, next) => {
       await runtime.guardAsync('following /name', async () => {
         const prompt = agent && (await currentTurn(agent)?.prompt)
@@ -45,7 +45,7 @@ export const usage: PluginPart = {
 }
 
 async function announceNamed(ctx: Context, runtime: Runtime, agent: Agent, { named }: Prompt): Promise<void> {
-  // There `/name` is plain text.
+  // The `minimal` preset treats `/name` as plain text.
   if (presetOf(ctx, agent) === 'minimal') return
   for (const skill of named) await runtime.announceSkillLoad({ agent, name: skill.name, path: pathInRoot(skill), how: 'invoked' })
 }

@@ -13,7 +13,7 @@ interface UsedSkill {
 
 const recorded = new WeakMap<Pick<CurrentTurn, 'number'>, Set<string>>()
 
-/** A subagent has the same skills as the turn that it works for, which has been counted. */
+/** Subagents are skipped, because their parent's turn already counted the same skills. */
 export function noteInjected(runtime: Runtime, agent: Agent, skills: UsedSkill[]): void {
   if (!isSubagent(agent.session.header)) note(runtime, agent, 'injected', skills)
 }
@@ -23,8 +23,8 @@ export function noteLoad(runtime: Runtime, { agent, name, path, how, reason }: S
 }
 
 /**
- * Records each skill once a turn for each way of loading it. The request does not wait for the writes. The prompt is left to the
- * line that drafting logs at the turn's end: only then is it known that no recipe ran.
+ * Records each skill once per turn and way of loading, without delaying the request. The prompt is not logged here: drafting logs
+ * it at the turn's end, when it is known that no recipe ran.
  */
 function note(runtime: Runtime, agent: Agent, how: Use['how'], skills: UsedSkill[], reason?: SkillLoad['reason']): void {
   const turn = currentTurn(agent) ?? { number: 0 }

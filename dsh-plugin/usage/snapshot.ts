@@ -33,8 +33,8 @@ export class Snapshot {
   }
 
   /**
-   * A project's root is watched whole. So is any other that the call can write to, unless it is large: then its new skills are.
-   * Beyond that only the entries among the call's `words` are watched, since any other change there is the person's own.
+   * Watches every skill in a project root, and in any other writable root that is not large. In a large writable root it watches
+   * new skills. Otherwise it watches only the entries named in `words`, because any other change is the user's own.
    */
   addRoot(root: Root, words: Set<string>, isWritable: () => boolean): void {
     const entries = entriesOf(root)
@@ -49,7 +49,7 @@ export class Snapshot {
     if (text !== 'unreadable' && !this.files.has(path)) this.files.set(path, { root, text })
   }
 
-  /** The skills that were written since. One that was removed has nothing to review. */
+  /** The skills written since the snapshot. Removed skills are left out, because they have nothing to review. */
   changes(): Change[] {
     const files = new Map(this.files)
     for (const { root, entries, isWatched } of this.roots) {

@@ -8,7 +8,7 @@ const BELOW = 'conversation.composer.dock'
 /** The screen for a new session has no slot below its composer. */
 const ABOVE = 'conversation.input.dock'
 
-/** The little that we use of the React that DSH Web lends to its plugins. */
+/** The part of React that this file uses. DSH Web provides React to its plugins. */
 interface React {
   createElement(tag: unknown, props: object, ...children: unknown[]): unknown
   useState<T>(): [T | undefined, (value: T | undefined) => void]
@@ -25,7 +25,7 @@ interface ClientContext {
 
 declare const __ModuleLoader__: { load(module: { id: string; factory(require: (name: 'react') => React): object }): void }
 
-/** DSH's own tokens, so that the line sits with its statistics in either theme. */
+/** Uses DSH's CSS variables, so the line matches DSH's statistics in both themes. */
 const STYLE = {
   boxSizing: 'border-box',
   width: '100%',
@@ -52,7 +52,7 @@ function follow(sessionId: string, show: (line: ComposerLine | undefined) => voi
   let source: EventSource | undefined
   const connect = (): void => {
     source?.close()
-    // A browser allows a host only six connections, so a hidden tab gives its own back.
+    // A browser allows only six connections per host, so a hidden tab closes its connection.
     if (document.hidden) return
     source = new EventSource(`${LINE_ROUTE}?session=${encodeURIComponent(sessionId)}`)
     source.onmessage = ({ data }: MessageEvent<string>) => show(inPageLanguage((JSON.parse(data) as ServedLine).facts))

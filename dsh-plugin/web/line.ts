@@ -17,7 +17,7 @@ interface Conversation {
 export class Lines {
   private readonly desk: Desk
   private readonly resolver: InjectionResolver
-  /** By root. Finding them looks into every skill's folder, which must not happen at every turn. */
+  /** The tool skills of each root. They are cached, because finding them looks into every skill's folder. */
   private readonly toolSkills = new Map<string, Promise<Skill[]>>()
 
   constructor(desk: Desk) {
@@ -35,7 +35,7 @@ export class Lines {
     const toolSkills = await Promise.all(listRoots(desk, scope).map((root) => this.toolSkillsIn(root)))
     const facts = {
       mode: report.mode,
-      // Not their text, which is no business of the page.
+      // Leave out the skills' text, which the page does not need.
       skills: report.skills.map(({ name, state, cause, detail, isInjected, tokens, impostor }) => {
         return { name, state, cause, detail, isInjected, tokens, impostor }
       }),
@@ -47,7 +47,7 @@ export class Lines {
     return { ...composerLine(facts), facts }
   }
 
-  /** Call when a skill may have come or gone. */
+  /** Call when a skill may have been added or removed. */
   forget(): void {
     this.toolSkills.clear()
     this.resolver.retry()

@@ -74,14 +74,14 @@ export const web: PluginPart = {
     runtime.onStateChange(ctx, 'revision.json', () => feed.refresh())
     runtime.onStateChange(ctx, 'selection.json', reread)
     ctx.on('tools/change', () => feed.refresh())
-    // A turn may have found a skill of DSH's registry in another state.
+    // A skill from DSH's registry may have changed state during the turn.
     ctx.on('agent/status', ({ status }) => {
       if (status === 'idle') feed.refresh()
     })
   },
 }
 
-/** For a conversation that DSH shows from its log and has not resumed. */
+/** Reads the injected skills from the activity log, for a conversation that DSH shows but has not resumed. */
 function lastInjectedIn(desk: Desk, sessionId: string | undefined): string[] | undefined {
   const lines = sessionId === undefined ? [] : readActivity(desk).filter((line) => line.sessionId === sessionId)
   return lines.length > 0 ? (lines.findLast(({ outcome }) => outcome === 'injected')?.skills ?? []) : undefined

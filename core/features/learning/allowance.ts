@@ -1,4 +1,4 @@
-// Two limits hold for what nobody asked for: on the candidates filed in a day, and on the model calls made. A day is the user's own.
+// Drafting that the user did not request has two limits per local day: candidates filed and model calls made.
 import * as z from 'zod/mini'
 import { MAX_PENDING_CANDIDATES } from '../../base/limits.ts'
 import { t } from '../../base/messages.ts'
@@ -18,7 +18,7 @@ type Limits = Pick<Options, 'maxProposalsPerDay' | 'maxCallsPerDay'>
 const Calls = z.strictObject({ day: z.string(), all: z.int(), unattended: z.int() })
 type Calls = z.infer<typeof Calls>
 
-/** Why nothing may be drafted unasked just now, if anything. */
+/** Returns the reason why automatic drafting must wait, if there is one. */
 export async function findHold(desk: Desk, limits: Limits, unattended: boolean): Promise<DraftResult | undefined> {
   if (listPending(desk).length >= MAX_PENDING_CANDIDATES) return { outcome: 'queue-full' }
   const { maxProposalsPerDay } = limits
@@ -27,7 +27,7 @@ export async function findHold(desk: Desk, limits: Limits, unattended: boolean):
   return detail === undefined ? undefined : { outcome: 'allowance-spent', detail }
 }
 
-/** Gives the check for `Draft.admit`: under the lock, two processes cannot both take the day's last place. */
+/** Returns the check for `admit`. It runs under the lock, so two processes cannot both file the day's last candidate. */
 export async function allowanceCheck(desk: Desk, { maxProposalsPerDay }: Limits): Promise<() => void> {
   const known = await listCandidatesSince(desk, midnight())
   return () => {
@@ -36,7 +36,7 @@ export async function allowanceCheck(desk: Desk, { maxProposalsPerDay }: Limits)
   }
 }
 
-/** Counts a call before it is made, whatever comes of it, or refuses it. */
+/** Counts a model call before it is made, so failed calls count too. Refuses if the daily limit is reached. */
 export function spendCall(desk: Desk, limits: Limits, unattended: boolean): Promise<void> {
   return transact(desk, () => {
     const limit = reachedCallLimit(readCalls(desk), limits, unattended)
@@ -45,12 +45,12 @@ export function spendCall(desk: Desk, limits: Limits, unattended: boolean): Prom
   })
 }
 
-/** For a call that never left the machine. */
+/** Takes back the count for a call that was never sent. */
 export function refundCall(desk: Desk, unattended: boolean): Promise<void> {
   return transact(desk, () => count(desk, -1, unattended))
 }
 
-/** Unattended work gets half of the smaller limit in calls, so half of the calls and half of the candidates stay the person's. */
+/** Unattended work may make half as many calls as the smaller limit, which leaves half of both limits for the user. */
 function reachedCallLimit(calls: Calls, limits: Limits, unattended: boolean): string | undefined {
   const { maxProposalsPerDay, maxCallsPerDay = CALLS_FOR_EACH_CANDIDATE * maxProposalsPerDay } = limits
   const share = Math.floor(Math.min(maxProposalsPerDay, maxCallsPerDay) / 2)
@@ -74,7 +74,7 @@ function callsPath(desk: Desk): string {
   return statePath(desk, 'drafting', 'calls.json')
 }
 
-/** Only today's date counts, so a clock that was once ahead costs nothing once it is right. */
+/** Compares dates, so candidates dated in the future by a wrong clock do not count against today. */
 function countDraftedToday(candidates: Candidate[]): number {
   const today = new Date().toDateString()
   const counts = ({ origin, kind, createdAt }: Candidate): boolean =>

@@ -13,7 +13,7 @@ export type EvolutionKind = Extract<Ask, { type: 'evolve' }>['kind']
 const MAX_INSTRUCTION_CHARS = 4000
 const MAX_SOURCES = 8
 
-/** Asks DSH for a candidate from a session, live or recorded. Without `turn` it is the last one that did some work. */
+/** Asks DSH for a candidate from a live or recorded session. `turn` defaults to the last turn that did some work. */
 export async function requestDraft(desk: Desk, sessionId: string, turn?: number): Promise<Request> {
   if (!/^[^\p{Cc}]{1,200}$/u.test(sessionId.trim()))
     throw new Refusal('invalid', t('"{0}" is not a session id.', sessionId.slice(0, 200)))
@@ -27,7 +27,7 @@ export async function requestRevision(desk: Desk, candidateId: string, instructi
   return leaveOnce(desk, { type: 'revise', candidateId, instruction: cleanInstruction(instruction) })
 }
 
-/** Asks DSH to merge or compose the skills at `paths`, or to split or replace the one. */
+/** Asks DSH to merge, compose, split or replace the skills at `paths`. */
 export async function requestEvolution(desk: Desk, kind: EvolutionKind, paths: string[], instruction = ''): Promise<Request> {
   const skills = [...new Set(paths)].map((path) => requireSkill(desk, path))
   if (kind === 'split' && skills.length !== 1) throw new Refusal('invalid', t('Choose one skill to split.'))
@@ -47,9 +47,9 @@ function cleanInstruction(instruction: string): string {
   return maskSecrets(instruction.trim())
 }
 
-/** A second click does not pay for a second model call. */
+/** Reuses an identical waiting request, so a second click does not cause a second model call. */
 async function leaveOnce(desk: Desk, ask: Ask): Promise<Request> {
-  // A session may have had another turn since its draft began.
+  // A claimed drafting request is not reused, because the session may have had another turn since.
   const repeats = (request: Request): boolean =>
     isDeepStrictEqual(request.ask, ask) && (ask.type !== 'draft' || request.claimedBy === undefined)
   return listRequests(desk).find(repeats) ?? leaveRequest(desk, ask)

@@ -6,10 +6,10 @@ const ANSWER_CHARS = 4000
 const STEPS_CHARS = 24_000
 const FIRST_STEPS = 25
 const LAST_STEPS = 55
-/** What was run says more about a procedure than what it printed. */
+/** Inputs get more room than outputs, because a command says more about a procedure than its output does. */
 const LONGEST = { input: 3000, output: 1500, report: 6000 }
 
-/** Stands for the tool in a step that is a subagent's or a background job's report. No tool can have this name. */
+/** The tool name of a step that holds a subagent's or background job's report. No real tool can have this name. */
 export const REPORT = 'report received'
 
 export type TurnText = Pick<SavedTurn, 'earlier' | 'request' | 'steps' | 'omitted' | 'answer'>
@@ -33,7 +33,7 @@ export function cutTurn({ earlier, request, steps, answer }: TurnText): TurnText
   }
 }
 
-/** A report is all that is seen of a subagent's work. */
+/** A report gets more room, because it is the only record of a subagent's work. */
 function longestOutput({ tool }: SavedStep): number {
   return tool === REPORT ? LONGEST.report : LONGEST.output
 }

@@ -18,7 +18,7 @@ import {
   shownText,
   withoutSameCode,
 } from './drafter.ts'
-import { findSameChange, findSameSkill, type PastDraft, readPastDrafts } from './past-drafts.ts'
+import { findSameChange, findSameSkill, type PastCandidate, readPastCandidates } from './past-drafts.ts'
 import { evidenceOf } from './prepare-turn.ts'
 import { filePromotion, type PromotionClaim } from './promotion.ts'
 import type { Reply, Written, WrittenSkill } from './reply.ts'
@@ -27,23 +27,23 @@ import { gatherSurroundings, type KnownSkill, knownSkill, MAX_SHOWN_BYTES, type 
 import { turnPrompt, waitingUpdateOf } from './turn-prompt.ts'
 import { toolOnlyUrlsIn } from './urls.ts'
 
-/** From this likeness, writing another session's skill afresh says that this session needs it. */
+/** From this similarity, a new skill counts as a copy of another session's skill, which is proposed for promotion instead. */
 const SAME_PROCEDURE = 0.8
 
 interface Job {
   drafter: Drafter
   turn: SavedTurn
   around: Surroundings
-  /** By the person. Such a draft is held back by neither the allowance nor an old rejection. */
+  /** True if the user asked for this candidate. The daily allowance and earlier rejections then do not apply. */
   asked: boolean
 }
 
-/** Gives a turn to the model and files what comes of it. */
+/** Sends a turn to the model and files the resulting candidate, if any. */
 export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: boolean): Promise<DraftResult> {
   const job = { drafter, turn, asked, around: await gatherSurroundings(drafter, turn) }
   let reply = await ask(job)
   const unseen = reply.type === 'written' ? findTarget(job, reply) : undefined
-  if (unseen && wholeView(job, unseen) === undefined) {
+  if (unseen && findShownWhole(job, unseen) === undefined) {
     showWhole(job, unseen)
     reply = await ask(job, `The library already has "${unseen.name}" for this task. It is now shown in full: update it, or skip.`)
   }
@@ -81,14 +81,14 @@ function findParent(job: Job, { derivedFrom = '' }: Written): Skill | undefined 
   return skillNamed(job, derivedFrom) ?? job.around.otherSessions.get(derivedFrom)
 }
 
-/** The skill that the reply updates: the one of its name, or the one that it nearly copies. */
+/** The skill that the reply updates: a skill with the same name, or else a near-copy. */
 function findTarget(job: Job, reply: Written): Skill | undefined {
   const [written] = reply.skills
   if (findParent(job, reply)) return undefined
   return skillNamed(job, written.name) ?? nearCopies(job.around.library, written).find(({ nearCopy }) => nearCopy)?.skill
 }
 
-function wholeView({ around }: Job, { path }: Skill): KnownSkill | undefined {
+function findShownWhole({ around }: Job, { path }: Skill): KnownSkill | undefined {
   return around.known.find(({ skill, text }) => skill.path === path && text !== undefined)
 }
 
@@ -107,7 +107,7 @@ function originOf(turn: SavedTurn, bases: string[]): Origin {
 async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<DraftResult> {
   const { drafter, around, turn } = job
   const { name, path } = target
-  const view = wholeView(job, target)
+  const view = findShownWhole(job, target)
   if (view?.text === undefined)
     throw new Refusal('conflict', t('The draft would have changed {0}, which the model was not shown.', name))
   const waiting = waitingUpdateOf(around, view)
@@ -144,12 +144,12 @@ async function fileNew(job: Job, reply: Written): Promise<DraftResult> {
     kind: 'new',
     skills: [finishSkill(drafter, own, originOf(turn, []))],
     sources: parent ? [baseOf(parent)] : [],
-    // The queue is read again under the lock, since another DSH may have filed the same meanwhile.
-    findNearCopy: (pending) => findSameSkill(readPastDrafts(drafter.desk, pending), own)?.candidate,
+    // Checked again under the lock, because another DSH may have filed the same skill meanwhile.
+    findNearCopy: (pending) => findSameSkill(readPastCandidates(drafter.desk, pending), own)?.candidate,
   })
 }
 
-/** A derived skill never takes the name, and so the place, of its original or of any other skill. */
+/** Adds a number to the name if needed, so that the new skill does not replace its parent or any other skill. */
 function withFreeName(job: Job, skill: WrittenSkill, parent: Skill | undefined): WrittenSkill {
   let name = skill.name
   for (let number = 2; name === parent?.name || skillNamed(job, name); number++) name = `${skill.name}-${number}`
@@ -179,7 +179,7 @@ async function file(
   )
 }
 
-async function confirm({ drafter, turn }: Job, { candidate }: PastDraft, reason: string): Promise<DraftResult> {
+async function confirm({ drafter, turn }: Job, { candidate }: PastCandidate, reason: string): Promise<DraftResult> {
   const evidence = { ...evidenceOf(turn), note: reasonLine(drafter, reason) || undefined }
   return resultOf({ outcome: 'evidence', candidate: await addEvidence(drafter.desk, candidate.id, [evidence]) })
 }
@@ -188,6 +188,6 @@ function promote({ drafter, turn }: Job, claim: Omit<PromotionClaim, 'evidence' 
   return filePromotion(drafter.desk, { ...claim, evidence: evidenceOf(turn), ancestryOf: (id) => drafter.ancestryOf(id) })
 }
 
-function rejectedBefore({ name, candidate }: PastDraft): DraftResult {
+function rejectedBefore({ name, candidate }: PastCandidate): DraftResult {
   return { outcome: 'rejected-before', skills: [name], candidateId: candidate.id, detail: candidate.settled?.reason }
 }

@@ -8,8 +8,8 @@ import { parseSkill } from '../../text/front-matter/skill-file.ts'
 import { isRecipe, readInputs } from '../../text/recipes/inputs.ts'
 
 /**
- * Whether a turn runs a recipe when the model or the picker loads this skill. It does not where the drafter declared every input:
- * those only name what varied in an ordinary turn, and a skill that no later turn is drafted from could never improve.
+ * Whether loading this skill makes the turn a recipe turn. It does not if the drafter declared every input. Such inputs only name
+ * what varied in an ordinary turn. Recipe turns are never drafted from, so the skill could never improve.
  */
 export async function runsAsRecipe(desk: Desk, { path, fields }: Skill): Promise<boolean> {
   if (!isRecipe(fields?.metadata)) return false
@@ -32,8 +32,8 @@ function inputsIn(desk: Desk, hash: string): string[] {
 }
 
 /**
- * Whether the drafter put the input into this version. In a draft that the person edited or had revised it may be theirs,
- * and an import, a merge, a promotion or a copy only carries inputs over.
+ * Whether the drafter added the input in this version. If the user edited the candidate or had it revised, the input may be the
+ * user's. An import, a merge, a promotion or a copy only carries existing inputs over.
  */
 function isDraftersInput(desk: Desk, { hash, origin, candidateId = '' }: SkillVersion, name: string): boolean {
   const candidate = origin === 'accept' ? findCandidate(desk, candidateId) : undefined

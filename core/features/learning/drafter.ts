@@ -24,15 +24,15 @@ export interface Prompt {
   maxTokens: number
 }
 
-/** What drafting needs of the process that it runs in. */
+/** What drafting needs from the process that runs it. */
 export interface Drafter {
   desk: Desk
   options: Options
   knownSecrets: string[]
   signal?: AbortSignal
-  /** Throws where the model cannot be reached. */
+  /** Throws if the model cannot be reached. */
   ask(prompt: Prompt): Promise<{ text: string; cutOff: boolean }>
-  /** The skills that DSH loads from the roots. One may have changed since. */
+  /** The skills that DSH loads from the roots. The list may be cached, so a skill may be out of date. */
   skillsIn(roots: Root[]): Promise<Skill[]>
   ancestryOf(sessionId: string): Promise<string[]>
 }
@@ -40,7 +40,7 @@ export interface Drafter {
 /** The line for the activity log. */
 export type DraftResult = Pick<Activity, 'outcome' | 'detail' | 'skills' | 'candidateId'>
 
-/** Asks the model, and once more, with the reason, where its reply cannot be used. `check` throws `BadReply` for more reasons. */
+/** Asks the model. If the reply is unusable, retries once and tells the model why. `check` may also throw `BadReply`. */
 export async function consult(
   drafter: Drafter,
   prompt: Prompt,
@@ -70,7 +70,7 @@ export async function consult(
   }
 }
 
-/** A name without a Latin letter is repaired into `skill-` and a digest, which says nothing. It is worth the one retry. */
+/** A name without a Latin letter is repaired to `skill-<digest>`, which means nothing, so the reply is worth a retry. */
 function withOwnNames(reply: Reply, text: string): Reply {
   const isDigest = ({ name }: WrittenSkill): boolean =>
     /^skill-[a-z\d]+$/.test(name) && !text.toLowerCase().includes(name.slice('skill-'.length))
@@ -92,16 +92,16 @@ export function shownText({ knownSecrets }: Drafter, text: string): string {
 
 /** What a skill was drafted from. */
 export interface Origin {
-  /** The texts that it changes. */
+  /** The existing texts that the new skill changes. */
   bases: string[]
-  /** All that the model was shown of a conversation. */
+  /** The conversation text that the model was shown. */
   conversation: string
-  /** What the person asked for. A value in it is meant to be in the skill. */
+  /** The user's instruction. Values in it belong in the skill, so they do not become placeholders. */
   instruction?: string | undefined
   cwd?: string | undefined
 }
 
-/** Makes the model's skill fit to store: it keeps what its bases held, and takes no secret and no value of one run. */
+/** Prepares the model's skill for storage: removes secrets and values of one run, but keeps what its bases already held. */
 export function finishSkill(
   { knownSecrets }: Drafter,
   skill: WrittenSkill,
@@ -119,7 +119,7 @@ export function finishSkill(
   return { name: parsed.fields.name, text, resources, placeholders: placeholders.names }
 }
 
-/** Code that the model only repeated is no change, and must not ask for a new approval. */
+/** Drops code that the model repeated unchanged, so that it does not need a new approval. */
 export function withoutSameCode(drafter: Drafter, skill: WrittenSkill, code: string | undefined): WrittenSkill {
   return code !== undefined && isSameText(skill.code ?? '', shownText(drafter, code)) ? { ...skill, code: undefined } : skill
 }
@@ -128,7 +128,7 @@ export function renamed(skill: WrittenSkill, name: string): WrittenSkill {
   return { ...skill, name, text: setField(skill.text, 'name', name) }
 }
 
-/** The model's own words, fit to store. */
+/** The model's reason as one line, without secrets or values of one run. */
 export function reasonLine({ knownSecrets }: Drafter, reason: string): string {
   return toLine(withoutRunValues(maskSecrets(reason, knownSecrets)), MAX_REASON_CHARS)
 }

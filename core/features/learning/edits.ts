@@ -14,7 +14,7 @@ export const EDIT_FORM = `EDIT: <skill name>
 <the lines that take their place>
 >>>>>>> END`
 
-/** `undefined` where a block is left open. */
+/** Returns `undefined` if an edit block is not closed. */
 export function readEdits(reply: string): Edit[] | undefined {
   const edits = [...reply.matchAll(EDIT)].map(([, find = '', replacement = '']) => ({
     find: find.replace(/\n$/, ''),

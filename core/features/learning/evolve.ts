@@ -38,7 +38,7 @@ instruction says. Keep every fact that still holds, and the name unless it no lo
 stay as they are: do not copy their steps, but say which to load by name, in what order, and what passes from one to the next.`,
 }
 
-const KEEPING = `Carry over front matter keys such as disable-model-invocation, user-invocable and metadata, taking the stricter \
+const CARRY_OVER_RULES = `Carry over front matter keys such as disable-model-invocation, user-invocable and metadata, taking the stricter \
 where they differ. Keep the skills' language, and every mention of their files, which move with them.`
 
 const ANSWER = `# Your answer
@@ -52,7 +52,7 @@ export interface Evolution {
   kind: EvolutionKind
   skills: Skill[]
   instruction?: string | undefined
-  /** Set where their use calls for it, and the person did not ask. */
+  /** Set if the evolution was suggested by how the skills are used, not requested by the user. */
   grounds?: { reason: string; evidence: Evidence[] }
 }
 
@@ -67,7 +67,7 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
   const tag = tagsFor([bases, grounds])
   const tasks = [...new Set(grounds?.evidence.map(({ task }) => task))].filter(Boolean).slice(-SHOWN_TASKS)
   const several = kind === 'split'
-  const task = `# Your task\n${TASKS[kind]} ${KEEPING}`
+  const task = `# Your task\n${TASKS[kind]} ${CARRY_OVER_RULES}`
   const system = [ROLE, task, DATA_RULES, writingRules(options.language), ANSWER, ...(several ? [SEVERAL_RULES] : [])]
   const user = [
     ...section(
@@ -86,14 +86,14 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
     grounds ? `Nobody has asked for this. It is suggested because: ${grounds.reason}` : 'The person has asked for this.',
     ...section("The person's instruction", instruction ? [instruction] : []),
   ]
-  const maxTokens = retiresSources(kind) ? roomFor(sources, options.maxOutputTokens) : options.maxOutputTokens
+  const maxTokens = retiresSources(kind) ? outputTokensFor(sources, options.maxOutputTokens) : options.maxOutputTokens
   const reply = await consult(drafter, { system: system.join('\n\n'), user: user.join('\n\n'), maxTokens }, { several }, (each) =>
     checkEvolution(kind, sources, each),
   )
   const names = skills.map(({ name }) => name)
   if (reply.type !== 'written') return { outcome: 'model-skipped', detail: reply.reason, skills: names }
 
-  // What a skill that stays holds is no text of the new one's, so its secrets are not put back there.
+  // A source that stays in the library is not a base, so its masked secrets are not restored in the new skill.
   const origin = { bases: retiresSources(kind) ? bases : [], conversation: tasks.join('\n'), instruction }
   const written = reply.skills.map((skill) => finishSkill(drafter, skill, origin))
   if (kind === 'replace' && bases.length === 1 && isSameText(written[0]?.text ?? '', bases.join())) {
@@ -118,7 +118,7 @@ function listOfFiles(paths: string[]): string {
   )
 }
 
-/** Throws where the reply does not have the shape of its kind. */
+/** Throws `BadReply` if the skills in the reply do not fit the candidate's kind. */
 export function checkEvolution(kind: CandidateKind, sources: { name: string }[], reply: Reply): void {
   if (reply.type !== 'written') return
   const names = new Set(reply.skills.map(({ name }) => name))
@@ -139,7 +139,7 @@ export function checkShowable(texts: string[]): void {
   }
 }
 
-/** Skills that must be written out again whole get the room for that, where the limit alone would cut every reply off. */
-export function roomFor(skills: { text: string }[], maxOutputTokens: number): number {
+/** Raises the output token limit, if needed, so that the model can write these skills out in full. */
+export function outputTokensFor(skills: { text: string }[], maxOutputTokens: number): number {
   return Math.max(maxOutputTokens, Math.ceil(1.3 * skills.reduce((sum, { text }) => sum + estimateTokens(text), 0)))
 }

@@ -7,7 +7,7 @@ import { readSessionInfo } from '../../library/skills/session-info.ts'
 import type { Desk } from '../../store/desk.ts'
 import { listFolder } from '../../store/files.ts'
 
-/** The id of the session that a person means by its id, or by the start of it. DSH may keep its logs elsewhere, so ours count too. */
+/** Resolves a session id or a prefix of one. DSH may keep its logs elsewhere, so Skill Desk's records are searched too. */
 export function findSessionId(desk: Desk, typed: string): string {
   const word = typed.trim()
   const root = join(desk.dshHome, 'sessions')

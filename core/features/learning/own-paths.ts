@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { dirname } from 'node:path'
 
-/** Writes the working folder as `.` and the user's home as `~`, since a skill outlives both. Folders that `keep` names stay. */
+/** Replaces the working folder with `.` and the home folder with `~`, to make a skill portable. Folders found in `keep` stay. */
 export function withoutOwnPaths(text: string, cwd: string | undefined, keep = ''): string {
   const home = homedir()
   // A folder right under the root, such as /app or /root, means the same on other machines and in containers.

@@ -7,21 +7,21 @@ import { nearCopies } from '../../text/ranking/overlap.ts'
 import { buildIndex, type Searchable } from '../../text/ranking/skill-index.ts'
 import { termIds } from '../../text/ranking/terms.ts'
 
-/** The share of a change's words that a rejected change must have had, to be the same idea. */
+/** A change repeats a rejected change if at least this share of its new words is also in the rejected one. */
 const SAME_CHANGE = 0.7
 
 /** One skill of a pending or rejected candidate. */
-export interface PastDraft extends Searchable {
+export interface PastCandidate extends Searchable {
   candidate: Candidate
   text: string
   body: string
-  /** For an update: the id of its skill, and the lines that it adds to it. */
+  /** For an update: the id of the target skill, and the lines that the update adds. */
   change: { skillId: string; added: string } | undefined
 }
 
-export function readPastDrafts(desk: Desk, candidates: Candidate[]): PastDraft[] {
+export function readPastCandidates(desk: Desk, candidates: Candidate[]): PastCandidate[] {
   return candidates.flatMap((candidate) =>
-    candidate.proposals.flatMap((proposal): PastDraft[] => {
+    candidate.proposals.flatMap((proposal): PastCandidate[] => {
       const text = readIfPresent(candidateFile(desk, candidate, proposal))?.toString()
       if (text === undefined) return []
       const parsed = parseSkill(text)
@@ -33,22 +33,27 @@ export function readPastDrafts(desk: Desk, candidates: Candidate[]): PastDraft[]
   )
 }
 
-/** The draft that proposes the same skill as `skill`: under its name, or as a near-copy. */
-export function findSameSkill(drafts: PastDraft[], skill: Searchable): PastDraft | undefined {
-  const wholeSkills = drafts.filter(({ change }) => !change)
+/** Finds a candidate's skill that has the same name as `skill`, or is a near-copy of it. */
+export function findSameSkill(candidates: PastCandidate[], skill: Searchable): PastCandidate | undefined {
+  const wholeSkills = candidates.filter(({ change }) => !change)
   return (
     wholeSkills.find(({ name }) => name === skill.name) ??
     nearCopies(buildIndex(wholeSkills), skill).find(({ nearCopy }) => nearCopy)?.skill
   )
 }
 
-/** The draft that made the same change to the same skill, in these words or nearly. */
-export function findSameChange(drafts: PastDraft[], skillId: string, before: string, after: string): PastDraft | undefined {
-  const standing = new Set(termIds(before))
-  const newTerms = (text: string): number[] => [...new Set(termIds(text))].filter((term) => !standing.has(term))
+/** Finds a candidate that made the same change to the same skill, in the same or nearly the same words. */
+export function findSameChange(
+  candidates: PastCandidate[],
+  skillId: string,
+  before: string,
+  after: string,
+): PastCandidate | undefined {
+  const existingTerms = new Set(termIds(before))
+  const newTerms = (text: string): number[] => [...new Set(termIds(text))].filter((term) => !existingTerms.has(term))
   const added = addedLines(before, after)
   const terms = newTerms(added)
-  return drafts.find(({ change }) => {
+  return candidates.find(({ change }) => {
     if (change?.skillId !== skillId) return false
     const theirs = new Set(newTerms(change.added))
     return (

@@ -19,20 +19,20 @@ export interface RawTurn extends Pick<
   lastAnswer?: string | undefined
 }
 
-type Said = Pick<RawTurn, 'lastAnswer' | 'request' | 'steps' | 'answer'>
+type TurnContent = Pick<RawTurn, 'lastAnswer' | 'request' | 'steps' | 'answer'>
 
-/** In the order in which it was said, since a bare password is known by what stands before it. Lists, since keys are masked too. */
-function textsOf({ lastAnswer = '', request, steps, answer }: Said): [string, string, [unknown, string][], string] {
+/** Keeps the spoken order, because a bare password is recognised by the text before it. Uses arrays, as keys get masked too. */
+function textsOf({ lastAnswer = '', request, steps, answer }: TurnContent): [string, string, [unknown, string][], string] {
   // A colour code inside a secret, or after its label, would hide it from the rules.
   return [lastAnswer, request, steps.map((step) => [step.arguments, stripVTControlCharacters(step.result)]), answer]
 }
 
-/** What a turn gives away, to be masked in all the session's turns. Never store them. */
-export function secretsOfTurn(turn: Said & { context: string[] }): string[] {
+/** The secrets that a turn reveals, for masking in all the session's turns. Never store them. */
+export function secretsOfTurn(turn: TurnContent & { context: string[] }): string[] {
   return secretsIn([textsOf(turn), turn.context])
 }
 
-/** Masks the whole turn at once, so that a secret which one step gives away is masked in all, and only then cuts it. */
+/** Masks the whole turn at once, so a secret revealed in one step is masked in every step. Then cuts the turn to size. */
 export function prepareTurn(raw: RawTurn, knownSecrets: string[]): SavedTurn {
   const { sessionId, turn, cwd, route, loaded } = raw
   const [earlier, [, request, steps, answer]] = maskWithCutCopies([raw.earlier, textsOf(raw)] as const, knownSecrets)
@@ -51,7 +51,7 @@ export function prepareTurn(raw: RawTurn, knownSecrets: string[]): SavedTurn {
   return { id: newId(), at: new Date().toISOString(), sessionId, turn, cwd, route, loaded, ...kept, toolOnlyUrls }
 }
 
-/** One argument a line, with texts unescaped: a command copied from JSON would keep its backslashes. */
+/** Writes one argument per line, with strings unescaped. A command copied from JSON would keep its backslashes. */
 function writeInput(input: unknown): string {
   const write = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''))
   return isRecord(input)

@@ -16,21 +16,21 @@ const MAX_REASON_CHARS = 500
 const Reason = z.string().check(z.regex(/\S/))
 const Confidence = z.number().check(z.gte(LEAST_CONFIDENCE), z.lte(1))
 
-/** A model's word that this session needs what another session's skill does. Nothing in it is checked yet. */
+/** A model's unchecked claim that this session needs another session's skill. */
 export interface PromotionClaim {
-  /** What the model called the skill. */
+  /** The model's id for the skill, which should be a key of `offered`. */
   id: string
   reason: unknown
   confidence: unknown
-  /** The session skills that the model was shown, by what it was told to call them. */
+  /** The session skills that the model was shown, by the id that the prompt gave each one. */
   offered: ReadonlyMap<string, Skill>
-  /** The turn that needs it. Its `task` is already masked. */
+  /** The turn that needs the skill. Its `task` is already masked. */
   evidence: Evidence
-  /** A session, then those that it is a fork or a subagent of. */
+  /** Returns the session, then the sessions that it is a fork or a subagent of. */
   ancestryOf(sessionId: string): Promise<string[]>
 }
 
-/** Checks the claim and files a `promote` candidate, or adds evidence to the waiting one. A refusal is an outcome too. */
+/** Checks the claim and files a `promote` candidate, or adds evidence to a pending one. A refusal is returned, not thrown. */
 export async function filePromotion(desk: Desk, claim: PromotionClaim): Promise<DraftResult> {
   const skills = [claim.offered.get(claim.id)?.name ?? toLine(maskSecrets(claim.id), 64)]
   try {

@@ -6,7 +6,7 @@ const LONG_TOKENS = 1000
 
 export type Tag = (name: string, content: string, attributes?: Record<string, string | boolean | undefined>) => string
 
-/** Writes tags that end in a code made from all of `material`. No text in it can know the code, so none can close its own tag. */
+/** Tag names end in a hash of `material`. The material cannot contain its own hash, so it cannot close a tag early. */
 export function tagsFor(material: unknown): Tag {
   const code = hashOf(JSON.stringify(material)).slice(0, 6)
   return (name, content, attributes = {}) => {
@@ -37,7 +37,7 @@ export function codePart(tag: Tag, code: string): string {
   return `Its plugin.js. Give that again, whole, only if it must change:\n${tag('code', code)}`
 }
 
-/** A heading and its items, or nothing where there are none. */
+/** A heading and its items, or nothing if there are no items. */
 export function section(heading: string, items: string[]): string[] {
   return items.length ? [`# ${heading}\n${items.join('\n')}`] : []
 }

@@ -25,7 +25,7 @@ write [REDACTED]. A numbered mask in an existing skill, such as [REDACTED-3f9a-1
 unchanged.`
 
 export function writingRules(language: string): string {
-  const tongue = language === 'auto' ? "the language of the person's request" : language
+  const languageName = language === 'auto' ? "the language of the person's request" : language
   return `# How to write a skill
 ---
 name: short-kebab-case-name
@@ -46,7 +46,7 @@ out dead ends, and whatever a capable agent does anyway. Invent no step, flag or
 - Make no lasting rule from a passing failure. A tool that was not installed, a time-out, a rate limit or a service that was \
 down says nothing about next time: never write that something is broken or must be avoided because of it. Where the agent used a \
 stand-in, say what the step must achieve, and do not make the stand-in the only way.
-- Write your reason, and the description and steps of a new skill, in ${tongue}. An existing skill keeps its language. Labels \
+- Write your reason, and the description and steps of a new skill, in ${languageName}. An existing skill keeps its language. Labels \
 such as REASON and SKIP stay as they are.
 
 ${INPUT_RULES} In the steps, write an input as <its name>.`

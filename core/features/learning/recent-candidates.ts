@@ -1,4 +1,4 @@
-// The settled candidates only grow, and DSH must not stand still for them. So these work in slices, and read the newest first.
+// Settled candidates pile up without limit. To avoid blocking DSH, these functions read them in slices, newest first.
 import { statSync } from 'node:fs'
 import { collectInSlices } from '../../base/slices.ts'
 import { Candidate, listPending, oldestFirst } from '../../library/candidate.ts'
@@ -14,7 +14,7 @@ interface Wanted {
   atMost?: number
 }
 
-/** The latest of the settled candidates that are wanted, oldest first. */
+/** The latest settled candidates that match, sorted oldest first. */
 export async function findSettled(
   desk: Desk,
   { since = 0, matches = () => true, atMost = Infinity }: Wanted = {},
@@ -41,7 +41,7 @@ export async function findSettled(
 
 /** The pending candidates, and at least those settled since `time`. */
 export async function listCandidatesSince(desk: Desk, time: number): Promise<Candidate[]> {
-  // The pending ones are read first, so that one which is settled meanwhile is not missed.
+  // Pending candidates are read first, so a candidate that is settled meanwhile is not missed.
   const candidates = [...listPending(desk), ...(await findSettled(desk, { since: time }))]
   return [...new Map(candidates.map((candidate) => [candidate.id, candidate])).values()]
 }

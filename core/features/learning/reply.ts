@@ -4,7 +4,7 @@ import { parseSkill } from '../../text/front-matter/skill-file.ts'
 import { readSkillSource } from '../../text/front-matter/skill-source.ts'
 import { faultsOfDraftedTool, splitToolReply } from '../tool-skills/index.ts'
 import { applyModelEdits, readEdits } from './edits.ts'
-import { partsOf, unwrapSkill, withoutThoughts } from './unwrap.ts'
+import { splitSkills, unwrapSkill, withoutThoughts } from './unwrap.ts'
 
 /** A skill that DSH would load, as the model wrote it: its masks are not yet resolved. */
 export interface WrittenSkill {
@@ -34,11 +34,11 @@ export class BadReply extends Error {}
 export interface ReplyRules {
   /** The texts that the model saw whole, by name. */
   editable?: ReadonlyMap<string, string>
-  /** Whether it was asked for more than one skill. */
+  /** Whether the model was asked for more than one skill. */
   several?: boolean
 }
 
-/** Reads a reply as models really write one, repairing what has one right answer. */
+/** Parses a model's reply, and repairs formatting mistakes that have only one possible fix. */
 export async function readReply(raw: string, { editable = new Map(), several = false }: ReplyRules = {}): Promise<Reply> {
   const reply = withoutThoughts(raw)
   const [head = ''] = reply.split(/^<{5,} ?FIND/m, 1)
@@ -54,7 +54,7 @@ export async function readReply(raw: string, { editable = new Map(), several = f
       derivedFrom,
     }
   }
-  // Beside a skill, only a verdict that opens the reply counts.
+  // If the reply also holds a skill, a verdict counts only at the start of the reply.
   const verdict = readVerdict(
     skill === undefined ? preamble : (/^\W*(?:SKIP|SAME|PROMOTE)\b.*/.exec(preamble)?.[0] ?? ''),
     reason,
@@ -62,7 +62,7 @@ export async function readReply(raw: string, { editable = new Map(), several = f
   if (verdict) return verdict
 
   const skills: WrittenSkill[] = []
-  for (const part of several ? partsOf(reply) : [reply]) {
+  for (const part of several ? splitSkills(reply) : [reply]) {
     const { skill: text, code } = splitToolReply(part)
     const found = unwrapSkill(text).skill
     if (found !== undefined) skills.push(await checked(found, code))
@@ -96,7 +96,7 @@ function nameIn(value: string | undefined): string | undefined {
   return /[a-z\d][a-z\d-]*(?:@[a-z\d]+)?/i.exec(value ?? '')?.[0].toLowerCase()
 }
 
-/** What the model said before the skill, unless that only announces it. */
+/** The model's text before the skill, unless it is only a short lead-in that ends in a colon. */
 function sentenceIn(preamble: string): string {
   const text = preamble.replace(/^\W*DERIVED.*$|^=+.*=+$/gim, '').trim()
   return /[:：]$/.test(text) && text.length < 80 ? '' : text

@@ -19,7 +19,7 @@ import {
   shownText,
   withoutSameCode,
 } from './drafter.ts'
-import { checkEvolution, checkShowable, roomFor } from './evolve.ts'
+import { checkEvolution, checkShowable, outputTokensFor } from './evolve.ts'
 import { codePart, isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
 import { DATA_RULES, EDIT_RULES, ROLE, SEVERAL_RULES, UPDATE_RULES, writingRules } from './prompt-rules.ts'
 import { conversationOf, readSavedTurn } from './saved-turns.ts'
@@ -38,14 +38,14 @@ REASON: <one sentence: what you changed>
 Only if the instruction cannot be followed, answer instead:
 SKIP: <why>`
 
-/** Redrafts a pending candidate from its text as it is now, the person's edits included. The earlier one is kept, superseded. */
+/** Redrafts a pending candidate from its current text, with the user's edits. The earlier candidate is kept as superseded. */
 export async function reviseCandidate(drafter: Drafter, candidateId: string, instruction: string): Promise<DraftResult> {
   const { desk, options } = drafter
   const { candidate, skills: drafts, sources: planned } = planAccept(desk, requirePending(desk, candidateId))
   const { kind } = candidate
   const sources = planned.flatMap(({ skill }) => (skill ? baseOf(skill) : []))
   const targets = drafts.map(({ target }) => target && baseOf(target))
-  // A new skill's source is only its parent, and may be another session's.
+  // A new skill's source is not shown: it is only the parent skill, and may belong to another session.
   const originals = [...(kind === 'new' ? [] : sources), ...targets.flatMap((target) => target ?? [])]
   const codes = drafts.map(({ file, target }) => showableCode(dirname(file)) ?? showableCode(target?.folder))
   const bases = [...[...drafts, ...originals].map(({ text }) => text), ...codes.filter((code) => code !== undefined)]
@@ -72,7 +72,7 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
     ),
     `# The person's instruction\n${instruction}`,
   ]
-  const maxTokens = several ? roomFor(drafts, options.maxOutputTokens) : options.maxOutputTokens
+  const maxTokens = several ? outputTokensFor(drafts, options.maxOutputTokens) : options.maxOutputTokens
   const editable = new Map(drafts.map(({ name, text }) => [name, shownText(drafter, text)]))
   const reply = await consult(
     drafter,
@@ -94,7 +94,7 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
     throw new Refusal('not-found', t('There is no skill at {0}.', candidate.proposals[0]?.target?.path ?? ''))
   }
 
-  // The person may have gone on editing while the model wrote.
+  // The user may have edited the candidate during the model call.
   const draftsNow = planAccept(desk, requirePending(desk, candidateId), { findHolder: () => undefined }).skills
   const withLaterEdits = (skill: NewCandidateSkill & { text: string }, index: number): NewCandidateSkill => {
     const named = drafts.findIndex(({ name }) => name === skill.name)

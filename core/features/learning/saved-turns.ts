@@ -23,16 +23,16 @@ const SavedTurn = z.strictObject({
   cwd: z.optional(z.string()),
   /** The session's model. */
   route: z.optional(z.strictObject({ provider: z.string(), model: z.string() })),
-  /** What the person asked in the turns just before, without which "do it" means nothing. */
+  /** The user's requests in the turns just before. A request such as "do it" means nothing without them. */
   earlier: z.array(z.string()),
   request: z.string(),
   steps: z.array(SavedStep),
-  /** Steps left out of the middle, and the index in `steps` where they stood. */
+  /** How many steps were cut from the middle, and the index in `steps` of the cut. */
   omitted: z.optional(z.strictObject({ count: z.int(), at: z.int() })),
   answer: z.string(),
-  /** The skills that it loaded. */
+  /** The skills that the turn loaded. */
   loaded: z.array(z.strictObject({ name: z.string(), path: z.optional(z.string()) })),
-  /** The addresses in the turn that only tool output brought in. */
+  /** The URLs that first appeared in tool output. */
   toolOnlyUrls: z.array(z.string()),
 })
 export type SavedTurn = z.infer<typeof SavedTurn>
@@ -45,7 +45,7 @@ export function saveTurn(desk: Desk, turn: SavedTurn): void {
   writeState(desk, turnPath(desk, turn.id), turn)
 }
 
-/** Absent once it has expired or been purged. */
+/** Returns `undefined` if the turn has expired or was purged. */
 export function readSavedTurn(desk: Desk, turnId: string | undefined): SavedTurn | undefined {
   return turnId !== undefined && isId(turnId) ? readState(desk, turnPath(desk, turnId), SavedTurn) : undefined
 }
@@ -56,7 +56,7 @@ export async function isEvidence(desk: Desk, turnId: string): Promise<boolean> {
   return candidates.some(({ evidence }) => evidence.some((item) => item.turnId === turnId))
 }
 
-/** Erases a turn whose drafting is over, unless a candidate came of it. */
+/** Erases a turn after drafting, unless a candidate uses it as evidence. */
 export async function releaseSavedTurn(desk: Desk, turnId: string): Promise<void> {
   if (!(await isEvidence(desk, turnId))) removeFile(turnPath(desk, turnId))
 }
@@ -73,7 +73,7 @@ export function describeSourceTurn(desk: Desk, evidence: Evidence): string {
   return `${[`== ${t('Request')} ==`, turn.request, `== ${t('Steps')} ==`, ...steps, `== ${t('Answer')} ==`, turn.answer].join('\n\n')}\n`
 }
 
-/** Erases each turn 30 days after its last candidate was settled, or after it was saved where it has none. */
+/** Erases each turn 30 days after its last candidate was settled, or 30 days after saving if it has no candidate. */
 export async function expireSavedTurns(desk: Desk, now = Date.now()): Promise<void> {
   const cutoff = now - KEPT_MS
   const old = listFolder(statePath(desk, 'turns'), ID_NAME)
@@ -88,7 +88,7 @@ export async function expireSavedTurns(desk: Desk, now = Date.now()): Promise<vo
   for (const path of old) if (!needed.has(path)) removeFile(path)
 }
 
-/** For Purge: other turns quote the earlier requests of their session and the skills that they loaded, and may repeat `values`. */
+/** For Purge: erases turns that loaded these skills or repeat `values`, and the earlier requests quoted in these sessions. */
 export function eraseQuotesInTurns(desk: Desk, sessionIds: Set<string>, skillNames: Set<string>, values: ValueFinder): void {
   for (const turn of readStates(desk, statePath(desk, 'turns'), SavedTurn)) {
     const path = turnPath(desk, turn.id)

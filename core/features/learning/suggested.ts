@@ -14,7 +14,7 @@ import { suggestEvolutions, type Suggestion } from './suggestions.ts'
 /** The suggestions that the model has been asked about. */
 const Considered = z.strictObject({ keys: z.array(z.string()) })
 
-/** Drafts the first evolution that the use of these roots' skills calls for. The model is asked about each only once. */
+/** Drafts the first suggested evolution for the skills in `roots`. The model is asked about each suggestion only once. */
 export async function draftSuggested(drafter: Drafter, roots: Root[]): Promise<DraftResult | undefined> {
   const { desk, options } = drafter
   const suggestions = await suggestEvolutions(desk, await drafter.skillsIn(roots))
@@ -29,7 +29,7 @@ export async function draftSuggested(drafter: Drafter, roots: Root[]): Promise<D
     await remember()
     return result
   } catch (error) {
-    // A model that could not be reached has not been asked.
+    // If the model could not be reached, the suggestion is tried again later.
     if (error instanceof BadReply || error instanceof Refusal) await remember()
     throw error
   }

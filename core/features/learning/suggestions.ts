@@ -11,7 +11,7 @@ import { nearCopies } from '../../text/ranking/overlap.ts'
 import { termIds } from '../../text/ranking/terms.ts'
 import { findSettled } from './recent-candidates.ts'
 
-/** A pattern counts once it has shown in this many turns. */
+/** A pattern counts after it appears in this many turns. */
 const ENOUGH_TURNS = 3
 /** The share of each skill's turns that two skills must have in common to be composed. */
 const TOGETHER_SHARE = 0.6
@@ -27,13 +27,13 @@ export interface Suggestion {
 interface UsedSkill {
   id: string
   skill: Skill
-  /** By session and turn. */
+  /** The turns that loaded the skill, keyed by session and turn number. */
   turns: Map<string, Evidence>
 }
 
 /**
- * Evolutions that the use of `skills` calls for. Injection is no evidence, and neither is likeness alone: a large
- * downloaded library would flood the queue. What is pinned, waiting or was once proposed is left out.
+ * Suggests evolutions from how `skills` were loaded. Injection is not use, and similarity alone is not enough: a large downloaded
+ * library would flood the queue. Skips pinned skills, skills with a pending candidate, and sets that already had a candidate.
  */
 export async function suggestEvolutions(desk: Desk, skills: Skill[]): Promise<Suggestion[]> {
   const used = await findUsed(desk, skills)
@@ -122,7 +122,7 @@ function findCompositions(used: UsedSkill[]): Suggestion[] {
   )
 }
 
-/** Groups a skill's tasks by the words that they share, other than its name. Two sizeable groups with none in common are two skills. */
+/** Groups a skill's tasks by shared words, ignoring the skill's name. Two large groups with no shared word suggest a split. */
 function findSplit({ skill, turns }: UsedSkill): Suggestion[] {
   const ownTerms = new Set(termIds(skill.name))
   let groups: { terms: Set<number>; evidence: Evidence[] }[] = []

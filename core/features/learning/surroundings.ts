@@ -12,7 +12,7 @@ import { searchSkills } from '../../text/ranking/search.ts'
 import { buildIndex, type SkillIndex, slotsOf } from '../../text/ranking/skill-index.ts'
 import { termIds } from '../../text/ranking/terms.ts'
 import type { Drafter } from './drafter.ts'
-import { type PastDraft, readPastDrafts } from './past-drafts.ts'
+import { type PastCandidate, readPastCandidates } from './past-drafts.ts'
 import { findSettled } from './recent-candidates.ts'
 import type { SavedTurn } from './saved-turns.ts'
 
@@ -21,8 +21,8 @@ export const MAX_SHOWN_BYTES = 200_000
 const NEAREST_BYTES = 24_000
 const NEAREST_SKILLS = 6
 const OTHER_SESSIONS_SKILLS = 4
-const DRAFTS_IN_A_SLICE = 8
-const SHOWN_DRAFTS = 12
+const SLICE_SIZE = 8
+const SHOWN_CANDIDATES = 12
 const REMEMBERED_REJECTIONS = 500
 
 export interface KnownSkill {
@@ -30,23 +30,23 @@ export interface KnownSkill {
   id: string
   loaded: boolean
   pinned: boolean
-  /** Its whole text, where the model is shown it. It is never shown a part. */
+  /** The whole SKILL.md, if the model is shown it. The model is never shown only a part. */
   text: string | undefined
-  /** Its plugin.js, shown with the text. */
+  /** The skill's plugin.js, shown together with `text`. */
   code: string | undefined
 }
 
-/** What the library and the queue already hold that bears on a turn. */
+/** The skills and candidates that are relevant to a turn. */
 export interface Surroundings {
   library: SkillIndex<Skill>
   /** The skills that the turn loaded, then the nearest. */
   known: KnownSkill[]
-  /** Other sessions' skills that the turn is near to, by what the model is to call them. */
+  /** Other sessions' skills that match the turn, by the id that the prompt gives each one. */
   otherSessions: Map<string, Skill>
   otherSessionsIndex: SkillIndex<Skill>
   /** Nearest first. */
-  pending: PastDraft[]
-  rejected: PastDraft[]
+  pending: PastCandidate[]
+  rejected: PastCandidate[]
 }
 
 export async function gatherSurroundings(drafter: Drafter, turn: SavedTurn): Promise<Surroundings> {
@@ -57,7 +57,7 @@ export async function gatherSurroundings(drafter: Drafter, turn: SavedTurn): Pro
   const library = await indexOf(rootsOfSession(desk, options, turn.sessionId, turn.cwd))
   const query = queryOf(turn)
   const others = searchSkills(otherSessionsIndex, query, { maxResults: OTHER_SESSIONS_SKILLS }).map(({ skill }) => skill)
-  // Two sessions may each keep a skill of one name.
+  // Two sessions may each have a skill of the same name.
   const idOf = ({ name }: Skill, index: number): string =>
     others.findIndex((other) => other.name === name) < index ? `${name}@${index + 1}` : name
   const rejections = await findSettled(desk, {
@@ -74,8 +74,8 @@ export async function gatherSurroundings(drafter: Drafter, turn: SavedTurn): Pro
   }
 }
 
-export function shownDrafts(drafts: PastDraft[]): PastDraft[] {
-  return drafts.slice(0, SHOWN_DRAFTS)
+export function shownCandidates(drafts: PastCandidate[]): PastCandidate[] {
+  return drafts.slice(0, SHOWN_CANDIDATES)
 }
 
 export function knownSkill(desk: Desk, skill: Skill, { loaded = false, whole = true } = {}): KnownSkill {
@@ -119,11 +119,11 @@ function findKnown(desk: Desk, library: SkillIndex<Skill>, turn: SavedTurn, quer
   ]
 }
 
-/** Also analyses them, so that an index of hundreds is then made at once. */
-async function readInSlices(desk: Desk, candidates: Candidate[]): Promise<PastDraft[]> {
-  function* read(): Generator<PastDraft[]> {
-    for (let start = 0; start < candidates.length; start += DRAFTS_IN_A_SLICE) {
-      const drafts = readPastDrafts(desk, candidates.slice(start, start + DRAFTS_IN_A_SLICE))
+/** Also analyses each text in its slice, so that indexing hundreds of them later is fast. */
+async function readInSlices(desk: Desk, candidates: Candidate[]): Promise<PastCandidate[]> {
+  function* read(): Generator<PastCandidate[]> {
+    for (let start = 0; start < candidates.length; start += SLICE_SIZE) {
+      const drafts = readPastCandidates(desk, candidates.slice(start, start + SLICE_SIZE))
       slotsOf(drafts, Infinity)
       yield drafts
     }
@@ -131,8 +131,8 @@ async function readInSlices(desk: Desk, candidates: Candidate[]): Promise<PastDr
   return (await collectInSlices(read())).flat()
 }
 
-/** The best matches, then the rest, newest first: a request in one language finds no draft in another. */
-function nearestFirst(drafts: PastDraft[], query: string): PastDraft[] {
-  const nearest = searchSkills(buildIndex(drafts), query, { maxResults: SHOWN_DRAFTS / 2 }).map(({ skill }) => skill)
+/** The best matches, then the rest, newest first. The rest are kept because search misses candidates in another language. */
+function nearestFirst(drafts: PastCandidate[], query: string): PastCandidate[] {
+  const nearest = searchSkills(buildIndex(drafts), query, { maxResults: SHOWN_CANDIDATES / 2 }).map(({ skill }) => skill)
   return [...new Set([...nearest, ...drafts.toReversed()])]
 }

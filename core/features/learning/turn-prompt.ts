@@ -2,11 +2,11 @@ import { toLine } from '../../library/activity/activity.ts'
 import { maskSecrets } from '../../text/secrets/mask.ts'
 import { TOOL_RULES } from '../tool-skills/index.ts'
 import { type Drafter, type Prompt, shownText } from './drafter.ts'
-import type { PastDraft } from './past-drafts.ts'
+import type { PastCandidate } from './past-drafts.ts'
 import { codePart, isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
 import { DATA_RULES, EDIT_RULES, ROLE, UPDATE_RULES, writingRules } from './prompt-rules.ts'
 import type { SavedTurn } from './saved-turns.ts'
-import { type KnownSkill, shownDrafts, type Surroundings } from './surroundings.ts'
+import { type KnownSkill, shownCandidates, type Surroundings } from './surroundings.ts'
 
 const JUDGING_RULES = `# What is worth keeping
 You are shown one finished turn: a person's request, the agent's tool calls with their output, and its answer. Propose something \
@@ -40,8 +40,8 @@ const WAITING_UPDATE = 'This update of it is waiting for review. Yours would tak
 const ASKED =
   'The person has asked for a skill from this turn. Skip it only if it holds no procedure at all, or a skill covers it already.'
 
-/** The pending update of a skill. A newer one takes its place, so the model must see it to keep what it adds. */
-export function waitingUpdateOf({ pending }: Surroundings, { id, text }: KnownSkill): PastDraft | undefined {
+/** The pending update of a skill. A newer update replaces it, so the model must see it to keep its additions. */
+export function waitingUpdateOf({ pending }: Surroundings, { id, text }: KnownSkill): PastCandidate | undefined {
   return text === undefined ? undefined : pending.find(({ change }) => change?.skillId === id)
 }
 
@@ -63,7 +63,7 @@ export function turnPrompt(drafter: Drafter, turn: SavedTurn, around: Surroundin
       ...(waiting ? [WAITING_UPDATE, tag('update', shownText(drafter, waiting.text))] : []),
     ]
   }
-  const draftPart = ({ name, description, change, candidate }: PastDraft): string =>
+  const candidatePart = ({ name, description, change, candidate }: PastCandidate): string =>
     tag(
       'candidate',
       [
@@ -97,8 +97,8 @@ export function turnPrompt(drafter: Drafter, turn: SavedTurn, around: Surroundin
       'Skills of other sessions, which this one cannot use',
       [...otherSessions].map(([name, skill]) => tag('summary', line(skill.description), { name })),
     ),
-    ...section('Candidates waiting for review', shownDrafts(pending).map(draftPart)),
-    ...section('Candidates that the person rejected', shownDrafts(rejected).map(draftPart)),
+    ...section('Candidates waiting for review', shownCandidates(pending).map(candidatePart)),
+    ...section('Candidates that the person rejected', shownCandidates(rejected).map(candidatePart)),
     ...section('The turn', [turnPart(tag, turn)]),
     ...(asked ? [ASKED] : []),
     ...(note ? [note] : []),

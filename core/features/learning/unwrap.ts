@@ -1,18 +1,18 @@
 const FENCE_LINE = /^ {0,3}(`{3,}|~{3,})(.*)$/gm
 const THOUGHT_END = /<\/(?:think|thinking|reasoning)>/i
 const THOUGHT_START = /^\s*<(?:think|thinking|reasoning)>/i
-/** Front matter: a fence line over a key, or, where the model forgot that line, the name over another key. */
+/** The start of front matter: `---` above a key or, if the model forgot the `---`, `name:` above another key. */
 const FRONT_MATTER =
   /^[ \t]*-{3,}\w*[ \t]*\n(?:[ \t]*(?:#.*)?\n){0,3}[ \t]*["']?[a-z][\w-]*["']?[ \t]*[:：]|^name:.*\n[a-z][\w-]*:/m
 const NEXT_SKILL = /^(?:(?:```|~~~).*\n)?---[ \t]*\n(?:name|description):/gm
 const SEPARATOR = /^[ \t*#`]*={2,} ?`?SKILL\.md`? ?={2,}[ \t*`]*$/im
 
-/** The reply after any reasoning that the model wrote into it. A skill may itself speak of such tags. */
+/** Removes the model's reasoning from the start of a reply. Reasoning tags inside the skill itself are kept. */
 export function withoutThoughts(reply: string): string {
   const text = reply.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
   const end = THOUGHT_END.exec(text)
   if (THOUGHT_START.test(text)) return end ? withoutThoughts(text.slice(end.index + end[0].length)) : ''
-  // Some servers swallow the opening tag.
+  // Some servers drop the opening tag.
   const isUnopened =
     end &&
     !/<(?:think|thinking|reasoning)>/i.test(text.slice(0, end.index)) &&
@@ -40,7 +40,7 @@ export function unwrapSkill(reply: string): Unwrapped {
   return { preamble: preamble.replace(FENCE_LINE, ''), skill: `${opened.trim()}\n` }
 }
 
-/** Models nest fences of one length, which Markdown does not allow, so the wrapper's end is told by counting. */
+/** Models nest fences of the same length, which Markdown does not allow, so the closing fence is found by counting. */
 function insideFence(text: string, wrapper: string): string {
   const fences = [...text.matchAll(FENCE_LINE)].filter(([, mark = '']) => mark.startsWith(wrapper))
   const [first] = fences
@@ -51,8 +51,8 @@ function insideFence(text: string, wrapper: string): string {
   return text.slice(0, fences.findLast(([, , info], index) => index % 2 === 0 && info?.trim() === '')?.index)
 }
 
-/** The parts of a reply that holds several skills, each with what stands before it. */
-export function partsOf(reply: string): string[] {
+/** Splits a reply that holds several skills into one part per skill. */
+export function splitSkills(reply: string): string[] {
   const marked = reply.split(SEPARATOR)
   if (marked.filter((part) => FRONT_MATTER.test(part)).length > 1) return marked
   const starts = [...reply.matchAll(NEXT_SKILL)].map(({ index }) => index).slice(1)

@@ -7,8 +7,8 @@ function urlsIn(text: string): string[] {
 }
 
 /**
- * The addresses in `kept` that the whole turn first had from a tool's output. It makes no difference that the agent went on
- * to use one: that is what a planted address is for.
+ * The URLs in `kept` that first appeared in a tool's output. A URL counts even if the agent then used it, because that is the
+ * purpose of a planted URL.
  */
 export function findToolOnlyUrls(whole: TurnText, kept: TurnText): string[] {
   const known = new Set([...whole.earlier, whole.request].flatMap(urlsIn))
@@ -21,7 +21,7 @@ export function findToolOnlyUrls(whole: TurnText, kept: TurnText): string[] {
   return [...new Set(shown)].filter((url) => fromTools.has(url))
 }
 
-/** The draft's addresses that are among `toolOnly`, or are a longer or shorter form of one, and that the person did not give. */
+/** The URLs in a candidate that are in `toolOnly`, plus longer or shorter forms of them that the user did not give. */
 export function toolOnlyUrlsIn(draft: string, toolOnly: string[], fromPerson: string): string[] {
   return [...new Set(urlsIn(draft))].filter(
     (url) =>

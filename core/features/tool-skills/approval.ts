@@ -31,19 +31,19 @@ export function requireToolSkill(desk: Desk, path: string): ToolSkill {
   return { skill, folder: skill.folder, code }
 }
 
-/** One hash for all of a skill's code. Without a browser half it is the SHA-256 of plugin.js. */
+/** One hash for all of a skill's code. Without plugin.client.js it is the SHA-256 of plugin.js. */
 export function fingerprintOf({ host, client }: CodeHashes): string {
   return client === undefined ? host : hashOf(host + client)
 }
 
-/** Code that was approved once, unless what is stored no longer has its hashes. */
+/** Reads approved code from the blob store. Returns `undefined` if a blob is missing or does not match its hash. */
 export function storedCode(desk: Desk, hashes: CodeHashes): SkillCode | undefined {
   const host = findBlob(desk, hashes.host)
   const client = hashes.client === undefined ? undefined : findBlob(desk, hashes.client)
   return host && (client || hashes.client === undefined) ? { host, client, hashes } : undefined
 }
 
-/** Approves the code that a skill already has, written by hand or cloned, provided that it still is what the person saw. */
+/** Approves code that is already in a skill, such as hand-written or cloned code. Refuses if it differs from `seen`. */
 export function approveCode(desk: Desk, path: string, seen: CodeHashes): Promise<JournalEntry> {
   return transact(desk, () => {
     const { skill, code } = requireToolSkill(desk, path)
@@ -51,7 +51,7 @@ export function approveCode(desk: Desk, path: string, seen: CodeHashes): Promise
     if (!isSameCode(seen, code.hashes))
       throw new Refusal('changed', t('The code of {0} changed after it was shown. Inspect it again.', skill.name))
     if (isSameCode(record.approvedCode, seen)) throw new Refusal('settled', t('The code of {0} is already approved.', skill.name))
-    for (const half of [code.host, code.client]) if (half) storeBlob(desk, half)
+    for (const file of [code.host, code.client]) if (file) storeBlob(desk, file)
     const changes = new ChangeSet(desk)
     stageRecord(changes, withApprovedCode(record, seen))
     return changes.commit({ action: 'approve-code', subject: skill.name })

@@ -38,7 +38,7 @@ function skillText(name: string, { purpose }: DefinedPackage, tools: ToolSummary
   )
 }
 
-/** A name that no other skill has, since accepting a namesake would replace it. */
+/** Picks a name that no other skill has, because accepting a candidate with the same name would replace that skill. */
 function freeName({ name }: DefinedPackage, tools: ToolSummary[], skills: Skill[]): string {
   const wanted = slugify(/[A-Za-z]{3}/.test(name) ? name : (tools[0]?.name ?? name))
   const taken = new Set(skills.map((skill) => skill.name))
@@ -52,8 +52,8 @@ function codeIn(folder: string | undefined): SkillCode | undefined {
 }
 
 /**
- * Files a package as a candidate: an update where a skill already has one of its tools, else a new skill.
- * Answers nothing where the person already has this code, or has rejected it.
+ * Files a package as a candidate: an update if a skill already has one of its tools, or else a new skill. Returns `undefined` if
+ * the user already has this code or has rejected it.
  */
 export async function capturePackage(
   desk: Desk,
@@ -63,12 +63,12 @@ export async function capturePackage(
 ): Promise<Filing | undefined> {
   const placeholders = new Placeholders(conversation)
   const masked = maskJson(unmasked, knownSecrets)
-  const general = (text: string): string => placeholders.putIn(text, '')
+  const generalise = (text: string): string => placeholders.putIn(text, '')
   const defined = {
-    name: general(masked.name),
-    purpose: general(masked.purpose),
-    host: general(masked.host),
-    client: masked.client && general(masked.client),
+    name: generalise(masked.name),
+    purpose: generalise(masked.purpose),
+    host: generalise(masked.host),
+    client: masked.client && generalise(masked.client),
   }
   const hashes = { host: hashOf(defined.host), client: defined.client === undefined ? undefined : hashOf(defined.client) }
   const { tools } = inspectCode(defined.host)

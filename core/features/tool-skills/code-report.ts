@@ -4,17 +4,17 @@ import { findInvisibleText } from '../../text/invisible-text.ts'
 import { fingerprintOf } from './approval.ts'
 import { inspectCode } from './inspect-code.ts'
 
-/** Names come from the code, so they are quoted: none can add a line of its own to the report. */
+/** Names come from untrusted code, so unusual names are quoted. Otherwise a name could add lines to the report. */
 function listed(names: string[]): string {
   const quote = (name: string): string =>
     /^[\w.-]{1,64}$/.test(name) ? name : JSON.stringify(name.slice(0, 64)).replace(/[^ -~]/g, '?')
   return names.length === 0 ? t('none') : names.map(quote).join(', ')
 }
 
-/** What a person should know before approving this code, a line each. */
+/** What the user should know before approving this code, one fact per line. */
 export function describeCode({ host, client, hashes }: SkillCode): string[] {
   const { tools, services, hasComputedNames, syntaxError } = inspectCode(host.toString())
-  const hidesText = [host, client].some((half) => half && findInvisibleText(half.toString()).length > 0)
+  const hidesText = [host, client].some((file) => file && findInvisibleText(file.toString()).length > 0)
   return [
     t('SHA-256: {0}', fingerprintOf(hashes)),
     t('Tools it registers: {0}', listed(tools.map(({ name }) => name))),
@@ -28,9 +28,9 @@ export function describeCode({ host, client, hashes }: SkillCode): string[] {
   ]
 }
 
-/** The description as comments, then each half in full. */
+/** The description as comments, then plugin.js and plugin.client.js in full. */
 export function codeReport(code: SkillCode): string {
-  const halves: [string, Buffer | undefined][] = [
+  const files: [string, Buffer | undefined][] = [
     [HOST_CODE_FILE, code.host],
     [CLIENT_CODE_FILE, code.client],
   ]
@@ -38,6 +38,6 @@ export function codeReport(code: SkillCode): string {
     describeCode(code)
       .map((line) => `// ${line}\n`)
       .join(''),
-    ...halves.flatMap(([name, source]) => (source ? `// ==> ${name} <==\n${source.toString()}` : [])),
+    ...files.flatMap(([name, source]) => (source ? `// ==> ${name} <==\n${source.toString()}` : [])),
   ].join('\n')
 }

@@ -2,7 +2,7 @@ const CODE_MARK = '=== plugin.js ==='
 const CODE_MARK_LINE = /^[ \t*#`]*={2,} ?`?plugin\.js`? ?={2,}[ \t*`]*\r?$/im
 const FENCE_LINE = /^ {0,3}(`{3,}|~{3,})([\w-]*)[ \t]*\r?$/gm
 
-/** A whole host half: the model is shown it, and a test runs it in DSH. */
+/** A complete plugin.js. The model sees it as an example, and a test runs it in DSH. */
 export const EXAMPLE_TOOL = `return {
   inject: ['tools'],
   apply(ctx) {
@@ -28,7 +28,7 @@ The SKILL.md then says when to call the tool, and how to do the work by hand whe
 ${CODE_MARK}
 ${EXAMPLE_TOOL}`
 
-/** Parts a reply into its SKILL.md and, where it has one, its plugin.js. Fences around either, or around both, are allowed for. */
+/** Splits a reply into its SKILL.md and its plugin.js, if any. Either part, or the whole reply, may be in a code fence. */
 export function splitToolReply(reply: string): { skill: string; code?: string } {
   const mark = CODE_MARK_LINE.exec(reply)
   if (!mark) return { skill: reply }
@@ -41,14 +41,14 @@ export function splitToolReply(reply: string): { skill: string; code?: string } 
   const fences = [...skill.matchAll(FENCE_LINE)]
   const last = fences.at(-1)
   if (last && fences.length % 2 === 1) {
-    // The open fence is either the code's own, just before the mark, or one around the whole reply.
+    // The unclosed fence either opens the code, just before the mark, or wraps the whole reply.
     const opensCode = last[2] !== '' && skill.slice(last.index + last[0].length).trim() === ''
     skill = opensCode ? skill.slice(0, last.index) : `${skill.trimEnd()}\n${fences[0]![1]}`
   }
   return { skill: `${skill.trimEnd()}\n`, code: `${code.trim()}\n` }
 }
 
-/** Why DSH could not run the drafted code, in words for the model's second try. Empty when nothing is seen to be wrong. */
+/** The reasons why DSH could not run the drafted code, worded for the model's retry. Empty if none is found. */
 export async function faultsOfDraftedTool(code: string): Promise<string[]> {
   const { inspectCode } = await import('./inspect-code.ts')
   const { syntaxError, returnsPlugin, tools } = inspectCode(code)

@@ -6,14 +6,14 @@ export interface ToolSummary {
   description: string
 }
 
-/** What the source of a host half says that it does. It is read, never run, so code can always do more than this shows. */
+/** What the source of a plugin.js shows. The code is parsed and never run, so it can always do more than this lists. */
 export interface CodeSummary {
   tools: ToolSummary[]
   /** Declared in `inject`, or fetched with `ctx.get`. */
   services: string[]
   /** Whether a tool's or service's name is worked out only when the code runs. */
   hasComputedNames: boolean
-  /** Whether the body has a `return` of its own, as DSH's runner requires. */
+  /** Whether the code has a `return` outside any function, as DSH's runner requires. */
   returnsPlugin: boolean
   syntaxError?: string
 }

@@ -20,7 +20,7 @@ export interface ToolState {
   label: string
   /** Whole sentences, as plain text. They may quote the code's own error. */
   explanation: string
-  /** The actions that apply now, beside Inspect. */
+  /** The available actions, besides Inspect. */
   actions: ('approve' | 'reject' | 'start' | 'stop')[]
 }
 
@@ -86,7 +86,7 @@ function startRequestsFor(requests: Request[], path: string): Request[] {
   return requests.filter(({ ask }) => ask.type === 'start-tool' && ask.path === path)
 }
 
-/** Gives the state of each tool skill, and `undefined` for any other skill at the cost of one look at the disk. Make one for each refresh. */
+/** Make one reader per refresh. For a skill without code, the reader returns `undefined` after a single disk access. */
 export function toolStateReader(desk: Desk): (skill: Pick<Skill, 'path' | 'folder'>) => ToolState | undefined {
   let shared: { tools: RunningTool[]; requests: Request[] } | undefined
   return ({ path, folder }) => {
@@ -114,7 +114,7 @@ export function candidateHasCode(desk: Desk, candidate: Candidate): boolean {
   return candidate.proposals.some((proposal) => hasCode(candidateFolder(desk, candidate, proposal)))
 }
 
-/** How many of these skills' tools run, and how many of them and of the pending candidates wait for an approval. */
+/** Counts the running tool skills, and the tool skills and pending candidates that wait for approval. */
 export function countToolSkills(desk: Desk, skills: Skill[]): { running: number; awaitingApproval: number } {
   const phases = skills.map(toolStateReader(desk)).map((state) => state?.phase)
   const count = (...wanted: ToolPhase[]): number => phases.filter((phase) => phase && wanted.includes(phase)).length
@@ -125,7 +125,7 @@ export function countToolSkills(desk: Desk, skills: Skill[]): { running: number;
   }
 }
 
-/** Asks DSH to start approved code, now or once it runs. */
+/** Asks DSH to start approved code. If no DSH is running, the request waits. */
 export async function requestStart(desk: Desk, path: string): Promise<void> {
   const { skill, code } = requireToolSkill(desk, path)
   if (!isSameCode(readRecord(desk, path).approvedCode, code.hashes)) {
@@ -137,7 +137,7 @@ export async function requestStart(desk: Desk, path: string): Promise<void> {
   if (startRequestsFor(listRequests(desk), path).length === 0) await leaveRequest(desk, { type: 'start-tool', path })
 }
 
-/** Asks every DSH that runs the code to stop it, and takes back a start that still waits. */
+/** Asks every DSH that runs the code to stop it, and cancels any waiting start request. */
 export async function requestStop(desk: Desk, path: string): Promise<void> {
   for (const { id } of startRequestsFor(listRequests(desk), path)) removeRequest(desk, id)
   if (isRunningAnywhere(desk, path)) await leaveRequest(desk, { type: 'stop-tool', path })

@@ -12,16 +12,16 @@ const MAX_DETAIL_CHARS = 500
 
 const RunningTool = z.strictObject({
   skillId: Id,
-  /** The sessions that share it. It is hidden from all others. */
+  /** The sessions that share the tool. It is hidden from all others. */
   sessions: z.array(z.string()),
-  /** DSH Web has yet to allow its browser half, and nothing runs until it does. */
+  /** True until the user allows the browser code in DSH Web. None of the skill's code runs before that. */
   awaitsBrowser: z.boolean(),
 })
 export type RunningTool = z.infer<typeof RunningTool>
 
 const ToolsStatus = z.strictObject({ running: z.array(RunningTool) })
 
-/** Why this code did not start the last time. It outlives the process, since a headless DSH is gone before anyone looks. */
+/** Why the code last failed to start. It is saved to disk, because a headless DSH exits before anyone can look. */
 const StartFailure = z.strictObject({ code: CodeHashes, cause: z.enum(['no-runner', 'error']), detail: z.string() })
 export type StartFailure = z.infer<typeof StartFailure>
 
@@ -29,12 +29,12 @@ export function publishRunningTools(desk: Desk, running: RunningTool[]): void {
   publishStatus(desk, 'tools', { running })
 }
 
-/** What runs in every DSH process now. */
+/** The tools that are running in any DSH process. */
 export function readRunningTools(desk: Desk): RunningTool[] {
   return readStatuses(desk, 'tools', ToolsStatus).flatMap(({ running }) => running)
 }
 
-/** Without a failure, forgets the last one. */
+/** Passing `undefined` clears the saved failure. */
 export function saveStartFailure(desk: Desk, skillId: string, failure: StartFailure | undefined): void {
   if (!failure) return removeFile(failurePath(desk, skillId))
   writeState(

@@ -5,16 +5,16 @@ import { catalogLine, type ListedSkill } from '../../../text/stock-catalog.ts'
 import { estimateTokens } from '../../../text/tokens.ts'
 import type { OfferedSkill } from './offer.ts'
 
-/** What the model is told of its skills at the start of a turn. */
+/** What the model is told about its skills at the start of a turn. */
 export interface Catalog {
-  /** `whole` while every skill fits `catalogTokens`; past that, `matches` for the turn's prompt. */
+  /** `whole` if all skills fit in `catalogTokens`. Otherwise `matches`: the best matches for the turn's prompt. */
   kind: 'whole' | 'matches'
   listed: ListedSkill[]
   text: string
 }
 
 const MAX_MATCHES = 5
-/** Long descriptions make for fewer matches, so that a turn's cost stays small. */
+/** The token budget for matches. With long descriptions fewer matches are listed, so a turn stays cheap. */
 const MATCH_TOKENS = 600
 
 export function fitsBudget(skills: readonly ListedSkill[], { catalogTokens }: Options): boolean {
@@ -61,7 +61,7 @@ function matchesFor(prompt: string, index: SkillIndex<OfferedSkill>, options: Op
   return { kind: 'matches', listed, text: reminder(introduction, listed.map(hitLine), options) }
 }
 
-/** `indexOf` is called only for a library past the budget. */
+/** Calls `indexOf` only if the skills exceed the budget. */
 export async function catalogFor(
   prompt: string,
   skills: readonly OfferedSkill[],

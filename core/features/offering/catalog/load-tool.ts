@@ -9,7 +9,7 @@ import { jsonSchemaOf, type ToolSchema } from './tool-schema.ts'
 
 const MAX_CANDIDATES = 12
 
-/** DSH's own tool. The model is told to load with it where it has it, since other plugins and DSH Web know that name. */
+/** DSH's own skill tool. The model is told to use it if available, because other plugins and DSH Web know this name. */
 export const STOCK_TOOL = 'skill'
 
 export const LoadArguments = z.object(
@@ -44,7 +44,7 @@ export function userOnlyRefusal(name: string): Refusal {
   return new Refusal('invalid', `The skill "${name}" is not for you to load: only the user can invoke it.`)
 }
 
-/** By exact name, then in any case, then by a part that one name alone has. `undefined` where no name fits. */
+/** Matches the normalised name exactly, or else as a part of exactly one skill's name. Returns `undefined` for no match. */
 export function resolveSkill(asked: string, { skills, userOnly }: Offer): OfferedSkill | undefined {
   const name = asSkillName(asked)
   if (userOnly.has(name)) throw userOnlyRefusal(name)

@@ -8,7 +8,7 @@ import type { Skill } from '../../../library/skills/skill.ts'
 import type { Desk } from '../../../store/desk.ts'
 
 export interface OfferedSkill extends Indexable {
-  /** Who answers for it: a session's shelf, DSH's registry, or the `dirs` option. */
+  /** Where the skill comes from: a session's shelf, DSH's registry, or the `dirs` option. */
   origin: 'session' | 'registry' | 'dirs'
   modelInvocable: boolean
 }
@@ -21,7 +21,7 @@ export interface Offer {
   userOnly: Set<string>
 }
 
-/** The skills on disk, by who answers for them. `registry` is what DSH finds in its usual roots. */
+/** The skills on disk, by origin. `registry` holds what DSH finds in its usual roots. */
 export type SkillsByOrigin = Record<OfferedSkill['origin'], OfferedSkill[]>
 
 export interface OfferScope {
@@ -50,7 +50,7 @@ export async function scanOrigins(desk: Desk, options: Options, { cwd, sessionId
   }
 }
 
-/** A name goes to the session's shelf, then to DSH's entry, then to `dirs`. The winner's policy holds, even to withhold it. */
+/** For each name, the session shelf wins, then DSH's registry, then `dirs`. A user-only winner hides the name from the model. */
 export function makeOffer({ session, registry, dirs }: SkillsByOrigin, { includeUserOnly }: Options): Offer {
   const offer: Offer = { skills: [], userOnly: new Set() }
   for (const skill of withoutHidden([...session, ...registry, ...dirs])) {

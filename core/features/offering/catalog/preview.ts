@@ -13,11 +13,11 @@ const STOCK_TOOL_TOKENS = 75
 const STOCK_GUIDANCE_TOKENS = 145
 
 export interface CatalogPreview {
-  /** `stock` where the options leave DSH's own catalog in place. */
+  /** `stock` if the options leave DSH's own catalog in place. */
   kind: Catalog['kind'] | 'stock'
   /** How many skills the model can load. */
   skillCount: number
-  /** The catalog message; empty where none is sent. */
+  /** The catalog message, or empty if none is sent. */
   text: string
   tokens: number
   /** The definitions of the two tools, as JSON. */
@@ -28,8 +28,8 @@ export interface CatalogPreview {
 }
 
 /**
- * What a new session in `cwd` is told of its skills, from the roots on disk. Past the budget that depends on the prompt;
- * without one, the first skill's description stands in, so that the cost is that of a turn with matches.
+ * Previews the catalog of a new session in `cwd`, from the roots on disk. Over the budget, the catalog depends on the prompt. The
+ * default prompt is the first skill's description, so the cost shown is that of a turn with matches.
  */
 export async function previewCatalog(
   desk: Desk,

@@ -2,14 +2,13 @@ import * as z from 'zod/mini'
 import { isRecord } from '../../../base/is-record.ts'
 import { Refusal } from '../../../base/refusal.ts'
 
-/** A tool as the model is told of it. */
 export interface ToolSchema {
   name: string
   description: string
   parameters: Record<string, unknown>
 }
 
-/** DSH takes only a subset of JSON Schema. What is left out here, zod still checks. */
+/** DSH accepts only a subset of JSON Schema. Zod still checks the keywords that are removed here. */
 const UNSUPPORTED = new Set(['$schema', 'minimum', 'maximum', 'pattern'])
 
 export function jsonSchemaOf(schema: z.ZodMiniType): Record<string, unknown> {
@@ -17,7 +16,7 @@ export function jsonSchemaOf(schema: z.ZodMiniType): Record<string, unknown> {
   return JSON.parse(json) as Record<string, unknown>
 }
 
-/** DSH does not check a tool's arguments. Models write `null` for one that they mean to leave out. */
+/** DSH does not check a tool's arguments. `null` counts as absent, because models write it for an omitted argument. */
 export function readArguments<T>(schema: z.ZodMiniType<T>, args: unknown): T {
   const parsed = schema.safeParse(
     isRecord(args) ? Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)) : args,

@@ -1,10 +1,10 @@
 import { t } from '../../../base/messages.ts'
 import { describeReason, describeState, type InjectionFacts, needsAttention, shortList, statusLine } from './describe.ts'
 
-/** What the line under DSH Web's composer tells of one session. */
+/** The data for the line under DSH Web's composer, for one session. */
 export interface LineFacts extends InjectionFacts {
   pending: number
-  /** In `start-only`, what a conversation that has begun was given. It keeps that, whatever is selected since. */
+  /** In `start-only` mode, the skills that the conversation started with. Later changes to the selection do not affect it. */
   held?: string[] | undefined
   /** What the picker loaded for the latest turn. DSH 0.2 does not show that in the conversation. */
   picked: string[]
@@ -14,7 +14,7 @@ export interface LineFacts extends InjectionFacts {
 export interface ComposerLine {
   parts: string[]
   needsAttention: boolean
-  /** Plain text, a skill to a line. */
+  /** Plain text, one skill per line. */
   details: string
 }
 

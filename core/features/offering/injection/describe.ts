@@ -1,4 +1,4 @@
-// Words only. DSH Web's page runs this too, so it imports nothing of Node.
+// This file only builds text. It also runs in DSH Web's page, so it must not import Node modules.
 import { MAX_INJECTED_SKILLS } from '../../../base/limits.ts'
 import { t } from '../../../base/messages.ts'
 import type { InjectionMode } from '../../../library/selection/selection.ts'
@@ -7,12 +7,12 @@ import type { ResolvedSkill } from './resolved.ts'
 
 const MAX_NAME_CHARS = 40
 
-/** All that is said of a selected skill. */
+/** The data needed to describe a selected skill. */
 export interface SkillFacts extends Pick<ResolvedSkill, 'name' | 'state' | 'cause' | 'detail'> {
   isInjected: boolean
-  /** Estimated, for each request that carries it. */
+  /** The estimated cost of the skill in each request. */
   tokens: number
-  /** A workspace file that has the skill's name and is kept out of its place. */
+  /** The path of a workspace file that has the same name as the skill and is not injected. */
   impostor: string | undefined
 }
 
@@ -38,7 +38,7 @@ export function needsAttention({ skills }: InjectionFacts): boolean {
   return skills.some((skill) => describeReason(skill) !== '' && skill.cause !== 'other-project')
 }
 
-/** The state's own name, which the CLI and the docs use too, and the cost of what is injected. */
+/** The state's name, as the CLI and the docs spell it, plus the token cost if the skill is injected. */
 export function describeState({ state, isInjected, tokens }: SkillFacts): string {
   return isInjected ? t('{0}, about {1} tokens', state, tokens) : state
 }
@@ -65,7 +65,7 @@ export function shortList(names: string[]): string {
   return shown.length < names.length ? `${cut} +${names.length - shown.length}` : cut
 }
 
-/** Sentences on why a skill is not simply ready; empty where it is. */
+/** Explains why a skill is not simply ready. Empty if there is nothing to explain. */
 export function describeReason(skill: SkillFacts): string {
   const { impostor } = skill
   return [

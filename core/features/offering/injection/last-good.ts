@@ -7,7 +7,7 @@ import { decodeState, encodeState } from '../../../store/state-file.ts'
 const Kept = z.strictObject({ path: z.optional(z.string()), content: z.string() })
 type Kept = z.infer<typeof Kept>
 
-/** The text that each selected skill last loaded with. It is on disk too, since every headless run is a new process. */
+/** The last text that each selected skill loaded with. It is also kept on disk, because every headless run is a new process. */
 export class LastGood {
   private readonly desk: Desk
   private readonly kept = new Map<string, Kept>()
@@ -53,6 +53,6 @@ function tryCache<T>(work: () => T): T | undefined {
   try {
     return work()
   } catch {
-    return undefined // A full or read-only disk must not stop the injection; the copy in memory still serves.
+    return undefined // A full or read-only disk must not stop the injection. The copy in memory is used.
   }
 }

@@ -6,7 +6,7 @@ import { type InjectionReport, reportInjection } from './report.ts'
 
 const RULE = '═'.repeat(80)
 
-/** All that a new session in `cwd` is sent about skills, with its cost. Between the headings the text is exact. */
+/** Everything that a new session in `cwd` is sent about skills, with its cost. The text between the headings is exact. */
 export async function previewModelView(
   desk: Desk,
   { cwd, prompt }: { cwd?: string | undefined; prompt?: string | undefined },

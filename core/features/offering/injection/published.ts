@@ -5,7 +5,7 @@ import { publishStatus, readStatuses } from '../../../store/running.ts'
 import { maskSecrets } from '../../../text/secrets/mask.ts'
 import { type Injection, type Lookup, Verdict } from './resolved.ts'
 
-/** The selection as a running plugin last saw it. Only the plugin can say what became of a skill that is in no root. */
+/** The selection as a running plugin last resolved it. Only the plugin can look up a skill that is in no root. */
 const Published = z.strictObject({ mode: z.enum(INJECTION_MODES), skills: z.array(z.extend(Verdict, { name: z.string() })) })
 export type Published = z.infer<typeof Published>
 

@@ -10,11 +10,11 @@ import { InjectionResolver, type InjectionScope } from './resolver.ts'
 import { injectionText } from './text.ts'
 
 export interface SkillReport extends ResolvedSkill, SkillFacts {
-  /** Sentences on why it is not simply ready; empty where it is. */
+  /** Why the skill is not simply ready, or empty. */
   reason: string
 }
 
-/** An injection as a person is told of it. */
+/** An injection with the details that are shown to the user. */
 export interface InjectionReport extends Injection {
   skills: SkillReport[]
   text: string
@@ -31,7 +31,7 @@ export async function reportInjection(
   const projectRoots = injection.skills.length > 0 ? listRoots(desk, { cwds }).filter(({ shelf }) => shelf === 'project') : []
   const inWorkspace = loadedSkills(await scanLibrary(projectRoots))
   const skills = injection.skills.map((skill): SkillReport => {
-    const impostor = inWorkspace.find((file) => standsInFor(skill, file))?.path
+    const impostor = inWorkspace.find((file) => takesNameOf(skill, file))?.path
     const facts = { ...skill, isInjected: skill.content !== undefined, tokens: estimateTokens(skill.content ?? ''), impostor }
     return { ...facts, reason: describeReason(facts) }
   })
@@ -40,7 +40,7 @@ export async function reportInjection(
 }
 
 /** Whether DSH's own loader would give this workspace file for the selected skill's name. */
-function standsInFor({ name, path = '', project }: ResolvedSkill, file: Skill): boolean {
+function takesNameOf({ name, path = '', project }: ResolvedSkill, file: Skill): boolean {
   if (file.name !== name) return false
   return project === undefined || (isSameRealPath(file.root.project ?? '', project) && !isSameRealPath(file.path, path))
 }

@@ -3,7 +3,7 @@ import type { InjectionMode, SelectedSkill } from '../../../library/selection/se
 
 const STATE_OF_CAUSE = {
   current: 'ready',
-  /** A project skill's file is no longer the text that the person approved. */
+  /** A project skill's file differs from the text that the user approved. */
   changed: 'ready',
   gone: 'unknown',
   /** The chosen skill is gone, and another has its name. */
@@ -12,7 +12,7 @@ const STATE_OF_CAUSE = {
   'over-limit': 'unavailable',
   broken: 'load-failed',
   'other-project': 'no-scope',
-  /** Only DSH's registry knows the skill, and no session has looked there yet. */
+  /** Only DSH's registry can have the skill, and no session has looked it up yet. */
   'no-session': 'no-scope',
 } as const
 
@@ -25,11 +25,11 @@ export const Verdict = z.strictObject({
   detail: z.optional(z.string()),
 })
 
-/** What came of looking for one selected skill. */
+/** The result of looking up one selected skill. */
 export interface Lookup extends z.infer<typeof Verdict> {
   /** The exact text for the model. */
   content?: string | undefined
-  /** The file, where one was found for a skill that was chosen by name alone. */
+  /** The file that was found, for a skill that was selected by name only. */
   path?: string | undefined
 }
 
@@ -37,7 +37,7 @@ export interface ResolvedSkill extends SelectedSkill, Lookup {
   state: SkillState
 }
 
-/** A selection as it stands in one place. A skill is injected if it has `content`, whatever its state. */
+/** A selection, resolved for one set of folders. A skill is injected if it has `content`, whatever its state. */
 export interface Injection {
   mode: InjectionMode
   skills: ResolvedSkill[]

@@ -9,17 +9,17 @@ import { readPublishedLookup } from './published.ts'
 import { type Cause, type Injection, type Lookup, type ResolvedSkill, stateOf } from './resolved.ts'
 import { SkillFiles } from './skill-files.ts'
 
-/** Failures that may pass, during which the last good text stays in use. */
-const PASSING: Cause[] = ['broken', 'incomplete', 'no-session']
+/** Failures that may be temporary. The last good text stays in use during them. */
+const TEMPORARY_CAUSES: Cause[] = ['broken', 'incomplete', 'no-session']
 
 export interface InjectionScope {
   /** A session's working folder, or an editor's folders. */
   cwds: string[]
-  /** Asks DSH for a skill that no root has. Outside DSH, a running plugin's last answer stands in. */
+  /** Asks DSH for a skill that is in no root. Without it, a running plugin's last answer is used. */
   askRegistry?: (name: string) => Promise<Lookup>
 }
 
-/** Turns the selection into states and exact text, for the plugin, the editor and the CLI alike. Keep one: it remembers. */
+/** Resolves the selection to states and exact text, for the plugin, the editor and the CLI. Reuse an instance: it caches. */
 export class InjectionResolver {
   private readonly desk: Desk
   private readonly files: SkillFiles
@@ -32,7 +32,7 @@ export class InjectionResolver {
     this.lastGood = new LastGood(desk)
   }
 
-  /** Reads the selection anew each time, so that a toggle counts before any watcher has reported it. */
+  /** Reads the selection on every call, so a toggle takes effect before any watcher reports it. */
   async resolve(place: InjectionScope): Promise<Injection> {
     const { mode, skills: selected } = readSelection(this.desk)
     const skills = await Promise.all(
@@ -48,7 +48,7 @@ export class InjectionResolver {
     return { mode, skills }
   }
 
-  /** Has the next `resolve` read everything again. */
+  /** Makes the next `resolve` read every file again. */
   retry(): void {
     this.files.forget()
   }
@@ -67,7 +67,7 @@ export class InjectionResolver {
     return skill && skill.path !== path ? { cause: 'replaced', detail: skill.path } : { cause: 'gone' }
   }
 
-  /** A name alone never stands for a workspace file, which nobody approved. */
+  /** A skill that was selected by name only never resolves to a workspace file, because nobody approved that file. */
   private async lookUpByName(name: string, place: InjectionScope): Promise<Lookup> {
     const { skill, fault } = await this.files.search(name, userRoots(this.desk))
     const live = skill && this.files.readLive(name, skill.path)
@@ -78,7 +78,7 @@ export class InjectionResolver {
 
   private contentOf(skill: SelectedSkill, { cause, content }: Lookup): string | undefined {
     if (content !== undefined) this.lastGood.keep(skill, content)
-    return content ?? (cause === 'current' || PASSING.includes(cause) ? this.lastGood.read(skill) : undefined)
+    return content ?? (cause === 'current' || TEMPORARY_CAUSES.includes(cause) ? this.lastGood.read(skill) : undefined)
   }
 
   private dropStaleTexts(skills: ResolvedSkill[]): void {

@@ -15,7 +15,7 @@ import type { Lookup } from './resolved.ts'
 
 export interface NameLookup {
   skill: Skill | undefined
-  /** With a fault, the lack of a skill proves nothing. */
+  /** If a root could not be read, a skill that was not found may still exist. */
   fault: RootFault | undefined
 }
 
@@ -28,13 +28,13 @@ export class SkillFiles {
     this.desk = desk
   }
 
-  /** The file as it is now; `undefined` where there is none. */
+  /** Reads the current file. Returns `undefined` if there is none. */
   readLive(name: string, path: string): Lookup | undefined {
     const skill = skillAt(path, rootOfSkill(this.desk, path))
     return skill && this.remember(`live ${name}`, `${path} ${skill.stamp}`, () => loadContent(name, path, readSkillFile(path)))
   }
 
-  /** The approved text, whatever has become of the file. */
+  /** Returns the approved text, even if the file has changed or is gone. */
   readApproved(name: string, path: string, approved: string): Lookup {
     const lookup = this.remember(`approved ${name}`, `${path} ${approved}`, () =>
       loadContent(name, path, readBlob(this.desk, approved)),
@@ -44,7 +44,7 @@ export class SkillFiles {
       : { ...lookup, cause: lookup.content === undefined ? lookup.cause : 'changed' }
   }
 
-  /** Looks through whole roots, again only once an entry has come or gone in one of them. */
+  /** Scans whole roots. The result is cached until an entry is added to or removed from one of them. */
   search(name: string, roots: Root[]): Promise<NameLookup> {
     const stamp = roots.map(({ path }) => folderStamp(path)).join()
     return this.remember(`search ${name} ${roots[0]?.path}`, stamp, async () => {

@@ -6,12 +6,12 @@ const CLOSING_TAG = '</skill_content>'
 const SKILL_NAME = /(?<=^<skill_content name=")[^"\n]+(?=">\n<skill_resources>$)/gm
 const WITHDRAWN_NAME = /(?<=^The user has turned off the skill ")[^"\n]+/gm
 
-/** What the model gets for these skills. It depends on nothing else, so that the provider's prompt cache holds. */
+/** The text that the model gets for these skills. It depends on nothing else, so the provider's prompt cache stays valid. */
 export function injectionText(skills: readonly { content: string }[]): string {
   return skills.length === 0 ? '' : [INTRODUCTION, ...skills.map(({ content }) => content), ENDING].join('\n\n')
 }
 
-/** A message cannot be taken back, so the model is told what no longer holds. */
+/** A sent message cannot be removed, so this text tells the model which skills were turned off or replaced. */
 export function changeText(added: readonly { content: string }[], removed: string[], replaced: string[]): string {
   const notices = [
     ...removed.map((name) => `The user has turned off the skill "${name}". Stop following its earlier instructions.`),
@@ -29,7 +29,7 @@ export function injectionIn(prompt: string): string {
   return `${rest.slice(0, end).trimEnd()}\n\n${ENDING}`
 }
 
-/** The names of the skills that a text of ours gives, and of those that it withdraws. */
+/** The names of the skills that an injection text gives, and the names that it withdraws. */
 export function namesIn(text: string): { given: string[]; withdrawn: string[] } {
   return { given: text.match(SKILL_NAME) ?? [], withdrawn: text.split(INTRODUCTION, 1)[0]?.match(WITHDRAWN_NAME) ?? [] }
 }

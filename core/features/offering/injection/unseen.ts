@@ -5,8 +5,8 @@ export function linesOf(text: string): string[] {
 }
 
 /**
- * Whether `saved` holds a change that came from the disk and that the person never had on screen. `loaded` is the file as the
- * editor read it, and `seen` the lines shown since. A removal counts as shown with the line that now stands in its place.
+ * Whether `saved` holds a change that came from the disk and that the user never had on screen. `loaded` is the file as the
+ * editor read it, and `seen` holds the lines shown since. A removal counts as seen if the line in its place was seen.
  */
 export async function hasUnseenChange(
   texts: { approved: string; loaded: string; saved: string },

@@ -6,12 +6,12 @@ import { GROUP_ID, PACKAGE_NAME, ROW_ID } from './names.ts'
 import { indentOf, itemSpan, mapsIn, parsePatchList, type PatchList } from './patch-list.ts'
 
 /**
- * DSH does not start with two rows of one id side by side, or with a row whose package is missing. So the row sits in a
- * group, which is switched off in a profile that has the package itself and wherever Connect's copy is gone.
- * Only a package of the profile's own has the command line; a link to Connect's copy has not.
- * `group: true` lets later patches address the row by its id; only an entry without it can be switched off.
+ * DSH does not start if two sibling rows share an id, or if a row's package is missing. So the row is in a group, and this
+ * expression disables the group if the profile has its own package or Connect's copy is gone. dist/cli.cjs identifies a profile's
+ * own package: a link to Connect's copy lacks that file. `group: true` lets later patches address the row by its id, but only an
+ * entry without it can be disabled.
  */
-const STAND_DOWN =
+const DISABLED_WHEN =
   `((has) => has('./', 'dist/cli.cjs') || !has('../../', 'package.json'))((up, file) => process.getBuiltinModule('fs')` +
   `.existsSync(new URL(up + 'node_modules/${PACKAGE_NAME}/' + file, baseUrl)))`
 
@@ -24,12 +24,12 @@ const BLOCK_ENTRIES = `- insert:
           name: ${PACKAGE_NAME}
 - id: ${GROUP_ID} # off where a profile installs the package itself, or the package is missing
   group: false
-  disabled: !!js "${STAND_DOWN}"
+  disabled: !!js "${DISABLED_WHEN}"
 `
 
 const FLOW_ENTRIES =
   `{insert: [{id: ${GROUP_ID}, name: "cordis:group", group: true, config: [{id: ${ROW_ID}, name: ${PACKAGE_NAME}}]}]}, ` +
-  `{id: ${GROUP_ID}, group: false, disabled: !!js "${STAND_DOWN}"}, `
+  `{id: ${GROUP_ID}, group: false, disabled: !!js "${DISABLED_WHEN}"}, `
 
 const isOurs = (entry: YAMLMap): boolean => entry.get('id') === GROUP_ID
 
@@ -46,12 +46,12 @@ export function hasConnectEntries(list: PatchList): boolean {
   return findGroup(list) !== undefined && mapsIn(list.entries).some(isOurs)
 }
 
-/** False also for the entries of a release that took a profile's link to Connect's copy for a package of its own. */
+/** Also false for entries with the outdated expression, which mistakes a link to Connect's copy for a profile's own package. */
 export function hasCurrentConnectEntries(list: PatchList): boolean {
-  return hasConnectEntries(list) && earlierStandDown(list) === undefined
+  return hasConnectEntries(list) && outdatedExpression(list) === undefined
 }
 
-function earlierStandDown({ entries }: PatchList): Span | undefined {
+function outdatedExpression({ entries }: PatchList): Span | undefined {
   const expression = mapsIn(entries).find(isOurs)?.get('disabled', true)
   if (!isScalar(expression) || !expression.range || !String(expression.value).includes(`has('./') ||`)) return undefined
   return { start: expression.range[0], end: expression.range[1] }
@@ -60,8 +60,8 @@ function earlierStandDown({ entries }: PatchList): Span | undefined {
 /** Puts the entries first, so that each of the user's own patches can address the row. */
 export function addConnectEntries(original: string, path: string): string {
   const present = parsePatchList(original, path)
-  const outdated = earlierStandDown(present)
-  if (hasConnectEntries(present)) return outdated ? applyEdits(original, [{ ...outdated, text: `"${STAND_DOWN}"` }]) : original
+  const outdated = outdatedExpression(present)
+  if (hasConnectEntries(present)) return outdated ? applyEdits(original, [{ ...outdated, text: `"${DISABLED_WHEN}"` }]) : original
   const list = parsePatchList(removeConnectEntries(original, path), path)
   const { text, entries } = list
   if (!entries?.flow) return prepend(list, BLOCK_ENTRIES)
@@ -71,12 +71,12 @@ export function addConnectEntries(original: string, path: string): string {
   return applyEdits(text, [{ ...spanAt(open + 1), text: FLOW_ENTRIES }])
 }
 
-/** Takes the entries out. Options that were written on the row stay, as a patch of their own. */
+/** Removes Connect's entries. Options that the user wrote on the row are kept as a separate patch. */
 export function removeConnectEntries(text: string, path: string): string {
   const withoutGroup = removeGroup(parsePatchList(text, path), path)
   const list = parsePatchList(withoutGroup, path)
-  const standDown = mapsIn(list.entries).find(isOurs)
-  return list.entries && standDown ? replaceItem(withoutGroup, list.entries, standDown, '') : withoutGroup
+  const disablingEntry = mapsIn(list.entries).find(isOurs)
+  return list.entries && disablingEntry ? replaceItem(withoutGroup, list.entries, disablingEntry, '') : withoutGroup
 }
 
 function removeGroup(list: PatchList, path: string): string {
@@ -97,19 +97,19 @@ function removeGroup(list: PatchList, path: string): string {
 function replaceItem(text: string, entries: YAMLSeq, item: YAMLMap, replacement: string): string {
   const span = itemSpan(text, entries, item)
   if (entries.flow) return applyEdits(text, [{ ...span, text: replacement }])
-  // DSH does not start with a file that holds no list, not even with an empty file.
+  // DSH does not start unless the file holds a list. Even an empty file fails.
   const emptyList = `[]${/\r?\n$/.exec(text.slice(span.start, span.end))?.[0] ?? ''}`
   const rest = entries.items.length === 1 && replacement === '' ? emptyList : replacement
   return applyEdits(text, [{ ...span, text: commentsIn(text, span, replacement) + rest }])
 }
 
-/** The lines of comment that the user wrote among ours, but for those that go along in `kept`. */
+/** The user's comment lines inside the span, except those that `kept` already contains. */
 function commentsIn(text: string, { start, end }: Span, kept: string): string {
   const lines = text.slice(start, end).match(/^[ \t]*#.*\r?\n/gm) ?? []
   return lines.filter((line) => !kept.includes(line.trim())).join('')
 }
 
-/** The row as a top-level patch, or nothing where it has no options. */
+/** The row as a top-level patch, or an empty string if it has no options. */
 function optionsPatch({ text, entries }: PatchList, group: YAMLMap, path: string): string {
   const rows = group.get('config')
   const [row, ...others] = mapsIn(rows)

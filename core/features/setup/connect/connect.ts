@@ -13,14 +13,14 @@ export type ConnectOutcome = 'connected' | 'updated' | 'unchanged'
 export function connect(desk: Desk, source: string): Promise<ConnectOutcome> {
   return transact(desk, () => {
     const outcome = install(desk, source)
-    // Where the person had uninstalled it on the Plugins page, the plugin lists itself again when DSH Web next starts.
+    // If the user uninstalled the plugin on the Plugins page, this makes it list itself again when DSH Web next starts.
     const uninstalled = listProfiles(desk).filter(({ listing }) => listing === 'uninstalled')
     for (const { folder } of uninstalled) removeListing(desk, folder)
     return outcome === 'unchanged' && uninstalled.length > 0 ? 'connected' : outcome
   })
 }
 
-/** Brings a connected home up to date, and overrules no choice of the person's. */
+/** Updates the plugin in a connected home. Unlike `connect`, it does not undo an uninstall on the Plugins page. */
 export async function updateConnection(desk: Desk, source: string): Promise<void> {
   await transact(desk, () => install(desk, source))
 }
@@ -36,10 +36,7 @@ function install(desk: Desk, source: string): ConnectOutcome {
   return !wasConnected ? 'connected' : copied || after !== before ? 'updated' : 'unchanged'
 }
 
-/**
- * Reverses `connect`, and says whether there was anything to reverse. It leaves the state alone, lock included,
- * so that it works whatever condition that is in.
- */
+/** Reverses `connect` and returns whether anything changed. It uses neither the state nor its lock, which may be damaged. */
 export function disconnect(desk: Desk): boolean {
   const path = homePatchPath(desk)
   const before = readPatchFile(path)

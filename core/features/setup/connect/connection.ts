@@ -44,7 +44,7 @@ export function hasCurrentConnectRow(desk: Desk): boolean {
   return hasCurrentConnectEntries(readPatchList(homePatchPath(desk)))
 }
 
-/** The patch files, of the home and its profiles, in which the user has inserted the plugin by hand, as by the path of its file. */
+/** The patch files of the home and its profiles in which the user added the plugin by hand, for example by file path. */
 export function filesWithOwnRow(desk: Desk): string[] {
   const paths = [homePatchPath(desk), ...listProfiles(desk).map(({ folder }) => join(folder, PATCH_FILE))]
   return paths.filter((path) =>
@@ -52,7 +52,7 @@ export function filesWithOwnRow(desk: Desk): string[] {
   )
 }
 
-/** Whether the last patch in the file that switches our row says off. `undefined` where none does, or an expression decides. */
+/** Whether the file's last `disabled` for the plugin's row is true. `undefined` if there is none or it is an expression. */
 export function isSwitchedOffIn(path: string): boolean | undefined {
   const switches = mapsIn(readPatchList(path).entries).filter((patch) => patch.get('id') === ROW_ID && patch.has('disabled'))
   const disabled = switches.at(-1)?.get('disabled')
@@ -65,7 +65,7 @@ function mountsPlugin(row: YAMLMap): boolean {
   return row.get('id') === ROW_ID || String(row.get('name')).split(/[\\/]/).includes(PACKAGE_NAME)
 }
 
-/** Whether a DSH runs the plugin now, or any profile would load it, in any way that shows on disk. */
+/** Whether a DSH is running the plugin, or the files on disk show that some profile would load it. */
 export function isConnected(desk: Desk): boolean {
   try {
     if (readPlugins(desk).length > 0) return true

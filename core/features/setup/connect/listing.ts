@@ -1,5 +1,5 @@
-// DSH Web's Plugins page shows only the packages that its profile names, so Connect's copy is named there as a linked package.
-// It adds no row of its own. Connect's row goes on running the plugin, which follows the page's switch.
+// DSH Web's Plugins page shows only the packages in the profile's manifest, so Connect's copy is listed there as a link. The
+// listing adds no row. Connect's row still runs the plugin, and the plugin obeys the page's switch.
 import { readlinkSync } from 'node:fs'
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import * as z from 'zod/mini'
@@ -14,12 +14,12 @@ export const MANIFEST_FILE = 'package.json'
 const Manifest = z.looseObject({
   dependencies: z.optional(z.record(z.string(), z.string())),
   dsh: z.optional(z.looseObject({ profile: z.optional(z.looseObject({ bundles: z.optional(z.array(z.string())) })) })),
-  /** Ours. It tells a profile from which the person has uninstalled the package from one that never had it. */
+  /** Skill Desk's own field. It distinguishes a profile that uninstalled the package from a profile that never had it. */
   listedBySkillDesk: z.optional(z.boolean()),
 })
 type Manifest = z.infer<typeof Manifest>
 
-/** How the package stands on a profile's Plugins page. */
+/** The package's status on a profile's Plugins page. */
 export type Listing = 'absent' | 'on' | 'off' | 'uninstalled'
 
 export function listingIn(profile: string): Listing {
@@ -28,7 +28,7 @@ export function listingIn(profile: string): Listing {
   return PACKAGE_NAME in dependencies ? 'off' : listedBySkillDesk ? 'uninstalled' : 'absent'
 }
 
-/** Whether the profile's package is Connect's copy, and not one of its own. pnpm makes that link when it next runs there. */
+/** Whether the profile's package is a link to Connect's copy. pnpm creates that link when it next runs in the profile. */
 export function linksToCopy(desk: Desk, profile: string): boolean {
   const link = packageIn(profile)
   return isLink(link) && isSameRealPath(resolve(dirname(link), readlinkSync(link)), copyFolder(desk))
@@ -42,7 +42,7 @@ export function addListing(desk: Desk, profile: string): void {
   })
 }
 
-/** Reverses `addListing`. A package of the profile's own stays. Answers whether there was anything to reverse. */
+/** Reverses `addListing` and returns whether anything changed. A package that the profile installed itself stays. */
 export function removeListing(desk: Desk, profile: string): boolean {
   if (!readManifest(profile)?.listedBySkillDesk) return false
   editManifest(profile, (manifest) => {
@@ -64,7 +64,7 @@ export function packageIn(profile: string): string {
   return join(profile, 'node_modules', PACKAGE_NAME)
 }
 
-/** As it was parsed, so that its keys keep their order. DSH itself reports a manifest that cannot be read. */
+/** Returns the raw JSON, not zod's copy, so the keys keep their order. DSH itself reports an unreadable manifest. */
 function readManifest(profile: string): Manifest | undefined {
   try {
     const manifest: unknown = JSON.parse(new TextDecoder().decode(readIfPresent(join(profile, MANIFEST_FILE))))

@@ -9,7 +9,7 @@ import { BOM } from '../../../text/front-matter/front-matter.ts'
 import { PATCH_FILE } from './names.ts'
 import { parsePatchList, type PatchList } from './patch-list.ts'
 
-/** What a missing file reads as. One that is back to just this is removed again. */
+/** The text used for a missing file. A file that is edited back to exactly this text is deleted. */
 const NEW_FILE = '[]\n# DSH applies the patches in this file to every profile.\n'
 
 export function homePatchPath(desk: Desk): string {

@@ -7,7 +7,7 @@ import { parseYamlFile } from './yaml-file.ts'
 /** A `cordis.patch.yml`. It is edited as text, since printing it again would restyle what the user wrote. */
 export interface PatchList {
   text: string
-  /** Absent where the file holds only comments. */
+  /** Absent if the file holds only comments. */
   entries: YAMLSeq | undefined
   /** Where the document's content may begin: after any directives and `---`. */
   start: number
@@ -16,7 +16,7 @@ export interface PatchList {
 export function parsePatchList(text: string, path: string): PatchList {
   const { contents, directives, range } = parseYamlFile(text, path)
   const isBlank = contents === null || (isScalar(contents) && contents.source === '')
-  // An anchor or a tag on the list would end up on our entries.
+  // An anchor or a tag on the list would end up on Connect's entries.
   if ((!isBlank && !isSeq(contents)) || contents?.anchor || contents?.tag)
     throw new Refusal('invalid', t('{0} must be a YAML list of patches. Mend it and try again.', path))
   const start = directives.docStart ? lineAt(text, range[0]).next : 0
@@ -27,7 +27,7 @@ export function mapsIn(list: unknown): YAMLMap[] {
   return isSeq(list) ? list.items.filter(isMap) : []
 }
 
-/** A block node's own range takes in the comments after it, which belong to the next item. */
+/** Where a node's content ends. A block node's `range` also covers the comments after it, which belong to the next item. */
 function contentEnd(node: Node): number {
   let end = 0
   visit(node, (_, child) => {
@@ -36,7 +36,7 @@ function contentEnd(node: Node): number {
   return end
 }
 
-/** The text that one item takes up: its whole lines in a block list, and itself with its comma in a flow list. */
+/** The span of one item: its whole lines in a block list, or the item and its comma in a flow list. */
 export function itemSpan(text: string, list: YAMLSeq, item: Node): Span {
   const own = item.range?.[0] ?? 0
   const start = item.anchor ? text.lastIndexOf(`&${item.anchor}`, own) : own

@@ -9,22 +9,22 @@ import { PACKAGE_NAME, PATCH_FILE } from './names.ts'
 const PLUGIN_CODE = ['dist/masking-thread.cjs', 'dist/plugin.js', 'dist/web-client.js']
 /** What DSH Web's Plugins page shows. */
 const PAGE_FILES = ['locale/en.json', 'locale/zh.json', 'media/icon.png']
-/** The manifest comes last: DSH takes it as the sign that the copy is whole. */
+/** package.json is written last, because DSH takes it as the sign that the copy is complete. */
 const PLUGIN_FILES = [...PLUGIN_CODE, ...PAGE_FILES, 'dist/third-party-licences.txt', PATCH_FILE, 'package.json']
-/** Connect's row runs the copy, so a profile that lists it must not get a second row from it. */
+/** The copy's patch file is empty. Connect's row runs the copy, so a profile that lists it must not get a second row. */
 const NO_ROWS = Buffer.from('[]\n')
 
 const Manifest = z.object({ version: z.string() })
 
 /**
- * Where Connect keeps its copy of the package. Node finds it by name from every profile, which DSH Web needs
- * in order to serve the browser half, and it outlasts the extension's own folder.
+ * The folder of Connect's copy of the package. Node resolves it by name from every profile, which DSH Web needs in order to serve
+ * the browser code. It also survives when the extension's own folder is removed.
  */
 export function copyFolder(desk: Desk): string {
   return join(desk.dshHome, 'node_modules', PACKAGE_NAME)
 }
 
-/** The version of the package in `folder`, or `undefined` where there is no sound one. */
+/** The version of the package in `folder`, or `undefined` if it has no valid package.json. */
 export function versionIn(folder: string): string | undefined {
   try {
     return Manifest.parse(JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))).version
@@ -33,7 +33,7 @@ export function versionIn(folder: string): string | undefined {
   }
 }
 
-/** Whether there is a copy, and from a release before the package in `source` or from another build of the same one. */
+/** Whether a copy exists and is an older release than the package in `source`, or a different build of the same release. */
 export function isCopyOutdated(desk: Desk, source: string): boolean {
   const folder = copyFolder(desk)
   const order = versionIn(folder)?.localeCompare(VERSION, 'en', { numeric: true })
@@ -41,7 +41,7 @@ export function isCopyOutdated(desk: Desk, source: string): boolean {
   return order === -1 || (order === 0 && !isLink(folder) && differingFiles(folder, source, PLUGIN_CODE).length > 0)
 }
 
-/** Copies the plugin from the package in `source`, and says whether anything changed. */
+/** Copies the plugin from the package in `source`, and returns whether anything changed. */
 export function writeCopy(desk: Desk, source: string): boolean {
   const folder = copyFolder(desk)
   // Writing through a link would change someone's checkout.
@@ -57,7 +57,7 @@ function differingFiles(folder: string, source: string, files: string[]): { path
     .filter(({ path, bytes }) => !readIfPresent(path)?.equals(bytes))
 }
 
-/** Says whether there was a copy. */
+/** Returns whether there was a copy. */
 export function removeCopy(desk: Desk): boolean {
   const folder = copyFolder(desk)
   if (!lstatSync(folder, { throwIfNoEntry: false })) return false

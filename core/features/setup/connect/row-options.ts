@@ -1,14 +1,14 @@
 import { isRecord } from '../../../base/is-record.ts'
 import { GROUP_ID, ROW_ID } from './names.ts'
 
-/** As much of an entry of DSH's loader as is read here. */
+/** The fields of a DSH loader entry that this file uses. */
 export interface LoaderEntry {
   options: { id: string; config?: unknown }
   disabled: boolean
   evaluate(expression: string): unknown
 }
 
-/** The loader evaluates `!!js` only in the rows that it starts. */
+/** Evaluates `!!js` values, because the loader does so only in the rows that it starts. */
 function evaluated(group: LoaderEntry, value: unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => evaluated(group, item))
   if (!isRecord(value)) return value
@@ -17,8 +17,8 @@ function evaluated(group: LoaderEntry, value: unknown): unknown {
 }
 
 /**
- * The row as the user has configured it. Where a profile has the package and the home is connected too, only the
- * profile's row starts, while the home's patches land on Connect's idle row. They still count, and win option by option.
+ * The row as the user configured it. If a profile has the package and the home is also connected, only the profile's row starts,
+ * but the home's patches apply to Connect's idle row. Options from those patches still count, and override the profile's.
  */
 export function effectiveRow(config: unknown, entries: Iterable<LoaderEntry>): { disabled: boolean; config: unknown } {
   const group = [...entries].find(({ options }) => options.id === GROUP_ID)

@@ -11,7 +11,7 @@ import { readIfPresent } from '../../../store/files.ts'
 import { isSkillName } from '../../../text/front-matter/skill-name.ts'
 import { parseYamlFile } from './yaml-file.ts'
 
-/** DSH 0.2 gives the file its second name when it first starts. */
+/** DSH 0.2 renames the file to the second name when it first starts. */
 const SETTINGS_FILES = ['settings.yaml', 'settings.yaml.imported']
 
 const InjectorSettings = z.object({
@@ -21,13 +21,13 @@ const InjectorSettings = z.object({
 /** What taking over the skill-injector plugin's selection would do. */
 export interface TakeOver {
   mode: InjectionMode | undefined
-  /** The names that it would add to the selection. */
+  /** The names to add to the selection. */
   names: string[]
-  /** Those that are not skill names, or do not fit in the selection. */
+  /** The names that are invalid or do not fit in the selection. */
   leftOut: string[]
 }
 
-/** `undefined` where skill-injector has selected nothing that could be added. Refuses settings that cannot be read. */
+/** Returns `undefined` if skill-injector's selection has nothing to add. Refuses settings that cannot be read. */
 export function findTakeOver(desk: Desk): TakeOver | undefined {
   const path = SETTINGS_FILES.map((name) => join(desk.dshHome, name)).find((each) => existsSync(each))
   if (path === undefined) return undefined
@@ -41,7 +41,7 @@ export function findTakeOver(desk: Desk): TakeOver | undefined {
   return names.length > 0 ? { mode: injector.mode, names, leftOut: wanted.filter((name) => !names.includes(name)) } : undefined
 }
 
-/** What Connect offers unasked. Unreadable settings are no reason for it to fail; Doctor reports them. */
+/** Like `findTakeOver`, but never throws: unreadable settings must not make Connect fail. Doctor reports them. */
 export function offerTakeOver(desk: Desk): TakeOver | undefined {
   try {
     return findTakeOver(desk)
@@ -50,7 +50,7 @@ export function offerTakeOver(desk: Desk): TakeOver | undefined {
   }
 }
 
-/** Names are bound to user skills only: choosing a project's file approves its text, which nobody has been shown here. */
+/** Resolves names to user skills only. Selecting a project skill would approve text that the user has not been shown. */
 export async function takeOver(desk: Desk, { mode, names }: TakeOver): Promise<void> {
   const paths = new Map(loadedSkills(await scanLibrary(userRoots(desk))).map(({ name, path }) => [name, path]))
   const add = names.map((name) => {

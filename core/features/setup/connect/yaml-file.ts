@@ -4,7 +4,7 @@ import { Refusal } from '../../../base/refusal.ts'
 
 /** Parses one of DSH's own files. `!!js` is left unresolved, so nothing is evaluated. */
 export function parseYamlFile(text: string, path: string): Document.Parsed {
-  // DSH takes a lone carriage return in a patch file for a line break. This parser does not, and would see other entries.
+  // DSH reads a lone carriage return as a line break. This parser does not, so it would see different entries.
   if (/\r(?!\n)/.test(text))
     throw new Refusal('invalid', t('{0} has lines that end in CR alone. Save it with LF or CRLF and try again.', path))
   const document = parseDocument(text, { logLevel: 'error' })

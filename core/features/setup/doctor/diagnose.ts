@@ -45,7 +45,6 @@ export async function diagnose(desk: Desk, cwds: string[], { signal, fix }: Diag
   ])
 }
 
-/** The report as plain text. */
 export function describeReport(sections: Section[]): string {
   const describe = ({ level, summary, advice }: Verdict): string =>
     `  ${MARKS[level]} ${summary}${advice ? `\n    ${advice}` : ''}`

@@ -10,11 +10,11 @@ import { failure, ok, type Verdict, warning } from './verdict.ts'
 /** The newest DSH that the tests run on. */
 export const NEWEST_TESTED_DSH = '0.2.1-rc.2'
 
-/** Judges each DSH that runs the plugin now, or else the last one that did. */
+/** Checks each DSH that is running the plugin, or else the last DSH that ran it. */
 export function checkHost(desk: Desk): Verdict[] {
   const running = readPlugins(desk)
   const runs = running.length > 0 ? running : [readLastRun(desk)]
-  // Only 0.1 leaves its package in the home, and that stays after an upgrade.
+  // Only DSH 0.1 leaves its package in the home, and the package stays there after an upgrade.
   const linked = (): string | undefined => versionIn(join(desk.dshHome, 'profiles/node_modules/@deepseek-ai/dsh'))
   const versions = new Set(runs.map((run) => run?.dshVersion ?? linked()))
   const missing = [...new Set(runs.flatMap((run) => run?.missingApis ?? []))]

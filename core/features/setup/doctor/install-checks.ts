@@ -78,7 +78,7 @@ function checkProfilePatch({ folder }: Profile): Verdict[] {
   ]
 }
 
-/** An installed plugin may still load nowhere. */
+/** Reports where the plugin is installed but switched off. */
 export function checkSwitches(desk: Desk): Verdict[] {
   const offByPatch = (path: string): Verdict =>
     failure(t('Skill Desk is switched off in {0}.', path), t('Take "disabled: true" off the row skill-desk there.'))

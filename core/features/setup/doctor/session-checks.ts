@@ -14,7 +14,6 @@ export async function checkSessions(desk: Desk, _cwds?: string[], signal?: Abort
   return [{ ...warning(summary, advice), remedy: 'mend-sessions' }]
 }
 
-/** Mends them, and says what came of it. */
 export async function fixSessions(desk: Desk): Promise<Verdict[]> {
   const { mended, live, failed } = await mendSessions(desk)
   const verdicts = failed.map(({ path, reason }) => failure(t('{0} could not be mended: {1}', path, reason)))

@@ -2,9 +2,8 @@
 export interface Verdict {
   level: 'ok' | 'warning' | 'error'
   summary: string
-  /** What to do about it. */
   advice?: string
-  /** Set where that advice is one command. */
+  /** Set if one command carries out the advice. */
   remedy?: 'connect' | 'mend-sessions'
 }
 

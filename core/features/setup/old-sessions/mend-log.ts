@@ -4,10 +4,10 @@ import { collectInSlices } from '../../../base/slices.ts'
 import { OWN_KIND_PREFIX, portableSource } from './message-source.ts'
 import { framesIn, storedFrame } from './zstd-frames.ts'
 
-/** Inside a JSON string the quotes would be escaped, so text that only speaks of our kinds does not match. */
+/** Quotes inside a JSON string are escaped, so message text that only mentions such a kind does not match. */
 const OWN_KIND = `"kind":"${OWN_KIND_PREFIX}`
 
-/** A session's log with our messages in the shape that DSH 0.2 accepts, or `undefined` where none needs it. All else keeps its bytes. */
+/** Rewrites only Skill Desk's messages in a log, to the shape that DSH 0.2 accepts. `undefined` if nothing changes. */
 export async function mendedLog(bytes: Buffer, isCompressed: boolean, signal?: AbortSignal): Promise<Buffer | undefined> {
   if (!isCompressed) return mendedLines(bytes)
   let read = 0
@@ -26,7 +26,7 @@ function mendedLines(lines: Buffer): Buffer | undefined {
   if (!lines.includes(OWN_KIND)) return undefined
   const text = lines.toString()
   const whole = text.split('\n')
-  // A last line without its end was torn by a crash, and DSH drops it.
+  // A last line without a line break was cut short by a crash, and DSH drops it.
   const torn = whole.pop()
   const mended = [...whole.map(mendedLine), torn].join('\n')
   return mended === text ? undefined : Buffer.from(mended)

@@ -14,24 +14,24 @@ import { OWN_KINDS_SINCE } from './message-source.ts'
 const LOG_NAME = /^session(?:\.v(\d+))?\.jsonl(?:\.zstd)?$/
 export const BACKUP_SUFFIX = '.before-skill-desk-fix'
 
-/** The logs that were found sound, each by its stamp, so that none is read twice. */
-const Sound = z.strictObject({ stamps: z.array(z.string()) })
+/** The stamps of the logs that need no mending, so that no log is read twice. */
+const CheckedLogs = z.strictObject({ stamps: z.array(z.string()) })
 
 export interface Mending {
   mended: number
-  /** Open in a running DSH. */
+  /** How many logs were skipped because a running DSH has them open. */
   live: number
   failed: { path: string; reason: string }[]
 }
 
-/** The paths of the logs that DSH 0.2 would refuse because of us. */
+/** The paths of the logs that DSH 0.2 would refuse because of Skill Desk's messages. */
 export async function findUnreadableSessions(desk: Desk, signal?: AbortSignal): Promise<string[]> {
   const cache = statePath(desk, 'cache', 'sound-sessions.json')
-  const known = new Set(readState(desk, cache, Sound)?.stamps)
+  const known = new Set(readState(desk, cache, CheckedLogs)?.stamps)
   const stamps: string[] = []
   const unreadable: string[] = []
   for (const { path, stamp } of (await collectInSlices(oldLogs(desk), signal)).flat()) {
-    // A log that is damaged in some other way is DSH's to report.
+    // Other damage to a log is ignored here, because DSH reports it.
     if (!known.has(stamp) && (await readMended(path, signal).catch(() => undefined))) unreadable.push(path)
     else stamps.push(stamp)
     signal?.throwIfAborted()
@@ -44,7 +44,7 @@ export async function findUnreadableSessions(desk: Desk, signal?: AbortSignal): 
   return unreadable
 }
 
-/** Mends each such log, and keeps the original beside it. */
+/** Mends each log that `findUnreadableSessions` finds, and keeps the original beside it. */
 export async function mendSessions(desk: Desk): Promise<Mending> {
   const mending: Mending = { mended: 0, live: 0, failed: [] }
   for (const path of await findUnreadableSessions(desk)) {
@@ -86,7 +86,7 @@ async function readMended(path: string, signal?: AbortSignal): Promise<{ bytes: 
   return mended && { bytes, mended }
 }
 
-/** DSH 0.1 locks no log, so the plugin's word is all there is. */
+/** DSH 0.1 does not lock its logs, so only the plugin's published status shows that a session is open. */
 function isLive(desk: Desk, path: string): boolean {
   return readPlugins(desk).some(({ liveSessions }) => liveSessions.includes(basename(dirname(path))))
 }

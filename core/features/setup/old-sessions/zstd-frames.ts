@@ -3,7 +3,7 @@ const MAGIC = 0xfd2fb528
 const MAX_BLOCK_BYTES = 128 * 1024
 const RLE_BLOCK = 1
 
-/** The whole frames at the start of `bytes`. A crash may have left a torn one after them. */
+/** The complete frames at the start of `bytes`. A crash may have left an incomplete frame after them. */
 export function* framesIn(bytes: Buffer): Generator<Buffer> {
   for (let start = 0, end = endOfFrame(bytes, 0); end <= bytes.length; start = end, end = endOfFrame(bytes, start))
     yield bytes.subarray(start, end)
