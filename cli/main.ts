@@ -1,6 +1,6 @@
 import { errnoOf, messageOf } from '../core/base/refusal.ts'
 import { VERSION } from '../core/base/version.ts'
-import { listSetAsideHere } from '../core/store/damaged.ts'
+import { listSetAsideByThisProcess } from '../core/store/damaged.ts'
 import { locateDesk } from '../core/store/desk.ts'
 import { showControls } from './run-words.ts'
 import { describeVerbs, isVerb, runVerb, VERBS } from './table.ts'
@@ -29,7 +29,7 @@ async function main([name = '', ...words]: string[]): Promise<void> {
   if (words.includes('--help') || words.includes('-h')) return print(process.stdout, describeVerbs(PROGRAM, [name]), 0)
   const { stream, text, exitCode } = await answer(name, words)
   print(stream, text, exitCode)
-  const unmentioned = listSetAsideHere().filter((path) => !text.includes(path))
+  const unmentioned = listSetAsideByThisProcess().filter((path) => !text.includes(path))
   if (unmentioned.length > 0) print(process.stderr, showControls(unmentioned.map(describeDamage).join('\n')), exitCode)
 }
 

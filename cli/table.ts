@@ -69,7 +69,7 @@ export const VERBS: Record<string, Verb> = {
     load: async () => (await import('./verbs/history.ts')).restore,
   },
   purge: {
-    summary: 'Erase a candidate, or a skill’s history, for good; --yes confirms',
+    summary: 'Erase a candidate, or a skill’s history, permanently; --yes confirms',
     args: { usage: '<id | skill>', fewest: 1, most: 1 },
     flags: { yes: SWITCH },
     load: async () => (await import('./verbs/purge.ts')).purge,

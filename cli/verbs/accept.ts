@@ -30,7 +30,7 @@ export async function accept(invocation: Invocation): Promise<Output> {
   }))
   const lines = skills.flatMap(({ name, path, merged, replaced, original, inUse }) => [
     `Accepted ${name}: ${path}`,
-    merged && 'It was merged with the edits made since the draft.',
+    merged && 'It was merged with the edits that were made after it was drafted.',
     replaced && `It replaced the skill of that name at ${replaced}, which stays in the history.`,
     original && `The original stays at ${original}.`,
     (original ?? inUse !== path) &&

@@ -1,9 +1,9 @@
 import { relative, resolve } from 'node:path'
 import { checkFiles, type CheckRequest, type FixResult, type Report } from '../../core/features/checks/index.ts'
-import { type CheckCode, type Severity, SEVERITY_OF } from '../../core/text/front-matter/codes.ts'
 import { listRoots } from '../../core/library/skills/roots.ts'
 import type { Desk } from '../../core/store/desk.ts'
 import { isInside, withCapitalDrive } from '../../core/store/paths.ts'
+import { type CheckCode, type Severity, SEVERITY_OF } from '../../core/text/front-matter/codes.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
 
 export async function check({ desk, args, values, switches, cwd }: Invocation): Promise<Output> {

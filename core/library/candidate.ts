@@ -148,7 +148,7 @@ export function requirePending(desk: Desk, id: string): Candidate {
     case 'rejected':
       throw new Refusal('settled', t('{0} is already rejected.', candidate.name))
     case 'superseded':
-      throw new Refusal('settled', t('A newer draft has taken the place of {0}. Review that one.', candidate.name))
+      throw new Refusal('settled', t('A newer candidate has replaced {0}. Review that one.', candidate.name))
   }
 }
 

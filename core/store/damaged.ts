@@ -21,6 +21,6 @@ export function listDamagedFiles(desk: Desk): string[] {
 }
 
 /** The state files that this process set aside, oldest first. */
-export function listSetAsideHere(): string[] {
+export function listSetAsideByThisProcess(): string[] {
   return [...setAsideHere]
 }

@@ -6,7 +6,7 @@ import { Refusal } from '../base/refusal.ts'
 import { type Desk, statePath } from './desk.ts'
 import { listFolder, PRIVATE_FOLDER, removeFile } from './files.ts'
 import { newId } from './ids.ts'
-import { isAlive, ownBirth } from './processes.ts'
+import { isAlive, ownStartTime } from './processes.ts'
 
 const WAIT_MS = 30_000
 /** A ticket expires even if its process id is in use, because ids are reused and only Linux lets us detect that. */
@@ -20,7 +20,7 @@ export async function withLock<T>(desk: Desk, work: () => T): Promise<T> {
   const folder = statePath(desk, 'lock')
   const deadline = Date.now() + WAIT_MS
   for (let attempt = 1; ; attempt++) {
-    const ticket = `${process.pid}-${Date.now()}-${newId()}-${ownBirth()}`
+    const ticket = `${process.pid}-${Date.now()}-${newId()}-${ownStartTime()}`
     mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER })
     writeFileSync(join(folder, ticket), '')
     let holder: string | undefined

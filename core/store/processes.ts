@@ -15,7 +15,7 @@ export function isAlive(pid: number, birth?: string): boolean {
 }
 
 /** This process's start time, which tells it apart from others with the same id. Empty if the system does not report it. */
-export function ownBirth(): string {
+export function ownStartTime(): string {
   return statusOf(process.pid)?.birth ?? ''
 }
 

@@ -57,7 +57,7 @@ export function watchState(desk: Desk, areas: StateArea[], listener: WatchListen
   )
 }
 
-interface Reach {
+interface WatchDepth {
   /** How many folder levels are watched: 0 for an entry's direct children, -1 for the entry alone. */
   depth: number
   /** How many levels above `parent` the watch starts, so that it outlives the deletion of a home or of a project's `.dsh`. */
@@ -65,7 +65,12 @@ interface Reach {
 }
 
 /** Watches the named entries of `parent`. They and `parent` may not exist yet, or may be deleted and made again. */
-export function watchEntries(parent: string, names: string[], { depth, above }: Reach, listener: WatchListener<string>): Watcher {
+export function watchEntries(
+  parent: string,
+  names: string[],
+  { depth, above }: WatchDepth,
+  listener: WatchListener<string>,
+): Watcher {
   const wanted = names.map((name) => join(parent, name))
   const bursts = inBursts(listener)
   const anchor = anchorOf(parent, above)

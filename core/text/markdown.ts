@@ -10,7 +10,7 @@ export interface Heading extends Span {
 }
 
 /** A link's destination, without any `<` and `>` around it. */
-export interface Destination extends Span {
+export interface LinkDestination extends Span {
   written: string
 }
 
@@ -51,7 +51,7 @@ export class Markdown {
   }
 
   /** All that looks like a link. `isLink` tells whether it is one. */
-  *destinations(): Generator<Destination & { bracket: number }> {
+  *destinations(): Generator<LinkDestination & { bracket: number }> {
     const pattern = new RegExp(DESTINATION)
     pattern.lastIndex = this.start
     for (const match of this.text.matchAll(pattern)) {

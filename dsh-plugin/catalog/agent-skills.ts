@@ -16,7 +16,7 @@ import { type Listing, listRegistry } from './registry.ts'
 import type { SharedViews, SkillsView } from './shared-views.ts'
 
 /** What all agents share. */
-export interface Common {
+export interface CatalogContext {
   ctx: Context
   runtime: Runtime
   views: SharedViews
@@ -49,7 +49,7 @@ interface Current extends CacheKey {
 
 /** The skills that one agent can search and load, kept up to date at the least cost. */
 export class AgentSkills {
-  readonly #common: Common
+  readonly #common: CatalogContext
   readonly #agent: Agent
   readonly #stock: Stock
   #current: Current | undefined
@@ -57,7 +57,7 @@ export class AgentSkills {
   #listed: (CacheKey & { elsewhere: OfferedSkill[] }) | undefined
   #isListingAhead = false
 
-  constructor(common: Common, agent: Agent, stock: Stock) {
+  constructor(common: CatalogContext, agent: Agent, stock: Stock) {
     this.#common = common
     this.#agent = agent
     this.#stock = stock
@@ -82,11 +82,11 @@ export class AgentSkills {
     return this.#isCurrent(current, 'any') && (current.isWatched || !mustBeWatched) ? current.view.deref() : undefined
   }
 
-  #now(counter: keyof Common['changes']): CacheKey {
+  #now(counter: keyof CatalogContext['changes']): CacheKey {
     return { changes: this.#common.changes[counter], cwd: folderOf(this.#common.ctx, this.#agent.session) }
   }
 
-  #isCurrent<T extends CacheKey>(known: T | undefined, counter: keyof Common['changes']): known is T {
+  #isCurrent<T extends CacheKey>(known: T | undefined, counter: keyof CatalogContext['changes']): known is T {
     const { changes, cwd } = this.#now(counter)
     return known?.changes === changes && known.cwd === cwd
   }

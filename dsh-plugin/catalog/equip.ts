@@ -3,7 +3,7 @@ import { Refusal } from '../../core/base/refusal.ts'
 import { STOCK_TOOL } from '../../core/features/offering/index.ts'
 import type { Agent } from '../dsh-versions/dsh-types.ts'
 import { isSamePreset, presetOf } from '../dsh-versions/index.ts'
-import { AgentSkills, type Common } from './agent-skills.ts'
+import { AgentSkills, type CatalogContext } from './agent-skills.ts'
 import { catalogMessages } from './catalog-message.ts'
 import { copyOfStockTool, loadTool } from './load.ts'
 import { searchTool } from './tools.ts'
@@ -16,7 +16,12 @@ export interface Equipment {
 }
 
 /** Gives an agent Skill Desk's two tools and catalog in place of DSH's. On failure, the agent is left unchanged. */
-export function equip(common: Common, agent: Agent, excluded: string[], parent: Equipment | undefined): Equipment | undefined {
+export function equip(
+  common: CatalogContext,
+  agent: Agent,
+  excluded: string[],
+  parent: Equipment | undefined,
+): Equipment | undefined {
   const { ctx, runtime } = common
   const { presets, replaceTools, searchToolName, loadToolName } = runtime.options
   const has = (tool: string): boolean => ctx.tools.get(tool, agent) !== undefined

@@ -2,7 +2,7 @@ import type {} from '@deepseek-ai/dsh-agent-presets/types'
 import type { Agent } from '../dsh-versions/dsh-types.ts'
 import { excludedSkills, writerOf } from '../dsh-versions/index.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
-import type { Common } from './agent-skills.ts'
+import type { CatalogContext } from './agent-skills.ts'
 import { equip, type Equipment } from './equip.ts'
 import { SharedViews } from './shared-views.ts'
 
@@ -17,7 +17,7 @@ export const catalog: PluginPart = {
   name: 'catalog',
   needs: ['agents', 'tools', 'skills'],
   mount(ctx, runtime) {
-    const common: Common = { ctx, runtime, views: new SharedViews(runtime), changes: { registry: 0, any: 0 } }
+    const common: CatalogContext = { ctx, runtime, views: new SharedViews(runtime), changes: { registry: 0, any: 0 } }
     const { changes, views } = common
     /** `equipment` is undefined for an agent that was left unchanged. */
     const equipped = new Map<string, { excluded: string[]; equipment: Equipment | undefined }>()

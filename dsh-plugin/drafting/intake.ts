@@ -1,5 +1,5 @@
 import type {} from '@deepseek-ai/dsh-subagent'
-import { type DraftResult, findHold } from '../../core/features/learning/index.ts'
+import { type DraftResult, findReasonNotToDraft } from '../../core/features/learning/index.ts'
 import type { Context, Session } from '../dsh-versions/dsh-types.ts'
 import { readEvent, readIncoming, type Route } from '../dsh-versions/index.ts'
 import { ranRecipe } from '../recipes/privacy.ts'
@@ -170,5 +170,5 @@ async function findObstacle(runtime: Runtime, { origin, turns }: Work): Promise<
   const calls = countToolCalls(turn, options)
   if (calls < options.minToolCalls)
     return { outcome: 'too-few-calls', detail: `${calls} < minToolCalls (${options.minToolCalls})` }
-  return findHold(desk, options, isUnattended(turns))
+  return findReasonNotToDraft(desk, options, isUnattended(turns))
 }

@@ -4,7 +4,7 @@ import {
   draftFromTurn,
   type DraftResult,
   evidenceOf,
-  findHold,
+  findReasonNotToDraft,
   isEvidence,
   readSavedTurn,
   releaseSavedTurn,
@@ -61,7 +61,8 @@ async function draftSaved(job: JobContext, turnId: string): Promise<DraftResult 
   if (!turn || (await isEvidence(desk, turnId))) return undefined
   job.place = placeOf(turn)
   return (
-    (await findHold(desk, options, job.payer === 'unattended')) ?? draftFromTurn(await drafterFor(job, turn.route), turn, false)
+    (await findReasonNotToDraft(desk, options, job.payer === 'unattended')) ??
+    draftFromTurn(await drafterFor(job, turn.route), turn, false)
   )
 }
 

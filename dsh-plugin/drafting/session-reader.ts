@@ -4,7 +4,7 @@ import type { Route } from '../dsh-versions/index.ts'
 import { findRecipeTurns, markRecipeTurns, showsRecipe } from '../recipes/recipe-turns.ts'
 import { mask } from '../runtime/masking.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { type Announced, isSkillLoad, loadedNames, nameLoadedBy, skillFinder } from '../runtime/skill-loads.ts'
+import { isSkillLoad, loadedNames, type LoadedPaths, nameLoadedBy, skillFinder } from '../runtime/skill-loads.ts'
 import type { Step, Turn } from '../runtime/turns.ts'
 import { knownSecrets } from './model.ts'
 import { asOneTurn, type Work, Works } from './works.ts'
@@ -20,7 +20,7 @@ interface ReadOptions {
   route: Route | undefined
   /** The secrets that the whole session has revealed. */
   secrets: string[]
-  announced?: Announced | undefined
+  announced?: LoadedPaths | undefined
   /** False if only the request is needed, for the activity log. */
   withSteps: boolean
 }
@@ -49,7 +49,7 @@ export class SessionReader {
   }
 
   /** Adds a turn that has just ended. If `ranRecipe` is false, the turn's events are still searched for a recipe. */
-  async follow(turn: Turn, ranRecipe: boolean, announced?: Announced): Promise<Work> {
+  async follow(turn: Turn, ranRecipe: boolean, announced?: LoadedPaths): Promise<Work> {
     const find = skillFinder(this.setting, { id: this.sessionId, cwd: turn.cwd }, announced)
     return this.add(turn, ranRecipe || (await showsRecipe(this.setting, turn, find)))
   }

@@ -9,7 +9,7 @@ import type { Runtime } from './runtime.ts'
 import type { Step, Turn } from './turns.ts'
 
 /** The paths of the skills that the plugin saw being loaded, by name. */
-export type Announced = ReadonlyMap<string, string | undefined>
+export type LoadedPaths = ReadonlyMap<string, string | undefined>
 
 export type SkillFinder = (name: string) => Promise<Skill | undefined>
 
@@ -22,7 +22,7 @@ export interface SessionScope {
 export function skillFinder(
   { desk, options }: Pick<Runtime, 'desk' | 'options'>,
   { id, cwd }: SessionScope,
-  announced?: Announced,
+  announced?: LoadedPaths,
 ): SkillFinder {
   let library: Promise<Library> | undefined
   return async (name) => {

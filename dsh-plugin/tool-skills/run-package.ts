@@ -25,7 +25,7 @@ export class Package {
   constructor(runner: Runner, name: string, code: SkillCode, agent: Agent | undefined) {
     // DSH Web asks for permission to run browser code in the owner's conversation, so the owner must be a real agent.
     const owner = code.client ? agent : DESK
-    if (!owner) throw new Error('It has a browser half, so it starts only when a session loads the skill.')
+    if (!owner) throw new Error('It has browser code, so it starts only when a session loads the skill.')
     const { pluginId, packageId } = runner.define({
       sessionId: owner.id,
       plugin: { kind: 'new', idPrefix: 'skill' },

@@ -22,7 +22,7 @@ import { retireOriginal, type Runner } from './run-package.ts'
 import type { Visibility } from './visibility.ts'
 
 const UNAPPROVED = 'Its code is not approved as it is now.'
-const AWAITED = 'It starts once the user allows its browser half in DSH Web.'
+const AWAITED = 'It starts once the user allows its browser code in DSH Web.'
 const NO_RUNNER = 'This DSH profile has no runner for dynamic plugins.'
 
 /** Starts, shares, updates and stops the code of tool skills in this process, one change at a time. */

@@ -4,8 +4,8 @@ import { t } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
 import { readActivity } from '../../core/library/activity/activity.ts'
 import { readSessionInfo } from '../../core/library/skills/session-info.ts'
-import { ago, facts, sessionLabel } from '../dialogs/labels.ts'
-import { answerTo } from '../dialogs/notifications.ts'
+import { ago, joinFacts, sessionLabel } from '../dialogs/labels.ts'
+import { orCancel } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import type { Context } from './context.ts'
 
@@ -31,7 +31,7 @@ export function listSessionItems({ desk, model }: Context): SessionItem[] {
     return {
       label: plainLabel(info?.title || last?.task || sessionLabel(sessionId, info)),
       description: plainLabel(
-        facts(live.includes(sessionId) ? t('live') : at && ago(at), info?.cwd && basename(info.cwd), sessionId),
+        joinFacts(live.includes(sessionId) ? t('live') : at && ago(at), info?.cwd && basename(info.cwd), sessionId),
       ),
       sessionId,
     }
@@ -41,6 +41,6 @@ export function listSessionItems({ desk, model }: Context): SessionItem[] {
 export async function chooseSession(context: Context): Promise<string> {
   const items = listSessionItems(context)
   if (items.length === 0) throw new Refusal('not-found', t('No DSH session is on record yet.'))
-  return (await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which session?'), matchOnDescription: true })))
+  return (await orCancel(vscode.window.showQuickPick(items, { placeHolder: t('Which session?'), matchOnDescription: true })))
     .sessionId
 }

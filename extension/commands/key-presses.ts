@@ -50,7 +50,8 @@ export class KeyPresses {
   }
 
   private drop(failedPress: { isReported: boolean }): void {
-    if (!failedPress.isReported) showWarning(t('One key decided nothing, so neither did those that you pressed right after it.'))
+    if (!failedPress.isReported)
+      showWarning(t('One key press had no effect, so the keys that you pressed right after it were ignored.'))
     failedPress.isReported = true
   }
 }

@@ -43,7 +43,7 @@ export function useLabel(how: Use['how']): string {
 /** How often a skill was used in each way. */
 export function describeWays(uses: Use[]): string {
   const ways = new Set(uses.map(({ how }) => how))
-  return facts(...[...ways].map((way) => `${useLabel(way)} ×${uses.filter(({ how }) => how === way).length}`))
+  return joinFacts(...[...ways].map((way) => `${useLabel(way)} ×${uses.filter(({ how }) => how === way).length}`))
 }
 
 export function shelfLabel({ shelf, project }: Root): string {
@@ -60,7 +60,7 @@ export function ago(time: string | number): string {
 }
 
 /** Joins the non-empty items for a row's description. */
-export function facts(...items: (string | undefined | false)[]): string {
+export function joinFacts(...items: (string | undefined | false)[]): string {
   return items.filter(Boolean).join(' · ')
 }
 

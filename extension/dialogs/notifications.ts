@@ -67,7 +67,7 @@ export async function withProgress<T>(
 }
 
 /** The person's answer to a prompt. Dismissing the prompt ends the command quietly. */
-export async function answerTo<T>(prompt: Thenable<T | undefined>): Promise<T> {
+export async function orCancel<T>(prompt: Thenable<T | undefined>): Promise<T> {
   const answer = await prompt
   if (answer === undefined) throw new vscode.CancellationError()
   return answer

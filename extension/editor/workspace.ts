@@ -3,7 +3,7 @@ import { t } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
 import { findProject } from '../../core/library/skills/roots.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
-import { answerTo } from '../dialogs/notifications.ts'
+import { orCancel } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { pathOf } from './path-of.ts'
 
@@ -23,7 +23,7 @@ export async function chooseFolder(folders: string[] = openProjects()): Promise<
   if (first === undefined) throw new Refusal('invalid', t('Open the project’s folder first.'))
   if (second === undefined) return first
   const items = folders.map((folder) => ({ label: plainLabel(folder), folder }))
-  return (await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Which project?') }))).folder
+  return (await orCancel(vscode.window.showQuickPick(items, { placeHolder: t('Which project?') }))).folder
 }
 
 export function isTrusted({ root }: Pick<Skill, 'root'>): boolean {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import { type Activity, describeActivity, readActivity } from '../../core/library/activity/activity.ts'
 import type { Context } from '../commands/context.ts'
-import { facts, timeLabel } from '../dialogs/labels.ts'
+import { joinFacts, timeLabel } from '../dialogs/labels.ts'
 
 export function registerActivityLog(context: Context): void {
   const log = context.documents.define('activity', () => renderActivity(readActivity(context.desk)))
@@ -29,7 +29,7 @@ function renderActivity(lines: Activity[]): string {
 function renderTurn(lines: Activity[]): string {
   const { at, sessionId, turn } = lines[0]!
   const task = lines.find((line) => line.task)?.task
-  const heading = facts(timeLabel(at), sessionId, turn !== undefined && t('turn {0}', turn))
+  const heading = joinFacts(timeLabel(at), sessionId, turn !== undefined && t('turn {0}', turn))
   const outcomes = lines.map((line) =>
     line.skills?.length ? `${line.skills.join(', ')}: ${describeActivity(line)}` : describeActivity(line),
   )

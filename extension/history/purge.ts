@@ -8,13 +8,14 @@ import { rootOfSkill } from '../../core/library/skills/locate.ts'
 import { skillAt } from '../../core/library/skills/skill.ts'
 import type { Context } from '../commands/context.ts'
 import { type Subject, subjectOf } from '../commands/subject.ts'
-import { ago, facts, kindLabel } from '../dialogs/labels.ts'
+import { ago, joinFacts, kindLabel } from '../dialogs/labels.ts'
 import { pickOne } from '../dialogs/long-list.ts'
-import { answerTo, confirm, showWarning } from '../dialogs/notifications.ts'
+import { confirm, orCancel, showWarning } from '../dialogs/notifications.ts'
 import { plainMessage } from '../dialogs/plain-text.ts'
 import { DOCUMENT_SCHEME } from '../editor/documents.ts'
 import { closeTabs, urisOf } from '../editor/tabs.ts'
-import { showOutcome } from '../transfer/progress.ts'
+import { relocateEach } from '../shelves/move.ts'
+import { showResult } from '../transfer/progress.ts'
 
 /** Erases a skill's history or a candidate, after a confirmation. Deleted skills and settled candidates can be picked too. */
 export async function purge(context: Context, argument: unknown): Promise<void> {
@@ -26,12 +27,12 @@ export async function purge(context: Context, argument: unknown): Promise<void> 
   await closeTabs((tab) => urisOf(tab).some(({ scheme }) => scheme === DOCUMENT_SCHEME))
   await context.model.refresh()
   const summary = t('Purged {0}. DSH’s own session logs are not touched, so if it held a secret, replace that secret.', name)
-  showOutcome(context, summary, unreached)
+  showResult(context, summary, unreached)
 }
 
 async function eraseCandidate({ desk, worker }: Context, id: string): Promise<Purged & { name: string }> {
   const { name } = requireCandidate(desk, id)
-  const detail = t('This erases the candidate, its other drafts and their saved turns. It cannot be undone.')
+  const detail = t('This erases the candidate, its other revisions and their saved turns. It cannot be undone.')
   if (!(await confirm(t('Purge {0}?', name), detail, t('Purge')))) throw new vscode.CancellationError()
   return { ...(await worker.run('purgeCandidate', id)), name }
 }
@@ -44,8 +45,8 @@ async function eraseSkill(context: Context, path: string): Promise<Purged & { na
   const detail = t('This erases the skill’s versions, candidates, saved turns and uses. It cannot be undone.')
   const choices = skill ? [pastOnly, withFiles] : [t('Purge')]
   const question = plainMessage(t('Purge {0}?', name))
-  const choice = await answerTo(vscode.window.showWarningMessage(question, { modal: true, detail }, ...choices))
-  if (choice === withFiles) await deleteSkill(desk, path)
+  const choice = await orCancel(vscode.window.showWarningMessage(question, { modal: true, detail }, ...choices))
+  if (choice === withFiles) await relocateEach(context, [skill!], () => deleteSkill(desk, path))
   const isInjected = (): boolean => readSelection(desk).skills.some((each) => each.path === path)
   const wasInjected = isInjected()
   const purged = await context.worker.run('purgeSkill', path)
@@ -64,10 +65,10 @@ async function chooseSubject({ model, worker }: Context): Promise<Subject> {
   const deleted = await worker.run('deletedSkills', undefined)
   const candidates = [...(await worker.run('unacceptedCandidates', undefined)), ...model.pending].reverse()
   const choices = [
-    ...[...deleted].map(([path, name]) => ({ name, description: facts(t('deleted'), path), subject: { path } })),
+    ...[...deleted].map(([path, name]) => ({ name, description: joinFacts(t('deleted'), path), subject: { path } })),
     ...candidates.map(({ id, name, kind, createdAt }) => ({
       name,
-      description: facts(t('candidate'), kindLabel(kind), ago(createdAt)),
+      description: joinFacts(t('candidate'), kindLabel(kind), ago(createdAt)),
       subject: { candidateId: id },
     })),
     ...model.skills.map(({ path, name }) => ({ name, description: path, subject: { path } })),

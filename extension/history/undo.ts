@@ -5,8 +5,8 @@ import { describeOrigin } from '../../core/library/skills/versions.ts'
 import { type JournalEntry, readJournal } from '../../core/store/journal/entry.ts'
 import { changeEach, followChanges, namesOf } from '../commands/changes.ts'
 import type { Context } from '../commands/context.ts'
-import { ago, facts } from '../dialogs/labels.ts'
-import { answerTo, showInfo } from '../dialogs/notifications.ts'
+import { ago, joinFacts } from '../dialogs/labels.ts'
+import { orCancel, showInfo } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { saveIfEdited } from '../editor/tabs.ts'
 
@@ -31,14 +31,14 @@ export async function chooseChangeToUndo(context: Context): Promise<void> {
     if (isUndoable(entry)) {
       items.push({
         label: plainLabel(entry.subject),
-        description: facts(describeOrigin(entry.action), ago(entry.at)),
+        description: joinFacts(describeOrigin(entry.action), ago(entry.at)),
         id: entry.id,
       })
     }
     if (items.length === LISTED_CHANGES) break
   }
   if (items.length === 0) return showInfo(t('There is nothing to undo.'))
-  const { id } = await answerTo(
+  const { id } = await orCancel(
     vscode.window.showQuickPick(items, { placeHolder: t('Choose a change to undo'), matchOnDescription: true }),
   )
   await undoChanges(context, [id])

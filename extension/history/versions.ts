@@ -10,8 +10,8 @@ import { describeOrigin, type SkillVersion } from '../../core/library/skills/ver
 import { readBlob } from '../../core/store/blobs.ts'
 import { followChanges, offerUndo } from '../commands/changes.ts'
 import type { Context } from '../commands/context.ts'
-import { facts, timeLabel } from '../dialogs/labels.ts'
-import { answerTo, showInfo } from '../dialogs/notifications.ts'
+import { joinFacts, timeLabel } from '../dialogs/labels.ts'
+import { orCancel, showInfo } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { pickWithButtons } from '../dialogs/quick-picks.ts'
 import { documentUri, paramsOf } from '../editor/documents.ts'
@@ -58,7 +58,7 @@ export async function showHistory(context: Context, { name, path }: Skill): Prom
   }
 
   const others = items.filter((each) => each !== item).map((each) => ({ ...each, buttons: [] }))
-  const other = await answerTo(vscode.window.showQuickPick(others, { placeHolder: t('Compare version {0} with', item.number) }))
+  const other = await orCancel(vscode.window.showQuickPick(others, { placeHolder: t('Compare version {0} with', item.number) }))
   const [older, newer] = item.number < other.number ? [item, other] : [other, item]
   const title = t('{0}: version {1} ↔ version {2}', name, older.number, newer.number)
   await vscode.commands.executeCommand('vscode.diff', uriOf('compared', older), uriOf('compared', newer), title)
@@ -92,7 +92,7 @@ function itemOf(
   const task = candidateId === undefined ? undefined : findCandidate(desk, candidateId)?.evidence[0]?.task
   return {
     label: t('Version {0}', number),
-    description: facts(describeOrigin(origin), timeLabel(at), isCurrent && t('current')),
+    description: joinFacts(describeOrigin(origin), timeLabel(at), isCurrent && t('current')),
     detail: task && plainLabel(task),
     number,
     hash,

@@ -27,7 +27,7 @@ export function showNotices(context: Context): void {
     const { name, approved } = injection.skillAt(path) ?? { name: path }
     warnOnce(
       `unseen ${approved}`,
-      t('{0} is saved but not approved: it holds a change that you have not had on screen.', name),
+      t('{0} is saved but not approved: it has a change on lines that were never on your screen.', name),
       review(path),
     )
   })

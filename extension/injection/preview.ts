@@ -1,7 +1,7 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import type { Context } from '../commands/context.ts'
-import { answerTo } from '../dialogs/notifications.ts'
+import { orCancel } from '../dialogs/notifications.ts'
 import { chooseFolder, workspaceFolders } from '../editor/workspace.ts'
 import { injectionOf } from './state.ts'
 
@@ -27,7 +27,7 @@ export function registerPreview(context: Context): void {
   context.command('previewModelView', () => open(''))
   context.command('previewForPrompt', async () =>
     open(
-      await answerTo(
+      await orCancel(
         vscode.window.showInputBox({ prompt: t('Type a request, to see which skills the model would be shown for it.') }),
       ),
     ),

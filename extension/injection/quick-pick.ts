@@ -7,7 +7,7 @@ import type { InjectionMode } from '../../core/library/selection/selection.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import { bodyTokensOf, measureBodies } from '../commands/body-tokens.ts'
 import type { Context } from '../commands/context.ts'
-import { facts } from '../dialogs/labels.ts'
+import { joinFacts } from '../dialogs/labels.ts'
 import { isLong, noteOnLength, refillOnTyping, shortList } from '../dialogs/long-list.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { separator, typedRow } from '../dialogs/quick-picks.ts'
@@ -44,7 +44,7 @@ export async function chooseInjected(context: Context): Promise<void> {
   const mode = (): InjectionMode => chosenMode ?? injection.report.mode
   const showMode = (): void => {
     const other = mode() === 'each-prompt' ? 'start-only' : 'each-prompt'
-    pick.title = facts(t('Skills to Inject'), mode(), noteOnLength(offeredSkills(context, injection.report)))
+    pick.title = joinFacts(t('Skills to Inject'), mode(), noteOnLength(offeredSkills(context, injection.report)))
     pick.buttons = [
       button('arrow-swap', t('Switch to {0}. {1}', other, describeMode(other)), () => {
         chosenMode = other
@@ -143,7 +143,7 @@ function offeredRow(skill: Skill): Row {
   return {
     key: path,
     label: name,
-    description: facts(tokens !== undefined && t('about {0} tokens', tokens), start),
+    description: joinFacts(tokens !== undefined && t('about {0} tokens', tokens), start),
     change: { add: [{ path }] },
   }
 }

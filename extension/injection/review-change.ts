@@ -83,6 +83,6 @@ export function registerChangeReview(context: Context): void {
 function readShown({ path, hash }: Shown): Uint8Array {
   const bytes = unlessMissing(() => readSkillFile(path)) ?? new Uint8Array()
   if (hashOf(bytes) !== hash)
-    throw new Refusal('changed', t('{0} changed again after it was shown. Review the change anew.', path))
+    throw new Refusal('changed', t('{0} changed again after it was shown. Review the change again.', path))
   return bytes
 }

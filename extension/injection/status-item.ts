@@ -9,7 +9,7 @@ import {
   statusLine,
 } from '../../core/features/offering/index.ts'
 import type { Context } from '../commands/context.ts'
-import { facts } from '../dialogs/labels.ts'
+import { joinFacts } from '../dialogs/labels.ts'
 import { plainLabel, plainMarkdown } from '../dialogs/plain-text.ts'
 import type { Model } from '../model/model.ts'
 import { injectionOf } from './state.ts'
@@ -25,7 +25,7 @@ export function showStatusItem(context: Context): void {
 
   const update = (): void => {
     const { report } = injection
-    const line = facts(!model.isConnected && t('Not connected'), ...statusLine(report, model.pending.length))
+    const line = joinFacts(!model.isConnected && t('Not connected'), ...statusLine(report, model.pending.length))
     const icon = !model.isConnected ? 'debug-disconnect' : needsAttention(report) ? 'warning' : 'book'
     item.text = `$(${icon}) ${plainLabel(line)}`
     item.accessibilityInformation = { label: `Skill Desk: ${line}`, role: 'button' }

@@ -6,7 +6,7 @@ import { changeSelection, type SelectionChange } from '../../core/library/select
 import { INJECTION_MODES } from '../../core/library/selection/selection.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import type { Context } from '../commands/context.ts'
-import { answerTo, connectButton, showWarning } from '../dialogs/notifications.ts'
+import { connectButton, orCancel, showWarning } from '../dialogs/notifications.ts'
 import { requireTrust } from '../editor/workspace.ts'
 import { injectionOf } from './state.ts'
 
@@ -36,7 +36,7 @@ export async function chooseMode(context: Context): Promise<void> {
     description: mode === context.model.selection.mode ? t('now') : undefined,
     detail: describeMode(mode),
   }))
-  const { label } = await answerTo(
+  const { label } = await orCancel(
     vscode.window.showQuickPick(rows, { placeHolder: t('When does DSH get the injected skills?') }),
   )
   await applyChange(context, { mode: label })

@@ -5,7 +5,7 @@ import { createSkill, fromTemplate, TEMPLATE_KINDS, type TemplateKind } from '..
 import { type Destination, rootFor } from '../../core/library/changes/placement.ts'
 import { faultOfName, requireSkillName } from '../../core/text/front-matter/skill-name.ts'
 import type { Context } from '../commands/context.ts'
-import { answerTo } from '../dialogs/notifications.ts'
+import { orCancel } from '../dialogs/notifications.ts'
 import { plainLabel, plainMessage } from '../dialogs/plain-text.ts'
 import { chooseFolder, workspaceFolders } from '../editor/workspace.ts'
 
@@ -49,7 +49,7 @@ async function askTemplate(): Promise<TemplateKind> {
       detail: t('Steps with code that the agent can call, once you have approved it.'),
     },
   ]
-  return (await answerTo(vscode.window.showQuickPick(items, { title: t('New Skill'), placeHolder: t('Choose a template') })))
+  return (await orCancel(vscode.window.showQuickPick(items, { title: t('New Skill'), placeHolder: t('Choose a template') })))
     .template
 }
 
@@ -59,12 +59,12 @@ async function askShelf(): Promise<'user' | 'project'> {
     { shelf: 'user' as const, label: t('User'), detail: t('For all your DSH sessions.') },
     { shelf: 'project' as const, label: t('Project'), detail: t('For sessions in this project. It can be committed with it.') },
   ]
-  return (await answerTo(vscode.window.showQuickPick(items, { title: t('New Skill'), placeHolder: t('Choose a shelf') }))).shelf
+  return (await orCancel(vscode.window.showQuickPick(items, { title: t('New Skill'), placeHolder: t('Choose a shelf') }))).shelf
 }
 
 async function askName({ desk, model }: Context, destination: Destination): Promise<string> {
   const root = rootFor(desk, destination)
-  const name = await answerTo(
+  const name = await orCancel(
     vscode.window.showInputBox({
       title: t('New Skill'),
       prompt: t('A name in lowercase letters, digits and hyphens'),
@@ -83,7 +83,7 @@ async function askName({ desk, model }: Context, destination: Destination): Prom
 }
 
 async function askDescription(): Promise<string> {
-  const description = await answerTo(
+  const description = await orCancel(
     vscode.window.showInputBox({
       title: t('New Skill'),
       prompt: t('What it does and when to use it. The model chooses the skill by this alone.'),

@@ -8,7 +8,7 @@ import { faultOfName, properName, requireSkillName } from '../../core/text/front
 import { offerUndo } from '../commands/changes.ts'
 import type { Context } from '../commands/context.ts'
 import { skillsFrom } from '../commands/subject.ts'
-import { answerTo } from '../dialogs/notifications.ts'
+import { orCancel } from '../dialogs/notifications.ts'
 import { plainLabel, plainMessage } from '../dialogs/plain-text.ts'
 import { pathOf } from '../editor/path-of.ts'
 import { allTabs, closeTabs, isAt, saveIfEdited } from '../editor/tabs.ts'
@@ -17,7 +17,7 @@ export async function askAndRename(context: Context, args: unknown[]): Promise<v
   const [skill] = await skillsFrom(context, args)
   if (skill.root.source === 'custom')
     throw new Refusal('invalid', t('{0} is not on a shelf. Use Rename Symbol on its name.', skill.name))
-  const name = await answerTo(
+  const name = await orCancel(
     vscode.window.showInputBox({
       title: t('Rename Skill'),
       prompt: t('Its folder is renamed too. Its history and selection stay.'),

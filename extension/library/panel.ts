@@ -1,6 +1,6 @@
 import * as vscode from 'vscode'
 import type { Context } from '../commands/context.ts'
-import { PageLink } from './page-link.ts'
+import { LibraryPageController } from './page-controller.ts'
 import { libraryPage } from './page.ts'
 import { FromPage } from './protocol.ts'
 
@@ -8,7 +8,7 @@ import { FromPage } from './protocol.ts'
 export function showLibraryIn(context: Context, panel: vscode.WebviewPanel): void {
   const { webview } = panel
   const fileOf = (path: string): vscode.Uri => vscode.Uri.joinPath(context.extension.extensionUri, path)
-  let link: PageLink | undefined
+  let link: LibraryPageController | undefined
 
   webview.onDidReceiveMessage((data: unknown) => {
     const message = FromPage.safeParse(data)
@@ -16,7 +16,7 @@ export function showLibraryIn(context: Context, panel: vscode.WebviewPanel): voi
     if (message.data.type !== 'ready') return link?.receive(message.data)
     // The page also starts afresh when it is dragged to another window.
     link?.dispose()
-    link = new PageLink(context, panel)
+    link = new LibraryPageController(context, panel)
   })
   panel.onDidDispose(() => link?.dispose())
 

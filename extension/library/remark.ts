@@ -4,7 +4,7 @@ import type { Status } from '../../core/library/status.ts'
 import type { Card } from './protocol.ts'
 
 /** The days are in words, such as "yesterday". */
-export interface Known {
+export interface KnownFacts {
   acceptedOn: string | undefined
   lastUsedOn: string | undefined
   parentCount: number
@@ -29,7 +29,7 @@ function aboutState(state: Status | undefined): string | undefined {
   }
 }
 
-function aboutOrigin({ acceptedOn, parentCount }: Known): string {
+function aboutOrigin({ acceptedOn, parentCount }: KnownFacts): string {
   if (acceptedOn === undefined) return t('This one did not start as a candidate; I found it on the shelf.')
   if (parentCount > 1) return t('This one grew out of {0} other skills, and you accepted it {1}.', parentCount, acceptedOn)
   return t('You accepted this one {0}.', acceptedOn)
@@ -42,12 +42,12 @@ function aboutUse(uses: number, lastUsedOn: string | undefined): string {
     : t('It has been used {0} times, most recently {1}.', uses, lastUsedOn)
 }
 
-export function remarkOnSkill({ states, uses }: Card, known: Known): string[] {
+export function remarkOnSkill({ states, uses }: Card, known: KnownFacts): string[] {
   return [aboutState(states[0]) ?? aboutOrigin(known), aboutUse(uses, known.lastUsedOn)]
 }
 
 export function remarkOnCandidate(arrivedOn: string, turns: number): string[] {
   const arrival =
-    turns > 1 ? t('This arrived {0}, and {1} turns have called for it.', arrivedOn, turns) : t('This arrived {0}.', arrivedOn)
+    turns > 1 ? t('This arrived {0}, and {1} turns support it.', arrivedOn, turns) : t('This arrived {0}.', arrivedOn)
   return [arrival, t('The agent will not see it unless you accept it.')]
 }

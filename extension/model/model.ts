@@ -6,7 +6,7 @@ import type { Usage } from '../../core/library/activity/uses.ts'
 import { recordReader, type SkillRecord } from '../../core/library/skills/records.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import { type Desk, locateDesk, type StateArea } from '../../core/store/desk.ts'
-import { emptyData, MODEL_FIELDS, type ModelData, type ModelField, SKILL_FIELDS, SOURCES } from './parts.ts'
+import { emptyData, MODEL_FIELDS, type ModelData, type ModelField, SKILL_FIELDS, SOURCES } from './fields.ts'
 import { Watchers } from './watchers.ts'
 
 /** The library and the state as they are on disk now, kept in memory for every view. */

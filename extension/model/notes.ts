@@ -7,7 +7,7 @@ import type { Library } from '../../core/library/skills/scan.ts'
 import type { Desk } from '../../core/store/desk.ts'
 
 /** Limits how many candidates get notes in advance, since an import can file thousands. The rest get notes when opened. */
-export const NOTED_CANDIDATES = 200
+export const MAX_CANDIDATES_WITH_NOTES = 200
 
 export async function readNotes(desk: Desk, pending: Candidate[], library: Library): Promise<Map<string, Note[]>> {
   const findHolder = holderIn(library)
@@ -20,7 +20,7 @@ export async function readNotes(desk: Desk, pending: Candidate[], library: Libra
   }
   // Until the first scan there is nothing to compare with.
   return new Map(
-    await flatMapInSlices(library.roots.length ? pending.slice(0, NOTED_CANDIDATES) : [], (candidate) => {
+    await flatMapInSlices(library.roots.length ? pending.slice(0, MAX_CANDIDATES_WITH_NOTES) : [], (candidate) => {
       const notes = notesFor(candidate)
       return notes.length ? [[candidate.id, notes] as const] : []
     }),

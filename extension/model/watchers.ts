@@ -3,7 +3,7 @@ import { PATCH_FILE } from '../../core/features/setup/index.ts'
 import { watchRoots } from '../../core/library/skills/watch-roots.ts'
 import type { Desk, StateArea } from '../../core/store/desk.ts'
 import { watchEntries, type Watcher, watchState } from '../../core/store/watch.ts'
-import { SOURCES } from './parts.ts'
+import { SOURCES } from './fields.ts'
 
 const AREAS = [...new Set<StateArea>(['activity', 'plugin', ...Object.values(SOURCES).flatMap(({ areas }) => areas)])]
 /** Watching the roots is delayed, because setting up a watcher on every skill would delay drawing the tree. */

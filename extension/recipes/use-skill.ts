@@ -23,7 +23,7 @@ export async function useSkill(context: Context, args: unknown[]): Promise<void>
   const winner = model.library.hiddenBy.get(path)
   if (winner) throw new Refusal('name-taken', t('A prompt that names {0} would load {1} instead.', name, winner.path))
   const { inputs, faults } = readInputs(fields.metadata)
-  if (faults[0]) throw new Refusal('invalid', t('The inputs of {0} need mending first. {1}', name, faults[0].message))
+  if (faults[0]) throw new Refusal('invalid', t('The inputs of {0} must be corrected first. {1}', name, faults[0].message))
 
   await vscode.env.clipboard.writeText(recipePrompt(name, inputs, await askForInputs(name, inputs)))
   showInfo(t('The prompt for {0} is on the clipboard. Paste it into DSH.', name))

@@ -13,7 +13,7 @@ import { listSessionItems } from '../commands/choose-session.ts'
 import type { Context } from '../commands/context.ts'
 import { shelfLabel } from '../dialogs/labels.ts'
 import { pickMany } from '../dialogs/long-list.ts'
-import { answerTo } from '../dialogs/notifications.ts'
+import { orCancel } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { saveIfEdited } from '../editor/tabs.ts'
 import { requireTrust } from '../editor/workspace.ts'
@@ -21,10 +21,10 @@ import { saveEdits } from '../review/on-screen.ts'
 
 export async function revise(context: Context, { id }: Candidate): Promise<void> {
   const candidate = requirePending(context.desk, id)
-  const instruction = await answerTo(
+  const instruction = await orCancel(
     vscode.window.showInputBox({
       title: plainLabel(t('Revise {0}', candidate.name)),
-      prompt: t('The model redrafts it from the text on screen. This draft is kept.'),
+      prompt: t('The model rewrites the text that is on screen. That text is kept as an earlier revision.'),
       placeHolder: t('What should change?'),
       ignoreFocusOut: true,
     }),
@@ -43,16 +43,16 @@ async function chooseSessionToDraft(context: Context): Promise<string> {
   const known = listSessionItems(context)
   const other = { label: t('Another session…'), sessionId: undefined, alwaysShow: true }
   const options = { placeHolder: t('Draft a skill from which session’s last task?'), matchOnDescription: true }
-  const { sessionId } = known.length ? await answerTo(vscode.window.showQuickPick([...known, other], options)) : other
+  const { sessionId } = known.length ? await orCancel(vscode.window.showQuickPick([...known, other], options)) : other
   const inputOptions = { prompt: t('The id of a DSH session, live or recorded.'), ignoreFocusOut: true }
-  return sessionId ?? findSessionId(context.desk, await answerTo(vscode.window.showInputBox(inputOptions)))
+  return sessionId ?? findSessionId(context.desk, await orCancel(vscode.window.showInputBox(inputOptions)))
 }
 
 export async function evolve(context: Context, kind: EvolutionKind, chosen: [Skill, ...Skill[]]): Promise<void> {
   const needsPartners = (kind === 'merge' || kind === 'compose') && chosen.length === 1
   const skills = needsPartners ? [...chosen, ...(await choosePartners(context, chosen[0]))] : chosen
   skills.forEach(requireTrust)
-  const instruction = await answerTo(
+  const instruction = await orCancel(
     vscode.window.showInputBox({
       title: plainLabel(skills.map(({ name }) => name).join(', ')),
       prompt: describeEvolution(kind),

@@ -4,7 +4,7 @@ import type { AcceptPlan, Note } from '../../core/features/review/index.ts'
 import { type Evidence, retiresSources } from '../../core/library/candidate.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import type { Overlap } from '../../core/text/ranking/overlap.ts'
-import { ago, facts, kindLabel, shelfLabel } from '../dialogs/labels.ts'
+import { ago, joinFacts, kindLabel, shelfLabel } from '../dialogs/labels.ts'
 
 /** The only commands that a link on the page can run. Each just shows something. */
 export const PAGE_COMMANDS = ['skillDesk.open', 'skillDesk.diff', 'skillDesk.showSourceTurn', 'skillDesk.showCandidateFile']
@@ -41,7 +41,7 @@ export function pageBody({ plan, notes, sessionLabels, competitors }: CandidateF
   const rivals = competitors?.map(competitorLine)
   const turns = evidence.map((turn, index) => turnLine(candidateId, turn, index, sessionLabels.get(turn.sessionId)))
   return [
-    `<p><strong>${escapeHtml(name)}</strong> ${faded(facts(kindLabel(kind), ...shelves))}</p>`,
+    `<p><strong>${escapeHtml(name)}</strong> ${faded(joinFacts(kindLabel(kind), ...shelves))}</p>`,
     ...notes.map(
       ({ severity, message, line }) =>
         `<p class="note ${severity}">${escapeHtml(message)} ${line === undefined ? '' : faded(t('Line {0}', line + 1))}</p>`,
@@ -52,20 +52,20 @@ export function pageBody({ plan, notes, sessionLabels, competitors }: CandidateF
     section(t('Competes with'), rivals?.length ? rivals : [faded(rivals ? t('No other skill.') : t('Looking…'))]),
     section(t('Files'), firstOf(files, LISTED_FILES)),
     section(
-      t('Earlier drafts'),
-      earlier.map((id, index) => link('diff', t('Draft {0}', index + 1), { candidateId: id })),
+      t('Earlier revisions'),
+      earlier.map((id, index) => link('diff', t('Revision {0}', index + 1), { candidateId: id })),
     ),
   ].join('\n')
 }
 
 function turnLine(candidateId: string, { task, at, note }: Evidence, turnIndex: number, session: string | undefined): string {
   const when = `<span class="whole">${faded(ago(at))} ${link('showSourceTurn', t('Show turn'), { candidateId, turnIndex })}</span>`
-  return `${escapeHtml(task)} ${faded(facts(session, note))} ${when}`
+  return `${escapeHtml(task)} ${faded(joinFacts(session, note))} ${when}`
 }
 
 function competitorLine({ skill: { name, path, root }, nearCopy }: Overlap<Skill>): string {
   const likeness = nearCopy ? t('does the same task') : t('suits similar prompts')
-  return `${link('open', name, { path })} ${faded(facts(likeness, root.shelf !== 'user' && shelfLabel(root)))}`
+  return `${link('open', name, { path })} ${faded(joinFacts(likeness, root.shelf !== 'user' && shelfLabel(root)))}`
 }
 
 function firstOf(items: string[], count: number): string[] {

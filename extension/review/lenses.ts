@@ -6,7 +6,7 @@ import { findCandidate } from '../../core/library/candidate.ts'
 import { candidateIdOf } from '../../core/library/skills/locate.ts'
 import { canKeepForSession } from '../commands/actions.ts'
 import type { Context } from '../commands/context.ts'
-import { ago, facts } from '../dialogs/labels.ts'
+import { ago, joinFacts } from '../dialogs/labels.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { DOCUMENT_SCHEME, paramsOf } from '../editor/documents.ts'
 import { pathOf } from '../editor/path-of.ts'
@@ -56,9 +56,9 @@ function lensesOnSettled({ desk }: Context, uri: vscode.Uri): vscode.CodeLens[] 
   const { candidateId = '' } = paramsOf(uri)
   const settled = uri.authority === 'rejected' ? findCandidate(desk, candidateId)?.settled : undefined
   if (!settled) return []
-  const what = settled.as === 'rejected' ? t('Rejected') : t('Replaced by a newer draft')
+  const what = settled.as === 'rejected' ? t('Rejected') : t('Replaced by a newer candidate')
   return [
-    { title: plainLabel(facts(what, ago(settled.at), settled.reason)), command: '' },
+    { title: plainLabel(joinFacts(what, ago(settled.at), settled.reason)), command: '' },
     { title: t('Restore to Pending'), command: 'skillDesk.restoreCandidate', arguments: [{ candidateId }] },
   ].map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command))
 }

@@ -3,11 +3,11 @@ import { join, relative } from 'node:path'
 import * as vscode from 'vscode'
 import {
   type AcceptPlan,
+  hashCandidateFiles,
   markShown,
   planAccept,
   type PlanOptions,
   readShown,
-  seeCandidate,
   type SeenFile,
 } from '../../core/features/review/index.ts'
 import { type Candidate, candidateFile, candidateFolder, findCandidate } from '../../core/library/candidate.ts'
@@ -66,7 +66,7 @@ export async function carryUnsavedEdits(context: Context, revision: Candidate): 
 export function changedSinceShown({ desk }: Context, candidate: Candidate): boolean {
   const digest = (files: SeenFile[]): string => JSON.stringify(files.filter(({ path }) => !saving.has(path)))
   const shown = readShown(desk, candidate.id)
-  return shown !== undefined && digest(shown.files) !== digest(seeCandidate(desk, candidate))
+  return shown !== undefined && digest(shown.files) !== digest(hashCandidateFiles(desk, candidate))
 }
 
 /** Lists the documents whose text is older than their file. This happens for a moment after any write. */
@@ -81,7 +81,7 @@ export function followSaves(context: Context): void {
   const saved = ({ uri }: vscode.TextDocument): { candidate: Candidate; file: string } | undefined => {
     const id = uri.scheme === 'file' ? candidateIdOf(context.desk, pathOf(uri)) : undefined
     const candidate = context.model.pending.find((each) => each.id === id)
-    const file = candidate && seeCandidate(context.desk, candidate).find(({ path }) => path === pathOf(uri))?.path
+    const file = candidate && hashCandidateFiles(context.desk, candidate).find(({ path }) => path === pathOf(uri))?.path
     return candidate && file ? { candidate, file } : undefined
   }
   context.own(

@@ -4,7 +4,7 @@ import { Refusal } from '../../core/base/refusal.ts'
 import type { Candidate } from '../../core/library/candidate.ts'
 import type { Context } from '../commands/context.ts'
 import { candidatesFrom, openOptionsOf } from '../commands/subject.ts'
-import { BesideDiff } from './beside-diff.ts'
+import { CandidateView } from './candidate-view.ts'
 import { followActiveTab } from './context-keys.ts'
 import { isSecondClick } from './double-click.ts'
 import { registerLenses } from './lenses.ts'
@@ -51,7 +51,7 @@ export function registerReview(context: Context): void {
   defineReviewDocuments(context)
   registerLenses(context)
   registerSourceTurn(context)
-  new BesideDiff(context)
+  new CandidateView(context)
   followSaves(context)
   followQueue(context)
   followActiveTab(context)

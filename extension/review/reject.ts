@@ -4,8 +4,8 @@ import { rejectCandidate, restoreCandidate } from '../../core/features/review/in
 import { type Candidate, requirePending } from '../../core/library/candidate.ts'
 import { changeEach, namesOf, offerUndo } from '../commands/changes.ts'
 import type { Context } from '../commands/context.ts'
-import { ago, facts, kindLabel } from '../dialogs/labels.ts'
-import { answerTo, showInfo } from '../dialogs/notifications.ts'
+import { ago, joinFacts, kindLabel } from '../dialogs/labels.ts'
+import { orCancel, showInfo } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { pickWithButtons } from '../dialogs/quick-picks.ts'
 import { closeTabs } from '../editor/tabs.ts'
@@ -24,8 +24,8 @@ export async function rejectAll(context: Context, candidates: Candidate[], reaso
 }
 
 export async function rejectWithReason(context: Context, candidates: Candidate[]): Promise<void> {
-  const prompt = t('The drafter is told your reason, so that it does better next time.')
-  await rejectAll(context, candidates, await answerTo(vscode.window.showInputBox({ title: t('Reject with a Reason'), prompt })))
+  const prompt = t('The drafting model is told your reason, so that it does better next time.')
+  await rejectAll(context, candidates, await orCancel(vscode.window.showInputBox({ title: t('Reject with a Reason'), prompt })))
 }
 
 export async function restore(context: Context, { id }: Candidate): Promise<void> {
@@ -40,9 +40,9 @@ export async function showRejected(context: Context): Promise<void> {
   const items = (await context.worker.run('unacceptedCandidates', undefined))
     .map(({ id, name, kind, settled, evidence }) => ({
       label: plainLabel(name),
-      description: facts(
+      description: joinFacts(
         kindLabel(kind),
-        settled.as === 'rejected' ? t('rejected') : t('replaced by a newer draft'),
+        settled.as === 'rejected' ? t('rejected') : t('replaced by a newer candidate'),
         ago(settled.at),
       ),
       detail: plainLabel(settled.reason ?? evidence[0]?.task ?? ''),

@@ -41,7 +41,7 @@ export async function showCandidate(context: Context, candidate: Candidate, opti
 export async function showSettled({ desk }: Context, candidate: Candidate): Promise<void> {
   const file = candidateFile(desk, candidate, candidate.proposals[0]!)
   const as = candidate.settled?.as
-  const state = as === 'accepted' ? t('accepted') : as === 'rejected' ? t('rejected') : t('earlier draft')
+  const state = as === 'accepted' ? t('accepted') : as === 'rejected' ? t('rejected') : t('earlier revision')
   const uri = documentUri(as === 'accepted' ? 'today' : 'rejected', `${candidate.name} (${state}).md`, {
     candidateId: candidate.id,
     file,

@@ -1,11 +1,11 @@
-import type { Found, SearchRequest } from '../worker/search-jobs.ts'
+import type { SearchHit, SearchRequest } from '../worker/search-jobs.ts'
 import type { Worker } from '../worker/worker.ts'
 
 /** Rough matches are shown if the search takes longer than this. A built index answers much sooner. */
 const ROUGH_MATCH_DELAY_MS = 50
 
 /** `found` is absent while the index is being built: show rough matches until it comes. */
-type Show = (query: string, found: Found[] | undefined) => void
+type Show = (query: string, found: SearchHit[] | undefined) => void
 
 /** Searches as a person types. Only the latest query is answered. */
 export class LiveSearch {

@@ -5,11 +5,11 @@ import type { Status } from '../../core/library/status.ts'
 import { searchByName } from '../../core/text/name-search.ts'
 import { catalogDescription } from '../../core/text/stock-catalog.ts'
 import type { Context } from '../commands/context.ts'
-import { facts } from '../dialogs/labels.ts'
+import { joinFacts } from '../dialogs/labels.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
+import { SKILL_FIELDS } from '../model/fields.ts'
 import type { Model } from '../model/model.ts'
-import { SKILL_FIELDS } from '../model/parts.ts'
-import type { Found } from '../worker/search-jobs.ts'
+import type { SearchHit } from '../worker/search-jobs.ts'
 import { LiveSearch } from './live-search.ts'
 
 const MAX_HITS = 30
@@ -28,7 +28,7 @@ function shelfOrStatusOf(model: Model, skill: Skill): string {
   return { session: t('Session'), project: t('Project'), user: t('User') }[skill.root.shelf]
 }
 
-function describeMatch({ match, matchedTerms }: Found): string | undefined {
+function describeMatch({ match, matchedTerms }: SearchHit): string | undefined {
   const terms = matchedTerms.join(', ')
   if (terms === '') return undefined
   return {
@@ -38,10 +38,10 @@ function describeMatch({ match, matchedTerms }: Found): string | undefined {
   }[match]
 }
 
-function itemOf(model: Model, skill: Skill, hit?: Found): Item {
+function itemOf(model: Model, skill: Skill, hit?: SearchHit): Item {
   return {
     label: plainLabel(skill.name),
-    description: plainLabel(facts(shelfOrStatusOf(model, skill), hit && describeMatch(hit))),
+    description: plainLabel(joinFacts(shelfOrStatusOf(model, skill), hit && describeMatch(hit))),
     detail: plainLabel(catalogDescription(skill.description)),
     alwaysShow: true,
     skill,
@@ -64,7 +64,7 @@ function roughItems(model: Model, query: string): Item[] {
   return [...rough.map((skill) => itemOf(model, skill)), note(t('Reading the skills…'))]
 }
 
-function foundItems(model: Model, found: Found[]): Item[] {
+function foundItems(model: Model, found: SearchHit[]): Item[] {
   const items = found.flatMap((hit) => {
     const skill = model.skillAt(hit.key)
     return skill ? itemOf(model, skill, hit) : []

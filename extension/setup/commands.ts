@@ -76,7 +76,7 @@ export async function warnOfOldSessions({ desk }: Context): Promise<void> {
 }
 
 export async function mendSessions({ desk }: Context): Promise<void> {
-  const progress = { location: vscode.ProgressLocation.Window, title: t('Mending sessions') }
+  const progress = { location: vscode.ProgressLocation.Window, title: t('Repairing sessions') }
   const verdicts = await vscode.window.withProgress(progress, () => fixSessions(desk))
   const show = verdicts.every(({ level }) => level === 'ok') ? showInfo : showWarning
   show(verdicts.flatMap(({ summary, advice = [] }) => [summary, advice].flat()).join(' '))
@@ -85,7 +85,7 @@ export async function mendSessions({ desk }: Context): Promise<void> {
 function offerRemedy(verdicts: Verdict[]): void {
   const buttons = {
     connect: connectButton(),
-    'mend-sessions': { title: t('Mend Old Sessions'), command: 'skillDesk.mendSessions' },
+    'mend-sessions': { title: t('Repair Old Sessions'), command: 'skillDesk.mendSessions' },
   }
   const { summary = '', remedy } = verdicts.find((verdict) => verdict.remedy) ?? {}
   if (remedy) showWarning(summary, buttons[remedy])

@@ -10,7 +10,7 @@ import { canKeepForSession } from '../commands/actions.ts'
 import { offerUndo } from '../commands/changes.ts'
 import type { Context } from '../commands/context.ts'
 import type { Subject } from '../commands/subject.ts'
-import { answerTo, showInfo } from '../dialogs/notifications.ts'
+import { orCancel, showInfo } from '../dialogs/notifications.ts'
 import { plainMessage } from '../dialogs/plain-text.ts'
 import { chooseFolder, requireTrust, workspaceFolders } from '../editor/workspace.ts'
 import { acceptAll } from '../review/accept.ts'
@@ -26,7 +26,7 @@ function ask(name: string, inspected: Inspected[], choices: Choice[]): Promise<C
     'It will run with DSH’s rights, outside the agent’s sandbox: it can read and change your files, use the network and start programs.',
   )
   const detail = [warning, ...inspected.map(({ code }) => describeCode(code).join('\n'))].join('\n\n')
-  return answerTo(
+  return orCancel(
     vscode.window.showWarningMessage<Choice>(
       plainMessage(t('Approve this exact code of {0}?', name)),
       { modal: true, detail: plainMessage(detail) },

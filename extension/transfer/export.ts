@@ -8,9 +8,9 @@ import { requireSkill, type Skill } from '../../core/library/skills/skill.ts'
 import type { Context } from '../commands/context.ts'
 import { subjectsOf } from '../commands/subject.ts'
 import { isLong, pickMany } from '../dialogs/long-list.ts'
-import { answerTo, askingAboutSecrets } from '../dialogs/notifications.ts'
+import { askingAboutSecrets, orCancel } from '../dialogs/notifications.ts'
 import { pathOf } from '../editor/path-of.ts'
-import { showOutcome, withTransferProgress } from './progress.ts'
+import { showResult, withTransferProgress } from './progress.ts'
 
 async function chooseSkills(context: Context, args: unknown[]): Promise<Skill[]> {
   // The view's title menu passes an empty argument if no row has the focus.
@@ -30,7 +30,7 @@ async function chooseSkills(context: Context, args: unknown[]): Promise<Skill[]>
 async function wantsAll(skills: Skill[]): Promise<boolean> {
   const all = t('All {0} Skills', skills.length)
   return (
-    (await answerTo(vscode.window.showQuickPick([all, t('Choose Some…')], { placeHolder: t('Export which skills?') }))) === all
+    (await orCancel(vscode.window.showQuickPick([all, t('Choose Some…')], { placeHolder: t('Export which skills?') }))) === all
   )
 }
 
@@ -38,14 +38,14 @@ export async function exportSkills(context: Context, args: unknown[]): Promise<v
   const skills = await chooseSkills(context, args)
   if (skills.length === 0) return
   const defaultUri = vscode.Uri.file(join(homedir(), `${skills.length === 1 ? folderNameFor(skills[0]!.name) : 'skills'}.zip`))
-  const target = await answerTo(vscode.window.showSaveDialog({ defaultUri, filters: { Zip: ['zip'] }, saveLabel: t('Export') }))
+  const target = await orCancel(vscode.window.showSaveDialog({ defaultUri, filters: { Zip: ['zip'] }, saveLabel: t('Export') }))
   const archive = pathOf(target)
   const { leftOut, withSecrets } = await askingAboutSecrets(t('Export Anyway'), (allowSecrets) =>
     withTransferProgress(t('Exporting skills'), (options) =>
       context.worker.run('export', { archive, paths: skills.map(({ path }) => path), allowSecrets }, options),
     ),
   )
-  showOutcome(context, t('Exported to {0}.', archive), [
+  showResult(context, t('Exported to {0}.', archive), [
     ...withSecrets.map((path) => t('{0} seems to hold a secret. Look before you share the archive.', path)),
     ...leftOut.map(({ path, message }) => t('{0} was left out: {1}', path, message)),
   ])

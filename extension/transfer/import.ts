@@ -2,11 +2,11 @@ import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import { otherAgentsFolders } from '../../core/features/transfer/index.ts'
 import type { Context } from '../commands/context.ts'
-import { answerTo } from '../dialogs/notifications.ts'
+import { orCancel } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { pathOf } from '../editor/path-of.ts'
 import { workspaceFolders } from '../editor/workspace.ts'
-import { showOutcome, withTransferProgress } from './progress.ts'
+import { showResult, withTransferProgress } from './progress.ts'
 
 async function chooseSource(): Promise<string> {
   const items: (vscode.QuickPickItem & { source: string | vscode.OpenDialogOptions })[] = [
@@ -18,9 +18,9 @@ async function chooseSource(): Promise<string> {
     { label: `$(folder) ${t('Folder…')}`, source: { canSelectFolders: true, canSelectFiles: false } },
     { label: `$(file-zip) ${t('Zip or Markdown File…')}`, source: { filters: { [t('Skills')]: ['zip', 'skill', 'md'] } } },
   ]
-  const { source } = await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Import skills from where?') }))
+  const { source } = await orCancel(vscode.window.showQuickPick(items, { placeHolder: t('Import skills from where?') }))
   if (typeof source === 'string') return source
-  return pathOf((await answerTo(vscode.window.showOpenDialog({ ...source, openLabel: t('Import') })))[0]!)
+  return pathOf((await orCancel(vscode.window.showOpenDialog({ ...source, openLabel: t('Import') })))[0]!)
 }
 
 export async function importSkills(context: Context, clicked: unknown): Promise<void> {
@@ -38,5 +38,5 @@ export async function importSkills(context: Context, clicked: unknown): Promise<
   const summary = [waiting ?? t('Nothing was imported.'), ...(present > 0 ? [t('Already here: {0}.', present)] : [])]
   const buttons = first ? [{ title: t('Review'), command: 'skillDesk.diff', arguments: [{ candidateId: first.id }] }] : []
   await context.model.refresh('pending')
-  showOutcome(context, summary.join(' '), problems, ...buttons)
+  showResult(context, summary.join(' '), problems, ...buttons)
 }

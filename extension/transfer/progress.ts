@@ -16,7 +16,7 @@ export function withTransferProgress<T>(title: string, work: (options: TransferO
 }
 
 /** Shows one notification with the summary and the first problem. All problems go to the log. */
-export function showOutcome({ log }: Context, summary: string, problems: string[], ...buttons: NotificationButton[]): void {
+export function showResult({ log }: Context, summary: string, problems: string[], ...buttons: NotificationButton[]): void {
   const [first, ...rest] = problems
   if (first === undefined) return showInfo(summary, ...buttons)
   for (const problem of problems) log.warn(problem)

@@ -37,7 +37,7 @@ export function announceDeletedState(context: Context): void {
       before = model.format
       if (!isDeleted) return
       const message = t(
-        '{0} was deleted or moved, and with it the candidates, the selection and the history. Skill Desk starts afresh.',
+        '{0} was deleted or moved, and with it the candidates, the selection and the history. Skill Desk starts again with empty state.',
         desk.stateDir,
       )
       showWarning(message, { title: t('Run Doctor'), command: 'skillDesk.doctor' })

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import type { Context } from '../commands/context.ts'
-import { answerTo } from '../dialogs/notifications.ts'
+import { orCancel } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { type Arrangement, type Filter, FILTERS, type Order, ORDERS } from './arrangement.ts'
 
@@ -14,9 +14,9 @@ export function registerArranging(context: Context, arrangement: Arrangement): v
       description: order === arrangement.order ? t('current') : '',
       order,
     }))
-    await arrangement.setOrder((await answerTo(vscode.window.showQuickPick(items, { placeHolder: t('Sort skills by') }))).order)
+    await arrangement.setOrder((await orCancel(vscode.window.showQuickPick(items, { placeHolder: t('Sort skills by') }))).order)
   })
-  context.command('filter', async () => arrangement.setFilter(await answerTo(askForFilter())))
+  context.command('filter', async () => arrangement.setFilter(await orCancel(askForFilter())))
   context.command('clearFilter', () => arrangement.setFilter(undefined))
 }
 

@@ -4,7 +4,7 @@ import type { Use } from '../../core/library/activity/uses.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import type { Status } from '../../core/library/status.ts'
 import { searchByName } from '../../core/text/name-search.ts'
-import { facts, useLabel } from '../dialogs/labels.ts'
+import { joinFacts, useLabel } from '../dialogs/labels.ts'
 import type { Model } from '../model/model.ts'
 
 const DAY_MS = 86_400_000
@@ -91,7 +91,7 @@ export class Arrangement {
 
   describe(): string {
     const filter = this.chosenFilter
-    return facts(
+    return joinFacts(
       filter && ('text' in filter ? `"${filter.text}"` : FILTERS[filter.state].label()),
       this.order !== 'name' && ORDERS[this.order].label(),
     )

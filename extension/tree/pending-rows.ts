@@ -6,9 +6,9 @@ import { type Candidate, type CandidateKind, findCandidate } from '../../core/li
 import { SKILL_FILE } from '../../core/library/skills/locate.ts'
 import { readSessionInfo } from '../../core/library/skills/session-info.ts'
 import { candidateActions } from '../commands/actions.ts'
-import { ago, facts, kindLabel, sessionLabel } from '../dialogs/labels.ts'
+import { ago, joinFacts, kindLabel, sessionLabel } from '../dialogs/labels.ts'
 import type { Model } from '../model/model.ts'
-import { NOTED_CANDIDATES } from '../model/notes.ts'
+import { MAX_CANDIDATES_WITH_NOTES } from '../model/notes.ts'
 import { isPrivateFirst } from '../review/private-first.ts'
 import { ERROR_COLOR, expandedIf, hintRow, icon, onClick, paged, type Row, WARNING_COLOR } from './row.ts'
 
@@ -27,7 +27,7 @@ export function pendingGroup(model: Model): Row {
     id: 'pending',
     item: () => {
       const count = model.pending.length
-      const description = facts(
+      const description = joinFacts(
         count > 0 && String(count),
         count >= MAX_PENDING_CANDIDATES && t('drafting is paused until some are reviewed'),
       )
@@ -49,24 +49,24 @@ function candidateRow(model: Model, candidate: Candidate): Row {
   const severity = notes[0]?.severity
   const actions = candidateActions(model.desk, candidate)
   const task = evidence[0]?.task
-  const isUnchecked = !model.pending.slice(0, NOTED_CANDIDATES).includes(candidate)
+  const isUnchecked = !model.pending.slice(0, MAX_CANDIDATES_WITH_NOTES).includes(candidate)
   return {
     id: `candidate/${candidateId}`,
     candidateId,
     actions: [...actions, ...(actions.includes('keepForSession') && isPrivateFirst(candidate) ? ['privateFirst'] : [])],
     item: () => ({
       label: name,
-      description: facts(kindLabel(kind), isUnchecked && t('checked when opened'), ago(createdAt), task ?? reason),
+      description: joinFacts(kindLabel(kind), isUnchecked && t('checked when opened'), ago(createdAt), task ?? reason),
       iconPath: severity ? icon(severity, severity === 'error' ? ERROR_COLOR : WARNING_COLOR) : icon(KIND_ICONS[kind]),
-      accessibilityInformation: { label: facts(name, kindLabel(kind), ago(createdAt), task ?? reason, notes[0]?.message) },
+      accessibilityInformation: { label: joinFacts(name, kindLabel(kind), ago(createdAt), task ?? reason, notes[0]?.message) },
       command: onClick('diff', { candidateId, preserveFocus: true }),
     }),
     tooltip: () => [
-      facts(name, kindLabel(kind)),
+      joinFacts(name, kindLabel(kind)),
       ...notes.map(({ message }) => `⚠ ${message}`),
       reason,
       task && t('Task: {0}', task),
-      evidence.length > 1 && t('{0} turns called for it.', evidence.length),
+      evidence.length > 1 && t('{0} turns support it.', evidence.length),
     ],
   }
 }
@@ -82,8 +82,8 @@ function requestRow(model: Model, { id, at, ask, claimedBy }: Request): Row[] {
       actions: ['cancelRequest'],
       item: () => ({
         label: isWaiting ? t('Waiting for DSH') : t('DSH is drafting'),
-        description: facts(label, ago(at)),
-        accessibilityInformation: { label: facts(isWaiting ? t('Waiting for DSH') : t('DSH is drafting'), label) },
+        description: joinFacts(label, ago(at)),
+        accessibilityInformation: { label: joinFacts(isWaiting ? t('Waiting for DSH') : t('DSH is drafting'), label) },
         iconPath: icon(isWaiting ? 'watch' : 'loading~spin'),
       }),
       tooltip: () => [
@@ -119,7 +119,7 @@ function emptyHint({ isConnected, options }: Model): Row {
     return {
       id: 'pending/connect',
       item: () => ({
-        label: t('Not connected. Connect to DSH to get drafts'),
+        label: t('Not connected. Connect to DSH to get candidates'),
         iconPath: icon('plug'),
         command: onClick('connect'),
       }),

@@ -3,7 +3,7 @@ import { t } from '../../core/base/messages.ts'
 import { readSessionInfo, type SessionInfo } from '../../core/library/skills/session-info.ts'
 import { isInside } from '../../core/store/paths.ts'
 import type { Context } from '../commands/context.ts'
-import { ago, facts, sessionLabel } from '../dialogs/labels.ts'
+import { ago, joinFacts, sessionLabel } from '../dialogs/labels.ts'
 import { openProjects } from '../editor/workspace.ts'
 import type { Arrangement } from './arrangement.ts'
 import { expandedIf, hintRow, icon, type Row } from './row.ts'
@@ -81,7 +81,7 @@ function sessionRow({ sessionId, info, list, isLive, isHere, activeAt }: Session
     actions: ['draft'],
     item: () => ({
       label,
-      description: facts(isLive ? t('live') : ago(activeAt), info?.cwd && basename(info.cwd)),
+      description: joinFacts(isLive ? t('live') : ago(activeAt), info?.cwd && basename(info.cwd)),
       iconPath: isLive ? icon('circle-filled', 'charts.green') : icon('circle-outline'),
       collapsibleState: expandedIf(isHere || isLive || !info),
     }),

@@ -5,7 +5,7 @@ import { rootOfSkill } from '../../core/library/skills/locate.ts'
 import type { Root } from '../../core/library/skills/roots.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import type { Context } from '../commands/context.ts'
-import { facts } from '../dialogs/labels.ts'
+import { joinFacts } from '../dialogs/labels.ts'
 import type { Model } from '../model/model.ts'
 import type { Arrangement } from './arrangement.ts'
 import { expandedIf, hintRow, icon, onClick, paged, type Row } from './row.ts'
@@ -34,7 +34,7 @@ export class ShelfList {
     const { all, arrangement } = this
     const broken = all.filter(({ error }) => error).length
     const count = arrangement.isFiltered ? t('{0} of {1}', this.shown.length, all.length) : String(all.length)
-    return all.length ? facts(count, broken > 0 && t('{0} broken', broken)) : ''
+    return all.length ? joinFacts(count, broken > 0 && t('{0} broken', broken)) : ''
   }
 
   rows(parentId: string, destination: Destination): Row[] {

@@ -9,7 +9,7 @@ import { causeOf } from '../../core/text/front-matter/finding.ts'
 import { isRecipe } from '../../core/text/recipes/inputs.ts'
 import { canBeInjected, skillActions } from '../commands/actions.ts'
 import type { Context } from '../commands/context.ts'
-import { ago, describeWays, facts } from '../dialogs/labels.ts'
+import { ago, describeWays, joinFacts } from '../dialogs/labels.ts'
 import { injectionOf } from '../injection/state.ts'
 import type { Model } from '../model/model.ts'
 import { ERROR_COLOR, FADED_COLOR, icon, onClick, type Row, WARNING_COLOR } from './row.ts'
@@ -39,13 +39,13 @@ export function skillRow(context: Context, skill: Skill, destination: Destinatio
     destination,
     item: () => {
       const marks = marksOf(context, skill)
-      const description = facts(...marks.map(({ label }) => label), describeUses(model, skill))
+      const description = joinFacts(...marks.map(({ label }) => label), describeUses(model, skill))
       return {
         label: name,
         description,
         iconPath: marks.find((mark) => mark.icon)?.icon ?? icon('note'),
         checkboxState: checkboxOf(model, skill),
-        accessibilityInformation: { label: facts(name, description) },
+        accessibilityInformation: { label: joinFacts(name, description) },
         command: onClick(actions[0] ?? 'open', { path, preserveFocus: true }),
       }
     },
@@ -139,10 +139,10 @@ function injectionMarkOf(context: Context, path: string): Mark | undefined {
 
 function describeUses(model: Model, { path }: Skill): string | undefined {
   const usage = model.usageOf(path)
-  return usage && facts(usage.count === 1 ? t('1 use') : t('{0} uses', usage.count), ago(usage.last.at))
+  return usage && joinFacts(usage.count === 1 ? t('1 use') : t('{0} uses', usage.count), ago(usage.last.at))
 }
 
 function explainUses(model: Model, { path }: Skill): string {
   const usage = model.usageOf(path)
-  return usage ? facts(describeWays(usage.uses), t('last used {0}', ago(usage.last.at))) : t('Never used.')
+  return usage ? joinFacts(describeWays(usage.uses), t('last used {0}', ago(usage.last.at))) : t('Never used.')
 }

@@ -5,7 +5,7 @@ import { dismissOverlap } from '../../core/library/skills/dismissed.ts'
 import { causeOf } from '../../core/text/front-matter/finding.ts'
 import type { Context } from '../commands/context.ts'
 import { ago } from '../dialogs/labels.ts'
-import { answerTo, showInfo, withProgress } from '../dialogs/notifications.ts'
+import { orCancel, showInfo, withProgress } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { pickWithButtons, separator } from '../dialogs/quick-picks.ts'
 import type { ResultOf } from '../worker/worker.ts'
@@ -43,7 +43,7 @@ async function chooseAction({ label, buttons = [] }: Item): Promise<Action> {
   const [only, other] = buttons
   if (only && !other) return only
   const items = buttons.map((action) => ({ label: action.tooltip, iconPath: action.iconPath, action }))
-  return (await answerTo(vscode.window.showQuickPick(items, { title: label }))).action
+  return (await orCancel(vscode.window.showQuickPick(items, { title: label }))).action
 }
 
 function listItems(context: Context, kinds: ResultOf<'reviewLibrary'>): (Item & { finding?: LibraryFinding })[] {
@@ -93,7 +93,7 @@ function itemOf({ desk }: Context, finding: LibraryFinding): Item {
           action('merge', t('Ask DSH to Merge Them'), command('merge', [skill, other]), true),
           action(
             'close',
-            t('Keep Both and Dismiss for Good'),
+            t('Keep Both and Do Not Ask Again'),
             () => dismissOverlap(desk, skill.path, other.path).then(() => true),
             true,
           ),

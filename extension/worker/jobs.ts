@@ -17,7 +17,7 @@ import { findCompetitors, search } from './search-jobs.ts'
 
 const FINDINGS_OF_EACH_KIND = 200
 
-export interface Call extends JobScope {
+export interface JobContext extends JobScope {
   signal: AbortSignal
   onProgress: (done: number, total: number) => void
 }
@@ -25,34 +25,35 @@ export interface Call extends JobScope {
 /** All that the worker does. Inputs and results cross between processes, so they are plain data and kept small. */
 export const JOBS = {
   search,
-  competitors: async (call: Call, wanted: Parameters<typeof findCompetitors>[2]) =>
+  competitors: async (call: JobContext, wanted: Parameters<typeof findCompetitors>[2]) =>
     findCompetitors(call, await libraryOf(call), wanted),
-  bodyTokens: (_: Call, paths: string[]) => flatMapInSlices(paths, (path) => [estimateTokens(readFoundSkill(path)?.body ?? '')]),
-  async catalogTokens({ desk, cwds }: Call) {
+  bodyTokens: (_: JobContext, paths: string[]) =>
+    flatMapInSlices(paths, (path) => [estimateTokens(readFoundSkill(path)?.body ?? '')]),
+  async catalogTokens({ desk, cwds }: JobContext) {
     const { tokens, toolTokens, stockTokens } = await previewCatalog(desk, { cwd: cwds[0] })
     return { own: tokens + toolTokens, stock: stockTokens }
   },
-  preview: ({ desk }: Call, scope: Parameters<typeof previewModelView>[1]) => previewModelView(desk, scope),
-  versions: ({ desk }: Call, skillId: string) => listVersions(desk, skillId),
+  preview: ({ desk }: JobContext, scope: Parameters<typeof previewModelView>[1]) => previewModelView(desk, scope),
+  versions: ({ desk }: JobContext, skillId: string) => listVersions(desk, skillId),
   deletedSkills,
   unacceptedCandidates,
-  diagnose: ({ desk, cwds, signal }: Call) => diagnose(desk, cwds, { signal }),
-  reviewLibrary: async (call: Call) => firstOfEachKind(await reviewLibrary(call.desk, await libraryOf(call), call.signal)),
-  import: ({ desk, signal, onProgress }: Call, source: string) => importFrom(desk, source, { signal, onProgress }),
+  diagnose: ({ desk, cwds, signal }: JobContext) => diagnose(desk, cwds, { signal }),
+  reviewLibrary: async (call: JobContext) => firstOfEachKind(await reviewLibrary(call.desk, await libraryOf(call), call.signal)),
+  import: ({ desk, signal, onProgress }: JobContext, source: string) => importFrom(desk, source, { signal, onProgress }),
   async export(
-    { desk, signal, onProgress }: Call,
+    { desk, signal, onProgress }: JobContext,
     { archive, paths, allowSecrets }: { archive: string; paths: string[]; allowSecrets: boolean },
   ) {
     const skills = await flatMapInSlices(paths, (path) => [requireSkill(desk, path)])
     // The dialog has already asked about replacing a file.
     return exportTo(archive, skills, { signal, onProgress, overwrite: true, allowSecrets })
   },
-  purgeSkill: ({ desk }: Call, path: string) => purgeSkill(desk, path),
-  purgeCandidate: ({ desk }: Call, id: string) => purgeCandidate(desk, id),
+  purgeSkill: ({ desk }: JobContext, path: string) => purgeSkill(desk, path),
+  purgeCandidate: ({ desk }: JobContext, id: string) => purgeCandidate(desk, id),
 }
 export type Jobs = typeof JOBS
 
-function libraryOf({ desk, cwds, signal }: Call): Promise<Library> {
+function libraryOf({ desk, cwds, signal }: JobContext): Promise<Library> {
   return scanLibrary(listRoots(desk, { cwds }), signal)
 }
 

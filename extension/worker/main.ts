@@ -1,7 +1,7 @@
 // The entry of the worker's process. Jobs run side by side.
 import { useTranslations } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
-import { type Call, JOBS, type Jobs } from './jobs.ts'
+import { type JobContext, JOBS, type Jobs } from './jobs.ts'
 import type { FromWorker, ToWorker } from './protocol.ts'
 
 const running = new Map<number, AbortController>()
@@ -13,7 +13,7 @@ function send(message: FromWorker): void {
 async function run({ id, job, input, scope }: Extract<ToWorker, { type: 'start' }>): Promise<void> {
   const controller = new AbortController()
   running.set(id, controller)
-  const call: Call = {
+  const call: JobContext = {
     ...scope,
     signal: controller.signal,
     onProgress: (done, total) => send({ type: 'progress', id, done, total }),

@@ -22,7 +22,7 @@ export interface SearchRequest {
   withCandidates: boolean
 }
 
-export interface Found extends Pick<Hit, 'match' | 'matchedTerms'> {
+export interface SearchHit extends Pick<Hit, 'match' | 'matchedTerms'> {
   /** A skill's path, or a candidate's id. */
   key: string
 }
@@ -40,7 +40,7 @@ const readPending = pendingReader()
 let latest: { key: string; indexes: Promise<Indexes> } | undefined
 
 /** Searches every skill, even broken, hidden and disabled ones. Loaded skills keep the order that the CLI gives them. */
-export async function search(scope: JobScope, { query, maxResults, withCandidates }: SearchRequest): Promise<Found[]> {
+export async function search(scope: JobScope, { query, maxResults, withCandidates }: SearchRequest): Promise<SearchHit[]> {
   const { loaded, all } = await indexesFor(scope, withCandidates)
   const options = { ...scope.options, maxResults, asYouType: true }
   const ranked = searchSkills(loaded, query, options)

@@ -1,6 +1,7 @@
 import { dirname, join, relative, sep } from 'node:path'
 import { LSPErrorCodes, ResponseError } from 'vscode-languageserver'
-import { checkFiles, Disk, type Report, SKIPPED_FOLDERS } from '../../core/features/checks/index.ts'
+import { checkFiles, type Report } from '../../core/features/checks/index.ts'
+import { Disk, SKIPPED_FOLDERS } from '../../core/library/references/disk.ts'
 import { SKILL_FILE } from '../../core/library/skills/locate.ts'
 import { listRoots, type Root, sessionRoots } from '../../core/library/skills/roots.ts'
 import { FolderWatch } from '../../core/store/folder-watch.ts'

@@ -57,7 +57,7 @@ function actionsFor(document: TextDocument, finding: Finding, hasClientCommands:
   return actions
 }
 
-function createFile({ settings }: Workspace, { document, place }: OpenSkill, finding: Finding): CodeAction[] {
+function createFile({ settings }: Workspace, { document, location: place }: OpenSkill, finding: Finding): CodeAction[] {
   const path = finding.missingPath?.replace(/^\.\//, '')
   const canCreate = settings.client.workspace?.workspaceEdit?.resourceOperations?.includes('create')
   // Beside a flat skill, a new Markdown file would be another skill.
@@ -70,7 +70,7 @@ function createFile({ settings }: Workspace, { document, place }: OpenSkill, fin
 }
 
 /** Offers Fix All as a source action, and also as a quick fix if it repairs more than the error at the cursor. */
-function fixAll({ document, checked, place }: OpenSkill, findingsAtCursor: Finding[]): CodeAction[] {
+function fixAll({ document, checked, location: place }: OpenSkill, findingsAtCursor: Finding[]): CodeAction[] {
   if (!checked.errors.some(({ fix }) => fix)) return []
   const repaired = repairSkill(checked.text, place?.folderName)
   if (repaired === checked.text) return []

@@ -1,5 +1,5 @@
 import { type CompletionItem, CompletionItemKind, type CompletionList, MarkupKind } from 'vscode-languageserver'
-import { decodePath, encodePath } from '../../core/features/checks/index.ts'
+import { decodePath, encodePath } from '../../core/library/references/references.ts'
 import { SKILL_FILE } from '../../core/library/skills/locate.ts'
 import { excerpt } from '../../core/text/front-matter/finding.ts'
 import { splitStrictly } from '../../core/text/front-matter/front-matter.ts'
@@ -45,7 +45,12 @@ export function serveCompletion(workspace: Workspace): void {
   })
 }
 
-function inFrontMatter({ checked: { text }, place }: OpenSkill, yaml: Span, offset: number, before: string): Completion[] {
+function inFrontMatter(
+  { checked: { text }, location: place }: OpenSkill,
+  yaml: Span,
+  offset: number,
+  before: string,
+): Completion[] {
   const [, lead, key, value] = /^( *(?:- +)?)([\w-]*)(?:: +([\w-]*))?$/.exec(before) ?? []
   if (lead === undefined || key === undefined) return []
   const { parents, siblings } = keyContext(text, yaml, offset - before.length + lead.length)

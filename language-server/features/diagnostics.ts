@@ -31,7 +31,7 @@ export function serveDiagnostics(workspace: Workspace): void {
   })
   workspace.on('closed', (skill) => {
     waiting.delete(skill)
-    if (!libraryCheck.takeOver(skill.place?.path))
+    if (!libraryCheck.takeOver(skill.location?.path))
       void workspace.connection.sendDiagnostics({ uri: skill.document.uri, diagnostics: [] })
   })
 }
@@ -43,7 +43,7 @@ export function findingsOf(workspace: Workspace, skill: OpenSkill): Finding[] {
 }
 
 function fromTheLibrary(workspace: Workspace, skill: OpenSkill): Finding[] {
-  const { place, checked } = skill
+  const { location: place, checked } = skill
   if (!place?.root) return []
   const roots = workspace.rootsOf(skill)
   const indexes = roots.map((root) => workspace.indexOf(root))

@@ -1,6 +1,7 @@
 import { type Hover, MarkupKind } from 'vscode-languageserver'
 import { t } from '../../core/base/messages.ts'
-import { readSmallText, type Reference } from '../../core/features/checks/index.ts'
+import { readSmallText } from '../../core/library/references/disk.ts'
+import type { Reference } from '../../core/library/references/references.ts'
 import { readFlag } from '../../core/text/front-matter/flags.ts'
 import { catalogLine } from '../../core/text/stock-catalog.ts'
 import { lineAt, type Span, spanAt, touches } from '../../core/text/text-edits.ts'
@@ -52,7 +53,7 @@ function frontMatterCard(skill: OpenSkill, offset: number): Card | undefined {
   return paragraphs.length === 0 ? undefined : { span: help.length > 0 ? key : description!.value, paragraphs }
 }
 
-function catalogParagraphs({ checked: { data = {}, name, text, bodyStart }, place }: OpenSkill): string[] {
+function catalogParagraphs({ checked: { data = {}, name, text, bodyStart }, location: place }: OpenSkill): string[] {
   if (typeof data.description !== 'string') return []
   if (readFlag(data['disable-model-invocation'])) {
     return [t('The model never sees this: `disable-model-invocation` keeps the skill out of the catalog.')]

@@ -1,5 +1,5 @@
 import { type DocumentLink, type Location, type Position, Range } from 'vscode-languageserver'
-import type { Reference } from '../../core/features/checks/index.ts'
+import type { Reference } from '../../core/library/references/references.ts'
 import { type Span, spanAt, touches } from '../../core/text/text-edits.ts'
 import { FILE_START, rangeOf, uriOf } from '../lsp/convert.ts'
 import type { OpenSkill } from '../workspace/open-skill.ts'

@@ -11,17 +11,11 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument'
 import { t } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
-import {
-  Disk,
-  editsForMoves,
-  isOnShelf,
-  markdownFilesIn,
-  type Move,
-  readSmallText,
-  type Reference,
-  skillFolderAbove,
-} from '../../core/features/checks/index.ts'
+import { isOnShelf, skillFolderAbove } from '../../core/features/checks/index.ts'
 import { folderNameFor } from '../../core/library/changes/placement.ts'
+import { Disk, readSmallText } from '../../core/library/references/disk.ts'
+import { editsForMoves, markdownFilesIn, type Move } from '../../core/library/references/move-resource.ts'
+import type { Reference } from '../../core/library/references/references.ts'
 import { SKILL_FILE } from '../../core/library/skills/locate.ts'
 import { listFolder } from '../../core/store/files.ts'
 import { foldersAbove, isInside, isPortablePath } from '../../core/store/paths.ts'
@@ -83,15 +77,20 @@ async function withLspErrors<T>(work: () => T | Promise<T>): Promise<T> {
 /** Only the skill's own files can be renamed. Other skills may use files outside its folder, and we would not update them. */
 function ownResourceAt(skill: OpenSkill, position: Position): Reference | undefined {
   const reference = referenceAt(skill, position)
-  const [own, target] = [skill.place?.path, reference?.target?.path]
+  const [own, target] = [skill.location?.path, reference?.target?.path]
   if (!own || !target || target === own || target === dirname(own) || !isInside(dirname(own), target)) return undefined
   // A flat skill shares its folder with the other skills of the root.
   const isAnotherSkill =
     skillFolderAbove(join(target, SKILL_FILE)) !== undefined || (dirname(target) === dirname(own) && target.endsWith('.md'))
-  return skill.place?.layout === 'flat' && isAnotherSkill ? undefined : reference
+  return skill.location?.layout === 'flat' && isAnotherSkill ? undefined : reference
 }
 
-function renameResource(workspace: Workspace, { place }: OpenSkill, { target }: Reference, newPath: string): WorkspaceEdit {
+function renameResource(
+  workspace: Workspace,
+  { location: place }: OpenSkill,
+  { target }: Reference,
+  newPath: string,
+): WorkspaceEdit {
   const folder = dirname(place!.path)
   const written = newPath.replace(/^\.\/|\/$/g, '')
   const move = { from: target!.path, to: resolve(folder, written) }
@@ -118,7 +117,7 @@ function isRespelling({ from, to }: Move): boolean {
 
 async function renameSkillAt(workspace: Workspace, skill: OpenSkill, pair: YamlPair, name: string): Promise<WorkspaceEdit> {
   requireSkillName(name)
-  const { place, checked, document } = skill
+  const { location: place, checked, document } = skill
   if (place && isOnShelf(place)) return renameInRoot(workspace, place.path, checked.text, name)
   const nameEdit = documentEdit(document, [replaceValue(checked.yaml!, pair, writeScalar(name))], document.version)
   // Outside a root there is no selection or history to keep. A folder with another name may be a repository, so it stays.

@@ -17,6 +17,6 @@ export async function findSkillMentions(workspace: Workspace, skill: OpenSkill):
   const find = await workspace.skillFinder(skill)
   return [...skill.checked.text.matchAll(SLASH_NAME)].flatMap(({ 0: whole, 1: name, index }) => {
     const found = find(name!)
-    return found && found.path !== skill.place?.path ? { start: index, end: index + whole.length, skill: found } : []
+    return found && found.path !== skill.location?.path ? { start: index, end: index + whole.length, skill: found } : []
   })
 }

@@ -1,18 +1,16 @@
 import { dirname } from 'node:path'
 import type { TextDocument } from 'vscode-languageserver-textdocument'
 import {
+  checkAtLocation,
   type CheckedSkill,
-  checkInPlace,
   checkSkill,
-  Disk,
-  findResolved,
   firstLine,
   readOrExplain,
-  type Reference,
   resourceFoldersOf,
   type SkillLocation,
-  type Surroundings,
 } from '../../core/features/checks/index.ts'
+import { Disk } from '../../core/library/references/disk.ts'
+import { findResolved, type Reference, type ResourceContext } from '../../core/library/references/references.ts'
 import type { Desk } from '../../core/store/desk.ts'
 import { FolderWatch } from '../../core/store/folder-watch.ts'
 import type { WatchListener } from '../../core/store/watch.ts'
@@ -32,15 +30,15 @@ interface Analysis {
 export class OpenSkill {
   readonly document: TextDocument
   /** Absent for a document that is not a file. */
-  readonly place: SkillLocation | undefined
-  around: Surroundings
+  readonly location: SkillLocation | undefined
+  around: ResourceContext
   readonly #folders: FolderWatch
   #analysis: Analysis | undefined
   #savedFault: Finding | undefined
 
   constructor(desk: Desk, document: TextDocument, place: SkillLocation | undefined, listener: WatchListener<string>) {
     this.document = document
-    this.place = place
+    this.location = place
     this.#folders = new FolderWatch(listener)
     this.around = { disk: new Disk(), resourceFolders: place ? resourceFoldersOf(desk, place) : [] }
     this.forgetDisk()
@@ -72,9 +70,9 @@ export class OpenSkill {
     this.close()
     this.#analysis = undefined
     this.around = { ...this.around, disk: new Disk((folder) => this.#folders.add(folder)) }
-    if (!this.place) return
-    this.#folders.add(dirname(this.place.path))
-    const saved = readOrExplain(this.place.path)
+    if (!this.location) return
+    this.#folders.add(dirname(this.location.path))
+    const saved = readOrExplain(this.location.path)
     this.#savedFault = 'code' in saved ? undefined : faultOfBytes(saved)
   }
 
@@ -86,7 +84,7 @@ export class OpenSkill {
     const { version } = this.document
     if (this.#analysis?.version === version) return this.#analysis
     const text = this.document.getText()
-    const checked = this.place ? checkInPlace(text, this.place, this.around) : checkSkill(text)
+    const checked = this.location ? checkAtLocation(text, this.location, this.around) : checkSkill(text)
     return (this.#analysis = { version, checked, markdown: new Markdown(checked.text, checked.bodyStart) })
   }
 }

@@ -3,7 +3,7 @@ import { dirname, relative } from 'node:path'
 import type { Connection, TextDocumentIdentifier, TextDocuments } from 'vscode-languageserver'
 import type { TextDocument } from 'vscode-languageserver-textdocument'
 import { messageOf } from '../../core/base/refusal.ts'
-import { isNote, locationOf, rootsAround } from '../../core/features/checks/index.ts'
+import { isReadme, locationOf, rootsReadWith } from '../../core/features/checks/index.ts'
 import { SKILL_FILE } from '../../core/library/skills/locate.ts'
 import { winnerAmong } from '../../core/library/skills/namesakes.ts'
 import { customRoot, listRoots, type Root } from '../../core/library/skills/roots.ts'
@@ -53,7 +53,7 @@ export class Workspace extends EventEmitter<Events> {
   /** Undefined for a document that is not a skill. */
   skillIn({ uri }: TextDocumentIdentifier): OpenSkill | undefined {
     const skill = this.#open.get(uri)
-    return skill?.place && isNote(skill.place, skill.checked.errors) ? undefined : skill
+    return skill?.location && isReadme(skill.location, skill.checked.errors) ? undefined : skill
   }
 
   documentAt(path: string): TextDocument | undefined {
@@ -62,7 +62,7 @@ export class Workspace extends EventEmitter<Events> {
 
   rootsOf(skill: OpenSkill): Root[] {
     const { desk, cwds } = this.settings
-    return skill.place?.root ? rootsAround(desk, skill.place.root, cwds) : listRoots(desk, { cwds })
+    return skill.location?.root ? rootsReadWith(desk, skill.location.root, cwds) : listRoots(desk, { cwds })
   }
 
   /** The first call for a root starts its scan. The index is empty until the scan ends. */
@@ -92,7 +92,7 @@ export class Workspace extends EventEmitter<Events> {
   }
 
   /** In a repository of skills, a name refers to the sibling folder with that name. */
-  #sibling({ place, around }: OpenSkill, name: string): Skill | undefined {
+  #sibling({ location: place, around }: OpenSkill, name: string): Skill | undefined {
     if (!place || place.root || place.candidateId) return undefined
     const parent = dirname(dirname(place.path))
     const file = around.disk.resolve([parent], `${name}/${SKILL_FILE}`)

@@ -39,7 +39,7 @@ onlyOn('0.2', () => describe('a session of DSH 0.1, after the upgrade to 0.2', (
       const [{ text }] = await session.prompt('Are you still there?')
       const parts = ['Steps of house-style', 'Steps of letterhead', 'A skill holds instructions', 'are not available']
       assert.deepEqual(parts.map((part) => count(text, part)), [1, 1, 1, 1])
-      assert.match((await runCli(home, ['doctor'])).stdout, /No session needs mending/)
+      assert.match((await runCli(home, ['doctor'])).stdout, /No session needs repair/)
     })
   }
 
@@ -56,9 +56,9 @@ onlyOn('0.2', () => describe('a session of DSH 0.1, after the upgrade to 0.2', (
       await assert.rejects(session.prompt('Too early'), /unclassified message source|cannot safely/)
       assert.match((await runCli(home, ['doctor'])).stdout, /DSH 0\.2 cannot open 2 sessions[^]*doctor --fix/)
 
-      assert.match((await runCli(home, ['doctor', '--fix'])).stdout, /Sessions mended: 2\./)
+      assert.match((await runCli(home, ['doctor', '--fix'])).stdout, /Sessions repaired: 2\./)
       assert.deepEqual(readFileSync(`${logOf(session)}.before-skill-desk-fix`), original)
-      assert.match((await runCli(home, ['doctor', '--fix'])).stdout, /No session needs mending/)
+      assert.match((await runCli(home, ['doctor', '--fix'])).stdout, /No session needs repair/)
       for (const each of [session, torn]) {
         const [{ text }] = await each.prompt('Are you still there?')
         assert.deepEqual([count(text, 'Sent by release 0.1.0'), count(text, 'Mind "kind":"skill-desk-catalog" and 周报')], [4, 1])
@@ -72,7 +72,7 @@ onlyOn('0.2', () => describe('a session of DSH 0.1, after the upgrade to 0.2', (
       await session.prompt('Hello again')
       assert.match((await runCli(home, ['doctor', '--fix'])).stdout, /a running DSH has them open: 1\./)
       await dsh.stop()
-      assert.match((await runCli(home, ['doctor', '--fix'])).stdout, /Sessions mended: 1\./)
+      assert.match((await runCli(home, ['doctor', '--fix'])).stdout, /Sessions repaired: 1\./)
       await dsh.restart({ patches: [] })
       assert.equal(count((await session.prompt('Are you still there?'))[0]!.text, 'Sent by release 0.1.0'), 8)
     })

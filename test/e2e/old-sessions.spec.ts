@@ -18,11 +18,11 @@ describe('sessions that DSH 0.2 cannot open, in the editor', () => {
     const { page, stop } = await startEditor({ home })
     try {
       await toast(page, 'DSH 0.2 cannot open 1 session').waitFor()
-      await toast(page, 'DSH 0.2 cannot open 1 session').getByRole('button', { name: 'Mend Old Sessions' }).click()
-      await toast(page, 'Sessions mended: 1.').waitFor()
+      await toast(page, 'DSH 0.2 cannot open 1 session').getByRole('button', { name: 'Repair Old Sessions' }).click()
+      await toast(page, 'Sessions repaired: 1.').waitFor()
       assert.deepEqual(await findUnreadableSessions(desk), [])
-      await runCommand(page, 'Skill Desk: Mend Old Sessions')
-      await toast(page, 'No session needs mending.').waitFor()
+      await runCommand(page, 'Skill Desk: Repair Old Sessions')
+      await toast(page, 'No session needs repair.').waitFor()
     } finally {
       await stop()
     }

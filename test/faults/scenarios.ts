@@ -27,7 +27,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   'accept of an update': { prepare: proposeUpdate, act: acceptFirst },
   'accept of a merge': { prepare: proposeMerge, act: acceptFirst },
   'undo of a merge': { prepare: (home) => proposeMerge(home).then(() => acceptFirst(home)), act: (home) => undo(deskOf(home)) },
-  'filing a newer draft': { prepare: proposeUpdate, act: (home) => proposeUpdate(home, 'Newer.') },
+  'filing a newer candidate': { prepare: proposeUpdate, act: (home) => proposeUpdate(home, 'Newer.') },
   'move': { act: (home) => moveSkill(deskOf(home), pathOf(home, 'a'), { shelf: 'project', cwd: home.workspace }) },
   'delete': { act: (home) => deleteSkill(deskOf(home), pathOf(home, 'a')) },
 }

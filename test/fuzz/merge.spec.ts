@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { applyPatch } from 'diff'
 import fc from 'fast-check'
 import { findConflictMarker } from '../../core/text/merging/conflict-markers.ts'
-import { linesOf, mergeDraft } from '../../core/text/merging/merge.ts'
+import { linesOf, mergeEdits } from '../../core/text/merging/merge.ts'
 import { unifiedDiff } from '../../core/text/merging/unified-diff.ts'
 import { fuzz } from './fuzz.ts'
 import { mutated } from './mutations.ts'
@@ -15,7 +15,7 @@ describe('merging a draft onto an edited file', () => {
     inputs: fc.tuple(edited, edited),
     runs: 2000,
     holds([current, draft]) {
-      const { text, outcome } = mergeDraft(BASE, current, draft)
+      const { text, outcome } = mergeEdits(BASE, current, draft)
       const written = [...linesOf(current), ...linesOf(draft)].filter((line) => line && !linesOf(BASE).includes(line))
       assert.deepEqual(written.filter((line) => !text.includes(line.trimEnd())), [])
       if (outcome === 'conflict' || !text.includes('=======')) assert.equal(findConflictMarker(text) !== undefined, outcome === 'conflict')
@@ -26,7 +26,7 @@ describe('merging a draft onto an edited file', () => {
   fuzz('changes no byte where the draft changes nothing', {
     inputs: edited,
     runs: 2000,
-    holds: (current) => assert.equal(mergeDraft(BASE, current, BASE).text, current),
+    holds: (current) => assert.equal(mergeEdits(BASE, current, BASE).text, current),
   })
 
   fuzz('prints a diff that turns the one text into the other', {

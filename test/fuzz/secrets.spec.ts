@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { Cues, SiftedText } from '../../core/text/secrets/cues.ts'
 import { findSecrets, findSuspects } from '../../core/text/secrets/find.ts'
 import { maskJson } from '../../core/text/secrets/mask-json.ts'
-import { maskDraft, maskSkill } from '../../core/text/secrets/mask-update.ts'
+import { maskDraftedText, maskSkill } from '../../core/text/secrets/mask-update.ts'
 import { maskSecrets } from '../../core/text/secrets/mask.ts'
 import { Placeholders } from '../../core/text/secrets/placeholders.ts'
 import { SECRET_FORMS, survivingPiece } from '../fixtures/secret-forms.ts'
@@ -52,7 +52,7 @@ describe('secrets, fuzzed', () => {
   fuzz('come back when a model returns the skill that it was shown', {
     inputs: text,
     runs: 1000,
-    holds: (skill) => assert.equal(maskDraft(maskSkill(skill), [skill]), skill),
+    holds: (skill) => assert.equal(maskDraftedText(maskSkill(skill), [skill]), skill),
   })
 
   fuzz('leave a JSON value its shape', {

@@ -1,20 +1,20 @@
 import { t } from '../../base/messages.ts'
 import { collectInSlices } from '../../base/slices.ts'
+import { Disk } from '../../library/references/disk.ts'
 import { rootOfSkill } from '../../library/skills/locate.ts'
 import type { Desk } from '../../store/desk.ts'
 import { isUnchecked } from '../../text/front-matter/codes.ts'
 import { finding, type Finding } from '../../text/front-matter/finding.ts'
 import { spanAt } from '../../text/text-edits.ts'
-import { checkInPlace } from './check-in-place.ts'
+import { checkAtLocation } from './check-at-location.ts'
 import { withoutIgnored } from './check-skill.ts'
-import { findSkillFiles, type Loop, type PathsToCheck, withoutDoubles } from './find-skill-files.ts'
+import { findSkillFiles, type Loop, type PathsToCheck, uniqueByRealPath } from './find-skill-files.ts'
+import { isReadme, type SkillLocation } from './location.ts'
 import { hiddenWarning } from './namesakes.ts'
 import { findHiddenAmongChecked, findLoopsAround, type Loaded } from './other-roots.ts'
-import { isNote, type SkillLocation } from './place.ts'
 import { readOrExplain } from './read-bytes.ts'
 import { type Report, toDiagnostics } from './report.ts'
 import { resourceFoldersOf } from './resource-folders.ts'
-import { Disk } from './resources/disk.ts'
 
 export interface CheckRequest extends PathsToCheck {
   /** The working folders, whose project skills can hide the user's. */
@@ -28,7 +28,7 @@ export async function checkFiles(desk: Desk, request: CheckRequest): Promise<Rep
   const disk = new Disk()
   const reports = new Map<string, Report>()
   const loaded: Loaded[] = []
-  const found = withoutDoubles(await collectInSlices(findSkillFiles(desk, disk, request), request.signal))
+  const found = uniqueByRealPath(await collectInSlices(findSkillFiles(desk, disk, request), request.signal))
   function* checkEach(): Generator<void> {
     for (const each of found) {
       const { report, name }: CheckedFile = 'loop' in each ? { report: reportLoop(each) } : checkFile(desk, disk, request, each)
@@ -61,8 +61,8 @@ function checkFile(desk: Desk, disk: Disk, request: CheckRequest, location: Skil
   const { path, candidateId } = location
   const bytes = readOrExplain(path)
   if ('code' in bytes) return { report: reportUnread(path, bytes) }
-  const skill = checkInPlace(bytes, location, { disk, resourceFolders: resourceFoldersOf(desk, location) })
-  if (isNote(location, skill.errors) && (isScan || !paths.includes(path))) return {}
+  const skill = checkAtLocation(bytes, location, { disk, resourceFolders: resourceFoldersOf(desk, location) })
+  if (isReadme(location, skill.errors) && (isScan || !paths.includes(path))) return {}
   const loads = isUnchecked(skill.errors[0]) ? null : skill.errors.length === 0
   const findings = winner && loads ? [...skill.findings, hiddenWarning(skill, winner)] : skill.findings
   const report = { path, loads, diagnostics: toDiagnostics(skill.text, withoutIgnored(findings, ignored)) }

@@ -1,4 +1,5 @@
 import { t } from '../../base/messages.ts'
+import { Disk } from '../../library/references/disk.ts'
 import { cutValues } from '../../text/front-matter/cut-values.ts'
 import { finding, type Finding } from '../../text/front-matter/finding.ts'
 import { isSkillName } from '../../text/front-matter/skill-name.ts'
@@ -6,8 +7,7 @@ import { readSkillSource, type SkillSource } from '../../text/front-matter/skill
 import { Markdown } from '../../text/markdown.ts'
 import { descriptionWarnings } from './description.ts'
 import { folderMismatch, keyWarnings } from './key-warnings.ts'
-import { Disk } from './resources/disk.ts'
-import { resourceWarnings } from './resources/resource-warnings.ts'
+import { resourceWarnings } from './resource-warnings.ts'
 import { invisibleWarnings, machinePathWarnings, secretWarnings, withoutSecrets } from './text-warnings.ts'
 
 export interface CheckOptions {

@@ -2,13 +2,13 @@ import { type Dirent, realpathSync, statSync } from 'node:fs'
 import { dirname, sep } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { errnoOf, Refusal } from '../../base/refusal.ts'
+import { type Disk, readSmallText, SKIPPED_FOLDERS } from '../../library/references/disk.ts'
 import { rootContaining, SKILL_FILE } from '../../library/skills/locate.ts'
 import type { Root } from '../../library/skills/roots.ts'
 import type { Desk } from '../../store/desk.ts'
 import { unlessMissing } from '../../store/files.ts'
 import { isInside } from '../../store/paths.ts'
-import { isOnShelf, locationOf, locationOfNamedFile, type SkillLocation } from './place.ts'
-import { type Disk, readSmallText, SKIPPED_FOLDERS } from './resources/disk.ts'
+import { isOnShelf, locationOf, locationOfNamedFile, type SkillLocation } from './location.ts'
 
 export interface PathsToCheck {
   /** Absolute paths of files and folders. */
@@ -30,7 +30,7 @@ const DOCUMENT_NAME = /^[A-Z][A-Z\d_.-]+(?:\.[\w-]+)?\.md$/
 const PROJECT_FILES = ['.git', 'package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod']
 
 /** Keeps one location per real file. Prefers the first that DSH reads in a root, then a path without links. */
-export function withoutDoubles(found: (SkillLocation | Loop)[]): (SkillLocation | Loop)[] {
+export function uniqueByRealPath(found: (SkillLocation | Loop)[]): (SkillLocation | Loop)[] {
   const rank = (location: SkillLocation): number => (isOnShelf(location) ? 2 : Number(location.path === location.realPath))
   const best = new Map<string, SkillLocation | Loop>()
   for (const each of found) {

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs'
 import { isEditable } from '../../library/changes/placement.ts'
 import { captureText, stageText } from '../../library/changes/skill-files.ts'
+import { Disk } from '../../library/references/disk.ts'
 import { stageSelection } from '../../library/selection/change-selection.ts'
 import { readRecord } from '../../library/skills/records.ts'
 import { requireSkill } from '../../library/skills/skill.ts'
@@ -10,10 +11,9 @@ import { transact } from '../../store/journal/transaction.ts'
 import { repairSkill } from '../../text/front-matter/repair.ts'
 import { nameIn, parseSkill } from '../../text/front-matter/skill-file.ts'
 import { readSkillSource } from '../../text/front-matter/skill-source.ts'
-import { findSkillFiles, type PathsToCheck, withoutDoubles } from './find-skill-files.ts'
-import type { SkillLocation } from './place.ts'
+import { findSkillFiles, type PathsToCheck, uniqueByRealPath } from './find-skill-files.ts'
+import type { SkillLocation } from './location.ts'
 import { readOrExplain } from './read-bytes.ts'
-import { Disk } from './resources/disk.ts'
 
 export interface FixResult {
   fixed: string[]
@@ -22,7 +22,7 @@ export interface FixResult {
 
 /** Repairs the skills that DSH drops, in place and as one change for Undo. No file moves, and a skill that loads is not touched. */
 export async function fixFiles(desk: Desk, search: PathsToCheck): Promise<FixResult> {
-  const broken = withoutDoubles([...findSkillFiles(desk, new Disk(), search)]).filter(
+  const broken = uniqueByRealPath([...findSkillFiles(desk, new Disk(), search)]).filter(
     (found): found is SkillLocation => 'path' in found && repairedText(found) !== undefined,
   )
   const readOnly = new Set(broken.filter(({ path }) => !isEditable(requireSkill(desk, path))))

@@ -5,13 +5,13 @@ import { finding, type Finding } from '../../text/front-matter/finding.ts'
 import type { CheckedSkill } from './check-skill.ts'
 
 /** A skill that DSH loads. */
-export interface Contender {
+export interface LoadableSkill {
   path: string
   root: Root
 }
 
 /** The roots that DSH reads together with `root`, in the order in which they win a name. */
-export function rootsAround(desk: Desk, root: Root, cwds: string[]): Root[] {
+export function rootsReadWith(desk: Desk, root: Root, cwds: string[]): Root[] {
   if (root.project !== undefined) return [...projectRoots(root.project), ...userRoots(desk)]
   const roots = listRoots(desk, { cwds })
   return roots.some(({ path }) => path === root.path) ? roots : [root, ...(root.source === 'custom' ? [] : roots)]

@@ -1,18 +1,18 @@
 /** Checks how other roots affect the checked skills. */
 
 import { existsSync } from 'node:fs'
+import type { Disk } from '../../library/references/disk.ts'
 import { winnerAmong } from '../../library/skills/namesakes.ts'
 import type { Root } from '../../library/skills/roots.ts'
 import type { Desk } from '../../store/desk.ts'
 import { isInside, isSameRealPath } from '../../store/paths.ts'
 import type { CheckRequest } from './check-files.ts'
 import { findSkillFiles, type Loop } from './find-skill-files.ts'
-import { byName, type Contender, rootsAround } from './namesakes.ts'
-import type { SkillLocation } from './place.ts'
-import type { Disk } from './resources/disk.ts'
+import type { SkillLocation } from './location.ts'
+import { byName, type LoadableSkill, rootsReadWith } from './namesakes.ts'
 
 /** A checked skill that DSH loads. */
-export interface Loaded extends Contender {
+export interface Loaded extends LoadableSkill {
   name: string
   location: SkillLocation
 }
@@ -25,7 +25,7 @@ export async function findHiddenAmongChecked(
 ): Promise<[SkillLocation, string][]> {
   const rivalRoots = new Map(
     distinct(checked.map(({ root }) => root)).map((root) => {
-      const around = rootsAround(desk, root, cwds)
+      const around = rootsReadWith(desk, root, cwds)
       return [root.path, around.slice(0, around.findIndex(({ path }) => path === root.path) + 1)]
     }),
   )
@@ -46,7 +46,9 @@ export async function findHiddenAmongChecked(
 
 /** One looping link in any root keeps DSH from loading the checked skills that are in its roots. */
 export function findLoopsAround(desk: Desk, disk: Disk, { paths, cwds }: CheckRequest, checked: Loaded[]): Loop[] {
-  const around = distinct(checked.flatMap(({ location }) => location.root ?? [])).flatMap((root) => rootsAround(desk, root, cwds))
+  const around = distinct(checked.flatMap(({ location }) => location.root ?? [])).flatMap((root) =>
+    rootsReadWith(desk, root, cwds),
+  )
   const search = { paths: notCheckedWhole(around, paths).map(({ path }) => path), isScan: true }
   return [...findSkillFiles(desk, disk, search)].filter((found) => 'loop' in found)
 }

@@ -19,7 +19,7 @@ const Calls = z.strictObject({ day: z.string(), all: z.int(), unattended: z.int(
 type Calls = z.infer<typeof Calls>
 
 /** Returns the reason why automatic drafting must wait, if there is one. */
-export async function findHold(desk: Desk, limits: Limits, unattended: boolean): Promise<DraftResult | undefined> {
+export async function findReasonNotToDraft(desk: Desk, limits: Limits, unattended: boolean): Promise<DraftResult | undefined> {
   if (listPending(desk).length >= MAX_PENDING_CANDIDATES) return { outcome: 'queue-full' }
   const { maxProposalsPerDay } = limits
   const isFull = countDraftedToday(await listCandidatesSince(desk, midnight())) >= maxProposalsPerDay
@@ -32,7 +32,7 @@ export async function allowanceCheck(desk: Desk, { maxProposalsPerDay }: Limits)
   const known = await listCandidatesSince(desk, midnight())
   return () => {
     if (countDraftedToday([...known, ...listPending(desk)]) >= maxProposalsPerDay)
-      throw new Refusal('limit', t('Today’s allowance of {0} drafts is used up.', maxProposalsPerDay))
+      throw new Refusal('limit', t('The daily limit of {0} candidates is reached.', maxProposalsPerDay))
   }
 }
 
@@ -40,7 +40,7 @@ export async function allowanceCheck(desk: Desk, { maxProposalsPerDay }: Limits)
 export function spendCall(desk: Desk, limits: Limits, unattended: boolean): Promise<void> {
   return transact(desk, () => {
     const limit = reachedCallLimit(readCalls(desk), limits, unattended)
-    if (limit !== undefined) throw new Refusal('limit', t('Today’s allowance of model calls is used up. {0}', limit))
+    if (limit !== undefined) throw new Refusal('limit', t('The daily limit of model calls is reached. {0}', limit))
     count(desk, 1, unattended)
   })
 }
@@ -55,7 +55,9 @@ function reachedCallLimit(calls: Calls, limits: Limits, unattended: boolean): st
   const { maxProposalsPerDay, maxCallsPerDay = CALLS_FOR_EACH_CANDIDATE * maxProposalsPerDay } = limits
   const share = Math.floor(Math.min(maxProposalsPerDay, maxCallsPerDay) / 2)
   if (calls.all >= maxCallsPerDay) return `maxCallsPerDay: ${maxCallsPerDay}`
-  return unattended && calls.unattended >= share ? t('Work that nobody attends gets {0} calls a day.', share) : undefined
+  return unattended && calls.unattended >= share
+    ? t('Work that no person started can use {0} of those calls a day.', share)
+    : undefined
 }
 
 function count(desk: Desk, change: number, unattended: boolean): void {

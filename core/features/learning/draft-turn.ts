@@ -5,20 +5,20 @@ import { nearCopies } from '../../text/ranking/overlap.ts'
 import { addEvidence, checkNotPinned, fileCandidate, type NewCandidate } from '../review/index.ts'
 import { allowanceCheck } from './allowance.ts'
 import {
+  askWithRetry,
   baseOf,
-  consult,
   type Drafter,
+  type DraftingInput,
   type DraftResult,
   finishSkill,
   isSameText,
-  type Origin,
   reasonLine,
   renamed,
   resultOf,
   shownText,
   withoutSameCode,
 } from './drafter.ts'
-import { findSameChange, findSameSkill, type PastCandidate, readPastCandidates } from './past-drafts.ts'
+import { findSameChange, findSameSkill, type PastCandidate, readPastCandidates } from './past-candidates.ts'
 import { evidenceOf } from './prepare-turn.ts'
 import { filePromotion, type PromotionClaim } from './promotion.ts'
 import type { Reply, Written, WrittenSkill } from './reply.ts'
@@ -67,7 +67,7 @@ function ask({ drafter, turn, around, asked }: Job, note?: string): Promise<Repl
   const editable = new Map(
     around.known.flatMap(({ skill, text }) => (text === undefined ? [] : [[skill.name, shownText(drafter, text)] as const])),
   )
-  return consult(drafter, turnPrompt(drafter, turn, around, { asked, note }), { editable })
+  return askWithRetry(drafter, turnPrompt(drafter, turn, around, { asked, note }), { editable })
 }
 
 function skillNamed({ around }: Job, name: string | undefined): Skill | undefined {
@@ -100,7 +100,7 @@ function showWhole({ drafter, around }: Job, skill: Skill): void {
   around.known = [knownSkill(drafter.desk, skill), ...around.known.filter((known) => known.skill.path !== skill.path)]
 }
 
-function originOf(turn: SavedTurn, bases: string[]): Origin {
+function originOf(turn: SavedTurn, bases: string[]): DraftingInput {
   return { bases, conversation: conversationOf(turn), cwd: turn.cwd }
 }
 
@@ -109,7 +109,7 @@ async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<Draf
   const { name, path } = target
   const view = findShownWhole(job, target)
   if (view?.text === undefined)
-    throw new Refusal('conflict', t('The draft would have changed {0}, which the model was not shown.', name))
+    throw new Refusal('conflict', t('The candidate would have changed {0}, which the model was not shown.', name))
   const waiting = waitingUpdateOf(around, view)
   const bases = [view.text, view.code, waiting?.text].filter((text) => text !== undefined)
   const skill = finishSkill(drafter, withoutSameCode(drafter, renamed(reply.skills[0], name), view.code), originOf(turn, bases))

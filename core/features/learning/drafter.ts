@@ -7,7 +7,7 @@ import type { Desk } from '../../store/desk.ts'
 import { setField } from '../../text/front-matter/edit-front-matter.ts'
 import { repairSkill } from '../../text/front-matter/repair.ts'
 import { parseSkill } from '../../text/front-matter/skill-file.ts'
-import { maskDraft, maskSkill } from '../../text/secrets/mask-update.ts'
+import { maskDraftedText, maskSkill } from '../../text/secrets/mask-update.ts'
 import { maskSecrets } from '../../text/secrets/mask.ts'
 import { Placeholders, withoutRunValues } from '../../text/secrets/placeholders.ts'
 import type { BaseSkill, Filing, NewCandidateSkill } from '../review/index.ts'
@@ -41,7 +41,7 @@ export interface Drafter {
 export type DraftResult = Pick<Activity, 'outcome' | 'detail' | 'skills' | 'candidateId'>
 
 /** Asks the model. If the reply is unusable, retries once and tells the model why. `check` may also throw `BadReply`. */
-export async function consult(
+export async function askWithRetry(
   drafter: Drafter,
   prompt: Prompt,
   rules: ReplyRules,
@@ -91,7 +91,7 @@ export function shownText({ knownSecrets }: Drafter, text: string): string {
 }
 
 /** What a skill was drafted from. */
-export interface Origin {
+export interface DraftingInput {
   /** The existing texts that the new skill changes. */
   bases: string[]
   /** The conversation text that the model was shown. */
@@ -105,12 +105,15 @@ export interface Origin {
 export function finishSkill(
   { knownSecrets }: Drafter,
   skill: WrittenSkill,
-  { bases, conversation, instruction = '', cwd }: Origin,
+  { bases, conversation, instruction = '', cwd }: DraftingInput,
 ): NewCandidateSkill & { text: string } {
   const placeholders = new Placeholders(conversation)
   const held = bases.join('\n')
   const finish = (text: string): string =>
-    placeholders.putIn(withoutOwnPaths(maskDraft(text, bases, knownSecrets, conversation), cwd, held), `${held}\n${instruction}`)
+    placeholders.putIn(
+      withoutOwnPaths(maskDraftedText(text, bases, knownSecrets, conversation), cwd, held),
+      `${held}\n${instruction}`,
+    )
   // A mask at the start of a plain YAML value would read as a list.
   const text = repairSkill(finish(skill.text))
   const parsed = parseSkill(text)

@@ -8,8 +8,8 @@ import { checkNotPinned, fileCandidate } from '../review/index.ts'
 import { allowanceCheck } from './allowance.ts'
 import type { EvolutionKind } from './ask.ts'
 import {
+  askWithRetry,
   baseOf,
-  consult,
   type Drafter,
   type DraftResult,
   finishSkill,
@@ -87,8 +87,11 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
     ...section("The person's instruction", instruction ? [instruction] : []),
   ]
   const maxTokens = retiresSources(kind) ? outputTokensFor(sources, options.maxOutputTokens) : options.maxOutputTokens
-  const reply = await consult(drafter, { system: system.join('\n\n'), user: user.join('\n\n'), maxTokens }, { several }, (each) =>
-    checkEvolution(kind, sources, each),
+  const reply = await askWithRetry(
+    drafter,
+    { system: system.join('\n\n'), user: user.join('\n\n'), maxTokens },
+    { several },
+    (each) => checkEvolution(kind, sources, each),
   )
   const names = skills.map(({ name }) => name)
   if (reply.type !== 'written') return { outcome: 'model-skipped', detail: reply.reason, skills: names }

@@ -1,5 +1,5 @@
 // Turns finished work into candidates: prepares what the model is asked, and reads its reply.
-export { findHold, refundCall, spendCall } from './allowance.ts'
+export { findReasonNotToDraft, refundCall, spendCall } from './allowance.ts'
 export { type EvolutionKind, requestDraft, requestEvolution, requestRevision } from './ask.ts'
 export { REPORT } from './cut-turn.ts'
 export { draftFromTurn } from './draft-turn.ts'

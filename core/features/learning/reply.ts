@@ -1,4 +1,4 @@
-import { keepCutText } from '../../text/front-matter/cut-values.ts'
+import { quoteCutValues } from '../../text/front-matter/cut-values.ts'
 import { repairSkill } from '../../text/front-matter/repair.ts'
 import { parseSkill } from '../../text/front-matter/skill-file.ts'
 import { readSkillSource } from '../../text/front-matter/skill-source.ts'
@@ -112,7 +112,7 @@ function edit(reply: string, text: string | undefined): string {
 }
 
 async function checked(written: string, code: string | undefined): Promise<WrittenSkill> {
-  const text = keepCutText(repairSkill(written))
+  const text = quoteCutValues(repairSkill(written))
   const parsed = parseSkill(text)
   if (!parsed.loads)
     throw new BadReply(

@@ -8,8 +8,8 @@ import { carryEdits } from '../../text/merging/merge.ts'
 import { fileCandidate, type NewCandidateSkill, planAccept, type PlannedSkill } from '../review/index.ts'
 import { TOOL_RULES } from '../tool-skills/index.ts'
 import {
+  askWithRetry,
   baseOf,
-  consult,
   type Drafter,
   type DraftResult,
   finishSkill,
@@ -74,7 +74,7 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
   ]
   const maxTokens = several ? outputTokensFor(drafts, options.maxOutputTokens) : options.maxOutputTokens
   const editable = new Map(drafts.map(({ name, text }) => [name, shownText(drafter, text)]))
-  const reply = await consult(
+  const reply = await askWithRetry(
     drafter,
     { system: system.join('\n\n'), user: user.join('\n\n'), maxTokens },
     { several, editable },

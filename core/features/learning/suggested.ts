@@ -5,7 +5,7 @@ import type { Root } from '../../library/skills/roots.ts'
 import { type Desk, statePath } from '../../store/desk.ts'
 import { transact } from '../../store/journal/transaction.ts'
 import { readState, writeState } from '../../store/state-file.ts'
-import { findHold } from './allowance.ts'
+import { findReasonNotToDraft } from './allowance.ts'
 import type { Drafter, DraftResult } from './drafter.ts'
 import { draftEvolution } from './evolve.ts'
 import { BadReply } from './reply.ts'
@@ -20,7 +20,7 @@ export async function draftSuggested(drafter: Drafter, roots: Root[]): Promise<D
   const suggestions = await suggestEvolutions(desk, await drafter.skillsIn(roots))
   const considered = readConsidered(desk)
   const suggestion = suggestions.find((each) => !considered.includes(keyOf(desk, each)))
-  if (!suggestion || (await findHold(desk, options, true))) return undefined
+  if (!suggestion || (await findReasonNotToDraft(desk, options, true))) return undefined
   const remember = (): Promise<void> =>
     transact(desk, () => writeState(desk, consideredPath(desk), { keys: [...readConsidered(desk), keyOf(desk, suggestion)] }))
   try {

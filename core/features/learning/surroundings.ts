@@ -12,7 +12,7 @@ import { searchSkills } from '../../text/ranking/search.ts'
 import { buildIndex, type SkillIndex, slotsOf } from '../../text/ranking/skill-index.ts'
 import { termIds } from '../../text/ranking/terms.ts'
 import type { Drafter } from './drafter.ts'
-import { type PastCandidate, readPastCandidates } from './past-drafts.ts'
+import { type PastCandidate, readPastCandidates } from './past-candidates.ts'
 import { findSettled } from './recent-candidates.ts'
 import type { SavedTurn } from './saved-turns.ts'
 

@@ -12,7 +12,7 @@ import { tooLargeRefusal } from '../../library/skills/skill.ts'
 import type { Desk } from '../../store/desk.ts'
 import { isInside } from '../../store/paths.ts'
 import type { AcceptPlan, PlannedSkill, PlanOptions } from './plan.ts'
-import { readShown, seeCandidate, seeFile, type SeenFile, type Shown } from './shown.ts'
+import { hashCandidateFiles, hashFile, readShown, type SeenFile, type Shown } from './shown.ts'
 
 export interface AcceptOptions extends Omit<PlanOptions, 'findHolder'> {
   /** The approved code hashes, or `true` to approve any code. Without this option, a candidate with code is refused. */
@@ -102,14 +102,14 @@ function checkUnchangedSince(desk: Desk, { candidate }: AcceptPlan, shown: Shown
       .filter(({ path }) => !(path in onScreen))
       .map(({ path, hash }) => `${path} ${hash}`)
       .join()
-  if (digest(shown.files) !== digest(seeCandidate(desk, candidate))) {
+  if (digest(shown.files) !== digest(hashCandidateFiles(desk, candidate))) {
     throw new Refusal('changed', t('{0} changed after it was shown. Read it again, then accept.', candidate.name))
   }
 }
 
 function isConfirmed({ kind, skill }: Caution, options: AcceptOptions, seenPlaces: SeenFile[]): boolean {
   const { onlyIfSeen, isOwnEdit, destination, approveCode } = options
-  const isAsSeen = (): boolean => seenPlaces.some(({ path, hash }) => path === skill.path && hash === seeFile(path).hash)
+  const isAsSeen = (): boolean => seenPlaces.some(({ path, hash }) => path === skill.path && hash === hashFile(path).hash)
   switch (kind) {
     case 'merged':
       return !onlyIfSeen || isOwnEdit === true

@@ -7,10 +7,10 @@ import {
   captureText,
   type Resource,
   stageCopy,
+  stageNewIdentity,
   stageRemoval,
   stageRetirement,
   stageText,
-  stageVacancy,
 } from '../../library/changes/skill-files.ts'
 import { stageSelection } from '../../library/selection/change-selection.ts'
 import { SKILL_FILE } from '../../library/skills/locate.ts'
@@ -128,7 +128,7 @@ function stageSkill(changes: ChangeSet, plan: AcceptPlan, skill: PlannedSkill, r
   if (!existsSync(folder)) changes.pruneWhenEmpty(folder, from?.folder === undefined ? [] : listKeptFolders(from.folder))
   if (from) {
     stageRemoval(changes, from, record.id)
-    stageVacancy(changes, from.path)
+    stageNewIdentity(changes, from.path)
   }
   stageRecord(changes, record)
   const before = captureText(changes, predecessor?.path ?? path)

@@ -24,12 +24,12 @@ export function shownPath(desk: Desk, id: string): string {
 
 /** Call this whenever the person is shown a plan or saves the candidate. Accept refuses files that change afterwards. */
 export function markShown(desk: Desk, { candidate, skills }: AcceptPlan): void {
-  const places = skills.map(({ path }) => seeFile(path))
+  const places = skills.map(({ path }) => hashFile(path))
   const others = readShown(desk, candidate.id)?.places.filter((place) => !places.some(({ path }) => path === place.path)) ?? []
   writeState(
     desk,
     shownPath(desk, candidate.id),
-    { files: seeCandidate(desk, candidate), places: [...places, ...others] },
+    { files: hashCandidateFiles(desk, candidate), places: [...places, ...others] },
     { durable: false },
   )
 }
@@ -38,16 +38,16 @@ export function readShown(desk: Desk, id: string): Shown | undefined {
   return readState(desk, shownPath(desk, id), Shown)
 }
 
-export function seeCandidate(desk: Desk, candidate: Candidate): SeenFile[] {
+export function hashCandidateFiles(desk: Desk, candidate: Candidate): SeenFile[] {
   return candidate.proposals.flatMap((proposal) => {
     const folder = candidateFolder(desk, candidate, proposal)
     return [candidateFile(desk, candidate, proposal), ...listCandidateResources(folder).map((path) => join(folder, path))].map(
-      seeFile,
+      hashFile,
     )
   })
 }
 
-export function seeFile(path: string): SeenFile {
+export function hashFile(path: string): SeenFile {
   const content = readIfPresent(path)
   return { path, hash: content ? hashOf(content) : null }
 }

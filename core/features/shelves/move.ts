@@ -6,7 +6,7 @@ import { Refusal } from '../../base/refusal.ts'
 import { checkNameIsFree, scanAhead } from '../../library/changes/holders.ts'
 import { type Destination, folderNameFor, rootFor } from '../../library/changes/placement.ts'
 import { entersProject, flaggedInResource } from '../../library/changes/project-guard.ts'
-import { captureText, resourcesOf, stageCopy, stageRemoval, stageVacancy } from '../../library/changes/skill-files.ts'
+import { captureText, resourcesOf, stageCopy, stageNewIdentity, stageRemoval } from '../../library/changes/skill-files.ts'
 import { stageSelection } from '../../library/selection/change-selection.ts'
 import { rootOfSkill, skillFileIn } from '../../library/skills/locate.ts'
 import { readRecord, type SkillRecord, stageRecord } from '../../library/skills/records.ts'
@@ -111,7 +111,7 @@ function relocate(
     const moves = place.path !== path
     if (moves) stageTransfer(changes, skill, place.path, record.id)
     const after = text === undefined ? before : rewrite(changes, skill, place.path, text, record.id)
-    if (moves) stageVacancy(changes, path)
+    if (moves) stageNewIdentity(changes, path)
     stageRecord(changes, { ...record, disabledFrom: undefined, ...place })
     for (const disabled of [
       record.disabledFrom && skill.root.path,

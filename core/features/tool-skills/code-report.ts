@@ -24,7 +24,7 @@ export function describeCode({ host, client, hashes }: SkillCode): string[] {
       ? []
       : [t('It does not parse, so it will not start: {0}', syntaxError.replace(/[^ -~]/g, '?'))]),
     ...(hidesText ? [t('It holds invisible characters, which can make code read differently from how it runs.')] : []),
-    ...(client ? [t('It has a browser half, which DSH Web asks you to allow as well.')] : []),
+    ...(client ? [t('It has browser code, which DSH Web asks you to allow as well.')] : []),
   ]
 }
 

@@ -52,7 +52,7 @@ function wordsFor(phase: ToolPhase, { running, failure }: Facts): [label: string
     case 'starting':
       return [t('waiting for DSH'), t('Its code starts as soon as DSH Web is running.')]
     case 'awaiting-browser':
-      return [t('waiting for DSH Web'), t('Allow its browser half in DSH Web to start it.')]
+      return [t('waiting for DSH Web'), t('Allow its browser code in DSH Web to start it.')]
     case 'rolled-back':
       return [
         t('old version running'),

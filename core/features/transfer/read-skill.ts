@@ -1,5 +1,5 @@
 import { MAX_SKILL_BYTES } from '../../base/limits.ts'
-import { keepCutText } from '../../text/front-matter/cut-values.ts'
+import { quoteCutValues } from '../../text/front-matter/cut-values.ts'
 import { repairSkill } from '../../text/front-matter/repair.ts'
 import { parseSkill } from '../../text/front-matter/skill-file.ts'
 import { slugify } from '../../text/front-matter/skill-name.ts'
@@ -37,7 +37,7 @@ export function readSourceSkill(found: SourceSkill, sourceName: string): ReadSki
 
   const folderName = found.folderName || sourceName
   const written = textAsFound.toString()
-  const mended = keepCutText(asFound.loads ? written : repairSkill(written, folderName), { sparesComments: true })
+  const mended = quoteCutValues(asFound.loads ? written : repairSkill(written, folderName), { sparesComments: true })
   const isChanged = mended !== written
   const parsed = isChanged ? parseSkill(mended) : asFound
   return {

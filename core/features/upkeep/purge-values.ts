@@ -45,7 +45,7 @@ export function findUnreached(desk: Desk, values: ValueFinder): string[] {
     ...candidates.map(({ id, name }) => t('The candidate {0} ({1}) holds a value from it. Purge that too.', name, id)),
     ...[...skills.values()].map((path) => t('The skill {0}, or its history, holds a value from it. Purge that too.', path)),
     ...listDamagedFiles(desk).map((path) =>
-      t('A damaged state file keeps what it names until you remove it and purge again: {0}', path),
+      t('Text that a damaged state file refers to was kept. Delete this file and purge again: {0}', path),
     ),
   ]
 }

@@ -16,7 +16,7 @@ import { transact } from '../../store/journal/transaction.ts'
 import { writeState } from '../../store/state-file.ts'
 import { eraseFromLog } from '../../store/state-log.ts'
 import { eraseQuotesInTurns } from '../learning/index.ts'
-import { seeFile, shownPath } from '../review/index.ts'
+import { hashFile, shownPath } from '../review/index.ts'
 import { saveStartFailure } from '../tool-skills/index.ts'
 import { blankTasks, sweep } from './purge-traces.ts'
 import { findUnreached, valuesOf } from './purge-values.ts'
@@ -97,7 +97,7 @@ function dropOldApprovals(desk: Desk, record: SkillRecord, skill: Skill | undefi
   writeRecord(desk, { ...record, origin: undefined, unreviewedSince: undefined, approvedCode, earlierCode: undefined })
   const { mode, skills } = readSelection(desk)
   const kept = skills.filter(
-    ({ path, approved }) => path !== record.path || approved === undefined || approved === seeFile(path).hash,
+    ({ path, approved }) => path !== record.path || approved === undefined || approved === hashFile(path).hash,
   )
   if (kept.length < skills.length) writeState(desk, selectionPath(desk), toStoredSelection({ mode, skills: kept }))
 }

@@ -8,7 +8,7 @@ import { findCandidate } from '../../library/candidate.ts'
 import { selectionPath, StoredSelection } from '../../library/selection/selection.ts'
 import { SkillRecord } from '../../library/skills/records.ts'
 import { readBlob } from '../../store/blobs.ts'
-import { listSetAsideHere } from '../../store/damaged.ts'
+import { listSetAsideByThisProcess } from '../../store/damaged.ts'
 import { type Desk, statePath } from '../../store/desk.ts'
 import { ChangeSet } from '../../store/journal/change-set.ts'
 import { type FileChange, type FileState, type JournalEntry, type PastEntry, readJournal } from '../../store/journal/entry.ts'
@@ -52,9 +52,9 @@ export function isUndoable(entry: PastEntry): boolean {
 }
 
 function findUndoable(desk: Desk, entryId: number | undefined): JournalEntry {
-  const known = listSetAsideHere().length
+  const known = listSetAsideByThisProcess().length
   const entry = newestUndoable(desk, entryId)
-  const damaged = listSetAsideHere()[known]
+  const damaged = listSetAsideByThisProcess()[known]
   // The damaged file may hold the latest change. Undoing an older change instead would surprise the person.
   if (damaged !== undefined && entryId === undefined)
     throw new Refusal(

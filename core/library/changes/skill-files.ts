@@ -71,7 +71,7 @@ export function stageRetirement(changes: ChangeSet, skill: Skill): SkillChange {
 }
 
 /** Gives a new id to a path that a skill has left, so that the next skill there starts its own history. */
-export function stageVacancy(changes: ChangeSet, path: string): void {
+export function stageNewIdentity(changes: ChangeSet, path: string): void {
   stageRecord(changes, blankRecord(path, newId()))
 }
 

@@ -25,7 +25,7 @@ export function cutValues(text: string, yaml: YamlBlock): Finding[] {
  * Quotes a description that an unquoted `#` would cut. A model never means a comment there, but a person may. With
  * `sparesComments`, `# like this` stays a comment, and only text such as `#ops` or `#1` is quoted.
  */
-export function keepCutText(text: string, { sparesComments = false } = {}): string {
+export function quoteCutValues(text: string, { sparesComments = false } = {}): string {
   const { yaml, data } = readSkillSource(text)
   if (!yaml || !data || yaml.isPlain) return text
   const cuts = yaml

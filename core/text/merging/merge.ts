@@ -13,7 +13,7 @@ export interface Merge {
 }
 
 /** Merges a candidate's text, made from `base`, into the `current` text. The result uses the line ends of `current`. */
-export function mergeDraft(base: string, current: string, candidate: string, sides: Sides = 'update'): Merge {
+export function mergeEdits(base: string, current: string, candidate: string, sides: Sides = 'update'): Merge {
   // The final line end is merged on its own, or it would conflict with any edit of the last line.
   const [baseLines, currentLines, candidateLines] = [base, current, candidate].map(withoutFinalEnd).map(linesOf) as [
     string[],
@@ -41,15 +41,15 @@ export function mergeDraft(base: string, current: string, candidate: string, sid
 /** Like `mergeDraft`, for a text that may hold old conflict markers. They are removed, and return if the conflict remains. */
 export function mergeAgain(base: string, beforeConflict: string | undefined, current: string, candidate: string): Merge {
   const ownText = withCandidateSide(candidate)
-  if (ownText === candidate || base === current) return mergeDraft(base, current, candidate)
-  const merge = mergeDraft(beforeConflict ?? base, current, ownText)
+  if (ownText === candidate || base === current) return mergeEdits(base, current, candidate)
+  const merge = mergeEdits(beforeConflict ?? base, current, ownText)
   return merge.outcome === 'unchanged' ? { ...merge, outcome: 'clean' } : merge
 }
 
 /** Merges into a revision the edits that the person made to the candidate after the model was `shown` it. */
 export function carryEdits(shown: string | undefined, edited: string | undefined, revision: string): string {
   if (shown === undefined || edited === undefined || shown === edited) return revision
-  return mergeDraft(shown, edited, revision, 'revision').text
+  return mergeEdits(shown, edited, revision, 'revision').text
 }
 
 export function linesOf(text: string): string[] {

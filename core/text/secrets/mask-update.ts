@@ -50,7 +50,7 @@ function numberedLines(masked: string): Map<string, string[]> {
  * put back where the model copied a mask. Only new secrets become `MASK`. If `conversation` is given, a textbook password that is
  * not in it counts as the model's own example, and stays.
  */
-export function maskDraft(candidate: string, bases: string[], known: string[] = [], conversation?: string): string {
+export function maskDraftedText(candidate: string, bases: string[], known: string[] = [], conversation?: string): string {
   const hidden = bases.map((base) => hide(base, known))
   const secrets = new Map(hidden.flatMap((skill) => [...skill.secrets]))
   const numbered = numberedLines(hidden.map(({ masked }) => masked).join('\n'))

@@ -10,7 +10,7 @@ function eventLine({ kind, skills, why }: TurnEvent, goTo: GoTo): HTMLElement {
     picked: t('Picked'),
     loaded: t('Loaded'),
     drafted: t('Drafted'),
-    'not-drafted': t('No draft'),
+    'not-drafted': t('Nothing drafted'),
     note: t('Note'),
   }
   return html(

@@ -248,7 +248,7 @@ describe('reviewing a candidate', () => {
     assert.deepEqual(pendingNames(), ['sum-csv'])
   })
 
-  it('keeps a newer draft from replacing the open one, and follows a revision', async () => {
+  it('keeps a newer candidate from replacing the open one, and follows a revision', async () => {
     const path = writeSkill(rig.home.userRoot, 'deploy')
     const { id } = await open(updateOf(path, `${read(path)}A.\n`))
     await waitFor('word that it is open', () => isOpen(rig.desk, id))

@@ -26,7 +26,7 @@ describe('the Skills tree', () => {
 
   it('has four groups, each of which says what to do while it is empty', async () => {
     assert.deepEqual(await labelsAt(), ['Pending', 'Session', 'Project', 'User'])
-    assert.equal((await rowAt(rig, ['Pending', 'Not connected. Connect to DSH to get drafts'])).item.command?.command, 'skillDesk.connect')
+    assert.equal((await rowAt(rig, ['Pending', 'Not connected. Connect to DSH to get candidates'])).item.command?.command, 'skillDesk.connect')
     await rowAt(rig, ['Session', ''], /Keep for Session/)
     await rowAt(rig, ['Project', ''], /Accept for Project/)
     await rowAt(rig, ['User', ''], /Accept a candidate/)
@@ -81,7 +81,7 @@ describe('the Skills tree', () => {
     await propose(rig.home, draftOf('before'))
     await Promise.all([rowAt(rig, ['Pending', 'before']), rowAt(rig, ['User', 'deploy'])])
     rmSync(rig.home.dshHome, { recursive: true })
-    await Promise.all([rowAt(rig, ['Pending', 'Not connected. Connect to DSH to get drafts']), rowAt(rig, ['User', ''])])
+    await Promise.all([rowAt(rig, ['Pending', 'Not connected. Connect to DSH to get candidates']), rowAt(rig, ['User', ''])])
     await run('accept', { candidateId: (await propose(rig.home, draftOf('after'))).id })
     await propose(rig.home, draftOf('later'))
     await Promise.all([rowAt(rig, ['Pending', 'later']), rowAt(rig, ['User', 'after'])])

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { checkSkill } from '../../../core/features/checks/check-skill.ts'
-import { keepCutText } from '../../../core/text/front-matter/cut-values.ts'
+import { quoteCutValues } from '../../../core/text/front-matter/cut-values.ts'
 import { SEVERITY_OF } from '../../../core/text/front-matter/codes.ts'
 import { parseSkill } from '../../../core/text/front-matter/skill-file.ts'
 import { fromTemplate, TEMPLATE_KINDS } from '../../../core/features/shelves/templates.ts'
@@ -120,7 +120,7 @@ describe('warnings and hints', () => {
   })
 
   it('keeps the text of a drafted description that a # would cut', () => {
-    assert.equal(keepCutText(described('Post to #ops\nversion: 1 #2')), described('"Post to #ops"\nversion: 1 #2'))
+    assert.equal(quoteCutValues(described('Post to #ops\nversion: 1 #2')), described('"Post to #ops"\nversion: 1 #2'))
   })
 
   it('each have a row in the manual, and each that is no error a place in the setting', () => {

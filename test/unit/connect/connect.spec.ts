@@ -163,7 +163,7 @@ describe('skill-desk connect and disconnect', () => {
       writeSettings('skill-injector:\n\tselected: [a]\n')
       const { code, stderr } = await runCli(home, ['connect', '--take-over'])
       assert.equal(code, 1)
-      assert.match(stderr, /settings\.yaml is not valid YAML\. Mend line 2/)
+      assert.match(stderr, /settings\.yaml is not valid YAML\. Correct line 2/)
     })
 
     for (const settings of ['skill-injector: [', 'skill-injector: { selected: [] }', 'skill-injector: off', '']) {

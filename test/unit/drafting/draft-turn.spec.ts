@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { mock } from 'node:test'
 import { appendFileSync, readFileSync } from 'node:fs'
-import { findHold, spendCall } from '../../../core/features/learning/allowance.ts'
+import { findReasonNotToDraft, spendCall } from '../../../core/features/learning/allowance.ts'
 import { markSkill, readRecord } from '../../../core/library/skills/records.ts'
 import { acceptCandidate } from '../../../core/features/review/accept.ts'
 import { planAccept } from '../../../core/features/review/plan.ts'
@@ -225,16 +225,16 @@ describe('drafting from a turn', () => {
       try {
         for (const reply of [CSV, taskSkill('rotate-logs')]) await desk.draft(reply)
         for (let call = 0; call < 10; call++) await spendCall(desk.desk, limits, false)
-        assert.equal((await findHold(desk.desk, limits, false))?.outcome, 'allowance-spent')
+        assert.equal((await findReasonNotToDraft(desk.desk, limits, false))?.outcome, 'allowance-spent')
       } finally {
         mock.timers.reset()
       }
-      assert.equal(await findHold(desk.desk, limits, false), undefined)
+      assert.equal(await findReasonNotToDraft(desk.desk, limits, false), undefined)
     })
 
     it('keeps half of the candidates, and most of the calls, from unattended work', async () => {
       await spendCall(desk.desk, limits, true)
-      await assert.rejects(spendCall(desk.desk, limits, true), /nobody attends gets 1 calls/)
+      await assert.rejects(spendCall(desk.desk, limits, true), /no person started can use 1 of/)
       for (let call = 0; call < 9; call++) await spendCall(desk.desk, limits, false)
       await assert.rejects(spendCall(desk.desk, limits, false), /maxCallsPerDay: 10/)
     })
@@ -243,10 +243,10 @@ describe('drafting from a turn', () => {
       desk = new DraftingDesk(limits)
       for (const reply of ['SKIP: no', CSV, CSV]) await desk.draft(reply)
       await desk.draft(taskSkill('cut-release'), {}, true)
-      assert.equal(await findHold(desk.desk, limits, false), undefined)
+      assert.equal(await findReasonNotToDraft(desk.desk, limits, false), undefined)
       await desk.draft(taskSkill('rotate-logs'))
       await rejectCandidate(desk.desk, desk.pending[0]!.id)
-      assert.equal((await findHold(desk.desk, limits, false))?.outcome, 'allowance-spent')
+      assert.equal((await findReasonNotToDraft(desk.desk, limits, false))?.outcome, 'allowance-spent')
       await assert.rejects(desk.draft(taskSkill('restore-database')), /allowance/)
     })
   })

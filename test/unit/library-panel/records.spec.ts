@@ -94,7 +94,7 @@ describe('what Mira says', () => {
       remarkOnSkill(card('a', { uses: 1, states: ['broken', 'injected'] }), { ...nothing, acceptedOn: 'today', lastUsedOn: 'yesterday' }),
       'DSH cannot load this one, so the agent does not see it. It was used once, yesterday.',
     ],
-    [remarkOnCandidate('today', 3), 'This arrived today, and 3 turns have called for it. The agent will not see it unless you accept it.'],
+    [remarkOnCandidate('today', 3), 'This arrived today, and 3 turns support it. The agent will not see it unless you accept it.'],
   ]
   for (const [said, expected] of rows) it(expected, () => assert.equal(said.join(' '), expected))
 })

@@ -29,7 +29,7 @@ describe('the queue', () => {
   it('lets a newer update take an untouched one’s place under a new id, so that no one accepts it unread', async () => {
     const [first, second] = [await update(1), await update(2)]
     assert.deepEqual([pendingIds(), second.earlier, second.evidence.length], [[second.id], [first.id], 2])
-    await assert.rejects(acceptCandidate(desk, first.id), refusal('settled', /newer draft/))
+    await assert.rejects(acceptCandidate(desk, first.id), refusal('settled', /newer candidate/))
   })
 
   for (const [what, act] of [

@@ -5,7 +5,7 @@ import { undo } from '../../../core/features/upkeep/undo.ts'
 import { markSkill, readRecord } from '../../../core/library/skills/records.ts'
 import { acceptCandidate } from '../../../core/features/review/accept.ts'
 import { requirePending } from '../../../core/library/candidate.ts'
-import { mergeDraft } from '../../../core/text/merging/merge.ts'
+import { mergeEdits } from '../../../core/text/merging/merge.ts'
 import { planAccept } from '../../../core/features/review/plan.ts'
 import { rejectCandidate, restoreCandidate } from '../../../core/features/review/settle.ts'
 import { markShown } from '../../../core/features/review/shown.ts'
@@ -27,7 +27,7 @@ describe('merging a draft onto a file', () => {
     ['takes any word for a line', 'a\nconstructor\n__proto__\nc\n', 'mine\nconstructor\n__proto__\nc\n', 'a\nconstructor\n__proto__\nnew\n',
       'mine\nconstructor\n__proto__\nnew\n'],
   ]) {
-    it(what, () => assert.equal(mergeDraft(base, current, draft).text, text))
+    it(what, () => assert.equal(mergeEdits(base, current, draft).text, text))
   }
 })
 
@@ -155,7 +155,7 @@ describe('accepting among files as people have them', () => {
     await assert.rejects(acceptCandidate(desk, id), refusal('invalid'))
   })
 
-  it('lets no newer draft replace one whose code the person has edited', async () => {
+  it('lets no newer candidate replace one whose code the person has edited', async () => {
     const capture = (content) =>
       propose(home, draftOf('sum', { origin: 'captured', skills: [{ name: 'sum', text: skillText('sum'), resources: [{ path: 'plugin.js', content }] }] }))
     await capture('first')

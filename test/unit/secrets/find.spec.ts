@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { lintSource } from '@secretlint/core'
 import { rules } from '@secretlint/secretlint-rule-preset-recommend'
 import { findSecrets } from '../../../core/text/secrets/find.ts'
-import { maskDraft, maskSkill } from '../../../core/text/secrets/mask-update.ts'
+import { maskDraftedText, maskSkill } from '../../../core/text/secrets/mask-update.ts'
 import { maskSecrets } from '../../../core/text/secrets/mask.ts'
 import { madeUp, SECRET_FORMS } from '../../fixtures/secret-forms.ts'
 import { corpusSkills, describeWithCorpus } from '../../support/corpus.ts'
@@ -39,6 +39,6 @@ describeWithCorpus('secrets in real skills', () => {
   })
 
   it('gives each back unchanged when a model returns what it was shown', () => {
-    for (const { id, text } of corpusSkills()) assert.ok(maskDraft(maskSkill(text), [text]) === text, id)
+    for (const { id, text } of corpusSkills()) assert.ok(maskDraftedText(maskSkill(text), [text]) === text, id)
   })
 })

@@ -3,10 +3,10 @@ import { INJECTION_MODES } from '../../../library/selection/selection.ts'
 import type { Desk } from '../../../store/desk.ts'
 import { publishStatus, readStatuses } from '../../../store/running.ts'
 import { maskSecrets } from '../../../text/secrets/mask.ts'
-import { type Injection, type Lookup, Verdict } from './resolved.ts'
+import { type Injection, type Lookup, LookupCause } from './resolved.ts'
 
 /** The selection as a running plugin last resolved it. Only the plugin can look up a skill that is in no root. */
-const Published = z.strictObject({ mode: z.enum(INJECTION_MODES), skills: z.array(z.extend(Verdict, { name: z.string() })) })
+const Published = z.strictObject({ mode: z.enum(INJECTION_MODES), skills: z.array(z.extend(LookupCause, { name: z.string() })) })
 export type Published = z.infer<typeof Published>
 
 export function toPublished({ mode, skills }: Injection): Published {

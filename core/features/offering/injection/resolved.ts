@@ -19,14 +19,14 @@ const STATE_OF_CAUSE = {
 export type Cause = keyof typeof STATE_OF_CAUSE
 export type SkillState = (typeof STATE_OF_CAUSE)[Cause]
 
-export const Verdict = z.strictObject({
+export const LookupCause = z.strictObject({
   cause: z.enum(Object.keys(STATE_OF_CAUSE) as Cause[]),
   /** An error's message, or a path. */
   detail: z.optional(z.string()),
 })
 
 /** The result of looking up one selected skill. */
-export interface Lookup extends z.infer<typeof Verdict> {
+export interface Lookup extends z.infer<typeof LookupCause> {
   /** The exact text for the model. */
   content?: string | undefined
   /** The file that was found, for a skill that was selected by name only. */

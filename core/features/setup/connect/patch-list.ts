@@ -18,7 +18,7 @@ export function parsePatchList(text: string, path: string): PatchList {
   const isBlank = contents === null || (isScalar(contents) && contents.source === '')
   // An anchor or a tag on the list would end up on Connect's entries.
   if ((!isBlank && !isSeq(contents)) || contents?.anchor || contents?.tag)
-    throw new Refusal('invalid', t('{0} must be a YAML list of patches. Mend it and try again.', path))
+    throw new Refusal('invalid', t('{0} must be a YAML list of patches. Correct it and try again.', path))
   const start = directives.docStart ? lineAt(text, range[0]).next : 0
   return { text, entries: isSeq(contents) ? contents : undefined, start }
 }

@@ -10,6 +10,6 @@ export function parseYamlFile(text: string, path: string): Document.Parsed {
   const document = parseDocument(text, { logLevel: 'error' })
   const [error] = document.errors
   if (error)
-    throw new Refusal('invalid', t('{0} is not valid YAML. Mend line {1} and try again.', path, error.linePos?.[0].line ?? 1))
+    throw new Refusal('invalid', t('{0} is not valid YAML. Correct line {1} and try again.', path, error.linePos?.[0].line ?? 1))
   return document
 }

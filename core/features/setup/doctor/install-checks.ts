@@ -28,7 +28,7 @@ export function checkHome({ dshHome }: Desk, cwds: string[]): Verdict[] {
       ? []
       : [
           warning(
-            t('The home is inside {0}, where an agent can write unasked and so get round your review.', agentWritable),
+            t('The home is inside {0}, where an agent can write without asking and so bypass your review.', agentWritable),
             t('Keep the home out of the temporary folder, and start DSH in a folder that does not contain it.'),
           ),
         ]
@@ -87,7 +87,10 @@ export function checkSwitches(desk: Desk): Verdict[] {
   return listProfiles(desk).flatMap(({ name, folder, listing, ownVersion }) => {
     const patch = join(folder, PATCH_FILE)
     if (listing === 'off')
-      return failure(t('Skill Desk is switched off in the profile "{0}".', name), t('Switch it on on DSH Web’s Plugins page.'))
+      return failure(
+        t('Skill Desk is switched off in the profile "{0}".', name),
+        t('Open DSH Web’s Plugins page and switch it on.'),
+      )
     if (listing === 'uninstalled') return needsConnect(failure(t('Skill Desk was uninstalled from the profile "{0}".', name)))
     return ownVersion !== undefined && inHome === undefined && isSwitchedOffIn(patch) ? offByPatch(patch) : []
   })

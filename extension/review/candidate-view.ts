@@ -15,7 +15,7 @@ import { RiskMarks } from './risk-marks.ts'
 const TYPING_PAUSE_MS = 300
 
 /** Keeps the Candidate view and the risk marks in step with the candidate in the active tab. */
-export class BesideDiff implements vscode.WebviewViewProvider {
+export class CandidateView implements vscode.WebviewViewProvider {
   private readonly context: Context
   private readonly marks = new RiskMarks()
   private webview: vscode.Webview | undefined

@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve, sep } from 'node:path'
-import { isInside } from '../../../store/paths.ts'
-import { ParsedMarkdown } from '../../../text/markdown.ts'
-import type { Edit } from '../../../text/text-edits.ts'
+import { isInside } from '../../store/paths.ts'
+import { ParsedMarkdown } from '../../text/markdown.ts'
+import type { Edit } from '../../text/text-edits.ts'
 import { Disk, SKIPPED_FOLDERS } from './disk.ts'
 import { findResolved, writePath } from './references.ts'
 

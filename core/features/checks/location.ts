@@ -67,8 +67,8 @@ export function skillFolderAbove(path: string): string | undefined {
 }
 
 /** A README without front matter is a note to people, even in a root. */
-export function isNote({ path }: SkillLocation, errors: readonly { code: string }[]): boolean {
-  return errors[0]?.code === 'front-matter.missing' && /^readme\b/i.test(basename(path))
+export function isReadme({ path }: SkillLocation, errors: readonly { code: string }[]): boolean {
+  return errors[0]?.code === 'front-matter.missing' && /^readme/i.test(basename(path))
 }
 
 function flatName(path: string): string | undefined {

@@ -1,8 +1,8 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, sep } from 'node:path'
-import { MAX_SKILL_BYTES } from '../../../base/limits.ts'
-import { splitStrictly } from '../../../text/front-matter/front-matter.ts'
-import { Markdown } from '../../../text/markdown.ts'
+import { MAX_SKILL_BYTES } from '../../base/limits.ts'
+import { splitStrictly } from '../../text/front-matter/front-matter.ts'
+import { Markdown } from '../../text/markdown.ts'
 
 export interface Resolved {
   path: string

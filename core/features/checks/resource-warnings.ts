@@ -1,15 +1,15 @@
-import { t } from '../../../base/messages.ts'
-import { excerpt, finding, type Finding, replacing } from '../../../text/front-matter/finding.ts'
-import type { Markdown } from '../../../text/markdown.ts'
-import { spanAt } from '../../../text/text-edits.ts'
-import { findLinks, findMentions, type Reference, type Surroundings, writePath } from './references.ts'
+import { t } from '../../base/messages.ts'
+import { findLinks, findMentions, type Reference, type ResourceContext, writePath } from '../../library/references/references.ts'
+import { excerpt, finding, type Finding, replacing } from '../../text/front-matter/finding.ts'
+import type { Markdown } from '../../text/markdown.ts'
+import { spanAt } from '../../text/text-edits.ts'
 
 /** Outside a link, a path counts as a resource only if it starts with one of these folders and the skill has that folder. */
 const RESOURCE_FOLDER = /^(?:\.\/)?(scripts|references|assets)\//
 /** Anchors that no heading gives: the top of a page, and line numbers. */
 const BUILT_IN_ANCHOR = /^(?:top|L\d+(?:-L?\d+)?)$/i
 
-export function resourceWarnings(markdown: Markdown, around: Surroundings): Finding[] {
+export function resourceWarnings(markdown: Markdown, around: ResourceContext): Finding[] {
   const faults = new Map<Reference, Finding | undefined>()
   const links = findLinks(markdown, around, (link) => faults.set(link, linkFault(markdown, around, link)).get(link) !== undefined)
   const hasResources = around.resourceFolders.some((folder) => around.disk.list(folder).size > 1)
@@ -26,7 +26,7 @@ function cutShort({ start }: Markdown): Finding {
   return finding('check.incomplete', spanAt(start), message)
 }
 
-function linkFault(markdown: Markdown, { disk }: Surroundings, link: Reference): Finding | undefined {
+function linkFault(markdown: Markdown, { disk }: ResourceContext, link: Reference): Finding | undefined {
   const { path, target, anchor } = link
   if (path !== '' && !target) {
     const message = t('There is no "{0}", so the agent will fail to read it. Create it or correct the link.', excerpt(path))
@@ -41,7 +41,7 @@ function linkFault(markdown: Markdown, { disk }: Surroundings, link: Reference):
   return finding('link.no-anchor', anchor, message)
 }
 
-function mentionFault(markdown: Markdown, { disk, resourceFolders }: Surroundings, mention: Reference): Finding | undefined {
+function mentionFault(markdown: Markdown, { disk, resourceFolders }: ResourceContext, mention: Reference): Finding | undefined {
   const { path, target } = mention
   // The text of a link is only its label.
   if (/^`?\]\(/.test(markdown.text.slice(mention.end, mention.end + 3))) return undefined

@@ -5,10 +5,10 @@ import { readActivity } from '../../core/library/activity/activity.ts'
 import { measureBodies } from '../commands/body-tokens.ts'
 import type { Context } from '../commands/context.ts'
 import { injectionOf } from '../injection/state.ts'
-import type { ModelField } from '../model/parts.ts'
+import type { ModelField } from '../model/fields.ts'
 import { LiveSearch } from '../search/live-search.ts'
 import { listProblems } from '../tree/problem-rows.ts'
-import type { Found } from '../worker/search-jobs.ts'
+import type { SearchHit } from '../worker/search-jobs.ts'
 import { actionsFor, firstSteps } from './actions.ts'
 import { CardFeed } from './card-feed.ts'
 import { listItems } from './cards.ts'
@@ -21,7 +21,7 @@ import { recentTurns } from './timeline.ts'
 const COST_FIELDS: ModelField[] = ['library', 'options', 'plugins']
 
 /** Keeps one loaded page up to date and handles its messages. Nothing is computed while the page is hidden. */
-export class PageLink {
+export class LibraryPageController {
   private readonly context: Context
   private readonly panel: vscode.WebviewPanel
   private readonly feed: CardFeed
@@ -156,7 +156,7 @@ export class PageLink {
     this.postIfChanged({ type: 'timeline', turns: recentTurns(readActivity(this.context.desk), cards) })
   }
 
-  private sendMatches(query: string, found: Found[] | undefined): void {
+  private sendMatches(query: string, found: SearchHit[] | undefined): void {
     const { model } = this.context
     const items = [...this.feed.items.values()]
     const hits = found?.map(({ key, match }) => ({

@@ -1,15 +1,15 @@
 import { basename, join } from 'node:path'
 import { t } from '../../base/messages.ts'
+import type { ResourceContext } from '../../library/references/references.ts'
 import { SKILL_FILE } from '../../library/skills/locate.ts'
 import { findProject } from '../../library/skills/roots.ts'
 import { finding, type Finding } from '../../text/front-matter/finding.ts'
 import { lineAt, type Span } from '../../text/text-edits.ts'
 import { type CheckedSkill, checkSkill } from './check-skill.ts'
-import type { SkillLocation } from './place.ts'
-import type { Surroundings } from './resources/references.ts'
+import type { SkillLocation } from './location.ts'
 
 /** Runs every check that does not depend on other skills. */
-export function checkInPlace(source: string | Uint8Array, location: SkillLocation, around: Surroundings): CheckedSkill {
+export function checkAtLocation(source: string | Uint8Array, location: SkillLocation, around: ResourceContext): CheckedSkill {
   const skill = checkSkill(source, { folderName: location.folderName, ...around })
   const misplaced = layoutFault(location, skill.text)
   // A candidate gets its folder, from its name, only when it is accepted.

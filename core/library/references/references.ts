@@ -1,5 +1,5 @@
-import type { Destination, Markdown } from '../../../text/markdown.ts'
-import type { Span } from '../../../text/text-edits.ts'
+import type { LinkDestination, Markdown } from '../../text/markdown.ts'
+import type { Span } from '../../text/text-edits.ts'
 import type { Disk, Resolved } from './disk.ts'
 
 /** A place where a skill's text names a file. The span covers the path alone: no anchor, and no `{baseDir}/`. */
@@ -12,7 +12,7 @@ export interface Reference extends Span {
   target: Resolved | undefined
 }
 
-export interface Surroundings {
+export interface ResourceContext {
   disk: Disk
   /** Where relative paths start. A candidate has two: its own folder and that of the skill it updates. */
   resourceFolders: readonly string[]
@@ -34,7 +34,7 @@ const MAX_GLUED_FOLDER_NAME = 12
 /** The links to files and anchors. `isWanted` filters them first, so that the slow Markdown parser sees fewer links. */
 export function findLinks(
   markdown: Markdown,
-  around: Surroundings,
+  around: ResourceContext,
   isWanted: (link: Reference) => boolean = () => true,
 ): Reference[] {
   const links: Reference[] = []
@@ -45,7 +45,7 @@ export function findLinks(
   return links
 }
 
-function readLink({ start, end, written }: Destination, { disk, resourceFolders }: Surroundings): Reference | undefined {
+function readLink({ start, end, written }: LinkDestination, { disk, resourceFolders }: ResourceContext): Reference | undefined {
   if (ELSEWHERE.test(written)) return undefined
   const base = STARTS_WITH_BASE.exec(written)?.[0].length ?? 0
   const [, encoded = '', anchor] = /^([^?#]*)[^#]*(?:#(.*))?/.exec(written.slice(base))!
@@ -71,7 +71,7 @@ export function decodePath(encoded: string): string {
 }
 
 /** Finds relative file paths that start with a name in the skill's folder. Other paths are code, or the user's own files. */
-export function findMentions({ text, start: bodyStart }: Markdown, { disk, resourceFolders }: Surroundings): Reference[] {
+export function findMentions({ text, start: bodyStart }: Markdown, { disk, resourceFolders }: ResourceContext): Reference[] {
   const mentions: Reference[] = []
   const mentionAt = (start: number, end: number): Reference | undefined => {
     const path = text.slice(start, end)
@@ -113,7 +113,7 @@ function pathStart(text: string, dot: number): number | undefined {
 }
 
 /** Every reference that leads somewhere, in the order of the text. */
-export function findResolved(markdown: Markdown, around: Surroundings): Reference[] {
+export function findResolved(markdown: Markdown, around: ResourceContext): Reference[] {
   const all = [...findLinks(markdown, around), ...findInInlineCode(markdown, around), ...findMentions(markdown, around)]
   const resolved = all.filter(({ target, path }) => target ?? path === '').sort((a, b) => a.start - b.start || b.end - a.end)
   let covered = 0
@@ -121,7 +121,7 @@ export function findResolved(markdown: Markdown, around: Surroundings): Referenc
 }
 
 /** Between backticks a path may have spaces, or no extension. */
-function findInInlineCode({ text, start }: Markdown, { disk, resourceFolders }: Surroundings): Reference[] {
+function findInInlineCode({ text, start }: Markdown, { disk, resourceFolders }: ResourceContext): Reference[] {
   return [...text.slice(start).matchAll(/`([^`\n]{1,260})`/g)].flatMap(({ 1: path, index }) => {
     if (ELSEWHERE.test(path!) || !/\w\/|\.\w|^[A-Z]/.test(path!)) return []
     const from = start + index + 1
