@@ -15,6 +15,7 @@ const ALPHA = 'Alpha keeps {{braces}} as they are.'
 const BETA = 'Beta has other steps.'
 /** Another plugin's skill, which fails while the file `outage` exists. */
 const PROVIDER = `
+import { existsSync } from 'node:fs'
 export const inject = ['skills']
 export function apply(ctx) {
   const skill = {

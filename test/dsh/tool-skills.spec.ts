@@ -164,7 +164,7 @@ describe('tool skills in DSH', () => {
     it("leaves a browser half, and with it the host half, to DSH's own approval", async () => {
       const path = await acceptTool(home, 'two-halves', toolCode('two_halves'), 'return () => {}')
       const request = await turn(await dsh.createSession(), load('two-halves'))
-      assert.match(request.text, /allows its browser half/)
+      assert.match(request.text, /allows its browser code/)
       assert.deepEqual([stateOf(path).phase, hasRun('two_halves')], ['awaiting-browser', false])
     })
 

@@ -62,7 +62,11 @@ function reachedCallLimit(calls: Calls, limits: Limits, unattended: boolean): st
 
 function count(desk: Desk, change: number, unattended: boolean): void {
   const calls = readCalls(desk)
-  const counted = { ...calls, all: calls.all + change, unattended: calls.unattended + (unattended ? change : 0) }
+  const counted = {
+    ...calls,
+    all: Math.max(0, calls.all + change),
+    unattended: Math.max(0, calls.unattended + (unattended ? change : 0)),
+  }
   writeState(desk, callsPath(desk), counted, { durable: false })
 }
 

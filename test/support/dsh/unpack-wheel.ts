@@ -12,8 +12,8 @@ const SANDBOX_LAUNCHER_VERSION = '0.1.2'
 
 /** Only code that runs inside the executable can read its files, and not with `cpSync`. This exits before any model is called. */
 const COPYING_PLUGIN = `
-import { mkdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 
 export function apply(_, { target }) {
   const source = join(dirname(process.argv[1]), 'node_modules')
