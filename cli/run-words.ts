@@ -8,7 +8,7 @@ export async function runWords(
   caller: Pick<Invocation, 'desk' | 'cwd' | 'sessionId'>,
 ): Promise<Output & { printed: string }> {
   const invocation = { ...caller, ...parseWords(verb, words) }
-  if (!verb.stateless) await (await import('../core/store/journal/transaction.ts')).openDesk(caller.desk)
+  if (!verb.stateless) await (await import('./open-state.ts')).openState(caller.desk, caller.cwd)
   const output = await (await verb.load())(invocation)
   return {
     ...output,

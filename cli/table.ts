@@ -6,7 +6,7 @@ export { UsageError } from './verbs/command.ts'
 
 /** A flag that takes no value. */
 const SWITCH = ''
-const DESTINATION_FLAGS = { session: SWITCH, project: '<dir>', dest: '<dir>' }
+const DESTINATION_FLAGS = { user: SWITCH, session: SWITCH, project: '<dir>', dest: '<dir>' }
 
 export const VERBS: Record<string, Verb> = {
   list: {
@@ -30,14 +30,14 @@ export const VERBS: Record<string, Verb> = {
   },
   accept: {
     summary: 'Make a candidate a skill',
-    args: { usage: '<id>', fewest: 1, most: 1 },
+    args: { usage: '<id>…', fewest: 1, most: Infinity },
     flags: { ...DESTINATION_FLAGS, 'approve-code': SWITCH, 'allow-secrets': SWITCH },
     inChat: true,
     load: async () => (await import('./verbs/accept.ts')).accept,
   },
   reject: {
     summary: 'Reject a candidate; "restore" brings it back',
-    args: { usage: '<id>', fewest: 1, most: 1 },
+    args: { usage: '<id>…', fewest: 1, most: Infinity },
     flags: { reason: '<text>' },
     inChat: true,
     load: async () => (await import('./verbs/reject.ts')).reject,
@@ -54,8 +54,9 @@ export const VERBS: Record<string, Verb> = {
     load: async () => (await import('./verbs/draft.ts')).revise,
   },
   undo: {
-    summary: 'Reverse the last change, or the one named',
+    summary: 'Reverse the last change, or the one named; --force also reverses later edits',
     args: { usage: '[<change number>]', fewest: 0, most: 1 },
+    flags: { force: SWITCH },
     load: async () => (await import('./verbs/history.ts')).undo,
   },
   history: {
@@ -73,6 +74,42 @@ export const VERBS: Record<string, Verb> = {
     args: { usage: '<id | skill>', fewest: 1, most: 1 },
     flags: { yes: SWITCH },
     load: async () => (await import('./verbs/purge.ts')).purge,
+  },
+  move: {
+    summary: 'Move a skill to another shelf',
+    args: { usage: '<skill>', fewest: 1, most: 1 },
+    flags: { ...DESTINATION_FLAGS, session: '<id>', 'allow-secrets': SWITCH },
+    load: async () => (await import('./verbs/shelves.ts')).move,
+  },
+  rename: {
+    summary: 'Rename a skill and its folder, and update the skills that mention it',
+    args: { usage: '<skill> <new name>', fewest: 2, most: 2 },
+    load: async () => (await import('./verbs/shelves.ts')).rename,
+  },
+  pin: {
+    summary: 'Keep candidates from changing a skill',
+    args: { usage: '<skill>', fewest: 1, most: 1 },
+    load: async () => (await import('./verbs/shelves.ts')).pin,
+  },
+  unpin: {
+    summary: 'Let candidates change a skill again',
+    args: { usage: '<skill>', fewest: 1, most: 1 },
+    load: async () => (await import('./verbs/shelves.ts')).unpin,
+  },
+  disable: {
+    summary: 'Hide a skill from DSH until you enable it',
+    args: { usage: '<skill>', fewest: 1, most: 1 },
+    load: async () => (await import('./verbs/shelves.ts')).disable,
+  },
+  enable: {
+    summary: 'Bring back a disabled skill',
+    args: { usage: '<skill>', fewest: 1, most: 1 },
+    load: async () => (await import('./verbs/shelves.ts')).enable,
+  },
+  delete: {
+    summary: 'Delete a skill; "undo" brings it back',
+    args: { usage: '<skill>', fewest: 1, most: 1 },
+    load: async () => (await import('./verbs/shelves.ts')).remove,
   },
   activity: {
     summary: 'Show what happened after recent turns, and why',

@@ -6,12 +6,22 @@ import { serveDiagnostics } from './features/diagnostics.ts'
 import { serveHover } from './features/hover.ts'
 import { serveLinks } from './features/links.ts'
 import { serveOutline } from './features/outline.ts'
+import { serveReferences } from './features/references.ts'
 import { serveRename } from './features/rename.ts'
 import { CHECK_LIBRARY_COMMAND } from './lsp/protocol.ts'
 import { readSettings } from './workspace/settings.ts'
 import { Workspace } from './workspace/workspace.ts'
 
-const FEATURES = [serveDiagnostics, serveCodeActions, serveCompletion, serveHover, serveLinks, serveOutline, serveRename]
+const FEATURES = [
+  serveDiagnostics,
+  serveCodeActions,
+  serveCompletion,
+  serveHover,
+  serveLinks,
+  serveOutline,
+  serveReferences,
+  serveRename,
+]
 
 function serve(): void {
   const connection = createConnection()
@@ -29,6 +39,7 @@ function serve(): void {
         hoverProvider: true,
         documentLinkProvider: {},
         definitionProvider: true,
+        referencesProvider: true,
         documentSymbolProvider: { label: 'Skill Desk' },
         renameProvider: { prepareProvider: true },
         executeCommandProvider: { commands: [CHECK_LIBRARY_COMMAND] },

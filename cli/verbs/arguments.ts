@@ -5,13 +5,14 @@ import { sessionDestination } from '../../core/features/review/index.ts'
 import { type Candidate, findCandidate, listPending, listSettled } from '../../core/library/candidate.ts'
 import type { Destination } from '../../core/library/changes/placement.ts'
 import { skillFileIn, throughUserRoot } from '../../core/library/skills/locate.ts'
+import { followProject } from '../../core/library/skills/projects.ts'
 import { currentPathOf } from '../../core/library/skills/records.ts'
 import { listRoots } from '../../core/library/skills/roots.ts'
 import { findSkill, scanLibrarySync } from '../../core/library/skills/scan.ts'
 import { type Desk, expandFolder } from '../../core/store/desk.ts'
 import { unlessMissing } from '../../core/store/files.ts'
 import { readJournal } from '../../core/store/journal/entry.ts'
-import { type Invocation, UsageError } from './command.ts'
+import { type Invocation, type Output, UsageError } from './command.ts'
 
 const SHORTEST_PREFIX = 4
 
@@ -29,13 +30,20 @@ export function candidateFrom({ desk, args: [word = ''] }: Invocation): Candidat
   return candidate
 }
 
-export function destinationFrom(invocation: Invocation): Destination | undefined {
+/** `sessionId` is the value of `--session`, for a verb in which that flag takes one. */
+export function destinationFrom(invocation: Invocation, sessionId?: string): Destination | undefined {
   const { values, switches, cwd } = invocation
   const { project, dest } = values
-  if ([switches.has('session'), project !== undefined, dest !== undefined].filter(Boolean).length > 1) {
-    throw new UsageError('Give only one of --session, --project and --dest.')
+  if (
+    [switches.has('user'), switches.has('session'), sessionId !== undefined, project !== undefined, dest !== undefined].filter(
+      Boolean,
+    ).length > 1
+  ) {
+    throw new UsageError('Give only one of --user, --session, --project and --dest.')
   }
   if (project === '' || dest === '') throw new UsageError('The folder is empty.')
+  if (switches.has('user')) return { shelf: 'user' }
+  if (sessionId !== undefined) return { shelf: 'session', sessionId }
   if (switches.has('session')) return sessionDestination(candidateFrom(invocation))
   if (dest !== undefined && isFolder(folderFrom(cwd, dest)) === false) throw new Refusal('invalid', `${dest} is not a folder.`)
   if (dest !== undefined) return { shelf: 'folder', path: folderFrom(cwd, dest) }
@@ -63,7 +71,7 @@ export function* skillPathsFrom({ desk, cwd, args: [word = ''] }: Invocation): G
     for (const { id, name, path } of skills) {
       const lastPath = lastPaths.get(id) ?? path
       lastPaths.set(id, lastPath)
-      if (name === word) yield lastPath
+      if (name === word) yield followProject(desk, lastPath)
     }
   }
 }
@@ -85,4 +93,23 @@ function isFolder(path: string): boolean | undefined {
 
 export function folderFrom(cwd: string, typed: string): string {
   return expandFolder(/^~(?:$|[\\/])/.test(typed) ? typed : resolve(cwd, typed))
+}
+
+/** Runs a verb for each id. One that is refused does not stop the others. With one id, the output is that verb's own. */
+export async function forEachId(invocation: Invocation, run: (invocation: Invocation) => Promise<Output>): Promise<Output> {
+  if (invocation.args.length === 1) return run(invocation)
+  const outputs: Output[] = []
+  for (const id of new Set(invocation.args)) {
+    try {
+      outputs.push(await run({ ...invocation, args: [id] }))
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      outputs.push({ text: `Refused ${id}: ${error.message}`, data: { id, refused: error.message }, failed: true })
+    }
+  }
+  return {
+    text: outputs.map(({ text }) => text).join('\n\n'),
+    data: outputs.map(({ data }) => data),
+    failed: outputs.some(({ failed }) => failed),
+  }
 }

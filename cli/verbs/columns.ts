@@ -22,3 +22,7 @@ export function localTime(at: string): string {
 export function riskLine({ message, line }: Risk): string {
   return `Risk: ${message}${line === undefined ? '' : ` (line ${line + 1})`}`
 }
+
+export function leftBehindLine(path: string): string {
+  return `Left out ${path}: it is a local file, which stays where it is.`
+}

@@ -1,19 +1,26 @@
 import { Refusal } from '../../core/base/refusal.ts'
 import { restoreCandidate } from '../../core/features/review/index.ts'
-import { restoreVersion } from '../../core/features/shelves/index.ts'
-import { undo as undoEntry } from '../../core/features/upkeep/index.ts'
-import { readRecord } from '../../core/library/skills/records.ts'
-import { describeOrigin, listVersions, type SkillVersion } from '../../core/library/skills/versions.ts'
+import { listVersionsAt, restoreVersion } from '../../core/features/shelves/index.ts'
+import { EditedSince, undo as undoEntry } from '../../core/features/upkeep/index.ts'
+import { diffVersions } from '../../core/library/file-diffs.ts'
+import { loadFileList } from '../../core/library/skills/file-lists.ts'
+import { describeOrigin, type SkillVersion } from '../../core/library/skills/versions.ts'
 import { readBlob } from '../../core/store/blobs.ts'
 import type { Desk } from '../../core/store/desk.ts'
 import { readJournal } from '../../core/store/journal/entry.ts'
 import { type DiffSide, unifiedDiff } from '../../core/text/merging/unified-diff.ts'
 import { candidateFrom, skillPathFrom } from './arguments.ts'
-import { columns, localTime } from './columns.ts'
+import { columns, leftBehindLine, localTime } from './columns.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
+import { patchOfFiles } from './file-patch.ts'
 
-export async function undo({ desk, args: [number] }: Invocation): Promise<Output> {
-  const { id, action, subject } = await undoEntry(desk, number === undefined ? undefined : countFrom(number))
+export async function undo({ desk, switches, args: [number] }: Invocation): Promise<Output> {
+  const { id, action, subject } = await undoEntry(desk, number === undefined ? undefined : countFrom(number), {
+    force: switches.has('force'),
+  }).catch((error: unknown) => {
+    if (!(error instanceof EditedSince)) throw error
+    throw new Refusal('changed', `${error.message} Add --force to undo anyway. The later edits then stay in the history.`)
+  })
   return { text: `Undid change ${id}: ${action} ${subject}`, data: { change: id, action, subject } }
 }
 
@@ -21,14 +28,11 @@ export async function history(invocation: Invocation): Promise<Output> {
   const { desk, args } = invocation
   const [skill, ...numbers] = args
   if (skill === undefined) return listChanges(desk)
-  const versions = await versionsAt(desk, skillPathFrom(invocation))
-  const [first, second] = numbers.map((number): DiffSide => ({
-    label: `${skill} v${number}`,
-    text: readBlob(desk, pick(versions, number).hash).toString(),
-  }))
-  if (first) {
-    const text = second ? unifiedDiff(first, second) : first.text
-    return { text, data: { text } }
+  const versions = await listVersionsAt(desk, skillPathFrom(invocation))
+  if (numbers.length > 0) {
+    const [first, second] = numbers.map((number) => ({ ...pick(versions, number), label: `${skill} v${number}` }))
+    const text = second ? compare(desk, first!, second) : readBlob(desk, first!.hash).toString()
+    return { text, data: { text, files: second || !first!.files ? undefined : [...loadFileList(desk, first!.files).keys()] } }
   }
   const rows = versions.map(({ at, origin, sessionId }, index) => [
     String(index + 1),
@@ -50,8 +54,21 @@ export async function restore(invocation: Invocation): Promise<Output> {
     return { text: `${subject} is pending again.`, data: { change: id, name: subject } }
   }
   const path = skillPathFrom(invocation)
-  const { id, subject } = await restoreVersion(desk, path, pick(await versionsAt(desk, path), number).hash)
-  return { text: `Restored version ${number} of ${subject}: ${path}`, data: { change: id, name: subject, path } }
+  const version = pick(await listVersionsAt(desk, path), number)
+  const { id, subject, skills, leftBehind } = await restoreVersion(desk, path, version, { cwds: [invocation.cwd] })
+  const restored = skills[0]!.path
+  return {
+    text: [`Restored version ${number} of ${subject}: ${restored}`, ...leftBehind.map(leftBehindLine)].join('\n'),
+    data: { change: id, name: subject, path: restored, leftOut: leftBehind },
+  }
+}
+
+function compare(desk: Desk, ...[older, newer]: [SkillVersion & { label: string }, SkillVersion & { label: string }]): string {
+  const side = ({ label, hash }: typeof older): DiffSide => ({ label, text: readBlob(desk, hash).toString() })
+  const moved = older.path === newer.path ? '' : `Moved: ${older.path} → ${newer.path}\n`
+  return (
+    moved + unifiedDiff(side(older), side(newer)) + patchOfFiles(desk, diffVersions(desk, older, newer), older.label, newer.label)
+  )
 }
 
 function listChanges(desk: Desk): Output {
@@ -71,10 +88,6 @@ function listChanges(desk: Desk): Output {
     (name || '(purged)') + (undone ? ' (undone)' : ''),
   ])
   return { text: columns(rows) || 'Nothing has been changed yet.', data: changes }
-}
-
-function versionsAt(desk: Desk, path: string): Promise<SkillVersion[]> {
-  return listVersions(desk, readRecord(desk, path).id)
 }
 
 function pick(versions: SkillVersion[], number: string): SkillVersion {

@@ -9,6 +9,7 @@ function linesFor(result: Imported): string[] {
     `${result.id}  ${result.name}${result.repaired ? '  (repaired)' : ''}`,
     ...(result.error === undefined ? [] : [`    Needs an edit: ${result.error}`]),
     ...result.resources.map((path) => `    ${path}`),
+    ...result.leftOut.map((path) => `    Left out ${path}: it is a local file.`),
   ]
 }
 

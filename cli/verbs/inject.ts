@@ -10,7 +10,7 @@ import { type Invocation, type Output, UsageError } from './command.ts'
 
 export async function inject(invocation: Invocation): Promise<Output> {
   const change = changeFrom(invocation)
-  if (change) await changeSelection(invocation.desk, change)
+  if (change) await changeSelection(invocation.desk, { ...change, cwds: [invocation.cwd] })
   const { mode, skills, tokens } = await reportInjection(invocation.desk, [invocation.cwd])
   const rows = columns(skills.map((skill) => [skill.name, describeState(skill), skill.reason || (skill.path ?? '')]))
   const states = skills.map(({ name, path, state, reason, tokens }) => ({ name, path, state, reason, tokens }))

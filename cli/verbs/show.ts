@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { Refusal } from '../../core/base/refusal.ts'
 import {
@@ -12,13 +11,13 @@ import {
 } from '../../core/features/review/index.ts'
 import { retiresSources } from '../../core/library/candidate.ts'
 import { holderOnDisk } from '../../core/library/changes/holders.ts'
-import { CLIENT_CODE_FILE, HOST_CODE_FILE } from '../../core/library/skills/skill-code.ts'
+import { textOf } from '../../core/library/skills/file-lists.ts'
 import type { Desk } from '../../core/store/desk.ts'
-import { readIfPresent } from '../../core/store/files.ts'
 import { unifiedDiff } from '../../core/text/merging/unified-diff.ts'
 import { candidateFrom, destinationFrom } from './arguments.ts'
 import { localTime, riskLine } from './columns.ts'
 import type { Invocation, Output } from './command.ts'
+import { fileLine, fileSummaries, patchOfFiles } from './file-patch.ts'
 import { summaryOf } from './list.ts'
 
 export function show(invocation: Invocation): Output {
@@ -29,14 +28,19 @@ export function show(invocation: Invocation): Output {
     ...(reason ? [`Reason: ${reason}`] : []),
     ...evidence.map(({ at, task, sessionId }) => `From: ${task} (${sessionId}, ${localTime(at)})`),
     ...sources.map((source) => `${retiresSources(kind) ? 'Retires' : 'Builds on'}: ${source.path}`),
-    ...plan.skills.flatMap(({ resources }) => resources.map((path) => `File: ${path}`)),
+    ...plan.skills.flatMap(({ fileDiffs }) => fileDiffs.map((diff) => fileLine(invocation.desk, diff))),
     ...notesOn(invocation.desk, plan),
   ]
-  const files = plan.skills.flatMap((skill) => [{ path: skill.file, text: skill.text }, ...codeOf(skill)])
+  const files = plan.skills.flatMap((skill) => [{ path: skill.file, text: skill.text }, ...ownTextsOf(invocation.desk, skill)])
   const skills = plan.skills.map(({ name, text, file, resources, code }) => ({ name, text, file, resources, code }))
   return {
     text: [heading.join('\n'), ...files.map(({ path, text }) => `==> ${path} <==\n${text}`)].join('\n\n'),
-    data: { ...summaryOf(invocation.desk, plan.candidate), text: plan.skills[0]?.text, skills, risks: findRisks(plan) },
+    data: {
+      ...summaryOf(invocation.desk, plan.candidate),
+      text: plan.skills[0]?.text,
+      skills,
+      risks: findRisks(invocation.desk, plan),
+    },
   }
 }
 
@@ -48,22 +52,24 @@ export function diff(invocation: Invocation): Output {
       `${plan.candidate.name} is already accepted. "skill-desk history" has the skill’s versions and their diffs.`,
     )
   }
-  const patch = diffOf(plan)
-  const skills = plan.skills.map(({ name, path, merge, error }) => ({ name, path, merge, error }))
+  const patch = diffOf(invocation.desk, plan)
+  const skills = plan.skills.map(({ name, path, merge, error, fileDiffs }) => ({
+    name,
+    path,
+    merge,
+    error,
+    files: fileSummaries(invocation.desk, fileDiffs),
+  }))
   return {
     text: [...notesOn(invocation.desk, plan), patch].join('\n'),
-    data: { id: plan.candidate.id, skills, diff: patch, risks: findRisks(plan) },
+    data: { id: plan.candidate.id, skills, diff: patch, risks: findRisks(invocation.desk, plan) },
   }
 }
 
-export function diffOf({ candidate, skills, sources }: AcceptPlan): string {
+export function diffOf(desk: Desk, { candidate, skills, sources }: AcceptPlan): string {
   const written = skills.flatMap((skill) => [
     unifiedDiff(skill.today && { label: skill.today.path, text: skill.today.text }, { label: skill.path, text: skill.text }),
-    ...codeOf(skill).map(({ name, text }) => {
-      const label = join(dirname(skill.path), name)
-      const today = readIfPresent(label)
-      return unifiedDiff(today && { label, text: today.toString() }, { label, text })
-    }),
+    patchOfFiles(desk, skill.fileDiffs, dirname(skill.today?.path ?? ''), dirname(skill.path)),
   ])
   const retired = sources.filter(
     ({ skill }) => retiresSources(candidate.kind) && !skills.some(({ path }) => path === skill?.path),
@@ -90,12 +96,14 @@ function notesOn(desk: Desk, plan: AcceptPlan): string[] {
         ? `Code: it would run with DSH's rights (sha256 ${skill.code?.host}). To accept it, add --approve-code.`
         : `Note: ${message}`,
     ),
-    ...findRisks(plan).map(riskLine),
+    ...findRisks(desk, plan).map(riskLine),
   ]
 }
 
-function codeOf({ file, resources }: PlannedSkill): { name: string; path: string; text: string }[] {
-  return [HOST_CODE_FILE, CLIENT_CODE_FILE]
-    .filter((name) => resources.includes(name))
-    .map((name) => ({ name, path: join(dirname(file), name), text: readFileSync(join(dirname(file), name), 'utf8') }))
+/** The text files that the candidate itself brings. */
+function ownTextsOf(desk: Desk, { file, resources, files }: PlannedSkill): { path: string; text: string }[] {
+  return resources.flatMap((path) => {
+    const text = files.has(path) ? textOf(desk, files.get(path)!) : undefined
+    return text === undefined ? [] : { path: join(dirname(file), path), text }
+  })
 }

@@ -8,6 +8,7 @@ export type RefusalCode =
   | 'limit'
   | 'name-taken'
   | 'needs-approval'
+  | 'needs-shelf'
   | 'newer-format'
   | 'not-found'
   | 'pinned'

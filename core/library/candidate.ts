@@ -9,7 +9,7 @@ import { listFolder } from '../store/files.ts'
 import { Id, ID_NAME, isId } from '../store/ids.ts'
 import { isPortableName } from '../store/paths.ts'
 import { AbsolutePath, readState, readStates } from '../store/state-file.ts'
-import { listResources } from './skills/resources.ts'
+import { ImportedVersion } from './skills/records.ts'
 
 const CANDIDATE_KINDS = ['new', 'update', 'promote', 'merge', 'split', 'replace', 'compose'] as const
 export type CandidateKind = (typeof CANDIDATE_KINDS)[number]
@@ -28,11 +28,14 @@ const Evidence = z.strictObject({
 })
 export type Evidence = z.infer<typeof Evidence>
 
-/** A skill as it was when the candidate was made. `hash` identifies its stored text. */
-const SkillBase = z.strictObject({ id: Id, name: z.string(), path: AbsolutePath, hash: Hash })
+/** The version that a candidate is based on. `hash` names its stored text, and `files` the stored list of its other files. */
+const SkillBase = z.strictObject({ id: Id, name: z.string(), path: AbsolutePath, hash: Hash, files: z.optional(Hash) })
 export type SkillBase = z.infer<typeof SkillBase>
 
-/** One skill that a candidate would write. Its files are in `candidateFolder`, where the person may edit them. */
+/**
+ * One skill that a candidate would write. `candidateFolder` holds its SKILL.md and the files that it adds or changes,
+ * and the person may edit them there.
+ */
 const CandidateSkill = z.strictObject({
   folder: z.string().check(z.refine(isPortableName)),
   /** The hash of its SKILL.md before any edit by the person. */
@@ -43,6 +46,13 @@ const CandidateSkill = z.strictObject({
   target: z.optional(SkillBase),
   /** Set after conflict markers were written: the target's text, with the conflicting lines as they were before the edit. */
   beforeConflict: z.optional(Hash),
+  /** The files of its target that it removes. */
+  removed: z.optional(z.array(z.string())),
+  /** The files into which conflict markers were written. */
+  conflictedFiles: z.optional(z.array(z.string())),
+  imported: z.optional(ImportedVersion),
+  /** The local files that came with it, and were not taken. */
+  leftOut: z.optional(z.array(z.string())),
   /** The placeholders in its files that replace values from the conversation. */
   placeholders: z.optional(z.array(z.string())),
 })
@@ -87,13 +97,6 @@ export function candidateFolder(desk: Desk, { id }: Pick<Candidate, 'id'>, skill
 
 export function candidateFile(desk: Desk, { id }: Pick<Candidate, 'id'>, skill: Pick<CandidateSkill, 'folder'>): string {
   return statePath(desk, 'candidates', id, skill.folder, 'SKILL.md')
-}
-
-/** The files beside a candidate's SKILL.md, without the temporary files of file managers and editors. */
-export function listCandidateResources(folder: string): string[] {
-  return listResources(folder).filter(
-    (path) => !/(?:^|\/)(?:\.DS_Store|Thumbs\.db|desktop\.ini|\.[_#][^/]*|\.[^/]+\.sw[a-p]|[^/]+~)$/.test(path),
-  )
 }
 
 /** Oldest first. */

@@ -1,6 +1,8 @@
 import {
   chmodSync,
   closeSync,
+  cpSync,
+  renameSync,
   fsyncSync,
   openSync,
   lstatSync,
@@ -26,13 +28,20 @@ export interface WriteOptions {
   mode?: number | undefined
   /** `false` skips the flush to disk. Use it for data that can be rebuilt. */
   durable?: boolean
+  /** For one of many files: its folder is flushed only once, before the next durable write that is not in a batch. */
+  inBatch?: boolean
 }
 
 /**
  * Replaces `path` in one step, and creates its folder. We do not use `atomically` or `write-file-atomic`: both take over the
  * host's signal handlers, and both treat a short write on a full disk as a success.
  */
-export function writeAtomically(path: string, content: string | Uint8Array, { mode, durable = true }: WriteOptions = {}): void {
+export function writeAtomically(
+  path: string,
+  content: string | Uint8Array,
+  { mode, durable = true, inBatch = false }: WriteOptions = {},
+): void {
+  if (durable && !inBatch) flushBatch()
   const temporary = temporaryFileIn(dirname(path), process.pid)
   mkdirSync(dirname(path), { recursive: true, mode: mode === PRIVATE_FILE ? PRIVATE_FOLDER : undefined })
   try {
@@ -45,7 +54,39 @@ export function writeAtomically(path: string, content: string | Uint8Array, { mo
     removeFile(temporary)
     throw error
   }
-  if (durable) flushFolder(dirname(path))
+  if (durable) unflushedFolders.add(dirname(path))
+  if (durable && !inBatch) flushBatch()
+}
+
+const unflushedFolders = new Set<string>()
+
+export function flushBatch(): void {
+  for (const folder of unflushedFolders) flushFolder(folder)
+  unflushedFolders.clear()
+}
+
+/** Moves a file or a whole folder to a path that is free. To another disk, the copy is complete before the original goes. */
+export function moveTree(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true })
+  try {
+    renameSync(from, to)
+  } catch (error) {
+    if (errnoOf(error) !== 'EXDEV') throw error
+    const temporary = temporaryFileIn(dirname(to), process.pid)
+    try {
+      cpSync(from, temporary, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true })
+      renameSync(temporary, to)
+    } finally {
+      removeTree(temporary)
+    }
+    removeTree(from)
+  }
+  unflushedFolders.add(dirname(to))
+}
+
+/** Unlike `existsSync`, this is also true for a link that leads nowhere. */
+export function isPresent(path: string): boolean {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false })) !== undefined
 }
 
 /** A rename survives a power cut only after its folder is flushed to disk. */

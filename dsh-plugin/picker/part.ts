@@ -1,6 +1,6 @@
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import { loadContent } from '../../core/features/offering/index.ts'
-import { readSelection } from '../../core/library/selection/selection.ts'
+import { readSelectionAt } from '../../core/library/selection/selection.ts'
 import { readSkillFile } from '../../core/library/skills/skill.ts'
 import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import { folderOf, sessionMessage } from '../dsh-versions/index.ts'
@@ -62,7 +62,10 @@ class TurnPicker {
     const cwd = folderOf(ctx, agent.session)
     const skip = new Set([
       ...this.stillLoaded(agent),
-      ...[...readSelection(runtime.desk).skills, ...prompt.named].map(({ name }) => name),
+      ...[
+        ...readSelectionAt(runtime.desk, cwd ? [cwd] : []).skills.filter(({ isElsewhere }) => !isElsewhere),
+        ...prompt.named,
+      ].map(({ name }) => name),
     ])
     const search = {
       request: keepEnds(prompt.text),

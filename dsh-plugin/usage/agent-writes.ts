@@ -6,7 +6,8 @@ import type { ToolExecution } from '@deepseek-ai/dsh-tools'
 import { hashOf } from '../../core/base/hash.ts'
 import { isSkillPath, recordAgentWrite } from '../../core/features/upkeep/index.ts'
 import { rootsOfSession } from '../../core/library/search/searched-roots.ts'
-import type { Root } from '../../core/library/skills/roots.ts'
+import { readSelection } from '../../core/library/selection/selection.ts'
+import { pathsOfSkill } from '../../core/library/skills/links.ts'
 import { requireSkill } from '../../core/library/skills/skill.ts'
 import type { Desk } from '../../core/store/desk.ts'
 import { readJournal } from '../../core/store/journal/entry.ts'
@@ -44,8 +45,11 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
     const inReach = [cwd, agent.session.header.cwd].flatMap((folder) => rootsOfSession(desk, runtime.options, agent.id, folder))
     const roots = [...new Map(inReach.map((root) => [root.path, root])).values()]
     const words = wordsOf(call, cwd)
-    if (!mentionsSkills(words, roots)) return snapshot
     const canWrite = sandboxOf(ctx, agent, words)
+    // An injected skill is in every request, so any call that could write it is watched, whatever it says.
+    for (const { path, approved } of readSelection(desk).skills)
+      if (path && !approved && canWrite({ path })) snapshot.addFile(path)
+    if (!mentionsSkills(words, roots)) return snapshot
     for (const root of roots) runtime.guard('noticing a write', () => snapshot.addRoot(root, words, () => canWrite(root)))
     return snapshot
   }
@@ -92,6 +96,7 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
       const path = [target.displayPath, target.targetKey]
         .filter(isAbsolute)
         .map((each) => withCapitalDrive(each))
+        .flatMap((each) => (each.endsWith('.md') ? [each, ...pathsOfSkill(desk, each)] : []))
         .find((each) => isSkillPath(desk, each))
       if (call && path !== undefined) snapshots.get(call)?.addFile(path)
     })
@@ -103,7 +108,7 @@ export function watchAgentWrites(ctx: Context, runtime: Runtime): void {
 }
 
 /** Returns a test of whether DSH's sandbox lets the call write to a root. A call may ask to run outside the sandbox. */
-function sandboxOf(ctx: Context, { session }: Agent, words: Set<string>): (root: Root) => boolean {
+function sandboxOf(ctx: Context, { session }: Agent, words: Set<string>): (place: { path: string }) => boolean {
   const policy = ctx.get('sandboxPolicy')?.resolve({ session })
   if (!policy || policy.mode === 'danger-full-access' || words.has('sandbox_permissions')) return () => true
   const open = policy.mode === 'workspace-write' ? [policy.workspaceRoot, '/tmp', tmpdir()] : []
@@ -118,8 +123,10 @@ async function withoutJournaled(desk: Desk, changes: Change[], time: number): Pr
     const latest = new Map<string, string | null>()
     for (const { at, skills } of readJournal(desk)) {
       if (Date.parse(at) < time - LONGEST_CHANGE_MS) break
-      for (const { path, after } of skills) if (!latest.has(path)) latest.set(path, after)
+      for (const { path, after } of skills) if (!latest.has(realPathOf(path))) latest.set(realPathOf(path), after)
     }
-    return changes.filter(({ path, after }) => latest.get(path) !== hashOf(after))
+    // One file may have been watched through several links.
+    const byFile = new Map(changes.map((change) => [realPathOf(change.path), change]))
+    return [...byFile].flatMap(([file, change]) => (latest.get(file) === hashOf(change.after) ? [] : change))
   })
 }

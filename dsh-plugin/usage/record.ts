@@ -1,5 +1,7 @@
 import { setImmediate as nextTick } from 'node:timers/promises'
 import { recordUse, type Use } from '../../core/library/activity/uses.ts'
+import { rootContaining } from '../../core/library/skills/locate.ts'
+import { noteProjects } from '../../core/library/skills/projects.ts'
 import { readRecord } from '../../core/library/skills/records.ts'
 import type { Agent } from '../dsh-versions/dsh-types.ts'
 import { type CurrentTurn, currentTurn } from '../runtime/current-turn.ts'
@@ -36,6 +38,10 @@ function note(runtime: Runtime, agent: Agent, how: Use['how'], skills: UsedSkill
 
   void runtime.guardAsync('recording a use', async () => {
     await nextTick()
+    await noteProjects(
+      runtime.desk,
+      fresh.flatMap(({ path }) => (path && rootContaining(runtime.desk, path)?.project) ?? []),
+    )
     const where = { sessionId: agent.id, turn: turn.number }
     for (const { path } of fresh)
       if (path !== undefined) recordUse(runtime.desk, { skillId: readRecord(runtime.desk, path).id, how, ...where })

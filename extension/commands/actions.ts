@@ -33,6 +33,8 @@ export function skillActions(model: Model, skill: Skill): string[] {
     [marks?.loadWhenRelevant ? 'loadOnRequest' : 'loadWhenRelevant']: skill.fields?.modelInvocable === true,
     merge: skill.fields !== undefined,
     renameSkill: true,
+    newFile: skill.folder !== undefined,
+    reveal: true,
     export: true,
     disable: true,
     delete: true,

@@ -4,6 +4,7 @@ import { t } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
 import type { JournalEntry } from '../../core/store/journal/entry.ts'
 import { showInfo, showWarning, withProgress } from '../dialogs/notifications.ts'
+import { followMovedFiles } from '../editor/follow-tabs.ts'
 import type { Context } from './context.ts'
 
 const REFUSALS_SHOWN = 3
@@ -41,6 +42,7 @@ export async function changeEach<Item, Result>(items: Item[], change: (item: Ite
 export async function followChanges({ model }: Context, entries: JournalEntry[]): Promise<void> {
   const paths = entries.flatMap(({ files }) => files.map(({ path }) => path))
   await Promise.all([model.rescan(paths), model.refresh('pending', 'selection', 'sessions', 'disabled', 'records')])
+  await followMovedFiles(entries)
 }
 
 /** Announces changes that are already written, with one Undo for them all. */
@@ -54,4 +56,8 @@ export function offerUndo(message: string, entries: JournalEntry[]): void {
 export function namesOf(entries: { subject: string }[]): string {
   const names = entries.map(({ subject }) => subject)
   return names.length > 3 ? t('{0} and {1} more', names.slice(0, 2).join(', '), names.length - 2) : names.join(', ')
+}
+
+export function warnOfLeftBehind(paths: string[]): void {
+  if (paths.length > 0) showWarning(t('These local files stay where they are: {0}', paths.join(', ')))
 }

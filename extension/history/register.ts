@@ -1,6 +1,7 @@
 import type { Context } from '../commands/context.ts'
 import { skillsFrom } from '../commands/subject.ts'
 import { registerActivityLog } from './activity-log.ts'
+import { recordHandEdits } from './hand-edits.ts'
 import { chooseChangeToUndo, undoChanges } from './undo.ts'
 import { defineVersionDocuments, restoreShownVersion, showHistory } from './versions.ts'
 
@@ -13,4 +14,5 @@ export function registerHistory(context: Context): void {
   context.command('showLog', () => context.log.show())
   defineVersionDocuments(context)
   registerActivityLog(context)
+  recordHandEdits(context)
 }

@@ -1,14 +1,15 @@
+import { confirm, orCancel, showInfo } from '../dialogs/notifications.ts'
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
-import { isUndoable, newestUndoable, undo } from '../../core/features/upkeep/index.ts'
+import { EditedSince, isUndoable, newestUndoable, undo } from '../../core/features/upkeep/index.ts'
 import { describeOrigin } from '../../core/library/skills/versions.ts'
 import { type JournalEntry, readJournal } from '../../core/store/journal/entry.ts'
 import { changeEach, followChanges, namesOf } from '../commands/changes.ts'
 import type { Context } from '../commands/context.ts'
 import { ago, joinFacts } from '../dialogs/labels.ts'
-import { orCancel, showInfo } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { saveIfEdited } from '../editor/tabs.ts'
+import { rootEntryOf } from '../../core/library/skills/links.ts'
 
 const LISTED_CHANGES = 100
 
@@ -16,10 +17,20 @@ const LISTED_CHANGES = 100
 export async function undoChanges(context: Context, entryIds: (number | undefined)[] = [undefined]): Promise<void> {
   const undone = await changeEach(entryIds.toReversed(), async (id) => {
     // Save open edits first, so that Undo refuses. An edit saved afterwards would overwrite what Undo restored.
-    for (const { path } of changeToUndo(context, id)?.files ?? []) await saveIfEdited(path)
-    return undo(context.desk, id)
+    const { files = [], skills = [] } = changeToUndo(context, id) ?? {}
+    for (const path of [...files.map((file) => file.path), ...skills.map((skill) => rootEntryOf(skill.path))])
+      await saveIfEdited(path)
+    return undo(context.desk, id).catch(async (error: unknown) => {
+      if (!(error instanceof EditedSince)) throw error
+      const detail = `${error.message} ${t('If you undo anyway, the later edits stay in the history.')}`
+      if (!(await confirm(t('Undo the later edits too?'), detail, t('Undo Anyway')))) throw new vscode.CancellationError()
+      return undo(context.desk, id, { force: true })
+    })
   })
-  await followChanges(context, undone)
+  await followChanges(
+    context,
+    undone.map(({ reversal }) => reversal),
+  )
   const names = namesOf(undone)
   if (undone.length)
     showInfo(undone.every(returnsCandidate) ? t('Back in Pending: {0}.', names) : t('Undid the change to {0}.', names))

@@ -1,9 +1,11 @@
 import * as vscode from 'vscode'
 import { hasUnseenChange, linesOf, loadContent } from '../../core/features/offering/index.ts'
 import { approveSelectedText } from '../../core/library/selection/change-selection.ts'
-import { readSelection } from '../../core/library/selection/selection.ts'
+import { isChosenFile, readSelection } from '../../core/library/selection/selection.ts'
+import { pathsOfSkill } from '../../core/library/skills/links.ts'
 import { rootContaining } from '../../core/library/skills/locate.ts'
 import { findBlob } from '../../core/store/blobs.ts'
+import type { Desk } from '../../core/store/desk.ts'
 import { readIfPresent } from '../../core/store/files.ts'
 import type { Context } from '../commands/context.ts'
 import { pathOf } from '../editor/path-of.ts'
@@ -58,8 +60,7 @@ export class SaveApprovals {
 
   private noteLoad(document: vscode.TextDocument): void {
     const path = pathOf(document.uri)
-    if (document.uri.scheme !== 'file' || !path.endsWith('.md') || rootContaining(this.context.desk, path)?.shelf !== 'project')
-      return
+    if (document.uri.scheme !== 'file' || !path.endsWith('.md') || !mayBeInjected(this.context.desk, path)) return
     const loaded = document.isDirty ? new TextDecoder().decode(readIfPresent(path)) : document.getText()
     this.viewedTexts.set(document, { loaded, seen: new Set() })
   }
@@ -84,7 +85,7 @@ export class SaveApprovals {
     this.noteShown(document)
     const saved = document.getText()
     const bytes = bytesOf(document)
-    const { approved, name = '' } = readSelection(desk).skills.find((skill) => skill.path === path) ?? {}
+    const { approved, name = '' } = readSelection(desk).skills.find((skill) => isChosenFile(desk, skill, path)) ?? {}
     // Text that does not load is not approved, because Auto Save also writes half-typed text.
     if (!bytes || approved === undefined || loadContent(name, path, bytes).content === undefined) return
     const texts = { approved: new TextDecoder().decode(findBlob(desk, approved)), loaded: viewed.loaded, saved }
@@ -104,4 +105,9 @@ function bytesOf(document: vscode.TextDocument): Buffer | undefined {
 
 function isSameText(a: string, b: string): boolean {
   return linesOf(a).join('\n') === linesOf(b).join('\n')
+}
+
+/** A skill in a root, or a file outside the roots that a link in one leads to. */
+function mayBeInjected(desk: Desk, path: string): boolean {
+  return pathsOfSkill(desk, path).some((each) => rootContaining(desk, each))
 }

@@ -3,7 +3,7 @@ import { hashOf } from '../../core/base/hash.ts'
 import { t } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
 import { loadContent, type SkillReport } from '../../core/features/offering/index.ts'
-import { restoreVersion } from '../../core/features/shelves/index.ts'
+import { restoreText } from '../../core/features/shelves/index.ts'
 import { approveSelectedText } from '../../core/library/selection/change-selection.ts'
 import { rootOfSkill } from '../../core/library/skills/locate.ts'
 import { readSkillFile } from '../../core/library/skills/skill.ts'
@@ -75,7 +75,7 @@ export function registerChangeReview(context: Context): void {
   )
   context.command('restoreApprovedText', (uri) =>
     settle(uri, async ({ path }) => {
-      await restoreVersion(context.desk, path, (await changedSkill(path)).approved)
+      await restoreText(context.desk, path, (await changedSkill(path)).approved)
     }),
   )
 }

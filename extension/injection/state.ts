@@ -56,6 +56,11 @@ class InjectionState {
     return this.reading
   }
 
+  /** Puts off every refresh until `work` is done. */
+  waitFor(work: Promise<unknown>): void {
+    this.reading = this.reading.then(() => work).then(() => undefined)
+  }
+
   retry(): Promise<void> {
     this.resolver.retry()
     return this.refresh()

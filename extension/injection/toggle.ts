@@ -7,12 +7,12 @@ import { INJECTION_MODES } from '../../core/library/selection/selection.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import type { Context } from '../commands/context.ts'
 import { connectButton, orCancel, showWarning } from '../dialogs/notifications.ts'
-import { requireTrust } from '../editor/workspace.ts'
+import { requireTrust, workspaceFolders } from '../editor/workspace.ts'
 import { injectionOf } from './state.ts'
 
 /** An empty change acts as a retry, because any write makes a running plugin resolve the selection again. */
 export async function applyChange(context: Context, change: SelectionChange): Promise<void> {
-  await changeSelection(context.desk, change)
+  await changeSelection(context.desk, { ...change, cwds: workspaceFolders() })
   await Promise.all([context.model.refresh('selection'), injectionOf(context).retry()])
   if (change.add?.length && !context.model.isConnected) showWarning(describeNotConnected(), connectButton())
 }

@@ -1,5 +1,4 @@
-import { collectInSlices, flatMapInSlices } from '../../core/base/slices.ts'
-import type { Note } from '../../core/features/review/index.ts'
+import { flatMapInSlices } from '../../core/base/slices.ts'
 import { disabledRoots } from '../../core/features/shelves/index.ts'
 import { type ToolState, toolStateReader } from '../../core/features/tool-skills/index.ts'
 import { readPlugins } from '../../core/library/activity/plugin-status.ts'
@@ -8,8 +7,9 @@ import { readUsage, type Usage } from '../../core/library/activity/uses.ts'
 import { type Candidate, pendingReader } from '../../core/library/candidate.ts'
 import { type ResolvedOptions, resolveOptions } from '../../core/library/options/options.ts'
 import { readOptions } from '../../core/library/options/saved-options.ts'
-import { readSelection, type Selection } from '../../core/library/selection/selection.ts'
-import { listRecords, type SkillRecord } from '../../core/library/skills/records.ts'
+import { readSelectionAt, type Selection } from '../../core/library/selection/selection.ts'
+import { noteProjects } from '../../core/library/skills/projects.ts'
+import { readRecordsByPath, type SkillRecord } from '../../core/library/skills/records.ts'
 import { sessionRoots } from '../../core/library/skills/roots.ts'
 import { scanLibrary } from '../../core/library/skills/scan.ts'
 import { readSessionInfo, type SessionInfo } from '../../core/library/skills/session-info.ts'
@@ -18,8 +18,9 @@ import { listDamagedFiles } from '../../core/store/damaged.ts'
 import type { Desk, StateArea } from '../../core/store/desk.ts'
 import { checkFormat } from '../../core/store/format.ts'
 import { openDesk } from '../../core/store/journal/transaction.ts'
+import { openProjects, workspaceFolders } from '../editor/workspace.ts'
 import { isSameLibrary, type OpenLibrary, readLibrary } from './library.ts'
-import { readNotes } from './notes.ts'
+import { type CandidateNotes, readNotes } from './notes.ts'
 
 export interface SessionShelf {
   sessionId: string
@@ -50,7 +51,7 @@ export interface ModelData {
   /** By path. */
   tools: Map<string, ToolState>
   /** By candidate id. Candidates without notes have no entry. */
-  notes: Map<string, Note[]>
+  notes: Map<string, CandidateNotes>
   damaged: string[]
 }
 
@@ -69,7 +70,7 @@ interface Source<T> {
 export const SOURCES: { [P in ModelField]: Source<ModelData[P]> } = {
   format: { read: readFormat, areas: ['format.json'] },
   pending: { read: pendingReader(), areas: ['pending', 'revision.json'] },
-  selection: { read: readSelection, areas: ['selection.json'] },
+  selection: { read: (desk) => readSelectionAt(desk, workspaceFolders()), areas: ['selection.json'] },
   requests: { read: listRequests, areas: ['requests', 'running'] },
   plugins: { read: readPlugins, areas: ['running'] },
   isConnected: { read: readConnection, areas: ['plugin'], follows: ['plugins'] },
@@ -77,10 +78,7 @@ export const SOURCES: { [P in ModelField]: Source<ModelData[P]> } = {
   library: { read: (desk, { library }, changed) => readLibrary(desk, library, changed), areas: [], isSame: isSameLibrary },
   sessions: { read: readSessionShelves, areas: ['sessions'] },
   disabled: { read: async (desk) => (await scanLibrary(disabledRoots(desk))).skills, areas: ['revision.json'] },
-  records: {
-    read: async (desk) => new Map((await collectInSlices(listRecords(desk))).map((record) => [record.path, record])),
-    areas: ['revision.json'],
-  },
+  records: { read: readRecords, areas: ['revision.json'] },
   usage: { read: readUsage, areas: ['uses'], isSame: isSameUsage },
   tools: { read: readToolStates, areas: ['running', 'requests', 'revision.json', 'activity'], follows: ['library', 'sessions'] },
   notes: { read: (desk, { pending, library }) => readNotes(desk, pending, library), areas: [], follows: ['pending', 'library'] },
@@ -114,6 +112,11 @@ export function emptyData(): ModelData {
 async function readFormat(desk: Desk): Promise<string | undefined> {
   await openDesk(desk)
   return checkFormat(desk) ? desk.stateDir : undefined
+}
+
+async function readRecords(desk: Desk): Promise<Map<string, SkillRecord>> {
+  await noteProjects(desk, workspaceFolders())
+  return readRecordsByPath(desk, openProjects())
 }
 
 async function readConnection(desk: Desk): Promise<boolean> {

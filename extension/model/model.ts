@@ -8,6 +8,7 @@ import type { Skill } from '../../core/library/skills/skill.ts'
 import { type Desk, locateDesk, type StateArea } from '../../core/store/desk.ts'
 import { emptyData, MODEL_FIELDS, type ModelData, type ModelField, SKILL_FIELDS, SOURCES } from './fields.ts'
 import { Watchers } from './watchers.ts'
+import { listLinksIn } from '../../core/library/skills/links.ts'
 
 /** The library and the state as they are on disk now, kept in memory for every view. */
 export class Model {
@@ -21,6 +22,7 @@ export class Model {
 
   private data = emptyData()
   private isFocused = true
+  private links: string | undefined
   private byPath: Map<string, Skill> | undefined
   private readDefaultRecord: ((path: string) => SkillRecord) | undefined
   private readonly defaultRecords = new Map<string, SkillRecord>()
@@ -50,7 +52,7 @@ export class Model {
       onError: (error) => log.warn(messageOf(error)),
     })
     this.subscriptions = [
-      vscode.workspace.onDidChangeWorkspaceFolders(() => void this.refresh('library')),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => void this.refresh('library', 'selection', 'records')),
       vscode.workspace.onDidChangeConfiguration(() => this.followSettings()),
       vscode.window.onDidChangeWindowState(({ focused }) => this.followFocus(focused)),
     ]
@@ -169,6 +171,13 @@ export class Model {
     await this.refresh()
   }
 
+  /** A new link gives a skill another path, under which its record must be found too. */
+  private followLinks(): void {
+    const links = this.library.roots.flatMap(({ path }) => listLinksIn(path)).join()
+    if (this.links !== undefined && this.links !== links) void this.schedule('records')
+    this.links = links
+  }
+
   private followState(areas: StateArea[]): void {
     for (const field of MODEL_FIELDS) if (SOURCES[field].areas.some((area) => areas.includes(area))) void this.schedule(field)
     this.stateChanged.fire(areas)
@@ -232,6 +241,7 @@ export class Model {
     if (SKILL_FIELDS.includes(field)) this.byPath = undefined
     if (SKILL_FIELDS.includes(field) || field === 'pending') this.version++
     if (field === 'library') this.watchers.watchRoots(this.library.roots.map(({ path }) => path))
+    if (field === 'library') this.followLinks()
     this.changed.fire(field)
   }
 }

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import { Refusal, type RefusalCode } from '../../core/base/refusal.ts'
-import { type Acceptance, acceptCandidate, sessionDestination } from '../../core/features/review/index.ts'
+import { type Acceptance, acceptCandidate, hasMergedEdits, sessionDestination } from '../../core/features/review/index.ts'
 import { type Candidate, requirePending } from '../../core/library/candidate.ts'
 import type { Destination } from '../../core/library/changes/placement.ts'
 import { findProject } from '../../core/library/skills/roots.ts'
 import type { CodeHashes } from '../../core/library/skills/skill-code.ts'
-import { changeEach, followChanges, namesOf, offerUndo } from '../commands/changes.ts'
+import { changeEach, followChanges, namesOf, offerUndo, warnOfLeftBehind } from '../commands/changes.ts'
 import type { Context } from '../commands/context.ts'
-import { askingAboutSecrets, showWarning } from '../dialogs/notifications.ts'
+import { askingAboutSecrets, type NotificationButton, showWarning } from '../dialogs/notifications.ts'
 import { saveIfEdited } from '../editor/tabs.ts'
-import { chooseFolder, openProjects } from '../editor/workspace.ts'
+import { chooseFolder, openProjects, workspaceFolders } from '../editor/workspace.ts'
 import { changedSinceShown, planOnScreen, saveEdits, staleDocuments, unsavedTexts } from './on-screen.ts'
 import { settleAndAdvance, wasJustSwappedIn } from './queue.ts'
 import { showCandidate } from './show.ts'
@@ -44,8 +44,7 @@ export async function acceptAll(
   const entries = accepted.map(({ entry }) => entry)
   await followChanges(context, entries)
   offerUndo(only && !other ? describeAcceptance(context, only) : t('Accepted {0}.', namesOf(entries)), entries)
-  const leftOut = accepted.flatMap((acceptance) => acceptance.leftOut)
-  if (leftOut.length > 0) showWarning(t('Files of private settings did not go into the project: {0}', leftOut.join(', ')))
+  warnOfLeftBehind(accepted.flatMap(({ leftOut }) => leftOut))
 }
 
 export function keepForSession(context: Context, candidates: Candidate[]): Promise<void> {
@@ -70,7 +69,7 @@ async function accept(context: Context, { id }: Candidate, choice: AcceptChoice)
   const texts = unsavedTexts(context, candidate)
   await saveEdits(context, candidate)
   const isOwnEdit = await saveAffectedSkills(context, candidate, choice.destination)
-  const options = { ...choice, texts, onlyIfSeen: true, isOwnEdit }
+  const options = { ...choice, texts, onlyIfSeen: true, isOwnEdit, cwds: workspaceFolders() }
   return askingAboutSecrets(t('Accept Anyway'), (allowSecrets) => acceptCandidate(context.desk, id, { ...options, allowSecrets }))
 }
 
@@ -80,13 +79,26 @@ async function saveAffectedSkills(context: Context, candidate: Candidate, destin
   const { skills } = planOnScreen(context, candidate, destination)
   for (const { holder, donors } of skills)
     for (const skill of [...(holder ? [holder] : []), ...donors]) await saveIfEdited(skill.folder ?? skill.path)
-  return skills.every(({ merge }) => merge === 'unchanged')
+  return !skills.some(hasMergedEdits)
 }
 
 /** Shows the person what to do before the accept can succeed. Returns the error that the command should throw. */
 async function explain(context: Context, { id }: Candidate, { destination }: AcceptChoice, refusal: Refusal): Promise<Error> {
   if (refusal.code === 'needs-approval') {
     showWarning(refusal.message, { title: t('Inspect Code'), command: 'skillDesk.inspectTool', arguments: [{ candidateId: id }] })
+    return new vscode.CancellationError()
+  }
+  if (refusal.code === 'needs-shelf') {
+    const button = (title: string, name: string): NotificationButton => ({
+      title,
+      command: `skillDesk.${name}`,
+      arguments: [{ candidateId: id }],
+    })
+    showWarning(
+      refusal.message,
+      button(t('Accept for Project'), 'acceptForProject'),
+      button(t('Accept for User Shelf'), 'acceptForUser'),
+    )
     return new vscode.CancellationError()
   }
   if (OPENS_DIFF.includes(refusal.code)) {
@@ -97,12 +109,12 @@ async function explain(context: Context, { id }: Candidate, { destination }: Acc
 }
 
 function describeAcceptance({ model }: Context, { entry, plan }: Acceptance): string {
-  const { root, path, target } = plan.skills[0]!
+  const { root, path, target, holder } = plan.skills[0]!
   if (root.shelf === 'session') return t('Kept {0} for its session.', entry.subject)
   const winner = model.library.hiddenBy.get(path)
   if (winner) return t('Accepted {0}, but here DSH will use the skill of that name at {1}.', entry.subject, winner.path)
   const accepted =
     root.project === undefined ? t('Accepted {0}.', entry.subject) : t('Accepted {0} for {1}.', entry.subject, root.project)
-  const hasOriginal = plan.candidate.kind === 'update' && target && target.path !== path
+  const hasOriginal = plan.candidate.kind === 'update' && target && target !== holder
   return hasOriginal ? `${accepted} ${t('DSH will use this copy; the original stays at {0}.', target.path)}` : accepted
 }

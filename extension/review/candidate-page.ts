@@ -1,6 +1,5 @@
-import { dirname, join } from 'node:path'
 import { t } from '../../core/base/messages.ts'
-import type { AcceptPlan, Note } from '../../core/features/review/index.ts'
+import type { AcceptPlan, ChangedFile, Note } from '../../core/features/review/index.ts'
 import { type Evidence, retiresSources } from '../../core/library/candidate.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import type { Overlap } from '../../core/text/ranking/overlap.ts'
@@ -14,6 +13,7 @@ const LISTED_FILES = 200
 export interface CandidateFacts {
   plan: AcceptPlan
   notes: Note[]
+  changedFiles: ChangedFile[]
   /** Labels by session id. Empty unless the evidence comes from several sessions. */
   sessionLabels: Map<string, string>
   /** Absent until the search for competitors has finished. */
@@ -29,11 +29,12 @@ export function emptyPage(mediaUrl: string, cspSource: string): string {
 }
 
 /** Every string from a candidate must go through `escapeHtml`. */
-export function pageBody({ plan, notes, sessionLabels, competitors }: CandidateFacts): string {
+export function pageBody({ plan, notes, changedFiles, sessionLabels, competitors }: CandidateFacts): string {
   const { id: candidateId, name, kind, reason, evidence, earlier } = plan.candidate
   const shelves = new Set(plan.skills.map(({ root }) => shelfLabel(root)))
-  const files = plan.skills.flatMap(({ file, resources }) =>
-    resources.map((path) => link('showCandidateFile', path, join(dirname(file), path))),
+  const files = changedFiles.map(
+    ({ skillIndex, path, name, facts }) =>
+      `${link('showCandidateFile', name, { candidateId, skillIndex, path })} ${faded(joinFacts(...facts))}`,
   )
   const sources = plan.sources.map(({ base, skill }) =>
     skill ? link('open', skill.name, { path: skill.path }) : escapeHtml(base.name),
@@ -46,11 +47,11 @@ export function pageBody({ plan, notes, sessionLabels, competitors }: CandidateF
       ({ severity, message, line }) =>
         `<p class="note ${severity}">${escapeHtml(message)} ${line === undefined ? '' : faded(t('Line {0}', line + 1))}</p>`,
     ),
+    section(t('Files'), firstOf(files, LISTED_FILES)),
     section(t('Why'), reason ? [escapeHtml(reason)] : []),
     section(t('Source turn'), firstOf(turns, LISTED_TURNS)),
     section(retiresSources(kind) ? t('Retires') : t('Builds on'), sources),
     section(t('Competes with'), rivals?.length ? rivals : [faded(rivals ? t('No other skill.') : t('Looking…'))]),
-    section(t('Files'), firstOf(files, LISTED_FILES)),
     section(
       t('Earlier revisions'),
       earlier.map((id, index) => link('diff', t('Revision {0}', index + 1), { candidateId: id })),

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode'
 import { messageOf } from '../../core/base/refusal.ts'
-import { type AcceptPlan, notesOn } from '../../core/features/review/index.ts'
+import { type AcceptPlan, listChangedFiles, notesOn } from '../../core/features/review/index.ts'
 import type { Candidate } from '../../core/library/candidate.ts'
 import { holderIn } from '../../core/library/changes/holders.ts'
 import { readSessionInfo } from '../../core/library/skills/session-info.ts'
@@ -73,7 +73,8 @@ export class CandidateView implements vscode.WebviewViewProvider {
     const plan = planOnScreen(this.context, candidate)
     const known = this.facts?.plan.candidate.id === candidate.id ? this.facts.competitors : undefined
     const notes = notesOn(this.context.desk, plan, holderIn(this.context.model.library))
-    const facts = { plan, notes, sessionLabels: this.sessionLabelsOf(candidate), competitors: known }
+    const changedFiles = listChangedFiles(this.context.desk, plan)
+    const facts = { plan, notes, changedFiles, sessionLabels: this.sessionLabelsOf(candidate), competitors: known }
     this.show(facts)
     if (!this.webview) return
     const competitors = await this.findCompetitors(plan)

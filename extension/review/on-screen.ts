@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { join, relative } from 'node:path'
 import * as vscode from 'vscode'
@@ -10,7 +11,7 @@ import {
   readShown,
   type SeenFile,
 } from '../../core/features/review/index.ts'
-import { type Candidate, candidateFile, candidateFolder, findCandidate } from '../../core/library/candidate.ts'
+import { type Candidate, candidateFolder, findCandidate } from '../../core/library/candidate.ts'
 import { holderIn } from '../../core/library/changes/holders.ts'
 import { candidateIdOf } from '../../core/library/skills/locate.ts'
 import { readIfPresent } from '../../core/store/files.ts'
@@ -104,11 +105,11 @@ export function followSaves(context: Context): void {
   )
 }
 
-function documentsOf({ desk }: Context, candidate: Candidate): [string, vscode.TextDocument][] {
-  return candidate.proposals.flatMap((proposal) => {
-    const file = candidateFile(desk, candidate, proposal)
-    const document = documentOnScreen(file)
-    return document ? [[file, document]] : []
+function documentsOf({ desk }: Context, { id }: Candidate): [string, vscode.TextDocument][] {
+  return vscode.workspace.textDocuments.flatMap(({ uri }) => {
+    const file = uri.scheme === 'file' && candidateIdOf(desk, pathOf(uri)) === id ? pathOf(uri) : undefined
+    const document = file === undefined || !existsSync(file) ? undefined : documentOnScreen(file)
+    return document ? [[file!, document]] : []
   })
 }
 

@@ -11,7 +11,7 @@ import { registerLenses } from './lenses.ts'
 import { followSaves } from './on-screen.ts'
 import { isPrivateFirst } from './private-first.ts'
 import { activeCandidate, followQueue, stepThroughQueue } from './queue.ts'
-import { defineReviewDocuments, showCandidate, showSettled } from './show.ts'
+import { type CandidateFile, defineReviewDocuments, showCandidate, showCandidateFile, showSettled } from './show.ts'
 import { registerSourceTurn } from './source-turn.ts'
 
 const loadAccept = (): Promise<typeof import('./accept.ts')> => import('./accept.ts')
@@ -22,6 +22,8 @@ export function registerReview(context: Context): void {
     accept: async (candidates) => (await loadAccept()).acceptAll(context, candidates),
     keepForSession: async (candidates) => (await loadAccept()).keepForSession(context, candidates),
     acceptForProject: async (candidates) => (await loadAccept()).acceptForProject(context, candidates),
+    acceptForUser: async (candidates) =>
+      (await loadAccept()).acceptAll(context, candidates, () => ({ destination: { shelf: 'user' } })),
     reject: async (candidates) => (await loadReject()).rejectAll(context, candidates),
     rejectWithReason: async (candidates) => (await loadReject()).rejectWithReason(context, candidates),
   }
@@ -35,12 +37,7 @@ export function registerReview(context: Context): void {
     const [candidate] = await candidatesFrom(context, args)
     await (candidate.settled ? showSettled(context, candidate) : showCandidate(context, candidate, openOptionsOf(args)))
   })
-  context.command('showCandidateFile', (path) =>
-    vscode.commands.executeCommand('vscode.open', vscode.Uri.file(String(path)), {
-      viewColumn: vscode.ViewColumn.Beside,
-      preview: true,
-    }),
-  )
+  context.command('showCandidateFile', (file) => showCandidateFile(context, file as CandidateFile))
   context.command('reviewNext', () => stepThroughQueue(context, 1))
   context.command('reviewPrevious', () => stepThroughQueue(context, -1))
   context.command('showRejected', async () => (await loadReject()).showRejected(context))

@@ -1,3 +1,4 @@
+import { dirname, join } from 'node:path'
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import { plainTooltip } from '../dialogs/plain-text.ts'
@@ -36,6 +37,12 @@ export class RiskMarks {
       const contentText = `⚠ ${notes.length === 1 ? t('1 thing to check') : t('{0} things to check', notes.length)}`
       const hoverMessage = plainTooltip(t('Before you accept'), ...notes.map(({ message }) => message))
       banners.set(uri.toString(), { range: rangeOf(0), hoverMessage, renderOptions: { after: { contentText } } })
+    }
+    for (const { skillIndex, path, isScript } of facts?.changedFiles ?? []) {
+      const file = join(dirname(facts!.plan.skills[skillIndex]!.file), path)
+      const renderOptions = { after: { contentText: `⚠ ${t('code that will run')}` } }
+      const range = new vscode.Range(0, Number.MAX_SAFE_INTEGER, 0, Number.MAX_SAFE_INTEGER)
+      if (isScript) banners.set(vscode.Uri.file(file).toString(), { range, renderOptions })
     }
     for (const editor of vscode.window.visibleTextEditors) {
       const banner = banners.get(editor.document.uri.toString())

@@ -4,7 +4,7 @@ import { hasCode } from '../../core/features/tool-skills/index.ts'
 import type { Destination } from '../../core/library/changes/placement.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import type { JournalEntry } from '../../core/store/journal/entry.ts'
-import { changeEach, followChanges, namesOf, offerUndo } from '../commands/changes.ts'
+import { changeEach, followChanges, namesOf, offerUndo, warnOfLeftBehind } from '../commands/changes.ts'
 import type { Context } from '../commands/context.ts'
 import { askingAboutSecrets, confirm, showWarning } from '../dialogs/notifications.ts'
 import { closeTabs, isAt, saveIfEdited, urisOf } from '../editor/tabs.ts'
@@ -24,14 +24,15 @@ export async function moveSkills(context: Context, skills: Skill[], destination:
     session: t('Moved {0} to the session’s shelf.', names),
   }
   offerUndo(messages[destination.shelf === 'folder' ? 'user' : destination.shelf], entries)
+  warnOfLeftBehind(entries.flatMap(({ leftBehind }) => leftBehind))
 }
 
 /** Applies a change that removes skills from their current paths. Saves unsaved edits first, and closes the tabs afterwards. */
-export async function relocateEach(
+export async function relocateEach<Result extends JournalEntry>(
   context: Context,
   skills: Skill[],
-  change: (skill: Skill) => Promise<JournalEntry>,
-): Promise<JournalEntry[]> {
+  change: (skill: Skill) => Promise<Result>,
+): Promise<Result[]> {
   const injected = skills.filter((skill) => context.model.isSelected(skill))
   const entries = await changeEach(skills, async (skill) => {
     const location = skill.folder ?? skill.path

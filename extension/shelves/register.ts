@@ -7,6 +7,7 @@ import { chooseSession } from '../commands/choose-session.ts'
 import type { Context } from '../commands/context.ts'
 import { openOptionsOf, skillsFrom } from '../commands/subject.ts'
 import { chooseFolder, requireTrust } from '../editor/workspace.ts'
+import { followExplorerRenames } from './explorer-renames.ts'
 import { deleteSkills, disableSkills, enableSkills, moveSkills } from './move.ts'
 
 type SkillCommand = (context: Context, skills: [Skill, ...Skill[]]) => Thenable<unknown>
@@ -30,12 +31,15 @@ const COMMANDS: Record<string, SkillCommand> = {
   unpin: marking({ pinned: undefined }),
   loadWhenRelevant: marking({ loadWhenRelevant: true }),
   loadOnRequest: marking({ loadWhenRelevant: undefined }),
+  newFile: async (context, [skill]) => (await import('./files.ts')).newFile(context, skill),
+  reveal: async (_context, [skill]) => (await import('./files.ts')).reveal(skill),
   disable: disableSkills,
   enable: enableSkills,
   delete: deleteSkills,
 }
 
 export function registerShelves(context: Context): void {
+  followExplorerRenames(context)
   context.command('open', async (...args) => {
     const [{ path }] = await skillsFrom(context, args)
     await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path), { preview: true, ...openOptionsOf(args) })

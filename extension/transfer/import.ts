@@ -29,7 +29,11 @@ export async function importSkills(context: Context, clicked: unknown): Promise<
   const filed = results.filter((result) => result.outcome === 'filed')
   const present = results.filter(({ outcome }) => outcome === 'present').length
   const problems = results.flatMap((result) =>
-    result.outcome === 'refused' ? t('{0} was not imported: {1}', result.path, result.message) : [],
+    result.outcome === 'refused'
+      ? t('{0} was not imported: {1}', result.path, result.message)
+      : result.outcome === 'filed' && result.leftOut.length > 0
+        ? t('{0}: these local files were left out: {1}', result.name, result.leftOut.join(', '))
+        : [],
   )
   const [first, second] = filed
   const waiting = second

@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path'
 import { MAX_PENDING_CANDIDATES } from '../../core/base/limits.ts'
 import { t } from '../../core/base/messages.ts'
+import type { ChangedFile } from '../../core/features/review/index.ts'
 import type { Ask, Request } from '../../core/library/activity/requests.ts'
 import { type Candidate, type CandidateKind, findCandidate } from '../../core/library/candidate.ts'
 import { SKILL_FILE } from '../../core/library/skills/locate.ts'
@@ -45,7 +46,7 @@ export function pendingGroup(model: Model): Row {
 
 function candidateRow(model: Model, candidate: Candidate): Row {
   const { id: candidateId, name, kind, createdAt, evidence, reason } = candidate
-  const notes = model.notes.get(candidateId) ?? []
+  const { notes = [], files = [] } = model.notes.get(candidateId) ?? {}
   const severity = notes[0]?.severity
   const actions = candidateActions(model.desk, candidate)
   const task = evidence[0]?.task
@@ -60,7 +61,9 @@ function candidateRow(model: Model, candidate: Candidate): Row {
       iconPath: severity ? icon(severity, severity === 'error' ? ERROR_COLOR : WARNING_COLOR) : icon(KIND_ICONS[kind]),
       accessibilityInformation: { label: joinFacts(name, kindLabel(kind), ago(createdAt), task ?? reason, notes[0]?.message) },
       command: onClick('diff', { candidateId, preserveFocus: true }),
+      collapsibleState: files.length > 0 ? expandedIf(false) : undefined,
     }),
+    children: () => paged(`candidate/${candidateId}`, files, (file) => fileRow(candidateId, file)),
     tooltip: () => [
       joinFacts(name, kindLabel(kind)),
       ...notes.map(({ message }) => `⚠ ${message}`),
@@ -68,6 +71,21 @@ function candidateRow(model: Model, candidate: Candidate): Row {
       task && t('Task: {0}', task),
       evidence.length > 1 && t('{0} turns support it.', evidence.length),
     ],
+  }
+}
+
+function fileRow(candidateId: string, { skillIndex, path, name, facts, isScript }: ChangedFile): Row {
+  const description = joinFacts(...facts)
+  return {
+    id: `candidate/${candidateId}/${name}`,
+    item: () => ({
+      label: name,
+      description,
+      iconPath: isScript ? icon('terminal', WARNING_COLOR) : icon('file'),
+      accessibilityInformation: { label: joinFacts(name, description) },
+      command: onClick('showCandidateFile', { candidateId, skillIndex, path, preserveFocus: true }),
+    }),
+    tooltip: () => [name, description],
   }
 }
 

@@ -1,6 +1,7 @@
 import { flatMapInSlices } from '../../core/base/slices.ts'
 import { previewCatalog, previewModelView } from '../../core/features/offering/index.ts'
 import { diagnose } from '../../core/features/setup/index.ts'
+import { listVersionsAt } from '../../core/features/shelves/index.ts'
 import { exportTo, importFrom } from '../../core/features/transfer/index.ts'
 import { type LibraryFinding, purgeCandidate, purgeSkill, reviewLibrary } from '../../core/features/upkeep/index.ts'
 import { type Candidate, listSettled } from '../../core/library/candidate.ts'
@@ -35,6 +36,7 @@ export const JOBS = {
   },
   preview: ({ desk }: JobContext, scope: Parameters<typeof previewModelView>[1]) => previewModelView(desk, scope),
   versions: ({ desk }: JobContext, skillId: string) => listVersions(desk, skillId),
+  versionsAt: ({ desk }: JobContext, path: string) => listVersionsAt(desk, path),
   deletedSkills,
   unacceptedCandidates,
   diagnose: ({ desk, cwds, signal }: JobContext) => diagnose(desk, cwds, { signal }),

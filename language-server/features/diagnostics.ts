@@ -1,4 +1,4 @@
-import { firstLine, hiddenWarning, withoutIgnored } from '../../core/features/checks/index.ts'
+import { firstLine, goneWarnings, hiddenWarning, readFormerNames, withoutIgnored } from '../../core/features/checks/index.ts'
 import { winnerAmong } from '../../core/library/skills/namesakes.ts'
 import { isSameRealPath } from '../../core/store/paths.ts'
 import { finding, type Finding } from '../../core/text/front-matter/finding.ts'
@@ -51,6 +51,8 @@ function fromTheLibrary(workspace: Workspace, skill: OpenSkill): Finding[] {
     .flatMap(({ faults }) => faults)
     .map(({ message }) => finding('root.unreadable', firstLine(checked.text), message))
   if (checked.errors.length > 0) return findings
+  const exists = (name: string): boolean => indexes.some(({ isReady, byName }) => !isReady || byName.has(name))
+  findings.push(...goneWarnings(checked.text, readFormerNames(workspace.settings.desk), exists))
   const namesakes = indexes.flatMap(({ byName }) => byName.get(checked.name!) ?? [])
   const winner = winnerAmong([{ path: place.path, root: place.root }, ...namesakes], roots)
   return winner && !isSameRealPath(place.path, winner.path) ? [...findings, hiddenWarning(checked, winner.path)] : findings

@@ -12,11 +12,14 @@ import { TextDocument } from 'vscode-languageserver-textdocument'
 import { t } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
 import { isOnShelf, skillFolderAbove } from '../../core/features/checks/index.ts'
+import { subjectOfRename } from '../../core/features/shelves/index.ts'
+import { findMentioning } from '../../core/library/changes/mentions.ts'
 import { folderNameFor } from '../../core/library/changes/placement.ts'
 import { Disk, readSmallText } from '../../core/library/references/disk.ts'
 import { editsForMoves, markdownFilesIn, type Move } from '../../core/library/references/move-resource.ts'
 import type { Reference } from '../../core/library/references/references.ts'
-import { SKILL_FILE } from '../../core/library/skills/locate.ts'
+import { rootOfSkill, SKILL_FILE } from '../../core/library/skills/locate.ts'
+import { skillAt } from '../../core/library/skills/skill.ts'
 import { listFolder } from '../../core/store/files.ts'
 import { foldersAbove, isInside, isPortablePath } from '../../core/store/paths.ts'
 import { nameEntryAt } from '../../core/text/front-matter/edit-front-matter.ts'
@@ -54,13 +57,14 @@ export function serveRename(workspace: Workspace): void {
   )
 
   connection.workspace.onWillRenameFiles(({ files }) =>
-    withLspErrors(() => {
+    withLspErrors(async () => {
       const moves = files.flatMap(({ oldUri, newUri }) => {
         const [from, to] = [pathOf(oldUri), pathOf(newUri)]
-        return from && to && basename(from) !== SKILL_FILE ? { from, to } : []
+        return from && to && basename(from) !== SKILL_FILE && !isLeftToClient(workspace, { from, to }) ? { from, to } : []
       })
       const folders = new Set(moves.flatMap(({ from }) => skillFolderAbove(from) ?? []))
-      const documentChanges = [...folders].flatMap((folder) => mentionEdits(workspace, join(folder, SKILL_FILE), moves))
+      const edits = [...folders].map((folder) => mentionEdits(workspace, join(folder, SKILL_FILE), moves))
+      const documentChanges = (await Promise.all(edits)).flat()
       return documentChanges.length > 0 ? { documentChanges } : null
     }),
   )
@@ -85,13 +89,13 @@ function ownResourceAt(skill: OpenSkill, position: Position): Reference | undefi
   return skill.location?.layout === 'flat' && isAnotherSkill ? undefined : reference
 }
 
-function renameResource(
+async function renameResource(
   workspace: Workspace,
-  { location: place }: OpenSkill,
+  { location }: OpenSkill,
   { target }: Reference,
   newPath: string,
-): WorkspaceEdit {
-  const folder = dirname(place!.path)
+): Promise<WorkspaceEdit> {
+  const folder = dirname(location!.path)
   const written = newPath.replace(/^\.\/|\/$/g, '')
   const move = { from: target!.path, to: resolve(folder, written) }
   if (move.to === move.from) return {}
@@ -100,7 +104,8 @@ function renameResource(
   const moving = renameFile(workspace, move)
   if (clashes(folder, written, move))
     throw new Refusal('name-taken', t('{0} clashes with another file or folder of the same name.', written))
-  return { documentChanges: [...mentionEdits(workspace, place!.path, [move]), moving] }
+  const edits = isLeftToClient(workspace, move) ? [] : await mentionEdits(workspace, location!.path, [move])
+  return { documentChanges: [...edits, moving] }
 }
 
 /** Whether another file has the same path ignoring case (as on Windows and macOS), or a file occupies a parent folder's path. */
@@ -117,12 +122,14 @@ function isRespelling({ from, to }: Move): boolean {
 
 async function renameSkillAt(workspace: Workspace, skill: OpenSkill, pair: YamlPair, name: string): Promise<WorkspaceEdit> {
   requireSkillName(name)
-  const { location: place, checked, document } = skill
-  if (place && isOnShelf(place)) return renameInRoot(workspace, place.path, checked.text, name)
+  const { location, checked, document } = skill
+  if (location && isOnShelf(location)) return renameInRoot(workspace, location.path, checked.text, name)
   const nameEdit = documentEdit(document, [replaceValue(checked.yaml!, pair, writeScalar(name))], document.version)
   // Outside a root there is no selection or history to keep. A folder with another name may be a repository, so it stays.
   const folder =
-    place && !place.candidateId && place.folderName === checked.name && name !== checked.name ? dirname(place.path) : undefined
+    location && !location.candidateId && location.folderName === checked.name && name !== checked.name
+      ? dirname(location.path)
+      : undefined
   const moves = folder && !workspace.settings.cwds.some((cwd) => isInside(folder, cwd))
   return {
     documentChanges: moves
@@ -140,7 +147,7 @@ async function renameInRoot(
 ): Promise<WorkspaceEdit> {
   if (readSmallText(path) !== text.replace(/^\ufeff/, '')) throw new Refusal('changed', t('Save the skill before you rename it.'))
   const { renameSkill } = await import('../../core/features/shelves/index.ts')
-  const uri = uriOf((await renameSkill(settings.desk, path, name)).skills[0]!.path)
+  const uri = uriOf((await renameSkill(settings.desk, path, name, settings)).skills[0]!.path)
   if (settings.client.window?.showDocument?.support) void connection.window.showDocument({ uri, takeFocus: true })
   return { changes: {} }
 }
@@ -155,15 +162,24 @@ function renameFile({ settings }: Workspace, { from, to }: Move): RenameFile {
   return RenameFile.create(uriOf(from), uriOf(to))
 }
 
-/** Updates the paths in the skill file and, unless the skill is flat, in the other Markdown files of its folder. */
-function mentionEdits(workspace: Workspace, skillPath: string, moves: Move[]): TextDocumentEdit[] {
-  const folder = dirname(skillPath)
-  return (basename(skillPath) === SKILL_FILE ? markdownFilesIn(folder) : [skillPath]).flatMap((path) => {
-    const open = workspace.documentAt(path)
-    const document = open ?? TextDocument.create(uriOf(path), 'markdown', 0, readSmallText(path) ?? '')
-    const edits = editsForMoves({ path, text: document.getText() }, folder, moves)
-    return edits.length > 0 ? documentEdit(document, edits, open?.version ?? null) : []
-  })
+/** The VS Code extension updates the mentions of a skill on a shelf itself, as one change that its Undo reverses. */
+function isLeftToClient({ settings }: Workspace, move: Move): boolean {
+  return settings.hasClientCommands && subjectOfRename(settings.desk, move, move.from) !== undefined
+}
+
+/** Updates the paths in a skill's own Markdown files, and in those of the skills that mention it. */
+async function mentionEdits(workspace: Workspace, skillPath: string, moves: Move[]): Promise<TextDocumentEdit[]> {
+  const { desk, cwds } = workspace.settings
+  const skill = skillAt(skillPath, rootOfSkill(desk, skillPath))
+  const others = skill ? await findMentioning(desk, skill, cwds) : []
+  return [skillPath, ...others.map(({ path }) => path)].flatMap((each) =>
+    (basename(each) === SKILL_FILE ? markdownFilesIn(dirname(each)) : [each]).flatMap((path) => {
+      const open = workspace.documentAt(path)
+      const document = open ?? TextDocument.create(uriOf(path), 'markdown', 0, readSmallText(path) ?? '')
+      const edits = editsForMoves({ path, text: document.getText() }, dirname(each), moves)
+      return edits.length > 0 ? documentEdit(document, edits, open?.version ?? null) : []
+    }),
+  )
 }
 
 function documentEdit(document: TextDocument, edits: Edit[], version: number | null): TextDocumentEdit {

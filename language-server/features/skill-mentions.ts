@@ -1,11 +1,8 @@
 import type { Skill } from '../../core/library/skills/skill.ts'
-import { SKILL_NAME_PATTERN } from '../../core/text/front-matter/skill-name.ts'
+import { findSlashNames } from '../../core/text/slash-names.ts'
 import type { Span } from '../../core/text/text-edits.ts'
 import type { OpenSkill } from '../workspace/open-skill.ts'
 import type { Workspace } from '../workspace/workspace.ts'
-
-/** `/name` as a word of its own, and not a part of a path. */
-const SLASH_NAME = new RegExp(String.raw`(?<![\w./~<>})\]$:%-])/(${SKILL_NAME_PATTERN})(?![\w/-]|\.\w)`, 'g')
 
 export interface SkillMention extends Span {
   skill: Skill
@@ -13,10 +10,11 @@ export interface SkillMention extends Span {
 
 /** The other skills that a skill names as `/name`. */
 export async function findSkillMentions(workspace: Workspace, skill: OpenSkill): Promise<SkillMention[]> {
-  if (skill.checked.text.search(SLASH_NAME) < 0) return []
+  const mentions = findSlashNames(skill.checked.text)
+  if (mentions.length === 0) return []
   const find = await workspace.skillFinder(skill)
-  return [...skill.checked.text.matchAll(SLASH_NAME)].flatMap(({ 0: whole, 1: name, index }) => {
-    const found = find(name!)
-    return found && found.path !== skill.location?.path ? { start: index, end: index + whole.length, skill: found } : []
+  return mentions.flatMap(({ name, start, end }) => {
+    const found = find(name)
+    return found && found.path !== skill.location?.path ? { start, end, skill: found } : []
   })
 }

@@ -9,6 +9,7 @@ import type { WatchListener } from '../../core/store/watch.ts'
 export class RootIndex {
   byName = new Map<string, Skill[]>()
   faults: RootFault[] = []
+  isReady = false
   /** Settles once the root has been read. */
   readonly ready: Promise<void>
   readonly #root: Root
@@ -42,6 +43,7 @@ export class RootIndex {
     this.#changed.clear()
     const { skills, faults } = await scanLibrary([this.#root])
     this.faults = faults
+    this.isReady = true
     this.byName = byName(skills.filter(({ fields }) => fields))
     this.#listener.onChange(changed)
   }

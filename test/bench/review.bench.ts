@@ -5,7 +5,7 @@ import { readRecord } from '../../core/library/skills/records.ts'
 import { acceptCandidate } from '../../core/features/review/accept.ts'
 import { fileCandidates } from '../../core/features/review/file-candidate.ts'
 import { createSkill, deleteSkill } from '../../core/features/shelves/edit.ts'
-import { disableSkill, moveSkill, renameSkill } from '../../core/features/shelves/move.ts'
+import { disableSkill, moveSkill } from '../../core/features/shelves/move.ts'
 import { compare, LIBRARY_SIZES, megabytes, ms, ratio, type Table, timeOnce, type Timing, withCorpus } from '../support/bench.ts'
 import { cliJson } from '../support/cli.ts'
 import { writeCorpusSkills } from '../support/corpus.ts'
@@ -13,6 +13,7 @@ import { baseAt, createDesk, draftOf, propose, updateOf } from '../support/desk.
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
 import { metered } from '../support/meter.ts'
 import { runChecked } from '../support/process.ts'
+import { renameSkill } from '../../core/features/shelves/rename.ts'
 
 const PENDING = 20
 const RUNS = 7

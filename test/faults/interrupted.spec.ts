@@ -26,7 +26,7 @@ describe('an operation that is cut short', () => {
         await prepare?.(start)
         const copy = () => {
           const home = homeAt(tempDir())
-          cpSync(start.dir, home.dir, { recursive: true })
+          cpSync(start.dir, home.dir, { recursive: true, verbatimSymlinks: true })
           return home
         }
         const finished = copy()

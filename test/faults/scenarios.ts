@@ -1,4 +1,5 @@
-import { dirname, join } from 'node:path'
+import { mkdirSync, symlinkSync } from 'node:fs'
+import { dirname, join, relative } from 'node:path'
 import { undo } from '../../core/features/upkeep/undo.ts'
 import { readRecord } from '../../core/library/skills/records.ts'
 import { acceptCandidate } from '../../core/features/review/accept.ts'
@@ -7,6 +8,7 @@ import { changeSelection } from '../../core/library/selection/change-selection.t
 import { readSelection } from '../../core/library/selection/selection.ts'
 import { deleteSkill } from '../../core/features/shelves/edit.ts'
 import { moveSkill } from '../../core/features/shelves/move.ts'
+import { renameSkill, renameSkillFile } from '../../core/features/shelves/rename.ts'
 import { baseAt, deskOf, draftOf, propose, snapshot, updateOf } from '../support/desk.ts'
 import { skillText, type TestHome, writeFile, writeSkill } from '../support/home.ts'
 
@@ -15,6 +17,11 @@ const acceptFirst = (home: TestHome) => acceptCandidate(deskOf(home), listPendin
 const proposeUpdate = (home: TestHome, body = 'Updated.') => propose(home, updateOf(pathOf(home, 'a'), skillText('a', { body })))
 const proposeMerge = (home: TestHome) =>
   propose(home, draftOf('c', { kind: 'merge', sources: ['a', 'b'].map((name) => baseAt(pathOf(home, name))) }))
+const proposeFiles = (home: TestHome) =>
+  propose(home, draftOf('a', { kind: 'update', skills: [{
+    name: 'a', text: skillText('a'), target: baseAt(pathOf(home, 'a')), resources: [{ path: 'scripts/run.sh', content: 'new' }, { path: 'docs/x.md', content: 'x' }],
+  }] }))
+const rename = (home: TestHome) => renameSkill(deskOf(home), pathOf(home, 'a'), 'renamed')
 
 interface Scenario {
   prepare?(home: TestHome): Promise<unknown>
@@ -29,13 +36,23 @@ export const SCENARIOS: Record<string, Scenario> = {
   'undo of a merge': { prepare: (home) => proposeMerge(home).then(() => acceptFirst(home)), act: (home) => undo(deskOf(home)) },
   'filing a newer candidate': { prepare: proposeUpdate, act: (home) => proposeUpdate(home, 'Newer.') },
   'move': { act: (home) => moveSkill(deskOf(home), pathOf(home, 'a'), { shelf: 'project', cwd: home.workspace }) },
+  'accept of an update to several files': { prepare: proposeFiles, act: acceptFirst },
+  'rename': { act: rename },
+  'undo of a rename': { prepare: rename, act: (home) => undo(deskOf(home)) },
+  'rename of a script': {
+    act: (home) => renameSkillFile(deskOf(home), pathOf(home, 'a'), { from: join(home.userRoot, 'a/scripts/run.sh'), to: join(home.userRoot, 'a/bin/go.sh') }),
+  },
   'delete': { act: (home) => deleteSkill(deskOf(home), pathOf(home, 'a')) },
 }
 
 export async function seed(home: TestHome) {
   const path = writeSkill(home.userRoot, 'a')
   writeFile(join(dirname(path), 'scripts', 'run.sh'), 'echo')
-  writeSkill(home.userRoot, 'b')
+  writeFile(join(dirname(path), '.env'), 'LOCAL=1')
+  writeSkill(home.userRoot, 'b', { body: 'Use /a, or [its script](../a/scripts/run.sh).' })
+  const secondRoot = join(home.agentsHome, 'skills')
+  mkdirSync(secondRoot, { recursive: true })
+  symlinkSync(relative(secondRoot, dirname(path)), join(secondRoot, 'a'))
   await changeSelection(deskOf(home), { add: [{ path }] })
 }
 
@@ -44,6 +61,7 @@ export function observe(home: TestHome) {
   const desk = deskOf(home)
   return {
     user: snapshot(home.userRoot),
+    links: snapshot(join(home.agentsHome, 'skills')),
     project: snapshot(home.projectRoot),
     pending: listPending(desk).map(({ id }) => Object.values(snapshot(join(home.stateDir, 'candidates', id)))),
     settled: listSettled(desk).map(({ settled }) => settled?.as),

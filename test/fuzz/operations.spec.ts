@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { existsSync } from 'node:fs'
+import { existsSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import fc from 'fast-check'
 import { listVersions } from '../../core/library/skills/versions.ts'
@@ -12,22 +12,24 @@ import { acceptCandidate } from '../../core/features/review/accept.ts'
 import { rejectCandidate } from '../../core/features/review/settle.ts'
 import { changeSelection } from '../../core/library/selection/change-selection.ts'
 import { readSelection } from '../../core/library/selection/selection.ts'
-import { deleteSkill, restoreVersion } from '../../core/features/shelves/edit.ts'
-import { disabledRoots, disableSkill, enableSkill, moveSkill, renameSkill } from '../../core/features/shelves/move.ts'
+import { deleteSkill } from '../../core/features/shelves/edit.ts'
+import { disabledRoots, disableSkill, enableSkill, moveSkill } from '../../core/features/shelves/move.ts'
 import { listDamagedFiles } from '../../core/store/damaged.ts'
 import { fuzz } from './fuzz.ts'
 import { baseAt, createDesk, draftOf, propose, snapshot, updateOf } from '../support/desk.ts'
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
+import { restoreVersion } from '../../core/features/shelves/restore.ts'
+import { renameSkill, renameSkillFile } from '../../core/features/shelves/rename.ts'
 
 const operation = fc.record({
-  verb: fc.constantFrom('new', 'update', 'promote', 'merge', 'split', 'replace', 'compose', 'move', 'rename', 'disable', 'enable', 'delete', 'restore', 'undo'),
+  verb: fc.constantFrom('new', 'update', 'promote', 'merge', 'split', 'replace', 'compose', 'move', 'rename', 'renameFile', 'disable', 'enable', 'delete', 'restore', 'undo'),
   picks: fc.tuple(fc.nat(99), fc.nat(99)),
   name: fc.constantFrom('a', 'b', 'c', 'd'),
   shelf: fc.constantFrom(undefined, 'user', 'project', 'session'),
 })
 
 describe('random operations of every kind', () => {
-  fuzz('never give a root two skills of one name, and each Undo brings back exactly the state before', {
+  fuzz('never give a root two skills of one name or a project a local file, and each Undo brings back exactly the state before', {
     inputs: fc.array(operation, { minLength: 8, maxLength: 16 }),
     runs: 15,
     async holds(operations) {
@@ -35,6 +37,10 @@ describe('random operations of every kind', () => {
       const roots = listRoots(desk, { cwds: [home.workspace], sessionIds: ['session-1'] })
       const paths = [writeSkill(home.userRoot, 'a'), writeFile(join(home.userRoot, 'b.md'), skillText('b')), writeSkill(home.projectRoot, 'c')]
       for (const path of [paths[0], paths[2]]) writeFile(join(dirname(path), 'scripts', 'run.sh'), `echo ${path}`)
+      writeFile(join(dirname(paths[0]), '.env'), 'LOCAL=1')
+      const linked = writeSkill(join(home.agentsHome, 'skills'), 'd', { body: 'Use /a and [its script](../a/scripts/run.sh).' })
+      writeFile(join(dirname(linked), 'scripts', 'run.sh'), 'echo linked')
+      symlinkSync(dirname(linked), join(home.userRoot, 'd'))
       await changeSelection(desk, { add: paths.map((path) => ({ path })) })
       const observe = () => ({
         files: [...roots.map(({ path }) => path), join(home.stateDir, 'disabled')].map(snapshot),
@@ -76,7 +82,11 @@ describe('random operations of every kind', () => {
           disable: () => disableSkill(desk, one.path),
           enable: () => enableSkill(desk, one.path),
           delete: () => deleteSkill(desk, one.path),
-          restore: async () => restoreVersion(desk, one.path, (await listVersions(desk, readRecord(desk, one.path).id))[0]?.hash ?? ''),
+          restore: async () => {
+            const [first] = await listVersions(desk, readRecord(desk, one.path).id)
+            return first && restoreVersion(desk, one.path, first)
+          },
+          renameFile: async () => one.folder && renameSkillFile(desk, one.path, { from: join(one.folder, 'scripts'), to: join(one.folder, name) }),
         }[verb]
 
         const before = observe()
@@ -85,6 +95,7 @@ describe('random operations of every kind', () => {
         else assert.deepEqual(observe(), before)
         const placed = scanLibrarySync(roots).skills.map((skill) => `${skill.root.path} ${skill.name}`)
         assert.deepEqual(placed, [...new Set(placed)])
+        assert.deepEqual(Object.keys(snapshot(home.projectRoot)).filter((path) => path.endsWith('.env')), [])
         assert.deepEqual(readSelection(desk).skills.filter(({ path }) => !existsSync(path)), [])
       }
       const changed = past.length > 0

@@ -9,6 +9,7 @@ import { spanAt } from '../../text/text-edits.ts'
 import { checkAtLocation } from './check-at-location.ts'
 import { withoutIgnored } from './check-skill.ts'
 import { findSkillFiles, type Loop, type PathsToCheck, uniqueByRealPath } from './find-skill-files.ts'
+import { goneFinder, type GoneFinder } from './gone-skills.ts'
 import { isReadme, type SkillLocation } from './location.ts'
 import { hiddenWarning } from './namesakes.ts'
 import { findHiddenAmongChecked, findLoopsAround, type Loaded } from './other-roots.ts'
@@ -24,7 +25,8 @@ export interface CheckRequest extends PathsToCheck {
 }
 
 /** Checks skill files, and all the skills below folders. One report a file, sorted by path. */
-export async function checkFiles(desk: Desk, request: CheckRequest): Promise<Report[]> {
+export async function checkFiles(desk: Desk, given: CheckRequest): Promise<Report[]> {
+  const request = { ...given, findGone: goneFinder(desk, given.cwds) }
   const disk = new Disk()
   const reports = new Map<string, Report>()
   const loaded: Loaded[] = []
@@ -56,7 +58,13 @@ interface CheckedFile {
 }
 
 /** `winner` is the path of the skill that hides this one. */
-function checkFile(desk: Desk, disk: Disk, request: CheckRequest, location: SkillLocation, winner?: string): CheckedFile {
+function checkFile(
+  desk: Desk,
+  disk: Disk,
+  request: CheckRequest & { findGone: GoneFinder },
+  location: SkillLocation,
+  winner?: string,
+): CheckedFile {
   const { paths, isScan, ignored = [] } = request
   const { path, candidateId } = location
   const bytes = readOrExplain(path)
@@ -64,7 +72,8 @@ function checkFile(desk: Desk, disk: Disk, request: CheckRequest, location: Skil
   const skill = checkAtLocation(bytes, location, { disk, resourceFolders: resourceFoldersOf(desk, location) })
   if (isReadme(location, skill.errors) && (isScan || !paths.includes(path))) return {}
   const loads = isUnchecked(skill.errors[0]) ? null : skill.errors.length === 0
-  const findings = winner && loads ? [...skill.findings, hiddenWarning(skill, winner)] : skill.findings
+  const gone = location.root ? request.findGone(skill.text, location.root) : []
+  const findings = [...skill.findings, ...gone, ...(winner && loads ? [hiddenWarning(skill, winner)] : [])]
   const report = { path, loads, diagnostics: toDiagnostics(skill.text, withoutIgnored(findings, ignored)) }
   return { report, name: loads && candidateId === undefined ? skill.name : undefined }
 }
@@ -75,5 +84,5 @@ function reportLoop({ loop }: Loop): Report {
 }
 
 function reportUnread(path: string, error: Finding): Report {
-  return { path, loads: false, diagnostics: toDiagnostics('', [error]) }
+  return { path, loads: isUnchecked(error) ? null : false, diagnostics: toDiagnostics('', [error]) }
 }

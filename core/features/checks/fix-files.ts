@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs'
 import { isEditable } from '../../library/changes/placement.ts'
-import { captureText, stageText } from '../../library/changes/skill-files.ts'
+import { stageVersion } from '../../library/changes/skill-files.ts'
 import { Disk } from '../../library/references/disk.ts'
-import { stageSelection } from '../../library/selection/change-selection.ts'
+import { stageSelection, successorsIn } from '../../library/selection/change-selection.ts'
 import { readRecord } from '../../library/skills/records.ts'
 import { requireSkill } from '../../library/skills/skill.ts'
 import type { Desk } from '../../store/desk.ts'
@@ -52,10 +52,10 @@ function journalRepairs(desk: Desk, locations: SkillLocation[]): string[] {
     const { path } = location
     const { id } = readRecord(desk, path)
     const name = nameIn(parseSkill(text)) ?? location.folderName ?? ''
-    return changes.noteSkill({ id, name, path, before: captureText(changes, path), after: stageText(changes, path, text, id) })
+    return stageVersion(changes, requireSkill(desk, path), { path, name, text }, id)
   })
   if (repairs.length === 0) return []
-  stageSelection(changes, new Map(repairs.map((repair) => [repair.path, [repair]])))
+  stageSelection(changes, successorsIn(repairs))
   const names = repairs.map(({ name }) => name)
   changes.commit({ action: 'repair', subject: names.slice(0, 3).join(', ') + (names.length > 3 ? ', …' : '') })
   return repairs.map(({ path }) => path)

@@ -4,7 +4,7 @@ import { type CandidateKind, type Evidence, retiresSources } from '../../library
 import { listResources } from '../../library/skills/resources.ts'
 import type { Skill } from '../../library/skills/skill.ts'
 import { estimateTokens } from '../../text/tokens.ts'
-import { checkNotPinned, fileCandidate } from '../review/index.ts'
+import { checkNotPinned, type Clash, fileCandidate, inheritFiles } from '../review/index.ts'
 import { allowanceCheck } from './allowance.ts'
 import type { EvolutionKind } from './ask.ts'
 import {
@@ -80,6 +80,10 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
       ),
     ),
     ...section(
+      'Files that clash',
+      retiresSources(kind) ? inheritFiles(skills).clashes.map((clash) => tag('clash', clashRule(clash))) : [],
+    ),
+    ...section(
       'Requests that they were loaded for',
       tasks.map((task) => tag('request', task)),
     ),
@@ -113,6 +117,11 @@ export async function draftEvolution(drafter: Drafter, { kind, skills, instructi
       admit: grounds && (await allowanceCheck(desk, options)),
     }),
   )
+}
+
+function clashRule({ path, renamed }: Clash): string {
+  const names = renamed.map((each) => `the one from ${each.skill} becomes ${each.path}`).join(', and ')
+  return `The skills have different files named ${path}: ${names}. Never write ${path} itself. In each step, name the file that the step needs.`
 }
 
 function listOfFiles(paths: string[]): string {

@@ -4,8 +4,9 @@ import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { requirePending } from '../../library/candidate.ts'
 import { HOST_CODE_FILE } from '../../library/skills/skill-code.ts'
+import { readBlob } from '../../store/blobs.ts'
 import { carryEdits } from '../../text/merging/merge.ts'
-import { fileCandidate, type NewCandidateSkill, planAccept, type PlannedSkill } from '../review/index.ts'
+import { type BaseSkill, fileCandidate, type NewCandidateSkill, planAccept, type PlannedSkill } from '../review/index.ts'
 import { TOOL_RULES } from '../tool-skills/index.ts'
 import {
   askWithRetry,
@@ -106,17 +107,24 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
     const kept = resourcesOf(now).filter(({ path }) => code === undefined || path !== HOST_CODE_FILE)
     const rewritten = code === undefined ? [] : [{ path: HOST_CODE_FILE, content: carryEdits(codes[at], codeNow, code) }]
     const placeholders = [...(skill.placeholders ?? []), ...(shown.proposal.placeholders ?? [])]
-    return { ...skill, text: carryEdits(shown.text, now.text, skill.text), resources: [...rewritten, ...kept], placeholders }
+    const { removed, imported, leftOut } = now.proposal
+    const text = carryEdits(shown.text, now.text, skill.text)
+    return { ...skill, text, resources: [...rewritten, ...kept], placeholders, removed, imported, leftOut }
+  }
+  // The model saw today's text. The other files are still based on the earlier version, as is the text of a skill that is gone.
+  const baseOfRevision = (index: number): BaseSkill | undefined => {
+    const base = draftsNow[index]?.proposal.target
+    return base && { ...(targets[index] ?? { ...base, text: readBlob(desk, base.hash).toString() }), files: base.files }
   }
   const flagged = [...candidate.toolOnlyUrls, ...(turn?.toolOnlyUrls ?? [])]
   return resultOf(
     await fileCandidate(desk, {
-      kind: kind === 'update' && !targets[0] ? 'new' : kind,
+      kind,
       origin: 'revised',
       revises: candidateId,
       reason: reasonLine(drafter, reply.reason) || candidate.reason,
       evidence: [],
-      skills: skills.map((skill, index) => ({ ...withLaterEdits(skill, index), target: targets[index] })),
+      skills: skills.map((skill, index) => ({ ...withLaterEdits(skill, index), target: baseOfRevision(index) })),
       sources,
       toolOnlyUrls: toolOnlyUrlsIn(skills.map(({ text }) => text).join('\n'), flagged, `${turn?.request}\n${instruction}`),
     }),

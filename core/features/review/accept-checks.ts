@@ -4,13 +4,14 @@ import { MAX_SKILL_BYTES } from '../../base/limits.ts'
 import { t } from '../../base/messages.ts'
 import { Refusal, type RefusalCode } from '../../base/refusal.ts'
 import { retiresSources } from '../../library/candidate.ts'
-import type { FindHolder } from '../../library/changes/holders.ts'
+import { type FindHolder, refusalsBesideLinks } from '../../library/changes/holders.ts'
 import { isEditable } from '../../library/changes/placement.ts'
 import { readRecord } from '../../library/skills/records.ts'
 import { CLIENT_CODE_FILE, CodeHashes, HOST_CODE_FILE, isSameCode } from '../../library/skills/skill-code.ts'
 import { tooLargeRefusal } from '../../library/skills/skill.ts'
 import type { Desk } from '../../store/desk.ts'
 import { isInside } from '../../store/paths.ts'
+import { type Clash, toolsOf } from './inherited-files.ts'
 import type { AcceptPlan, PlannedSkill, PlanOptions } from './plan.ts'
 import { hashCandidateFiles, hashFile, readShown, type SeenFile, type Shown } from './shown.ts'
 
@@ -23,17 +24,20 @@ export interface AcceptOptions extends Omit<PlanOptions, 'findHolder'> {
   isOwnEdit?: boolean
   /** Confirms that what looks like a secret may go into a project. */
   allowSecrets?: boolean
+  /** Working folders. If the accept renames a user skill, its mentions are also updated in their projects. */
+  cwds?: string[]
 }
 
 /** Something that the person must have seen or approved before Accept goes through. */
 export interface Caution {
-  kind: 'merged' | 'target-gone' | 'replaces' | 'code'
+  kind: 'merged' | 'kept' | 'target-gone' | 'replaces' | 'code'
   skill: PlannedSkill
   message: string
 }
 
 const REFUSAL_CODES: Record<Caution['kind'], RefusalCode> = {
   merged: 'changed',
+  kept: 'changed',
   'target-gone': 'changed',
   replaces: 'name-taken',
   code: 'needs-approval',
@@ -52,6 +56,7 @@ export function checkAcceptable(desk: Desk, plan: AcceptPlan, options: AcceptOpt
 export function* findRefusals(desk: Desk, plan: AcceptPlan, findHolder: FindHolder): Generator<Refusal> {
   for (const skill of plan.skills) {
     yield* refusalsOfContent(skill)
+    yield* refusalsOfFiles(plan, skill)
     yield* refusalsOfDestination(desk, plan, skill, findHolder)
   }
   if ((['name', 'path'] as const).some((key) => new Set(plan.skills.map((skill) => skill[key])).size < plan.skills.length))
@@ -65,10 +70,16 @@ export function* findRefusals(desk: Desk, plan: AcceptPlan, findHolder: FindHold
 
 export function findCautions({ skills, sources }: AcceptPlan): Caution[] {
   return skills.flatMap((skill) => {
-    const { name, merge, proposal, target, holder, code } = skill
+    const { name, keptFiles, proposal, target, holder, code } = skill
     const replacesAnother = holder && holder !== target && !sources.some((source) => source.skill?.path === holder.path)
     const messages: Record<Caution['kind'], string | false | undefined> = {
-      merged: merge === 'clean' && t('{0} was edited since this was drafted. Read the merged text, then accept.', name),
+      merged:
+        hasMergedEdits(skill) &&
+        !hasConflict(skill) &&
+        t('{0} was edited since this was drafted. Read the merged text, then accept.', name),
+      kept:
+        keptFiles.length > 0 &&
+        t('The candidate’s change cannot be merged with yours, so these files stay as you have them: {0}', keptFiles.join(', ')),
       'target-gone':
         proposal.target &&
         !target &&
@@ -113,6 +124,8 @@ function isConfirmed({ kind, skill }: Caution, options: AcceptOptions, seenPlace
   switch (kind) {
     case 'merged':
       return !onlyIfSeen || isOwnEdit === true
+    case 'kept':
+      return true
     case 'target-gone':
       return destination !== undefined || isAsSeen()
     case 'replaces':
@@ -134,6 +147,43 @@ function* refusalsOfContent(skill: PlannedSkill): Generator<Refusal> {
     )
 }
 
+function* refusalsOfFiles({ candidate, skills }: AcceptPlan, skill: PlannedSkill): Generator<Refusal> {
+  const { name, text, conflicts, clashes, files, donors, code } = skill
+  for (const { path, line } of conflicts)
+    yield new Refusal(
+      'conflict',
+      t('{0} has a conflict marker on line {1}. Remove it in the editor.', `${name}/${path}`, line + 1),
+    )
+  for (const clash of clashes) {
+    const withoutNewNames = clash.renamed.reduce((rest, { path }) => rest.replaceAll(path, ''), text)
+    const isMentioned = withoutNewNames
+      .split(clash.path)
+      .slice(1)
+      .some((after) => !/^(?:[\w/-]|\.\w)/.test(after))
+    if (!files.has(clash.path) && isMentioned)
+      yield new Refusal(
+        'conflict',
+        `${describeClash(clash)} ${t('The text still says {0}. Change it to the file that is meant.', clash.path)}`,
+      )
+  }
+  if (!code && skill === skills[0] && retiresSources(candidate.kind) && toolsOf(donors).length > 1)
+    yield new Refusal('conflict', t('Several of these skills have a tool, and all but one would be lost. Revise the candidate.'))
+}
+
+export function describeClash({ path, renamed }: Clash): string {
+  const files = renamed.map((each) => t('{0} from {1}', each.path, each.skill))
+  return t('The skills have different files named {0}. They are kept as: {1}.', path, files.join(', '))
+}
+
+/** Whether an edit that the person made after drafting is merged into any file. */
+export function hasMergedEdits({ merge, mergedFiles }: PlannedSkill): boolean {
+  return merge !== 'unchanged' || mergedFiles.length > 0
+}
+
+export function hasConflict({ merge, conflicts }: PlannedSkill): boolean {
+  return merge === 'conflict' || conflicts.length > 0
+}
+
 function describeConflict({ name, text, markerLine = 0 }: PlannedSkill): string {
   return text.split('\n')[markerLine]?.startsWith('<')
     ? t('{0} was edited since this was drafted, and the two changes conflict. Resolve them in the editor.', name)
@@ -143,9 +193,14 @@ function describeConflict({ name, text, markerLine = 0 }: PlannedSkill): string 
 function* refusalsOfDestination(
   desk: Desk,
   { candidate, sources }: AcceptPlan,
-  { name, root, target, holder }: PlannedSkill,
+  { name, root, target, holder, needsShelf }: PlannedSkill,
   findHolder: FindHolder,
 ): Generator<Refusal> {
+  if (needsShelf)
+    yield new Refusal(
+      'needs-shelf',
+      t('{0} comes from a project’s skill, but cannot simply go back there. Choose its shelf.', name),
+    )
   if (target && target !== holder && candidate.kind === 'promote') yield* refusalIfPinned(desk, target)
   if (!holder) return
   yield* refusalIfPinned(desk, holder)
@@ -154,6 +209,7 @@ function* refusalsOfDestination(
     // An update may rename its skill, but not to a name that another skill has.
     const namesake = name === target.name ? undefined : findHolder(root, name)
     if (namesake) yield new Refusal('invalid', t('There is already a skill named {0}, at {1}.', name, namesake.path))
+    yield* refusalsBesideLinks(desk, findHolder, target, name)
   } else if (!retiresSources(candidate.kind) && sources.some((source) => source.skill?.path === holder.path)) {
     yield new Refusal('invalid', t('This builds on {0}, so it needs a name of its own.', name))
   }

@@ -2,17 +2,17 @@ import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { requirePending, retiresSources } from '../../library/candidate.ts'
 import { type FindHolder, scanAhead } from '../../library/changes/holders.ts'
-import { entersProject, flaggedInResource } from '../../library/changes/project-guard.ts'
+import { entersProject, flaggedInFiles } from '../../library/changes/project-guard.ts'
 import {
-  captureText,
-  type Resource,
-  stageCopy,
+  leftBehind,
+  stageLocalMoves,
   stageNewIdentity,
-  stageRemoval,
+  stageOtherLinks,
   stageRetirement,
-  stageText,
+  stageVersion,
 } from '../../library/changes/skill-files.ts'
-import { stageSelection } from '../../library/selection/change-selection.ts'
+import { stageSelection, successorsIn } from '../../library/selection/change-selection.ts'
+import { readFileList, sizeOf, type VersionFile } from '../../library/skills/file-lists.ts'
 import { SKILL_FILE } from '../../library/skills/locate.ts'
 import {
   type Parent,
@@ -24,26 +24,25 @@ import {
 } from '../../library/skills/records.ts'
 import { listRoots } from '../../library/skills/roots.ts'
 import { findSkill, scanLibrary } from '../../library/skills/scan.ts'
-import { CLIENT_CODE_FILE } from '../../library/skills/skill-code.ts'
 import { readSkillFile, type Skill } from '../../library/skills/skill.ts'
-import type { Desk } from '../../store/desk.ts'
+import { type Desk, statePath } from '../../store/desk.ts'
 import { PRIVATE_FILE, writeAtomically } from '../../store/files.ts'
 import { ChangeSet } from '../../store/journal/change-set.ts'
 import type { JournalEntry, SkillChange } from '../../store/journal/entry.ts'
-import { listKeptFolders } from '../../store/journal/file-state.ts'
 import { openDesk, transact } from '../../store/journal/transaction.ts'
-import { flaggedPlaces, isCredentialFile, refuseIfFlagged } from '../../text/secrets/sharing.ts'
+import { flaggedPlaces, refuseIfFlagged } from '../../text/secrets/sharing.ts'
 import { type AcceptOptions, checkAcceptable } from './accept-checks.ts'
-import { gatherResources } from './gather-resources.ts'
 import { type AcceptPlan, planAccept, type PlannedSkill } from './plan.ts'
 import { stageSettling } from './settle.ts'
 import { markShown } from './shown.ts'
+
+const LARGE_FILE_BYTES = 256 * 1024
 
 export interface Acceptance {
   /** Pass the entry's id to `undo` to reverse the accept. */
   entry: JournalEntry
   plan: AcceptPlan
-  /** The credential files that did not go into a project with the skill. */
+  /** The local files that did not go with the skill. */
   leftOut: string[]
 }
 
@@ -56,52 +55,84 @@ export async function acceptCandidate(desk: Desk, id: string, options: AcceptOpt
     desk,
     takingNames.map(({ root }) => root),
   )
+  const renames = await prepareRenames(desk, planWith(findHolder), options.cwds ?? [])
   return transact(desk, () => {
     const plan = planWith(findHolder)
     checkAcceptable(desk, plan, options, findHolder)
-    const files = plan.skills.map((skill) => filesFor(plan, skill))
-    if (!options.allowSecrets) refuseIfFlagged(files.flatMap(({ flagged }) => flagged))
+    if (!options.allowSecrets) refuseIfFlagged(plan.skills.flatMap((skill) => flaggedIn(desk, skill)))
     keepEdits(desk, plan, options.texts ?? {})
-
     const changes = new ChangeSet(desk)
-    const successors = new Map<string, SkillChange[]>()
-    const written = plan.skills.map((skill, index) => {
-      const change = stageSkill(changes, plan, skill, files[index]!.resources)
-      successors.set(change.from?.path ?? change.path, [change])
-      return change
-    })
+    const written = plan.skills.map((skill) => stageSkill(changes, plan, skill))
+    const successors = successorsIn(written)
     for (const skill of retiredBy(plan)) {
-      if (!successors.has(skill.path)) stageRetirement(changes, skill)
+      if (!successors.has(skill.path)) stageRetired(changes, skill, plan.skills[0]!, written[0]!.id)
       successors.set(skill.path, written)
     }
+    for (const [path, next] of successorsIn(renames.flatMap((stageRename) => stageRename(changes, plan))))
+      successors.set(path, next)
     // A merge brings in text that the person may never have read, and that the agent may have written.
-    stageSelection(changes, successors, { reviewed: plan.skills.every(({ merge }) => merge === 'unchanged') })
+    stageSelection(changes, successors, plan.skills.every(({ merge }) => merge === 'unchanged') ? written : [])
     stageSettling(changes, plan.candidate, 'accepted')
+    const leftOut = leftBehind(
+      changes,
+      [...new Set(plan.skills.flatMap(({ donors }) => donors))],
+      written.map(({ path }) => dirname(path)),
+    )
     const subject = written.map(({ name }) => name).join(', ')
-    return {
-      plan,
-      leftOut: files.flatMap(({ leftOut }) => leftOut),
-      entry: changes.commit({ action: 'accept', subject, candidateId: id, sessionId: plan.candidate.evidence[0]?.sessionId }),
-    }
+    const sessionId = plan.candidate.evidence[0]?.sessionId
+    const entry = changes.commit({ action: 'accept', subject, candidateId: id, sessionId })
+    return { plan: { ...plan, skills: plan.skills.map((skill) => withStoredFiles(desk, skill)) }, leftOut, entry }
   })
 }
 
-/** Lists the files to copy. Of the files that enter a project, credentials are left out and the rest are checked for secrets. */
-function filesFor(plan: AcceptPlan, skill: PlannedSkill): { resources: Resource[]; leftOut: string[]; flagged: string[] } {
-  const { root, donors, name, text, holder, path } = skill
-  const all = gatherResources(plan, skill)
-  if (root.project === undefined) return { resources: all, leftOut: [], flagged: [] }
-  const entering = all.filter(({ from }) => entersProject(root, donors.find(({ folder }) => folder === from)?.root))
-  const leftOut = new Set(entering.filter((resource) => isCredentialFile(resource.path)))
-  const shared = [holder, ...donors].flatMap((each) => (each && !entersProject(root, each.root) ? readSkillFile(each.path) : []))
+/** After the accept, the files that were replaced or moved exist only as stored blobs. */
+function withStoredFiles(desk: Desk, skill: PlannedSkill): PlannedSkill {
+  const stored = (file: VersionFile | undefined): VersionFile | undefined =>
+    file && 'hash' in file.state && existsSync(statePath(desk, 'blobs', file.state.hash)) ? { state: file.state } : file
   return {
-    resources: all.filter((resource) => !leftOut.has(resource)),
-    leftOut: [...leftOut].map((resource) => join(resource.from, resource.path)),
-    flagged: [
-      ...flaggedPlaces(`${name}/${SKILL_FILE}`, Buffer.from(text), shared.join('\n')),
-      ...entering.flatMap((resource) => (leftOut.has(resource) ? [] : flaggedInResource(resource, dirname(path)))),
-    ],
+    ...skill,
+    fileDiffs: skill.fileDiffs.map((diff) => ({ ...diff, before: stored(diff.before), after: stored(diff.after) })),
   }
+}
+
+/** For each update that renames its skill, a function that stages the edits which other skills then need. */
+async function prepareRenames(
+  desk: Desk,
+  { skills }: AcceptPlan,
+  cwds: string[],
+): Promise<((changes: ChangeSet, plan: AcceptPlan) => SkillChange[])[]> {
+  const prepared = skills.map(async ({ name, target, holder }, index) => {
+    if (!target || target !== holder || name === target.name) return []
+    // This loads the Markdown parser, which few accepts need.
+    const { findMentioning, renameOf, stageMentions } = await import('../../library/changes/mentions.ts')
+    const mentioning = await findMentioning(desk, target, cwds)
+    return [
+      (changes: ChangeSet, plan: AcceptPlan) => stageMentions(changes, mentioning, renameOf(target, plan.skills[index]!, true)),
+    ]
+  })
+  return (await Promise.all(prepared)).flat()
+}
+
+/** The lines that would bring something like a secret into a project. */
+function flaggedIn(desk: Desk, { root, donors, name, text, holder, files }: PlannedSkill): string[] {
+  if (root.project === undefined) return []
+  const shared = [holder, ...donors].flatMap((each) => (each && !entersProject(root, each.root) ? each : []))
+  return [
+    ...flaggedPlaces(`${name}/${SKILL_FILE}`, Buffer.from(text), shared.map(({ path }) => readSkillFile(path)).join('\n')),
+    ...flaggedInFiles(
+      desk,
+      name,
+      files,
+      shared.map(({ folder }) => readFileList(folder)),
+    ),
+  ]
+}
+
+/** The local files of a retired skill go to the skill that replaces it, unless that would put them into a project. */
+function stageRetired(changes: ChangeSet, skill: Skill, successor: PlannedSkill, owner: string): void {
+  stageRetirement(changes, skill)
+  if (skill.folder !== undefined && successor.path.endsWith(SKILL_FILE) && !entersProject(successor.root, skill.root))
+    stageLocalMoves(changes, skill.folder, dirname(successor.path), owner)
 }
 
 /** Saves what was on screen, so that the candidate still has the person's edits after an Undo. */
@@ -116,30 +147,22 @@ function retiredBy({ candidate, skills, sources }: AcceptPlan): Skill[] {
   return retiresSources(candidate.kind) ? sources.flatMap(({ skill }) => skill ?? []) : []
 }
 
-function stageSkill(changes: ChangeSet, plan: AcceptPlan, skill: PlannedSkill, resources: Resource[]): SkillChange {
-  const { path, name, text, holder, target, code } = skill
-  // The new text takes over the identity and history of this skill.
+function stageSkill(changes: ChangeSet, plan: AcceptPlan, skill: PlannedSkill): SkillChange {
+  const { desk } = changes
+  const { path, name, text, files, holder, target } = skill
+  // The new version takes over the identity and history of this skill.
   const predecessor = holder ?? (plan.candidate.kind === 'promote' ? target : undefined)
-  const record = nextRecord(changes.desk, plan, skill, predecessor)
-  const folder = dirname(path)
-  for (const resource of resources) stageCopy(changes, resource, folder, record.id)
-  if (code && !code.client) changes.remove(join(folder, CLIENT_CODE_FILE), record.id)
-  const from = predecessor && predecessor.path !== path ? predecessor : undefined
-  if (!existsSync(folder)) changes.pruneWhenEmpty(folder, from?.folder === undefined ? [] : listKeptFolders(from.folder))
-  if (from) {
-    stageRemoval(changes, from, record.id)
-    stageNewIdentity(changes, from.path)
+  const record = nextRecord(desk, plan, skill, predecessor)
+  const change = stageVersion(changes, predecessor, { path, name, text, files }, record.id)
+  if (predecessor && predecessor.path !== path) {
+    stageOtherLinks(changes, predecessor, record.id, holder && path)
+    stageNewIdentity(changes, predecessor.path)
   }
   stageRecord(changes, record)
-  const before = captureText(changes, predecessor?.path ?? path)
-  return changes.noteSkill({
-    id: record.id,
-    name,
-    path,
-    from: from && { path: from.path },
-    before,
-    after: stageText(changes, path, text, record.id),
-  })
+  // A large file is stored now, so the candidate needs no copy of it. Undo brings the copy back.
+  for (const [resource, file] of readFileList(dirname(skill.file)))
+    if (sizeOf(desk, file) > LARGE_FILE_BYTES) changes.remove(join(dirname(skill.file), resource), plan.candidate.id)
+  return change
 }
 
 function nextRecord(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, predecessor: Skill | undefined): SkillRecord {
@@ -155,6 +178,7 @@ function nextRecord(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, predecess
     approvedCode: inheritedCode,
     ...(skill.code ? withApprovedCode(record, skill.code) : record),
     path: skill.path,
+    imported: skill.proposal.imported ?? record.imported,
     lineage: predecessor ? record.lineage : (ancestors[0]?.lineage ?? record.lineage),
     parents: parents.length ? [...new Map(parents.map((parent) => [parent.id, parent])).values()] : undefined,
     origin: predecessor

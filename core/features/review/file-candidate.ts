@@ -21,34 +21,15 @@ import { ChangeSet } from '../../store/journal/change-set.ts'
 import { openDesk, transact } from '../../store/journal/transaction.ts'
 import { writeState } from '../../store/state-file.ts'
 import { checkNotPinned } from './accept-checks.ts'
-import { candidateFor, isAsDrafted, writeFiles } from './candidate-files.ts'
+import { type CandidateContent, candidateFor, isAsDrafted, storeTargetsAhead, writeFiles } from './candidate-files.ts'
 import { Queue } from './queue.ts'
 import { stageSettling } from './settle.ts'
 import { isOpen } from './shown.ts'
 
 const BATCH_MS = 25
 
-/** An existing skill, with the text that the candidate is based on. */
-export interface BaseSkill {
-  name: string
-  path: string
-  text: string
-}
-
-export interface NewCandidateSkill {
-  name: string
-  text: string | Uint8Array
-  /** Files beside the SKILL.md, by `/`-separated path. */
-  resources?: { path: string; content: string | Uint8Array; executable?: boolean }[]
-  target?: BaseSkill | undefined
-  placeholders?: string[]
-}
-
 /** A candidate before it is filed. The caller must already have masked its secrets. */
-export interface NewCandidate extends Pick<Candidate, 'kind' | 'origin' | 'reason' | 'evidence'> {
-  skills: NewCandidateSkill[]
-  sources?: BaseSkill[]
-  toolOnlyUrls?: string[]
+export interface NewCandidate extends CandidateContent {
   /** The pending candidate that the person asked to have redrafted. */
   revises?: string
   /** Finds a pending candidate that is a near-copy of this one. Runs under the lock. */
@@ -80,6 +61,8 @@ export async function fileCandidates(
   const filings: (Filing | Refusal)[] = []
   await openDesk(desk)
   await collectInSlices(queue.refresh(), signal)
+  for (const incoming of newCandidates)
+    if (incoming.skills.some(({ target }) => target)) await collectInSlices(storeTargetsAhead(desk, incoming), signal)
   while (filings.length < newCandidates.length) {
     if (filings.length > 0) await nextTurn()
     signal?.throwIfAborted()

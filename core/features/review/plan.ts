@@ -1,31 +1,29 @@
+import { existsSync } from 'node:fs'
 import { isUtf8 } from 'node:buffer'
 import { dirname } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
-import {
-  type Candidate,
-  candidateFile,
-  type CandidateSkill,
-  listCandidateResources,
-  retiresSources,
-  type SkillBase,
-} from '../../library/candidate.ts'
+import { type Candidate, candidateFile, type CandidateSkill, retiresSources, type SkillBase } from '../../library/candidate.ts'
 import { type FindHolder, holderOnDisk } from '../../library/changes/holders.ts'
-import { type Destination, freePathIn, isEditable, rootFor } from '../../library/changes/placement.ts'
+import { type Destination, freePathIn, isEditable, pathAfterRename, rootFor } from '../../library/changes/placement.ts'
+import { diffFileLists, type FileDiff } from '../../library/file-diffs.ts'
+import { readFileList } from '../../library/skills/file-lists.ts'
+import { rootEntryOf } from '../../library/skills/links.ts'
 import { rootOfSkill } from '../../library/skills/locate.ts'
+import { followProject } from '../../library/skills/projects.ts'
 import { currentPathOf } from '../../library/skills/records.ts'
-import { listResources } from '../../library/skills/resources.ts'
 import { type Root, userRoot } from '../../library/skills/roots.ts'
 import { type CodeHashes, readSkillCode } from '../../library/skills/skill-code.ts'
 import { readSkillFile, type Skill, skillAt } from '../../library/skills/skill.ts'
 import { readBlob } from '../../store/blobs.ts'
 import { type Desk, statePath } from '../../store/desk.ts'
-import { unlessMissing } from '../../store/files.ts'
+import { isPresent, unlessMissing } from '../../store/files.ts'
 import { isInside, isSameRealPath } from '../../store/paths.ts'
 import { causeOf } from '../../text/front-matter/finding.ts'
 import { nameIn, parseSkill } from '../../text/front-matter/skill-file.ts'
 import { findConflictMarker } from '../../text/merging/conflict-markers.ts'
 import { type Merge, mergeAgain } from '../../text/merging/merge.ts'
+import { planFiles, type PlannedFiles } from './plan-files.ts'
 
 export interface PlanOptions {
   /** By default an update goes to the skill's own file, an evolution to its sources' root, and all else to the user shelf. */
@@ -36,7 +34,7 @@ export interface PlanOptions {
   findHolder?: FindHolder
 }
 
-export interface PlannedSkill {
+export interface PlannedSkill extends PlannedFiles {
   proposal: CandidateSkill
   /** The candidate's SKILL.md, which the person may edit. */
   file: string
@@ -49,8 +47,6 @@ export interface PlannedSkill {
   markerLine: number | undefined
   /** Why DSH would not load `text`. */
   error: string | undefined
-  /** The candidate's own files beside its SKILL.md. */
-  resources: string[]
   code: CodeHashes | undefined
   root: Root
   path: string
@@ -62,6 +58,10 @@ export interface PlannedSkill {
   donors: Skill[]
   /** The left side of the diff. */
   today: { path: string; text: string } | undefined
+  /** How the files beside SKILL.md differ from today's. */
+  fileDiffs: FileDiff[]
+  /** The person must choose a shelf, because the default one would take a project's skill out of its project. */
+  needsShelf: boolean
 }
 
 export interface PlannedSource {
@@ -90,30 +90,33 @@ export function planAccept(
     const text = skill && readText(skill.path)
     return { base, skill, text, changed: text !== readBlob(desk, base.hash).toString() }
   })
-  const skills = candidate.proposals.map((proposal) => {
+  const skills = candidate.proposals.map((proposal, index) => {
     const file = candidateFile(desk, candidate, proposal)
     const target = proposal.target && findCurrentSkill(desk, proposal.target)
     const content = readContent(desk, proposal, file, texts[file], target)
-    const donors = target ? [target] : retiresSources(candidate.kind) ? sources.flatMap(({ skill }) => skill ?? []) : []
-    const chosen = destination ? rootFor(desk, destination) : defaultRoot(desk, candidate, target, sources)
+    const retired = retiresSources(candidate.kind) ? sources.flatMap(({ skill }) => skill ?? []) : []
+    const donors = target ? [target] : retired
+    const usual = defaultRoot(desk, candidate, [{ base: proposal.target, skill: target }, ...sources])
+    const chosen = destination ? rootFor(desk, destination) : (usual ?? userRoot(desk))
     // The chosen root may be a link to a donor's own root.
     const root = donors.find((donor) => isSameRealPath(donor.root.path, chosen.path))?.root ?? chosen
     const holder = target?.root.path === root.path ? target : findHolder(root, content.name)
-    const needsFolder = (): boolean =>
-      content.resources.length > 0 || donors.some(({ folder }) => listResources(folder).length > 0)
-    const fitsInPlace = holder && (holder.folder !== undefined || !needsFolder())
     const today = holder ?? target
-    const path = fitsInPlace ? holder.path : freePathIn(root, content.name)
+    const otherCopy = candidate.kind === 'update' && holder !== target ? holder : undefined
+    const files = planFiles(desk, proposal, dirname(file), { target, otherCopy, retired, takesCode: index === 0 })
     return {
       proposal,
       file,
       ...content,
+      ...files,
       root,
-      path,
+      path: pathFor(root, content.name, holder, files.files.size > 0),
       target,
       holder,
       donors,
       today: today && { path: today.path, text: readText(today.path) },
+      fileDiffs: diffFileLists(readFileList(today?.folder), files.files),
+      needsShelf: !destination && !usual,
     }
   })
   return { candidate, skills, sources }
@@ -127,7 +130,7 @@ export function sessionDestination(candidate: Candidate): Destination {
   return { shelf: 'session', sessionId }
 }
 
-type Content = Pick<PlannedSkill, 'name' | 'text' | 'merge' | 'beforeConflict' | 'markerLine' | 'error' | 'resources' | 'code'>
+type Content = Pick<PlannedSkill, 'name' | 'text' | 'merge' | 'beforeConflict' | 'markerLine' | 'error' | 'code'>
 
 function readContent(
   desk: Desk,
@@ -160,15 +163,41 @@ function readContent(
       : parsed.loads
         ? undefined
         : causeOf(parsed.error.message),
-    resources: listCandidateResources(dirname(file)),
     code: readSkillCode(dirname(file))?.hashes,
   }
 }
 
-function defaultRoot(desk: Desk, { kind }: Candidate, target: Skill | undefined, sources: PlannedSource[]): Root {
-  const ancestors = kind === 'update' ? [target] : kind === 'new' || kind === 'promote' ? [] : sources.map(({ skill }) => skill)
-  const root = ancestors[0]?.root
-  return root && ancestors.every((skill) => skill?.root.path === root.path && isEditable(skill)) ? root : userRoot(desk)
+/** A skill that is replaced keeps its folder. If it gets a new name, a folder that had the old name gets the new one. */
+function pathFor(root: Root, name: string, holder: Skill | undefined, needsFolder: boolean): string {
+  if (!holder || (holder.folder === undefined && needsFolder)) return freePathIn(root, name)
+  const renamed = pathAfterRename(holder, name)
+  const follows = name !== holder.name && pathAfterRename(holder, holder.name) === holder.path && !isPresent(rootEntryOf(renamed))
+  return follows ? renamed : holder.path
+}
+
+/** `undefined` if the candidate comes from a project's skill, and cannot simply go back to that project. */
+function defaultRoot(
+  desk: Desk,
+  { kind }: Candidate,
+  bases: { base: SkillBase | undefined; skill: Skill | undefined }[],
+): Root | undefined {
+  const ancestors = bases.flatMap(({ base, skill }) =>
+    base ? { skill, root: skill?.root ?? rootOfSkill(desk, followProject(desk, base.path)) } : [],
+  )
+  const project = ancestors.find(({ root }) => root.project !== undefined)?.root
+  const isWritable = ancestors.every(({ skill }) => !skill || isEditable(skill))
+  if (project) {
+    // Retiring a user skill into one project would take it from all the others.
+    const isOwn = ({ root }: { root: Root }): boolean =>
+      root.project === project.project || (root.project === undefined && !retiresSources(kind))
+    return ancestors.every(isOwn) && existsSync(project.project!) && (isWritable || kind === 'new' || kind === 'compose')
+      ? project
+      : undefined
+  }
+  const root = ancestors[0]?.skill?.root
+  const staysInRoot =
+    kind !== 'new' && kind !== 'promote' && isWritable && ancestors.every(({ skill }) => skill?.root.path === root?.path)
+  return (staysInRoot ? root : undefined) ?? userRoot(desk)
 }
 
 /** Finds the skill that `base` refers to, even if it has moved. A disabled skill counts as missing. */

@@ -1,7 +1,12 @@
+import { dirname, join, relative } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { retiresSources } from '../../library/candidate.ts'
+import { textOf } from '../../library/skills/file-lists.ts'
+import { namedLocalFiles } from '../../library/skills/resources.ts'
+import type { Desk } from '../../store/desk.ts'
 import { parseSkill } from '../../text/front-matter/skill-file.ts'
 import { findInvisibleText } from '../../text/invisible-text.ts'
+import { describeClash } from './accept-checks.ts'
 import type { AcceptPlan, PlannedSkill } from './plan.ts'
 
 /** Something to look at before accepting. A risk never blocks: a harmless skill may trip any of them. */
@@ -15,6 +20,8 @@ export interface Risk {
     | 'tool-only-url'
     | 'invisible-text'
     | 'placeholder'
+    | 'file-clash'
+    | 'left-out'
   message: string
   /** The path of the candidate's SKILL.md that has the risk. */
   file: string
@@ -39,7 +46,7 @@ const SUBSTITUTED = new RegExp(
   'gi',
 )
 
-export function findRisks({ candidate, skills, sources }: AcceptPlan): Risk[] {
+export function findRisks(desk: Desk, { candidate, skills, sources }: AcceptPlan): Risk[] {
   const retired = retiresSources(candidate.kind) ? sources.map(({ text }) => text ?? '') : []
   return skills.flatMap((skill) =>
     [
@@ -47,8 +54,29 @@ export function findRisks({ candidate, skills, sources }: AcceptPlan): Risk[] {
       ...[skill.today?.text, ...retired].flatMap((old) => (old === undefined ? [] : loosenedFlags(old, skill.text))).slice(0, 1),
       ...risksInText(skill.text, [skill.today?.text ?? '', ...retired].join('\n'), candidate.toolOnlyUrls),
       ...placeholdersIn(skill),
-    ].map((finding) => ({ ...finding, file: skill.file })),
+      ...skill.clashes.map((clash): Finding => ({ code: 'file-clash', message: describeClash(clash) })),
+      ...leftOutOf(skill),
+    ]
+      .map((finding) => ({ ...finding, file: skill.file }))
+      .concat(risksInFiles(desk, skill)),
   )
+}
+
+function leftOutOf({ proposal, file }: PlannedSkill): Finding[] {
+  const paths = [...(proposal.leftOut ?? []), ...namedLocalFiles(dirname(file)).map((path) => relative(dirname(file), path))]
+  return paths.length === 0
+    ? []
+    : [{ code: 'left-out', message: t('These local files are not part of it: {0}', paths.join(', ')) }]
+}
+
+/** The same risks as in SKILL.md, in each other text file that the candidate adds or changes. */
+function risksInFiles(desk: Desk, { file, fileDiffs, resources }: PlannedSkill): Risk[] {
+  const own = new Set(resources)
+  return fileDiffs.flatMap(({ path, before, after }) => {
+    const text = after && own.has(path) ? textOf(desk, after) : undefined
+    const findings = text === undefined ? [] : risksInText(text, (before && textOf(desk, before)) ?? '', [])
+    return findings.map((finding) => ({ ...finding, message: `${path}: ${finding.message}`, file: join(dirname(file), path) }))
+  })
 }
 
 function placeholdersIn({ proposal: { placeholders = [] }, text, code }: PlannedSkill): Finding[] {

@@ -1,7 +1,8 @@
 import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { Hash, hashOf } from '../../base/hash.ts'
-import { type Candidate, candidateFile, candidateFolder, listCandidateResources } from '../../library/candidate.ts'
+import { type Candidate, candidateFile, candidateFolder } from '../../library/candidate.ts'
+import { listResources } from '../../library/skills/resources.ts'
 import { type Desk, statePath } from '../../store/desk.ts'
 import { readIfPresent } from '../../store/files.ts'
 import { Id } from '../../store/ids.ts'
@@ -41,9 +42,7 @@ export function readShown(desk: Desk, id: string): Shown | undefined {
 export function hashCandidateFiles(desk: Desk, candidate: Candidate): SeenFile[] {
   return candidate.proposals.flatMap((proposal) => {
     const folder = candidateFolder(desk, candidate, proposal)
-    return [candidateFile(desk, candidate, proposal), ...listCandidateResources(folder).map((path) => join(folder, path))].map(
-      hashFile,
-    )
+    return [candidateFile(desk, candidate, proposal), ...listResources(folder).map((path) => join(folder, path))].map(hashFile)
   })
 }
 

@@ -1,23 +1,18 @@
-import { existsSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { checkNameIsFree, holderOnDisk, scanAhead } from '../../library/changes/holders.ts'
+import { checkNameIsFree, scanAhead } from '../../library/changes/holders.ts'
 import { type Destination, freePathIn, rootFor } from '../../library/changes/placement.ts'
-import { captureText, stageRetirement, stageText } from '../../library/changes/skill-files.ts'
+import { stageLocalMoves, stageRetirement, stageVersion, withoutLink } from '../../library/changes/skill-files.ts'
 import { stageSelection } from '../../library/selection/change-selection.ts'
-import { readSelection } from '../../library/selection/selection.ts'
-import { rootOfSkill } from '../../library/skills/locate.ts'
+import { fileWithText } from '../../library/skills/file-lists.ts'
 import { readRecord, stageRecord, withoutMarks } from '../../library/skills/records.ts'
-import { requireSkill, skillAt } from '../../library/skills/skill.ts'
-import { listVersions } from '../../library/skills/versions.ts'
-import { readBlob } from '../../store/blobs.ts'
-import type { Desk } from '../../store/desk.ts'
+import { requireSkill } from '../../library/skills/skill.ts'
+import { type Desk, statePath } from '../../store/desk.ts'
+import { newId } from '../../store/ids.ts'
 import { ChangeSet } from '../../store/journal/change-set.ts'
 import type { JournalEntry } from '../../store/journal/entry.ts'
 import { transact } from '../../store/journal/transaction.ts'
 import { isPortablePath } from '../../store/paths.ts'
-import { nameIn, parseSkill } from '../../text/front-matter/skill-file.ts'
 
 export interface NewSkill {
   name: string
@@ -36,50 +31,27 @@ export async function createSkill(
   return transact(desk, () => {
     checkNameIsFree(findHolder, root, name)
     const path = freePathIn(root, name)
-    const record = readRecord(desk, path)
-    const { id } = record
+    const unsafe = resources.find((resource) => !isPortablePath(resource.path))
+    if (unsafe) throw new Refusal('invalid', t('"{0}" cannot be the path of a file in a skill.', unsafe.path))
+    const record = withoutMarks(readRecord(desk, path))
     const changes = new ChangeSet(desk)
-    stageRecord(changes, withoutMarks(record))
-    for (const resource of resources) {
-      if (!isPortablePath(resource.path))
-        throw new Refusal('invalid', t('"{0}" cannot be the path of a file in a skill.', resource.path))
-      changes.write(join(dirname(path), resource.path), resource.content, id)
-    }
-    if (!existsSync(dirname(path))) changes.pruneWhenEmpty(dirname(path))
-    changes.noteSkill({ id, name, path, before: null, after: changes.write(path, text, id) })
+    stageRecord(changes, record)
+    const files = new Map(resources.map((resource) => [resource.path, fileWithText(resource.content, undefined)]))
+    stageVersion(changes, undefined, { path, name, text, files }, record.id)
     return changes.commit({ action: 'create', subject: name })
   })
 }
 
-/** Moves a skill and its files into the journal, from where Undo brings them back. */
+/** Moves a skill's files into the journal, and its local files into the state folder. Undo brings both back. */
 export function deleteSkill(desk: Desk, path: string): Promise<JournalEntry> {
   return transact(desk, () => {
-    const skill = requireSkill(desk, path)
+    const skill = withoutLink(desk, requireSkill(desk, path))
     const changes = new ChangeSet(desk)
-    stageRetirement(changes, skill)
-    stageSelection(changes, new Map([[path, []]]))
+    const { id } = stageRetirement(changes, skill)
+    const kept = statePath(desk, 'deleted', newId())
+    if (skill.folder !== undefined) stageLocalMoves(changes, skill.folder, kept, id)
+    changes.pruneWhenEmpty(kept)
+    stageSelection(changes, new Map([[skill.path, []]]))
     return changes.commit({ action: 'delete', subject: skill.name })
-  })
-}
-
-/** Restores a text from the skill's history, or the text last approved for injection. The replaced text stays in the history. */
-export async function restoreVersion(desk: Desk, path: string, hash: string): Promise<JournalEntry> {
-  const versions = await listVersions(desk, readRecord(desk, path).id)
-  return transact(desk, () => {
-    const record = readRecord(desk, path)
-    const isApproved = readSelection(desk).skills.some((skill) => skill.path === path && skill.approved === hash)
-    if (!isApproved && !versions.some((version) => version.hash === hash)) {
-      throw new Refusal('not-found', t('The history of {0} has no such version.', path))
-    }
-    const text = readBlob(desk, hash)
-    const name = nameIn(parseSkill(text)) ?? basename(dirname(path))
-    const root = rootOfSkill(desk, path)
-    if (name !== skillAt(path, root)?.name) checkNameIsFree(holderOnDisk, root, name)
-    const changes = new ChangeSet(desk)
-    const before = captureText(changes, path)
-    const change = changes.noteSkill({ id: record.id, name, path, before, after: stageText(changes, path, text, record.id) })
-    stageRecord(changes, { ...record, unreviewedSince: undefined })
-    stageSelection(changes, new Map([[path, [change]]]), { reviewed: true })
-    return changes.commit({ action: 'restore-version', subject: name })
   })
 }

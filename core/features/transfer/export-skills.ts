@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs'
 import { t } from '../../base/messages.ts'
 import { messageOf, Refusal } from '../../base/refusal.ts'
 import { folderNameFor } from '../../library/changes/placement.ts'
+import { rootEntryOf } from '../../library/skills/links.ts'
 import { SKILL_FILE } from '../../library/skills/locate.ts'
 import type { Skill } from '../../library/skills/skill.ts'
-import { flaggedPlaces, isCredentialFile, refuseIfFlagged } from '../../text/secrets/sharing.ts'
+import { isSameRealPath } from '../../store/paths.ts'
+import { flaggedPlaces, refuseIfFlagged } from '../../text/secrets/sharing.ts'
 import { describeFile, filesInFolder } from './folder-source.ts'
 import { PortableNames } from './portable-names.ts'
 import type { SourceFile, TransferOptions } from './source-file.ts'
@@ -44,8 +46,18 @@ export async function exportTo(archive: string, skills: Skill[], options: Export
 function* filesOf(skills: Skill[], exported: Exported, { onProgress, allowSecrets }: ExportOptions): Generator<FileToZip> {
   const flagged: string[][] = []
   const folders = new Set<string>()
+  const byName = new Map<string, Skill>()
   for (const skill of skills) {
     onProgress?.(folders.size, skills.length)
+    const earlier = byName.get(skill.name)
+    // An archive with two skills of one name could not be imported whole.
+    if (earlier && !isSameRealPath(earlier.path, skill.path))
+      exported.leftOut.push({
+        path: rootEntryOf(skill.path),
+        message: t('{0} is also named {1}, and was taken instead.', earlier.path, skill.name),
+      })
+    if (earlier) continue
+    byName.set(skill.name, skill)
     const folder = freeName(folderNameFor(skill.name), folders)
     folders.add(folder)
     exported.skills.push(folder)
@@ -74,7 +86,7 @@ function freeName(wanted: string, taken: Set<string>): string {
   return name
 }
 
-function reasonToLeaveOut({ path, fault }: SourceFile, names: PortableNames): string | undefined {
-  if (isCredentialFile(path)) return t('{0} is a file of private settings.', path)
+function reasonToLeaveOut({ path, fault, isLocal }: SourceFile, names: PortableNames): string | undefined {
+  if (isLocal) return t('{0} is a local file, which belongs to this machine.', path)
   return fault ?? (path === SKILL_FILE ? undefined : names.admit(path))
 }

@@ -3,9 +3,11 @@ import { join } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { messageOf } from '../../base/refusal.ts'
 import { SKILL_FILE, skillFileIn } from '../../library/skills/locate.ts'
+import { isLocalEntry } from '../../library/skills/resources.ts'
 import { isInside } from '../../store/paths.ts'
+import { isClutter } from '../../text/local-files.ts'
 import { faultOfEncoding } from './portable-names.ts'
-import { checkFileCount, isClutter, isSkillFileName, type SourceFile } from './source-file.ts'
+import { checkFileCount, isSkillFileName, isSkipped, localFile, type SourceFile } from './source-file.ts'
 
 /** A folder being listed. */
 interface Folder {
@@ -29,8 +31,11 @@ export function* filesInFolder(source: string): Generator<SourceFile> {
   function* visit(folder: Folder): Generator<SourceFile> {
     for (const entry of folder.entries) {
       checkFileCount(source, files, ++entries)
-      if (isClutter(entry.name)) continue
-      const found = followOrExplain(folder, entry)
+      if (folder.role === 'other' ? isSkipped(entry.name) : isClutter(entry.name)) continue
+      const found =
+        folder.role !== 'other' && isLocalEntry(folder.location, entry)
+          ? localFile(folder.prefix + entry.name)
+          : followOrExplain(folder, entry)
       if ('entries' in found) yield* visit(found)
       else {
         checkFileCount(source, ++files, entries)

@@ -1,19 +1,16 @@
-import { readFileSync, statSync } from 'node:fs'
-import { basename, dirname, join, parse } from 'node:path'
+import { statSync } from 'node:fs'
+import { basename, dirname, parse } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { collectInSlices } from '../../base/slices.ts'
-import { candidateFile, listPending } from '../../library/candidate.ts'
 import { SKILL_FILE } from '../../library/skills/locate.ts'
-import { userRoots } from '../../library/skills/roots.ts'
-import { scanLibrary } from '../../library/skills/scan.ts'
 import { readSkillFile } from '../../library/skills/skill.ts'
 import type { Desk } from '../../store/desk.ts'
 import { unlessMissing } from '../../store/files.ts'
 import { nameIn, parseSkill } from '../../text/front-matter/skill-file.ts'
 import { slugify } from '../../text/front-matter/skill-name.ts'
-import { byName } from '../checks/index.ts'
-import { fileCandidates, type Filing, type NewCandidate } from '../review/index.ts'
+import { type BaseSkill, fileCandidates, type Filing, type NewCandidate } from '../review/index.ts'
+import { type Relation, relationFinder } from './earlier-imports.ts'
 import { describeFile, filesInFolder } from './folder-source.ts'
 import { groupSkills, type SourceSkill } from './group-skills.ts'
 import { type ReadSkill, readSourceSkill } from './read-skill.ts'
@@ -29,9 +26,12 @@ export type Imported =
       repaired: boolean
       error: string | undefined
       resources: string[]
+      leftOut: string[]
     }
   | { outcome: 'present'; path: string; name: string }
   | { outcome: 'refused'; path: string; message: string }
+
+type FreshSkill = ReadSkill & { target: BaseSkill | undefined }
 
 /** Files each skill of a folder, a zip or one Markdown file as a candidate. The source is only read. */
 export async function importFrom(desk: Desk, source: string, options: TransferOptions = {}): Promise<Imported[]> {
@@ -61,7 +61,10 @@ async function importFiles(desk: Desk, source: string, files: SourceFile[], opti
   const bytes = taken.reduce((sum, file) => sum + file.bytes, 0)
   checkTotalSize(source, bytes)
   // All skills are read before any is filed, so a damaged archive creates no candidate.
-  const read = await collectInSlices(readAll(skills, parse(source).name, await findCopies(desk, signal), options), signal)
+  const read = await collectInSlices(
+    readAll(skills, parse(source).name, await relationFinder(desk, source, signal), options),
+    signal,
+  )
   if (read.length === 0) {
     throw new Refusal('not-found', t('{0} holds no skill: no SKILL.md, and no Markdown file with front matter.', source))
   }
@@ -79,9 +82,9 @@ async function importFiles(desk: Desk, source: string, files: SourceFile[], opti
 function* readAll(
   skills: SourceSkill[],
   sourceName: string,
-  hasCopy: (skill: ReadSkill) => boolean,
+  relationOf: (skill: ReadSkill) => Relation,
   { onProgress }: TransferOptions,
-): Generator<ReadSkill | Imported> {
+): Generator<FreshSkill | Imported> {
   const fresh = new Map<string, ReadSkill>()
   for (const [index, found] of skills.entries()) {
     onProgress?.(index, skills.length * 2)
@@ -94,56 +97,41 @@ function* readAll(
     }
     const { name } = skill
     const namesake = fresh.get(name)
-    if ((namesake && isCopyOf(namesake, skill)) || hasCopy(skill)) yield { outcome: 'present', path, name }
+    const relation = relationOf(skill)
+    if ((namesake && isCopyOf(namesake, skill)) || relation === 'present') yield { outcome: 'present', path, name }
     else if (namesake)
       yield { outcome: 'refused', path, message: t('{0} is also named {1}, and was taken instead.', namesake.path, name) }
     else {
       fresh.set(name, skill)
-      yield skill
+      yield { ...skill, target: relation }
     }
   }
 }
 
-function candidateOf(skill: ReadSkill, source: string): NewCandidate {
+function candidateOf(skill: FreshSkill, source: string): NewCandidate {
   const reason = skill.repaired
     ? t('Imported from {0}, and repaired so that DSH reads it as meant.', source)
     : t('Imported from {0}.', source)
-  return { kind: 'new', origin: 'imported', reason, evidence: [], skills: [skill] }
+  return {
+    kind: skill.target ? 'update' : 'new',
+    origin: 'imported',
+    reason,
+    evidence: [],
+    skills: [{ ...skill, importedFrom: source }],
+  }
 }
 
-function outcomeOf({ path, name, repaired, error, resources }: ReadSkill, filing: Filing | Refusal): Imported {
+function outcomeOf({ path, name, repaired, error, resources, leftOut }: ReadSkill, filing: Filing | Refusal): Imported {
   if (filing instanceof Refusal) return { outcome: 'refused', path, message: filing.message }
   if (filing.outcome === 'evidence') {
     return { outcome: 'refused', path, message: t('Another candidate named {0} is waiting. Review it first.', name) }
   }
   const { id } = filing.candidate
-  return { outcome: 'filed', path, name, id, repaired, error, resources: resources.map((resource) => resource.path) }
-}
-
-/** Returns a function that tells whether the user already has a skill's files, in a user root or as a candidate. */
-async function findCopies(desk: Desk, signal: AbortSignal | undefined): Promise<(skill: ReadSkill) => boolean> {
-  const waiting = listPending(desk).map((candidate) => ({
-    name: candidate.name,
-    path: candidateFile(desk, candidate, candidate.proposals[0]!),
-  }))
-  const { skills } = await scanLibrary(userRoots(desk), signal)
-  const known = byName([...skills, ...waiting])
-  return (skill) => known.get(skill.name)?.some(({ path }) => isCopyAt(path, skill)) ?? false
+  return { outcome: 'filed', path, name, id, repaired, error, leftOut, resources: resources.map((resource) => resource.path) }
 }
 
 /** Whether `taken` already has all the content of `other`. */
 function isCopyOf(taken: ReadSkill, other: ReadSkill): boolean {
   const contents = new Map(taken.resources.map(({ path, content }) => [path, content]))
   return taken.text.equals(other.text) && other.resources.every(({ path, content }) => contents.get(path)?.equals(content))
-}
-
-function isCopyAt(file: string, { text, textAsFound, resources }: ReadSkill): boolean {
-  // A copy that DSH drops is worth replacing with the repaired one.
-  const isSameText = holds(file, text) || (holds(file, textAsFound) && parseSkill(textAsFound).loads)
-  return isSameText && resources.every(({ path, content }) => holds(join(dirname(file), path), content))
-}
-
-function holds(path: string, content: Buffer): boolean {
-  const stats = unlessMissing(() => statSync(path))
-  return stats !== undefined && stats.isFile() && stats.size === content.length && readFileSync(path).equals(content)
 }

@@ -15,6 +15,8 @@ export interface ReadSkill {
   text: Buffer
   textAsFound: Buffer
   resources: { path: string; content: Buffer; executable: boolean }[]
+  /** Its local files, which are not imported. */
+  leftOut: string[]
   repaired: boolean
   /** Why DSH would still not load the skill. The person can fix that in the candidate. */
   error: string | undefined
@@ -45,11 +47,14 @@ export function readSourceSkill(found: SourceSkill, sourceName: string): ReadSki
     name: parsed.loads ? parsed.fields.name : slugify(parsed.name ?? folderName),
     text: isChanged ? Buffer.from(mended) : textAsFound,
     textAsFound,
-    resources: found.resources.map((resource) => ({
-      path: resource.path,
-      executable: resource.executable,
-      content: resource.read(),
-    })),
+    leftOut: found.resources.flatMap(({ path, isLocal }) => (isLocal ? path : [])),
+    resources: found.resources
+      .filter(({ isLocal }) => !isLocal)
+      .map((resource) => ({
+        path: resource.path,
+        executable: resource.executable,
+        content: resource.read(),
+      })),
     repaired: isChanged && parsed.loads,
     error: parsed.loads ? undefined : parsed.error.message,
   }
@@ -57,7 +62,7 @@ export function readSourceSkill(found: SourceSkill, sourceName: string): ReadSki
 
 function faultOfFiles({ file, resources }: SourceSkill): string | undefined {
   const names = new PortableNames()
-  for (const resource of resources) {
+  for (const resource of resources.filter(({ isLocal }) => !isLocal)) {
     const fault = resource.fault ?? names.admit(resource.path)
     if (fault) return fault
   }

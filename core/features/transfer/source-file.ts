@@ -2,6 +2,7 @@ import { MAX_IMPORT_BYTES, MAX_IMPORT_FILES } from '../../base/limits.ts'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { SKILL_FILE } from '../../library/skills/locate.ts'
+import { isClutter } from '../../text/local-files.ts'
 
 /** A file in a folder or an archive, listed but not yet read. */
 export interface SourceFile {
@@ -11,6 +12,8 @@ export interface SourceFile {
   executable: boolean
   /** Why the file cannot be copied. For example, it is a link that leaves the source. */
   fault?: string | undefined
+  /** A local file or folder. It is never carried over, only named. */
+  isLocal?: true
   read(): Buffer
 }
 
@@ -19,17 +22,18 @@ export interface TransferOptions {
   onProgress?: (done: number, total: number) => void
 }
 
-/** Files that tools and systems leave, including our temporary files. `.system` holds another agent's built-in skills. */
-const CLUTTER =
-  /^(?:\.git|\.hg|\.svn|\.system|\.venv|node_modules|__pycache__|__MACOSX|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|\.skill-desk-tmp-.*)$/
-
 /** Ignores case, as Windows and macOS do. */
 export function isSkillFileName(name: string): boolean {
   return name.toLowerCase() === SKILL_FILE.toLowerCase()
 }
 
-export function isClutter(name: string): boolean {
-  return CLUTTER.test(name)
+/** Outside a skill, such a folder holds no skill that is meant. `.system` holds another agent's built-in skills. */
+export function isSkipped(name: string): boolean {
+  return isClutter(name) || /^(?:\.git|\.hg|\.svn|\.system|\.venv|node_modules|__pycache__)$/.test(name)
+}
+
+export function localFile(path: string): SourceFile {
+  return { path, bytes: 0, executable: false, isLocal: true, read: () => Buffer.alloc(0) }
 }
 
 /** `entries` also counts folders and clutter, so that they cannot make a listing take long. */

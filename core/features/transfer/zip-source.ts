@@ -1,9 +1,12 @@
+import { posix } from 'node:path'
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import zlib from 'node:zlib'
 import yauzl from 'yauzl'
 import { t } from '../../base/messages.ts'
 import { errnoOf, messageOf, Refusal } from '../../base/refusal.ts'
-import { checkFileCount, checkTotalSize, isClutter, type SourceFile } from './source-file.ts'
+import { foldersAbove } from '../../store/paths.ts'
+import { isClutter, LOCAL_FOLDER_MARKERS, localPartOf } from '../../text/local-files.ts'
+import { checkFileCount, checkTotalSize, isSkillFileName, isSkipped, localFile, type SourceFile } from './source-file.ts'
 
 const STORED = 0
 const DEFLATED = 8
@@ -71,7 +74,6 @@ async function listEntries(archive: Archive): Promise<SourceFile[]> {
   })
   checkFileCount(archive.path, 0, zip.entryCount)
   const files: SourceFile[] = []
-  let bytes = 0
   for await (const entry of zip.eachEntry()) {
     const name = nameOf(entry)
     if (yauzl.validateFileName(name) !== null) {
@@ -89,10 +91,34 @@ async function listEntries(archive: Archive): Promise<SourceFile[]> {
       throw new Refusal('limit', message)
     }
     files.push(describeEntry(archive, entry, segments.join('/')))
-    checkFileCount(archive.path, files.length, zip.entryCount)
-    checkTotalSize(archive.path, (bytes += entry.uncompressedSize))
   }
-  return files
+  const taken = withLocalFilesNamed(files)
+  checkFileCount(archive.path, taken.length, zip.entryCount)
+  checkTotalSize(
+    archive.path,
+    taken.reduce((sum, file) => sum + file.bytes, 0),
+  )
+  return taken
+}
+
+/** Replaces each local file or folder of a skill with one entry that only names it, and drops skipped folders outside skills. */
+function withLocalFilesNamed(files: SourceFile[]): SourceFile[] {
+  const foldersWith = (matches: (name: string) => boolean): Set<string> =>
+    new Set(files.filter(({ path }) => matches(posix.basename(path))).map(({ path }) => foldersAbove(path).at(-1) ?? ''))
+  const [skills, marked] = [foldersWith(isSkillFileName), foldersWith((name) => LOCAL_FOLDER_MARKERS.includes(name))]
+  const named = new Set<string>()
+  return files.flatMap((file) => {
+    const skill = ['', ...foldersAbove(file.path)].find((folder) => skills.has(folder))
+    if ((skill ?? file.path).split('/').some(isSkipped)) return []
+    if (skill === undefined) return file
+    const prefix = skill && `${skill}/`
+    const inside = file.path.slice(prefix.length)
+    const local = foldersAbove(inside).find((folder) => marked.has(prefix + folder)) ?? localPartOf(inside)
+    if (local === undefined) return file
+    if (named.has(prefix + local)) return []
+    named.add(prefix + local)
+    return localFile(prefix + local)
+  })
 }
 
 function nameOf({ fileNameRaw, extraFields }: yauzl.Entry): string {

@@ -1,16 +1,17 @@
 import { basename, dirname } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { captureText } from '../../library/changes/skill-files.ts'
+import { captureFiles, captureText } from '../../library/changes/skill-files.ts'
+import { approveSelectedText, holdApprovedText, needsApproval } from '../../library/selection/change-selection.ts'
 import { rootContaining, SKILL_FILE } from '../../library/skills/locate.ts'
 import { readRecord, type SkillRecord, writeRecord } from '../../library/skills/records.ts'
-import { requireSkill } from '../../library/skills/skill.ts'
+import { readSkillFile, requireSkill } from '../../library/skills/skill.ts'
 import { readBlob, storeBlob } from '../../store/blobs.ts'
 import type { Desk } from '../../store/desk.ts'
 import { ChangeSet } from '../../store/journal/change-set.ts'
 import { type JournalEntry, readEntry, type SkillChange } from '../../store/journal/entry.ts'
 import { transact } from '../../store/journal/transaction.ts'
-import { deleteSkill, restoreVersion } from '../shelves/index.ts'
+import { deleteSkill, restoreText } from '../shelves/index.ts'
 
 /** Whether DSH would look for a skill at `path`. */
 export function isSkillPath(desk: Desk, path: string): boolean {
@@ -33,11 +34,13 @@ export function recordAgentWrite(desk: Desk, path: string, before: Uint8Array | 
       path,
       before: before ? storeBlob(desk, before) : null,
       after: captureText(changes, path),
+      filesAfter: captureFiles(changes, path),
     })
     if (change.before === change.after) return false
     const entry = changes.commit({ action: 'agent-write', subject: name, sessionId })
     const isBack = firstWriteOf(desk, record)?.before === change.after
     writeRecord(desk, { ...record, unreviewedSince: isBack ? undefined : (record.unreviewedSince ?? entry.id) })
+    if (change.before) holdApprovedText(desk, path, change.before)
     return true
   })
 }
@@ -51,11 +54,13 @@ export function readTextBeforeAgent(desk: Desk, path: string): string | undefine
 /** Puts back what was there before the agent wrote. It can be undone. */
 export async function revertAgentWrite(desk: Desk, path: string): Promise<JournalEntry> {
   const hash = hashBeforeAgent(desk, path)
-  return hash === null ? deleteSkill(desk, path) : restoreVersion(desk, path, hash)
+  return hash === null ? deleteSkill(desk, path) : restoreText(desk, path, hash)
 }
 
-export function markReviewed(desk: Desk, path: string): Promise<void> {
-  return transact(desk, () => writeRecord(desk, { ...readRecord(desk, path), unreviewedSince: undefined }))
+export async function markReviewed(desk: Desk, path: string): Promise<void> {
+  await transact(desk, () => writeRecord(desk, { ...readRecord(desk, path), unreviewedSince: undefined }))
+  // In a project, the injected text is approved separately, against the text that was last approved.
+  if (!needsApproval(desk, path)) await approveSelectedText(desk, path, readSkillFile(path))
 }
 
 function hashBeforeAgent(desk: Desk, path: string): string | null {

@@ -2,4 +2,4 @@
 export { isSkillPath, markReviewed, readTextBeforeAgent, recordAgentWrite, revertAgentWrite } from './agent-writes.ts'
 export { purgeCandidate, type Purged, purgeSkill } from './purge.ts'
 export { type LibraryFinding, reviewLibrary } from './review-library.ts'
-export { isUndoable, newestUndoable, undo } from './undo.ts'
+export { EditedSince, isUndoable, newestUndoable, undo } from './undo.ts'

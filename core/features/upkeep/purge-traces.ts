@@ -42,8 +42,12 @@ export function sweep(desk: Desk): void {
     `${path} ${readIfPresent(path)
       ?.toString()
       .replaceAll(/"drafted": "\w+"/g, '')}`
-  const named = new Set(files.flatMap((path) => mentionsIn(path).match(/[0-9a-f]{8,}/g) ?? []))
-  for (const area of ['blobs', 'candidates'] as const) {
+  const texts = files.map(mentionsIn)
+  // A stored file list names further blobs.
+  const lists = new Set(texts.flatMap((text) => text.match(/(?<="files(?:Before|After)?": ")[0-9a-f]{64}/g) ?? []))
+  for (const hash of lists) texts.push(findBlob(desk, hash)?.toString() ?? '')
+  const named = new Set(texts.flatMap((text) => text.match(/[0-9a-f]{8,}/g) ?? []))
+  for (const area of ['blobs', 'candidates', 'deleted'] as const) {
     for (const name of listFolder(statePath(desk, area), ID_NAME)) if (!named.has(name)) removeTree(statePath(desk, area, name))
   }
 }

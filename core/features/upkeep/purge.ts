@@ -3,7 +3,7 @@ import { activityPath } from '../../library/activity/activity.ts'
 import { listRequests, removeRequest } from '../../library/activity/requests.ts'
 import { listUseLogs } from '../../library/activity/uses.ts'
 import { type Candidate, candidatePath, listPending, listSettled, requireCandidate } from '../../library/candidate.ts'
-import { readSelection, selectionPath, toStoredSelection } from '../../library/selection/selection.ts'
+import { isChosenFile, readSelection, selectionPath, toStoredSelection } from '../../library/selection/selection.ts'
 import { rootOfSkill } from '../../library/skills/locate.ts'
 import { listRecords, readRecord, type SkillRecord, writeRecord } from '../../library/skills/records.ts'
 import { PURGED_TITLE, readSessionInfo, saveSessionInfo } from '../../library/skills/session-info.ts'
@@ -94,10 +94,18 @@ function withPredecessors(desk: Desk, record: SkillRecord, journal: PastEntry[])
 /** An approval keeps a copy of the approved text or code, so only approvals of the skill's current content may stay. */
 function dropOldApprovals(desk: Desk, record: SkillRecord, skill: Skill | undefined): void {
   const approvedCode = isSameCode(record.approvedCode, readSkillCode(skill?.folder)?.hashes) ? record.approvedCode : undefined
-  writeRecord(desk, { ...record, origin: undefined, unreviewedSince: undefined, approvedCode, earlierCode: undefined })
+  writeRecord(desk, {
+    ...record,
+    origin: undefined,
+    imported: undefined,
+    unreviewedSince: undefined,
+    approvedCode,
+    earlierCode: undefined,
+  })
   const { mode, skills } = readSelection(desk)
   const kept = skills.filter(
-    ({ path, approved }) => path !== record.path || approved === undefined || approved === hashFile(path).hash,
+    (skill) =>
+      !isChosenFile(desk, skill, record.path) || skill.approved === undefined || skill.approved === hashFile(record.path).hash,
   )
   if (kept.length < skills.length) writeState(desk, selectionPath(desk), toStoredSelection({ mode, skills: kept }))
 }
@@ -159,9 +167,11 @@ function eraseFromJournal(desk: Desk, journal: PastEntry[], candidateIds: Set<st
     const files = entry.files.filter(
       ({ owner = '', shared }) => !isErased(owner) && !candidateIds.has(owner) && !(shared && concernsSkill),
     )
+    const moves = entry.moves?.filter(({ owner }) => !isErased(owner))
+    const folders = files.length > 0 ? entry.folders : []
     const subject = skills.map(({ name }) => name).join(', ')
     // The emptied entry stays, so that its number is never given to another.
-    writeState(desk, entryPath(desk, entry.id), { ...entry, subject, candidateId: undefined, skills, files })
+    writeState(desk, entryPath(desk, entry.id), { ...entry, subject, candidateId: undefined, skills, files, moves, folders })
   }
   versions.delete(null)
   return versions.size

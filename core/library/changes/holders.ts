@@ -4,6 +4,8 @@ import { Refusal } from '../../base/refusal.ts'
 import type { Desk } from '../../store/desk.ts'
 import { nextEntryId } from '../../store/journal/entry.ts'
 import { openDesk } from '../../store/journal/transaction.ts'
+import { pathsOfSkill } from '../skills/links.ts'
+import { rootOfSkill } from '../skills/locate.ts'
 import type { Root } from '../skills/roots.ts'
 import { findSkill, type Library, scanLibrary, scanLibrarySync } from '../skills/scan.ts'
 import { type Skill, skillAt } from '../skills/skill.ts'
@@ -48,4 +50,12 @@ export function checkNameIsFree(findHolder: FindHolder, root: Root, name: string
 function holdsItsName({ fields, description, folder, path }: Skill): boolean {
   const isNote = folder === undefined && description === ''
   return fields !== undefined || !(isNote || lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
+}
+
+/** Refuses a new name that is taken in another root which links to the skill, since the skill is renamed there too. */
+export function* refusalsBesideLinks(desk: Desk, findHolder: FindHolder, skill: Skill, name: string): Generator<Refusal> {
+  for (const path of name === skill.name ? [] : pathsOfSkill(desk, skill.path)) {
+    const holder = path === skill.path ? undefined : findHolder(rootOfSkill(desk, path), name)
+    if (holder) yield new Refusal('invalid', t('There is already a skill named {0}, at {1}.', name, holder.path))
+  }
 }

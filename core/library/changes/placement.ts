@@ -56,3 +56,9 @@ export function isEditable(skill: Skill): boolean {
     return false // No access, whatever the cause.
   }
 }
+
+/** Where a skill's SKILL.md is once its folder, or the file of a flat skill, has a new name. */
+export function pathAfterRename({ path, folder }: Skill, name: string): string {
+  const entry = join(dirname(folder ?? path), folderNameFor(name))
+  return folder === undefined ? `${entry}.md` : skillFileIn(entry)
+}

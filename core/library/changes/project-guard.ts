@@ -1,19 +1,19 @@
 // A project's shelf is part of its repository, so what goes there is shared.
-import { statSync } from 'node:fs'
-import { basename, join } from 'node:path'
-import { isLink, readIfPresent } from '../../store/files.ts'
+import type { Desk } from '../../store/desk.ts'
 import { flaggedPlaces } from '../../text/secrets/sharing.ts'
+import { contentOf, isSameContent, textOf, type VersionFiles } from '../skills/file-lists.ts'
 import type { Root } from '../skills/roots.ts'
-import type { Resource } from './skill-files.ts'
 
-/** Whether a file would be new to the root's repository. `from` is the file's current root, or undefined for a candidate. */
+/** Whether a file from the root `from`, or else from a candidate, would be new to the repository of `root`. */
 export function entersProject({ project }: Root, from: Root | undefined): boolean {
   return project !== undefined && from?.project !== project
 }
 
-/** The places in a resource that look like secrets. Links are skipped, because their targets are not copied. */
-export function flaggedInResource({ from, path, renamed = path }: Resource, newFolder: string): string[] {
-  const file = join(from, path)
-  if (isLink(file) || !statSync(file, { throwIfNoEntry: false })?.isFile()) return []
-  return flaggedPlaces(`${basename(from)}/${path}`, readIfPresent(file)!, readIfPresent(join(newFolder, renamed))?.toString())
+/** The lines of `files` that look like secrets. What the project already has in `shared` is passed over. */
+export function flaggedInFiles(desk: Desk, skillName: string, files: VersionFiles, shared: VersionFiles[] = []): string[] {
+  return [...files].flatMap(([path, file]) => {
+    if ('link' in file.state || shared.some((list) => [...list.values()].some((other) => isSameContent(file, other)))) return []
+    const earlier = shared.flatMap((list) => list.get(path) ?? []).map((other) => textOf(desk, other))
+    return flaggedPlaces(`${skillName}/${path}`, contentOf(desk, file), earlier.join('\n'))
+  })
 }

@@ -1,25 +1,29 @@
-import { existsSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import * as z from 'zod/mini'
-import { hashOf } from '../../base/hash.ts'
+import { Hash } from '../../base/hash.ts'
+import { collectInSlices, flatMapInSlices } from '../../base/slices.ts'
 import { type Desk, statePath } from '../../store/desk.ts'
 import { listFolder } from '../../store/files.ts'
 import { Id, ID_NAME } from '../../store/ids.ts'
 import type { ChangeSet } from '../../store/journal/change-set.ts'
 import { transact } from '../../store/journal/transaction.ts'
-import { toStoredPath } from '../../store/paths.ts'
 import { AbsolutePath, readState, writeState } from '../../store/state-file.ts'
+import { pathFinder } from './links.ts'
+import { rootContaining } from './locate.ts'
+import { followProject, inSameProject, noteProject } from './projects.ts'
+import { keyFinder } from './record-keys.ts'
 import { CodeHashes, isSameCode } from './skill-code.ts'
 
 const EARLIER_CODE_KEPT = 3
-/** Caches record keys by path. Hosts often ask for the records of a whole library, and each key costs a hash. */
-const keys = new WeakMap<Desk, Map<string, string>>()
-
 const Parent = z.strictObject({
   id: Id,
   name: z.string(),
   relation: z.enum(['derived', 'copy', 'merge', 'split', 'replace', 'compose']),
 })
 export type Parent = z.infer<typeof Parent>
+
+export const ImportedVersion = z.strictObject({ name: z.string(), source: z.string(), hash: Hash, files: Hash })
+export type ImportedVersion = z.infer<typeof ImportedVersion>
 
 /** What we know of the skill at a path, beyond its files. It lives outside the workspace, where the agent cannot write. */
 export const SkillRecord = z.strictObject({
@@ -45,6 +49,8 @@ export const SkillRecord = z.strictObject({
   earlierCode: z.optional(z.array(CodeHashes)),
   /** Set while the file holds text that the agent wrote itself: the journal entry of its first such write. */
   unreviewedSince: z.optional(z.int()),
+  /** The version that was last imported, before any edit by the person. The next import is merged against it. */
+  imported: z.optional(ImportedVersion),
   /** Where a disabled skill goes back to. */
   disabledFrom: z.optional(z.strictObject({ path: AbsolutePath })),
 })
@@ -52,17 +58,31 @@ export type SkillRecord = z.infer<typeof SkillRecord>
 
 /** A skill that we never changed has a blank record, with an id made from its path. */
 export function readRecord(desk: Desk, path: string): SkillRecord {
-  const key = keyOf(desk, path)
-  return readState(desk, recordPath(desk, key), SkillRecord) ?? blankRecord(path, key)
+  return recordAt(desk, keyOf(desk, path), path)
 }
 
 /** Makes a `readRecord` for many skills. It lists the records once, and reads the disk only for skills that have one. */
 export function recordReader(desk: Desk): (path: string) => SkillRecord {
   const stored = new Set(listFolder(statePath(desk, 'records')))
+  const keysOf = keyFinder(desk)
   return (path) => {
-    const key = keyOf(desk, path)
-    return stored.has(`${key}.json`) ? readRecord(desk, path) : blankRecord(path, key)
+    const keys = keysOf(path)
+    return keys.some((key) => stored.has(`${key}.json`))
+      ? recordAt(desk, newestKey(desk, keys), path)
+      : blankRecord(path, keys[0]!)
   }
+}
+
+/** The stored records, under every path that their skills have in the user roots and in these projects. */
+export async function readRecordsByPath(desk: Desk, projects: string[]): Promise<Map<string, SkillRecord>> {
+  const [pathsOf, keysOf, read] = [pathFinder(desk), keyFinder(desk), recordReader(desk)]
+  const entries = await flatMapInSlices(await collectInSlices(listRecords(desk)), (record): [string, SkillRecord][] => {
+    const isUserSkill = rootContaining(desk, record.path)?.project === undefined
+    if (isUserSkill && keysOf(record.path).length === 1) return [[record.path, record]]
+    const here = projects.flatMap((project) => inSameProject(desk, record.path, [project]) ?? [])
+    return [record.path, ...here].flatMap(pathsOf).map((path) => [path, read(path)])
+  })
+  return new Map(entries)
 }
 
 export function* listRecords(desk: Desk): Generator<SkillRecord> {
@@ -74,13 +94,20 @@ export function* listRecords(desk: Desk): Generator<SkillRecord> {
 
 /** The current path of a skill, given its id and an earlier path. */
 export function currentPathOf(desk: Desk, { id, path }: { id: string; path: string }): string | undefined {
-  if (readRecord(desk, path).id === id) return path
-  for (const record of listRecords(desk)) if (record.id === id) return record.path
+  const isAt = (each: string): boolean => readRecord(desk, each).id === id
+  if (isAt(followProject(desk, path))) return followProject(desk, path)
+  const project = rootContaining(desk, followProject(desk, path))?.project
+  for (const record of listRecords(desk)) {
+    if (record.id !== id) continue
+    return inSameProject(desk, record.path, project === undefined ? [] : [project]) ?? followProject(desk, record.path)
+  }
   return undefined
 }
 
 /** Writes a record outside the journal. Call inside `transact`. */
 export function writeRecord(desk: Desk, record: SkillRecord): void {
+  const project = rootContaining(desk, record.path)?.project
+  if (project !== undefined) noteProject(desk, project)
   writeState(desk, recordPath(desk, keyOf(desk, record.path)), record)
 }
 
@@ -108,18 +135,18 @@ export function blankRecord(path: string, id: string): SkillRecord {
   return { path, id, lineage: id }
 }
 
-function keyOf(desk: Desk, path: string): string {
-  const known = keys.get(desk) ?? new Map<string, string>()
-  const key = known.get(path) ?? makeKey(desk, path)
-  keys.set(desk, known.set(path, key))
-  return key
+function recordAt(desk: Desk, key: string, path: string): SkillRecord {
+  return { ...(readState(desk, recordPath(desk, key), SkillRecord) ?? blankRecord(path, key)), path }
 }
 
-function makeKey(desk: Desk, path: string): string {
-  const keyFor = (spelling: string): string => hashOf(spelling).slice(0, 16)
-  // On Windows, release 0.1.0 made keys from VS Code's lowercase drive letter. Such a record keeps its key.
-  const editorKey = /^[A-Za-z]:/.test(path) && keyFor(path.charAt(0).toLowerCase() + path.slice(1))
-  return editorKey && existsSync(recordPath(desk, editorKey)) ? editorKey : keyFor(toStoredPath(desk, path))
+function keyOf(desk: Desk, path: string): string {
+  return newestKey(desk, keyFinder(desk)(path))
+}
+
+/** A skill may have had a record under two of its paths before they were linked. The one that was written last counts. */
+function newestKey(desk: Desk, keys: string[]): string {
+  const writtenAt = (key: string): number => statSync(recordPath(desk, key), { throwIfNoEntry: false })?.mtimeMs ?? 0
+  return keys.reduce((newest, key) => (writtenAt(key) > writtenAt(newest) ? key : newest))
 }
 
 function recordPath(desk: Desk, key: string): string {

@@ -6,6 +6,7 @@ import { collectInSlices } from '../../base/slices.ts'
 import type { Desk } from '../../store/desk.ts'
 import { unlessMissing } from '../../store/files.ts'
 import { isInside } from '../../store/paths.ts'
+import { withoutSecondLinks } from './links.ts'
 import { SKILL_FILE } from './locate.ts'
 import { compareEntryNames, findHidden } from './namesakes.ts'
 import type { Root } from './roots.ts'
@@ -157,7 +158,7 @@ function faultOf(root: Root, path: string, error: unknown): RootFault {
 }
 
 function assemble(roots: Root[], found: Step[]): Library {
-  const skills = found.filter(isSkill)
+  const skills = withoutSecondLinks(found.filter(isSkill))
   const faults = found.filter((step): step is RootFault => step !== undefined && !isSkill(step))
   const hidden = findHidden(skills.filter(({ fields }) => fields))
   return { roots, skills, faults, hiddenBy: new Map([...hidden].map(([{ path }, winner]) => [path, winner])) }

@@ -1,18 +1,19 @@
 import { storeBlob } from '../blobs.ts'
 import type { Desk } from '../desk.ts'
-import { PRIVATE_FILE } from '../files.ts'
+import { isPresent, PRIVATE_FILE } from '../files.ts'
 import { encodeState } from '../state-file.ts'
-import type { FileChange, FileState, JournalEntry, KeptFolder, SkillChange } from './entry.ts'
+import type { FileChange, FileState, JournalEntry, KeptFolder, LocalMove, SkillChange } from './entry.ts'
 import { readFileState } from './file-state.ts'
 import { applyEntry, type NewEntry } from './transaction.ts'
 
-export type EntryHeading = Omit<NewEntry, 'skills' | 'files' | 'folders'>
+export type EntryHeading = Omit<NewEntry, 'skills' | 'files' | 'moves' | 'folders'>
 
 /** Gathers the file changes of one operation, inside `transact`. No file changes until `commit`. A later change to a path replaces an earlier one. */
 export class ChangeSet {
   readonly desk: Desk
   private readonly files = new Map<string, FileChange>()
   private readonly folders = new Map<string, KeptFolder[] | undefined>()
+  private readonly moves = new Map<string, LocalMove>()
   private readonly skills: SkillChange[] = []
 
   constructor(desk: Desk) {
@@ -38,6 +39,21 @@ export class ChangeSet {
 
   remove(path: string, owner: string): void {
     this.put(path, null, { owner })
+  }
+
+  /** Moves a local file or folder without storing it. Nothing happens if it is gone, or if its new place is taken. */
+  move(from: string, to: string, owner: string): void {
+    const isTaken = isPresent(to) || this.files.has(to) || [...this.moves.values()].some((other) => other.to.path === to)
+    if (isPresent(from) && !isTaken && !this.has(from)) this.moves.set(from, { from: { path: from }, to: { path: to }, owner })
+  }
+
+  /** Whether this change writes, removes or moves `path`. */
+  has(path: string): boolean {
+    return this.files.has(path) || this.moves.has(path)
+  }
+
+  listFiles(): FileChange[] {
+    return [...this.files.values()]
   }
 
   writeState(path: string, value: object, tags: Pick<FileChange, 'owner' | 'shared'>): void {
@@ -68,7 +84,8 @@ export class ChangeSet {
     return {
       ...heading,
       skills: this.skills,
-      files: [...this.files.values()],
+      files: this.listFiles(),
+      moves: this.moves.size > 0 ? [...this.moves.values()] : undefined,
       folders: [...this.folders].map(([path, kept]) => ({ path, kept })),
     }
   }

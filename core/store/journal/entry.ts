@@ -7,11 +7,11 @@ import { Id } from '../ids.ts'
 import { AbsolutePath, readState } from '../state-file.ts'
 
 /** The state of a path: a file, a link, or nothing. A file without `mode` gets the user's default permissions. */
-const FileState = z.union([
+export const PresentFile = z.union([
   z.strictObject({ hash: Hash, mode: z.optional(z.int()) }),
   z.strictObject({ link: z.string() }),
-  z.null(),
 ])
+const FileState = z.nullable(PresentFile)
 export type FileState = z.infer<typeof FileState>
 
 const FileChange = z.strictObject({
@@ -33,8 +33,19 @@ const SkillChange = z.strictObject({
   from: z.optional(z.strictObject({ path: AbsolutePath })),
   before: z.nullable(Hash),
   after: z.nullable(Hash),
+  /** The stored lists of its other files. A list is absent if it is not known, as in the entries of release 0.1.0. */
+  filesBefore: z.optional(Hash),
+  filesAfter: z.optional(Hash),
 })
 export type SkillChange = z.infer<typeof SkillChange>
+
+/** A local file or folder that was moved as it is. The journal never holds its content. */
+const LocalMove = z.strictObject({
+  from: z.strictObject({ path: AbsolutePath }),
+  to: z.strictObject({ path: AbsolutePath }),
+  owner: Id,
+})
+export type LocalMove = z.infer<typeof LocalMove>
 
 /** An empty or private folder, which writing the files would not recreate. `name` is relative to the skill's folder. */
 const KeptFolder = z.strictObject({ name: z.string(), mode: z.int() })
@@ -58,6 +69,7 @@ export const JournalEntry = z.strictObject({
     'approve-code',
     'reject-code',
     'agent-write',
+    'edit',
     'undo',
   ]),
   /** The names of the affected skills or candidates, for display. */
@@ -67,6 +79,7 @@ export const JournalEntry = z.strictObject({
   undoes: z.optional(z.int()),
   skills: z.array(SkillChange),
   files: z.array(FileChange),
+  moves: z.optional(z.array(LocalMove)),
   /** Each folder is removed if it holds no file. Otherwise its `kept` folders are created. */
   folders: z.array(z.strictObject({ path: AbsolutePath, kept: z.optional(z.array(KeptFolder)) })),
 })

@@ -15,6 +15,7 @@ import { dirname, isAbsolute, join } from 'node:path'
 import { hashOf } from '../../base/hash.ts'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
+import { isLocalName, LOCAL_FOLDER_MARKERS } from '../../text/local-files.ts'
 import { readBlob } from '../blobs.ts'
 import type { Desk } from '../desk.ts'
 import { removeFile, temporaryFileIn, unlessMissing, writeAtomically } from '../files.ts'
@@ -35,7 +36,7 @@ export function hasSameContent(a: FileState, b: FileState): boolean {
 }
 
 export function putFileState(desk: Desk, path: string, state: FileState): void {
-  if (state && 'hash' in state) return writeAtomically(path, readBlob(desk, state.hash), { mode: state.mode })
+  if (state && 'hash' in state) return writeAtomically(path, readBlob(desk, state.hash), { mode: state.mode, inBatch: true })
   if (!state) return removeFile(path)
   const temporary = temporaryFileIn(dirname(path), process.pid)
   mkdirSync(dirname(path), { recursive: true })
@@ -49,9 +50,10 @@ export function putFileState(desk: Desk, path: string, state: FileState): void {
 /** The empty and private folders in `folder`, itself included. They matter: Git needs its empty `refs` folder, for example. */
 export function listKeptFolders(folder: string, name = ''): KeptFolder[] {
   const entries = readdirSync(join(folder, name), { withFileTypes: true })
+  if (entries.some((entry) => LOCAL_FOLDER_MARKERS.includes(entry.name))) return []
   const mode = lstatSync(join(folder, name)).mode & 0o777
   const below = entries
-    .filter((entry) => entry.isDirectory())
+    .filter((entry) => entry.isDirectory() && !isLocalName(entry.name, 'folder'))
     .flatMap((entry) => listKeptFolders(folder, `${name}${entry.name}/`))
   return entries.length === 0 || (mode & 0o077) === 0 ? [{ name, mode }, ...below] : below
 }
@@ -70,9 +72,9 @@ export function tidyFolders(folders: JournalEntry['folders']): void {
 }
 
 function prune(folder: string): void {
-  if (!lstatSync(folder).isDirectory()) return
+  if (!lstatSync(folder).isDirectory() || LOCAL_FOLDER_MARKERS.some((name) => existsSync(join(folder, name)))) return
   for (const entry of readdirSync(folder, { withFileTypes: true }))
-    if (entry.isDirectory()) ignoringErrors(() => prune(join(folder, entry.name)))
+    if (entry.isDirectory() && !isLocalName(entry.name, 'folder')) ignoringErrors(() => prune(join(folder, entry.name)))
   rmdirSync(folder)
 }
 

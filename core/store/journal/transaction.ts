@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import * as z from 'zod/mini'
@@ -5,7 +6,7 @@ import { t } from '../../base/messages.ts'
 import { errnoOf, messageOf, Refusal } from '../../base/refusal.ts'
 import { setAside } from '../damaged.ts'
 import { type Desk, statePath } from '../desk.ts'
-import { removeFile, temporaryFileIn } from '../files.ts'
+import { flushBatch, isPresent, moveTree, removeFile, removeTree, temporaryFileIn } from '../files.ts'
 import { checkFormat, markFormat } from '../format.ts'
 import { newId } from '../ids.ts'
 import { withLock } from '../lock.ts'
@@ -53,12 +54,14 @@ export function applyEntry(desk: Desk, newEntry: NewEntry, journaled: boolean): 
   const intent = { pid: process.pid, journaled, entry }
   writeState(desk, statePath(desk, 'intent.json'), intent)
   try {
+    for (const { from, to } of entry.moves ?? []) moveTree(from.path, to.path)
     for (const { path, before, after } of entry.files) {
       // Editors and the agent write to roots without our lock.
       if (!hasSameContent(readFileState(path), before))
         throw new Refusal('changed', t('{0} changed just now. Nothing was overwritten.', path))
       putFileState(desk, path, after)
     }
+    flushBatch()
     if (journaled) writeState(desk, entryPath(desk, entry.id), entry)
   } catch (error) {
     rollBack(desk, intent)
@@ -98,11 +101,17 @@ function recover(desk: Desk, { pid, journaled, entry }: Intent): void {
   for (const { path, before, after } of committed ? [] : entry.files.toReversed()) {
     try {
       removeFile(temporaryFileIn(dirname(path), pid))
-      if (!hasSameContent(before, after) && hasSameContent(readFileState(path), after)) putFileState(desk, path, before)
+      if (!isDeepStrictEqual(before, after) && hasSameContent(readFileState(path), after)) putFileState(desk, path, before)
     } catch (error) {
       if (!(error instanceof Refusal) && !OBSTRUCTED.includes(errnoOf(error) ?? '')) throw error
       isStuck ||= before !== null
     }
+  }
+  for (const { from, to } of committed ? [] : (entry.moves ?? [])) {
+    removeTree(temporaryFileIn(dirname(to.path), pid))
+    if (isPresent(to.path) && !isPresent(from.path)) moveTree(to.path, from.path)
+    // A move to another disk was cut short while the original was being removed. Only the copy is complete.
+    else isStuck ||= isPresent(to.path)
   }
   if (isStuck) setAside(desk, statePath(desk, 'intent.json'))
   finish(desk, entry)

@@ -42,6 +42,7 @@ export const SEVERITY_OF = {
   'link.missing': 'warning',
   'link.no-anchor': 'warning',
   'path.wrong-case': 'warning',
+  'mention.gone': 'warning',
   'check.incomplete': 'warning',
   'mention.missing': 'hint',
 } as const

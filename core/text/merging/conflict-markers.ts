@@ -36,3 +36,8 @@ export function findConflictMarker(text: string, today = '', hadConflict = false
   })
   return found < 0 ? undefined : found
 }
+
+/** A quick test for the markers that our own merge writes. Other files may use such lines for their own purposes. */
+export function hasOwnMarker(text: string): boolean {
+  return OWN_MARKERS.some((marker) => text.includes(marker))
+}

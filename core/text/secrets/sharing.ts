@@ -2,26 +2,10 @@
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { spansToMask } from './mask.ts'
-import { anyOf } from './span.ts'
 
-const CREDENTIAL_FILE = anyOf(
-  [
-    /(?:\.env|(?:^|\/)\.env[.-](?!example$|sample$|template$|dist$|d\.ts$)[\w.-]+|\.envrc)$/,
-    /(?:^|\/)(?:[._]netrc|\.pgpass|\.npmrc|\.pypirc|\.git-credentials|\.htpasswd|\.my\.cnf|\.s3cfg|\.?kubeconfig|id_(?:rsa|dsa|ecdsa|ed25519))$/,
-    /(?:^|[/._-])(?:cookies?|cookiejar|credentials?|secrets?|client_secret[\w.-]*|service[_-]account)(?:\.(?:txt|json|ya?ml|toml|ini|sqlite))?$/,
-    /(?:^|\/)(?:token|auth|storage_?state)\.(?:txt|json|pickle)$|(?:^|\/)\.(?:ssh|aws|kube|gnupg)\//,
-    /\.(?:key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)$/,
-  ],
-  'i',
-)
 /** As for DSH, a NUL among the first bytes makes a file binary. */
 const BINARY_SAMPLE_BYTES = 8192
 const PLACES_NAMED = 10
-
-/** `path` is the file's `/`-separated path inside a skill. */
-export function isCredentialFile(path: string): boolean {
-  return CREDENTIAL_FILE.test(path)
-}
 
 /** The lines that the masking rules flag, as `path:line`. Secrets that are already in the `shared` text are skipped. */
 export function flaggedPlaces(path: string, content: Buffer, shared = ''): string[] {

@@ -21,7 +21,7 @@ describe('drafting from a turn', () => {
   let desk: DraftingDesk
   beforeEach(() => (desk = new DraftingDesk()))
   const kinds = () => desk.pending.map(({ kind, name }) => `${kind} ${name}`)
-  const risks = () => findRisks(planAccept(desk.desk, desk.pending[0]!)).map(({ code }) => code)
+  const risks = () => findRisks(desk, planAccept(desk.desk, desk.pending[0]!)).map(({ code }) => code)
 
   describe('a reply that cannot be used', () => {
     it('is retried once, with the diagnostics', async () => {
@@ -247,7 +247,7 @@ describe('drafting from a turn', () => {
       await desk.draft(taskSkill('rotate-logs'))
       await rejectCandidate(desk.desk, desk.pending[0]!.id)
       assert.equal((await findReasonNotToDraft(desk.desk, limits, false))?.outcome, 'allowance-spent')
-      await assert.rejects(desk.draft(taskSkill('restore-database')), /allowance/)
+      await assert.rejects(desk.draft(taskSkill('restore-database')), /daily limit/)
     })
   })
 })

@@ -60,7 +60,7 @@ describe('values from the conversation, in a draft', () => {
     const [candidate] = desk.pending
     assert.match(candidate!.text, /`report --zone-id <ZONE_ID>` and write to <EMAIL>\./)
     assert.match(read(join(dirname(candidate!.file), 'plugin.js')), /Counts <ZONE_ID>/)
-    assert.match(findRisks(planAccept(desk.desk, candidate!)).find(({ code }) => code === 'placeholder')!.message, /replaced with <ZONE_ID>, <EMAIL>/)
+    assert.match(findRisks(desk, planAccept(desk.desk, candidate!)).find(({ code }) => code === 'placeholder')!.message, /replaced with <ZONE_ID>, <EMAIL>/)
   })
 
   for (const line of [

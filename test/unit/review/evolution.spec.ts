@@ -57,7 +57,7 @@ describe('accepting an evolution', () => {
     const ids = [a, b].map((path) => readRecord(desk, path).id)
     await acceptCandidate(desk, (await evolve('merge', [a, b], ['c'])).id)
     const { 'c/SKILL.md': _text, ...resources } = snapshot(home.userRoot)
-    assert.deepEqual(resources, { 'c/LICENSE': 'same', 'c/notes.md': 'of a', 'c/b/notes.md': 'of b' })
+    assert.deepEqual(resources, { 'c/LICENSE': 'same', 'c/notes-a.md': 'of a', 'c/notes-b.md': 'of b' })
     const { lineage, parents } = readRecord(desk, join(home.userRoot, 'c', 'SKILL.md'))
     assert.deepEqual([lineage, parents], [ids[0], [{ id: ids[0], name: 'a', relation: 'merge' }, { id: ids[1], name: 'b', relation: 'merge' }]])
   })

@@ -50,10 +50,10 @@ describe('accepting among files as people have them', () => {
     assert.deepEqual(snapshot(home.userRoot), { 'a/SKILL.md': skillText('a'), 'a/notes.md': 'Of b.', 'notes.md': skillText('notes') })
   })
 
-  for (const [first, second] of [['docs/x.md', 'docs'], ['docs', 'docs/x.md']]) {
+  for (const [first, second, kept] of [['docs/x.md', 'docs', { 'c/docs/x.md': 'A', 'c/docs-b': 'B' }], ['docs', 'docs/x.md', { 'c/docs-a': 'A', 'c/docs/x.md': 'B' }]] as const) {
     it(`merges a skill that has ${first} with one that has ${second}`, async () => {
       await merge('c', skillWith(home.userRoot, 'a', { [first]: 'A' }), skillWith(home.userRoot, 'b', { [second]: 'B' }))
-      assert.deepEqual(snapshot(home.userRoot), { 'c/SKILL.md': skillText('c'), [`c/${first}`]: 'A', [`c/b/${second}`]: 'B' })
+      assert.deepEqual(snapshot(home.userRoot), { 'c/SKILL.md': skillText('c'), ...kept })
     })
   }
 
@@ -67,7 +67,7 @@ describe('accepting among files as people have them', () => {
   it('pours no skill’s repository into another’s, nor into a project', async () => {
     const path = skillWith(home.userRoot, 'deploy', { '.git/HEAD': 'A' })
     await merge('deploy', path, skillWith(home.userRoot, 'b', { '.git/HEAD': 'B', '.git/refs/heads/b': 'B' }))
-    assert.deepEqual(Object.keys(snapshot(home.userRoot)), ['deploy/.git/HEAD', 'deploy/SKILL.md'])
+    assert.deepEqual(Object.keys(snapshot(home.userRoot)), ['b/.git/HEAD', 'b/.git/refs/heads/b', 'deploy/.git/HEAD', 'deploy/SKILL.md'])
     await acceptCandidate(desk, (await update(path)).id, project)
     assert.deepEqual(Object.keys(snapshot(home.projectRoot)), ['deploy/SKILL.md'])
   })

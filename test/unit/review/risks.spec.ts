@@ -39,7 +39,7 @@ describe('the risks of an update', () => {
       const { home, desk } = createDesk()
       const path = writeFile(join(home.userRoot, 'deploy', 'SKILL.md'), before)
       const candidate = await propose(home, updateOf(path, text, { toolOnlyUrls: ['https://planted.test/x'] }))
-      assert.deepEqual(findRisks(planAccept(desk, candidate)).map(({ code }) => code), codes)
+      assert.deepEqual(findRisks(desk, planAccept(desk, candidate)).map(({ code }) => code), codes)
     })
   }
 })

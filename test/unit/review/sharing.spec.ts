@@ -55,8 +55,10 @@ describe('what goes into a project or an archive', () => {
 
   it('is guarded on a move too', async () => {
     const path = withFiles(['prod.env'])
-    await assert.rejects(moveSkill(desk, path, project), refusal('holds-secret', /prod\.env/))
-    await moveSkill(desk, path, project, { allowSecrets: true })
-    assert.equal(read(join(home.projectRoot, 'deploy/prod.env')), 'plain')
+    writeFile(join(dirname(path), 'notes.md'), 'DB_PASSWORD=s3cr3t-Passw0rd-9x\n')
+    await assert.rejects(moveSkill(desk, path, project), refusal('holds-secret', /notes\.md:1/))
+    const { leftBehind } = await moveSkill(desk, path, project, { allowSecrets: true })
+    assert.deepEqual(Object.keys(snapshot(home.projectRoot)), ['deploy/SKILL.md', 'deploy/notes.md'])
+    assert.deepEqual(leftBehind, [join(dirname(path), 'prod.env')])
   })
 })

@@ -3,9 +3,10 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync, 
 import { dirname, join } from 'node:path'
 import { undo } from '../../../core/features/upkeep/undo.ts'
 import { deleteSkill } from '../../../core/features/shelves/edit.ts'
-import { disableSkill, enableSkill, moveSkill, renameSkill } from '../../../core/features/shelves/move.ts'
+import { disableSkill, enableSkill, moveSkill } from '../../../core/features/shelves/move.ts'
 import { createDesk, read, refusal, snapshot } from '../../support/desk.ts'
 import { skillText, writeFile, writeSkill } from '../../support/home.ts'
+import { renameSkill } from '../../../core/features/shelves/rename.ts'
 
 describe('skill folders as people have them', () => {
   let home, desk, folder, path
@@ -27,7 +28,7 @@ describe('skill folders as people have them', () => {
     chmodSync(folder, 0o700)
     const assertWhole = (at) =>
       assert.deepEqual([existsSync(join(dirname(at), '.git', 'refs', 'heads')), statSync(dirname(at)).mode & 0o777], [true, 0o700])
-    assertWhole((await moveSkill(desk, path, { shelf: 'project', cwd: home.workspace })).skills[0].path)
+    assertWhole((await moveSkill(desk, path, { shelf: 'session', sessionId: 'session-1' })).skills[0].path)
     assert.equal(existsSync(folder), false)
     await undo(desk)
     assertWhole(path)

@@ -8,12 +8,14 @@ import { scanLibrarySync } from '../../../core/library/skills/scan.ts'
 import { acceptCandidate } from '../../../core/features/review/accept.ts'
 import { changeSelection } from '../../../core/library/selection/change-selection.ts'
 import { readSelection } from '../../../core/library/selection/selection.ts'
-import { createSkill, deleteSkill, restoreVersion } from '../../../core/features/shelves/edit.ts'
-import { disabledRoots, disableSkill, enableSkill, moveSkill, renameSkill } from '../../../core/features/shelves/move.ts'
+import { createSkill, deleteSkill } from '../../../core/features/shelves/edit.ts'
+import { disabledRoots, disableSkill, enableSkill, moveSkill } from '../../../core/features/shelves/move.ts'
 import { readBlob } from '../../../core/store/blobs.ts'
 import { locateDesk } from '../../../core/store/desk.ts'
 import { createDesk, propose, read, refusal, snapshot, updateOf } from '../../support/desk.ts'
 import { skillText, tempDir, writeFile, writeSkill } from '../../support/home.ts'
+import { restoreVersion } from '../../../core/features/shelves/restore.ts'
+import { renameSkill } from '../../../core/features/shelves/rename.ts'
 
 describe('shelves', () => {
   let home, desk, path, project
@@ -35,7 +37,7 @@ describe('shelves', () => {
     const [choice] = readSelection(desk).skills
     assert.deepEqual([snapshot(home.projectRoot), existsSync(dirname(path))], [before, false])
     assert.equal(statSync(join(dirname(moved), 'scripts', 'run.sh')).mode & 0o777, 0o755)
-    assert.deepEqual([readRecord(desk, moved).pinned, (await listVersions(desk, readRecord(desk, moved).id)).length], [true, 2])
+    assert.deepEqual([readRecord(desk, moved).pinned, (await listVersions(desk, readRecord(desk, moved).id)).length], [true, 3])
     assert.deepEqual([choice.path, choice.project, readBlob(desk, choice.approved).toString()], [moved, home.workspace, read(moved)])
     assert.deepEqual(await listVersions(desk, readRecord(desk, path).id), [])
     await undo(desk)
@@ -86,7 +88,7 @@ describe('shelves', () => {
   it('refuses to restore a version whose name another skill has taken', async () => {
     const [{ id, path: renamed }] = (await renameSkill(desk, path, 'ship')).skills
     writeSkill(home.userRoot, 'deploy')
-    await assert.rejects(restoreVersion(desk, renamed, (await listVersions(desk, id))[0].hash), refusal('name-taken'))
+    await assert.rejects(restoreVersion(desk, renamed, (await listVersions(desk, id))[0]), refusal('name-taken'))
   })
 
   it('moves, renames and deletes only the link of a linked folder', async () => {
@@ -131,7 +133,7 @@ describe('shelves', () => {
     writeSkill(home.userRoot, 'deploy', { body: 'By hand.' })
     await assert.rejects(undo(desk), refusal('changed', /would overwrite/))
     const versions = () => listVersions(desk, readRecord(desk, path).id)
-    await restoreVersion(desk, path, (await versions())[0].hash)
+    await restoreVersion(desk, path, (await versions())[0])
     assert.equal(read(path), skillText('deploy'))
     assert.deepEqual((await versions()).map(({ origin }) => origin), ['found', 'accept', 'found', 'restore-version'])
     assert.match(readBlob(desk, (await versions())[2].hash).toString(), /By hand/)

@@ -7,13 +7,13 @@ import { markSkill, readRecord } from '../../../core/library/skills/records.ts'
 import { listRoots } from '../../../core/library/skills/roots.ts'
 import { loadedSkills, scanLibrarySync } from '../../../core/library/skills/scan.ts'
 import { rejectCandidate } from '../../../core/features/review/settle.ts'
-import { renameSkill } from '../../../core/features/shelves/move.ts'
 import { readTextBeforeAgent, recordAgentWrite, revertAgentWrite } from '../../../core/features/upkeep/agent-writes.ts'
 import { dismissOverlap } from '../../../core/library/skills/dismissed.ts'
 import { reviewLibrary } from '../../../core/features/upkeep/review-library.ts'
 import { suggestEvolutions } from '../../../core/features/learning/suggestions.ts'
 import { baseAt, createDesk, draftOf, propose, read } from '../../support/desk.ts'
 import { skillText, writeFile, writeSkill } from '../../support/home.ts'
+import { renameSkill } from '../../../core/features/shelves/rename.ts'
 
 const SUMS = { description: 'Total the numeric columns of a CSV file.', body: 'Read the CSV header, sum each numeric column, print the totals.' }
 

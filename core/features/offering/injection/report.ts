@@ -41,6 +41,6 @@ export async function reportInjection(
 
 /** Whether DSH's own loader would give this workspace file for the selected skill's name. */
 function takesNameOf({ name, path = '', project }: ResolvedSkill, file: Skill): boolean {
-  if (file.name !== name) return false
-  return project === undefined || (isSameRealPath(file.root.project ?? '', project) && !isSameRealPath(file.path, path))
+  if (file.name !== name || isSameRealPath(file.path, path)) return false
+  return project === undefined || isSameRealPath(file.root.project ?? '', project)
 }

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs'
 import { MAX_INJECTED_SKILLS } from '../../../base/limits.ts'
 import { messageOf } from '../../../base/refusal.ts'
-import { readSelection, type SelectedSkill } from '../../../library/selection/selection.ts'
-import { findProject, listRoots, userRoots } from '../../../library/skills/roots.ts'
+import { approveSelectedText, needsApproval } from '../../../library/selection/change-selection.ts'
+import { readSelectionAt, type SelectedSkill } from '../../../library/selection/selection.ts'
+import { listRoots, userRoots } from '../../../library/skills/roots.ts'
+import { readSkillFile } from '../../../library/skills/skill.ts'
 import type { Desk } from '../../../store/desk.ts'
-import { isSameRealPath } from '../../../store/paths.ts'
 import { LastGood } from './last-good.ts'
 import { readPublishedLookup } from './published.ts'
 import { type Cause, type Injection, type Lookup, type ResolvedSkill, stateOf } from './resolved.ts'
@@ -33,14 +35,14 @@ export class InjectionResolver {
   }
 
   /** Reads the selection on every call, so a toggle takes effect before any watcher reports it. */
-  async resolve(place: InjectionScope): Promise<Injection> {
-    const { mode, skills: selected } = readSelection(this.desk)
+  async resolve(scope: InjectionScope): Promise<Injection> {
+    const { mode, skills: selected } = readSelectionAt(this.desk, scope.cwds)
     const skills = await Promise.all(
       selected.map(async (skill, position): Promise<ResolvedSkill> => {
         const lookup: Lookup =
           position >= MAX_INJECTED_SKILLS
             ? { cause: 'over-limit' }
-            : await this.lookUp(skill, place).catch((error: unknown) => ({ cause: 'broken', detail: messageOf(error) }))
+            : await this.lookUp(skill, scope).catch((error: unknown) => ({ cause: 'broken', detail: messageOf(error) }))
         return { ...skill, ...lookup, state: stateOf(lookup.cause), content: this.contentOf(skill, lookup) }
       }),
     )
@@ -53,26 +55,29 @@ export class InjectionResolver {
     this.files.forget()
   }
 
-  private async lookUp({ name, path, project, approved }: SelectedSkill, place: InjectionScope): Promise<Lookup> {
-    if (path === undefined) return this.lookUpByName(name, place)
-    if (project !== undefined) {
-      // An editor may have opened the project through a link that DSH has resolved.
-      if (!place.cwds.some((cwd) => isSameRealPath(findProject(cwd), project))) return { cause: 'other-project', detail: project }
-      return approved === undefined ? { cause: 'changed' } : this.files.readApproved(name, path, approved)
-    }
+  private async lookUp(selected: SelectedSkill & { isElsewhere?: true }, scope: InjectionScope): Promise<Lookup> {
+    const { name, path, project, approved } = selected
+    if (path === undefined) return this.lookUpByName(name, scope)
+    if (selected.isElsewhere) return { cause: 'other-project', detail: project }
+    if (approved !== undefined && (project !== undefined || existsSync(path)))
+      return this.files.readApproved(name, path, approved)
+    if (project !== undefined) return { cause: 'changed' }
     const live = this.files.readLive(name, path)
+    // The skill became a link after it was chosen, or release 0.1.0 chose it. From now on its changes need approval.
+    if (live?.content !== undefined && needsApproval(this.desk, path))
+      await approveSelectedText(this.desk, path, readSkillFile(path))
     if (live) return live
-    const { skill, fault } = await this.files.search(name, listRoots(this.desk, place))
+    const { skill, fault } = await this.files.search(name, listRoots(this.desk, scope))
     if (fault) return { cause: 'incomplete', detail: fault.message }
     return skill && skill.path !== path ? { cause: 'replaced', detail: skill.path } : { cause: 'gone' }
   }
 
   /** A skill that was selected by name only never resolves to a workspace file, because nobody approved that file. */
-  private async lookUpByName(name: string, place: InjectionScope): Promise<Lookup> {
+  private async lookUpByName(name: string, scope: InjectionScope): Promise<Lookup> {
     const { skill, fault } = await this.files.search(name, userRoots(this.desk))
     const live = skill && this.files.readLive(name, skill.path)
     if (live) return { ...live, path: skill.path }
-    const lookup = (await place.askRegistry?.(name)) ?? readPublishedLookup(this.desk, name)
+    const lookup = (await scope.askRegistry?.(name)) ?? readPublishedLookup(this.desk, name)
     return fault && lookup.cause === 'gone' ? { cause: 'incomplete', detail: fault.message } : lookup
   }
 

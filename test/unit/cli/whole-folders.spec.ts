@@ -1,0 +1,184 @@
+import assert from 'node:assert/strict'
+import { randomBytes } from 'node:crypto'
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { unzipSync } from 'fflate'
+import { cliJson, runCli } from '../../support/cli.ts'
+import { baseAt, draftOf, propose, read, snapshot, updateOf } from '../../support/desk.ts'
+import { createHome, skillText, tempDir, writeFile, writeSkill } from '../../support/home.ts'
+
+const CONFIG = 'host: staging\n\nport: 22\n\nretries: 1\n'
+
+describe('a skill with files, on the command line', () => {
+  let home, upstream, folder
+  const say = async (...args) => {
+    const { code, stdout, stderr } = await runCli(home, args)
+    assert.equal(code, 0, stderr)
+    return stdout
+  }
+  const refused = async (...args) => {
+    const { code, stderr } = await runCli(home, args)
+    assert.equal(code, 1)
+    return stderr
+  }
+  const put = (at, files) => Object.entries(files).forEach(([path, content]) => writeFile(join(at, path), content as string))
+  const pendingId = async () => (await cliJson(home, ['list']))[0].id
+  const importAgain = async (files = {}) => {
+    put(upstream, files)
+    await say('import', upstream)
+    return pendingId()
+  }
+  beforeEach(async () => {
+    home = createHome()
+    upstream = dirname(writeSkill(tempDir(), 'deploy'))
+    folder = join(home.userRoot, 'deploy')
+    await say('accept', await importAgain({ 'scripts/run.sh': 'echo one\n', 'config.yml': CONFIG, 'old.txt': 'old\n' }))
+  })
+
+  it('shows every file that is added, changed, removed or made executable', async () => {
+    rmSync(join(upstream, 'old.txt'))
+    chmodSync(join(upstream, 'config.yml'), 0o755)
+    const id = await importAgain({ 'scripts/run.sh': 'echo two\n', 'notes.md': 'New notes.\n', 'logo.png': Buffer.alloc(2048) })
+    const diff = await say('diff', id)
+    for (const expected of [/^-echo one\n\+echo two$/m, /^\+New notes\.$/m, /^-old$/m, /logo\.png.*binary, 2048 bytes/, /config\.yml.*executable/, /run\.sh.*code that will run/])
+      assert.match(diff, expected)
+    await say('accept', id)
+    assert.deepEqual(snapshot(folder), snapshot(upstream))
+    assert.equal(statSync(join(folder, 'config.yml')).mode & 0o100, 0o100)
+  })
+
+  it('keeps the person’s edit of a file that the new version changes elsewhere', async () => {
+    put(folder, { 'config.yml': CONFIG.replace('staging', 'prod'), 'mine.md': 'Mine.\n', 'old.txt': 'edited\n' })
+    rmSync(join(upstream, 'old.txt'))
+    await say('accept', await importAgain({ 'config.yml': CONFIG.replace('retries: 1', 'retries: 5') }))
+    const { 'config.yml': config, 'mine.md': mine, 'old.txt': old } = snapshot(folder)
+    assert.deepEqual([config, mine, old], ['host: prod\n\nport: 22\n\nretries: 5\n', 'Mine.\n', 'edited\n'])
+  })
+
+  it('shows a conflict in a script, and accepts nothing until it is settled', async () => {
+    put(folder, { 'scripts/run.sh': 'echo mine\n' })
+    const id = await importAgain({ 'scripts/run.sh': 'echo theirs\n' })
+    assert.match(await say('diff', id), /<<<<<<<[^]*echo theirs/)
+    assert.match(await refused('accept', id), /scripts\/run\.sh.*files are in/)
+    assert.equal(read(join(folder, 'scripts/run.sh')), 'echo mine\n')
+    writeFile(join(home.stateDir, 'candidates', id, 'deploy/scripts/run.sh'), 'echo both\n')
+    assert.doesNotMatch(await say('diff', id), /<<<<<<</)
+    await say('accept', id)
+    assert.equal(read(join(folder, 'scripts/run.sh')), 'echo both\n')
+  })
+
+  it('removes the tool when the new version has none', async () => {
+    await say('accept', await importAgain({ 'plugin.js': 'return { apply() {} }\n' }), '--approve-code')
+    assert.match(await say('tool', 'list'), /deploy/)
+    rmSync(join(upstream, 'plugin.js'))
+    await say('accept', await importAgain())
+    assert.deepEqual([await cliJson(home, ['tool', 'list']), 'plugin.js' in snapshot(folder)], [[], false])
+  })
+
+  it('leaves local files in place through an update, and out of a project, where it names them', async () => {
+    const local = { '.env': 'A=1', 'node_modules/x/index.js': 'x' }
+    put(folder, local)
+    await say('accept', await importAgain({ 'scripts/run.sh': 'echo two\n' }))
+    assert.equal(read(join(folder, '.env')), 'A=1')
+    const { id, file } = await propose(home, updateOf(join(folder, 'SKILL.md'), skillText('deploy', { body: 'New.' })))
+    writeFile(join(dirname(file), 'SKILL.sync-conflict-20270101-120000-ABCDEFG.md'), 'copy')
+    assert.match(await say('accept', id, '--project', home.workspace), /\.env[^]*node_modules/)
+    assert.deepEqual(Object.keys(snapshot(join(home.projectRoot, 'deploy'))), ['SKILL.md', 'config.yml', 'old.txt', 'scripts/run.sh'])
+  })
+
+  it('takes local files along in a rename, and back in its Undo', async () => {
+    put(folder, { '.env': 'A=1', 'venv/bin/python': 'x' })
+    const before = snapshot(folder)
+    await say('rename', 'deploy', 'ship')
+    assert.deepEqual([readdirSync(home.userRoot), read(join(home.userRoot, 'ship/.env'))], [['ship'], 'A=1'])
+    put(join(home.userRoot, 'ship'), { 'added.md': 'Added.' })
+    await say('undo')
+    assert.deepEqual([readdirSync(home.userRoot), snapshot(folder)], [['deploy'], { ...before, 'added.md': 'Added.' }])
+    assert.ok(Object.values(snapshot(join(home.stateDir, 'blobs'))).every((blob) => blob !== 'A=1'))
+  })
+
+  it('exports no local file, and names what it leaves out', async () => {
+    put(folder, { 'node_modules/x.js': 'x', 'py/pyvenv.cfg': '', ...Object.fromEntries(Array.from({ length: 50 }, (_, i) => [`py/${i}.py`, ''])) })
+    writeSkill(join(home.agentsHome, 'skills'), 'deploy', { body: 'Another.' })
+    const zip = join(home.workspace, 'all.zip')
+    const said = await say('export', '--out', zip)
+    for (const expected of [/node_modules/, /deploy\/py\b/, /agents.*also named deploy/]) assert.match(said, expected)
+    assert.deepEqual(Object.keys(unzipSync(readFileSync(zip))).sort(), ['SKILL.md', 'config.yml', 'old.txt', 'scripts/run.sh'].map((path) => `deploy/${path}`))
+  })
+
+  it('keeps both of two scripts that clash in a merge, and says so', async () => {
+    const other = writeSkill(home.userRoot, 'staging')
+    put(dirname(other), { 'scripts/run.sh': 'echo staging\n' })
+    const { id } = await propose(home, draftOf('all', { kind: 'merge', sources: [join(folder, 'SKILL.md'), other].map(baseAt) }))
+    assert.match(await say('show', id), /scripts\/run\.sh[^]*run-deploy\.sh[^]*run-staging\.sh/)
+    await say('accept', id)
+    assert.deepEqual(snapshot(join(home.userRoot, 'all/scripts')), { 'run-deploy.sh': 'echo one\n', 'run-staging.sh': 'echo staging\n' })
+  })
+
+  it('undoes a merge after a later edit when asked to, and keeps that edit in the history', async () => {
+    const other = writeSkill(home.userRoot, 'staging')
+    const before = snapshot(home.userRoot)
+    await say('accept', (await propose(home, draftOf('all', { kind: 'merge', sources: [join(folder, 'SKILL.md'), other].map(baseAt) }))).id)
+    put(join(home.userRoot, 'all'), { 'config.yml': 'edited by hand\n' })
+    assert.match(await refused('undo'), /--force/)
+    await say('undo', '--force')
+    assert.deepEqual(snapshot(home.userRoot), before)
+    await say('restore', 'all', String((await cliJson(home, ['history', 'all'])).length))
+    assert.equal(read(join(home.userRoot, 'all/config.yml')), 'edited by hand\n')
+  })
+
+  it('restores the files, the name and the place of a version, and compares every file', async () => {
+    const before = snapshot(home.userRoot)
+    put(folder, { 'scripts/run.sh': 'echo by hand\n' })
+    await say('rename', 'deploy', 'ship')
+    await say('move', 'ship', '--project', home.workspace)
+    assert.match(await say('history', 'ship', '1', '2'), /^-echo one\n\+echo by hand$/m)
+    await say('restore', 'ship', '1')
+    assert.deepEqual([snapshot(home.userRoot), snapshot(home.projectRoot)], [before, {}])
+  })
+
+  it('stores a large asset once, however many versions have it', async () => {
+    const asset = randomBytes(3_000_000)
+    await say('accept', await importAgain({ 'model.bin': asset }))
+    await say('accept', await importAgain({ 'scripts/run.sh': 'echo two\n' }))
+    await say('rename', 'deploy', 'ship')
+    const large = readdirSync(home.stateDir, { recursive: true }).filter((path) => statSync(join(home.stateDir, path as string)).size >= asset.length)
+    assert.equal(large.length, 1)
+    for (let step = 0; step < 3; step++) await say('undo')
+    await say('accept', await pendingId())
+    assert.ok(readFileSync(join(folder, 'model.bin')).equals(asset))
+  })
+
+  it('renames the folder when an update changes the name', async () => {
+    const { id, file } = await propose(home, updateOf(join(folder, 'SKILL.md'), skillText('deploy', { body: 'New.' })))
+    const caller = writeSkill(home.userRoot, 'release', { body: 'Run /deploy first.' })
+    writeFile(file, skillText('ship', { body: 'New.' }))
+    await say('accept', id)
+    assert.deepEqual([readdirSync(home.userRoot), read(join(home.userRoot, 'ship/config.yml'))], [['release', 'ship'], CONFIG])
+    assert.match(read(caller), /Run \/ship first/)
+  })
+
+  it('pins, disables, enables and deletes', async () => {
+    const before = snapshot(home.userRoot)
+    const id = await importAgain({ 'scripts/run.sh': 'echo two\n' })
+    await say('pin', 'deploy')
+    assert.match(await refused('accept', id), /pinned/)
+    await say('unpin', 'deploy')
+    await say('disable', 'deploy')
+    assert.deepEqual(snapshot(home.userRoot), {})
+    await say('enable', 'deploy')
+    await say('delete', 'deploy')
+    assert.match(await refused('delete', 'nothing'), /no skill/)
+    await say('undo')
+    assert.deepEqual(snapshot(home.userRoot), before)
+    await say('accept', id)
+  })
+
+  it('accepts and rejects several candidates at once', async () => {
+    const ids = []
+    for (const name of ['a', 'b', 'c', 'd']) ids.push((await propose(home, draftOf(name))).id)
+    await say('accept', ...ids.slice(0, 2))
+    await say('reject', ...ids.slice(2), '--reason', 'Too narrow')
+    assert.deepEqual([readdirSync(home.userRoot), await cliJson(home, ['list'])], [['a', 'b', 'deploy'], []])
+  })
+})
