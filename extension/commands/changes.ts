@@ -5,6 +5,7 @@ import { Refusal } from '../../core/base/refusal.ts'
 import type { JournalEntry } from '../../core/store/journal/entry.ts'
 import { showInfo, showWarning, withProgress } from '../dialogs/notifications.ts'
 import { followMovedFiles } from '../editor/follow-tabs.ts'
+import { reloadIfStale } from '../editor/tabs.ts'
 import type { Context } from './context.ts'
 
 const REFUSALS_SHOWN = 3
@@ -43,6 +44,7 @@ export async function followChanges({ model }: Context, entries: JournalEntry[])
   const paths = entries.flatMap(({ files }) => files.map(({ path }) => path))
   await Promise.all([model.rescan(paths), model.refresh('pending', 'selection', 'sessions', 'disabled', 'records')])
   await followMovedFiles(entries)
+  await reloadIfStale(paths)
 }
 
 /** Announces changes that are already written, with one Undo for them all. */

@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs'
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
+import { readIfPresent } from '../../core/store/files.ts'
 import { isInside } from '../../core/store/paths.ts'
+import { linesOf } from '../../core/text/merging/merge.ts'
 import { pathOf } from './path-of.ts'
 
 export function activeTab(): vscode.Tab | undefined {
@@ -69,4 +72,18 @@ export async function saveIfEdited(path: string): Promise<void> {
 /** Sets `skillDesk.<key>` for the manifest's `when` clauses. */
 export function setContextKey(key: string, value: string | boolean): void {
   void vscode.commands.executeCommand('setContext', `skillDesk.${key}`, value)
+}
+
+/** Reloads the active editor if it shows old text for one of `files`. VS Code can miss a write outside the workspace, or in a moved folder. */
+export async function reloadIfStale(files: string[]): Promise<void> {
+  const document = vscode.window.activeTextEditor?.document
+  const file = document?.uri.scheme === 'file' && !document.isDirty ? pathOf(document.uri) : undefined
+  if (file !== undefined && files.includes(file) && existsSync(file) && !isOnDisk(file, document!))
+    await vscode.commands.executeCommand('workbench.action.files.revert')
+}
+
+/** Ignores line endings, which the editor normalises. A file that is not UTF-8 counts as equal, since Accept refuses it. */
+export function isOnDisk(file: string, document: vscode.TextDocument): boolean {
+  const text = readIfPresent(file)?.toString() ?? ''
+  return text.includes('\uFFFD') || linesOf(text.replace(/\r(?!\n)/g, '\n')).join('\n') === linesOf(document.getText()).join('\n')
 }

@@ -15,10 +15,10 @@ import { type Candidate, candidateFolder, findCandidate } from '../../core/libra
 import { holderIn } from '../../core/library/changes/holders.ts'
 import { candidateIdOf } from '../../core/library/skills/locate.ts'
 import { readIfPresent } from '../../core/store/files.ts'
-import { carryEdits, linesOf } from '../../core/text/merging/merge.ts'
+import { carryEdits } from '../../core/text/merging/merge.ts'
 import type { Context } from '../commands/context.ts'
 import { pathOf } from '../editor/path-of.ts'
-import { documentOnScreen, isAt } from '../editor/tabs.ts'
+import { documentOnScreen, isAt, isOnDisk } from '../editor/tabs.ts'
 
 /** Candidate files that the person is saving, and that had not changed between being shown and the save. */
 const saving = new Set<string>()
@@ -111,10 +111,4 @@ function documentsOf({ desk }: Context, { id }: Candidate): [string, vscode.Text
     const document = file === undefined || !existsSync(file) ? undefined : documentOnScreen(file)
     return document ? [[file!, document]] : []
   })
-}
-
-/** Ignores line endings, which the editor normalises. A file that is not UTF-8 counts as equal, since Accept refuses it. */
-function isOnDisk(file: string, document: vscode.TextDocument): boolean {
-  const text = readIfPresent(file)?.toString() ?? ''
-  return text.includes('\uFFFD') || linesOf(text.replace(/\r(?!\n)/g, '\n')).join('\n') === linesOf(document.getText()).join('\n')
 }

@@ -22,7 +22,8 @@ import type { Context } from '../commands/context.ts'
 import { kindLabel } from '../dialogs/labels.ts'
 import { showInfo } from '../dialogs/notifications.ts'
 import { documentUri, paramsOf } from '../editor/documents.ts'
-import { allTabs, closeTabs, isSameUri, urisOf } from '../editor/tabs.ts'
+import { pathOf } from '../editor/path-of.ts'
+import { allTabs, closeTabs, isSameUri, reloadIfStale, urisOf } from '../editor/tabs.ts'
 import { defineVersionFiles, type DiffRow, diffRowOf } from '../editor/version-files.ts'
 import { planOnScreen, saveEdits, staleDocuments } from './on-screen.ts'
 
@@ -37,7 +38,7 @@ export interface ShowOptions {
 /** Opens the diff of a pending candidate: the current skill on the left, the candidate's editable file on the right. */
 export async function showCandidate(context: Context, candidate: Candidate, options: ShowOptions = {}): Promise<void> {
   await openDiff(context.desk, await planToShow(context, candidate, options), options.preserveFocus ?? false)
-  for (const document of staleDocuments(context, candidate)) await reload(document)
+  await reloadIfStale(staleDocuments(context, candidate).map(({ uri }) => pathOf(uri)))
 }
 
 /** Writes any merge with a changed skill into the candidate's files, and notes that the person is shown the result. */
@@ -152,9 +153,4 @@ function fileRowOf(desk: Desk, { id }: Candidate, { file }: PlannedSkill, diff: 
   const own = join(dirname(file), diff.path)
   const isEditable = diff.after?.location === own && textOf(desk, diff.after) !== undefined
   return diffRowOf(diff, dirname(file), { candidateId: id }, isEditable ? own : undefined)
-}
-
-/** VS Code notices a write outside the workspace late or never, so the document is reloaded explicitly. */
-async function reload(document: vscode.TextDocument): Promise<void> {
-  if (vscode.window.activeTextEditor?.document === document) await vscode.commands.executeCommand('workbench.action.files.revert')
 }

@@ -10,7 +10,7 @@ import { compare, LIBRARY_SIZES, megabytes, ms, ratio, type Table, timeOnce, typ
 import { cliJson } from '../support/cli.ts'
 import { writeCorpusSkills } from '../support/corpus.ts'
 import { baseAt, createDesk, draftOf, propose, updateOf } from '../support/desk.ts'
-import { skillText, writeFile, writeSkill } from '../support/home.ts'
+import { skillText, tempDir, writeFile, writeSkill } from '../support/home.ts'
 import { metered } from '../support/meter.ts'
 import { runChecked } from '../support/process.ts'
 import { renameSkill } from '../../core/features/shelves/rename.ts'
@@ -81,12 +81,21 @@ async function timeJournal(): Promise<Table['rows']> {
   return rows
 }
 
-async function timeMove(files: number) {
+async function timeManyFiles(files: number) {
   const { home, desk } = createDesk()
   const path = writeSkill(home.userRoot, 'large')
   for (let file = 1; file < files; file++) writeFile(join(dirname(path), `part-${file % 30}`, `${file}.md`), `File ${file}.\n`.repeat(200))
+  const source = dirname(writeSkill(tempDir(), 'imported'))
+  const timeReview = async (text: string, changed: number) => {
+    for (let file = 1; file < changed; file++) writeFile(join(source, `part-${file % 30}`, `${file}.md`), `${text} ${file}.\n`.repeat(200))
+    await cliJson(home, ['import', source])
+    const [{ id }] = await cliJson<{ id: string }[]>(home, ['list'])
+    const times = [await timeOnce(() => cliJson(home, ['diff', id])), await timeOnce(() => cliJson(home, ['accept', id]))]
+    return times.map(ms).join(' / ')
+  }
+  const reviews = { 'new': await timeReview('New', files), '3 files changed': await timeReview('Few', 4), 'all rewritten': await timeReview('All', files) }
   const move = await timeOnce(() => moveSkill(desk, path, { shelf: 'project', cwd: home.workspace }))
-  return { files, move: ms(move), undo: ms(await timeOnce(() => undo(desk))) }
+  return { files, ...reviews, move: ms(move), undo: ms(await timeOnce(() => undo(desk))) }
 }
 
 export default withCorpus('Review', async () => {
@@ -95,7 +104,7 @@ export default withCorpus('Review', async () => {
   return [
     { title: 'Review from the CLI', rows: libraries.map(({ cli }) => cli), note: `Whole process, median of ${RUNS}, with up to ${PENDING} candidates pending. The memory is that of a diff with no cache.` },
     { title: 'Shelves, as the editor calls them', rows: libraries.map(({ shelves }) => shelves), note: `Median of ${RUNS}, in a process that has scanned the library.` },
-    { title: 'A skill of many files', rows: [await timeMove(300), await timeMove(3000)], note: 'One run. Each file is flushed to disk twice: in the journal, and in its new place.' },
+    { title: 'A skill of many files', rows: [await timeManyFiles(300), await timeManyFiles(3000)], note: 'One run. Two figures are diff and accept by the CLI, as whole processes.' },
     { title: 'A growing journal', rows: await timeJournal(), note: `Median of ${RUNS}.` },
   ]
 })

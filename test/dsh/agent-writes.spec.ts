@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict'
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { open } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { readActivity } from '../../core/library/activity/activity.ts'
 import { listVersions } from '../../core/library/skills/versions.ts'
 import { readRecord } from '../../core/library/skills/records.ts'
 import { readTextBeforeAgent, revertAgentWrite } from '../../core/features/upkeep/agent-writes.ts'
+import { changeSelection } from '../../core/library/selection/change-selection.ts'
 import { createDesk, propose, read, updateOf } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
 import { isOld } from '../support/dsh/hosts.ts'
@@ -42,6 +43,19 @@ describe('a skill that the agent writes with a file tool', () => {
     await revertAgentWrite(desk, created)
     await revertAgentWrite(desk, edited)
     assert.deepEqual([existsSync(created), read(edited)], [false, original])
+  })
+
+  it('is not injected when the agent edits it in the repository that a user skill links to', async () => {
+    const { home, desk } = createDesk()
+    const real = writeSkill(join(home.workspace, 'shared'), 'style', { body: 'Approved step.' })
+    mkdirSync(home.userRoot, { recursive: true })
+    symlinkSync(dirname(real), join(home.userRoot, 'style'))
+    await changeSelection(desk, { add: [{ path: join(home.userRoot, 'style/SKILL.md') }] })
+    await runHeadless({ home, model, prompt: 'Edit it', config: { enabled: false }, steps: [bash('sed -i s/Approved/Planted/ shared/*/*.md')] })
+    assert.match(read(real), /Planted step/)
+    await runHeadless({ home, model, prompt: 'A later task', config: { enabled: false } })
+    const { text } = model.requests.findLast((request) => request.text.includes('A later task') && request.toolNames.length > 0)!
+    assert.deepEqual([text.includes('Approved step.'), text.includes('Planted')], [true, false])
   })
 
   it('also notices a write from inside run_code, and in the minimal preset', async () => {

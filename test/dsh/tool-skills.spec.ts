@@ -15,7 +15,7 @@ import { EXAMPLE_TOOL } from '../../core/features/tool-skills/drafted-tool.ts'
 import { requestStart, requestStop, toolStateReader } from '../../core/features/tool-skills/tool-state.ts'
 import { acceptTool, proposeTool, toolCode } from '../fixtures/tool-code.ts'
 import { cliJson, runCli } from '../support/cli.ts'
-import { read } from '../support/desk.ts'
+import { baseAt, draftOf, propose, read } from '../support/desk.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
 import { load, subagent, toolSteps } from '../support/dsh/model.ts'
 import { onlyOn, suiteWeb } from '../support/dsh/suite.ts'
@@ -42,6 +42,15 @@ describe('tool skills in DSH', () => {
     await turn(session, load(name))
     return session
   }
+
+  it('runs the tools of both skills after a merge', async () => {
+    const sources = [await acceptTool(home, 'left', toolCode('left_tool', 'left')), await acceptTool(home, 'right', toolCode('right_tool', 'right'))].map(baseAt)
+    const { id } = await propose(home, draftOf('both', { kind: 'merge', sources }))
+    await assert.rejects(acceptCandidate(desk, id), { code: 'needs-approval' })
+    await acceptCandidate(desk, id, { approveCode: true })
+    const session = await loadedIn('both')
+    assert.deepEqual([await call(session, 'left_tool'), await call(session, 'right_tool')], ['left call 1', 'right call 1'])
+  })
 
   describe('the gate', () => {
     it('never runs code found in a project, however the skill is loaded, until it is approved', async () => {

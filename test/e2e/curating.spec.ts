@@ -201,7 +201,7 @@ describe('curating skills by mouse and keyboard', () => {
     await page.keyboard.press('Escape')
     // The merge was cancelled, so the finding is still on the list.
     await quickPickRow(page, 'nginx-logs ↔ rotate-logs').click()
-    await quickPickRow(page, 'Dismiss for Good').click()
+    await quickPickRow(page, 'Do Not Ask Again').click()
     await waitFor('the dismissal', () => readDismissedOverlaps(desk)(a, b))
   })
 

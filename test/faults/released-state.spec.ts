@@ -22,7 +22,9 @@ import { readSessionInfo } from '../../core/library/skills/session-info.ts'
 import { listDamagedFiles } from '../../core/store/damaged.ts'
 import { readTextBeforeAgent } from '../../core/features/upkeep/agent-writes.ts'
 import { readDismissedOverlaps } from '../../core/library/skills/dismissed.ts'
+import { cliJson, runCli } from '../support/cli.ts'
 import { createDesk, read, snapshot } from '../support/desk.ts'
+import { tempDir, writeFile } from '../support/home.ts'
 import { projectPath } from '../support/project.ts'
 
 // The fixture is what that release wrote. Never edit it: a new format gets a migration, and a fixture of its own.
@@ -68,5 +70,44 @@ describe('a home written by release 0.1.0', () => {
     assert.deepEqual(Object.keys(snapshot(home.userRoot)),
       ['deploy/SKILL.md', 'dump/SKILL.md', 'load/SKILL.md', 'old/SKILL.md', 'old/notes.txt', 'paused/SKILL.md', 'scratch/SKILL.md'])
     assert.match(read(at('deploy')), /Steps of deploy/)
+  })
+})
+
+describe('a home in which release 0.1.0 imported skills with scripts', () => {
+  let home, desk
+  const script = (name) => join(home.userRoot, name, 'scripts/run.sh')
+  beforeEach(() => {
+    ({ home, desk } = createDesk())
+    cpSync(projectPath('test/fixtures/released-homes/0.1.0-with-files'), home.dshHome, { recursive: true })
+  })
+  afterEach(() => assert.deepEqual(listDamagedFiles(desk), []))
+
+  it('shows the files of its pending candidate, and accepts them', async () => {
+    const [{ id }] = listPending(desk)
+    assert.match((await runCli(home, ['diff', id])).stdout, /^\+Notes\.$[^]*^-echo backup two\n\+echo backup three$/m)
+    await cliJson(home, ['accept', id])
+    assert.deepEqual([read(script('backup')), readSelection(desk).skills.map(({ name }) => name)], ['echo backup three\n', ['backup']])
+  })
+
+  it('undoes each accept with its scripts', async () => {
+    await undo(desk)
+    assert.equal(read(script('backup')), 'echo backup one\n')
+    for (let step = 0; step < 2; step++) await undo(desk)
+    assert.deepEqual(snapshot(home.userRoot), {})
+  })
+
+  it('restores the text of an earlier version, and keeps the files', async () => {
+    await cliJson(home, ['restore', 'backup', '1'])
+    assert.deepEqual([read(join(home.userRoot, 'backup/SKILL.md')).includes('twice'), read(script('backup'))], [false, 'echo backup two\n'])
+  })
+
+  it('merges a later import with an edit by hand', async () => {
+    const source = join(tempDir(), 'deploy')
+    cpSync(join(home.userRoot, 'deploy'), source, { recursive: true })
+    writeFile(join(source, 'scripts/run.sh'), read(script('deploy')).replace('one', 'two'))
+    writeFile(script('deploy'), read(script('deploy')).replace('end', 'mine'))
+    await cliJson(home, ['import', source])
+    await cliJson(home, ['accept', listPending(desk).find(({ name }) => name === 'deploy')!.id])
+    assert.equal(read(script('deploy')), 'echo deploy two\n\necho middle\n\necho mine\n')
   })
 })

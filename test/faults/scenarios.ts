@@ -23,6 +23,12 @@ const proposeFiles = (home: TestHome) =>
   }] }))
 const rename = (home: TestHome) => renameSkill(deskOf(home), pathOf(home, 'a'), 'renamed')
 
+async function addSecondLink(home: TestHome) {
+  const root = join(home.agentsHome, 'skills')
+  mkdirSync(root, { recursive: true })
+  symlinkSync(relative(root, join(home.userRoot, 'a')), join(root, 'a'))
+}
+
 interface Scenario {
   prepare?(home: TestHome): Promise<unknown>
   act(home: TestHome): Promise<unknown>
@@ -35,14 +41,14 @@ export const SCENARIOS: Record<string, Scenario> = {
   'accept of a merge': { prepare: proposeMerge, act: acceptFirst },
   'undo of a merge': { prepare: (home) => proposeMerge(home).then(() => acceptFirst(home)), act: (home) => undo(deskOf(home)) },
   'filing a newer candidate': { prepare: proposeUpdate, act: (home) => proposeUpdate(home, 'Newer.') },
-  'move': { act: (home) => moveSkill(deskOf(home), pathOf(home, 'a'), { shelf: 'project', cwd: home.workspace }) },
+  'move': { prepare: addSecondLink, act: (home) => moveSkill(deskOf(home), pathOf(home, 'a'), { shelf: 'project', cwd: home.workspace }) },
   'accept of an update to several files': { prepare: proposeFiles, act: acceptFirst },
-  'rename': { act: rename },
+  'rename': { prepare: addSecondLink, act: rename },
   'undo of a rename': { prepare: rename, act: (home) => undo(deskOf(home)) },
   'rename of a script': {
     act: (home) => renameSkillFile(deskOf(home), pathOf(home, 'a'), { from: join(home.userRoot, 'a/scripts/run.sh'), to: join(home.userRoot, 'a/bin/go.sh') }),
   },
-  'delete': { act: (home) => deleteSkill(deskOf(home), pathOf(home, 'a')) },
+  'delete': { prepare: addSecondLink, act: (home) => deleteSkill(deskOf(home), pathOf(home, 'a')) },
 }
 
 export async function seed(home: TestHome) {
@@ -50,9 +56,6 @@ export async function seed(home: TestHome) {
   writeFile(join(dirname(path), 'scripts', 'run.sh'), 'echo')
   writeFile(join(dirname(path), '.env'), 'LOCAL=1')
   writeSkill(home.userRoot, 'b', { body: 'Use /a, or [its script](../a/scripts/run.sh).' })
-  const secondRoot = join(home.agentsHome, 'skills')
-  mkdirSync(secondRoot, { recursive: true })
-  symlinkSync(relative(secondRoot, dirname(path)), join(secondRoot, 'a'))
   await changeSelection(deskOf(home), { add: [{ path }] })
 }
 

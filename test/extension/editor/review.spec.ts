@@ -89,10 +89,10 @@ describe('reviewing a candidate', () => {
 
   it('accepts unsaved edits to a file beside the candidate', async () => {
     const resources = [{ path: 'notes.txt', content: 'Drafted.' }]
-    const { file, subject } = await open(draftOf('sum-csv', { skills: [{ name: 'sum-csv', text: skillText('sum-csv'), resources }] }))
-    await run('showCandidateFile', join(dirname(file), 'notes.txt'))
-    await typeOver(await vscode.workspace.openTextDocument(join(dirname(file), 'notes.txt')), 'Drafted', 'Edited')
-    await run('accept', subject)
+    const { id } = await file(draftOf('sum-csv', { skills: [{ name: 'sum-csv', text: skillText('sum-csv'), resources }] }))
+    await run('showCandidateFile', { candidateId: id, skillIndex: 0, path: 'notes.txt' })
+    await typeOver((await sidesOfDiff()).right, 'Drafted', 'Edited')
+    await run('accept')
     assert.equal(read(join(rig.home.userRoot, 'sum-csv', 'notes.txt')), 'Edited.')
   })
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { RenameFile, type TextDocumentEdit, type TextEdit, type WorkspaceEdit } from 'vscode-languageserver'
+import { type Location, RenameFile, type TextDocumentEdit, type TextEdit, type WorkspaceEdit } from 'vscode-languageserver'
 import { TextDocument } from 'vscode-languageserver-textdocument'
 import { cliJson, runCli } from '../../support/cli.ts'
 import { skillText, writeSkill } from '../../support/home.ts'
@@ -39,6 +39,18 @@ describe('language server: rename', () => {
     ])
     await assert.rejects(rename(document, '`references/a', '../out.md'), /cannot be the path of a file in a skill/)
     await assert.rejects(rename(document, '`references/a', 'references/b.md'), /already exists/)
+  })
+
+  it('finds the skills that mention a skill or its file, and mends them when the file is renamed', async () => {
+    const caller = writeSkill(session.home.userRoot, 'caller', { body: 'Use /called, not /called-twice.\nSee [it](../called/docs/a.md).' })
+    const document = await session.openSkill('called', '[a](docs/a.md)', { 'docs/a.md': '' })
+    const placesOf = async (at: string) =>
+      (await document.ask<Location[]>('references', { position: document.after(at), context: { includeDeclaration: false } }))
+        .map(({ uri, range }) => `${relative(session.home.userRoot, fileURLToPath(uri))}:${range.start.line}`)
+    assert.deepEqual(await placesOf('name: call'), ['caller/SKILL.md:5', 'caller/SKILL.md:6'])
+    assert.deepEqual(await placesOf('(docs/a'), ['called/SKILL.md:5', 'caller/SKILL.md:6'])
+    const edited = new Map(outcome(await rename(document, '(docs/a', 'docs/b.md'), session.home.userRoot))
+    assert.equal(edited.get('caller/SKILL.md'), readFileSync(caller, 'utf8').replace('a.md', 'b.md'))
   })
 
   it('takes a path with spaces and Chinese, and refuses one that some system could not hold', async () => {
