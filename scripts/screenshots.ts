@@ -5,7 +5,8 @@ import { type EditorOptions, startEditor } from '../test/support/editor/editor.t
 import { openLibrary, speaking, ticket } from '../test/support/editor/library.ts'
 import { codeLens, openSideBar, statusItem, treeItem, webview } from '../test/support/editor/workbench.ts'
 import { cliJson } from '../test/support/cli.ts'
-import { createHome, type TestHome, writeFile, writeSkill } from '../test/support/home.ts'
+import { baseAt, draftOf, propose } from '../test/support/desk.ts'
+import { createHome, skillText, type TestHome, writeFile, writeSkill } from '../test/support/home.ts'
 import { runChecked } from '../test/support/process.ts'
 import { projectPath } from '../test/support/project.ts'
 import { createDemoHome } from '../test/support/demo/demo-home.ts'
@@ -72,23 +73,21 @@ async function reviewFiles(page: Page): Promise<void> {
   await page.addStyleTag({ content: '.multiDiffEntry .label-description { visibility: hidden }' })
 }
 
-/** A home in which the second import of a skill waits for review. */
+/** A home in which an update of three files waits for review. */
 async function createHomeWithFiles(): Promise<TestHome> {
   const home = createHome()
-  const source = join(home.workspace, 'team-skills')
-  const importWith = async (body: string, files: Record<string, string>): Promise<string> => {
-    const path = writeSkill(source, 'backup-database', { description: 'Back up the database before a migration.', body })
-    for (const [name, content] of Object.entries(files)) writeFile(join(dirname(path), name), content)
-    await cliJson(home, ['import', source])
-    return (await cliJson<{ id: string }[]>(home, ['list']))[0]!.id
-  }
-  await cliJson(home, ['connect'])
+  const [name, description] = ['backup-database', 'Back up the database before a migration.']
   const step = '1. Run `scripts/backup.sh <database>`.'
-  await cliJson(home, ['accept', await importWith(step, { 'scripts/backup.sh': '#!/bin/sh\npg_dump "$1" > "$1.sql"\n' })])
-  await importWith(`${step}\n2. Test it: see \`references/restore.md\`.`, {
-    'scripts/backup.sh': '#!/bin/sh\npg_dump "$1" | gzip > "$1.sql.gz"\n',
-    'references/restore.md': 'Restore into an empty database, and count the rows.\n',
-  })
+  const path = writeSkill(home.userRoot, name, { description, body: step })
+  writeFile(join(dirname(path), 'scripts/backup.sh'), '#!/bin/sh\npg_dump "$1" > "$1.sql"\n')
+  const text = skillText(name, { description, body: `${step}\n2. Test it: see \`references/restore.md\`.` })
+  const resources = [
+    { path: 'scripts/backup.sh', content: '#!/bin/sh\npg_dump "$1" | gzip > "$1.sql.gz"\n' },
+    { path: 'references/restore.md', content: 'Restore into an empty database, and count the rows.\n' },
+  ]
+  const skills = [{ name, text, resources, target: baseAt(path) }]
+  await cliJson(home, ['connect'])
+  await propose(home, draftOf(name, { kind: 'update', reason: 'The last backup filled the disk.', skills }))
   return home
 }
 
