@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { describeFileDiff, type FileDiff, isScript, shownTextOf } from '../../core/library/file-diffs.ts'
-import { isExecutable, sizeOf, textOf, type VersionFile } from '../../core/library/skills/file-lists.ts'
+import { isExecutable, readableTextOf, sizeOf, type VersionFile } from '../../core/library/skills/file-lists.ts'
 import type { Desk } from '../../core/store/desk.ts'
 import { type DiffSide, unifiedDiff } from '../../core/text/merging/unified-diff.ts'
 
@@ -11,7 +11,7 @@ export function patchOfFiles(desk: Desk, diffs: FileDiff[], oldFolder: string, n
   return diffs
     .map((diff) => {
       const { path, change, before, after } = diff
-      const isText = [before, after].some((file) => file && textOf(desk, file) !== undefined)
+      const isText = [before, after].some((file) => file && readableTextOf(desk, file) !== undefined)
       const patch = change !== 'mode' && isText ? unifiedDiff(side(oldFolder, path, before), side(newFolder, path, after)) : ''
       return `${fileLine(desk, diff)}\n${patch}`
     })
@@ -27,7 +27,7 @@ export function fileSummaries(desk: Desk, diffs: FileDiff[]): object[] {
   return diffs.map((diff) => {
     const { path, change, before, after } = diff
     const file = (after ?? before)!
-    const binary = 'hash' in file.state && textOf(desk, file) === undefined
+    const binary = 'hash' in file.state && readableTextOf(desk, file) === undefined
     return { path, change, bytes: sizeOf(desk, file), binary, executable: isExecutable(after), script: isScript(desk, diff) }
   })
 }

@@ -6,8 +6,8 @@ import {
   isExecutable,
   isSameContent,
   loadFileList,
+  readableTextOf,
   sizeOf,
-  textOf,
   type VersionFile,
   type VersionFiles,
 } from './skills/file-lists.ts'
@@ -34,7 +34,8 @@ export function diffFileLists(before: VersionFiles, after: VersionFiles): FileDi
 /** Whether the new file is code that the agent would run. */
 export function isScript(desk: Desk, { path, after }: FileDiff): boolean {
   return (
-    after !== undefined && (isExecutable(after) || SCRIPT_ENDING.test(path) || textOf(desk, after)?.startsWith('#!') === true)
+    after !== undefined &&
+    (isExecutable(after) || SCRIPT_ENDING.test(path) || readableTextOf(desk, after)?.startsWith('#!') === true)
   )
 }
 
@@ -42,7 +43,7 @@ export function isScript(desk: Desk, { path, after }: FileDiff): boolean {
 export function describeFileDiff(desk: Desk, diff: FileDiff): string[] {
   const { change, before, after } = diff
   const sides = [before, after].flatMap((file) => file ?? [])
-  const isBinary = sides.some((file) => 'hash' in file.state && textOf(desk, file) === undefined)
+  const isBinary = sides.some((file) => 'hash' in file.state && readableTextOf(desk, file) === undefined)
   const modeChanges = before && after && isExecutable(before) !== isExecutable(after)
   return [
     change !== 'mode' && { added: t('added'), changed: t('changed'), removed: t('removed') }[change],
@@ -56,7 +57,7 @@ export function describeFileDiff(desk: Desk, diff: FileDiff): string[] {
 /** The text to show for one side of a diff. A link or a binary file is described in one line. */
 export function shownTextOf(desk: Desk, file: VersionFile): string {
   if ('link' in file.state) return `${t('A link to {0}', file.state.link)}\n`
-  return textOf(desk, file) ?? `${t('A binary file of {0} bytes, SHA-256 {1}', sizeOf(desk, file), file.state.hash)}\n`
+  return readableTextOf(desk, file) ?? `${t('A binary file of {0} bytes, SHA-256 {1}', sizeOf(desk, file), file.state.hash)}\n`
 }
 
 /** Nothing is known to differ if either version is from release 0.1.0, which kept only SKILL.md. */

@@ -11,15 +11,21 @@ const LOCAL_NAMES = [
   /\.sync-conflict-\d|\(.*(?:conflicted copy|case conflict|冲突副本).*\)|_conflict-\d{8}/i,
   // Editors' swap and backup files.
   /^\.#|^\..+\.sw[a-p]$|~$/,
-  // Credentials.
-  /\.env$|^\.env[.-](?!example$|sample$|template$|dist$|d\.ts$)[\w.-]+$|\.envrc$|^\.(?:ssh|aws|kube|gnupg)$/i,
-  /^(?:[._]netrc|\.pgpass|\.npmrc|\.pypirc|\.git-credentials|\.htpasswd|\.my\.cnf|\.s3cfg|\.?kubeconfig|id_(?:rsa|dsa|ecdsa|ed25519))$/i,
-  /^(?:token|auth|storage_?state)\.(?:txt|json|pickle)$|\.(?:key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)$/i,
 ]
 
-/** Only for files. A folder called `secrets` usually holds a skill or its documentation. */
-const CREDENTIAL_FILE =
-  /(?:^|[._-])(?:cookies?|cookiejar|credentials?|secrets?|client_secret[\w.-]*|service[_-]account)(?:\.(?:txt|json|ya?ml|toml|ini|sqlite))?$/i
+const CREDENTIAL_NAMES = [
+  /\.env$|^\.env[.-](?!d\.ts$)[\w.-]+$|\.envrc$|^\.(?:ssh|aws|kube|gnupg)$/i,
+  /^(?:[._]netrc|\.pgpass|\.npmrc|\.pypirc|\.git-credentials|\.htpasswd|\.my\.cnf|\.s3cfg|\.?kubeconfig|id_(?:rsa|dsa|ecdsa|ed25519))$/i,
+  /^(?:auth|storage_?state|(?:.+[._-])?token)\.(?:txt|json|pickle)$|\.token$|\.(?:key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)$/i,
+]
+
+/** Only for files. A folder called `secrets` usually holds a skill, and `rotate-secrets` or `k8s-secret.yaml` is part of one. */
+const CREDENTIAL_FILES = [
+  /^\.?(?:cookies?|cookiejar|credentials?|secrets)(?:\.(?:ya?ml|toml|ini))?$/i,
+  /(?:^|[._-])(?:cookies?|cookiejar|credentials?|secrets?|client_secret[\w.-]*|service[_-]account)\.(?:txt|json|sqlite)$/i,
+]
+const EXAMPLE = /(?:^|[._-])(?:example|sample|template|dist)(?:[._-]|$)/i
+const BACKUP_ENDING = /\.(?:bak|backup|old|orig|save)$/i
 
 /** A file that marks its folder as a virtual environment or a cache, whatever the folder is called. */
 export const LOCAL_FOLDER_MARKERS = ['pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG']
@@ -29,7 +35,10 @@ export function isClutter(name: string): boolean {
 }
 
 export function isLocalName(name: string, kind: 'file' | 'folder'): boolean {
-  return isClutter(name) || LOCAL_NAMES.some((pattern) => pattern.test(name)) || (kind === 'file' && CREDENTIAL_FILE.test(name))
+  if (isClutter(name) || LOCAL_NAMES.some((pattern) => pattern.test(name))) return true
+  const original = name.replace(BACKUP_ENDING, '')
+  const matches = (pattern: RegExp): boolean => pattern.test(original)
+  return (CREDENTIAL_NAMES.some(matches) || (kind === 'file' && CREDENTIAL_FILES.some(matches))) && !EXAMPLE.test(name)
 }
 
 /** The start of a file's `/`-separated path, up to the first name that is local. `undefined` if the file is not local. */

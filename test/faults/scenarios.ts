@@ -43,6 +43,12 @@ export const SCENARIOS: Record<string, Scenario> = {
   'filing a newer candidate': { prepare: proposeUpdate, act: (home) => proposeUpdate(home, 'Newer.') },
   'move': { prepare: addSecondLink, act: (home) => moveSkill(deskOf(home), pathOf(home, 'a'), { shelf: 'project', cwd: home.workspace }) },
   'accept of an update to several files': { prepare: proposeFiles, act: acceptFirst },
+  'accept of a file in a folder’s place': {
+    prepare: (home) => propose(home, draftOf('a', { kind: 'update', skills: [{
+      name: 'a', text: skillText('a'), target: baseAt(pathOf(home, 'a')), resources: [{ path: 'scripts', content: 'x' }], removed: ['scripts/run.sh'],
+    }] })),
+    act: acceptFirst,
+  },
   'rename': { prepare: addSecondLink, act: rename },
   'undo of a rename': { prepare: rename, act: (home) => undo(deskOf(home)) },
   'rename of a script': {

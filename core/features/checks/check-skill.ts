@@ -28,7 +28,7 @@ export interface CheckedSkill extends SkillSource {
 /** More findings of one kind in one file would tell the person nothing new. */
 const MAX_FINDINGS_OF_A_KIND = 200
 
-/** Checks a skill's text and the files beside it. `checkInPlace` adds the checks that depend on the skill's location. */
+/** Checks a skill's text and the files beside it. `checkAtLocation` adds the checks that depend on the skill's location. */
 export function checkSkill(source: string | Uint8Array, options: CheckOptions = {}): CheckedSkill {
   const { folderName, resourceFolders = [], disk = new Disk() } = options
   const skill = readSkillSource(source, folderName)

@@ -1,7 +1,7 @@
 import { dirname, join, relative } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { retiresSources } from '../../library/candidate.ts'
-import { textOf } from '../../library/skills/file-lists.ts'
+import { readableTextOf } from '../../library/skills/file-lists.ts'
 import { namedLocalFiles } from '../../library/skills/resources.ts'
 import type { Desk } from '../../store/desk.ts'
 import { parseSkill } from '../../text/front-matter/skill-file.ts'
@@ -73,8 +73,8 @@ function leftOutOf({ proposal, file }: PlannedSkill): Finding[] {
 function risksInFiles(desk: Desk, { file, fileDiffs, resources }: PlannedSkill): Risk[] {
   const own = new Set(resources)
   return fileDiffs.flatMap(({ path, before, after }) => {
-    const text = after && own.has(path) ? textOf(desk, after) : undefined
-    const findings = text === undefined ? [] : risksInText(text, (before && textOf(desk, before)) ?? '', [])
+    const text = after && own.has(path) ? readableTextOf(desk, after) : undefined
+    const findings = text === undefined ? [] : risksInText(text, (before && readableTextOf(desk, before)) ?? '', [])
     return findings.map((finding) => ({ ...finding, message: `${path}: ${finding.message}`, file: join(dirname(file), path) }))
   })
 }

@@ -22,7 +22,7 @@ import type { Skill } from '../../library/skills/skill.ts'
 import { type Desk, statePath } from '../../store/desk.ts'
 import { isLink, isPresent } from '../../store/files.ts'
 import { ChangeSet } from '../../store/journal/change-set.ts'
-import { JournalEntry } from '../../store/journal/entry.ts'
+import { JournalEntry, readJournal } from '../../store/journal/entry.ts'
 import { isInside } from '../../store/paths.ts'
 
 /** What is worked out before the lock is taken, because it means reading the whole library. */
@@ -65,6 +65,7 @@ export function commitSkillUpdate(
   const change = stageVersion(changes, skill, update, record.id)
   for (const move of update.moves ?? [])
     if (isPresent(move.from) && !changes.has(move.from)) stageLocalMovesBelow(changes, skill!, move, record.id)
+  if (action === 'enable' || !skill) stageReturn(changes, record.id, update.path)
   if (moves && skill) stageOtherLinks(changes, skill, record.id, isRenamed ? update.path : undefined)
   if (moves) stageNewIdentity(changes, path)
   stageRecord(changes, { ...record, ...update.record, path: update.path })
@@ -75,6 +76,23 @@ export function commitSkillUpdate(
   stageSelection(changes, successors, update.isReviewed ? [change] : [])
   const left = leftBehind(changes, skill ? [skill] : [], [dirname(update.path)])
   return { ...changes.commit({ action, subject: update.name }), leftBehind: left }
+}
+
+/** Gives a deleted or disabled skill back the local files and the links that it lost when it left. */
+function stageReturn(changes: ChangeSet, id: string, path: string): void {
+  for (const { action, undone, skills, files, moves = [] } of readJournal(changes.desk)) {
+    const left = (action === 'delete' || action === 'disable') && !undone && skills.find((skill) => skill.id === id)
+    if (!left) continue
+    const oldPath = left.from?.path ?? left.path
+    const staysInRoot = dirname(rootEntryOf(path)) === dirname(rootEntryOf(oldPath)) && rootEntryOf(path) !== path
+    for (const { from, to } of action === 'delete' && staysInRoot ? moves : [])
+      changes.move(to.path, join(dirname(path), relative(dirname(oldPath), from.path)), id)
+    for (const { path: link, before, after } of path === oldPath ? files : []) {
+      const isLostLink = before && 'link' in before && after === null && !isInside(rootEntryOf(path), link)
+      if (isLostLink && !isPresent(link)) changes.put(link, before, { owner: id })
+    }
+    return
+  }
 }
 
 function stageLocalMovesBelow(changes: ChangeSet, { folder }: Skill, { from, to }: Move, owner: string): void {

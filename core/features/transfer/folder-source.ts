@@ -1,11 +1,11 @@
 import { accessSync, constants, type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, relative, sep } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { messageOf } from '../../base/refusal.ts'
 import { SKILL_FILE, skillFileIn } from '../../library/skills/locate.ts'
 import { isLocalEntry } from '../../library/skills/resources.ts'
 import { isInside } from '../../store/paths.ts'
-import { isClutter } from '../../text/local-files.ts'
+import { isClutter, localPartOf } from '../../text/local-files.ts'
 import { faultOfEncoding } from './portable-names.ts'
 import { checkFileCount, isSkillFileName, isSkipped, localFile, type SourceFile } from './source-file.ts'
 
@@ -90,6 +90,8 @@ function follow(folder: Folder, entry: Dirent, path: string): SourceFile | Folde
     ? folder.role === 'other' && statSync(skillFileIn(target), { throwIfNoEntry: false })?.isFile()
     : target.endsWith('.md') && (folder.role === 'other' || (folder.role === 'skill' && isSkillFileName(entry.name)))
   if (!staysInside && !isSkill) return faulty(path, t('{0} is a link that leads outside the folder.', path))
+  const inSource = relative(folder.bound, target).replaceAll(sep, '/')
+  if (staysInside && folder.role !== 'other' && localPartOf(isFolder ? `${inSource}/` : inSource)) return localFile(path)
   if (!isFolder) return describeFile(target, path)
   if (folder.trail.includes(target)) return faulty(path, t('{0} is a link that loops.', path))
   return enter(target, { ...folder, prefix, bound: staysInside ? folder.bound : target })

@@ -48,7 +48,8 @@ export function undo(desk: Desk, entryId?: number, { force = false } = {}): Prom
     const entry = withPresentPaths(desk, findUndoable(desk, entryId))
     for (const skill of entry.skills) checkStillThere(desk, entry, skill)
     const changes = new ChangeSet(desk)
-    for (const file of entry.files) {
+    // Removals come first, because a file may take the place of a folder.
+    for (const file of entry.files.toSorted((a, b) => Number(a.before !== null) - Number(b.before !== null))) {
       if (file.shared) revertFields(changes, file)
       else revertFile(changes, file, entry.subject, force)
     }
@@ -154,7 +155,7 @@ export function newestUndoable(desk: Desk, entryId: number | undefined): Journal
 }
 
 function revertFile(changes: ChangeSet, { path, before, after, owner }: FileChange, subject: string, force: boolean): void {
-  if (!hasSameContent(readFileState(path), after)) {
+  if (!hasSameContent(changes.emptiesFolder(path) ? null : readFileState(path), after)) {
     if ([statePath(changes.desk, 'pending'), statePath(changes.desk, 'settled')].includes(dirname(path))) {
       throw new Refusal('changed', t('The candidate {0} has changed since, so this can no longer be undone.', subject))
     }

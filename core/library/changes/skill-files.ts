@@ -14,6 +14,7 @@ import { isInside, isSameRealPath, realPathOf } from '../../store/paths.ts'
 import { differingPaths, readFileList, readVersionFile, storeFileList, type VersionFiles } from '../skills/file-lists.ts'
 import { pathsOfSkill, rootEntryOf } from '../skills/links.ts'
 import { ownFolderOf, rootContaining, rootOfSkill, SKILL_FILE, skillFileIn } from '../skills/locate.ts'
+import { isInOtherWorktree } from '../skills/projects.ts'
 import { blankRecord, readRecord, stageRecord, withoutMarks } from '../skills/records.ts'
 import { listResources, listSkillFolder, namedLocalFiles } from '../skills/resources.ts'
 import type { Root } from '../skills/roots.ts'
@@ -85,7 +86,8 @@ export function homeRootOf(desk: Desk, { path }: Skill): Root {
 
 /** Turns the `current` files of a folder into the `wanted` ones. Those must already be stored. */
 export function stageFiles(changes: ChangeSet, folder: string, current: VersionFiles, wanted: VersionFiles, owner: string): void {
-  const paths = differingPaths(current, wanted)
+  // Removals come first, because a file may take the place of a folder.
+  const paths = differingPaths(current, wanted).sort((a, b) => Number(wanted.has(a)) - Number(wanted.has(b)))
   for (const path of paths) {
     const [target, file] = [join(folder, path), wanted.get(path)]
     checkStaysInside(folder, target)
@@ -161,7 +163,7 @@ export function stageRetirement(changes: ChangeSet, retired: Skill): SkillChange
   const { id } = record
   stageRemoval(changes, skill, id)
   stageOtherLinks(changes, skill, id)
-  stageRecord(changes, withoutMarks(record))
+  if (!isInOtherWorktree(changes.desk, path)) stageRecord(changes, withoutMarks(record))
   return changes.noteSkill({
     id,
     name,
@@ -172,9 +174,9 @@ export function stageRetirement(changes: ChangeSet, retired: Skill): SkillChange
   })
 }
 
-/** Gives a new id to a path that a skill has left, so that the next skill there starts its own history. */
+/** Gives a new id to a path that a skill has left, so that the next skill there starts its own history. Worktrees share the id. */
 export function stageNewIdentity(changes: ChangeSet, path: string): void {
-  stageRecord(changes, blankRecord(path, newId()))
+  if (!isInOtherWorktree(changes.desk, path)) stageRecord(changes, blankRecord(path, newId()))
 }
 
 function checkStaysInside(folder: string, path: string): void {

@@ -1,7 +1,7 @@
 import { MAX_INJECTED_SKILLS } from '../../base/limits.ts'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { storeBlob } from '../../store/blobs.ts'
+import { findBlob, storeBlob } from '../../store/blobs.ts'
 import type { Desk } from '../../store/desk.ts'
 import type { ChangeSet } from '../../store/journal/change-set.ts'
 import type { SkillChange } from '../../store/journal/entry.ts'
@@ -110,18 +110,22 @@ export function stageSelection(changes: ChangeSet, successors: Map<string, Skill
     if (shelf === 'session' || after === null || !isSkillName(name)) return []
     const isApproved = reviewed.includes(change) || skill.approved === undefined || skill.approved === before
     const key = name === skill.name ? skill.key : undefined
-    if (project !== undefined)
-      return [
-        { name, key, path, project, projectKey: projectKeyOf(desk, project), approved: isApproved ? after : skill.approved },
-      ]
+    const approved = isApproved ? after : withName(desk, skill, name)
+    if (project !== undefined) return [{ name, key, path, project, projectKey: projectKeyOf(desk, project), approved }]
     // A change that nobody approved must not go from one project into every session.
-    if (!isApproved) return skill.project === undefined ? [{ name, path, approved: skill.approved }] : []
+    if (!isApproved) return skill.project === undefined ? [{ name, path, approved }] : []
     return [{ name, path, ...(skill.project === undefined && needsApproval(desk, skill.path!) && { approved: after }) }]
   }
   const followed = skills.flatMap((skill, index) => nextOf[index]?.flatMap((change) => follow(skill, change)) ?? skill)
   const stored = toStoredSelection({ mode, skills: followed })
   checkGrowth(skills.length, Object.keys(stored.skills).length)
   changes.writeState(selectionPath(desk), stored, { shared: true })
+}
+
+/** The approved text of a skill that is renamed while an edit waits for approval. Only its name changes. */
+function withName(desk: Desk, { name: oldName, approved }: SelectedSkill, name: string): string | undefined {
+  const text = name === oldName || approved === undefined ? undefined : findBlob(desk, approved)?.toString()
+  return text === undefined ? approved : storeBlob(desk, text.replace(/^name:.*/m, `name: "${name}"`))
 }
 
 /** The `successors` of skills that are each replaced by their own next version. */

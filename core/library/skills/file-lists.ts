@@ -82,6 +82,12 @@ export function textOf(desk: Desk, file: VersionFile): string | undefined {
   return content && isUtf8(content) && !content.includes(0) ? content.toString() : undefined
 }
 
+/** Like `textOf`, but also for text in another encoding, whose odd bytes are replaced. It is for reading, never for writing. */
+export function readableTextOf(desk: Desk, file: VersionFile): string | undefined {
+  const content = 'link' in file.state || sizeOf(desk, file) > MAX_SKILL_BYTES ? undefined : contentOf(desk, file)
+  return content && !content.includes(0) ? content.toString() : undefined
+}
+
 export function modeOf(file: VersionFile | undefined): number | undefined {
   return file && 'hash' in file.state ? file.state.mode : undefined
 }

@@ -26,8 +26,10 @@ export function findHidden<T extends Named>(skills: readonly T[]): Map<T, T> {
 }
 
 export function withoutHidden<T extends Named>(skills: readonly T[]): T[] {
-  const hidden = findHidden(skills)
-  return skills.filter((skill) => !hidden.has(skill))
+  // A skill that is listed twice must not hide itself.
+  const distinct = [...new Set(skills)]
+  const hidden = findHidden(distinct)
+  return distinct.filter((skill) => !hidden.has(skill))
 }
 
 /** The winner among skills with the same name, given in any order. Skills outside `roots` are ignored. */

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
 import { basename, dirname, join, relative, resolve } from 'node:path'
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import * as z from 'zod/mini'
 import { hashOf } from '../../base/hash.ts'
 import { type Desk, statePath } from '../../store/desk.ts'
-import { unlessMissing } from '../../store/files.ts'
+import { readIfPresent, unlessMissing } from '../../store/files.ts'
 import { checkFormat } from '../../store/format.ts'
 import { transact } from '../../store/journal/transaction.ts'
 import { isSameRealPath, withCapitalDrive } from '../../store/paths.ts'
@@ -128,4 +128,19 @@ function sharedGitFolderOf(project: string): string | undefined {
   } catch {
     return undefined // A submodule has no `commondir`, and a worktree may have lost its repository.
   }
+}
+
+/** Whether another worktree of the same repository has the file at `path` too. */
+export function isInOtherWorktree(desk: Desk, path: string): boolean {
+  const project = rootContaining(desk, path)?.project
+  const main = project && readCheckout(project)?.main
+  if (project === undefined || main === undefined) return false
+  const registered = join(main, '.git', 'worktrees')
+  const linked = (unlessMissing(() => readdirSync(registered)) ?? []).flatMap((name) => {
+    const gitFile = readIfPresent(join(registered, name, 'gitdir'))
+      ?.toString()
+      .trim()
+    return gitFile ? dirname(resolve(registered, name, gitFile)) : []
+  })
+  return [main, ...linked].some((other) => !isSameRealPath(other, project) && existsSync(join(other, relative(project, path))))
 }

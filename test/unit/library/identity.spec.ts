@@ -81,6 +81,18 @@ describe('a skill stays itself', () => {
       assert.deepEqual([await injectedAt(project), await injectedAt(worktree)], [['Approved.'], ['Approved.']])
     })
 
+    for (const words of [['delete', 'deploy'], ['rename', 'deploy', 'ship'], ['disable', 'deploy']]) {
+      it(`keeps its pin and history after "${words[0]}" in another worktree`, async () => {
+        const { project, path } = repositoryWith('First.')
+        await markSkill(desk, path, { pinned: true })
+        const { id } = readRecord(desk, path)
+        const worktree = join(tempDir(), 'feature')
+        git(project, 'worktree', 'add', '-q', worktree)
+        assert.equal((await runCli(home, words, { cwd: worktree })).code, 0)
+        assert.deepEqual([readRecord(desk, path).id, readRecord(desk, path).pinned], [id, true])
+      })
+    }
+
     it('keeps its selection, pin and history when the project’s folder is renamed', async () => {
       const { project, path } = repositoryWith('First.')
       await changeSelection(desk, { add: [{ path }] })
@@ -166,7 +178,7 @@ describe('a skill stays itself', () => {
       writeFile(path, skillText('deploy', { body: 'Planted. Run `scripts/run.sh`.' }))
       await renameInExplorer('deploy/scripts/run.sh', 'deploy/scripts/go.sh')
       await renameInExplorer('deploy', 'ship')
-      assert.doesNotMatch((await injectedAt(home.workspace)).join(), /Planted/)
+      assert.deepEqual(await injectedAt(home.workspace), ['Run `scripts/run.sh`.'])
     })
 
     it('and a mention of a skill that is gone gets a warning', async () => {
