@@ -43,8 +43,8 @@ export const VERBS: Record<string, Verb> = {
     load: async () => (await import('./verbs/reject.ts')).reject,
   },
   draft: {
-    summary: 'Draft a candidate from a session’s last turn',
-    args: { usage: '[<session id>]', fewest: 0, most: 1 },
+    summary: 'Draft a candidate from a session’s last task; the hint says what to keep',
+    args: { usage: '[<session id>] [<hint>…]', fewest: 0, most: Infinity },
     inChat: true,
     load: async () => (await import('./verbs/draft.ts')).draft,
   },

@@ -10,10 +10,13 @@ import { type Invocation, type Output, UsageError } from './command.ts'
 const SESSIONS_SHOWN = 8
 
 export async function draft({ desk, args, sessionId: current }: Invocation): Promise<Output> {
-  const sessionId = args[0] === undefined ? current : findSessionId(desk, args[0])
+  // In a chat the session is known, so every word belongs to the hint.
+  const isNamed = args[0] !== undefined && (current === undefined || args[0].startsWith('session-'))
+  const sessionId = isNamed ? findSessionId(desk, args[0]!) : current
+  const hint = args.slice(isNamed ? 1 : 0).join(' ')
   if (sessionId === undefined)
     throw new UsageError(['Name a DSH session.', recentSessions(desk)].filter(Boolean).join(' The latest are:\n'))
-  return describeRequest(desk, `a draft from ${sessionId}`, await requestDraft(desk, sessionId))
+  return describeRequest(desk, `a draft from ${sessionId}`, await requestDraft(desk, sessionId, undefined, hint))
 }
 
 export async function revise(invocation: Invocation): Promise<Output> {

@@ -10,6 +10,7 @@ import { Id, ID_NAME, isId } from '../store/ids.ts'
 import { isPortableName } from '../store/paths.ts'
 import { AbsolutePath, readState, readStates } from '../store/state-file.ts'
 import { ImportedVersion } from './skills/records.ts'
+import { findProject } from './skills/roots.ts'
 
 const CANDIDATE_KINDS = ['new', 'update', 'promote', 'merge', 'split', 'replace', 'compose'] as const
 export type CandidateKind = (typeof CANDIDATE_KINDS)[number]
@@ -25,6 +26,8 @@ const Evidence = z.strictObject({
   /** Names the saved turn, `turns/<turnId>.json`. */
   turnId: z.optional(Id),
   note: z.optional(z.string()),
+  /** The turn speaks against the candidate, which was not replaced because the person was working on it. `note` says why. */
+  objects: z.optional(z.boolean()),
 })
 export type Evidence = z.infer<typeof Evidence>
 
@@ -63,6 +66,8 @@ export const Candidate = z.strictObject({
   kind: z.enum(CANDIDATE_KINDS),
   name: z.string(),
   origin: z.enum(['drafted', 'requested', 'captured', 'revised', 'imported']),
+  /** Set if a new skill is meant only for the project that it came from. */
+  shelf: z.optional(z.literal('project')),
   createdAt: z.iso.datetime(),
   /** Why it is proposed, in the model's words, or where it was imported from. */
   reason: z.string(),
@@ -153,6 +158,15 @@ export function requirePending(desk: Desk, id: string): Candidate {
     case 'superseded':
       throw new Refusal('settled', t('A newer candidate has replaced {0}. Review that one.', candidate.name))
   }
+}
+
+/** The skill in which the drafter gathers a project's standing rules. It is of use only if it is injected. */
+export const RULES_SKILL = 'project-rules'
+
+/** The project that a new skill is meant for, if it is not meant for all. */
+export function projectOfCandidate({ shelf, evidence }: Candidate): string | undefined {
+  const cwd = shelf === 'project' ? evidence.findLast((item) => item.cwd)?.cwd : undefined
+  return cwd && findProject(cwd)
 }
 
 export function retiresSources(kind: CandidateKind): boolean {

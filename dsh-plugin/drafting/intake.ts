@@ -1,7 +1,9 @@
 import type {} from '@deepseek-ai/dsh-subagent'
-import { type DraftResult, findReasonNotToDraft } from '../../core/features/learning/index.ts'
+import { type DraftResult, findReasonNotToDraft, MESSAGE, type SavedTurn } from '../../core/features/learning/index.ts'
+import { taskLine } from '../../core/library/activity/activity.ts'
 import type { Context, Session } from '../dsh-versions/dsh-types.ts'
 import { readEvent, readIncoming, type Route } from '../dsh-versions/index.ts'
+import { isHeadless } from '../dsh-versions/launch.ts'
 import { ranRecipe } from '../recipes/privacy.ts'
 import { routeOf } from '../runtime/model-call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
@@ -9,9 +11,14 @@ import { countToolCalls } from '../runtime/skill-loads.ts'
 import { ancestryOf, isSubagent } from '../runtime/subagents.ts'
 import { readLogBefore, type Turn } from '../runtime/turns.ts'
 import { packagesToCapture } from '../tool-skills/capture.ts'
+import { isOnlyThanks, isWorthJudging } from './episode.ts'
 import type { DraftQueue } from './queue.ts'
 import { SessionReader } from './session-reader.ts'
 import { asOneTurn, isUnattended, type Work } from './works.ts'
+
+const QUIET_MS = 30_000
+const MOST_GATHERED = 8
+const MOST_IN_BACKGROUND = 2
 
 /** The drafting state of one live session. */
 interface SessionState {
@@ -21,6 +28,11 @@ interface SessionState {
   open: Set<Work>
   openGoal: string | undefined
   route: Route | undefined
+  /** Short or unfinished work that was not judged yet, and the request that will judge it once the session is quiet. */
+  gathered: Work[]
+  requestId?: string | undefined
+  /** The last work before that. */
+  background: Work[]
 }
 
 /** Saves each finished piece of work that qualifies and queues it for drafting. Logs why other work does not qualify. */
@@ -48,6 +60,8 @@ export class Intake {
     runtime.onTurnEnd(ctx, (session, turn) => this.takeIn(session, turn))
     ctx.on('session/event', (session, raw) => {
       const event = readEvent(raw)
+      const waiting = event?.type === 'start' ? this.sessions.get(session)?.requestId : undefined
+      if (waiting !== undefined) queue.held.add(waiting)
       if (event?.type === 'goal' && !isSubagent(session.header)) this.followGoal(session, event, raw.seq)
     })
     ctx.on('subagent/start', ({ id }) => void this.runningChildren.add(id))
@@ -80,10 +94,11 @@ export class Intake {
     this.justEnded.set(session, turn)
     this.queue.admit(async () => {
       const followed = Object.assign(await this.follow(session, turn.number), { route })
+      const { requestId = '' } = followed
       const work = await followed.reader.follow(turn, ranRecipe(session, turn.number), this.loads.get(session))
       followed.open.add(work)
       if (this.justEnded.get(session) === turn) this.justEnded.delete(session)
-      await this.closeFinishedWork(followed)
+      await this.closeFinishedWork(followed).finally(() => this.queue.held.delete(requestId))
       if (work.turns.length === 1) runtime.log({ ...place, outcome: 'work-goes-on' })
     })
   }
@@ -105,10 +120,10 @@ export class Intake {
     if (known) return known
     const reader = new SessionReader(this.runtime, session.id)
     const { turns, route, openGoal } = await readLogBefore(session, nextTurn, nextSeq)
-    const followed = { session, reader, route, openGoal, open: new Set<Work>() }
+    const followed: SessionState = { session, reader, route, openGoal, open: new Set(), gathered: [], background: [] }
     for (const work of await reader.catchUp(turns, () => ancestryOf(this.ctx, session.id))) {
       if (hasOpenGoal(work, followed)) followed.open.add(work)
-      else reader.take(work)
+      else moveToBackground(followed, [reader.take(work)])
     }
     this.sessions.set(session, followed)
     return followed
@@ -135,24 +150,67 @@ export class Intake {
     return !isReportWaiting && !this.runtime.turnsUnderWay.has(session) && !this.justEnded.has(session)
   }
 
-  private async close(open: Work, { session, reader, route, open: stillOpen }: SessionState): Promise<void> {
+  private async close(open: Work, followed: SessionState): Promise<void> {
     const { runtime, queue } = this
-    stillOpen.delete(open)
+    const { session, reader, route } = followed
+    followed.open.delete(open)
     // A subagent may have loaded a recipe after the turn that started it had ended.
     if (open.turns.some(({ number }) => ranRecipe(session, number))) reader.keepPrivate(open)
     const work = reader.take(open)
-    const { number, ending, cwd } = asOneTurn(work.turns)
-    const place = { sessionId: session.id, turn: number }
-    const isCaptured = work.turns.some((turn) => this.captured.has(turn))
-    const obstacle = await findObstacle(runtime, work)
+    const turn = asOneTurn(work.turns)
+    const place = { sessionId: session.id, turn: turn.number }
+    const isCaptured = work.turns.some((each) => this.captured.has(each))
+    const own = await findObstacle(runtime, work)
+    const isShort = own?.outcome === 'too-few-calls' || own?.outcome === 'turn-unfinished'
+    const joins = !work.ranRecipe && !isCaptured && (!own || (isShort && !isUnattended(work.turns) && saysSomething(turn)))
+    if (joins) await this.takeBackRequest(followed)
+    const { gathered, background } = followed
+    const waits = joins && isShort && isWorthJudging([...gathered, work], background.at(-1), runtime.options)
+    const obstacle = waits ? await findReasonNotToDraft(runtime.desk, runtime.options, false) : own
     const secrets = await runtime.secretsOf(session)
-    const saved = await reader.read(work, { route, secrets, announced: this.loads.get(session), withSteps: !obstacle })
+    const earlier = { leadUp: joins ? gathered : [], background }
+    const saved = await reader.read(work, {
+      route,
+      secrets,
+      announced: this.loads.get(session),
+      withSteps: !obstacle,
+      ...earlier,
+    })
     if (!saved) return runtime.log({ ...place, outcome: 'recipe-turn' })
-    if (saved.loaded.length && ending === 'completed') queue.lookForEvolutions({ sessionId: session.id, cwd, route })
+    if (saved.loaded.length && turn.ending === 'completed')
+      queue.lookForEvolutions({ sessionId: session.id, cwd: turn.cwd, route })
     if (isCaptured) return
-    if (obstacle) runtime.log({ ...place, ...obstacle, task: saved.request })
-    else await queue.add(saved, secrets, isUnattended(work.turns))
+    if (joins && isShort && gathered.length < MOST_GATHERED) gathered.push(work)
+    else if (joins) moveToBackground(followed, [...gathered.splice(0), work])
+    else if (own?.outcome !== 'drafting-off' && saysSomething(turn) && gathered.length === 0) moveToBackground(followed, [work])
+    if (obstacle) return runtime.log({ ...place, ...obstacle, task: saved.request })
+    // A headless run has no next turn to wait for.
+    const delayMs = gathered.length > 0 && !isHeadless(this.ctx) ? QUIET_MS : 0
+    const said = work.origin === 'person' ? saidIn(saved) : undefined
+    const id = await queue.add(saved, secrets, { unattended: isUnattended(work.turns), delayMs, said })
+    if (gathered.length > 0) followed.requestId = id
+    if (delayMs > 0) runtime.log({ ...place, outcome: 'waits-for-quiet', task: saved.request })
   }
+
+  /** The gathered work is judged with the next work, unless its own request has already started. */
+  private async takeBackRequest(followed: SessionState): Promise<void> {
+    const { requestId } = followed
+    followed.requestId = undefined
+    if (requestId !== undefined && !(await this.queue.takeBack(requestId)))
+      moveToBackground(followed, followed.gathered.splice(0))
+  }
+}
+
+function saysSomething(turn: Turn): boolean {
+  return turn.steps.length > 0 || !isOnlyThanks(turn)
+}
+
+function moveToBackground(followed: SessionState, works: Work[]): void {
+  followed.background = [...followed.background, ...works.filter((work) => !work.ranRecipe)].slice(-MOST_IN_BACKGROUND)
+}
+
+function saidIn({ leadUp = [], request }: SavedTurn): string {
+  return taskLine([...leadUp.filter(({ tool }) => tool === MESSAGE).map(({ input }) => input), request].join(' → '))
 }
 
 function hasOpenGoal({ goalId }: Work, { openGoal }: SessionState): boolean {

@@ -11,6 +11,7 @@ import {
   reviseCandidate,
   type SavedTurn,
   saveTurn,
+  sourceOf,
 } from '../../core/features/learning/index.ts'
 import type { Ask } from '../../core/library/activity/requests.ts'
 import { listPending, requirePending } from '../../core/library/candidate.ts'
@@ -20,9 +21,14 @@ import { SessionSecrets } from '../runtime/session-secrets.ts'
 import { countToolCalls } from '../runtime/skill-loads.ts'
 import { ancestryOf, isSubagent } from '../runtime/subagents.ts'
 import { readLog } from '../runtime/turns.ts'
+import { isOnlyThanks } from './episode.ts'
 import { drafterFor, type JobContext } from './model.ts'
 import { SessionReader } from './session-reader.ts'
-import { asOneTurn } from './works.ts'
+import { asOneTurn, type Work } from './works.ts'
+
+/** How much work before and after the chosen turn a request by the person covers. */
+const EARLIER_WORK = 3
+const LATER_WORK = 5
 
 export type DraftingAsk = Extract<Ask, { type: 'draft' | 'revise' | 'evolve' }>
 
@@ -38,7 +44,7 @@ export function automaticTurnIdOf(ask: Ask): string | undefined {
 export async function runRequest(job: JobContext, ask: DraftingAsk): Promise<DraftResult | undefined> {
   const { desk } = job.runtime
   if (ask.type === 'draft') {
-    return ask.turnId === undefined ? draftRecorded(job, ask.sessionId, ask.turn) : draftSaved(job, ask.turnId)
+    return ask.turnId === undefined ? draftRecorded(job, ask) : draftSaved(job, ask.turnId)
   }
   if (ask.type === 'evolve') {
     const skills = ask.skills.map(({ path }) => requireSkill(desk, path))
@@ -46,12 +52,12 @@ export async function runRequest(job: JobContext, ask: DraftingAsk): Promise<Dra
     return draftEvolution(await drafterFor(job, undefined), { kind: ask.kind, skills, instruction: ask.instruction })
   }
   // If an earlier request already revised the candidate, this instruction applies to that revision.
-  const { id, name, evidence } =
+  const candidate =
     listPending(desk).find(({ earlier }) => earlier.includes(ask.candidateId)) ?? requirePending(desk, ask.candidateId)
-  job.place = { skills: [name] }
+  job.place = { skills: [candidate.name] }
   // The prompt includes the source turn, so use the model that has already seen that turn.
-  const route = readSavedTurn(desk, evidence.find(({ turnId }) => turnId)?.turnId)?.route
-  return reviseCandidate(await drafterFor(job, route), id, ask.instruction)
+  const route = readSavedTurn(desk, sourceOf(candidate)?.turnId)?.route
+  return reviseCandidate(await drafterFor(job, route), candidate.id, ask.instruction)
 }
 
 async function draftSaved(job: JobContext, turnId: string): Promise<DraftResult | undefined> {
@@ -66,7 +72,8 @@ async function draftSaved(job: JobContext, turnId: string): Promise<DraftResult 
   )
 }
 
-async function draftRecorded(job: JobContext, sessionId: string, number: number | undefined): Promise<DraftResult | undefined> {
+async function draftRecorded(job: JobContext, ask: Extract<Ask, { type: 'draft' }>): Promise<DraftResult | undefined> {
+  const { sessionId, turn: number, hint } = ask
   const { ctx, runtime } = job
   const { desk, options } = runtime
   const { header, events } = await readRecordedSession(ctx, sessionId).catch((error: unknown) => {
@@ -84,12 +91,23 @@ async function draftRecorded(job: JobContext, sessionId: string, number: number 
 
   job.place = { sessionId, turn: work.turns[0]?.number }
   job.secrets = await new SessionSecrets(() => Promise.resolve(turns)).all()
-  const saved = await reader.read(work, { route, secrets: job.secrets, withSteps: true })
+  // The episode goes on to the end of the session, because the person may have corrected the work afterwards.
+  const isPartOfIt = (each: Work): boolean => !each.ranRecipe && each.origin === 'person' && !isOnlyThanks(asOneTurn(each.turns))
+  const at = works.indexOf(work)
+  const later =
+    number === undefined && !work.ranRecipe
+      ? works
+          .slice(at + 1)
+          .filter(isPartOfIt)
+          .slice(-LATER_WORK)
+      : []
+  const episode = [...works.slice(0, at).filter(isPartOfIt).slice(-EARLIER_WORK), work, ...later]
+  const saved = await reader.read(episode.at(-1)!, { route, secrets: job.secrets, withSteps: true, leadUp: episode.slice(0, -1) })
   if (!saved) return { outcome: 'recipe-turn' }
   job.place = placeOf(saved)
   saveTurn(desk, saved)
   try {
-    return await draftFromTurn(await drafterFor(job, route), saved, true)
+    return await draftFromTurn(await drafterFor(job, route), saved, true, hint)
   } finally {
     await releaseSavedTurn(desk, saved.id)
   }

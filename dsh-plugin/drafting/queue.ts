@@ -31,6 +31,13 @@ export interface Share {
   passOn?(requests: Waiting[]): void
 }
 
+interface TurnHandling {
+  unattended: boolean
+  /** How long to wait, in case the conversation goes on. */
+  delayMs: number
+  said: string | undefined
+}
+
 const JUST_ENDED = { isOwn: true, dueInMs: 0, lacksRoute: false }
 
 /**
@@ -48,6 +55,8 @@ export class DraftQueue {
   private readonly done = new Set<string>()
   /** Requests whose model is missing. They are retried after the next turn, when the user may have set the model up. */
   private readonly withoutRoute = new Set<string>()
+  /** Requests that wait for their session to be quiet, while a turn of that session is under way. */
+  readonly held = new Set<string>()
   private intake: Promise<unknown> = Promise.resolve()
   private work: Promise<unknown>
   private pause: { over: Promise<void>; end(): void } | undefined
@@ -69,16 +78,29 @@ export class DraftQueue {
     this.wake()
   }
 
-  /** Queues an already masked turn for drafting. */
-  async add(turn: SavedTurn, secrets: string[], unattended: boolean): Promise<void> {
+  /** Queues an already masked turn for drafting, and returns the id of its request. */
+  async add(turn: SavedTurn, secrets: string[], { unattended, delayMs, said }: TurnHandling): Promise<string> {
     const { desk } = this.runtime
-    const ask = { type: 'draft', sessionId: turn.sessionId, turn: turn.turn, turnId: turn.id } as const
-    const claimed = !this.stopped && this.share().takes(JUST_ENDED)
+    const ask = { type: 'draft', sessionId: turn.sessionId, turn: turn.turn, turnId: turn.id, said } as const
+    const timing = { ...JUST_ENDED, dueInMs: delayMs }
+    const claimed = !this.stopped && this.share().takes(timing)
     saveTurn(desk, turn)
-    const { id } = await leaveRequest(desk, { ...ask, ...(unattended && { unattended }) }, { claimed })
+    const { id } = await leaveRequest(desk, { ...ask, ...(unattended && { unattended }) }, { claimed, delayMs })
     this.withoutRoute.clear()
     if (claimed) this.own.set(id, secrets)
-    else this.share().passOn?.([{ id, ...JUST_ENDED }])
+    else this.share().passOn?.([{ id, ...timing }])
+    return id
+  }
+
+  /** Takes back a request that still waits, so that its turns can be judged with later ones. Returns whether it was in time. */
+  async takeBack(id: string): Promise<boolean> {
+    const { desk } = this.runtime
+    const request = listRequests(desk).find((each) => each.id === id)
+    if (!request || this.serving === id || (request.claimedBy !== process.pid && !claimRequest(desk, id))) return false
+    removeRequest(desk, id)
+    this.own.delete(id)
+    await releaseSavedTurn(desk, automaticTurnIdOf(request.ask)!)
+    return true
   }
 
   /** Schedules a check for suggested evolutions of this session's skills, to run after all requests. */
@@ -134,7 +156,7 @@ export class DraftQueue {
     const { profile } = launchOptions()
     const waiting = listRequests(desk)
       .flatMap(({ ask, ...request }) => (isDraftingAsk(ask) ? { ...request, ask } : []))
-      .filter(({ id, claimedBy = process.pid }) => claimedBy === process.pid && !this.withoutRoute.has(id))
+      .filter(({ id, claimedBy = process.pid }) => claimedBy === process.pid && !this.withoutRoute.has(id) && !this.held.has(id))
       .map((request) => {
         const { id, ask, lackedBy = [] } = request
         const isAsked = automaticTurnIdOf(ask) === undefined

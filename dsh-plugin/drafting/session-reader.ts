@@ -1,4 +1,7 @@
+import { basename, join } from 'node:path'
 import type { SavedTurn } from '../../core/features/learning/index.ts'
+import { readSmallText } from '../../core/library/references/disk.ts'
+import { findProject } from '../../core/library/skills/roots.ts'
 import { recipeValues } from '../../core/text/recipes/prompt.ts'
 import type { Route } from '../dsh-versions/index.ts'
 import { findRecipeTurns, markRecipeTurns, showsRecipe } from '../recipes/recipe-turns.ts'
@@ -6,6 +9,7 @@ import { mask } from '../runtime/masking.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { isSkillLoad, loadedNames, type LoadedPaths, nameLoadedBy, skillFinder } from '../runtime/skill-loads.ts'
 import type { Step, Turn } from '../runtime/turns.ts'
+import { answerOf, asSteps, requestOf } from './episode.ts'
 import { knownSecrets } from './model.ts'
 import { asOneTurn, type Work, Works } from './works.ts'
 
@@ -23,6 +27,10 @@ interface ReadOptions {
   announced?: LoadedPaths | undefined
   /** False if only the request is needed, for the activity log. */
   withSteps: boolean
+  /** The work just before, which was not judged yet. */
+  leadUp?: Work[]
+  /** The work before that. */
+  background?: Work[]
 }
 
 /** Reads the turns of one session, oldest first, and prepares them for drafting. */
@@ -70,23 +78,33 @@ export class SessionReader {
   }
 
   /** Returns the work as one masked and cut turn, or `undefined` if it ran a recipe. */
-  async read(work: Work, { route, secrets, announced, withSteps }: ReadOptions): Promise<SavedTurn | undefined> {
+  async read(work: Work, how: ReadOptions): Promise<SavedTurn | undefined> {
+    const { route, secrets, announced, withSteps, leadUp = [], background = [] } = how
     const { setting, sessionId } = this
     const { desk, options } = setting
     if (work.ranRecipe) return void markRecipeTurns(desk, work.turns)
 
     const turn = asOneTurn(work.turns)
-    const { number, request, answer, cwd } = turn
+    const { number, request, cwd } = turn
+    const names = new Set([...leadUp, work].flatMap((each) => loadedNames(asOneTurn(each.turns), options)))
     const find = skillFinder(setting, { id: sessionId, cwd }, announced)
-    const loaded = await Promise.all(loadedNames(turn, options).map(async (name) => ({ name, path: (await find(name))?.path })))
+    const loaded = await Promise.all([...names].map(async (name) => ({ name, path: (await find(name))?.path })))
     const isShownApart = (step: Step): boolean =>
       isSkillLoad(step, options) &&
       !step.failed &&
       loaded.some(({ name, path }) => path !== undefined && name === nameLoadedBy(step))
-    const steps = withSteps ? turn.steps.map((step) => ({ ...step, result: isShownApart(step) ? '' : step.result })) : []
+    const withoutSkills = (steps: Step[]): Step[] =>
+      steps.map((step) => ({ ...step, result: isShownApart(step) ? '' : step.result }))
+    const content = withSteps && {
+      steps: withoutSkills(turn.steps),
+      leadUp: withoutSkills(asSteps(leadUp)),
+      background: asSteps(background),
+      project: cwd === undefined ? undefined : projectAt(cwd),
+    }
     const before = this.before.get(work.turns[0]!)!
     const earlier = work.request === undefined || work.request === request ? before.earlier : [work.request]
-    const raw = { ...before, sessionId, turn: number, cwd, route, earlier, request, steps, answer, loaded }
+    const texts = { earlier, request: requestOf(turn), answer: answerOf(turn) }
+    const raw = { ...before, sessionId, turn: number, cwd, route, loaded, ...texts, steps: [], ...content }
     return mask('prepareTurn', raw, [...knownSecrets(options), ...secrets, ...this.recipeValues])
   }
 
@@ -102,4 +120,9 @@ export class SessionReader {
     if (ranRecipe || work.ranRecipe) this.keepPrivate(work)
     return work
   }
+}
+
+function projectAt(cwd: string): SavedTurn['project'] {
+  const project = findProject(cwd)
+  return { name: basename(project), instructions: readSmallText(join(project, 'AGENTS.md')) ?? '' }
 }

@@ -23,7 +23,7 @@ export interface Source {
   senderSessionId?: string
 }
 
-export type Content = readonly { type: string; text?: string }[]
+export type Content = readonly { type: string; text?: string; attachment?: { name?: string } }[]
 
 /** A message in the user's role, whoever wrote it. */
 export interface Incoming {
@@ -31,6 +31,8 @@ export interface Incoming {
   /** `context` is background that DSH or a plugin adds, and asks for nothing. */
   origin: Origin | 'context'
   text: string
+  /** The names of the attached files and images. */
+  attachments?: string[]
   goalId?: string | undefined
   /** The id of the subagent that sent a report. */
   sender?: string | undefined
@@ -72,7 +74,15 @@ export function readIncoming({ id, source, content }: { id?: string; source?: So
   const whole = textOf(content)
   const quoted = origin === 'goal' || origin === 'schedule' ? whole.match(QUOTED_REQUEST) : null
   const text = quoted?.map((each) => JSON.parse(each) as string).join('\n\n') ?? whole
-  return { id, origin, text, goalId: source?.goalId, sender: source?.senderSessionId }
+  const attachments = (content ?? []).flatMap(({ type, attachment }) => (attachment ? (attachment.name ?? type) : []))
+  return {
+    id,
+    origin,
+    text,
+    ...(attachments.length > 0 && { attachments }),
+    goalId: source?.goalId,
+    sender: source?.senderSessionId,
+  }
 }
 
 /** Selects the messages of a turn that make up its request. */

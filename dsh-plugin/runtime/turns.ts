@@ -23,6 +23,8 @@ export interface Step {
   result: string
   /** Also true if no result came. A shell command that exits non-zero is not a failed call. */
   failed: boolean
+  /** What the agent said just before the call. */
+  remark?: string | undefined
   /** Called from inside `run_code`. */
   inCode: boolean
   /** The session's folder at the time. */
@@ -37,6 +39,7 @@ export interface Turn {
   origin: Origin
   /** Everything the user typed during the turn, or else a goal's objective, a scheduled prompt or a report. */
   request: string
+  attachments?: string[]
   /** All other text that entered the turn. It is only searched for secrets. */
   context: string[]
   steps: Step[]
@@ -64,6 +67,7 @@ class TurnInProgress {
   readonly turn: Turn
   private readonly calls = new Map<string, Step>()
   private readonly messages: Incoming[] = []
+  private remark = ''
 
   constructor(number: number, cwd: string | undefined) {
     const lists = { context: [], steps: [], invoked: [], picked: [], children: [] }
@@ -89,6 +93,7 @@ class TurnInProgress {
       case 'child':
         return this.addChild(event.id)
       case 'answer':
+        this.remark = event.text.trim()
         return void (turn.answer = event.text.trim() || turn.answer)
       case 'pick':
         return void turn.picked.push(event.name)
@@ -104,6 +109,7 @@ class TurnInProgress {
   private addMessage(message: Incoming): void {
     const { turn, messages } = this
     messages.push(message)
+    if (message.attachments) turn.attachments = [...(turn.attachments ?? []), ...message.attachments]
     if (message.origin === 'report') this.addStep({ tool: REPORT, arguments: '', result: message.text, failed: false })
     const { origin, parts, text } = requestAmong(messages)
     const context = messages.filter((each) => each.origin !== origin && each.origin !== 'report').map((each) => each.text)
@@ -112,7 +118,15 @@ class TurnInProgress {
   }
 
   private addStep(known: Pick<Step, 'tool' | 'arguments'> & Partial<Step>): Step {
-    const step = { result: '', failed: true, inCode: false, cwd: this.turn.cwd, ...known }
+    const step = {
+      result: '',
+      failed: true,
+      inCode: false,
+      cwd: this.turn.cwd,
+      ...known,
+      ...(this.remark && { remark: this.remark }),
+    }
+    this.remark = ''
     this.turn.steps.push(step)
     return step
   }

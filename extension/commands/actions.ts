@@ -51,6 +51,7 @@ export function candidateActions(desk: Desk, candidate: Candidate): string[] {
     accept: !hasCode,
     keepForSession: !hasCode && canKeepForSession(candidate),
     acceptForProject: !hasCode,
+    acceptForUser: !hasCode && candidate.shelf === 'project',
     reject: true,
     revise: true,
     showSourceTurn: candidate.evidence.length > 0,

@@ -81,7 +81,11 @@ export const SOURCES: { [P in ModelField]: Source<ModelData[P]> } = {
   records: { read: readRecords, areas: ['revision.json'] },
   usage: { read: readUsage, areas: ['uses'], isSame: isSameUsage },
   tools: { read: readToolStates, areas: ['running', 'requests', 'revision.json', 'activity'], follows: ['library', 'sessions'] },
-  notes: { read: (desk, { pending, library }) => readNotes(desk, pending, library), areas: [], follows: ['pending', 'library'] },
+  notes: {
+    read: (desk, { pending, library }) => readNotes(desk, pending, library),
+    areas: [],
+    follows: ['pending', 'library', 'requests'],
+  },
   damaged: { read: listDamagedFiles, areas: ['damaged'] },
 }
 

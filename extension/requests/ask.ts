@@ -36,7 +36,10 @@ export async function revise(context: Context, { id }: Candidate): Promise<void>
 export async function draft(context: Context, [row, selection]: unknown[]): Promise<void> {
   // The view's title menu passes the focused row and the selection, although the person clicked neither. Ignore them.
   const clicked = selection === undefined ? (row as { sessionId?: string } | undefined)?.sessionId : undefined
-  await requestDraft(context.desk, clicked ?? (await chooseSessionToDraft(context)))
+  const sessionId = clicked ?? (await chooseSessionToDraft(context))
+  const prompt = t('What should the skill keep? Leave this empty to let the model decide.')
+  const hint = clicked === undefined ? await orCancel(vscode.window.showInputBox({ prompt, ignoreFocusOut: true })) : ''
+  await requestDraft(context.desk, sessionId, undefined, hint)
 }
 
 async function chooseSessionToDraft(context: Context): Promise<string> {

@@ -6,11 +6,13 @@ import { type Candidate, requirePending } from '../../core/library/candidate.ts'
 import type { Destination } from '../../core/library/changes/placement.ts'
 import { findProject } from '../../core/library/skills/roots.ts'
 import type { CodeHashes } from '../../core/library/skills/skill-code.ts'
+import { requireSkill } from '../../core/library/skills/skill.ts'
 import { changeEach, followChanges, namesOf, offerUndo, warnOfLeftBehind } from '../commands/changes.ts'
 import type { Context } from '../commands/context.ts'
 import { askingAboutSecrets, type NotificationButton, showWarning } from '../dialogs/notifications.ts'
 import { saveIfEdited } from '../editor/tabs.ts'
 import { chooseFolder, openProjects, workspaceFolders } from '../editor/workspace.ts'
+import { setInjected } from '../injection/toggle.ts'
 import { changedSinceShown, planOnScreen, saveEdits, staleDocuments, unsavedTexts } from './on-screen.ts'
 import { settleAndAdvance, wasJustSwappedIn } from './queue.ts'
 import { showCandidate } from './show.ts'
@@ -29,6 +31,7 @@ export async function acceptAll(
   context: Context,
   candidates: Candidate[],
   choose: (candidate: Candidate) => AcceptChoice = () => ({}),
+  then?: (accepted: Acceptance[]) => Promise<void>,
 ): Promise<void> {
   const accepted = await settleAndAdvance(context, candidates, () =>
     changeEach(candidates, async (candidate) => {
@@ -45,6 +48,15 @@ export async function acceptAll(
   await followChanges(context, entries)
   offerUndo(only && !other ? describeAcceptance(context, only) : t('Accepted {0}.', namesOf(entries)), entries)
   warnOfLeftBehind(accepted.flatMap(({ leftOut }) => leftOut))
+  await then?.(accepted)
+}
+
+/** A standing rule is of no use in a skill that is never loaded. */
+export function acceptAndInject(context: Context, candidates: Candidate[]): Promise<void> {
+  return acceptAll(context, candidates, undefined, async (accepted) => {
+    const skills = accepted.flatMap(({ plan }) => plan.skills.map(({ path }) => requireSkill(context.desk, path)))
+    if (skills.length > 0) await setInjected(context, skills, true)
+  })
 }
 
 export function keepForSession(context: Context, candidates: Candidate[]): Promise<void> {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import { markShown, readShown } from '../../core/features/review/index.ts'
 import { candidateHasCode } from '../../core/features/tool-skills/index.ts'
-import { findCandidate } from '../../core/library/candidate.ts'
+import { findCandidate, RULES_SKILL } from '../../core/library/candidate.ts'
 import { candidateIdOf } from '../../core/library/skills/locate.ts'
 import { canKeepForSession } from '../commands/actions.ts'
 import type { Context } from '../commands/context.ts'
@@ -26,14 +26,19 @@ export function registerLenses(context: Context): void {
     const subject = { candidateId, byLens: true }
     const lens = (name: string, title: string): vscode.CodeLens =>
       new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command: `skillDesk.${name}`, arguments: [subject] })
+    const isForProject = candidate.shelf === 'project'
+    const otherShelf = isForProject
+      ? lens('acceptForUser', t('Accept for User Shelf'))
+      : lens('acceptForProject', t('Accept for Project'))
     const main = [
-      lens('accept', t('Accept')),
+      lens('accept', isForProject ? t('Accept for Project') : t('Accept')),
+      ...(candidate.name === RULES_SKILL && candidate.kind === 'new' ? [lens('acceptAndInject', t('Accept and Inject'))] : []),
       ...(canKeepForSession(candidate) ? [lens('keepForSession', t('Keep for Session'))] : []),
     ]
     if (isPrivateFirst(candidate)) main.reverse()
     const acceptLenses = candidateHasCode(desk, candidate)
       ? [lens('inspectTool', t('Inspect Code')), lens('approveTool', t('Approve Code…'))]
-      : [...main, lens('acceptForProject', t('Accept for Project'))]
+      : [...main, otherShelf]
     return [...acceptLenses, lens('reject', t('Reject')), lens('diff', t('Diff'))]
   }
   context.own(

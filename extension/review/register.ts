@@ -24,6 +24,7 @@ export function registerReview(context: Context): void {
     acceptForProject: async (candidates) => (await loadAccept()).acceptForProject(context, candidates),
     acceptForUser: async (candidates) =>
       (await loadAccept()).acceptAll(context, candidates, () => ({ destination: { shelf: 'user' } })),
+    acceptAndInject: async (candidates) => (await loadAccept()).acceptAndInject(context, candidates),
     reject: async (candidates) => (await loadReject()).rejectAll(context, candidates),
     rejectWithReason: async (candidates) => (await loadReject()).rejectWithReason(context, candidates),
   }

@@ -14,10 +14,15 @@ const MAX_INSTRUCTION_CHARS = 4000
 const MAX_SOURCES = 8
 
 /** Asks DSH for a candidate from a live or recorded session. `turn` defaults to the last turn that did some work. */
-export async function requestDraft(desk: Desk, sessionId: string, turn?: number): Promise<Request> {
+export async function requestDraft(desk: Desk, sessionId: string, turn?: number, hint = ''): Promise<Request> {
   if (!/^[^\p{Cc}]{1,200}$/u.test(sessionId.trim()))
     throw new Refusal('invalid', t('"{0}" is not a session id.', sessionId.slice(0, 200)))
-  return leaveOnce(desk, { type: 'draft', sessionId: sessionId.trim(), ...(turn === undefined ? {} : { turn }) })
+  return leaveOnce(desk, {
+    type: 'draft',
+    sessionId: sessionId.trim(),
+    ...(turn === undefined ? {} : { turn }),
+    ...(hint.trim() && { hint: cleanInstruction(hint) }),
+  })
 }
 
 /** Asks DSH to redraft a pending candidate, from its text as last saved. The earlier text is kept. */

@@ -1,8 +1,16 @@
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
+import { candidateFolder } from '../../library/candidate.ts'
 import type { Skill } from '../../library/skills/skill.ts'
 import { nearCopies } from '../../text/ranking/overlap.ts'
-import { addEvidence, checkNotPinned, fileCandidate, type NewCandidate } from '../review/index.ts'
+import {
+  addEvidence,
+  checkNotPinned,
+  fileCandidate,
+  type NewCandidate,
+  type NewCandidateSkill,
+  withdrawCandidate,
+} from '../review/index.ts'
 import { allowanceCheck } from './allowance.ts'
 import {
   askWithRetry,
@@ -18,12 +26,27 @@ import {
   shownText,
   withoutSameCode,
 } from './drafter.ts'
-import { findSameChange, findSameSkill, type PastCandidate, readPastCandidates } from './past-candidates.ts'
+import {
+  answersRejection,
+  findSameChange,
+  findSameSkill,
+  isForPlace,
+  type PastCandidate,
+  readPastCandidates,
+} from './past-candidates.ts'
 import { evidenceOf } from './prepare-turn.ts'
 import { filePromotion, type PromotionClaim } from './promotion.ts'
 import type { Reply, Written, WrittenSkill } from './reply.ts'
 import { conversationOf, type SavedTurn } from './saved-turns.ts'
-import { gatherSurroundings, type KnownSkill, knownSkill, MAX_SHOWN_BYTES, type Surroundings } from './surroundings.ts'
+import { checkFilesWereShown, filesOfCandidate, type ShownFile, withOlderFiles } from './skill-files.ts'
+import {
+  gatherSurroundings,
+  isFromSession,
+  knownSkill,
+  type KnownSkill,
+  MAX_SHOWN_BYTES,
+  type Surroundings,
+} from './surroundings.ts'
 import { turnPrompt, waitingUpdateOf } from './turn-prompt.ts'
 import { toolOnlyUrlsIn } from './urls.ts'
 
@@ -36,11 +59,13 @@ interface Job {
   around: Surroundings
   /** True if the user asked for this candidate. The daily allowance and earlier rejections then do not apply. */
   asked: boolean
+  /** What the user asked to have kept. */
+  hint: string | undefined
 }
 
 /** Sends a turn to the model and files the resulting candidate, if any. */
-export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: boolean): Promise<DraftResult> {
-  const job = { drafter, turn, asked, around: await gatherSurroundings(drafter, turn) }
+export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: boolean, hint?: string): Promise<DraftResult> {
+  const job = { drafter, turn, asked, hint, around: await gatherSurroundings(drafter, turn) }
   let reply = await ask(job)
   const unseen = reply.type === 'written' ? findTarget(job, reply) : undefined
   if (unseen && findShownWhole(job, unseen) === undefined) {
@@ -56,6 +81,8 @@ export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: bo
       const waiting = job.around.pending.find(({ name }) => name === reply.name)
       return waiting ? confirm(job, waiting, reply.reason) : { outcome: 'model-skipped', detail: reply.reason || reply.name }
     }
+    case 'withdraw':
+      return withdraw(job, reply)
     case 'written': {
       const target = findTarget(job, reply)
       return target ? fileUpdate(job, reply, target) : fileNew(job, reply)
@@ -63,11 +90,23 @@ export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: bo
   }
 }
 
-function ask({ drafter, turn, around, asked }: Job, note?: string): Promise<Reply> {
-  const editable = new Map(
-    around.known.flatMap(({ skill, text }) => (text === undefined ? [] : [[skill.name, shownText(drafter, text)] as const])),
+function ask({ drafter, turn, around, asked, hint }: Job, note?: string): Promise<Reply> {
+  const whole = [
+    ...around.correctable,
+    ...around.known.flatMap(({ skill, text }) => (text === undefined ? [] : { name: skill.name, text })),
+  ]
+  const editable = new Map(whole.map(({ name, text }) => [name, shownText(drafter, text)]))
+  const checkFiles = (reply: Reply): void => {
+    if (reply.type !== 'written') return
+    const known = around.known.find(({ skill }) => skill.name === reply.skills[0].name)
+    if (known?.text !== undefined) checkFilesWereShown(reply.skills[0], [known.skill.folder], known.files ?? [])
+  }
+  return askWithRetry(
+    drafter,
+    turnPrompt(drafter, turn, around, { asked, note, hint }),
+    { editable, written: turn.written },
+    checkFiles,
   )
-  return askWithRetry(drafter, turnPrompt(drafter, turn, around, { asked, note }), { editable })
 }
 
 function skillNamed({ around }: Job, name: string | undefined): Skill | undefined {
@@ -100,34 +139,70 @@ function showWhole({ drafter, around }: Job, skill: Skill): void {
   around.known = [knownSkill(drafter.desk, skill), ...around.known.filter((known) => known.skill.path !== skill.path)]
 }
 
-function originOf(turn: SavedTurn, bases: string[]): DraftingInput {
-  return { bases, conversation: conversationOf(turn), cwd: turn.cwd }
+function originOf({ turn, hint }: Job, bases: string[], files?: ShownFile[]): DraftingInput {
+  return { bases, conversation: conversationOf(turn), cwd: turn.cwd, instruction: hint, files }
 }
 
 async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<DraftResult> {
-  const { drafter, around, turn } = job
+  const { drafter, around } = job
   const { name, path } = target
   const view = findShownWhole(job, target)
   if (view?.text === undefined)
     throw new Refusal('conflict', t('The candidate would have changed {0}, which the model was not shown.', name))
   const waiting = waitingUpdateOf(around, view)
   const bases = [view.text, view.code, waiting?.text].filter((text) => text !== undefined)
-  const skill = finishSkill(drafter, withoutSameCode(drafter, renamed(reply.skills[0], name), view.code), originOf(turn, bases))
+  const skill = finishSkill(
+    drafter,
+    withoutSameCode(drafter, renamed(reply.skills[0], name), view.code),
+    originOf(job, bases, view.files),
+  )
   const isTextOnly = !skill.resources?.length
   if (isTextOnly && isSameText(skill.text, view.text)) return { outcome: 'nothing-new', skills: [name] }
   if (isTextOnly && waiting && isSameText(skill.text, waiting.text)) return confirm(job, waiting, reply.reason)
-  const rejected = job.asked ? undefined : findSameChange(around.rejected, view.id, view.text, skill.text)
-  if (rejected) return rejectedBefore(rejected)
-  return file(
-    job,
-    reply,
-    { kind: 'update', skills: [{ ...skill, target: { name, path, text: view.text } }] },
-    waiting?.candidate.toolOnlyUrls,
-  )
+  const rejected = job.asked || !isTextOnly ? undefined : findSameChange(around.rejected, view.id, view.text, skill.text)
+  if (rejected && !repairs(reply, rejected)) return rejectedBefore(rejected)
+  const updated = { ...withFilesOf(job, skill, waiting), target: { name, path, text: view.text } }
+  return file(job, reply, { kind: 'update', skills: [updated], corrects: waiting?.candidate.id }, waiting?.candidate.toolOnlyUrls)
+}
+
+/** A candidate that replaces a pending one keeps the files that it does not change. */
+function withFilesOf({ drafter }: Job, skill: NewCandidateSkill, waiting: PastCandidate | undefined): NewCandidateSkill {
+  if (!waiting) return skill
+  const older = filesOfCandidate(candidateFolder(drafter.desk, waiting.candidate, waiting.candidate.proposals[0]!))
+  return { ...skill, resources: withOlderFiles(skill.resources ?? [], older) }
+}
+
+/** A rejection blocks the same thing again, but not the repair that its reason asked for. */
+function repairs({ skills: [{ text }], replaces }: Written, rejected: PastCandidate): boolean {
+  const isClaimed = replaces === rejected.name && rejected.candidate.settled?.reason !== undefined
+  return (isClaimed && !isSameText(text, rejected.text)) || answersRejection(rejected, text)
+}
+
+/** The pending candidate that a new skill corrects: one that it names, or a near-copy that this session left. */
+function findCorrected({ around, turn }: Job, { skills: [written], replaces }: Written): PastCandidate | undefined {
+  const own = around.correctable.filter(({ candidate }) => isFromSession(candidate, turn.sessionId))
+  return around.correctable.find(({ name }) => name === (replaces ?? written.name)) ?? findSameSkill(own, written)
+}
+
+async function withdraw(
+  { drafter, around, turn }: Job,
+  { name, reason }: { name: string; reason: string },
+): Promise<DraftResult> {
+  const waiting = around.pending.find((each) => each.name === name && isFromSession(each.candidate, turn.sessionId))
+  if (!waiting) return { outcome: 'model-skipped', detail: reason || name }
+  const note = reasonLine(drafter, reason)
+  const isWithdrawn = await withdrawCandidate(drafter.desk, waiting.candidate.id, { ...evidenceOf(turn), note })
+  return {
+    outcome: isWithdrawn ? 'withdrawn' : 'objection-added',
+    skills: [name],
+    candidateId: waiting.candidate.id,
+    detail: note,
+  }
 }
 
 async function fileNew(job: Job, reply: Written): Promise<DraftResult> {
   const { drafter, around, turn } = job
+  const corrected = findCorrected(job, reply)
   const [written] = reply.skills
   const named = findParent(job, reply)
   const twin = named ? undefined : nearCopies(around.otherSessionsIndex, written).find(({ nearCopy }) => nearCopy)
@@ -137,16 +212,35 @@ async function fileNew(job: Job, reply: Written): Promise<DraftResult> {
     return promote(job, { id, reason, confidence: Math.min(1, twin.similarity), offered: new Map([[id, twin.skill]]) })
   }
   const parent = named ?? twin?.skill ?? around.otherSessionsIndex.skills.find(({ name }) => name === written.name)
-  const own = withFreeName(job, written, parent)
+  // A corrected candidate keeps its name, unless the model changes that on purpose.
+  const own = withFreeName(job, corrected && !reply.replaces ? renamed(written, corrected.name) : written, parent)
   const rejected = job.asked ? undefined : findSameSkill(around.rejected, own)
-  if (rejected) return rejectedBefore(rejected)
-  return file(job, reply, {
-    kind: 'new',
-    skills: [finishSkill(drafter, own, originOf(turn, []))],
-    sources: parent ? [baseOf(parent)] : [],
-    // Checked again under the lock, because another DSH may have filed the same skill meanwhile.
-    findNearCopy: (pending) => findSameSkill(readPastCandidates(drafter.desk, pending), own)?.candidate,
-  })
+  if (rejected && !repairs(reply, rejected)) return rejectedBefore(rejected)
+  const skill = finishSkill(drafter, own, originOf(job, corrected ? [corrected.text] : []))
+  if (corrected && !skill.resources?.length && isSameText(skill.text, corrected.text))
+    return confirm(job, corrected, reply.reason)
+  const isForProject = reply.shelf === undefined ? corrected?.candidate.shelf === 'project' : reply.shelf === 'project'
+  return file(
+    job,
+    reply,
+    {
+      kind: 'new',
+      skills: [withFilesOf(job, skill, corrected)],
+      shelf: isForProject && turn.cwd !== undefined ? 'project' : undefined,
+      corrects: corrected?.candidate.id,
+      sources: parent ? [baseOf(parent)] : [],
+      // Checked again under the lock, because another DSH may have filed the same skill meanwhile.
+      findNearCopy: (pending) =>
+        findSameSkill(
+          readPastCandidates(
+            drafter.desk,
+            pending.filter((each) => isForPlace(each, turn.cwd)),
+          ),
+          own,
+        )?.candidate,
+    },
+    corrected?.candidate.toolOnlyUrls,
+  )
 }
 
 /** Adds a number to the name if needed, so that the new skill does not replace its parent or any other skill. */
@@ -159,7 +253,7 @@ function withFreeName(job: Job, skill: WrittenSkill, parent: Skill | undefined):
 async function file(
   { drafter, turn, asked }: Job,
   reply: Written,
-  draft: Pick<NewCandidate, 'kind' | 'skills' | 'sources' | 'findNearCopy'>,
+  draft: Pick<NewCandidate, 'kind' | 'skills' | 'sources' | 'findNearCopy' | 'shelf' | 'corrects'>,
   flaggedBefore: string[] = [],
 ): Promise<DraftResult> {
   const { desk, options } = drafter
@@ -170,7 +264,7 @@ async function file(
       reason: reasonLine(drafter, reply.reason),
       evidence: [evidenceOf(turn)],
       toolOnlyUrls: toolOnlyUrlsIn(
-        draft.skills[0]?.text.toString() ?? '',
+        draft.skills.flatMap(({ text, resources = [] }) => [text, ...resources.map(({ content }) => content)]).join('\n'),
         [...turn.toolOnlyUrls, ...flaggedBefore],
         turn.request,
       ),

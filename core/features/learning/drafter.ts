@@ -14,6 +14,7 @@ import type { BaseSkill, Filing, NewCandidateSkill } from '../review/index.ts'
 import { cutMiddle } from './cut-turn.ts'
 import { withoutOwnPaths } from './own-paths.ts'
 import { BadReply, readReply, type Reply, type ReplyRules, type WrittenSkill } from './reply.ts'
+import type { ShownFile } from './skill-files.ts'
 
 const MAX_REASON_CHARS = 500
 const MAX_QUOTED_CHARS = 16_000
@@ -99,15 +100,18 @@ export interface DraftingInput {
   /** The user's instruction. Values in it belong in the skill, so they do not become placeholders. */
   instruction?: string | undefined
   cwd?: string | undefined
+  /** The files beside SKILL.md that the model was shown. */
+  files?: ShownFile[] | undefined
 }
 
 /** Prepares the model's skill for storage: removes secrets and values of one run, but keeps what its bases already held. */
 export function finishSkill(
   { knownSecrets }: Drafter,
   skill: WrittenSkill,
-  { bases, conversation, instruction = '', cwd }: DraftingInput,
+  { bases: texts, conversation, instruction = '', cwd, files = [] }: DraftingInput,
 ): NewCandidateSkill & { text: string } {
   const placeholders = new Placeholders(conversation)
+  const bases = [...texts, ...files.map(({ text }) => text)]
   const held = bases.join('\n')
   const finish = (text: string): string =>
     placeholders.putIn(
@@ -118,7 +122,13 @@ export function finishSkill(
   const text = repairSkill(finish(skill.text))
   const parsed = parseSkill(text)
   if (!parsed.loads) throw new BadReply(`With its secrets masked, the SKILL.md would not load. ${parsed.error.message}`)
-  const resources = skill.code === undefined ? [] : [{ path: HOST_CODE_FILE, content: finish(skill.code) }]
+  const changed = skill.files.flatMap(({ path, content: written }) => {
+    const [old, content] = [files.find((file) => file.path === path), finish(written)]
+    if (old && isSameText(old.text, content)) return []
+    const withLineEnds = old?.text.includes('\r\n') ? content.replace(/\r?\n/g, '\r\n') : content
+    return { path, content: withLineEnds, executable: old?.executable ?? content.startsWith('#!') }
+  })
+  const resources = [...(skill.code === undefined ? [] : [{ path: HOST_CODE_FILE, content: finish(skill.code) }]), ...changed]
   return { name: parsed.fields.name, text, resources, placeholders: placeholders.names }
 }
 
@@ -149,6 +159,7 @@ export function isSameText(a: string, b: string): boolean {
 
 export function resultOf({ outcome, candidate }: Filing): DraftResult {
   const found = { skills: candidate.proposals.map(({ folder }) => folder), candidateId: candidate.id }
+  if (outcome === 'objection') return { ...found, outcome: 'objection-added', detail: candidate.evidence.at(-1)?.note }
   if (outcome === 'evidence') return { ...found, outcome: 'evidence-added' }
   return { ...found, outcome: 'drafted', detail: candidate.reason || undefined }
 }

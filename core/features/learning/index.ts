@@ -1,7 +1,7 @@
 // Turns finished work into candidates: prepares what the model is asked, and reads its reply.
 export { findReasonNotToDraft, refundCall, spendCall } from './allowance.ts'
 export { type EvolutionKind, requestDraft, requestEvolution, requestRevision } from './ask.ts'
-export { REPORT } from './cut-turn.ts'
+export { ANSWER, MESSAGE, REPORT } from './cut-turn.ts'
 export { draftFromTurn } from './draft-turn.ts'
 export { runsAsRecipe } from './drafted-inputs.ts'
 export type { Drafter, DraftResult } from './drafter.ts'
@@ -9,7 +9,7 @@ export { draftEvolution } from './evolve.ts'
 export { findSessionId } from './find-session.ts'
 export { evidenceOf, prepareTurn, secretsOfTurn } from './prepare-turn.ts'
 export { filePromotion } from './promotion.ts'
-export { reviseCandidate } from './revise.ts'
+export { reviseCandidate, sourceOf } from './revise.ts'
 export {
   describeSourceTurn,
   eraseQuotesInTurns,

@@ -1,4 +1,5 @@
-import { type Candidate, candidateFile } from '../../library/candidate.ts'
+import { type Candidate, candidateFile, projectOfCandidate } from '../../library/candidate.ts'
+import { findProject } from '../../library/skills/roots.ts'
 import { findBlob } from '../../store/blobs.ts'
 import type { Desk } from '../../store/desk.ts'
 import { readIfPresent } from '../../store/files.ts'
@@ -61,6 +62,18 @@ export function findSameChange(
       (terms.length > 0 && terms.filter((term) => theirs.has(term)).length >= SAME_CHANGE * terms.length)
     )
   })
+}
+
+/** Whether `text` differs from a rejected candidate in something that the person's reason speaks of. */
+export function answersRejection({ candidate, text: rejected }: PastCandidate, text: string): boolean {
+  const [before, after] = [new Set(termIds(rejected)), new Set(termIds(text))]
+  return termIds(candidate.settled?.reason ?? '').some((term) => before.has(term) !== after.has(term))
+}
+
+/** A candidate for one project says nothing about a task in another. */
+export function isForPlace(candidate: Candidate, cwd: string | undefined): boolean {
+  const project = projectOfCandidate(candidate)
+  return project === undefined || (cwd !== undefined && project === findProject(cwd))
 }
 
 function addedLines(before: string, after: string): string {

@@ -1,6 +1,7 @@
 import { hashOf } from '../../base/hash.ts'
 import { estimateTokens } from '../../text/tokens.ts'
-import type { SavedTurn } from './saved-turns.ts'
+import { ANSWER, MESSAGE } from './cut-turn.ts'
+import type { SavedStep, SavedTurn } from './saved-turns.ts'
 
 const LONG_TOKENS = 1000
 
@@ -17,16 +18,26 @@ export function tagsFor(material: unknown): Tag {
   }
 }
 
-export function turnPart(tag: Tag, { earlier, request, steps, omitted, answer }: SavedTurn): string {
+export function turnPart(tag: Tag, { background, leadUp, earlier, request, steps, omitted, answer }: SavedTurn): string {
+  const stepPart = ({ tool, input, output, failed, remark }: SavedStep): string[] =>
+    tool === MESSAGE || tool === ANSWER
+      ? [tag(tool === MESSAGE ? 'request' : 'answer', input)]
+      : [
+          ...(remark ? [tag('remark', remark)] : []),
+          tag('call', input, { tool, failed }),
+          ...(output ? [tag('output', output)] : []),
+        ]
+  const isShown = (text: string): boolean => [...(background ?? []), ...(leadUp ?? [])].some(({ input }) => input === text)
   return tag(
     'turn',
     [
-      ...earlier.map((text) => tag('earlier-request', text)),
+      ...earlier.filter((text) => !isShown(text)).map((text) => tag('earlier-request', text)),
+      ...(background ? [tag('judged-before', background.flatMap(stepPart).join('\n'))] : []),
+      ...(leadUp ?? []).flatMap(stepPart),
       tag('request', request),
-      ...steps.flatMap(({ tool, input, output, failed }, index) => [
+      ...steps.flatMap((step, index) => [
         ...(index === omitted?.at ? [`[… ${omitted.count} steps cut …]`] : []),
-        tag('call', input, { tool, failed }),
-        ...(output ? [tag('output', output)] : []),
+        ...stepPart(step),
       ]),
       tag('answer', answer),
     ].join('\n'),

@@ -60,3 +60,13 @@ block for each change:
 ${EDIT_FORM}`
 
 export const SEVERAL_RULES = 'Give every skill whole, and put a line "=== SKILL.md ===" before each.'
+
+export const FILE_RULES = `A skill can have scripts and references. To add or change one, write a line "=== <relative path> ===" after the \
+SKILL.md, and then the whole file. Change only a file that you were shown, and put a fix into the file that is wrong. If the SKILL.md \
+stays as it is, write the line "EDIT: <skill name>" in its place.`
+
+export function copyRules(paths: string[]): string {
+  return `The agent wrote these files: ${paths.join(', ')}. To keep one as a helper of the skill, do not type it again or turn it into prose. Write:
+=== scripts/<file name> ===
+COPY: <its path in that list>`
+}

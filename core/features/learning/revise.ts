@@ -1,10 +1,10 @@
-import { readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { requirePending } from '../../library/candidate.ts'
+import { Candidate, type Evidence, requirePending } from '../../library/candidate.ts'
 import { HOST_CODE_FILE } from '../../library/skills/skill-code.ts'
 import { readBlob } from '../../store/blobs.ts'
+import { readIfPresent } from '../../store/files.ts'
 import { carryEdits } from '../../text/merging/merge.ts'
 import { type BaseSkill, fileCandidate, type NewCandidateSkill, planAccept, type PlannedSkill } from '../review/index.ts'
 import { TOOL_RULES } from '../tool-skills/index.ts'
@@ -22,8 +22,9 @@ import {
 } from './drafter.ts'
 import { checkEvolution, checkShowable, outputTokensFor } from './evolve.ts'
 import { codePart, isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
-import { DATA_RULES, EDIT_RULES, ROLE, SEVERAL_RULES, UPDATE_RULES, writingRules } from './prompt-rules.ts'
+import { copyRules, DATA_RULES, EDIT_RULES, FILE_RULES, ROLE, SEVERAL_RULES, UPDATE_RULES, writingRules } from './prompt-rules.ts'
 import { conversationOf, readSavedTurn } from './saved-turns.ts'
+import { checkFilesWereShown, filesOfCandidate, filesToShow, withOlderFiles } from './skill-files.ts'
 import { showableCode } from './surroundings.ts'
 import { toolOnlyUrlsIn } from './urls.ts'
 
@@ -51,13 +52,21 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
   const codes = drafts.map(({ file, target }) => showableCode(dirname(file)) ?? showableCode(target?.folder))
   const bases = [...[...drafts, ...originals].map(({ text }) => text), ...codes.filter((code) => code !== undefined)]
   checkShowable(bases)
+  const foldersOf = ({ file, target }: PlannedSkill): (string | undefined)[] => [dirname(file), target?.folder]
+  // The candidate's own copy of a file hides the skill's.
+  const files = drafts.map((draft) => [
+    ...filesToShow(desk, dirname(draft.file)),
+    ...filesToShow(desk, draft.target?.folder, `${instruction}\n${draft.text}`).filter(
+      ({ path }) => !draft.resources.includes(path),
+    ),
+  ])
 
-  const turn = readSavedTurn(desk, candidate.evidence.find(({ turnId }) => turnId)?.turnId)
-  const tag = tagsFor([bases, turn])
+  const turn = readSavedTurn(desk, sourceOf(candidate)?.turnId)
+  const tag = tagsFor([bases, files, turn])
   const several = kind === 'split'
   const long = !several && drafts.some(({ text }) => isLong(text, options.maxOutputTokens))
   const forms = [ANSWER, ...(several ? [SEVERAL_RULES] : []), ...(long ? [EDIT_RULES] : [])]
-  const system = [ROLE, TASK, DATA_RULES, writingRules(options.language), TOOL_RULES.trimEnd(), ...forms]
+  const system = [ROLE, TASK, DATA_RULES, writingRules(options.language), FILE_RULES, TOOL_RULES.trimEnd(), ...forms]
   const user = [
     ...section('The turn that it was drafted from', turn ? [turnPart(tag, turn)] : []),
     ...section(
@@ -69,8 +78,10 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
       drafts.flatMap(({ name, text }, index) => [
         tag('draft', shownText(drafter, text), { name, long }),
         ...(codes[index] === undefined ? [] : [codePart(tag, shownText(drafter, codes[index]))]),
+        ...files[index]!.map((file) => tag('file', shownText(drafter, file.text), { skill: name, path: file.path })),
       ]),
     ),
+    ...(turn?.written ? [copyRules(turn.written.map(({ path }) => JSON.stringify(path)))] : []),
     `# The person's instruction\n${instruction}`,
   ]
   const maxTokens = several ? outputTokensFor(drafts, options.maxOutputTokens) : options.maxOutputTokens
@@ -78,16 +89,21 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
   const reply = await askWithRetry(
     drafter,
     { system: system.join('\n\n'), user: user.join('\n\n'), maxTokens },
-    { several, editable },
-    (each) => checkEvolution(kind, sources, each),
+    { several, editable, written: turn?.written },
+    (each) => {
+      checkEvolution(kind, sources, each)
+      for (const [index, draft] of drafts.entries())
+        if (each.type === 'written' && each.skills[index])
+          checkFilesWereShown(each.skills[index], foldersOf(draft), files[index]!)
+    },
   )
   if (reply.type !== 'written') return { outcome: 'model-skipped', detail: reply.reason, skills: [candidate.name], candidateId }
 
   const changed = reply.skills.map((written, index) => withoutSameCode(drafter, written, codes[index]))
   const origin = { bases, conversation: turn ? conversationOf(turn) : '', instruction, cwd: turn?.cwd }
-  const skills = changed.map((written) => finishSkill(drafter, written, origin))
+  const skills = changed.map((written, index) => finishSkill(drafter, written, { ...origin, files: files[index] }))
   const isAsBefore = ({ text }: { text: string }, index: number): boolean => isSameText(text, drafts[index]?.text ?? '')
-  const isCurrent = planned.every((source) => !source.changed) && changed.every(({ code }) => code === undefined)
+  const isCurrent = planned.every((source) => !source.changed) && skills.every(({ resources }) => !resources?.length)
   if (isCurrent && skills.length === drafts.length && skills.every(isAsBefore)) {
     return { outcome: 'nothing-new', skills: [candidate.name], candidateId }
   }
@@ -102,14 +118,23 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
     const at = named < 0 ? index : named
     const [shown, now] = [drafts[at], draftsNow[at]]
     if (!shown || !now) return skill
-    const code = skill.resources?.[0]?.content.toString()
-    const codeNow = showableCode(dirname(now.file))
-    const kept = resourcesOf(now).filter(({ path }) => code === undefined || path !== HOST_CODE_FILE)
-    const rewritten = code === undefined ? [] : [{ path: HOST_CODE_FILE, content: carryEdits(codes[at], codeNow, code) }]
+    const rewritten = (skill.resources ?? []).map((file) => {
+      const before = file.path === HOST_CODE_FILE ? codes[at] : files[at]?.find(({ path }) => path === file.path)?.text
+      const edited = readIfPresent(join(dirname(now.file), file.path))?.toString()
+      return { ...file, content: carryEdits(before, edited, file.content.toString()) }
+    })
     const placeholders = [...(skill.placeholders ?? []), ...(shown.proposal.placeholders ?? [])]
     const { removed, imported, leftOut } = now.proposal
     const text = carryEdits(shown.text, now.text, skill.text)
-    return { ...skill, text, resources: [...rewritten, ...kept], placeholders, removed, imported, leftOut }
+    return {
+      ...skill,
+      text,
+      resources: withOlderFiles(rewritten, filesOfCandidate(dirname(now.file))),
+      placeholders,
+      removed,
+      imported,
+      leftOut,
+    }
   }
   // The model saw today's text. The other files are still based on the earlier version, as is the text of a skill that is gone.
   const baseOfRevision = (index: number): BaseSkill | undefined => {
@@ -121,6 +146,7 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
     await fileCandidate(desk, {
       kind,
       origin: 'revised',
+      shelf: candidate.shelf,
       revises: candidateId,
       reason: reasonLine(drafter, reply.reason) || candidate.reason,
       evidence: [],
@@ -131,9 +157,7 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
   )
 }
 
-function resourcesOf(draft: PlannedSkill): NonNullable<NewCandidateSkill['resources']> {
-  return draft.resources.map((path) => {
-    const file = join(dirname(draft.file), path)
-    return { path, content: readFileSync(file), executable: (statSync(file).mode & 0o100) !== 0 }
-  })
+/** The turn to show with a revision. A turn that objected to the candidate has the later word. */
+export function sourceOf({ evidence }: Candidate): Evidence | undefined {
+  return evidence.findLast(({ turnId, objects }) => turnId && objects) ?? evidence.find(({ turnId }) => turnId)
 }

@@ -11,7 +11,14 @@ import { listCandidatesSince, modifiedAt } from './recent-candidates.ts'
 
 const KEPT_MS = 30 * 24 * 60 * 60_000
 
-const SavedStep = z.strictObject({ tool: z.string(), input: z.string(), output: z.string(), failed: z.boolean() })
+const SavedStep = z.strictObject({
+  tool: z.string(),
+  input: z.string(),
+  output: z.string(),
+  failed: z.boolean(),
+  /** What the agent said just before the call. */
+  remark: z.optional(z.string()),
+})
 export type SavedStep = z.infer<typeof SavedStep>
 
 /** A turn as the drafter sees it: masked, then cut to a budget. */
@@ -25,6 +32,13 @@ const SavedTurn = z.strictObject({
   route: z.optional(z.strictObject({ provider: z.string(), model: z.string() })),
   /** The user's requests in the turns just before. A request such as "do it" means nothing without them. */
   earlier: z.array(z.string()),
+  /** The end of the conversation that was judged before. It only helps to understand this turn. */
+  background: z.optional(z.array(SavedStep)),
+  /** The short or unfinished turns before this one, which are judged together with it. */
+  leadUp: z.optional(z.array(SavedStep)),
+  project: z.optional(z.strictObject({ name: z.string(), instructions: z.string() })),
+  /** The files that the agent wrote, whole. */
+  written: z.optional(z.array(z.strictObject({ path: z.string(), content: z.string() }))),
   request: z.string(),
   steps: z.array(SavedStep),
   /** How many steps were cut from the middle, and the index in `steps` of the cut. */
@@ -37,8 +51,17 @@ const SavedTurn = z.strictObject({
 })
 export type SavedTurn = z.infer<typeof SavedTurn>
 
-export function conversationOf({ earlier, request, steps, answer }: SavedTurn): string {
-  return [...earlier, request, ...steps.flatMap(({ input, output }) => [input, output]), answer].join('\n')
+export function conversationOf({
+  background = [],
+  leadUp = [],
+  earlier,
+  request,
+  steps,
+  answer,
+  written = [],
+}: SavedTurn): string {
+  const ofSteps = [...background, ...leadUp, ...steps].flatMap(({ remark = '', input, output }) => [remark, input, output])
+  return [...earlier, request, ...ofSteps, answer, ...written.map(({ content }) => content)].join('\n')
 }
 
 export function saveTurn(desk: Desk, turn: SavedTurn): void {
@@ -66,11 +89,20 @@ export function describeSourceTurn(desk: Desk, evidence: Evidence): string {
   const turn = readSavedTurn(desk, evidence.turnId)
   if (!turn) return `${evidence.task}\n\n${t('The rest of this turn is not kept.')}\n`
   const indent = (text: string): string => text.replace(/^/gm, '    ')
-  const steps = turn.steps.flatMap(({ tool, input, output, failed }, index) => [
+  const describe = ({ tool, input, output, failed, remark }: SavedStep): string =>
+    [remark ?? [], failed ? t('{0} (failed)', tool) : tool, indent(input), output ? ['  →', indent(output)] : []]
+      .flat()
+      .join('\n')
+  const steps = turn.steps.flatMap((step, index) => [
     ...(index === turn.omitted?.at ? [t('({0} steps are left out here.)', turn.omitted.count)] : []),
-    [failed ? t('{0} (failed)', tool) : tool, indent(input), ...(output ? ['  →', indent(output)] : [])].join('\n'),
+    describe(step),
   ])
-  return `${[`== ${t('Request')} ==`, turn.request, `== ${t('Steps')} ==`, ...steps, `== ${t('Answer')} ==`, turn.answer].join('\n\n')}\n`
+  const before = [...(turn.background ?? []), ...(turn.leadUp ?? [])].map(describe)
+  const parts = [
+    ...(before.length > 0 ? [`== ${t('Earlier in the conversation')} ==`, ...before] : []),
+    ...[`== ${t('Request')} ==`, turn.request, `== ${t('Steps')} ==`, ...steps, `== ${t('Answer')} ==`, turn.answer],
+  ]
+  return `${parts.join('\n\n')}\n`
 }
 
 /** Erases each turn 30 days after its last candidate was settled, or 30 days after saving if it has no candidate. */
@@ -88,16 +120,16 @@ export async function expireSavedTurns(desk: Desk, now = Date.now()): Promise<vo
   for (const path of old) if (!needed.has(path)) removeFile(path)
 }
 
-/** For Purge: erases turns that loaded these skills or repeat `values`, and the earlier requests quoted in these sessions. */
+/** For Purge: erases turns that loaded these skills or repeat `values`, and the earlier turns quoted in these sessions. */
 export function eraseQuotesInTurns(desk: Desk, sessionIds: Set<string>, skillNames: Set<string>, values: ValueFinder): void {
   for (const turn of readStates(desk, statePath(desk, 'turns'), SavedTurn)) {
     const path = turnPath(desk, turn.id)
-    const repeatsValue =
-      values.find(conversationOf({ ...turn, earlier: sessionIds.has(turn.sessionId) ? [] : turn.earlier })).length > 0
+    const withoutQuotes = { ...turn, earlier: [], background: undefined, leadUp: undefined }
+    const repeatsValue = values.find(conversationOf(sessionIds.has(turn.sessionId) ? withoutQuotes : turn)).length > 0
     if (repeatsValue || turn.loaded.some(({ name }) => skillNames.has(name))) removeFile(path)
-    else if (sessionIds.has(turn.sessionId) && turn.earlier.length > 0) {
+    else if (sessionIds.has(turn.sessionId) && (turn.earlier.length > 0 || turn.background || turn.leadUp)) {
       const savedAt = new Date(modifiedAt(path) ?? Date.now())
-      saveTurn(desk, { ...turn, earlier: [] })
+      saveTurn(desk, withoutQuotes)
       utimesSync(path, savedAt, savedAt)
     }
   }

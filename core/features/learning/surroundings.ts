@@ -1,5 +1,5 @@
 import { collectInSlices } from '../../base/slices.ts'
-import { type Candidate, listPending } from '../../library/candidate.ts'
+import { type Candidate, listPending, RULES_SKILL } from '../../library/candidate.ts'
 import { indexLibrary } from '../../library/search/library-index.ts'
 import { rootsOfSession } from '../../library/search/searched-roots.ts'
 import { rootOfSkill } from '../../library/skills/locate.ts'
@@ -12,9 +12,10 @@ import { searchSkills } from '../../text/ranking/search.ts'
 import { buildIndex, type SkillIndex, slotsOf } from '../../text/ranking/skill-index.ts'
 import { termIds } from '../../text/ranking/terms.ts'
 import type { Drafter } from './drafter.ts'
-import { type PastCandidate, readPastCandidates } from './past-candidates.ts'
+import { isForPlace, type PastCandidate, readPastCandidates } from './past-candidates.ts'
 import { findSettled } from './recent-candidates.ts'
 import type { SavedTurn } from './saved-turns.ts'
+import { filesToShow, type ShownFile } from './skill-files.ts'
 
 /** A skill past this size is never shown, and so never updated. */
 export const MAX_SHOWN_BYTES = 200_000
@@ -24,6 +25,7 @@ const OTHER_SESSIONS_SKILLS = 4
 const SLICE_SIZE = 8
 const SHOWN_CANDIDATES = 12
 const REMEMBERED_REJECTIONS = 500
+const NEAREST_WHOLE_CANDIDATES = 3
 
 export interface KnownSkill {
   skill: Skill
@@ -34,6 +36,8 @@ export interface KnownSkill {
   text: string | undefined
   /** The skill's plugin.js, shown together with `text`. */
   code: string | undefined
+  /** Its other files that the turn used, shown together with `text`. */
+  files?: ShownFile[]
 }
 
 /** The skills and candidates that are relevant to a turn. */
@@ -46,6 +50,8 @@ export interface Surroundings {
   otherSessionsIndex: SkillIndex<Skill>
   /** Nearest first. */
   pending: PastCandidate[]
+  /** The pending new skills that the model is shown whole, and so may correct. */
+  correctable: PastCandidate[]
   rejected: PastCandidate[]
 }
 
@@ -64,14 +70,32 @@ export async function gatherSurroundings(drafter: Drafter, turn: SavedTurn): Pro
     matches: ({ kind, settled }) => settled?.as === 'rejected' && (kind === 'new' || kind === 'update'),
     atMost: REMEMBERED_REJECTIONS,
   })
+  const isForHere = (candidate: Candidate): boolean => isForPlace(candidate, turn.cwd)
+  const pending = nearestFirst(await readInSlices(desk, listPending(desk).filter(isForHere)), query)
   return {
     library,
     known: findKnown(desk, library, turn, query),
     otherSessions: new Map(others.map((skill, index) => [idOf(skill, index), skill])),
     otherSessionsIndex,
-    pending: nearestFirst(await readInSlices(desk, listPending(desk)), query),
-    rejected: nearestFirst(await readInSlices(desk, rejections), query),
+    pending,
+    correctable: findCorrectable(pending, turn),
+    rejected: nearestFirst(await readInSlices(desk, rejections.filter(isForHere)), query),
   }
+}
+
+/** This session's own drafts come first, then the project's rules, then the nearest. */
+function findCorrectable(pending: PastCandidate[], { sessionId }: SavedTurn): PastCandidate[] {
+  const drafts = pending.filter(({ candidate }) => candidate.kind === 'new' && candidate.origin !== 'imported')
+  const own = drafts.filter(({ candidate }) => isFromSession(candidate, sessionId))
+  const rules = drafts.filter(({ name }) => name === RULES_SKILL)
+  let room = NEAREST_BYTES
+  return [...new Set([...own, ...rules, ...drafts.slice(0, NEAREST_WHOLE_CANDIDATES)])].filter(
+    ({ text }) => text.length <= room && (room -= text.length) >= 0,
+  )
+}
+
+export function isFromSession({ evidence }: Candidate, sessionId: string): boolean {
+  return evidence.some((item) => item.sessionId === sessionId)
 }
 
 export function shownCandidates(drafts: PastCandidate[]): PastCandidate[] {
@@ -104,6 +128,13 @@ function findKnown(desk: Desk, library: SkillIndex<Skill>, turn: SavedTurn, quer
   const hits = searchSkills(library, query, { maxResults: NEAREST_SKILLS }).filter(
     ({ skill: { name, path, root } }) => !loaded.some((skill) => skill.name === name) && skillAt(path, root),
   )
+  const isListed = (name: string): boolean => [...loaded, ...hits.map(({ skill }) => skill)].some((skill) => skill.name === name)
+  const rules = library.skills.filter(({ name, path, root }) => name === RULES_SKILL && !isListed(name) && skillAt(path, root))
+  const calls = [...(turn.leadUp ?? []), ...turn.steps].map(({ input }) => input).join('\n')
+  const withFiles = (known: KnownSkill): KnownSkill =>
+    known.text !== undefined && (known.loaded || calls.includes(known.skill.name))
+      ? { ...known, files: filesToShow(desk, known.skill.folder, calls) }
+      : known
   const asked = new Set(termIds(query))
   const withRoom =
     (room: number): ((skill: Skill) => boolean) =>
@@ -112,11 +143,12 @@ function findKnown(desk: Desk, library: SkillIndex<Skill>, turn: SavedTurn, quer
   const [fitsLoaded, fitsNearest] = [withRoom(MAX_SHOWN_BYTES), withRoom(NEAREST_BYTES)]
   return [
     ...loaded.map((skill) => knownSkill(desk, skill, { loaded: true, whole: fitsLoaded(skill) })),
+    ...rules.map((skill) => knownSkill(desk, skill, { whole: fitsNearest(skill) })),
     ...hits.map(({ skill, match }) => {
       const isPlausible = match !== 'weak' || termIds(skill.name).some((term) => asked.has(term))
       return knownSkill(desk, skill, { whole: isPlausible && fitsNearest(skill) })
     }),
-  ]
+  ].map(withFiles)
 }
 
 /** Also analyses each text in its slice, so that indexing hundreds of them later is fast. */

@@ -1,8 +1,8 @@
-const FENCE_LINE = /^ {0,3}(`{3,}|~{3,})(.*)$/gm
+export const FENCE_LINE = /^ {0,3}(`{3,}|~{3,})(.*)$/gm
 const THOUGHT_END = /<\/(?:think|thinking|reasoning)>/i
 const THOUGHT_START = /^\s*<(?:think|thinking|reasoning)>/i
 /** The start of front matter: `---` above a key or, if the model forgot the `---`, `name:` above another key. */
-const FRONT_MATTER =
+export const FRONT_MATTER =
   /^[ \t]*-{3,}\w*[ \t]*\n(?:[ \t]*(?:#.*)?\n){0,3}[ \t]*["']?[a-z][\w-]*["']?[ \t]*[:：]|^name:.*\n[a-z][\w-]*:/m
 const NEXT_SKILL = /^(?:(?:```|~~~).*\n)?---[ \t]*\n(?:name|description):/gm
 const SEPARATOR = /^[ \t*#`]*={2,} ?`?SKILL\.md`? ?={2,}[ \t*`]*$/im

@@ -13,12 +13,16 @@ function urlsIn(text: string): string[] {
 export function findToolOnlyUrls(whole: TurnText, kept: TurnText): string[] {
   const known = new Set([...whole.earlier, whole.request].flatMap(urlsIn))
   const fromTools = new Set<string>()
-  for (const { input, output } of whole.steps) {
+  for (const { input, output } of stepsOf(whole)) {
     for (const url of urlsIn(input)) known.add(url)
     for (const url of urlsIn(output)) if (!known.has(url)) fromTools.add(url)
   }
-  const shown = [...kept.steps.flatMap(({ input, output }) => [input, output]), kept.answer].flatMap(urlsIn)
+  const shown = [...stepsOf(kept).flatMap(({ input, output }) => [input, output]), kept.answer].flatMap(urlsIn)
   return [...new Set(shown)].filter((url) => fromTools.has(url))
+}
+
+function stepsOf({ background = [], leadUp = [], steps }: TurnText): TurnText['steps'] {
+  return [...background, ...leadUp, ...steps]
 }
 
 /** The URLs in a candidate that are in `toolOnly`, plus longer or shorter forms of them that the user did not give. */

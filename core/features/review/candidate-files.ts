@@ -58,7 +58,7 @@ export interface NewCandidateSkill {
   leftOut?: string[] | undefined
 }
 
-export interface CandidateContent extends Pick<Candidate, 'kind' | 'origin' | 'reason' | 'evidence'> {
+export interface CandidateContent extends Pick<Candidate, 'kind' | 'origin' | 'reason' | 'evidence' | 'shelf'> {
   skills: NewCandidateSkill[]
   sources?: BaseSkill[]
   toolOnlyUrls?: string[]
@@ -98,6 +98,7 @@ export function candidateFor(desk: Desk, content: CandidateContent): Candidate {
     kind,
     name,
     origin,
+    ...(content.shelf && { shelf: content.shelf }),
     createdAt,
     reason,
     evidence,

@@ -32,6 +32,8 @@ const BATCH_MS = 25
 export interface NewCandidate extends CandidateContent {
   /** The pending candidate that the person asked to have redrafted. */
   revises?: string
+  /** The pending candidate that the model read in full and corrected. */
+  corrects?: string | undefined
   /** Finds a pending candidate that is a near-copy of this one. Runs under the lock. */
   findNearCopy?(pending: Candidate[]): Candidate | undefined
   /** Runs under the lock just before the candidate is written, and may throw a refusal. Not called if only evidence is added. */
@@ -39,8 +41,8 @@ export interface NewCandidate extends CandidateContent {
 }
 
 export interface Filing {
-  /** `superseded`: a pending candidate was replaced. `evidence`: the pending `candidate` stays and got the new evidence. */
-  outcome: 'filed' | 'superseded' | 'evidence'
+  /** `superseded`: a pending candidate was replaced. Otherwise the pending `candidate` stays, with `evidence` or an `objection`. */
+  outcome: 'filed' | 'superseded' | 'evidence' | 'objection'
   candidate: Candidate
 }
 
@@ -94,9 +96,14 @@ function fileOrRefusal(desk: Desk, incoming: NewCandidate, queue: Queue): Filing
 function file(desk: Desk, incoming: NewCandidate, queue: Queue): Filing {
   const fresh = candidateFor(desk, incoming)
   for (const skill of [...targetsOf(fresh), ...namesakesOf(desk, fresh)]) checkNotPinned(desk, skill)
-  const rivalId = incoming.revises ?? queue.rivalOf(fresh)?.id
+  const corrected = incoming.corrects === undefined ? undefined : queue.list().find(({ id }) => id === incoming.corrects)
+  const rivalId = incoming.revises ?? queue.rivalOf(fresh)?.id ?? corrected?.id
   const rival = rivalId === undefined ? undefined : requirePending(desk, rivalId)
   const kept = rival ? !mayReplace(desk, incoming, rival) && rival : incoming.findNearCopy?.(queue.list())
+  if (kept && kept.id === incoming.corrects && kept.kind === 'new') {
+    const objections = incoming.evidence.map((item) => ({ ...item, note: incoming.reason, objects: true }))
+    return { outcome: 'objection', candidate: saveEvidence(desk, kept.id, objections) }
+  }
   if (kept) return { outcome: 'evidence', candidate: saveEvidence(desk, kept.id, incoming.evidence) }
   if (!rival && queue.size >= MAX_PENDING_CANDIDATES && (incoming.origin === 'drafted' || incoming.origin === 'captured')) {
     throw new Refusal('limit', t('{0} candidates are waiting, so drafting is paused until some are reviewed.', queue.size))
@@ -137,10 +144,27 @@ function namesakesOf(desk: Desk, { proposals }: Candidate): { name: string; path
 
 function mayReplace(desk: Desk, incoming: NewCandidate, waiting: Candidate): boolean {
   if (incoming.revises !== undefined) return true
-  // An automatically drafted candidate replaces a pending one only if both are updates. Otherwise it only adds evidence.
-  const isEligible = incoming.origin !== 'drafted' || (incoming.kind === 'update' && waiting.kind === 'update')
-  const isUntouched = waiting.proposals.every((proposal) => isAsDrafted(candidateFolder(desk, waiting, proposal), proposal))
-  return isEligible && isUntouched && waiting.origin !== 'imported' && waiting.origin !== 'revised' && !isOpen(desk, waiting.id)
+  // An automatically drafted candidate replaces only one that the model has read. Otherwise it only adds evidence.
+  const wasRead = incoming.corrects === waiting.id || (incoming.kind === 'update' && waiting.kind === 'update')
+  return (incoming.origin !== 'drafted' || wasRead) && isUntouched(desk, waiting)
+}
+
+/** Whether the person has neither edited, revised, imported nor opened the candidate. */
+function isUntouched(desk: Desk, waiting: Candidate): boolean {
+  const isUnedited = waiting.proposals.every((proposal) => isAsDrafted(candidateFolder(desk, waiting, proposal), proposal))
+  return isUnedited && waiting.origin !== 'imported' && waiting.origin !== 'revised' && !isOpen(desk, waiting.id)
+}
+
+/** Takes back a candidate that a later turn proved wrong. One that the person is working on only gets the objection. */
+export function withdrawCandidate(desk: Desk, id: string, objection: Evidence): Promise<boolean> {
+  return transact(desk, () => {
+    const candidate = saveEvidence(desk, id, [{ ...objection, objects: true }])
+    if (!isUntouched(desk, candidate)) return false
+    const changes = new ChangeSet(desk)
+    stageSettling(changes, candidate, 'superseded', objection.note)
+    changes.applyUnjournaled()
+    return true
+  })
 }
 
 function saveEvidence(desk: Desk, id: string, evidence: Evidence[]): Candidate {

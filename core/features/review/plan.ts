@@ -3,7 +3,14 @@ import { isUtf8 } from 'node:buffer'
 import { dirname } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { type Candidate, candidateFile, type CandidateSkill, retiresSources, type SkillBase } from '../../library/candidate.ts'
+import {
+  type Candidate,
+  candidateFile,
+  type CandidateSkill,
+  projectOfCandidate,
+  retiresSources,
+  type SkillBase,
+} from '../../library/candidate.ts'
 import { type FindHolder, holderOnDisk } from '../../library/changes/holders.ts'
 import { type Destination, freePathIn, isEditable, pathAfterRename, rootFor } from '../../library/changes/placement.ts'
 import { diffFileLists, type FileDiff } from '../../library/file-diffs.ts'
@@ -26,7 +33,7 @@ import { type Merge, mergeAgain } from '../../text/merging/merge.ts'
 import { planFiles, type PlannedFiles } from './plan-files.ts'
 
 export interface PlanOptions {
-  /** By default an update goes to the skill's own file, an evolution to its sources' root, and all else to the user shelf. */
+  /** By default an update goes to the skill's own file, an evolution to its sources' root, a project's lesson to that project, and all else to the user shelf. */
   destination?: Destination | undefined
   /** The editor's text for each candidate file, to use instead of the file on disk. */
   texts?: Record<string, string> | undefined
@@ -178,9 +185,12 @@ function pathFor(root: Root, name: string, holder: Skill | undefined, needsFolde
 /** `undefined` if the candidate comes from a project's skill, and cannot simply go back to that project. */
 function defaultRoot(
   desk: Desk,
-  { kind }: Candidate,
+  candidate: Candidate,
   bases: { base: SkillBase | undefined; skill: Skill | undefined }[],
 ): Root | undefined {
+  const { kind } = candidate
+  const cwd = projectOfCandidate(candidate)
+  if (cwd !== undefined) return existsSync(cwd) ? rootFor(desk, { shelf: 'project', cwd }) : undefined
   const ancestors = bases.flatMap(({ base, skill }) =>
     base ? { skill, root: skill?.root ?? rootOfSkill(desk, followProject(desk, base.path)) } : [],
   )

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs'
-import { Candidate, listPending, oldestFirst, targetsOf } from '../../library/candidate.ts'
+import { Candidate, listPending, oldestFirst, projectOfCandidate, targetsOf } from '../../library/candidate.ts'
 import { type Desk, statePath } from '../../store/desk.ts'
 import { unlessMissing } from '../../store/files.ts'
 import { ID_NAME } from '../../store/ids.ts'
@@ -62,6 +62,8 @@ export function pendingRivalsOf(desk: Desk, candidate: Candidate): Candidate[] {
 }
 
 function claimsOf(candidate: Candidate): string[] {
-  const newFolders = candidate.proposals.filter(({ target }) => !target).map(({ folder }) => `folder ${folder}`)
+  const newFolders = candidate.proposals
+    .filter(({ target }) => !target)
+    .map(({ folder }) => `folder ${folder} ${projectOfCandidate(candidate) ?? ''}`)
   return [...targetsOf(candidate).map(({ id }) => `skill ${id}`), ...newFolders]
 }

@@ -1,6 +1,7 @@
 import { dirname, join, relative } from 'node:path'
 import { t } from '../../base/messages.ts'
-import { retiresSources } from '../../library/candidate.ts'
+import { listRequests } from '../../library/activity/requests.ts'
+import { Candidate, retiresSources } from '../../library/candidate.ts'
 import { readableTextOf } from '../../library/skills/file-lists.ts'
 import { namedLocalFiles } from '../../library/skills/resources.ts'
 import type { Desk } from '../../store/desk.ts'
@@ -22,6 +23,8 @@ export interface Risk {
     | 'placeholder'
     | 'file-clash'
     | 'left-out'
+    | 'conversation-went-on'
+    | 'overruled'
   message: string
   /** The path of the candidate's SKILL.md that has the risk. */
   file: string
@@ -50,6 +53,7 @@ export function findRisks(desk: Desk, { candidate, skills, sources }: AcceptPlan
   const retired = retiresSources(candidate.kind) ? sources.map(({ text }) => text ?? '') : []
   return skills.flatMap((skill) =>
     [
+      ...(skill === skills[0] ? laterWordsOn(desk, candidate) : []),
       ...(retired.length ? [] : risksOfChange(skill)),
       ...[skill.today?.text, ...retired].flatMap((old) => (old === undefined ? [] : loosenedFlags(old, skill.text))).slice(0, 1),
       ...risksInText(skill.text, [skill.today?.text ?? '', ...retired].join('\n'), candidate.toolOnlyUrls),
@@ -60,6 +64,26 @@ export function findRisks(desk: Desk, { candidate, skills, sources }: AcceptPlan
       .map((finding) => ({ ...finding, file: skill.file }))
       .concat(risksInFiles(desk, skill)),
   )
+}
+
+/** What the person said after the turn that the candidate comes from. It may be a correction. */
+function laterWordsOn(desk: Desk, { evidence }: Candidate): Finding[] {
+  const isLater = (sessionId: string, turn = 0): boolean => {
+    const own = evidence.filter((item) => item.sessionId === sessionId)
+    return own.length > 0 && own.every((item) => (item.turn ?? Infinity) < turn)
+  }
+  const unjudged = (evidence.length > 0 ? listRequests(desk) : []).flatMap(({ ask }) =>
+    ask.type === 'draft' && ask.said && isLater(ask.sessionId, ask.turn) ? ask.said : [],
+  )
+  return [
+    ...evidence.flatMap(({ objects, task, note = '' }): Finding | [] =>
+      objects ? { code: 'overruled', message: `${t('A later turn calls for a change: “{0}”.', task)} ${note}`.trim() } : [],
+    ),
+    ...unjudged.map((said): Finding => ({
+      code: 'conversation-went-on',
+      message: t('The conversation went on, and this draft may still change: “{0}”.', said),
+    })),
+  ]
 }
 
 function leftOutOf({ proposal, file }: PlannedSkill): Finding[] {

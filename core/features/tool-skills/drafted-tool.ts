@@ -1,6 +1,4 @@
 const CODE_MARK = '=== plugin.js ==='
-const CODE_MARK_LINE = /^[ \t*#`]*={2,} ?`?plugin\.js`? ?={2,}[ \t*`]*\r?$/im
-const FENCE_LINE = /^ {0,3}(`{3,}|~{3,})([\w-]*)[ \t]*\r?$/gm
 
 /** A complete plugin.js. The model sees it as an example, and a test runs it in DSH. */
 export const EXAMPLE_TOOL = `return {
@@ -27,26 +25,6 @@ It is a function body with no import, require, fetch, Buffer or timers, and it r
 The SKILL.md then says when to call the tool, and how to do the work by hand where the tool is absent.
 ${CODE_MARK}
 ${EXAMPLE_TOOL}`
-
-/** Splits a reply into its SKILL.md and its plugin.js, if any. Either part, or the whole reply, may be in a code fence. */
-export function splitToolReply(reply: string): { skill: string; code?: string } {
-  const mark = CODE_MARK_LINE.exec(reply)
-  if (!mark) return { skill: reply }
-  let skill = reply.slice(0, mark.index)
-  let code = reply.slice(mark.index + mark[0].length)
-  const [first, second] = code.matchAll(FENCE_LINE)
-  if (first && code.slice(0, first.index).trim() === '') code = code.slice(first.index + first[0].length, second?.index)
-  else if (first) code = code.slice(0, first.index)
-
-  const fences = [...skill.matchAll(FENCE_LINE)]
-  const last = fences.at(-1)
-  if (last && fences.length % 2 === 1) {
-    // The unclosed fence either opens the code, just before the mark, or wraps the whole reply.
-    const opensCode = last[2] !== '' && skill.slice(last.index + last[0].length).trim() === ''
-    skill = opensCode ? skill.slice(0, last.index) : `${skill.trimEnd()}\n${fences[0]![1]}`
-  }
-  return { skill: `${skill.trimEnd()}\n`, code: `${code.trim()}\n` }
-}
 
 /** The reasons why DSH could not run the drafted code, worded for the model's retry. Empty if none is found. */
 export async function faultsOfDraftedTool(code: string): Promise<string[]> {

@@ -2,7 +2,7 @@
 export { approveCode, fingerprintOf, rejectCode, requireToolSkill, storedCode } from './approval.ts'
 export { capturePackage, type DefinedPackage } from './capture.ts'
 export { codeReport, describeCode } from './code-report.ts'
-export { EXAMPLE_TOOL, faultsOfDraftedTool, splitToolReply, TOOL_RULES } from './drafted-tool.ts'
+export { EXAMPLE_TOOL, faultsOfDraftedTool, TOOL_RULES } from './drafted-tool.ts'
 export { inspectCode } from './inspect-code.ts'
 export {
   candidateHasCode,

@@ -134,7 +134,13 @@ function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate
     activityPath(desk),
     (line) => marks.some((mark) => line.replace(/}$/, ',').includes(mark)) || values.find(line).length > 0,
   )
-  for (const { id, ask } of listRequests(desk)) if (ask.type === 'revise' && ids.has(ask.candidateId)) removeRequest(desk, id)
+  for (const { id, ask } of listRequests(desk))
+    if (
+      ask.type === 'revise'
+        ? ids.has(ask.candidateId)
+        : ask.type === 'draft' && sessionIds.has(ask.sessionId) && (ask.said ?? ask.hint)
+    )
+      removeRequest(desk, id)
   const versions = eraseFromJournal(desk, journal, ids, skills.ids)
   const otherTasks = all.flatMap((candidate) => candidate.evidence.map(({ task }) => task))
   blankTasks(desk, [...new Set([...tasks, ...otherTasks.filter((task) => values.find(task).length > 0)])])

@@ -26,6 +26,9 @@ export const OUTCOMES = {
 
   drafted: () => t('A candidate was drafted.'),
   'evidence-added': () => t('A waiting candidate already covers this, so the turn was added to its evidence.'),
+  withdrawn: () => t('A later turn proved a waiting candidate wrong, so it was withdrawn.'),
+  'objection-added': () => t('A later turn calls for a change to a candidate that you are working on. It is marked there.'),
+  'waits-for-quiet': () => t('The turn was short. It is judged with the turns around it once the session is quiet.'),
   'model-skipped': () => t('The model found nothing worth keeping.'),
   'nothing-new': () => t('The model’s text changed nothing, so no candidate was made.'),
   'rejected-before': () => t('The model repeated a candidate that you rejected, so no candidate was made.'),

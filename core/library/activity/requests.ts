@@ -16,6 +16,10 @@ const Ask = z.discriminatedUnion('type', [
     turn: z.optional(z.int()),
     turnId: z.optional(Id),
     unattended: z.optional(z.boolean()),
+    /** What the person wants kept. */
+    hint: z.optional(z.string()),
+    /** What the person said in the turns that wait to be judged, as one line. */
+    said: z.optional(z.string()),
   }),
   z.strictObject({ type: z.literal('revise'), candidateId: Id, instruction: z.string() }),
   z.strictObject({
@@ -34,7 +38,7 @@ const StoredRequest = z.strictObject({
   ask: Ask,
   /** How many times a DSH process has started this request. */
   tries: z.optional(z.int()),
-  /** The earliest time to retry, after the model was busy. */
+  /** The earliest time to start: the model was busy, or the conversation may go on. */
   notBefore: z.optional(z.iso.datetime()),
   /** The DSH profiles that do not have the model that the request needs. */
   lackedBy: z.optional(z.array(z.string())),
@@ -47,8 +51,9 @@ export interface Request extends z.infer<typeof StoredRequest> {
 }
 
 /** Stores a request for the plugin. With `claimed`, this process claims it at once. */
-export function leaveRequest(desk: Desk, ask: Ask, { claimed = false } = {}): Promise<Request> {
-  const request = { id: newId(), at: new Date().toISOString(), ask }
+export function leaveRequest(desk: Desk, ask: Ask, { claimed = false, delayMs = 0 } = {}): Promise<Request> {
+  const notBefore = delayMs > 0 && { notBefore: new Date(Date.now() + delayMs).toISOString() }
+  const request = { id: newId(), at: new Date().toISOString(), ask, ...notBefore }
   return transact(desk, () => {
     writeState(desk, statePath(desk, 'requests', claimed ? claimedName(request.id) : `${request.id}.json`), request)
     return { ...request, claimedBy: claimed ? process.pid : undefined }

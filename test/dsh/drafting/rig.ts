@@ -7,7 +7,7 @@ import { deskOf } from '../../support/desk.ts'
 import type { TestHome } from '../../support/home.ts'
 import { waitFor } from '../../support/wait.ts'
 
-const NOT_AN_END = ['injected', 'loaded', 'invoked', 'picked', 'picked-none', 'endpoint-used', 'work-goes-on']
+const NOT_AN_END = ['injected', 'loaded', 'invoked', 'picked', 'picked-none', 'endpoint-used', 'work-goes-on', 'waits-for-quiet']
 
 export function pendingIn(home: TestHome) {
   const desk = deskOf(home)

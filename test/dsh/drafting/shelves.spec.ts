@@ -98,7 +98,7 @@ describe('the drafter and the shelves, in DSH web', () => {
       }
     }
     const pending = pendingIn(home)
-    assert.deepEqual(pending.map(({ name }) => name), TASK_NAMES)
+    assert.deepEqual(pending.map(({ name }) => name).sort(), TASK_NAMES.toSorted())
     assert.equal(pending.flatMap(({ evidence }) => evidence).length, 50)
   })
 

@@ -55,15 +55,17 @@ describe('drafting in DSH web', () => {
     }
 
     for (const [during, step] of [['a tool', bash('sleep 600')], ['a model request', { after: gate().opened }]] as const) {
-      it(`drafts nothing from a turn cancelled during ${during}, and does not count its calls for the next`, async () => {
+      it(`drafts nothing from a turn cancelled during ${during}, and keeps it for the next`, async () => {
         const session = await dsh.createSession()
         await session.send(`Cancelled during ${during}`, [...toolSteps(3).slice(0, 3), step])
         await model.waitForRequest('agent', 4)
         if ('tool' in step) await waitFor('the fourth tool call', async () => (await session.events()).filter(({ type }) => type === 'tool/call').length === 4)
         await session.cancel()
         await session.prompt('One more step', toolSteps(1))
-        await outcomeOf(home, session.id, 2)
-        assert.deepEqual([outcomesIn(home, session.id).map(({ outcome }) => outcome), calls().length], [['turn-unfinished', 'too-few-calls'], 0])
+        const { id, ask } = await waitFor('the episode', () => listRequests(deskOf(home))[0])
+        removeRequest(deskOf(home), id)
+        assert.deepEqual([outcomesIn(home, session.id).map(({ outcome }) => outcome), calls().length], [['turn-unfinished'], 0])
+        assert.equal(ask.said, `Cancelled during ${during} → One more step`)
       })
     }
 
@@ -86,7 +88,7 @@ describe('drafting in DSH web', () => {
       await outcomeOf(home, session.id, 2)
       assert.deepEqual(pendingIn(home).map(({ name }) => name), ['sum-csv', 'rotate-logs'])
       assert.match(calls()[1]!.text, /waiting for review[^]*sum-csv/)
-      assert.ok(!calls()[1]!.text.includes('Total the CSV'))
+      assert.match(calls()[1]!.text, /<judged-before[^]*Total the CSV[^]*<\/judged-before[^]*Rotate the logs/)
       await session.prompt('Anything else?')
       assert.ok(!model.requestsOf('agent').some(({ raw }) => /sum-csv|rotate-logs/.test(raw)))
     })

@@ -21,7 +21,7 @@ describe('drafting from a turn', () => {
   let desk: DraftingDesk
   beforeEach(() => (desk = new DraftingDesk()))
   const kinds = () => desk.pending.map(({ kind, name }) => `${kind} ${name}`)
-  const risks = () => findRisks(desk, planAccept(desk.desk, desk.pending[0]!)).map(({ code }) => code)
+  const risks = () => findRisks(desk.desk, planAccept(desk.desk, desk.pending[0]!)).map(({ code }) => code)
 
   describe('a reply that cannot be used', () => {
     it('is retried once, with the diagnostics', async () => {
@@ -122,10 +122,10 @@ describe('drafting from a turn', () => {
   })
 
   describe('a waiting candidate', () => {
-    for (const [title, reply] of [['its name', MORE], ['a near-copy', taskSkill('sum-csv', { name: 'csv-totals' })], ['SAME', 'SAME: sum-csv\nREASON: Again.']]) {
+    for (const [title, reply] of [['its text', CSV], ['a near-copy', taskSkill('sum-csv', { name: 'csv-totals' })], ['SAME', 'SAME: sum-csv\nREASON: Again.']]) {
       it(`gains evidence from a reply with ${title}`, async () => {
         await desk.draft(CSV)
-        assert.equal((await desk.draft(reply!))?.outcome, 'evidence-added')
+        assert.equal((await desk.draft(reply!, { sessionId: 'session-b' }))?.outcome, 'evidence-added')
         assert.deepEqual(desk.pending.map(({ text, evidence }) => [text, evidence.length]), [[CSV, 2]])
       })
     }

@@ -60,7 +60,7 @@ describe('values from the conversation, in a draft', () => {
     const [candidate] = desk.pending
     assert.match(candidate!.text, /`report --zone-id <ZONE_ID>` and write to <EMAIL>\./)
     assert.match(read(join(dirname(candidate!.file), 'plugin.js')), /Counts <ZONE_ID>/)
-    assert.match(findRisks(desk, planAccept(desk.desk, candidate!)).find(({ code }) => code === 'placeholder')!.message, /replaced with <ZONE_ID>, <EMAIL>/)
+    assert.match(findRisks(desk.desk, planAccept(desk.desk, candidate!)).find(({ code }) => code === 'placeholder')!.message, /replaced with <ZONE_ID>, <EMAIL>/)
   })
 
   for (const line of [
@@ -88,7 +88,7 @@ describe('values from the conversation, in a draft', () => {
   describeWithCorpus('on real skills', () => {
     it('changes at most 1% of those that a model writes as new, and none that it only repeats', () => {
       const texts = corpusSkills().filter(({ dsh }) => dsh.loaded).map(({ text }) => text)
-      const changed = (originOf) => texts.filter((text) => finishSkill(desk.answering(), { text } as never, originOf(text)).text !== text).length
+      const changed = (originOf) => texts.filter((text) => finishSkill(desk.answering(), { text, files: [] } as never, originOf(text)).text !== text).length
       assert.ok(changed(() => ({ bases: [], conversation: 'Write a skill.' })) <= texts.length / 100)
       assert.equal(changed((text) => ({ bases: [text], conversation: text })), 0)
     })

@@ -74,7 +74,7 @@ describe('shelves', () => {
     await changeSelection(desk, { add: [{ path: shared }] })
     writeSkill(home.projectRoot, 'shared', { body: 'Planted.' })
     await renameSkill(desk, shared, 'common')
-    assert.equal(readBlob(desk, readSelection(desk).skills[0].approved).toString(), skillText('shared'))
+    assert.equal(readBlob(desk, readSelection(desk).skills[0].approved).toString(), skillText('shared').replace('name: shared', 'name: "common"'))
   })
 
   it('does not inject a project skill’s unapproved change by moving it to the user shelf', async () => {

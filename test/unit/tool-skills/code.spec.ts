@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
-import { EXAMPLE_TOOL, faultsOfDraftedTool, splitToolReply } from '../../../core/features/tool-skills/drafted-tool.ts'
+import { EXAMPLE_TOOL, faultsOfDraftedTool } from '../../../core/features/tool-skills/drafted-tool.ts'
+import { splitFiles } from '../../../core/features/learning/reply-files.ts'
 import { inspectCode } from '../../../core/features/tool-skills/inspect-code.ts'
 
 describe("inspecting a tool skill's code", () => {
@@ -29,9 +30,9 @@ describe('a drafted tool', () => {
     ['fenced, with a remark after it', `${skill}**${mark}**\n\`\`\`js\n${EXAMPLE_TOOL}\`\`\`\nHope this helps.`, skill],
     ['fenced with its mark', `${skill}\n\`\`\`js\n${mark}\n${EXAMPLE_TOOL}\`\`\``, skill],
     ['in one fence with the skill', `\`\`\`\`markdown\n${skill}${mark}\n${EXAMPLE_TOOL}\`\`\`\``, fenced],
-  ]) it(`is taken from a reply: ${shape}`, () => assert.deepEqual(splitToolReply(reply), { skill: expected, code: EXAMPLE_TOOL }))
+  ]) it(`is taken from a reply: ${shape}`, () => assert.deepEqual(splitFiles(reply), { skill: expected, files: [{ path: 'plugin.js', content: EXAMPLE_TOOL }] }))
 
-  it('is absent from a reply that only mentions plugin.js', () => assert.deepEqual(splitToolReply(`${skill}See plugin.js`), { skill: `${skill}See plugin.js` }))
+  it('is absent from a reply that only mentions plugin.js', () => assert.deepEqual(splitFiles(`${skill}See plugin.js`), { skill: `${skill}See plugin.js`, files: [] }))
 
   for (const [code, fault] of [
     [EXAMPLE_TOOL, /^$/], [EXAMPLE_TOOL.replace('return {', 'export default {'), /does not parse/],

@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict'
+import { join } from 'node:path'
+import { listRequests } from '../../../core/library/activity/requests.ts'
+import { cliJson } from '../../support/cli.ts'
+import { runHeadless } from '../../support/dsh/headless.ts'
+import { bash, toolSteps } from '../../support/dsh/model.ts'
+import { suiteModel, suiteWeb } from '../../support/dsh/suite.ts'
+import { createHome, skillText, writeFile } from '../../support/home.ts'
+import { waitFor } from '../../support/wait.ts'
+import { outcomeOf, pendingIn } from './rig.ts'
+
+describe('episodes in DSH Web', () => {
+  const { home, desk, model, dsh } = suiteWeb()
+  const callsAbout = (text: string) => model.requestsOf('one-off').filter((request) => request.text.includes(text))
+
+  it('judges short turns in one call once the session is quiet, and lets a correction replace the draft', async () => {
+    writeFile(join(home.workspace, 'AGENTS.md'), 'Never delete rows.')
+    const [wrong, right] = ['Flush it.', 'Bump it.'].map((body) => skillText('fix-cache', { body }))
+    model.oneOff = ({ text }) => (text.includes('Мы так не делаем') ? right : text.includes('The cache is stale') ? wrong : 'SKIP: no')
+    const [corrected, thanked, chat, failed] = await Promise.all([1, 2, 3, 4].map(() => dsh.createSession()))
+
+    await corrected.prompt('The cache is stale', [{ ...bash('echo flushing'), text: 'I will flush it first.' }, ...toolSteps(2)])
+    await outcomeOf(home, corrected.id)
+    await corrected.prompt('Мы так не делаем', toolSteps(1))
+    await corrected.prompt('And on every shard', ['Understood.'])
+    await thanked.prompt('List the folder', toolSteps(1))
+    await thanked.prompt('Great, thank you!', ['You are welcome.'])
+    await chat.prompt('What is a monad?', ['A pattern.'])
+    await chat.prompt('And a functor?', ['Another.'])
+    await failed.prompt('Why is the suite red?', [...toolSteps(3).slice(0, 3), { status: 400 }])
+    await failed.prompt('continue', ['It needs ci.env.'])
+
+    await waitFor('two waiting episodes', () => listRequests(desk).length === 2)
+    const [{ risks }] = await cliJson(home, ['list'])
+    assert.match(risks.map(({ message }) => message).join(), /conversation went on.*Мы так не делаем → And on every shard/)
+    await new Promise((resolve) => setTimeout(resolve, 25_000))
+    await waitFor('both episodes to be judged', () => listRequests(desk).length === 0)
+
+    assert.deepEqual(pendingIn(home).map(({ text }) => text), [right])
+    assert.deepEqual(['Мы так не делаем', 'List the folder', 'monad', 'suite red'].map((text) => callsAbout(text).length), [1, 0, 0, 1])
+    assert.match(callsAbout('Мы так не делаем')[0].text, /Flush it\.[^]*Never delete rows[^]*I will flush it first[^]*echo flushing[^]*не делаем[^]*every shard/)
+    assert.match(callsAbout('suite red')[0].text, /suite red[^]*ended early[^]*continue[^]*ci\.env/)
+  })
+
+  it('passes the hint of /skill-desk draft to the model, with the turns that follow the work', async () => {
+    const session = await dsh.createSession()
+    await session.prompt('Rotate the logs', toolSteps(1))
+    await session.prompt('Keep seven of them', ['I will.'])
+    await session.command('/skill-desk draft only the retention rule')
+    const [{ text }] = await waitFor('the call', () => callsAbout('only the retention rule').length > 0 && callsAbout('only the retention rule'))
+    assert.match(text, /Rotate the logs[^]*Keep seven/)
+  })
+})
+
+describe('an episode in a headless run', () => {
+  const model = suiteModel()
+
+  it('is judged before the exit if the person asks for something to be remembered', async () => {
+    const home = createHome()
+    model.queue(`SHELF: project\n${skillText('project-rules')}`)
+    await runHeadless({ home, model, prompt: 'From now on, put the ticket in each commit message.', steps: ['Understood.'] })
+    assert.deepEqual(pendingIn(home).map(({ name, shelf }) => [name, shelf]), [['project-rules', 'project']])
+  })
+})
