@@ -7,7 +7,7 @@ import { changeSelection } from '../../core/library/selection/change-selection.t
 import { readSelection } from '../../core/library/selection/selection.ts'
 import { baseAt, createDesk, draftOf, propose, read, snapshot } from '../support/desk.ts'
 import { type Editor, startEditor } from '../support/editor/editor.ts'
-import { dialogButton, openFile, openSideBar, quickInput, quickPickRow, runCommand, statusItem, toast, treeItem } from '../support/editor/workbench.ts'
+import { codeLens, dialogButton, openFile, openSideBar, quickInput, quickPickRow, runCommand, statusItem, toast, treeItem } from '../support/editor/workbench.ts'
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
 
@@ -115,6 +115,17 @@ describe('a skill with files, in the editor', () => {
     await toast(page, 'Accepted edited.').getByRole('button', { name: 'Undo' }).click()
     await dialogButton(page, 'Undo Anyway').click()
     await waitFor('the old script', () => read(join(dirname(path), 'scripts/run.sh')) === 'echo old\n')
+  })
+
+  it('accepts and injects a project’s rules from the lens, and has the user shelf one click away', async () => {
+    const evidence = [{ at: new Date().toISOString(), sessionId: 'session-1', turn: 1, task: 'Never npm here', cwd: home.workspace }]
+    await propose(home, draftOf('project-rules', { shelf: 'project', evidence }))
+    await row('project-rules · new').click()
+    for (const title of ['Accept for Project', 'Accept for User Shelf']) await codeLens(page, title).first().waitFor()
+    await codeLens(page, 'Accept and Inject').first().click()
+    const path = join(home.projectRoot, 'project-rules/SKILL.md')
+    await waitFor('the selection', () => readSelection(desk).skills[0]?.path === path)
+    await changeSelection(desk, { remove: ['project-rules'], cwds: [home.workspace] })
   })
 
   it('adds a file from the skill’s row', async () => {
