@@ -1,6 +1,7 @@
 import type {} from '@deepseek-ai/dsh-subagent'
 import { type DraftResult, findReasonNotToDraft, MESSAGE, type SavedTurn } from '../../core/features/learning/index.ts'
 import { taskLine } from '../../core/library/activity/activity.ts'
+import { PURGED_TITLE, readSessionInfo } from '../../core/library/skills/session-info.ts'
 import type { Context, Session } from '../dsh-versions/dsh-types.ts'
 import { readEvent, readIncoming, type Route } from '../dsh-versions/index.ts'
 import { isHeadless } from '../dsh-versions/launch.ts'
@@ -168,7 +169,9 @@ export class Intake {
     const waits = joins && isShort && isWorthJudging([...gathered, work], background.at(-1), runtime.options)
     const obstacle = waits ? await findReasonNotToDraft(runtime.desk, runtime.options, false) : own
     const secrets = await runtime.secretsOf(session)
-    const earlier = { leadUp: joins ? gathered : [], background }
+    // Earlier turns would bring back what Purge has erased.
+    const isPurged = readSessionInfo(runtime.desk, session.id)?.title === PURGED_TITLE
+    const earlier = isPurged ? {} : { leadUp: joins ? gathered : [], background }
     const saved = await reader.read(work, {
       route,
       secrets,

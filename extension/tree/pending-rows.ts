@@ -89,20 +89,26 @@ function fileRow(candidateId: string, { skillIndex, path, name, facts, isScript 
   }
 }
 
-function requestRow(model: Model, { id, at, ask, claimedBy }: Request): Row[] {
+function requestRow(model: Model, { id, at, ask, claimedBy, notBefore, tries }: Request): Row[] {
   const label = describeAsk(model, ask)
   if (label === undefined) return []
   const isWaiting = claimedBy === undefined
+  const awaitsQuiet = !isWaiting && notBefore !== undefined && !tries
+  const state = isWaiting
+    ? t('Waiting for DSH')
+    : awaitsQuiet
+      ? t('Waiting for a pause in the conversation')
+      : t('DSH is drafting')
   return [
     {
       id: `request/${id}`,
       requestId: id,
       actions: ['cancelRequest'],
       item: () => ({
-        label: isWaiting ? t('Waiting for DSH') : t('DSH is drafting'),
+        label: state,
         description: joinFacts(label, ago(at)),
-        accessibilityInformation: { label: joinFacts(isWaiting ? t('Waiting for DSH') : t('DSH is drafting'), label) },
-        iconPath: icon(isWaiting ? 'watch' : 'loading~spin'),
+        accessibilityInformation: { label: joinFacts(state, label) },
+        iconPath: icon(isWaiting || awaitsQuiet ? 'watch' : 'loading~spin'),
       }),
       tooltip: () => [
         label,

@@ -103,7 +103,8 @@ describe('import', () => {
       for (const [name, text] of files) tryTo(() => writeFile(join(source, 'demo', name), text))
       const { leftOut } = await exportTo(archive, [requireSkill(desk, path)])
       const expected = snapshot(dirname(path))
-      for (const file of leftOut) delete expected[file.path.slice('demo/'.length)]
+      // A local folder is named once, for all its files.
+      for (const name of Object.keys(expected)) if (leftOut.some((each) => `demo/${name}/`.startsWith(`${each.path}/`))) delete expected[name]
       assert.deepEqual(await imported(archive), [expected])
     },
   })

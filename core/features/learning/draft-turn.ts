@@ -1,6 +1,6 @@
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
-import { candidateFolder } from '../../library/candidate.ts'
+import { candidateFolder, RULES_SKILL } from '../../library/candidate.ts'
 import type { Skill } from '../../library/skills/skill.ts'
 import { nearCopies } from '../../text/ranking/overlap.ts'
 import {
@@ -219,7 +219,7 @@ async function fileNew(job: Job, reply: Written): Promise<DraftResult> {
   const skill = finishSkill(drafter, own, originOf(job, corrected ? [corrected.text] : []))
   if (corrected && !skill.resources?.length && isSameText(skill.text, corrected.text))
     return confirm(job, corrected, reply.reason)
-  const isForProject = reply.shelf === undefined ? corrected?.candidate.shelf === 'project' : reply.shelf === 'project'
+  const isForProject = (reply.shelf ?? (own.name === RULES_SKILL ? 'project' : corrected?.candidate.shelf)) === 'project'
   return file(
     job,
     reply,

@@ -100,7 +100,7 @@ function file(desk: Desk, incoming: NewCandidate, queue: Queue): Filing {
   const rivalId = incoming.revises ?? queue.rivalOf(fresh)?.id ?? corrected?.id
   const rival = rivalId === undefined ? undefined : requirePending(desk, rivalId)
   const kept = rival ? !mayReplace(desk, incoming, rival) && rival : incoming.findNearCopy?.(queue.list())
-  if (kept && kept.id === incoming.corrects && kept.kind === 'new') {
+  if (kept && kept.id === incoming.corrects) {
     const objections = incoming.evidence.map((item) => ({ ...item, note: incoming.reason, objects: true }))
     return { outcome: 'objection', candidate: saveEvidence(desk, kept.id, objections) }
   }

@@ -42,6 +42,16 @@ describe('episodes in DSH Web', () => {
     assert.match(callsAbout('suite red')[0].text, /suite red[^]*ended early[^]*continue[^]*ci\.env/)
   })
 
+  it('does not store a purged turn again as the context of the next', async () => {
+    model.queue(skillText('open-gate'))
+    const session = await dsh.createSession()
+    await session.prompt('Open the gate with orangejuice', toolSteps())
+    await cliJson(home, ['purge', (await outcomeOf(home, session.id)).candidateId!, '--yes'])
+    await session.prompt('Now count the files', toolSteps())
+    await waitFor('the next call', () => callsAbout('Now count the files')[0])
+    assert.doesNotMatch(callsAbout('Now count the files')[0].text, /orangejuice/)
+  })
+
   it('passes the hint of /skill-desk draft to the model, with the turns that follow the work', async () => {
     const session = await dsh.createSession()
     await session.prompt('Rotate the logs', toolSteps(1))
