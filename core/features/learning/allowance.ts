@@ -85,7 +85,8 @@ function countDraftedToday(candidates: Candidate[]): number {
   const today = new Date().toDateString()
   const counts = ({ origin, kind, createdAt }: Candidate): boolean =>
     origin === 'drafted' && kind !== 'promote' && new Date(createdAt).toDateString() === today
-  return new Set(candidates.filter(counts).map(({ id }) => id)).size
+  // A new skill and its corrections count once, since only one of them waits for review.
+  return new Set(candidates.filter(counts).map(({ id, kind, earlier }) => (kind === 'new' ? (earlier[0] ?? id) : id))).size
 }
 
 function midnight(): number {
