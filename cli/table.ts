@@ -82,8 +82,8 @@ export const VERBS: Record<string, Verb> = {
     load: async () => (await import('./verbs/shelves.ts')).move,
   },
   rename: {
-    summary: 'Rename a skill and its folder, and update the skills that mention it',
-    args: { usage: '<skill> <new name>', fewest: 2, most: 2 },
+    summary: 'Rename a skill or one of its files, and update the skills that mention it',
+    args: { usage: '<skill> <new name> | <skill> <file> <new path>', fewest: 2, most: 3 },
     load: async () => (await import('./verbs/shelves.ts')).rename,
   },
   pin: {

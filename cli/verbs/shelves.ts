@@ -1,5 +1,5 @@
 // The verbs that do to a skill what its row in the editor's tree can do.
-import { dirname } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import { existsSync } from 'node:fs'
 import { Refusal } from '../../core/base/refusal.ts'
 import { findSessionId } from '../../core/features/learning/index.ts'
@@ -11,6 +11,7 @@ import {
   enableSkill,
   moveSkill,
   renameSkill,
+  renameSkillFile,
 } from '../../core/features/shelves/index.ts'
 import { markSkill } from '../../core/library/skills/records.ts'
 import { sessionRoots } from '../../core/library/skills/roots.ts'
@@ -37,7 +38,10 @@ export async function move(invocation: Invocation): Promise<Output> {
 
 export async function rename(invocation: Invocation): Promise<Output> {
   const { desk, cwd, args } = invocation
-  return changed('Renamed', await renameSkill(desk, existingPathFrom(invocation), args[1]!, { cwds: [cwd] }))
+  const path = existingPathFrom(invocation)
+  if (args.length === 2) return changed('Renamed', await renameSkill(desk, path, args[1]!, { cwds: [cwd] }))
+  const move = { from: resolve(dirname(path), args[1]!), to: resolve(dirname(path), args[2]!) }
+  return changed('Renamed a file of', await renameSkillFile(desk, path, move, { cwds: [cwd] }))
 }
 
 export async function disable(invocation: Invocation): Promise<Output> {

@@ -207,6 +207,14 @@ describe('a skill with files, on the command line', () => {
     }
   })
 
+  it('renames a file with its mentions, but not to a place outside the skill', async () => {
+    const caller = writeSkill(home.userRoot, 'caller', { body: 'See [it](../deploy/old.txt).' })
+    assert.match(await refused('rename', 'deploy', 'old.txt', '../out.txt'), /cannot be the path/)
+    assert.match(await refused('rename', 'deploy', '../caller/SKILL.md', 'taken.md'), /no file or folder/)
+    await say('rename', 'deploy', 'old.txt', 'docs/new.txt')
+    assert.deepEqual([read(join(folder, 'docs/new.txt')), read(caller).includes('(../deploy/docs/new.txt)')], ['old\n', true])
+  })
+
   it('renames no address that is spelled like the skill', async () => {
     const body = (name) => `Run \`/${name}\`, then \`curl $HOST /deploy\`. It answers on \`/deploy\`.\n\n~~~sh\nprobe $HOST /deploy\n/${name} now\n~~~`
     const caller = writeSkill(home.userRoot, 'caller', { body: body('deploy') })
