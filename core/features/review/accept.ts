@@ -191,10 +191,14 @@ function nextRecord(desk: Desk, plan: AcceptPlan, skill: PlannedSkill, predecess
 /** Returns the file that DSH loads under an accepted skill's name, in the skill's own project or else at `cwd`. */
 export async function copyInUse(
   desk: Desk,
-  { name, root, target }: PlannedSkill,
+  { name, path, root, target }: PlannedSkill,
   cwd: string | undefined,
 ): Promise<string | undefined> {
   const project = root.project ?? target?.root.project ?? cwd
   const scope = { cwds: project === undefined ? [] : [project], sessionIds: root.sessionId === undefined ? [] : [root.sessionId] }
-  return findSkill(await scanLibrary(listRoots(desk, scope)), name)?.path
+  const roots = listRoots(desk, scope)
+  const rank = roots.findIndex((each) => each.path === root.path)
+  // Only an earlier root can hide the skill, so its own root, which may be large, is not scanned again.
+  const rival = findSkill(await scanLibrary(rank < 0 ? roots : roots.slice(0, rank)), name)
+  return rival?.path ?? (rank < 0 ? undefined : path)
 }
