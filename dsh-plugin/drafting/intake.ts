@@ -12,12 +12,12 @@ import { countToolCalls } from '../runtime/skill-loads.ts'
 import { ancestryOf, isSubagent } from '../runtime/subagents.ts'
 import { readLogBefore, type Turn } from '../runtime/turns.ts'
 import { packagesToCapture } from '../tool-skills/capture.ts'
+import { LONGEST_PAUSE_MS } from './attempt.ts'
 import { isOnlyThanks, isWorthJudging } from './episode.ts'
 import type { DraftQueue } from './queue.ts'
 import { SessionReader } from './session-reader.ts'
 import { asOneTurn, isUnattended, type Work } from './works.ts'
 
-const QUIET_MS = 30_000
 const MOST_GATHERED = 8
 const MOST_IN_BACKGROUND = 2
 
@@ -188,7 +188,7 @@ export class Intake {
     else if (own?.outcome !== 'drafting-off' && saysSomething(turn) && gathered.length === 0) moveToBackground(followed, [work])
     if (obstacle) return runtime.log({ ...place, ...obstacle, task: saved.request })
     // A headless run has no next turn to wait for.
-    const delayMs = gathered.length > 0 && !isHeadless(this.ctx) ? QUIET_MS : 0
+    const delayMs = gathered.length > 0 && !isHeadless(this.ctx) ? Math.min(runtime.options.quietMs, LONGEST_PAUSE_MS) : 0
     const said = work.origin === 'person' ? saidIn(saved) : undefined
     const id = await queue.add(saved, secrets, { unattended: isUnattended(work.turns), delayMs, said })
     if (gathered.length > 0) followed.requestId = id

@@ -52,6 +52,7 @@ export const OPTIONS = {
   timeoutMs: count('drafting', 180_000, 1),
   maxOutputTokens: count('drafting', 4096, 1),
   shutdownGraceMs: count('drafting', 3000, 0),
+  quietMs: count('drafting', 30_000, 0),
   headlessWaitMs: count('drafting', 60_000, 0),
   acceptFromChat: flag('chat-accept', false),
 

@@ -10,7 +10,7 @@ import { waitFor } from '../../support/wait.ts'
 import { outcomeOf, pendingIn } from './rig.ts'
 
 describe('episodes in DSH Web', () => {
-  const { home, desk, model, dsh } = suiteWeb()
+  const { home, desk, model, dsh } = suiteWeb({ config: { quietMs: 30_000 } })
   const callsAbout = (text: string) => model.requestsOf('one-off').filter((request) => request.text.includes(text))
 
   it('judges short turns in one call once the session is quiet, and lets a correction replace the draft', async () => {

@@ -18,7 +18,8 @@ export function suiteModel(): ScriptedModel {
 export function suiteWeb(options: Omit<DshOptions, 'home' | 'model'> = {}) {
   const { home, desk } = createDesk()
   const model = suiteModel()
-  const dsh = new WebDsh({ home, model, ...options })
+  // A call for the short turns of one test would take the reply that a later test has queued.
+  const dsh = new WebDsh({ home, model, ...options, config: { quietMs: 600_000, ...options.config } })
   before(() => dsh.launch())
   after(async () => {
     await dsh.stop()
