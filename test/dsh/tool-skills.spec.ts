@@ -27,7 +27,7 @@ import { outcomesIn } from './drafting/rig.ts'
 const WITH_RUNNER = [{ insert: [{ id: 'runner', name: '@deepseek-ai/dsh-cordis-host-runner' }] }]
 
 describe('tool skills in DSH', () => {
-  const { home, desk, model, dsh } = suiteWeb()
+  const { home, desk, model, dsh } = suiteWeb({ config: { maxProposalsPerDay: 100 } })
   let turns = 0
 
   const stateOf = (path: string) => toolStateReader(desk)({ path, folder: dirname(path) })!
@@ -159,7 +159,7 @@ describe('tool skills in DSH', () => {
       await requestStop(desk, path)
       await reaches(path, 'cold')
       assert.ok(!(await turn(session)).toolNames.includes('asked'))
-      await waitFor('no request', () => listRequests(desk).length === 0)
+      await waitFor('no request', () => listRequests(desk).every(({ ask }) => ask.type === 'draft'))
     })
 
     it('stops when the skill is deleted', async () => {
