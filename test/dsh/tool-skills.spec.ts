@@ -22,7 +22,6 @@ import { onlyOn, suiteWeb } from '../support/dsh/suite.ts'
 import type { WebSession } from '../support/dsh/web.ts'
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
 import { waitFor } from '../support/wait.ts'
-import { outcomesIn } from './drafting/rig.ts'
 
 const WITH_RUNNER = [{ insert: [{ id: 'runner', name: '@deepseek-ai/dsh-cordis-host-runner' }] }]
 
@@ -275,7 +274,7 @@ describe('tool skills in DSH', () => {
       await turn(session)
       assert.ok(hasRun('probe') && hasRun('in_failed_turn'))
       assert.deepEqual(captured(), [])
-      await waitFor('an outcome for each turn', () => outcomesIn(home, session.id).length === 4)
+      await waitFor('an outcome for each turn', () => new Set(readActivity(desk).flatMap(({ sessionId, turn }) => (sessionId === session.id && turn) || [])).size === 4)
     })
 
     it('files what the agent defined and ran, and takes over from the original once it is approved', async () => {
