@@ -78,14 +78,18 @@ export function sizeOf(desk: Desk, file: VersionFile): number {
 
 /** The text of a file that can be shown and merged as text. */
 export function textOf(desk: Desk, file: VersionFile): string | undefined {
-  const content = 'link' in file.state || sizeOf(desk, file) > MAX_SKILL_BYTES ? undefined : contentOf(desk, file)
-  return content && isUtf8(content) && !content.includes(0) ? content.toString() : undefined
+  const content = nonBinaryContentOf(desk, file)
+  return content && isUtf8(content) ? content.toString() : undefined
 }
 
 /** Like `textOf`, but also for text in another encoding, whose odd bytes are replaced. It is for reading, never for writing. */
 export function readableTextOf(desk: Desk, file: VersionFile): string | undefined {
+  return nonBinaryContentOf(desk, file)?.toString()
+}
+
+function nonBinaryContentOf(desk: Desk, file: VersionFile): Buffer | undefined {
   const content = 'link' in file.state || sizeOf(desk, file) > MAX_SKILL_BYTES ? undefined : contentOf(desk, file)
-  return content && !content.includes(0) ? content.toString() : undefined
+  return content?.includes(0) ? undefined : content
 }
 
 export function modeOf(file: VersionFile | undefined): number | undefined {
