@@ -48,6 +48,11 @@ export const VERBS: Record<string, Verb> = {
     inChat: true,
     load: async () => (await import('./verbs/draft.ts')).draft,
   },
+  learn: {
+    summary: 'Find recurring tasks and corrections in past sessions; --yes drafts the best ten',
+    flags: { days: '<count>', yes: SWITCH },
+    load: async () => (await import('./verbs/learn.ts')).learn,
+  },
   revise: {
     summary: 'Ask the model to change a candidate',
     args: { usage: '<id> <instruction>…', fewest: 2, most: Infinity },

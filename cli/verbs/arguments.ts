@@ -113,3 +113,10 @@ export async function forEachId(invocation: Invocation, run: (invocation: Invoca
     failed: outputs.some(({ failed }) => failed),
   }
 }
+
+/** The value of a flag that takes a whole number from 1. */
+export function countFrom({ values }: Invocation, flag: string): number | undefined {
+  const value = values[flag]
+  if (value !== undefined && !/^0*[1-9]\d{0,8}$/.test(value)) throw new UsageError(`--${flag} takes a whole number from 1.`)
+  return value === undefined ? undefined : Number(value)
+}

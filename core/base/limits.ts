@@ -7,3 +7,4 @@ export const MAX_INJECTED_SKILLS = 16
 export const MAX_PENDING_CANDIDATES = 50
 /** A skill that was neither used nor changed for this long counts as unused. */
 export const UNUSED_AFTER_DAYS = 30
+export const DAY_MS = 86_400_000

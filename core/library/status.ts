@@ -1,12 +1,10 @@
 // Decides a skill's status, for every list, filter and report.
-import { UNUSED_AFTER_DAYS } from '../base/limits.ts'
+import { DAY_MS, UNUSED_AFTER_DAYS } from '../base/limits.ts'
 import { isUnchecked } from '../text/front-matter/codes.ts'
 import type { Usage } from './activity/uses.ts'
 import type { SkillRecord } from './skills/records.ts'
 import type { Library } from './skills/scan.ts'
 import type { Skill } from './skills/skill.ts'
-
-const DAY_MS = 86_400_000
 
 /** Most urgent first. */
 export const STATUSES = [

@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type * as z from 'zod/mini'
+import { collectInSlices } from '../base/slices.ts'
 import type { Desk } from './desk.ts'
 import { PRIVATE_FILE, PRIVATE_FOLDER, readIfPresent, unlessMissing, writeAtomically } from './files.ts'
 import { decodeState, encodeState } from './state-file.ts'
@@ -22,6 +23,23 @@ export function* parseLog<T>(desk: Desk, text: string, schema: z.ZodMiniType<T>,
   for (const line of text.split('\n')) {
     const value = line ? decodeState(desk, line, schema, origin) : undefined
     if (value !== undefined) yield value
+  }
+}
+
+/** Makes a reader for logs that only grow. It parses only the lines added since its last call, and yields to the event loop. */
+export function growingLogReader<T>(schema: z.ZodMiniType<T>): (desk: Desk, paths: string[]) => Promise<T[]> {
+  const parsed = new Map<string, { text: string; lines: T[] }>()
+  return async (desk, paths) => {
+    const logs: T[][] = []
+    for (const path of paths) {
+      const text = readIfPresent(path)?.toString() ?? ''
+      const earlier = parsed.get(path)
+      const known = earlier && text.startsWith(earlier.text) ? earlier : { text: '', lines: [] }
+      const lines = known.lines.concat(await collectInSlices(parseLog(desk, text.slice(known.text.length), schema, path)))
+      parsed.set(path, { text, lines })
+      logs.push(lines)
+    }
+    return ([] as T[]).concat(...logs)
   }
 }
 

@@ -1,5 +1,6 @@
 import { messageOf, Refusal } from '../../core/base/refusal.ts'
 import type { DraftResult } from '../../core/features/learning/index.ts'
+import type { Activity } from '../../core/library/activity/activity.ts'
 import { noteProgress, type Progress, releaseRequest, type Request } from '../../core/library/activity/requests.ts'
 import { maskSecrets } from '../../core/text/secrets/mask.ts'
 import { launchOptions } from '../dsh-versions/index.ts'
@@ -19,7 +20,8 @@ export type Attempt = 'ended' | 'later' | 'no-route' | 'interrupted'
 /** Tries a claimed request once and logs the result. The try is counted on disk first, so crashes cannot repeat it forever. */
 export async function attempt(job: JobContext, { id, ask, tries = 0, lackedBy = [] }: DraftingRequest): Promise<Attempt> {
   const { desk } = job.runtime
-  const requestId = automaticTurnIdOf(ask) === undefined ? id : undefined
+  const inBatch = ask.type === 'draft' && ask.past && true
+  const request = automaticTurnIdOf(ask) === undefined ? { requestId: id, inBatch } : {}
   const putOff = async (progress: Progress, result: DraftResult): Promise<void> => {
     await noteProgress(desk, id, progress)
     releaseRequest(desk, id)
@@ -29,7 +31,7 @@ export async function attempt(job: JobContext, { id, ask, tries = 0, lackedBy = 
     if (ask.type === 'draft') job.place = { sessionId: ask.sessionId, turn: ask.turn }
     if (tries >= MAX_TRIES) throw new Error(`It was begun ${tries} times and never finished, so it is given up.`)
     await noteProgress(desk, id, { tries: tries + 1 })
-    logResult(job, await runRequest(job, ask), requestId)
+    logResult(job, await runRequest(job, ask), request)
   } catch (error) {
     if (job.signal.aborted) return 'interrupted'
     const { finish, message: detail, retryAfterMs = 0 } = error instanceof ModelError ? error.failure : {}
@@ -46,7 +48,7 @@ export async function attempt(job: JobContext, { id, ask, tries = 0, lackedBy = 
       await putOff({ notBefore }, { outcome: 'draft-delayed', detail })
       return 'later'
     }
-    logResult(job, failedWith(error), requestId)
+    logResult(job, failedWith(error), request)
   }
   return 'ended'
 }
@@ -55,7 +57,11 @@ export function failedWith(error: unknown): DraftResult {
   return { outcome: error instanceof Refusal ? 'draft-refused' : 'draft-failed', detail: messageOf(error) }
 }
 
-export function logResult(job: JobContext, result: DraftResult | undefined, requestId?: string): void {
+export function logResult(
+  job: JobContext,
+  result: DraftResult | undefined,
+  request: Pick<Activity, 'requestId' | 'inBatch'> = {},
+): void {
   const detail = result?.detail && maskSecrets(result.detail, secretsOfJob(job))
-  if (result) job.runtime.log({ ...job.place, ...result, requestId, detail })
+  if (result) job.runtime.log({ ...job.place, ...result, ...request, detail })
 }

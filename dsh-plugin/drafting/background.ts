@@ -2,6 +2,7 @@
 // background DSH with the same profile and no task, which handles the waiting requests and exits.
 import { spawn } from 'node:child_process'
 import * as z from 'zod/mini'
+import { modelPatchOf } from '../../core/features/setup/index.ts'
 import { type Desk, statePath } from '../../core/store/desk.ts'
 import { PRIVATE_FILE, writeAtomically } from '../../core/store/files.ts'
 import { publishStatus, readStatuses, withdrawStatus } from '../../core/store/running.ts'
@@ -24,19 +25,27 @@ export function withdrawBackground(desk: Desk): void {
   withdrawStatus(desk, TOPIC)
 }
 
-/** Returns whether it started a background DSH. One per profile is enough: it looks for requests again as it exits. */
-export function startBackground(desk: Desk, kind: ShortLived, onError: (error: Error) => void): boolean {
+/**
+ * Returns whether it started a background DSH. One per profile is enough: it looks for requests again as it exits. Without a
+ * `kind`, this DSH is one that serves pages, so the background DSH is a headless one with its model.
+ */
+export function startBackground(desk: Desk, kind: ShortLived | undefined, onError: (error: Error) => void): boolean {
   const { profile, patches } = launchOptions()
   if (readStatuses(desk, TOPIC, Status).some((status) => status.profile === profile)) return false
-  const withoutTask = statePath(desk, 'drafting', `without-${kind}-task.yml`)
+  const writePatch = (name: string, text: string): string => {
+    const path = statePath(desk, 'drafting', `${name}.yml`)
+    writeAtomically(path, text, { mode: PRIVATE_FILE, durable: false })
+    return path
+  }
   const switchOff = `!!js "Boolean(globalThis.setTimeout(() => process.exit(), ${LIFETIME_MS}).unref())"`
-  const rows = taskRowsOf(kind).map((id) => `- { id: ${id}, disabled: ${switchOff} }\n`)
-  writeAtomically(withoutTask, rows.join(''), { mode: PRIVATE_FILE, durable: false })
+  const rows = taskRowsOf(kind ?? 'headless').map((id) => `- { id: ${id}, disabled: ${switchOff} }\n`)
+  const withoutTask = writePatch(`without-${kind ?? 'headless'}-task`, rows.join(''))
+  const withModel = kind ? [] : [writePatch('model', modelPatchOf(desk, profile))]
   const [command, ...args] = [
     ...dshCommand(),
     '--profile',
-    profile,
-    ...[...patches, withoutTask].flatMap((path) => ['--patch', path]),
+    kind ? profile : 'headless',
+    ...[...withModel, ...patches, withoutTask].flatMap((path) => ['--patch', path]),
   ]
   const env = { ...process.env, [FLAG]: '1' }
   const child = spawn(command, args, { env, detached: true, stdio: 'ignore', windowsHide: true }).on('error', onError)

@@ -1,18 +1,25 @@
 import type {} from '@deepseek-ai/dsh-subagent'
-import { type DraftResult, findReasonNotToDraft, MESSAGE, type SavedTurn } from '../../core/features/learning/index.ts'
+import {
+  type DraftResult,
+  findReasonNotToDraft,
+  isOnlyThanks,
+  MESSAGE,
+  type SavedTurn,
+} from '../../core/features/learning/index.ts'
 import { taskLine } from '../../core/library/activity/activity.ts'
+import { countToolCalls } from '../../core/library/sessions/tool-calls.ts'
+import type { Turn } from '../../core/library/sessions/turn.ts'
 import { PURGED_TITLE, readSessionInfo } from '../../core/library/skills/session-info.ts'
 import type { Context, Session } from '../dsh-versions/dsh-types.ts'
 import { isHeadless, readEvent, readIncoming, type Route } from '../dsh-versions/index.ts'
 import { ranRecipe } from '../recipes/privacy.ts'
 import { routeOf } from '../runtime/model-call.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { countToolCalls } from '../runtime/skill-loads.ts'
 import { ancestryOf, isSubagent } from '../runtime/subagents.ts'
-import { readLogBefore, type Turn } from '../runtime/turns.ts'
+import { readLogBefore } from '../runtime/turns.ts'
 import { packagesToCapture } from '../tool-skills/capture.ts'
 import { LONGEST_PAUSE_MS } from './attempt.ts'
-import { isOnlyThanks, isWorthJudging } from './episode.ts'
+import { isWorthJudging } from './episode.ts'
 import type { DraftQueue } from './queue.ts'
 import { SessionReader } from './session-reader.ts'
 import { asOneTurn, isUnattended, type Work } from './works.ts'
@@ -185,13 +192,13 @@ export class Intake {
     if (joins && isShort && gathered.length < MOST_GATHERED) gathered.push(work)
     else if (joins) moveToBackground(followed, [...gathered.splice(0), work])
     else if (own?.outcome !== 'drafting-off' && saysSomething(turn) && gathered.length === 0) moveToBackground(followed, [work])
-    if (obstacle) return runtime.log({ ...place, ...obstacle, task: saved.request })
+    if (obstacle) return runtime.log({ ...place, ...obstacle, task: saved.request, cwd: saved.cwd })
     // A headless run has no next turn to wait for.
     const delayMs = gathered.length > 0 && !isHeadless(this.ctx) ? Math.min(runtime.options.quietMs, LONGEST_PAUSE_MS) : 0
     const said = work.origin === 'person' ? saidIn(saved) : undefined
     const id = await queue.add(saved, secrets, { unattended: isUnattended(work.turns), delayMs, said })
     if (gathered.length > 0) followed.requestId = id
-    if (delayMs > 0) runtime.log({ ...place, outcome: 'waits-for-quiet', task: saved.request })
+    if (delayMs > 0) runtime.log({ ...place, outcome: 'waits-for-quiet', task: saved.request, cwd: saved.cwd })
   }
 
   /** The gathered work is judged with the next work, unless its own request has already started. */

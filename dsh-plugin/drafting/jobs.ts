@@ -1,39 +1,37 @@
-import { messageOf, Refusal } from '../../core/base/refusal.ts'
+import { Refusal } from '../../core/base/refusal.ts'
 import {
   draftEvolution,
   draftFromTurn,
+  draftImprovement,
   type DraftResult,
+  EPISODE_REACH,
   evidenceOf,
   findReasonNotToDraft,
   isEvidence,
+  noteLearned,
   readSavedTurn,
-  releaseSavedTurn,
   reviseCandidate,
   type SavedTurn,
-  saveTurn,
   sourceOf,
 } from '../../core/features/learning/index.ts'
 import type { Ask } from '../../core/library/activity/requests.ts'
+import { findTroubles } from '../../core/library/activity/suspects.ts'
 import { listPending, requirePending } from '../../core/library/candidate.ts'
+import { countToolCalls } from '../../core/library/sessions/tool-calls.ts'
+import { PURGED_TITLE, readSessionInfo } from '../../core/library/skills/session-info.ts'
 import { requireSkill } from '../../core/library/skills/skill.ts'
-import { readRecordedSession } from '../dsh-versions/index.ts'
-import { SessionSecrets } from '../runtime/session-secrets.ts'
-import { countToolCalls } from '../runtime/skill-loads.ts'
-import { ancestryOf, isSubagent } from '../runtime/subagents.ts'
-import { readLog } from '../runtime/turns.ts'
-import { isOnlyThanks } from './episode.ts'
 import { drafterFor, type JobContext } from './model.ts'
-import { SessionReader } from './session-reader.ts'
-import { asOneTurn, type Work } from './works.ts'
+import { readEpisode, whileSaved } from './recorded-episode.ts'
+import { asOneTurn } from './works.ts'
 
-/** How much work before and after the chosen turn a request by the person covers. */
-const EARLIER_WORK = 3
+/** How much work after the chosen turn a request by the person covers. */
 const LATER_WORK = 5
+const REPAIRED_TURNS = 3
 
-export type DraftingAsk = Extract<Ask, { type: 'draft' | 'revise' | 'evolve' }>
+export type DraftingAsk = Extract<Ask, { type: 'draft' | 'revise' | 'evolve' | 'improve' }>
 
 export function isDraftingAsk(ask: Ask): ask is DraftingAsk {
-  return ask.type === 'draft' || ask.type === 'revise' || ask.type === 'evolve'
+  return ask.type === 'draft' || ask.type === 'revise' || ask.type === 'evolve' || ask.type === 'improve'
 }
 
 /** The id of the saved turn of an automatic drafting request, or `undefined` if the user made the request. */
@@ -44,8 +42,12 @@ export function automaticTurnIdOf(ask: Ask): string | undefined {
 export async function runRequest(job: JobContext, ask: DraftingAsk): Promise<DraftResult | undefined> {
   const { desk } = job.runtime
   if (ask.type === 'draft') {
-    return ask.turnId === undefined ? draftRecorded(job, ask) : draftSaved(job, ask.turnId)
+    if (ask.turnId !== undefined) return draftSaved(job, ask.turnId)
+    const result = await draftRecorded(job, ask)
+    if (ask.past) noteLearned(desk, { sessionId: ask.sessionId, turn: ask.turn, messageIds: ask.past.messageIds })
+    return result
   }
+  if (ask.type === 'improve') return improve(job, ask)
   if (ask.type === 'evolve') {
     const skills = ask.skills.map(({ path }) => requireSkill(desk, path))
     job.place = { skills: skills.map(({ name }) => name) }
@@ -68,52 +70,53 @@ async function draftSaved(job: JobContext, turnId: string): Promise<DraftResult 
   job.place = placeOf(turn)
   return (
     (await findReasonNotToDraft(desk, options, job.payer === 'unattended')) ??
-    draftFromTurn(await drafterFor(job, turn.route), turn, false)
+    draftFromTurn(await drafterFor(job, turn.route), turn)
   )
 }
 
 async function draftRecorded(job: JobContext, ask: Extract<Ask, { type: 'draft' }>): Promise<DraftResult | undefined> {
-  const { sessionId, turn: number, hint } = ask
-  const { ctx, runtime } = job
-  const { desk, options } = runtime
-  const { header, events } = await readRecordedSession(ctx, sessionId).catch((error: unknown) => {
-    throw new Refusal('not-found', `DSH cannot read the session ${sessionId}: ${messageOf(error)}`)
+  const { sessionId, turn: number, hint, past } = ask
+  const { desk, options } = job.runtime
+  const saved = await readEpisode(job, {
+    sessionId,
+    choose(works) {
+      const completed = works.filter(
+        (each) => each.turns.at(-1)?.ending === 'completed' && each.turns.some((turn) => turn.number === (number ?? turn.number)),
+      )
+      const work = completed.findLast((each) => countToolCalls(asOneTurn(each.turns), options) > 0) ?? completed.at(-1)
+      if (!work) throw new Refusal('not-found', `The session has no completed turn${number === undefined ? '' : ` ${number}`}.`)
+      job.place = { sessionId, turn: work.turns[0]?.number }
+      return work
+    },
+    later: (works) => (past ? works.slice(0, EPISODE_REACH) : number === undefined ? works.slice(-LATER_WORK) : []),
   })
-  if (isSubagent(header)) return { outcome: 'subagent-turn' }
-  const { turns, route } = await readLog({ header, events })
-  const reader = new SessionReader(runtime, sessionId)
-  const works = await reader.catchUp(turns, () => ancestryOf(ctx, sessionId))
-  const completed = works.filter(
-    (each) => each.turns.at(-1)?.ending === 'completed' && each.turns.some((turn) => turn.number === (number ?? turn.number)),
-  )
-  const work = completed.findLast((each) => countToolCalls(asOneTurn(each.turns), options) > 0) ?? completed.at(-1)
-  if (!work) throw new Refusal('not-found', `The session has no completed turn${number === undefined ? '' : ` ${number}`}.`)
-
-  job.place = { sessionId, turn: work.turns[0]?.number }
-  job.secrets = await new SessionSecrets(() => Promise.resolve(turns)).all()
-  // The episode goes on to the end of the session, because the person may have corrected the work afterwards.
-  const isPartOfIt = (each: Work): boolean => !each.ranRecipe && each.origin === 'person' && !isOnlyThanks(asOneTurn(each.turns))
-  const at = works.indexOf(work)
-  const later =
-    number === undefined && !work.ranRecipe
-      ? works
-          .slice(at + 1)
-          .filter(isPartOfIt)
-          .slice(-LATER_WORK)
-      : []
-  const episode = [...works.slice(0, at).filter(isPartOfIt).slice(-EARLIER_WORK), work, ...later]
-  const saved = await reader.read(episode.at(-1)!, { route, secrets: job.secrets, withSteps: true, leadUp: episode.slice(0, -1) })
-  if (!saved) return { outcome: 'recipe-turn' }
+  if (typeof saved === 'string') return { outcome: saved }
   job.place = placeOf(saved)
-  saveTurn(desk, saved)
-  try {
-    return await draftFromTurn(await drafterFor(job, route), saved, true, hint)
-  } finally {
-    await releaseSavedTurn(desk, saved.id)
+  return whileSaved(desk, [saved], async () => draftFromTurn(await drafterFor(job, saved.route), saved, { hint, past }))
+}
+
+async function improve(job: JobContext, { kind, path }: Extract<Ask, { type: 'improve' }>): Promise<DraftResult> {
+  const { desk } = job.runtime
+  const skill = requireSkill(desk, path)
+  job.place = { skills: [skill.name] }
+  const troubles = kind === 'repair' ? await findTroubles(desk, skill) : []
+  const turns: SavedTurn[] = []
+  for (const { sessionId, turn, corrected } of troubles.slice(-REPAIRED_TURNS)) {
+    if (readSessionInfo(desk, sessionId)?.title === PURGED_TITLE) continue
+    const saved = await readEpisode(job, {
+      sessionId,
+      choose: (works) => works.find((work) => work.turns.some(({ number }) => number === turn)) ?? works.at(-1)!,
+      later: (works) => works.slice(0, corrected === undefined ? 0 : EPISODE_REACH),
+      // Without its log, the model is still told what went wrong.
+    }).catch(() => undefined)
+    if (typeof saved === 'object') turns.push(saved)
   }
+  return whileSaved(desk, turns, async () =>
+    draftImprovement(await drafterFor(job, turns.at(-1)?.route), { kind, skill, troubles, turns }),
+  )
 }
 
 function placeOf(saved: SavedTurn): JobContext['place'] {
-  const { sessionId, turn, task } = evidenceOf(saved)
-  return { sessionId, turn, task }
+  const { sessionId, turn, task, cwd } = evidenceOf(saved)
+  return { sessionId, turn, task, cwd }
 }

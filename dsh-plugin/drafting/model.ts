@@ -18,7 +18,7 @@ export interface JobContext {
   /** The daily allowance that the job's calls count against. `asked` jobs count against none. */
   payer: 'asked' | 'attended' | 'unattended'
   /** Added to each of the job's lines in the activity log. */
-  place: Pick<Activity, 'sessionId' | 'turn' | 'task' | 'skills'>
+  place: Pick<Activity, 'sessionId' | 'turn' | 'task' | 'cwd' | 'skills'>
   /** The secrets that the session revealed, if this process has read them. They are also masked in the model's reply. */
   secrets: string[]
 }

@@ -1,5 +1,12 @@
 import { draftSuggested, releaseSavedTurn, type SavedTurn, saveTurn } from '../../core/features/learning/index.ts'
-import { claimRequest, leaveRequest, listRequests, releaseRequest, removeRequest } from '../../core/library/activity/requests.ts'
+import {
+  claimRequest,
+  leaveRequest,
+  listRequests,
+  noteProgress,
+  releaseRequest,
+  removeRequest,
+} from '../../core/library/activity/requests.ts'
 import { rootsOfSession } from '../../core/library/search/searched-roots.ts'
 import type { Context } from '../dsh-versions/dsh-types.ts'
 import { launchOptions, type Route } from '../dsh-versions/index.ts'
@@ -135,6 +142,16 @@ export class DraftQueue {
     this.current.abort()
     await this.intake
     this.runtime.guard('handing drafts on', () => this.releaseClaims())
+  }
+
+  /** Makes this process's requests that wait for a quiet session due, since their sessions are over. Returns whether there were any. */
+  async endQuietTime(): Promise<boolean> {
+    const { desk } = this.runtime
+    await this.intake
+    const waiting = listRequests(desk).filter(({ id, notBefore, tries }) => this.own.has(id) && notBefore !== undefined && !tries)
+    for (const { id } of waiting)
+      if (claimRequest(desk, id)) await noteProgress(desk, id, { notBefore: undefined }).finally(() => releaseRequest(desk, id))
+    return waiting.length > 0
   }
 
   private async drain(): Promise<void> {

@@ -1,14 +1,15 @@
 import { basename, join } from 'node:path'
 import type { SavedTurn } from '../../core/features/learning/index.ts'
 import { readSmallText } from '../../core/library/references/disk.ts'
+import { isSkillLoad, loadedNames, nameLoadedBy } from '../../core/library/sessions/tool-calls.ts'
+import type { Step, Turn } from '../../core/library/sessions/turn.ts'
 import { findProject } from '../../core/library/skills/roots.ts'
 import { recipeValues } from '../../core/text/recipes/prompt.ts'
 import type { Route } from '../dsh-versions/index.ts'
 import { findRecipeTurns, markRecipeTurns, showsRecipe } from '../recipes/recipe-turns.ts'
 import { mask } from '../runtime/masking.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { isSkillLoad, loadedNames, type LoadedPaths, nameLoadedBy, skillFinder } from '../runtime/skill-loads.ts'
-import type { Step, Turn } from '../runtime/turns.ts'
+import { type LoadedPaths, skillFinder } from '../runtime/skill-loads.ts'
 import { answerOf, asSteps, requestOf } from './episode.ts'
 import { knownSecrets } from './model.ts'
 import { asOneTurn, type Work, Works } from './works.ts'
@@ -86,7 +87,9 @@ export class SessionReader {
 
     const turn = asOneTurn(work.turns)
     const { number, request, cwd } = turn
-    const names = new Set([...leadUp, work].flatMap((each) => loadedNames(asOneTurn(each.turns), options)))
+    // The person may be correcting what a skill made the agent do in the work before.
+    const corrigible = work.origin === 'person' ? background.slice(-1) : []
+    const names = new Set([...corrigible, ...leadUp, work].flatMap((each) => loadedNames(asOneTurn(each.turns), options)))
     const find = skillFinder(setting, { id: sessionId, cwd }, announced)
     const loaded = await Promise.all([...names].map(async (name) => ({ name, path: (await find(name))?.path })))
     const isShownApart = (step: Step): boolean =>
@@ -98,7 +101,7 @@ export class SessionReader {
     const content = withSteps && {
       steps: withoutSkills(turn.steps),
       leadUp: withoutSkills(asSteps(leadUp)),
-      background: asSteps(background),
+      background: withoutSkills(asSteps(background)),
       project: cwd === undefined ? undefined : projectAt(cwd),
     }
     const before = this.before.get(work.turns[0]!)!

@@ -1,6 +1,6 @@
 import { isRecord } from '../../core/base/is-record.ts'
+import type { Turn } from '../../core/library/sessions/turn.ts'
 import type { Origin } from '../dsh-versions/index.ts'
-import type { Turn } from '../runtime/turns.ts'
 
 /** One piece of work: a task with its subagents' reports, or a goal with all its rounds. It is drafted from as a whole. */
 export interface Work {

@@ -1,6 +1,6 @@
+import type { RawEvent } from '../../core/library/sessions/events.ts'
+import { textOf } from '../../core/library/sessions/messages.ts'
 import type { Context, Session } from './dsh-types.ts'
-import type { RawEvent } from './events.ts'
-import { textOf } from './messages.ts'
 
 export type SessionHeader = Session['header']
 

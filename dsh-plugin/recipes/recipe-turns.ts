@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs'
 import { hashOf } from '../../core/base/hash.ts'
 import { runsAsRecipe } from '../../core/features/learning/index.ts'
 import { readActivity } from '../../core/library/activity/activity.ts'
+import { loadedNames } from '../../core/library/sessions/tool-calls.ts'
+import type { Turn } from '../../core/library/sessions/turn.ts'
 import { type Desk, statePath } from '../../core/store/desk.ts'
 import { writeState } from '../../core/store/state-file.ts'
 import { isRecipe } from '../../core/text/recipes/inputs.ts'
 import { hasRecipeInputs, skillsNamedIn } from '../../core/text/recipes/prompt.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import { loadedNames, type SkillFinder, skillFinder } from '../runtime/skill-loads.ts'
-import type { Turn } from '../runtime/turns.ts'
+import { type SkillFinder, skillFinder } from '../runtime/skill-loads.ts'
 
 type Setting = Pick<Runtime, 'desk' | 'options'>
 

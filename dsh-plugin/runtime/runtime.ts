@@ -3,6 +3,7 @@ import { type Activity, logActivity } from '../../core/library/activity/activity
 import type { Use } from '../../core/library/activity/uses.ts'
 import type { Feature, Options, ResolvedOptions } from '../../core/library/options/options.ts'
 import { readOptions } from '../../core/library/options/saved-options.ts'
+import type { Turn } from '../../core/library/sessions/turn.ts'
 import { type Desk, statePath } from '../../core/store/desk.ts'
 import { folderStamp } from '../../core/store/files.ts'
 import { watchState } from '../../core/store/watch.ts'
@@ -10,7 +11,7 @@ import type { Agent, Context, Session } from '../dsh-versions/dsh-types.ts'
 import { Scans } from './scans.ts'
 import { SessionSecrets } from './session-secrets.ts'
 import { isSubagent } from './subagents.ts'
-import { followTurns, readLogBefore, type Turn, type TurnsUnderWay } from './turns.ts'
+import { followTurns, readLogBefore, type TurnsUnderWay } from './turns.ts'
 
 /** `revision.json` changes after every operation: an accept, an undo, a mark, a new candidate. */
 const WATCHED_AREAS = ['options.json', 'selection.json', 'requests', 'sessions', 'revision.json'] as const

@@ -1,6 +1,6 @@
+import type { Turn } from '../../core/library/sessions/turn.ts'
 import { worthRemembering } from '../../core/text/secrets/mask.ts'
 import { mask } from './masking.ts'
-import type { Turn } from './turns.ts'
 
 /** The secrets revealed in one session's turns. A later turn may repeat one without its label. Never store them. */
 export class SessionSecrets {

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs'
 import { listPending } from '../../core/library/candidate.ts'
+import { readTurns } from '../../core/library/sessions/turn.ts'
 import { sessionFolder } from '../../core/library/skills/roots.ts'
 import { PURGED_TITLE, readSessionInfo, saveSessionInfo } from '../../core/library/skills/session-info.ts'
 import { type Desk, statePath } from '../../core/store/desk.ts'
@@ -11,7 +12,6 @@ import { isPrivate } from '../recipes/privacy.ts'
 import { mask } from '../runtime/masking.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { busySubagentsOf, isSubagent } from '../runtime/subagents.ts'
-import { readLog } from '../runtime/turns.ts'
 
 /** How many sessions without a shelf keep their info. A skill may be kept for a session long after the session ended. */
 const MAX_WITHOUT_SHELF = 200
@@ -53,7 +53,7 @@ async function maskedTitleOf(runtime: Runtime, session: Session): Promise<string
   const title = events.map(titleIn).findLast(Boolean)
   if (!title) return undefined
   // Search the requests again, to include secrets that are too plain to be masked in other turns.
-  const requests = (await readLog({ header: session.header, events })).turns.map(({ request }) => request)
+  const requests = (await readTurns({ header: session.header, events })).turns.map(({ request }) => request)
   const secrets = [...(await mask('secretsIn', requests)), ...(await runtime.secretsOf(session))]
   return withoutRunValues(await mask('maskExcerpt', title, secrets))
 }

@@ -2,12 +2,12 @@ import * as z from 'zod/mini'
 import { Refusal } from '../../core/base/refusal.ts'
 import type { DefinedPackage } from '../../core/features/tool-skills/index.ts'
 import { type Activity, taskLine } from '../../core/library/activity/activity.ts'
+import type { Turn } from '../../core/library/sessions/turn.ts'
 import type { Context, Session } from '../dsh-versions/dsh-types.ts'
 import { isPrivate } from '../recipes/privacy.ts'
 import { mask } from '../runtime/masking.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { isSubagent } from '../runtime/subagents.ts'
-import type { Turn } from '../runtime/turns.ts'
 import { ownerWithId, type Runner } from './run-package.ts'
 
 const RunArguments = z.object({ pluginId: z.string() })

@@ -7,9 +7,10 @@ import { noteIfRecipe, noteRecipe } from '../recipes/privacy.ts'
 import { currentTurn, followPrompt, type Prompt } from '../runtime/current-turn.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import { watchAgentWrites } from './agent-writes.ts'
+import { endUses } from './outcomes.ts'
 import { noteLoad } from './record.ts'
 
-/** Records every skill load, including DSH's own, and watches for skills that the agent writes. */
+/** Records every skill load and its outcome, including DSH's own loads, and watches for skills that the agent writes. */
 export const usage: PluginPart = {
   name: 'usage',
   needs: ['agents'],
@@ -17,6 +18,7 @@ export const usage: PluginPart = {
     const announced = new WeakMap<Prompt, Promise<void>>()
     runtime.onSkillLoad(ctx, (load) => noteIfRecipe(ctx, runtime, load))
     runtime.onSkillLoad(ctx, (load) => noteLoad(runtime, load))
+    runtime.onTurnEnd(ctx, (session, turn) => endUses(runtime, session, turn))
     watchAgentWrites(ctx, runtime)
 
     ctx.on(

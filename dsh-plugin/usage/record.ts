@@ -7,6 +7,7 @@ import type { Agent } from '../dsh-versions/dsh-types.ts'
 import { type CurrentTurn, currentTurn } from '../runtime/current-turn.ts'
 import type { Runtime, SkillLoad } from '../runtime/runtime.ts'
 import { isSubagent } from '../runtime/subagents.ts'
+import { beginUse } from './outcomes.ts'
 
 interface UsedSkill {
   name: string
@@ -34,7 +35,10 @@ function note(runtime: Runtime, agent: Agent, how: Use['how'], skills: UsedSkill
   recorded.set(turn, seen)
   const fresh = skills.filter(({ name }) => !seen.has(`${how} ${name}`))
   if (fresh.length === 0) return
-  for (const { name } of fresh) seen.add(`${how} ${name}`)
+  for (const { name, path } of fresh) {
+    seen.add(`${how} ${name}`)
+    if (path !== undefined) beginUse(runtime, agent.session, path, how === 'injected')
+  }
 
   void runtime.guardAsync('recording a use', async () => {
     await nextTick()

@@ -38,7 +38,7 @@ export async function draft(context: Context, [row, selection]: unknown[]): Prom
   const clicked = selection === undefined ? (row as { sessionId?: string } | undefined)?.sessionId : undefined
   const sessionId = clicked ?? (await chooseSessionToDraft(context))
   const prompt = t('What should the skill keep? Leave this empty to let the model decide.')
-  const hint = clicked === undefined ? await orCancel(vscode.window.showInputBox({ prompt, ignoreFocusOut: true })) : ''
+  const hint = await orCancel(vscode.window.showInputBox({ prompt, ignoreFocusOut: true }))
   await requestDraft(context.desk, sessionId, undefined, hint)
 }
 

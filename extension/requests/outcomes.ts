@@ -16,7 +16,8 @@ export function followOutcomes(context: Context): void {
     if (outcomes.length === 0) return
     reportedUpTo = outcomes.at(-1)!.at
     void globalState.update(REPORTED_UP_TO, reportedUpTo)
-    outcomes.forEach(reportOutcome)
+    // Learn from Past Sessions reports on its requests together.
+    outcomes.filter(({ inBatch }) => !inBatch).forEach(reportOutcome)
   }
   // A request's outcome is logged before its file is removed, so the outcome is readable when this event fires.
   context.own(context.model.onDidChangeState((areas) => areas.includes('requests') && context.guard(reportNewOutcomes)))

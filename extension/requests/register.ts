@@ -1,10 +1,9 @@
-import { t } from '../../core/base/messages.ts'
 import type { EvolutionKind } from '../../core/features/learning/index.ts'
 import { removeRequest } from '../../core/library/activity/requests.ts'
 import type { Context } from '../commands/context.ts'
 import { candidatesFrom, skillsFrom } from '../commands/subject.ts'
-import { connectButton, showInfo } from '../dialogs/notifications.ts'
 import { followOutcomes } from './outcomes.ts'
+import { sayIfWaiting } from './waiting.ts'
 
 const EVOLUTIONS: EvolutionKind[] = ['merge', 'split', 'replace', 'compose']
 
@@ -14,10 +13,7 @@ export function registerRequests(context: Context): void {
     context.command(name, async (...args) => {
       await run(await import('./ask.ts'), args)
       await context.model.refresh('requests', 'plugins')
-      if (context.model.plugins.length === 0) {
-        const buttons = context.model.isConnected ? [] : [connectButton()]
-        showInfo(t('The request is waiting for DSH. It starts as soon as a DSH with the plugin runs.'), ...buttons)
-      }
+      sayIfWaiting(context)
     })
   requestCommand('revise', async (ask, args) => ask.revise(context, (await candidatesFrom(context, args))[0]))
   requestCommand('draft', (ask, args) => ask.draft(context, args))
@@ -25,6 +21,7 @@ export function registerRequests(context: Context): void {
     requestCommand(kind, async (ask, args) => ask.evolve(context, kind, await skillsFrom(context, args, ({ error }) => !error)))
   }
 
+  context.command('learn', async () => (await import('./learn.ts')).learnFromPastSessions(context))
   context.command('cancelRequest', async (row, rows) => {
     for (const { requestId } of (rows ?? [row]) as { requestId?: string }[]) {
       if (requestId !== undefined) removeRequest(context.desk, requestId)

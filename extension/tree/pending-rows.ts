@@ -112,7 +112,7 @@ function requestRow(model: Model, { id, at, ask, claimedBy, notBefore, tries }: 
       }),
       tooltip: () => [
         label,
-        'instruction' in ask && ask.instruction,
+        'instruction' in ask && !('writesCases' in ask) && ask.instruction,
         isWaiting && t('Only DSH calls a model. This starts as soon as a DSH with the plugin runs.'),
       ],
     },
@@ -122,10 +122,15 @@ function requestRow(model: Model, { id, at, ask, claimedBy, notBefore, tries }: 
 /** Returns `undefined` for a request to start or stop a tool, which is shown on the skill's own row. */
 function describeAsk(model: Model, ask: Ask): string | undefined {
   if (ask.type === 'draft') return t('Draft from {0}', sessionLabel(ask.sessionId, readSessionInfo(model.desk, ask.sessionId)))
-  if (ask.type === 'revise') return t('Revise {0}', findCandidate(model.desk, ask.candidateId)?.name ?? '')
-  if (ask.type !== 'evolve') return undefined
+  if (ask.type === 'revise') {
+    const name = findCandidate(model.desk, ask.candidateId)?.name ?? ''
+    return ask.writesCases ? t('Write cases for {0}', name) : t('Revise {0}', name)
+  }
   const nameOnDisk = (path: string): string => basename(basename(path) === SKILL_FILE ? dirname(path) : path)
-  const names = ask.skills.map(({ path }) => model.skillAt(path)?.name ?? nameOnDisk(path)).join(', ')
+  const nameOf = ({ path }: { path: string }): string => model.skillAt(path)?.name ?? nameOnDisk(path)
+  if (ask.type === 'improve') return ask.kind === 'repair' ? t('Repair {0}', nameOf(ask)) : t('Write cases for {0}', nameOf(ask))
+  if (ask.type !== 'evolve') return undefined
+  const names = ask.skills.map(nameOf).join(', ')
   switch (ask.kind) {
     case 'merge':
       return t('Merge {0}', names)

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import type { LibraryFinding } from '../../core/features/upkeep/index.ts'
+import { describeSuspicion } from '../../core/library/activity/suspects.ts'
 import { dismissOverlap } from '../../core/library/skills/dismissed.ts'
 import { causeOf } from '../../core/text/front-matter/finding.ts'
 import type { Context } from '../commands/context.ts'
@@ -27,7 +28,7 @@ export async function showLibraryReview(context: Context): Promise<void> {
   const kinds = await withProgress(t('Reviewing the library…'), (signal) =>
     context.worker.run('reviewLibrary', undefined, { signal }),
   )
-  if (kinds.length === 0) return showInfo(t('No skill is broken, overlapping, costly or unused.'))
+  if (kinds.length === 0) return showInfo(t('No skill is suspect, broken, overlapping, costly or unused.'))
   while (kinds.some(({ first }) => first.length > 0)) {
     const { item, button } = await pickWithButtons(listItems(context, kinds), t('Choose a finding to see what you can do'))
     const action = button ?? (await chooseAction(item))
@@ -47,7 +48,13 @@ async function chooseAction({ label, buttons = [] }: Item): Promise<Action> {
 }
 
 function listItems(context: Context, kinds: ResultOf<'reviewLibrary'>): (Item & { finding?: LibraryFinding })[] {
-  const headings = { broken: t('Broken'), overlapping: t('Overlapping'), costly: t('Costly'), unused: t('Unused') }
+  const headings = {
+    suspect: t('Suspect'),
+    broken: t('Broken'),
+    overlapping: t('Overlapping'),
+    costly: t('Costly'),
+    unused: t('Unused'),
+  }
   return kinds.flatMap(({ kind, first, more }) => {
     const count = more > 0 ? t('{0} of {1}', first.length, first.length + more) : first.length
     return [separator(`${headings[kind]} (${count})`), ...first.map((finding) => ({ ...itemOf(context, finding), finding }))]
@@ -70,6 +77,17 @@ function itemOf({ desk }: Context, finding: LibraryFinding): Item {
   const disable = action('circle-slash', t('Disable'), command('disable'), true)
   const label = plainLabel(skill.name)
   switch (finding.kind) {
+    case 'suspect':
+      return {
+        label,
+        detail: plainLabel(describeSuspicion(finding.suspicion)),
+        buttons: [
+          action('wrench', t('Ask DSH to Repair It'), command('repair'), true),
+          disable,
+          action('history', t('Restore an Earlier Version…'), command('history')),
+          action('graph', t('Show Its Uses'), command('showOutcomes')),
+        ],
+      }
     case 'broken':
       return {
         label,

@@ -1,4 +1,5 @@
 import { flatMapInSlices } from '../../core/base/slices.ts'
+import { findPastLessons } from '../../core/features/learning/index.ts'
 import { previewCatalog, previewModelView } from '../../core/features/offering/index.ts'
 import { diagnose } from '../../core/features/setup/index.ts'
 import { listVersionsAt } from '../../core/features/shelves/index.ts'
@@ -37,6 +38,7 @@ export const JOBS = {
   preview: ({ desk }: JobContext, scope: Parameters<typeof previewModelView>[1]) => previewModelView(desk, scope),
   versions: ({ desk }: JobContext, skillId: string) => listVersions(desk, skillId),
   versionsAt: ({ desk }: JobContext, path: string) => listVersionsAt(desk, path),
+  pastLessons: ({ desk, signal, onProgress }: JobContext) => findPastLessons(desk, { signal, onProgress }),
   deletedSkills,
   unacceptedCandidates,
   diagnose: ({ desk, cwds, signal }: JobContext) => diagnose(desk, cwds, { signal }),

@@ -1,9 +1,9 @@
 import { prepareTurn } from '../../core/features/learning/prepare-turn.ts'
-import { readLog } from '../../dsh-plugin/runtime/turns.ts'
 import { taskSkill } from '../fixtures/task-skills.ts'
 import { LIBRARY_SIZES, measure, megabytes, ms, timeOnce, withCorpus } from '../support/bench.ts'
 import { corpusSkills, writeCorpusSkills } from '../support/corpus.ts'
 import { DraftingDesk, rawTurn } from '../unit/drafting/desk.ts'
+import { readTurns } from '../../core/library/sessions/turn.ts'
 
 const OUTPUT_CHARS = 4000
 /** The corpus is in order of repository. With this step a short turn has the same mix of languages as a long one. */
@@ -24,7 +24,7 @@ async function byTurnLength() {
   const rows = []
   for (const steps of [10, 100, 1000, 10_000]) {
     const events = eventsOf(steps, texts)
-    const prepare = async () => prepareTurn(rawTurn({ steps: (await readLog({ header: {}, events })).turns[0]!.steps }), [])
+    const prepare = async () => prepareTurn(rawTurn({ steps: (await readTurns({ header: {}, events })).turns[0]!.steps }), [])
     const { median } = await measure(prepare, { runs: 5 })
     globalThis.gc?.()
     const before = process.memoryUsage().heapUsed

@@ -6,10 +6,10 @@ import { resolveOptions } from '../../core/library/options/options.ts'
 import { recipePrompt } from '../../core/text/recipes/prompt.ts'
 import { SessionReader } from '../../dsh-plugin/drafting/session-reader.ts'
 import { SessionSecrets } from '../../dsh-plugin/runtime/session-secrets.ts'
-import { readLog, type Turn } from '../../dsh-plugin/runtime/turns.ts'
 import { createDesk } from '../support/desk.ts'
 import { writeFile } from '../support/home.ts'
 import { fuzz } from './fuzz.ts'
+import { readTurns, type Turn } from '../../core/library/sessions/turn.ts'
 
 const text = fc.array(fc.oneof(fc.string({ unit: 'binary', maxLength: 4 }), fc.constantFrom(...' \n"\'\\/=:\0周', '\x1b[31m', 'ok ', 'https://a.example/', '<skill_content name="', '/x ')))
   .map((parts) => parts.join(''))
@@ -53,7 +53,7 @@ describe('a session', () => {
     runs: 150,
     async holds(log) {
       const read = sessionReading()
-      const { turns } = await readLog({ header: {}, events: log })
+      const { turns } = await readTurns({ header: {}, events: log })
       for (const turn of turns) {
         saveTurn(desk, { ...(await read(turn))!, id: '00000000' })
         assert.equal(readSavedTurn(desk, '00000000')?.steps.length, turn.steps.length)

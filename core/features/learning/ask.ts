@@ -2,13 +2,17 @@ import { isDeepStrictEqual } from 'node:util'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { type Ask, leaveRequest, listRequests, type Request } from '../../library/activity/requests.ts'
-import { requirePending, retiresSources } from '../../library/candidate.ts'
+import { findTroubles } from '../../library/activity/suspects.ts'
+import { listPending, requirePending, retiresSources, targetsOf } from '../../library/candidate.ts'
+import { readRecord } from '../../library/skills/records.ts'
 import { requireSkill } from '../../library/skills/skill.ts'
 import type { Desk } from '../../store/desk.ts'
 import { maskSecrets } from '../../text/secrets/mask.ts'
 import { checkNotPinned } from '../review/index.ts'
+import { CASES_TASK } from './drafted-cases.ts'
 
 export type EvolutionKind = Extract<Ask, { type: 'evolve' }>['kind']
+export type ImprovementKind = Extract<Ask, { type: 'improve' }>['kind']
 
 const MAX_INSTRUCTION_CHARS = 4000
 const MAX_SOURCES = 8
@@ -45,6 +49,28 @@ export async function requestEvolution(desk: Desk, kind: EvolutionKind, paths: s
   return leaveOnce(desk, { type: 'evolve', kind, skills: skills.map(({ path }) => ({ path })), ...extra })
 }
 
+/** Asks DSH to repair the skill at `path` from the uses that went badly, or to write cases for it. */
+export async function requestImprovement(desk: Desk, kind: ImprovementKind, path: string): Promise<Request> {
+  const skill = requireSkill(desk, path)
+  checkNotPinned(desk, skill)
+  // The new candidate would take the pending one's place, or be lost behind it.
+  const { id } = readRecord(desk, skill.path)
+  if (listPending(desk).some((candidate) => targetsOf(candidate).some((target) => target.id === id)))
+    throw new Refusal('busy', t('A candidate for {0} is waiting. Review that one first.', skill.name))
+  if (kind === 'repair' && (await findTroubles(desk, skill)).length === 0)
+    throw new Refusal(
+      'not-found',
+      t('No use of this version of {0} went badly, so there is nothing to repair it from.', skill.name),
+    )
+  return leaveOnce(desk, { type: 'improve', kind, path: skill.path })
+}
+
+/** Asks DSH to add cases to a pending candidate. */
+export function requestCasesForCandidate(desk: Desk, candidateId: string): Promise<Request> {
+  requirePending(desk, candidateId)
+  return leaveOnce(desk, { type: 'revise', candidateId, instruction: CASES_TASK, writesCases: true })
+}
+
 function cleanInstruction(instruction: string): string {
   if (instruction.length > MAX_INSTRUCTION_CHARS) {
     throw new Refusal('limit', t('The limit for an instruction is {0} characters.', MAX_INSTRUCTION_CHARS))
@@ -53,7 +79,7 @@ function cleanInstruction(instruction: string): string {
 }
 
 /** Reuses an identical waiting request, so a second click does not cause a second model call. */
-async function leaveOnce(desk: Desk, ask: Ask): Promise<Request> {
+export async function leaveOnce(desk: Desk, ask: Ask): Promise<Request> {
   // A claimed drafting request is not reused, because the session may have had another turn since.
   const repeats = (request: Request): boolean =>
     isDeepStrictEqual(request.ask, ask) && (ask.type !== 'draft' || request.claimedBy === undefined)

@@ -1,3 +1,4 @@
+import { REPORT } from '../../library/sessions/turn.ts'
 import type { SavedStep, SavedTurn } from './saved-turns.ts'
 
 const TURN_CHARS = 35_000
@@ -14,8 +15,6 @@ const ERROR_LINE =
 const CHARS_AFTER_ERROR = 700
 
 // Steps that are not tool calls. No real tool can have these names.
-/** A subagent's or background job's report. */
-export const REPORT = 'report received'
 /** What the person wrote to start an earlier turn. */
 export const MESSAGE = 'message from the person'
 /** How the agent ended an earlier turn. */

@@ -2,6 +2,7 @@ import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { candidateFolder, RULES_SKILL } from '../../library/candidate.ts'
 import type { Skill } from '../../library/skills/skill.ts'
+import { isAmongCases } from '../../library/skills/version-key.ts'
 import { nearCopies } from '../../text/ranking/overlap.ts'
 import {
   addEvidence,
@@ -9,9 +10,12 @@ import {
   fileCandidate,
   type NewCandidate,
   type NewCandidateSkill,
+  type NewFile,
   withdrawCandidate,
 } from '../review/index.ts'
 import { allowanceCheck } from './allowance.ts'
+import { recordCorrections } from './corrected-uses.ts'
+import { withoutUnfitCases } from './drafted-cases.ts'
 import {
   askWithRetry,
   baseOf,
@@ -30,6 +34,7 @@ import {
   answersRejection,
   findSameChange,
   findSameSkill,
+  hasFiles,
   isForPlace,
   type PastCandidate,
   readPastCandidates,
@@ -57,16 +62,25 @@ interface Job {
   drafter: Drafter
   turn: SavedTurn
   around: Surroundings
-  /** True if the user asked for this candidate. The daily allowance and earlier rejections then do not apply. */
+  /** Absent for automatic drafting, which alone counts against the daily allowance. */
+  request: DraftRequest | undefined
+  /** True if the user asked for this very turn. Earlier rejections then do not apply. */
   asked: boolean
-  /** What the user asked to have kept. */
-  hint: string | undefined
+}
+
+export interface DraftRequest {
+  /** What the user wants kept. */
+  hint?: string | undefined
+  /** Set if Learn from Past Sessions chose the turn. */
+  past?: { sessions: number } | undefined
 }
 
 /** Sends a turn to the model and files the resulting candidate, if any. */
-export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: boolean, hint?: string): Promise<DraftResult> {
-  const job = { drafter, turn, asked, hint, around: await gatherSurroundings(drafter, turn) }
+export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, request?: DraftRequest): Promise<DraftResult> {
+  const asked = request !== undefined && !request.past
+  const job = { drafter, turn, request, asked, around: await gatherSurroundings(drafter, turn) }
   let reply = await ask(job)
+  recordCorrections(drafter, turn, job.around.uses, reply.corrected ?? [])
   const unseen = reply.type === 'written' ? findTarget(job, reply) : undefined
   if (unseen && findShownWhole(job, unseen) === undefined) {
     showWhole(job, unseen)
@@ -90,7 +104,8 @@ export async function draftFromTurn(drafter: Drafter, turn: SavedTurn, asked: bo
   }
 }
 
-function ask({ drafter, turn, around, asked, hint }: Job, note?: string): Promise<Reply> {
+function ask(job: Job, note?: string): Promise<Reply> {
+  const { drafter, turn, around, asked, request } = job
   const whole = [
     ...around.correctable,
     ...around.known.flatMap(({ skill, text }) => (text === undefined ? [] : { name: skill.name, text })),
@@ -98,12 +113,14 @@ function ask({ drafter, turn, around, asked, hint }: Job, note?: string): Promis
   const editable = new Map(whole.map(({ name, text }) => [name, shownText(drafter, text)]))
   const checkFiles = (reply: Reply): void => {
     if (reply.type !== 'written') return
-    const known = around.known.find(({ skill }) => skill.name === reply.skills[0].name)
-    if (known?.text !== undefined) checkFilesWereShown(reply.skills[0], [known.skill.folder], known.files ?? [])
+    const target = findTarget(job, reply)
+    const known = target && findShownWhole(job, target)
+    reply.skills[0] = withoutUnfitCases(reply.skills[0], target?.folder, known?.files)
+    if (known) checkFilesWereShown(reply.skills[0], [known.skill.folder], known.files ?? [])
   }
   return askWithRetry(
     drafter,
-    turnPrompt(drafter, turn, around, { asked, note, hint }),
+    turnPrompt(drafter, turn, around, { asked, note, hint: request?.hint, sessions: request?.past?.sessions }),
     { editable, written: turn.written },
     checkFiles,
   )
@@ -139,8 +156,8 @@ function showWhole({ drafter, around }: Job, skill: Skill): void {
   around.known = [knownSkill(drafter.desk, skill), ...around.known.filter((known) => known.skill.path !== skill.path)]
 }
 
-function originOf({ turn, hint }: Job, bases: string[], files?: ShownFile[]): DraftingInput {
-  return { bases, conversation: conversationOf(turn), cwd: turn.cwd, instruction: hint, files }
+function originOf({ turn, request }: Job, bases: string[], files?: ShownFile[]): DraftingInput {
+  return { bases, conversation: conversationOf(turn), cwd: turn.cwd, instruction: request?.hint, files }
 }
 
 async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<DraftResult> {
@@ -156,13 +173,26 @@ async function fileUpdate(job: Job, reply: Written, target: Skill): Promise<Draf
     withoutSameCode(drafter, renamed(reply.skills[0], name), view.code),
     originOf(job, bases, view.files),
   )
-  const isTextOnly = !skill.resources?.length
+  const changedFiles = filesBesideCases(skill)
+  const isTextOnly = changedFiles.length === 0
   if (isTextOnly && isSameText(skill.text, view.text)) return { outcome: 'nothing-new', skills: [name] }
   if (isTextOnly && waiting && isSameText(skill.text, waiting.text)) return confirm(job, waiting, reply.reason)
-  const rejected = job.asked || !isTextOnly ? undefined : findSameChange(around.rejected, view.id, view.text, skill.text)
+  const rejected = job.asked
+    ? undefined
+    : findSameChange(
+        around.rejected.filter((each) => hasFiles(drafter.desk, each, changedFiles)),
+        view.id,
+        view.text,
+        skill.text,
+      )
   if (rejected && !repairs(reply, rejected)) return rejectedBefore(rejected)
   const updated = { ...withFilesOf(job, skill, waiting), target: { name, path, text: view.text } }
   return file(job, reply, { kind: 'update', skills: [updated], corrects: waiting?.candidate.id }, waiting?.candidate.toolOnlyUrls)
+}
+
+/** New cases alone are no reason to trouble the person again. */
+function filesBesideCases({ resources = [] }: NewCandidateSkill): NewFile[] {
+  return resources.filter(({ path }) => !isAmongCases(path))
 }
 
 /** A candidate that replaces a pending one keeps the files that it does not change. */
@@ -217,7 +247,7 @@ async function fileNew(job: Job, reply: Written): Promise<DraftResult> {
   const rejected = job.asked ? undefined : findSameSkill(around.rejected, own)
   if (rejected && !repairs(reply, rejected)) return rejectedBefore(rejected)
   const skill = finishSkill(drafter, own, originOf(job, corrected ? [corrected.text] : []))
-  if (corrected && !skill.resources?.length && isSameText(skill.text, corrected.text))
+  if (corrected && filesBesideCases(skill).length === 0 && isSameText(skill.text, corrected.text))
     return confirm(job, corrected, reply.reason)
   const isForProject = (reply.shelf ?? (own.name === RULES_SKILL ? 'project' : corrected?.candidate.shelf)) === 'project'
   return file(
@@ -251,7 +281,7 @@ function withFreeName(job: Job, skill: WrittenSkill, parent: Skill | undefined):
 }
 
 async function file(
-  { drafter, turn, asked }: Job,
+  { drafter, turn, request }: Job,
   reply: Written,
   draft: Pick<NewCandidate, 'kind' | 'skills' | 'sources' | 'findNearCopy' | 'shelf' | 'corrects'>,
   flaggedBefore: string[] = [],
@@ -260,7 +290,7 @@ async function file(
   return resultOf(
     await fileCandidate(desk, {
       ...draft,
-      origin: asked ? 'requested' : 'drafted',
+      origin: request ? 'requested' : 'drafted',
       reason: reasonLine(drafter, reply.reason),
       evidence: [evidenceOf(turn)],
       toolOnlyUrls: toolOnlyUrlsIn(
@@ -268,7 +298,7 @@ async function file(
         [...turn.toolOnlyUrls, ...flaggedBefore],
         turn.request,
       ),
-      admit: asked ? undefined : await allowanceCheck(desk, options),
+      admit: request ? undefined : await allowanceCheck(desk, options),
     }),
   )
 }

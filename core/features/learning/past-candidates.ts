@@ -1,4 +1,5 @@
-import { type Candidate, candidateFile, projectOfCandidate } from '../../library/candidate.ts'
+import { join } from 'node:path'
+import { type Candidate, candidateFile, candidateFolder, projectOfCandidate } from '../../library/candidate.ts'
 import { findProject } from '../../library/skills/roots.ts'
 import { findBlob } from '../../store/blobs.ts'
 import type { Desk } from '../../store/desk.ts'
@@ -7,6 +8,8 @@ import { parseSkill } from '../../text/front-matter/skill-file.ts'
 import { nearCopies } from '../../text/ranking/overlap.ts'
 import { buildIndex, type Searchable } from '../../text/ranking/skill-index.ts'
 import { termIds } from '../../text/ranking/terms.ts'
+import type { NewFile } from '../review/index.ts'
+import { isSameText } from './drafter.ts'
 
 /** A change repeats a rejected change if at least this share of its new words is also in the rejected one. */
 const SAME_CHANGE = 0.7
@@ -62,6 +65,12 @@ export function findSameChange(
       (terms.length > 0 && terms.filter((term) => theirs.has(term)).length >= SAME_CHANGE * terms.length)
     )
   })
+}
+
+/** Whether a past candidate had each of these files, with the same text. */
+export function hasFiles(desk: Desk, { candidate }: PastCandidate, files: NewFile[]): boolean {
+  const folder = candidateFolder(desk, candidate, candidate.proposals[0]!)
+  return files.every(({ path, content }) => isSameText(readIfPresent(join(folder, path))?.toString() ?? '', content.toString()))
 }
 
 /** Whether `text` differs from a rejected candidate in something that the person's reason speaks of. */

@@ -2,8 +2,10 @@ import { stripVTControlCharacters } from 'node:util'
 import { isRecord } from '../../base/is-record.ts'
 import { taskLine } from '../../library/activity/activity.ts'
 import type { Evidence } from '../../library/candidate.ts'
+import type { Turn } from '../../library/sessions/turn.ts'
 import { newId } from '../../store/ids.ts'
 import { maskWithCutCopies, secretsIn } from '../../text/secrets/mask-json.ts'
+import { worthRemembering } from '../../text/secrets/mask.ts'
 import { cutMiddle, cutTurn } from './cut-turn.ts'
 import { withoutOwnPaths } from './own-paths.ts'
 import type { SavedStep, SavedTurn } from './saved-turns.ts'
@@ -49,6 +51,12 @@ function textsOfStep(step: RawStep): StepTexts {
 /** The secrets that a turn reveals, for masking in all the session's turns. Never store them. */
 export function secretsOfTurn(turn: TurnContent & { context: string[] }): string[] {
   return secretsIn([textsOf(turn), turn.context])
+}
+
+/** The secrets that a session had revealed by the end of the turn with this number. */
+export function secretsUpTo(turns: Turn[], number: number): string[] {
+  const earlier = turns.filter((turn) => turn.number <= number)
+  return worthRemembering(earlier.flatMap((turn, index) => secretsOfTurn({ ...turn, lastAnswer: earlier[index - 1]?.answer })))
 }
 
 /** Masks the whole turn at once, so a secret revealed in one step is masked in every step. Then cuts the turn to size. */

@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { taskLine, toLine } from '../../library/activity/activity.ts'
+import { describeSuspicion, findSuspectSkills } from '../../library/activity/suspects.ts'
 import { type Candidate, type Evidence, findCandidate, listPending, targetsOf } from '../../library/candidate.ts'
 import { readRecord } from '../../library/skills/records.ts'
 import { readSkillFile, type Skill } from '../../library/skills/skill.ts'
@@ -50,6 +51,8 @@ async function promote(desk: Desk, claim: PromotionClaim): Promise<Candidate> {
   if ((await findSettled(desk)).some((candidate) => candidate.settled?.as === 'rejected' && promotes(candidate))) {
     throw new Refusal('settled', t('Its promotion was rejected before.'))
   }
+  const suspicion = (await findSuspectSkills(desk, [skill])).get(skill.path)
+  if (suspicion) throw new Refusal('invalid', `${t('It is suspect.')} ${describeSuspicion(suspicion)}`)
   const needed = { ...claim.evidence, note: reason }
   const waiting = listPending(desk).find(promotes)
   if (waiting) return addEvidence(desk, waiting.id, [needed])

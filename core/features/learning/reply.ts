@@ -34,11 +34,21 @@ export interface Written {
   replaces?: string | undefined
 }
 
-export type Reply =
+/** A skill in use whose instructions the person corrected. */
+export interface CorrectedSkill {
+  name: string
+  note: string
+}
+
+type Answer =
   | Written
   | { type: 'skip'; reason: string }
   | { type: 'same' | 'withdraw'; name: string; reason: string }
   | { type: 'promote'; name: string; reason: string; confidence: number | undefined }
+
+export type Reply = Answer & { corrected?: CorrectedSkill[] }
+
+const CORRECTED_LINE = /^[ \t>#*`_-]*CORRECTED[*`_]*[ \t]*[:：][ \t*`_"]*([a-z\d][a-z\d-]*)[ \t*`_":：,，–—-]*(.*)\n?/gm
 
 /** The reply cannot be used. The message tells the model why. */
 export class BadReply extends Error {}
@@ -54,8 +64,13 @@ export interface ReplyRules {
 
 /** Parses a model's reply, and repairs formatting mistakes that have only one possible fix. */
 export async function readReply(raw: string, rules: ReplyRules = {}): Promise<Reply> {
-  const { editable = new Map<string, string>(), several = false, written = [] } = rules
   const reply = withoutEndTokens(withoutThoughts(raw))
+  const corrected = [...reply.matchAll(CORRECTED_LINE)].map(([, name, note]) => ({ name: name!, note: note!.trim() }))
+  return { ...(await readAnswer(reply.replace(CORRECTED_LINE, ''), rules)), ...(corrected.length > 0 && { corrected }) }
+}
+
+async function readAnswer(reply: string, rules: ReplyRules): Promise<Answer> {
+  const { editable = new Map<string, string>(), several = false, written = [] } = rules
   const main = splitFiles(reply)
   const [head = ''] = main.skill.split(/^<{5,} ?FIND/m, 1)
   const { preamble, skill } = unwrapSkill(head)

@@ -8,6 +8,7 @@ import { readIfPresent } from '../../store/files.ts'
 import { carryEdits } from '../../text/merging/merge.ts'
 import { type BaseSkill, fileCandidate, type NewCandidateSkill, planAccept, type PlannedSkill } from '../review/index.ts'
 import { TOOL_RULES } from '../tool-skills/index.ts'
+import { faultOfCases } from './drafted-cases.ts'
 import {
   askWithRetry,
   baseOf,
@@ -23,6 +24,7 @@ import {
 import { checkEvolution, checkShowable, outputTokensFor } from './evolve.ts'
 import { codePart, isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
 import { copyRules, DATA_RULES, EDIT_RULES, FILE_RULES, ROLE, SEVERAL_RULES, UPDATE_RULES, writingRules } from './prompt-rules.ts'
+import { BadReply } from './reply.ts'
 import { conversationOf, readSavedTurn } from './saved-turns.ts'
 import { checkFilesWereShown, filesOfCandidate, filesToShow, withOlderFiles } from './skill-files.ts'
 import { showableCode } from './surroundings.ts'
@@ -92,6 +94,9 @@ export async function reviseCandidate(drafter: Drafter, candidateId: string, ins
     { several, editable, written: turn?.written },
     (each) => {
       checkEvolution(kind, sources, each)
+      const [fault] =
+        each.type === 'written' ? each.skills.flatMap(({ files }) => files.flatMap((file) => faultOfCases(file) ?? [])) : []
+      if (fault) throw new BadReply(fault)
       for (const [index, draft] of drafts.entries())
         if (each.type === 'written' && each.skills[index])
           checkFilesWereShown(each.skills[index], foldersOf(draft), files[index]!)

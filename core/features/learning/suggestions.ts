@@ -1,5 +1,6 @@
 import { t } from '../../base/messages.ts'
 import { readActivity } from '../../library/activity/activity.ts'
+import { findSuspectSkills } from '../../library/activity/suspects.ts'
 import { readLatestLoads, type Use } from '../../library/activity/uses.ts'
 import { type Evidence, listPending, targetsOf } from '../../library/candidate.ts'
 import { indexLibrary } from '../../library/search/library-index.ts'
@@ -33,7 +34,7 @@ interface UsedSkill {
 
 /**
  * Suggests evolutions from how `skills` were loaded. Injection is not use, and similarity alone is not enough: a large downloaded
- * library would flood the queue. Skips pinned skills, skills with a pending candidate, and sets that already had a candidate.
+ * library would flood the queue. Skips pinned and suspect skills, skills with a pending candidate, and sets that already had a candidate.
  */
 export async function suggestEvolutions(desk: Desk, skills: Skill[]): Promise<Suggestion[]> {
   const used = await findUsed(desk, skills)
@@ -43,6 +44,7 @@ export async function suggestEvolutions(desk: Desk, skills: Skill[]): Promise<Su
   const idOf = new Map(used.map(({ skill, id }) => [skill, id]))
   const pending = listPending(desk)
   const busy = new Set(pending.flatMap(targetsOf).map(({ id }) => id))
+  const suspects = await findSuspectSkills(desk, [...idOf.keys()])
   const proposed = new Set(
     [...pending, ...(await findSettled(desk))]
       .filter(({ kind }) => kind !== 'new')
@@ -57,7 +59,7 @@ export async function suggestEvolutions(desk: Desk, skills: Skill[]): Promise<Su
     const ids = suggestion.skills.map((skill) => idOf.get(skill) ?? '').sort()
     const isNew = !proposed.has(ids.join()) && !ids.some((id) => busy.has(id))
     proposed.add(ids.join())
-    return isNew
+    return isNew && !suggestion.skills.some(({ path }) => suspects.has(path))
   })
 }
 

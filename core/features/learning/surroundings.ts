@@ -1,4 +1,5 @@
 import { collectInSlices } from '../../base/slices.ts'
+import type { UseOutcome } from '../../library/activity/use-outcomes.ts'
 import { type Candidate, listPending, RULES_SKILL } from '../../library/candidate.ts'
 import { indexLibrary } from '../../library/search/library-index.ts'
 import { rootsOfSession } from '../../library/search/searched-roots.ts'
@@ -11,6 +12,7 @@ import type { Desk } from '../../store/desk.ts'
 import { searchSkills } from '../../text/ranking/search.ts'
 import { buildIndex, type SkillIndex, slotsOf } from '../../text/ranking/skill-index.ts'
 import { termIds } from '../../text/ranking/terms.ts'
+import { findUsesIn } from './corrected-uses.ts'
 import type { Drafter } from './drafter.ts'
 import { isForPlace, type PastCandidate, readPastCandidates } from './past-candidates.ts'
 import { findSettled } from './recent-candidates.ts'
@@ -53,6 +55,8 @@ export interface Surroundings {
   /** The pending new skills that the model is shown whole, and so may correct. */
   correctable: PastCandidate[]
   rejected: PastCandidate[]
+  /** The uses of skills that the person may have corrected. */
+  uses: UseOutcome[]
 }
 
 export async function gatherSurroundings(drafter: Drafter, turn: SavedTurn): Promise<Surroundings> {
@@ -80,6 +84,7 @@ export async function gatherSurroundings(drafter: Drafter, turn: SavedTurn): Pro
     pending,
     correctable: findCorrectable(pending, turn),
     rejected: nearestFirst(await readInSlices(desk, rejections.filter(isForHere)), query),
+    uses: await findUsesIn(desk, turn),
   }
 }
 

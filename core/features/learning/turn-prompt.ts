@@ -2,6 +2,8 @@ import { toLine } from '../../library/activity/activity.ts'
 import { RULES_SKILL } from '../../library/candidate.ts'
 import { maskSecrets } from '../../text/secrets/mask.ts'
 import { TOOL_RULES } from '../tool-skills/index.ts'
+import { CORRECTION_RULES } from './corrected-uses.ts'
+import { CASES_FOR_NEW_SKILL } from './drafted-cases.ts'
 import { type Drafter, type Prompt, shownText } from './drafter.ts'
 import type { PastCandidate } from './past-candidates.ts'
 import { codePart, isLong, section, tagsFor, turnPart } from './prompt-parts.ts'
@@ -62,7 +64,7 @@ export function turnPrompt(
   drafter: Drafter,
   turn: SavedTurn,
   around: Surroundings,
-  { asked = false, note = '', hint = '' } = {},
+  { asked = false, note = '', hint = '', sessions = 1 } = {},
 ): Prompt {
   const { language, maxOutputTokens } = drafter.options
   const { known, otherSessions, pending, correctable, rejected } = around
@@ -117,15 +119,18 @@ export function turnPrompt(
     ...(pending.some(isOwn) ? [ANSWERS.withdraw] : []),
     ...(otherSessions.size ? [ANSWERS.promote] : []),
   ]
+  const inUse = [...new Set(around.uses.map(({ name }) => name))]
   const system = [
     ROLE,
     JUDGING_RULES,
     DATA_RULES,
     writingRules(language),
     FILE_RULES,
+    CASES_FOR_NEW_SKILL,
     TOOL_RULES.trimEnd(),
     '# Your answer\nGive exactly one of these, with no code fence around it and nothing before or after it.',
     ...answers,
+    ...(inUse.length > 0 ? [CORRECTION_RULES] : []),
   ]
   const user = [
     ...section('Skills that the turn loaded', known.filter(({ loaded }) => loaded).flatMap(skillPart)),
@@ -140,9 +145,11 @@ export function turnPrompt(
       'The project, and its instructions',
       turn.project ? [tag('project', turn.project.instructions, { name: turn.project.name })] : [],
     ),
+    ...section('The skills in use', inUse),
     ...section('The turn', [turnPart(tag, turn)]),
     ...(turn.written ? [copyRules(turn.written.map(({ path }) => JSON.stringify(path)))] : []),
     ...(asked ? [ASKED] : []),
+    ...(sessions > 1 ? [`Something like this came up in ${sessions} of the person's sessions.`] : []),
     ...section('What the person wants kept', hint ? [hint] : []),
     ...(note ? [note] : []),
     'Now give your answer, in one of the forms listed.',

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { activityPath } from '../../library/activity/activity.ts'
 import { listRequests, removeRequest } from '../../library/activity/requests.ts'
+import { listOutcomeLogs } from '../../library/activity/use-outcomes.ts'
 import { listUseLogs } from '../../library/activity/uses.ts'
 import { type Candidate, candidatePath, listPending, listSettled, requireCandidate } from '../../library/candidate.ts'
 import { isChosenFile, readSelection, selectionPath, toStoredSelection } from '../../library/selection/selection.ts'
@@ -50,7 +51,8 @@ export function purgeSkill(desk: Desk, path: string): Promise<Purged> {
       [...sources, ...proposals.map(({ target }) => target)].some((base) => base && ids.has(base.id))
     dropOldApprovals(desk, record, skill)
     for (const id of ids) saveStartFailure(desk, id, undefined)
-    for (const log of listUseLogs(desk)) eraseFromLog(log, (line) => [...ids].some((id) => line.includes(`"${id}"`)))
+    for (const log of [...listUseLogs(desk), ...listOutcomeLogs(desk)])
+      eraseFromLog(log, (line) => [...ids].some((id) => line.includes(`"${id}"`)))
     eraseFromLog(activityPath(desk), (line) => [...names].some((name) => line.includes(JSON.stringify(name))))
     return erase(desk, journal, concerns, { ids, names })
   })
@@ -134,6 +136,13 @@ function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate
     activityPath(desk),
     (line) => marks.some((mark) => line.replace(/}$/, ',').includes(mark)) || values.find(line).length > 0,
   )
+  for (const log of listOutcomeLogs(desk))
+    eraseFromLog(
+      log,
+      (line) =>
+        line.includes('"corrected"') &&
+        ([...sessionIds].some((id) => line.includes(JSON.stringify(id))) || values.find(line).length > 0),
+    )
   for (const { id, ask } of listRequests(desk))
     if (
       ask.type === 'revise'

@@ -1,4 +1,5 @@
 import { collectInSlices } from '../../base/slices.ts'
+import { findSuspectSkills, type Suspicion } from '../../library/activity/suspects.ts'
 import { readUsage, type Usage } from '../../library/activity/uses.ts'
 import { indexLibrary } from '../../library/search/library-index.ts'
 import { readSelection } from '../../library/selection/selection.ts'
@@ -16,18 +17,23 @@ import { estimateTokens } from '../../text/tokens.ts'
 const COSTLY_TOKENS = { injected: 2000, loaded: 8000 }
 
 export type LibraryFinding =
+  | { kind: 'suspect'; skill: Skill; suspicion: Suspicion }
   | { kind: 'broken'; skill: Skill }
   | { kind: 'overlapping'; skill: Skill; other: Skill; similarity: number }
   | { kind: 'costly'; skill: Skill; tokens: number; injected: boolean }
   | { kind: 'unused'; skill: Skill; lastUsedAt: string | undefined }
 
-/** Finds broken, overlapping, costly and unused skills, in that order. Changes nothing. */
+/** Finds suspect, broken, overlapping, costly and unused skills, in that order. Changes nothing. */
 export async function reviewLibrary(desk: Desk, library: Library, signal?: AbortSignal): Promise<LibraryFinding[]> {
   const skills = loadedSkills(library)
   const isDismissed = readDismissedOverlaps(desk)
   const pairs = await overlappingPairs(await indexLibrary(desk, skills, { signal }), signal)
   const costly = (await collectInSlices(findCostly(desk, skills), signal)).flat().sort((a, b) => b.tokens - a.tokens)
+  const suspects = await findSuspectSkills(desk, skills)
   return [
+    ...skills.flatMap((skill) =>
+      suspects.has(skill.path) ? { kind: 'suspect' as const, skill, suspicion: suspects.get(skill.path)! } : [],
+    ),
     ...library.skills.filter(({ error }) => error).map((skill) => ({ kind: 'broken' as const, skill })),
     ...pairs
       .filter(({ a, b }) => !isDismissed(a.path, b.path))

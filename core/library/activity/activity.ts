@@ -22,6 +22,10 @@ const Activity = z.strictObject({
   candidateId: z.optional(z.string()),
   /** The id of the editor or CLI request that caused this activity. */
   requestId: z.optional(z.string()),
+  /** The request was one of several that the person made at once. */
+  inBatch: z.optional(z.boolean()),
+  /** The session's folder, on a line that has a task. */
+  cwd: z.optional(z.string()),
 })
 export type Activity = z.infer<typeof Activity>
 

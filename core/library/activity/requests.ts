@@ -20,14 +20,17 @@ const Ask = z.discriminatedUnion('type', [
     hint: z.optional(z.string()),
     /** What the person said in the turns that wait to be judged, as one line. */
     said: z.optional(z.string()),
+    /** Set by Learn from Past Sessions: in how many sessions this came up, and the hashed ids of those messages. */
+    past: z.optional(z.strictObject({ sessions: z.int(), messageIds: z.array(z.string()) })),
   }),
-  z.strictObject({ type: z.literal('revise'), candidateId: Id, instruction: z.string() }),
+  z.strictObject({ type: z.literal('revise'), candidateId: Id, instruction: z.string(), writesCases: z.optional(z.boolean()) }),
   z.strictObject({
     type: z.literal('evolve'),
     kind: z.enum(['merge', 'split', 'replace', 'compose']),
     skills: z.array(z.strictObject({ path: z.string() })),
     instruction: z.optional(z.string()),
   }),
+  z.strictObject({ type: z.literal('improve'), kind: z.enum(['repair', 'cases']), path: z.string() }),
   z.strictObject({ type: z.enum(['start-tool', 'stop-tool']), path: z.string() }),
 ])
 export type Ask = z.infer<typeof Ask>

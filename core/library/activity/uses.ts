@@ -3,9 +3,9 @@ import { text as readText } from 'node:stream/consumers'
 import * as z from 'zod/mini'
 import { collectInSlices } from '../../base/slices.ts'
 import { type Desk, statePath } from '../../store/desk.ts'
-import { listFolder, readIfPresent } from '../../store/files.ts'
+import { listFolder } from '../../store/files.ts'
 import { Id } from '../../store/ids.ts'
-import { appendToLog, parseLog } from '../../store/state-log.ts'
+import { appendToLog, growingLogReader, parseLog } from '../../store/state-log.ts'
 
 const LATEST_BYTES = 1024 * 1024
 const LATEST_LOADS = 2000
@@ -38,20 +38,11 @@ export function listUseLogs(desk: Desk): string[] {
   return listFolder(statePath(desk, 'uses'), /^[\d-]+\.jsonl$/).map((name) => statePath(desk, 'uses', name))
 }
 
-const parsedLogs = new Map<string, { text: string; uses: Use[] }>()
+const readLines = growingLogReader(Use)
 
-/** Oldest first. Only lines added since the last call are parsed, and the event loop is never held for long. */
-export async function readUses(desk: Desk): Promise<Use[]> {
-  const logs: Use[][] = []
-  for (const path of listUseLogs(desk)) {
-    const text = readIfPresent(path)?.toString() ?? ''
-    const earlier = parsedLogs.get(path)
-    const known = earlier && text.startsWith(earlier.text) ? earlier : { text: '', uses: [] }
-    const uses = known.uses.concat(await collectInSlices(parseLog(desk, text.slice(known.text.length), Use, path)))
-    parsedLogs.set(path, { text, uses })
-    logs.push(uses)
-  }
-  return ([] as Use[]).concat(...logs)
+/** Oldest first. */
+export function readUses(desk: Desk): Promise<Use[]> {
+  return readLines(desk, listUseLogs(desk))
 }
 
 /** The latest uses other than by injection, oldest first. It reads a bounded amount, however long the logs are. */

@@ -1,3 +1,6 @@
+import * as z from 'zod/mini'
+import { locateDesk } from '../../../core/store/desk.ts'
+import { readStatuses } from '../../../core/store/running.ts'
 import type { RunningProcess } from '../process.ts'
 import { waitFor } from '../wait.ts'
 import { isOld, nameOnHost } from './hosts.ts'
@@ -18,6 +21,8 @@ export class WebDsh {
   loginUrl = ''
   api!: WebApi
   cookie = ''
+  /** Without this, the background DSH that it leaves behind for short turns is ended with it. */
+  draftsAfterExit = false
   process!: RunningProcess
   options: DshOptions
 
@@ -49,6 +54,9 @@ export class WebDsh {
 
   async stop(signal?: NodeJS.Signals): Promise<void> {
     await this.process?.stop(signal)
+    if (this.draftsAfterExit) return
+    const background = readStatuses(locateDesk({}, this.options.home.env), 'background', z.object({ profile: z.string() }))
+    for (const { pid, profile } of background) if (profile === 'web') process.kill(pid, 'SIGKILL')
   }
 
   async launch(): Promise<void> {

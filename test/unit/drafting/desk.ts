@@ -77,7 +77,7 @@ export class DraftingDesk {
     const turn = prepareTurn(raw, [])
     drafter.knownSecrets = [...drafter.knownSecrets, ...worthRemembering(secretsOfTurn({ ...raw, context: [] }))]
     saveTurn(this.desk, turn)
-    return draftFromTurn(drafter, turn, asked)
+    return draftFromTurn(drafter, turn, asked ? {} : undefined)
   }
 
   addSkill(text: string, sessionId?: string): { name: string; path: string } {

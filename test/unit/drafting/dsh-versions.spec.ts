@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict'
 import { eventsOf, isSamePreset } from '../../../dsh-plugin/dsh-versions/index.ts'
-import { readLog } from '../../../dsh-plugin/runtime/turns.ts'
 
-const readTurns = (events) => readLog({ header: { cwd: '/here' }, events })
+const readTurns = (events) => readTurns({ header: { cwd: '/here' }, events })
 const text = (value: string) => [{ type: 'text', text: value }]
 
 const VERSIONS = {

@@ -1,8 +1,7 @@
-import { decompress } from 'fzstd'
 import { isRecord } from '../../../base/is-record.ts'
 import { collectInSlices } from '../../../base/slices.ts'
-import { OWN_KIND_PREFIX, portableSource } from './message-source.ts'
-import { framesIn, storedFrame } from './zstd-frames.ts'
+import { OWN_KIND_PREFIX, portableSource } from '../../../library/sessions/message-source.ts'
+import { contentOfFrame, framesIn, storedFrame } from '../../../library/sessions/zstd-frames.ts'
 
 /** Quotes inside a JSON string are escaped, so message text that only mentions such a kind does not match. */
 const OWN_KIND = `"kind":"${OWN_KIND_PREFIX}`
@@ -13,7 +12,7 @@ export async function mendedLog(bytes: Buffer, isCompressed: boolean, signal?: A
   let read = 0
   function* mendFrames(): Generator<Buffer> {
     for (const frame of framesIn(bytes)) {
-      const lines = mendedLines(Buffer.from(decompress(frame)))
+      const lines = mendedLines(contentOfFrame(frame))
       read += frame.length
       yield lines ? storedFrame(lines) : frame
     }

@@ -1,17 +1,17 @@
 // Release 0.1.0 wrote kinds of message into sessions of DSH 0.1 that make DSH 0.2 refuse the whole session.
 import { readFileSync, statSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname } from 'node:path'
 import * as z from 'zod/mini'
 import { messageOf } from '../../../base/refusal.ts'
 import { collectInSlices } from '../../../base/slices.ts'
 import { readPlugins } from '../../../library/activity/plugin-status.ts'
+import { OWN_KINDS_SINCE } from '../../../library/sessions/message-source.ts'
+import { listLogFiles } from '../../../library/sessions/recorded.ts'
 import { type Desk, statePath } from '../../../store/desk.ts'
 import { listFolder, PRIVATE_FILE, writeAtomically } from '../../../store/files.ts'
 import { readState, writeState } from '../../../store/state-file.ts'
 import { mendedLog } from './mend-log.ts'
-import { OWN_KINDS_SINCE } from './message-source.ts'
 
-const LOG_NAME = /^session(?:\.v(\d+))?\.jsonl(?:\.zstd)?$/
 export const BACKUP_SUFFIX = '.before-skill-desk-fix'
 
 /** The stamps of the logs that need no mending, so that no log is read twice. */
@@ -62,17 +62,8 @@ export async function mendSessions(desk: Desk): Promise<Mending> {
   return mending
 }
 
-/** DSH keeps a log for each format that a session has been in, and reads the newest. */
 function* oldLogs(desk: Desk): Generator<{ path: string; stamp: string }[]> {
-  const root = join(desk.dshHome, 'sessions')
-  const formatOf = (name: string): number => Number(LOG_NAME.exec(name)?.[1] ?? 0)
-  for (const project of listFolder(root)) {
-    for (const session of listFolder(join(root, project))) {
-      const [newest] = listFolder(join(root, project, session), LOG_NAME).sort((a, b) => formatOf(b) - formatOf(a))
-      const path = newest !== undefined && formatOf(newest) < OWN_KINDS_SINCE && join(root, project, session, newest)
-      yield path ? [{ path, stamp: stampOf(path) }] : []
-    }
-  }
+  for (const { path, format } of listLogFiles(desk)) yield format < OWN_KINDS_SINCE ? [{ path, stamp: stampOf(path) }] : []
 }
 
 function stampOf(path: string): string {

@@ -1,4 +1,4 @@
-import { OWN_KIND_PREFIX } from '../../core/features/setup/index.ts'
+import { OWN_KIND_PREFIX } from './message-source.ts'
 import { type Content, type Incoming, isOurs, readIncoming, type Source, textOf, writerOf } from './messages.ts'
 
 export interface Route {
@@ -17,7 +17,7 @@ export interface RawEvent {
 export type TurnEvent =
   | { type: 'start'; turn: number }
   | { type: 'message'; message: Incoming }
-  | { type: 'answer'; text: string }
+  | { type: 'answer'; text: string; tokens: number }
   | { type: 'invocation'; name: string; text: string }
   | { type: 'pick'; name: string }
   | { type: 'call'; callId: string; name: string; arguments: string }
@@ -49,7 +49,10 @@ interface EventData extends Message {
   cwd?: string
   goal?: { id?: string; phase?: string }
   cleared?: { id?: string }
+  usage?: TokenUsage
 }
+/** DSH's counts do not overlap, except that reasoning is a part of the output. */
+type TokenUsage = Partial<Record<'inputTokens' | 'outputTokens' | 'cacheReadTokens' | 'cacheWriteTokens', number>>
 
 /** Returns `undefined` for an irrelevant or unknown event. Any field may be missing: one odd event must not break a session. */
 export function readEvent({ type, data: raw, surfaceOp }: RawEvent): TurnEvent | undefined {
@@ -65,7 +68,7 @@ export function readEvent({ type, data: raw, surfaceOp }: RawEvent): TurnEvent |
     case 'user/message':
       return readUserMessage(data)
     case 'assistant/message':
-      return { type: 'answer', text: textOf(message.content) }
+      return { type: 'answer', text: textOf(message.content), tokens: tokensIn(data.usage) }
     case 'request/header': {
       const { provider, model } = data.header?.config ?? {}
       return provider && model ? { type: 'route', route: { provider, model } } : undefined
@@ -86,6 +89,11 @@ export function readEvent({ type, data: raw, surfaceOp }: RawEvent): TurnEvent |
     default:
       return undefined
   }
+}
+
+function tokensIn(usage: TokenUsage | undefined): number {
+  const counts = [usage?.inputTokens, usage?.outputTokens, usage?.cacheReadTokens, usage?.cacheWriteTokens]
+  return counts.reduce<number>((sum, count) => sum + (Number.isInteger(count) ? count! : 0), 0)
 }
 
 function readUserMessage(message: Message): TurnEvent | undefined {

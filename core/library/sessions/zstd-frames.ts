@@ -1,12 +1,29 @@
 // DSH appends each write to a session's log as a Zstandard frame of its own. The layout is that of RFC 8878, section 3.1.1.
+import { decompress } from 'fzstd'
+
 const MAGIC = 0xfd2fb528
 const MAX_BLOCK_BYTES = 128 * 1024
 const RLE_BLOCK = 1
+/** The window descriptor for a window of one block. */
+const ONE_BLOCK_WINDOW = (17 - 10) << 3
 
 /** The complete frames at the start of `bytes`. A crash may have left an incomplete frame after them. */
 export function* framesIn(bytes: Buffer): Generator<Buffer> {
   for (let start = 0, end = endOfFrame(bytes, 0); end <= bytes.length; start = end, end = endOfFrame(bytes, start))
     yield bytes.subarray(start, end)
+}
+
+/** Whether `bytes` could be the start of a frame. */
+export function startsFrame(bytes: Buffer): boolean {
+  return bytes.length < 4 || bytes.readUInt32LE() === MAGIC
+}
+
+/** fzstd allocates and shifts the whole window for each frame. DSH declares 2 MB, but a frame of one block never needs that. */
+export function contentOfFrame(frame: Buffer): Buffer {
+  const hasOnlyWindow = (frame[4]! & ~4) === 0
+  const isOneBlock = hasOnlyWindow && (frame[6]! & 1) === 1
+  const content = decompress(isOneBlock ? Buffer.from(frame).fill(ONE_BLOCK_WINDOW, 5, 6) : frame)
+  return Buffer.from(content.buffer, content.byteOffset, content.length)
 }
 
 function endOfFrame(bytes: Buffer, start: number): number {
