@@ -58,6 +58,44 @@ export const VERBS: Record<string, Verb> = {
     args: { usage: '<id> <instruction>…', fewest: 2, most: Infinity },
     load: async () => (await import('./verbs/draft.ts')).revise,
   },
+  triggers: {
+    summary: 'Say which of your recent requests would list a skill, or try one request',
+    args: { usage: '<id | skill> [<request>…]', fewest: 1, most: Infinity },
+    load: async () => (await import('./verbs/triggers.ts')).triggers,
+  },
+  stats: {
+    summary: 'Show how the uses of each skill went, or those of one skill, or one of its turns',
+    args: { usage: '[<skill> [<use number>]]', fewest: 0, most: 2 },
+    load: async () => (await import('./verbs/stats.ts')).stats,
+  },
+  repair: {
+    summary: 'Ask the model to repair a skill from the uses that went badly',
+    args: { usage: '<skill>', fewest: 1, most: 1 },
+    load: async () => (await import('./verbs/draft.ts')).repair,
+  },
+  'write-cases': {
+    summary: 'Ask the model to write cases for a trial',
+    args: { usage: '<id | skill>', fewest: 1, most: 1 },
+    load: async () => (await import('./verbs/draft.ts')).writeCases,
+  },
+  test: {
+    summary: 'Run the cases in DSH with and without the skill; --yes starts it',
+    args: { usage: '<id | skill>', fewest: 1, most: 1 },
+    flags: { runs: '<count>', triggers: SWITCH, case: '<id,…>', steps: '<count>', seconds: '<count>', yes: SWITCH },
+    load: async () => (await import('./verbs/trial.ts')).test,
+  },
+  trial: {
+    summary: 'Print the latest trial, or one pair of its runs',
+    args: { usage: '<id | skill> [<case> [<run>]]', fewest: 1, most: 3 },
+    flags: { triggers: SWITCH },
+    load: async () => (await import('./verbs/trial.ts')).trial,
+  },
+  tune: {
+    summary: 'Improve the description on the trigger cases; --yes starts it',
+    args: { usage: '<id | skill>', fewest: 1, most: 1 },
+    flags: { runs: '<count>', yes: SWITCH },
+    load: async () => (await import('./verbs/trial.ts')).tune,
+  },
   undo: {
     summary: 'Reverse the last change, or the one named; --force also reverses later edits',
     args: { usage: '[<change number>]', fewest: 0, most: 1 },

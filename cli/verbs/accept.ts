@@ -10,8 +10,8 @@ import {
 } from '../../core/features/review/index.ts'
 import { statePath } from '../../core/store/desk.ts'
 import { candidateFrom, destinationFrom, forEachId } from './arguments.ts'
-import { leftBehindLine, riskLine } from './columns.ts'
 import { type Invocation, type Output, SECRETS_ADVICE, withAdvice } from './command.ts'
+import { leftBehindLine, riskLine } from './lines.ts'
 import { diffOf } from './show.ts'
 
 export function accept(invocation: Invocation): Promise<Output> {

@@ -1,5 +1,5 @@
 import { describeActivity, readActivity } from '../../core/library/activity/activity.ts'
-import { columns, localTime } from './columns.ts'
+import { columns, localTime } from '../../core/text/columns.ts'
 import type { Invocation, Output } from './command.ts'
 
 const LINES_SHOWN = 40

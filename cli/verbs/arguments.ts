@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { Refusal } from '../../core/base/refusal.ts'
+import type { SubjectName } from '../../core/features/evidence/index.ts'
 import { sessionDestination } from '../../core/features/review/index.ts'
 import { type Candidate, findCandidate, listPending, listSettled } from '../../core/library/candidate.ts'
 import type { Destination } from '../../core/library/changes/placement.ts'
@@ -119,4 +120,10 @@ export function countFrom({ values }: Invocation, flag: string): number | undefi
   const value = values[flag]
   if (value !== undefined && !/^0*[1-9]\d{0,8}$/.test(value)) throw new UsageError(`--${flag} takes a whole number from 1.`)
   return value === undefined ? undefined : Number(value)
+}
+
+/** The first argument, as the id of a pending candidate or else as a skill. */
+export function subjectFrom(invocation: Invocation): SubjectName {
+  const candidate = matchCandidate(invocation.desk, invocation.args[0] ?? '')
+  return candidate ? { candidateId: candidate.id } : { path: skillPathFrom(invocation) }
 }

@@ -1,10 +1,16 @@
-import { findSessionId, requestDraft, requestRevision } from '../../core/features/learning/index.ts'
+import {
+  findSessionId,
+  requestCasesForCandidate,
+  requestDraft,
+  requestImprovement,
+  requestRevision,
+} from '../../core/features/learning/index.ts'
 import { readActivity } from '../../core/library/activity/activity.ts'
 import { readPlugins } from '../../core/library/activity/plugin-status.ts'
 import type { Request } from '../../core/library/activity/requests.ts'
 import type { Desk } from '../../core/store/desk.ts'
-import { candidateFrom } from './arguments.ts'
-import { columns, localTime } from './columns.ts'
+import { columns, localTime } from '../../core/text/columns.ts'
+import { candidateFrom, skillPathFrom, subjectFrom } from './arguments.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
 
 const SESSIONS_SHOWN = 8
@@ -38,4 +44,18 @@ function recentSessions(desk: Desk): string {
     if (sessionId !== undefined && task && !latest.has(sessionId)) latest.set(sessionId, [sessionId, localTime(at), task])
   }
   return columns([...latest.values()].slice(0, SESSIONS_SHOWN))
+}
+
+export async function repair(invocation: Invocation): Promise<Output> {
+  const { desk, args } = invocation
+  return describeRequest(desk, `a repair of ${args[0]}`, await requestImprovement(desk, 'repair', skillPathFrom(invocation)))
+}
+
+export async function writeCases(invocation: Invocation): Promise<Output> {
+  const { desk, args } = invocation
+  const { path, candidateId } = subjectFrom(invocation)
+  const request = await (path === undefined
+    ? requestCasesForCandidate(desk, candidateId)
+    : requestImprovement(desk, 'cases', path))
+  return describeRequest(desk, `cases for ${args[0]}`, request)
 }

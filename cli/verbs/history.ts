@@ -8,11 +8,12 @@ import { describeOrigin, type SkillVersion } from '../../core/library/skills/ver
 import { readBlob } from '../../core/store/blobs.ts'
 import type { Desk } from '../../core/store/desk.ts'
 import { readJournal } from '../../core/store/journal/entry.ts'
+import { columns, localTime } from '../../core/text/columns.ts'
 import { type DiffSide, unifiedDiff } from '../../core/text/merging/unified-diff.ts'
 import { candidateFrom, skillPathFrom } from './arguments.ts'
-import { columns, leftBehindLine, localTime } from './columns.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
 import { patchOfFiles } from './file-patch.ts'
+import { leftBehindLine } from './lines.ts'
 
 export async function undo({ desk, switches, args: [number] }: Invocation): Promise<Output> {
   const { id, action, subject } = await undoEntry(desk, number === undefined ? undefined : countFrom(number), {

@@ -5,7 +5,7 @@ import { changeSelection, type SelectionChange } from '../../core/library/select
 import { INJECTION_MODES } from '../../core/library/selection/selection.ts'
 import { listRoots, sessionRoots } from '../../core/library/skills/roots.ts'
 import { findSkill, scanLibrarySync } from '../../core/library/skills/scan.ts'
-import { columns } from './columns.ts'
+import { columns } from '../../core/text/columns.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
 
 export async function inject(invocation: Invocation): Promise<Output> {

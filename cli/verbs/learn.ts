@@ -1,8 +1,8 @@
 import { describeCost, describeLesson, findPastLessons, requestLessons } from '../../core/features/learning/index.ts'
 import { describeActivity } from '../../core/library/activity/activity.ts'
 import { followRequests } from '../../core/library/activity/follow-requests.ts'
+import { columns } from '../../core/text/columns.ts'
 import { countFrom } from './arguments.ts'
-import { columns } from './columns.ts'
 import type { Invocation, Output } from './command.ts'
 import { withTerminalProgress } from './progress.ts'
 

@@ -1,5 +1,3 @@
-import { realpathSync } from 'node:fs'
-import { join } from 'node:path'
 import {
   connect as connectHome,
   type ConnectOutcome,
@@ -14,6 +12,7 @@ import {
   takeOver,
 } from '../../core/features/setup/index.ts'
 import type { Invocation, Output } from './command.ts'
+import { packageFolder } from './package-folder.ts'
 
 const OUTCOME_MESSAGES: Record<ConnectOutcome, string> = {
   connected: 'Connected. Every DSH profile now loads the plugin.',
@@ -25,7 +24,7 @@ export async function connect({ desk, switches }: Invocation): Promise<Output> {
   const isWanted = switches.has('take-over')
   const offer = isWanted ? findTakeOver(desk) : offerTakeOver(desk)
   // Only the CLI offers this verb, so the running script is the package's dist/cli.cjs.
-  const outcome = await connectHome(desk, join(realpathSync(process.argv[1] ?? ''), '../..'))
+  const outcome = await connectHome(desk, packageFolder())
   if (offer && isWanted) await takeOver(desk, offer)
   return {
     text: [`${OUTCOME_MESSAGES[outcome]} DSH's home: ${desk.dshHome}`, ...describeOffer(offer, isWanted)].join('\n'),

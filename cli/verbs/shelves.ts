@@ -18,8 +18,8 @@ import { sessionRoots } from '../../core/library/skills/roots.ts'
 import { findSkill, scanLibrarySync } from '../../core/library/skills/scan.ts'
 import { requireSkill } from '../../core/library/skills/skill.ts'
 import { destinationFrom, skillPathsFrom } from './arguments.ts'
-import { leftBehindLine } from './columns.ts'
 import { type Invocation, type Output, SECRETS_ADVICE, UsageError, withAdvice } from './command.ts'
+import { leftBehindLine } from './lines.ts'
 
 const UNDO_ADVICE = '"skill-desk undo" reverses this.'
 

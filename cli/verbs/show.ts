@@ -4,7 +4,6 @@ import {
   type AcceptPlan,
   findCautions,
   findRefusals,
-  findRisks,
   markShown,
   planAccept,
   type PlannedSkill,
@@ -13,15 +12,18 @@ import { retiresSources } from '../../core/library/candidate.ts'
 import { holderOnDisk } from '../../core/library/changes/holders.ts'
 import { textOf } from '../../core/library/skills/file-lists.ts'
 import type { Desk } from '../../core/store/desk.ts'
+import { localTime } from '../../core/text/columns.ts'
 import { unifiedDiff } from '../../core/text/merging/unified-diff.ts'
 import { candidateFrom, destinationFrom } from './arguments.ts'
-import { localTime, riskLine } from './columns.ts'
 import type { Invocation, Output } from './command.ts'
 import { fileLine, fileSummaries, patchOfFiles } from './file-patch.ts'
+import { riskLine } from './lines.ts'
 import { summaryOf } from './list.ts'
+import { evidenceReader, type PlanEvidence } from './plan-evidence.ts'
 
-export function show(invocation: Invocation): Output {
+export async function show(invocation: Invocation): Promise<Output> {
   const plan = planToShow(invocation)
+  const evidenceOnIt = await evidenceReader(invocation)(plan)
   const { id, kind, name, reason, evidence, sources, settled } = plan.candidate
   const heading = [
     `${id}  ${kind}  ${name}${settled ? `  (${settled.as})` : ''}`,
@@ -29,7 +31,7 @@ export function show(invocation: Invocation): Output {
     ...evidence.map(({ at, task, sessionId }) => `From: ${task} (${sessionId}, ${localTime(at)})`),
     ...sources.map((source) => `${retiresSources(kind) ? 'Retires' : 'Builds on'}: ${source.path}`),
     ...plan.skills.flatMap(({ fileDiffs }) => fileDiffs.map((diff) => fileLine(invocation.desk, diff))),
-    ...notesOn(invocation.desk, plan),
+    ...notesOn(invocation.desk, plan, evidenceOnIt),
   ]
   const files = plan.skills.flatMap((skill) => [{ path: skill.file, text: skill.text }, ...ownTextsOf(invocation.desk, skill)])
   const skills = plan.skills.map(({ name, text, file, resources, code }) => ({ name, text, file, resources, code }))
@@ -39,12 +41,12 @@ export function show(invocation: Invocation): Output {
       ...summaryOf(invocation.desk, plan.candidate),
       text: plan.skills[0]?.text,
       skills,
-      risks: findRisks(invocation.desk, plan),
+      ...evidenceOnIt,
     },
   }
 }
 
-export function diff(invocation: Invocation): Output {
+export async function diff(invocation: Invocation): Promise<Output> {
   const plan = planToShow(invocation)
   if (plan.candidate.settled?.as === 'accepted') {
     throw new Refusal(
@@ -52,6 +54,7 @@ export function diff(invocation: Invocation): Output {
       `${plan.candidate.name} is already accepted. "skill-desk history" has the skill’s versions and their diffs.`,
     )
   }
+  const evidenceOnIt = await evidenceReader(invocation)(plan)
   const patch = diffOf(invocation.desk, plan)
   const skills = plan.skills.map(({ name, path, merge, error, fileDiffs }) => ({
     name,
@@ -61,8 +64,8 @@ export function diff(invocation: Invocation): Output {
     files: fileSummaries(invocation.desk, fileDiffs),
   }))
   return {
-    text: [...notesOn(invocation.desk, plan), patch].join('\n'),
-    data: { id: plan.candidate.id, skills, diff: patch, risks: findRisks(invocation.desk, plan) },
+    text: [...notesOn(invocation.desk, plan, evidenceOnIt), patch].join('\n'),
+    data: { id: plan.candidate.id, skills, diff: patch, ...evidenceOnIt },
   }
 }
 
@@ -86,7 +89,7 @@ function planToShow(invocation: Invocation): AcceptPlan {
   return plan
 }
 
-function notesOn(desk: Desk, plan: AcceptPlan): string[] {
+function notesOn(desk: Desk, plan: AcceptPlan, { risks, trials }: PlanEvidence): string[] {
   if (plan.candidate.settled?.as === 'accepted') return []
   const refusals = [...findRefusals(desk, plan, holderOnDisk)]
   return [
@@ -96,7 +99,8 @@ function notesOn(desk: Desk, plan: AcceptPlan): string[] {
         ? `Code: it would run with DSH's rights (sha256 ${skill.code?.host}). To accept it, add --approve-code.`
         : `Note: ${message}`,
     ),
-    ...findRisks(desk, plan).map(riskLine),
+    ...risks.map(riskLine),
+    ...trials.map(({ summary }) => `Trial: ${summary}`),
   ]
 }
 

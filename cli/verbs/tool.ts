@@ -12,8 +12,8 @@ import {
 } from '../../core/features/tool-skills/index.ts'
 import { listRoots, sessionRoots } from '../../core/library/skills/roots.ts'
 import { scanLibrarySync } from '../../core/library/skills/scan.ts'
+import { columns } from '../../core/text/columns.ts'
 import { skillPathFrom } from './arguments.ts'
-import { columns } from './columns.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
 
 const SHORTEST_HASH = 12

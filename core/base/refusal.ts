@@ -10,6 +10,7 @@ export type RefusalCode =
   | 'needs-approval'
   | 'needs-shelf'
   | 'newer-format'
+  | 'no-cases'
   | 'not-found'
   | 'pinned'
   | 'read-only'

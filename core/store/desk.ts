@@ -39,6 +39,8 @@ export type StateArea =
   | 'sessions'
   | 'settled'
   | 'shown'
+  | 'trial-runs'
+  | 'trials'
   | 'turns'
   | 'uses'
 

@@ -96,3 +96,34 @@ function isTrustedRequest({ host, origin, 'sec-fetch-site': site }: IncomingHttp
 function parse(address: string): URL | undefined {
   return URL.canParse(address) ? new URL(address) : undefined
 }
+
+interface ShellRequest {
+  command: string
+  workdir: string | undefined
+  timeoutMs: number
+  env: Record<string, string>
+}
+export interface ShellResult {
+  exitCode: number | null
+  timedOut: boolean
+  stdout: { text: string }
+  stderr: { text: string }
+}
+interface Shell {
+  resolve(request: ShellRequest): object
+  run?(spec: object): Promise<ShellResult>
+  execute(spec: object): Promise<{ result(): Promise<ShellResult> }>
+}
+
+/** Runs a command as the agent's shell tool does, in DSH's sandbox. DSH 0.2 has `execute` in place of `run`. */
+export async function runInShell(ctx: Context, request: ShellRequest): Promise<ShellResult> {
+  const shell = ctx.get('shell') as unknown as Shell
+  const spec = shell.resolve(request)
+  return shell.run ? shell.run(spec) : (await shell.execute(spec)).result()
+}
+
+/** Whether both the shell and the file tools can write only to the workspace. */
+export function isSandboxed(ctx: Context): boolean {
+  const services = [ctx.get('shell'), ctx.get('fs')] as ({ sandboxMode?: string } | undefined)[]
+  return services.every((service) => service?.sandboxMode === 'workspace-write')
+}

@@ -4,6 +4,7 @@ import { type PluginStatus, publishPluginStatus } from '../../core/library/activ
 import { hasPublished, withdrawStatuses } from '../../core/store/running.ts'
 import type { Context } from '../dsh-versions/dsh-types.ts'
 import { dshVersion, EVENTS_OF_A_TURN, isHeadless, LOGGED_IN_A_TURN, missingServices } from '../dsh-versions/index.ts'
+import { dshCommand, launchOptions } from '../dsh-versions/launch.ts'
 import type { PluginPart, Runtime } from './runtime.ts'
 
 /** Publishes for the editor that this DSH is running, with its live sessions, invalid options and missing APIs. */
@@ -29,6 +30,8 @@ export const presence: PluginPart = {
           dshVersion: host,
           missingApis: [...missingApis],
           profile: isHeadless(ctx) ? 'headless' : 'interactive',
+          profileName: launchOptions().profile,
+          command: dshCommand(),
           startedAt,
           liveSessions: [...live],
           optionProblems,

@@ -5,7 +5,7 @@ import { type Ask, leaveRequest, listRequests, type Request } from '../../librar
 import { findTroubles } from '../../library/activity/suspects.ts'
 import { listPending, requirePending, retiresSources, targetsOf } from '../../library/candidate.ts'
 import { readRecord } from '../../library/skills/records.ts'
-import { requireSkill } from '../../library/skills/skill.ts'
+import { requireSkill, type Skill } from '../../library/skills/skill.ts'
 import type { Desk } from '../../store/desk.ts'
 import { maskSecrets } from '../../text/secrets/mask.ts'
 import { checkNotPinned } from '../review/index.ts'
@@ -52,17 +52,21 @@ export async function requestEvolution(desk: Desk, kind: EvolutionKind, paths: s
 /** Asks DSH to repair the skill at `path` from the uses that went badly, or to write cases for it. */
 export async function requestImprovement(desk: Desk, kind: ImprovementKind, path: string): Promise<Request> {
   const skill = requireSkill(desk, path)
-  checkNotPinned(desk, skill)
-  // The new candidate would take the pending one's place, or be lost behind it.
-  const { id } = readRecord(desk, skill.path)
-  if (listPending(desk).some((candidate) => targetsOf(candidate).some((target) => target.id === id)))
-    throw new Refusal('busy', t('A candidate for {0} is waiting. Review that one first.', skill.name))
+  checkCanTakeCandidate(desk, skill)
   if (kind === 'repair' && (await findTroubles(desk, skill)).length === 0)
     throw new Refusal(
       'not-found',
       t('No use of this version of {0} went badly, so there is nothing to repair it from.', skill.name),
     )
   return leaveOnce(desk, { type: 'improve', kind, path: skill.path })
+}
+
+/** Refuses a pinned skill, and one with a pending candidate, whose place a new candidate would take. */
+export function checkCanTakeCandidate(desk: Desk, skill: Skill): void {
+  checkNotPinned(desk, skill)
+  const { id } = readRecord(desk, skill.path)
+  if (listPending(desk).some((candidate) => targetsOf(candidate).some((target) => target.id === id)))
+    throw new Refusal('busy', t('A candidate for {0} is waiting. Review that one first.', skill.name))
 }
 
 /** Asks DSH to add cases to a pending candidate. */

@@ -84,10 +84,13 @@ export async function releaseSavedTurn(desk: Desk, turnId: string): Promise<void
   if (!(await isEvidence(desk, turnId))) removeFile(turnPath(desk, turnId))
 }
 
-/** A candidate's source turn as plain text for a person. It holds tool output, so never render it as Markdown or HTML. */
 export function describeSourceTurn(desk: Desk, evidence: Evidence): string {
   const turn = readSavedTurn(desk, evidence.turnId)
-  if (!turn) return `${evidence.task}\n\n${t('The rest of this turn is not kept.')}\n`
+  return turn ? describeTurn(turn) : `${evidence.task}\n\n${t('The rest of this turn is not kept.')}\n`
+}
+
+/** A masked turn as plain text for a person. It holds tool output, so never render it as Markdown or HTML. */
+export function describeTurn(turn: SavedTurn): string {
   const indent = (text: string): string => text.replace(/^/gm, '    ')
   const describe = ({ tool, input, output, failed, remark }: SavedStep): string =>
     [remark ?? [], failed ? t('{0} (failed)', tool) : tool, indent(input), output ? ['  →', indent(output)] : []]

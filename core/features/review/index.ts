@@ -15,6 +15,6 @@ export { type ChangedFile, listChangedFiles, type Note, notesOn } from './notes.
 export { type AcceptPlan, planAccept, type PlannedSkill, type PlanOptions, sessionDestination } from './plan.ts'
 export { pendingRivalsOf } from './queue.ts'
 export { rebaseCandidate } from './rebase.ts'
-export { findRisks, type Risk } from './risks.ts'
+export { findRisks, lineOfDescription, type Risk } from './risks.ts'
 export { rejectCandidate, restoreCandidate, stageSettling } from './settle.ts'
 export { hashCandidateFiles, hashFile, markShown, publishOpenCandidates, readShown, type SeenFile, shownPath } from './shown.ts'

@@ -25,6 +25,7 @@ export interface Risk {
     | 'left-out'
     | 'conversation-went-on'
     | 'overruled'
+    | 'broad-description'
   message: string
   /** The path of the candidate's SKILL.md that has the risk. */
   file: string
@@ -123,7 +124,7 @@ function risksOfChange({ today, text }: PlannedSkill): Finding[] {
     findings.push({ code: 'removes-much', message: t('It removes or rewrites {0}% of the skill.', Math.round(removed * 100)) })
   if (before.fields.description.trim() !== after.fields.description.trim()) {
     const message = t('It changes the description, which decides when the skill is used.')
-    findings.push({ code: 'changes-description', message, line: lineAt(text, text.search(/^description\b/m)) })
+    findings.push({ code: 'changes-description', message, line: lineOfDescription(text) })
   }
   if (before.fields.name !== after.fields.name) {
     findings.push({ code: 'changes-name', message: t('It changes the name, so /{0} would stop working.', before.fields.name) })
@@ -191,6 +192,10 @@ function wordsOf(text: string): string[] {
 
 function runsOf(words: string[], length: number): string[] {
   return words.slice(length - 1).map((_, start) => words.slice(start, start + length).join(' '))
+}
+
+export function lineOfDescription(text: string): number | undefined {
+  return lineAt(text, text.search(/^description\b/m))
 }
 
 function lineAt(text: string, offset: number): number | undefined {

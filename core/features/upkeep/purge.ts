@@ -16,6 +16,7 @@ import { entryPath, type PastEntry, readJournal } from '../../store/journal/entr
 import { transact } from '../../store/journal/transaction.ts'
 import { writeState } from '../../store/state-file.ts'
 import { eraseFromLog } from '../../store/state-log.ts'
+import { eraseTrials } from '../evidence/index.ts'
 import { eraseQuotesInTurns } from '../learning/index.ts'
 import { hashFile, shownPath } from '../review/index.ts'
 import { saveStartFailure } from '../tool-skills/index.ts'
@@ -124,6 +125,11 @@ function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate
 
   for (const { turnId } of evidence) if (turnId !== undefined) removeTree(statePath(desk, 'turns', `${turnId}.json`))
   eraseQuotesInTurns(desk, sessionIds, skills.names, values)
+  eraseTrials(
+    desk,
+    ({ candidateId = '', skillId = '' }) => ids.has(candidateId) || skills.ids.has(skillId),
+    (text) => values.find(text).length > 0,
+  )
   for (const sessionId of sessionIds) {
     // DSH makes a session's title from its first request.
     const info = readSessionInfo(desk, sessionId) ?? { lastActiveAt: new Date().toISOString() }

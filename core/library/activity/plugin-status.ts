@@ -9,6 +9,9 @@ const PluginStatus = z.strictObject({
   /** The services, methods and events that the plugin needs and that DSH lacks. */
   missingApis: z.optional(z.array(z.string())),
   profile: z.enum(['headless', 'interactive']),
+  /** The name of the profile, and the command that starts this DSH. A trial uses both. */
+  profileName: z.optional(z.string()),
+  command: z.optional(z.array(z.string())),
   startedAt: z.iso.datetime(),
   liveSessions: z.array(z.string()),
   optionProblems: z.array(z.strictObject({ option: z.string(), message: z.string() })),

@@ -62,6 +62,22 @@ describe('episodes in DSH Web', () => {
   })
 })
 
+describe('an episode that is still waiting when DSH Web exits', () => {
+  const { home, desk, model, dsh } = suiteWeb()
+
+  it('is judged without waiting for the next DSH', async () => {
+    model.queue(skillText('deploy-on-fridays'))
+    const session = await dsh.createSession()
+    await session.prompt('Deploy it', toolSteps(1))
+    await session.prompt('We deploy on Fridays only', ['Understood.'])
+    await waitFor('the waiting episode', () => listRequests(desk).length === 1)
+    dsh.draftsAfterExit = true
+    await dsh.stop()
+    await waitFor('the candidate', () => pendingIn(home).length === 1 && listRequests(desk).length === 0)
+    assert.equal(model.requestsOf('one-off').length, 1)
+  })
+})
+
 describe('an episode in a headless run', () => {
   const model = suiteModel()
 

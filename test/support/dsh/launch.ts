@@ -61,7 +61,7 @@ export function launchDsh(profile: string, args: string[], options: DshOptions, 
 }
 
 /** Bubblewrap hides /tmp, and with it a checkout there, from the code that DSH runs. With one that fails, DSH takes its other sandbox. */
-function sandboxEnv(home: TestHome): Record<string, string> {
+export function sandboxEnv(home: TestHome): Record<string, string> {
   if (!projectPath().startsWith('/tmp/')) return {}
   const failing = writeFile(join(home.dir, 'no-bubblewrap/bwrap'), '#!/bin/sh\nexit 1\n')
   chmodSync(failing, 0o755)

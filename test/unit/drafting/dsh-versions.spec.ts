@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
 import { eventsOf, isSamePreset } from '../../../dsh-plugin/dsh-versions/index.ts'
+import { readTurns } from '../../../core/library/sessions/turn.ts'
 
-const readTurns = (events) => readTurns({ header: { cwd: '/here' }, events })
+const read = (events) => readTurns({ header: { cwd: '/here' }, events })
 const text = (value: string) => [{ type: 'text', text: value }]
 
 const VERSIONS = {
@@ -21,7 +22,7 @@ const VERSIONS = {
 describe('reading turns from either version of DSH', () => {
   for (const [version, { dispatch, result, others }] of Object.entries(VERSIONS)) {
     it(`gives the same turns for the events of ${version}`, async () => {
-      const { turns, route } = await readTurns([
+      const { turns, route } = await read([
         { type: 'turn/start', data: { turn: 1 } },
         { type: 'user/message', data: { source: { kind: 'user' }, content: text('Cancelled, with no end') } },
         { type: 'turn/start', data: { turn: 2 } },
@@ -57,7 +58,7 @@ describe('reading turns from either version of DSH', () => {
 
   it('reads on past events that lack their fields', async () => {
     const odd = ['request/header', 'user/message', 'tool/result', 'assistant/message'].flatMap((type) => [{ type, data: {} }, { type, data: null }])
-    const { turns, route } = await readTurns([{ type: 'turn/start', data: { turn: 1 } }, ...odd, { type: 'turn/end', data: { reason: { kind: 'completed' } } }])
+    const { turns, route } = await read([{ type: 'turn/start', data: { turn: 1 } }, ...odd, { type: 'turn/end', data: { reason: { kind: 'completed' } } }])
     assert.deepEqual([turns.map(({ ending }) => ending), route], [['completed'], undefined])
   })
 
@@ -74,7 +75,7 @@ describe('reading turns from either version of DSH', () => {
   ]
   for (const [title, messages, origin, request] of STARTS) {
     it(`takes the request of a turn from ${title}`, async () => {
-      const { turns: [turn] } = await readTurns([{ type: 'turn/start', data: { turn: 1 } }, ...messages])
+      const { turns: [turn] } = await read([{ type: 'turn/start', data: { turn: 1 } }, ...messages])
       assert.deepEqual([turn.origin, turn.request], [origin, request])
     })
   }

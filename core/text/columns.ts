@@ -1,5 +1,3 @@
-import type { Risk } from '../../core/features/review/index.ts'
-
 /** Rows as aligned columns. Only the last column may be of any width. */
 export function columns(rows: string[][]): string {
   const widths = rows.reduce<number[]>((widest, row) => row.map((cell, index) => Math.max(cell.length, widest[index] ?? 0)), [])
@@ -17,12 +15,4 @@ export function columns(rows: string[][]): string {
 export function localTime(at: string): string {
   const date = new Date(at)
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ')
-}
-
-export function riskLine({ message, line }: Risk): string {
-  return `Risk: ${message}${line === undefined ? '' : ` (line ${line + 1})`}`
-}
-
-export function leftBehindLine(path: string): string {
-  return `Left out ${path}: it is a local file, which stays where it is.`
 }

@@ -1,0 +1,143 @@
+// Says for which requests a skill's description would be put before the model. It goes by the skills' own words, and calls no model.
+import { t } from '../../../base/messages.ts'
+import type { Options } from '../../../library/options/options.ts'
+import { readOptions } from '../../../library/options/saved-options.ts'
+import { indexLibrary } from '../../../library/search/library-index.ts'
+import { searchedRoots } from '../../../library/search/searched-roots.ts'
+import { loadedSkills, scanLibrary } from '../../../library/skills/scan.ts'
+import type { Desk } from '../../../store/desk.ts'
+import { evenWeights, groupSimilar } from '../../../text/grouping.ts'
+import { Engine } from '../../../text/ranking/engine.ts'
+import { searchSkills } from '../../../text/ranking/search.ts'
+import { type SkillIndex, slotsOf } from '../../../text/ranking/skill-index.ts'
+import { termIds } from '../../../text/ranking/terms.ts'
+import { type AcceptPlan, lineOfDescription, type Risk } from '../../review/index.ts'
+import { partsOf, readSubject, type Subject } from '../subject.ts'
+import { readRecentRequests, type RecentRequests } from './recent-requests.ts'
+
+const BROAD_SHARE = 0.2
+const FEWEST_BROAD_KINDS = 3
+const SAME_KIND = 0.3
+
+export interface Trigger {
+  request: string
+  /** Its place among the skills that are listed for the request, from 1. Absent if it is not listed. */
+  place: number | undefined
+  /** The other skills that are listed. */
+  rivals: string[]
+  /** The skills that would be listed if it were not there. */
+  pushesOut: string[]
+}
+
+export interface Triggers {
+  /** How many recent requests were tried. */
+  tried: number
+  /** Those that list it, newest first. */
+  listed: Trigger[]
+  /** Set if it is listed for much work that has nothing to do with it. */
+  risk: string | undefined
+  isModelInvocable: boolean
+}
+
+/** Tries requests on one subject. Keep it while the person types: only the edited text is indexed again. */
+export class TriggerFinder {
+  private readonly others: SkillIndex
+  private readonly requests: string[]
+  private readonly options: Options
+  private readonly listedWithout = new Map<string, string[]>()
+
+  private constructor(others: SkillIndex, requests: string[], options: Options) {
+    this.others = others
+    this.requests = requests
+    this.options = options
+  }
+
+  /** `cwd` says which project's skills compete with a subject that has no project. */
+  static async of(desk: Desk, subject: Subject, cwd?: string): Promise<TriggerFinder> {
+    const { values: options } = readOptions(desk)
+    const own = new Set([subject.skill, ...subject.contents, ...subject.replaced].map((each) => each?.name))
+    const library = await scanLibrary(searchedRoots(desk, options, { cwds: [subject.project ?? cwd ?? []].flat() }))
+    const others = loadedSkills(library).filter(({ name, fields }) => !own.has(name) && fields?.modelInvocable)
+    return new TriggerFinder(await indexLibrary(desk, others, options), requestsFor(desk, subject), options)
+  }
+
+  /** Tries the recent requests. */
+  find(subject: Subject): Triggers {
+    const listed = this.try(subject, this.requests).filter(({ place }) => place !== undefined)
+    const unrelated = unrelatedTo(
+      subject,
+      listed.map(({ request }) => request),
+    )
+    const risk = isMuch(unrelated, this.requests)
+      ? t(
+          'It would be listed for {0} of your last {1} requests that seem to be about other things, such as “{2}”. Narrow its description.',
+          unrelated.length,
+          this.requests.length,
+          unrelated[0]!,
+        )
+      : undefined
+    return {
+      tried: this.requests.length,
+      listed,
+      risk,
+      isModelInvocable: subject.contents.some((each) => partsOf(each).modelInvocable),
+    }
+  }
+
+  try({ contents }: Subject, requests: string[]): Trigger[] {
+    const { others, options } = this
+    const own = contents.map(partsOf).filter(({ modelInvocable }) => modelInvocable)
+    const slots = [...others.slots, ...slotsOf(own, options.bodyIndexChars ?? Infinity)]
+    const index = { skills: [...others.skills, ...own], slots, engine: new Engine(slots) }
+    const isOwn = (name: string): boolean => own.some((each) => each.name === name)
+    return requests.map((request) => {
+      const names = this.namesFor(index, request)
+      const place = names.findIndex(isOwn) + 1 || undefined
+      if (place && !this.listedWithout.has(request)) this.listedWithout.set(request, this.namesFor(others, request))
+      const pushesOut = place ? this.listedWithout.get(request)!.filter((name) => !names.includes(name)) : []
+      return { request, place, rivals: names.filter((name) => !isOwn(name)), pushesOut }
+    })
+  }
+
+  private namesFor(index: SkillIndex, request: string): string[] {
+    return searchSkills(index, request, { ...this.options, maxResults: 5 })
+      .filter(({ match }) => match !== 'weak')
+      .map(({ name }) => name)
+  }
+}
+
+/** The risk of a description that is too broad. A quick test first spares most candidates the scan of the library. */
+export async function findBroadDescription(
+  desk: Desk,
+  { candidate, skills: [first] }: AcceptPlan,
+  requests: RecentRequests,
+  cwd?: string,
+): Promise<Risk[]> {
+  if (candidate.settled || first!.error !== undefined || candidate.proposals.length > 1) return []
+  const recent = requests(first!.root.project)
+  const described = new Set(recent.length < FEWEST_BROAD_KINDS ? [] : termIds(partsOf(first!).description))
+  const sharingWords = recent.filter((request) => termIds(request).some((term) => described.has(term)))
+  if (!isMuch(unrelatedTo({ name: first!.name, candidate }, sharingWords), recent)) return []
+  const subject = readSubject(desk, { candidateId: candidate.id })
+  const { risk } = (await TriggerFinder.of(desk, subject, cwd)).find(subject)
+  return risk === undefined
+    ? []
+    : [{ code: 'broad-description', message: risk, file: first!.file, line: lineOfDescription(first!.text) }]
+}
+
+function requestsFor(desk: Desk, { project, isForProject }: Subject): string[] {
+  return readRecentRequests(desk)(isForProject ? project : undefined)
+}
+
+/** The requests that have no word of the skill's name, and that it was not drafted from. */
+function unrelatedTo({ name, candidate }: Pick<Subject, 'name' | 'candidate'>, requests: string[]): string[] {
+  const named = new Set(termIds(name))
+  const sources = new Set(candidate?.evidence.map(({ task }) => task))
+  return requests.filter((request) => !sources.has(request) && !termIds(request).some((term) => named.has(term)))
+}
+
+/** Many requests of one kind are only a task that the person does often. */
+function isMuch(unrelated: string[], all: string[]): boolean {
+  if (unrelated.length < Math.max(FEWEST_BROAD_KINDS, BROAD_SHARE * all.length)) return false
+  return groupSimilar(unrelated, (request) => new Map(evenWeights(termIds(request))), SAME_KIND).length >= FEWEST_BROAD_KINDS
+}

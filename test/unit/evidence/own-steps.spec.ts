@@ -1,0 +1,34 @@
+import assert from 'node:assert/strict'
+import { NamedSteps } from '../../../core/features/evidence/outcomes/named-steps.ts'
+import { judgeOwnSteps } from '../../../core/features/evidence/outcomes/own-steps.ts'
+
+const ran = (command: string, code = 0, output = '') =>
+  ({ tool: 'bash', arguments: { command }, result: code ? `${output}\n[exit code: ${code}]` : output, failed: false, inCode: false })
+const missed = (path: string) => ({ tool: 'read', arguments: { file_path: path }, result: `Error: cannot read "${path}": not found`, failed: true, inCode: false })
+
+describe('whether a skill’s own step failed', () => {
+  const cases: [title: string, body: string, steps: object[], failed: string | undefined][] = [
+    ['its command fails', 'Run `make deploy`.', [ran('make deploy', 2)], 'make deploy'],
+    ['the agent gets round an outdated flag', 'Run `APP=dev bin/seed --reset`.', [ran('APP=dev ./bin/seed --reset', 1), ran('APP=dev bin/seed --fresh')], 'bin/seed --reset'],
+    ['it is in a code block, with a placeholder', '```sh\n$ bin/ship --to <cluster> \\\n  --wait\n```', [ran('cd app && bin/ship --to eu-1 --wait 2>&1', 1)], 'bin/ship --to … --wait'],
+    ['it is written without backticks', 'First run npm run publish-docs, then look.', [ran('npm run publish-docs', 1)], 'npm run publish-docs'],
+    ['its script runs by its full path', 'Run `python scripts/fill.py <file>`.', [ran('python3 /a/skills/x/scripts/fill.py form.pdf', 1)], 'python scripts/fill.py …'],
+    ['its script is missing, and a pipe hides the exit code', 'Run `node scripts/check.js`.', [ran('node /a/x/scripts/check.js 2>&1 | tail', 0, "Error: Cannot find module '/a/x/scripts/check.js'")], 'scripts/check.js'],
+    ['its reference is missing', 'See [the list](references/hosts.md).', [missed('/a/x/references/hosts.md')], 'references/hosts.md'],
+    ['its program is missing in a chain', 'Run `terraform plan`.', [ran('git pull && terraform plan', 127, 'bash: terraform: command not found')], 'terraform plan'],
+    ['it is in Chinese prose, with CRLF', '先运行 `bin/导入 --gbk`。\r\n再核对。\r\n', [ran('bin/导入 --gbk', 1)], 'bin/导入 --gbk'],
+    ['another command fails', 'Run `make deploy`.', [ran('make deploy'), ran('curl localhost:1', 7)], undefined],
+    ['another use of the same program fails', 'Run `npm run build`. It needs `npm`.', [ran('npm run lint', 1)], undefined],
+    ['its tests fail and then pass', 'Run `pnpm test` until it is green.', [ran('pnpm test', 1), ran('pnpm test')], undefined],
+    ['a later command of the line fails', 'Run `make deploy`.', [ran('make deploy; cat nothing', 1), ran('make deploy && cat nothing', 1, 'cat: nothing: No such file')], undefined],
+    ['its search finds nothing', 'Run `grep -r TODO src`.', [ran('grep -r TODO src', 1)], undefined],
+    ['the agent runs what it forbids', 'Never run `npm install`. Run `pnpm install`.', [ran('npm install', 1)], undefined],
+    ['a file that it only allows for is missing', 'If config/local.json exists, read it.', [missed('config/local.json')], undefined],
+    ['the call was refused', 'Run `make deploy`.', [{ ...ran('make deploy'), failed: true, result: 'The user declined.' }], undefined],
+  ]
+  for (const [title, body, steps, failed] of cases) {
+    it(`${failed ? 'blames' : 'does not blame'} the skill if ${title}`, () => {
+      assert.equal(judgeOwnSteps(new NamedSteps(body), steps as never).failed, failed)
+    })
+  }
+})
