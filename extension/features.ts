@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode'
 import { Context } from './commands/context.ts'
+import { registerEvidence } from './evidence/register.ts'
 import { registerHistory } from './history/register.ts'
 import { registerInjection } from './injection/register.ts'
 import { registerLanguage } from './language/register.ts'
@@ -26,6 +27,7 @@ const FEATURES = [
   registerSetup,
   registerLibrary,
   registerToolSkills,
+  registerEvidence,
   registerLazyCommands,
 ]
 

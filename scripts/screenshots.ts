@@ -59,6 +59,13 @@ async function review(page: Page): Promise<void> {
   await page.locator('.monaco-diff-editor .line-insert').first().waitFor()
   await codeLens(page, 'Reject').first().waitFor()
   await webview(page).getByText('No other skill.').waitFor()
+  await webview(page).getByText('Listed first.').first().waitFor()
+}
+
+async function trial(page: Page): Promise<void> {
+  await review(page)
+  await webview(page).getByText('Show runs').click()
+  await codeLens(page, 'Compare the Two Runs').first().waitFor()
 }
 
 async function reviewFiles(page: Page): Promise<void> {
@@ -103,6 +110,10 @@ function library(chosen: string | undefined, title?: string): Pose {
 
 await runChecked(process.execPath, [projectPath('esbuild.mjs')], { cwd: projectPath() })
 const home = await createDemoHome()
+await addSuspect(home)
+await addTrial(home)
+await shoot('trial', PAPER, SMALL, trial)
+await shoot('outcomes', PAPER, LARGE, library('check-orders'))
 await shoot('review-light', PAPER, SMALL, review)
 await shoot('review-dark', INK, SMALL, review)
 await shoot('review-files', PAPER, SMALL, reviewFiles, { home: await createHomeWithFiles() })

@@ -27,6 +27,9 @@ async function demoHome(): Promise<Place> {
       : 'Running two DSH turns with a scripted model: DSH and its tools are real, the replies are canned. Set DEEPSEEK_API_KEY for a real model.',
   )
   const home = await createDemoHome(isReal ? playReal : playScripted)
+  console.log('Adding a suspect skill' + (isReal ? '' : ' and a trial') + ', with a scripted model.')
+  await addSuspect(home)
+  if (!isReal) await addTrial(home)
   const pending = await cliJson<{ kind: string; name: string }[]>(home, ['list'])
   console.log(
     `Waiting for review: ${pending.map(({ kind, name }) => `${name} (${kind})`).join(', ') || 'nothing; the activity log says why'}`,

@@ -86,7 +86,7 @@ async function afterYes(
       runs: totalRuns,
       tokens,
       problems,
-      notContained: describeExposure(),
+      notBlocked: describeExposure(),
     },
     failed: true,
   }

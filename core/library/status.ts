@@ -12,6 +12,7 @@ export const STATUSES = [
   'unchecked',
   'unreviewed',
   'unapproved',
+  'suspect',
   'hidden',
   'disabled',
   'injected',
@@ -26,15 +27,20 @@ export interface StatusFacts {
   /** Present for a skill that carries code. */
   tool?: { needsApproval: boolean } | undefined
   isInjected?: boolean
+  isSuspect?: boolean
 }
 
 /** Every status that applies to the skill, most urgent first. */
-export function statusesOf({ path, error }: Skill, { library, record, tool, isInjected = false }: StatusFacts): Status[] {
+export function statusesOf(
+  { path, error }: Skill,
+  { library, record, tool, isInjected = false, isSuspect = false }: StatusFacts,
+): Status[] {
   const applies: Record<Status, boolean> = {
     broken: error !== undefined && !isUnchecked(error),
     unchecked: isUnchecked(error),
     unreviewed: record?.unreviewedSince !== undefined,
     unapproved: tool?.needsApproval === true,
+    suspect: isSuspect,
     hidden: library.hiddenBy.has(path),
     disabled: record?.disabledFrom !== undefined,
     injected: isInjected,

@@ -22,10 +22,13 @@ export function skillActions(model: Model, skill: Skill): string[] {
     reviewAgentWrite: marks?.unreviewedSince !== undefined,
     open: true,
     approveTool: tool?.actions.includes('approve') === true,
+    repair: model.suspects.has(skill.path),
     history: true,
     useSkill: skill.fields?.userInvocable === true,
     inspectTool: tool !== undefined,
     ...Object.fromEntries(tool?.actions.map((action) => [action === 'reject' ? 'rejectCode' : `${action}Tool`, true]) ?? []),
+    ...evidenceActions(skill.fields !== undefined),
+    showOutcomes: true,
     moveToUser: shelf !== 'user',
     moveToProject: shelf !== 'project',
     moveToSession: shelf !== 'session',
@@ -54,6 +57,7 @@ export function candidateActions(desk: Desk, candidate: Candidate): string[] {
     acceptForUser: !hasCode && candidate.shelf === 'project',
     reject: true,
     revise: true,
+    ...evidenceActions(true),
     showSourceTurn: candidate.evidence.length > 0,
     purge: true,
   })
@@ -72,6 +76,10 @@ export function titleOf({ extension }: Context, name: string): string {
   const { contributes } = extension.extension.packageJSON as Manifest
   const title = contributes.commands.find(({ command }) => command === `skillDesk.${name}`)?.title ?? name
   return typeof title === 'string' ? title : title.value
+}
+
+function evidenceActions(loads: boolean): Record<string, boolean> {
+  return { test: loads, showTriggers: loads, writeCases: loads }
 }
 
 function applicable(conditions: Record<string, boolean>): string[] {

@@ -1,3 +1,4 @@
+import type { UseOutcome } from '../../core/library/activity/use-outcomes.ts'
 import { canBeInjected, candidateActions, skillActions, titleOf } from '../commands/actions.ts'
 import type { Context } from '../commands/context.ts'
 import type { LibraryItem } from './cards.ts'
@@ -29,4 +30,18 @@ export function actionsFor(context: Context, item: LibraryItem): CardAction[] {
 /** What an empty library offers. */
 export function firstSteps(context: Context): CardAction[] {
   return [...(context.model.isConnected ? [] : ['connect']), 'newSkill', 'import'].map((name) => action(context, name))
+}
+
+/** The actions of the points in a skill's chart. */
+export function useActionsFor({ model }: Context, { card }: LibraryItem): CardAction[] {
+  return (model.outcomes.get(card.id) ?? []).map((use) => ({
+    id: actionIdOf(use),
+    title: '',
+    command: 'skillDesk.showTurnOfUse',
+    args: [use],
+  }))
+}
+
+export function actionIdOf({ sessionId, turn }: UseOutcome): string {
+  return `turn ${turn} of ${sessionId}`
 }

@@ -1,14 +1,25 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
+import {
+  describeUse,
+  describeVerdict,
+  describeVersionStats,
+  type SubjectName,
+  versionLabel,
+  type VersionStats,
+} from '../../core/features/evidence/index.ts'
 import { toLine } from '../../core/library/activity/activity.ts'
+import { describeSuspicion } from '../../core/library/activity/suspects.ts'
+import { wentBadly } from '../../core/library/activity/use-outcomes.ts'
 import { describeOrigin } from '../../core/library/skills/versions.ts'
 import { isInside } from '../../core/store/paths.ts'
 import { catalogLine } from '../../core/text/stock-catalog.ts'
 import { estimateTokens } from '../../core/text/tokens.ts'
 import type { Context } from '../commands/context.ts'
-import { describeWays } from '../dialogs/labels.ts'
+import { describeWays, timeLabel } from '../dialogs/labels.ts'
 import { injectionOf } from '../injection/state.ts'
-import { actionsFor } from './actions.ts'
+import { Model } from '../model/model.ts'
+import { actionIdOf, actionsFor } from './actions.ts'
 import type { CandidateItem, LibraryItem, SkillItem } from './cards.ts'
 import { countByDay, dayInWords } from './days.ts'
 import { lineageOf } from './lineage.ts'
@@ -16,6 +27,8 @@ import type { Card, Detail } from './protocol.ts'
 import { remarkOnCandidate, remarkOnSkill } from './remark.ts'
 
 const MAX_PURPOSE_CHARS = 1024
+const PLOTTED_VERSIONS = 4
+const PLOTTED_USES = 20
 
 type CardOf = (id: string) => Card | undefined
 type DetailFields = Omit<Detail, 'card' | 'actions'>
@@ -45,11 +58,12 @@ function ofCandidate({ model }: Context, { candidate, description }: CandidateIt
   return {
     purpose: description,
     warnings: model.notes.get(candidate.id)?.notes.map(({ message }) => message) ?? [],
-    facts: facts([t('Task'), evidence[0]?.task], [t('Reason'), reason]),
+    facts: facts([t('Task'), evidence[0]?.task], [t('Reason'), reason], ...trialFacts(model, { candidateId: candidate.id })),
     parents: bases.map(({ id, name }) => ({ name, cardId: cardOf(id)?.id, relation: t('as it is today') })),
     children: [],
     versions: [],
     dailyUses: [],
+    outcomes: [],
     remark: remarkOnCandidate(dayOf(createdAt), evidence.length),
   }
 }
@@ -62,6 +76,8 @@ async function ofSkill(context: Context, { skill, card }: SkillItem, cardOf: Car
   const winner = model.library.hiddenBy.get(skill.path)
   const versions = await worker.run('versions', record.id)
   const { origin } = record
+  const suspicion = model.suspects.get(skill.path)
+  const stats = model.outcomes.has(record.id) ? (await worker.run('useStats', skill.path)).versions : []
   const listedTokens = estimateTokens(catalogLine(skill.name, skill.description))
   return {
     purpose: skill.description,
@@ -69,6 +85,7 @@ async function ofSkill(context: Context, { skill, card }: SkillItem, cardOf: Car
       skill.error?.message,
       winner && t('DSH loads {0} in its place.', shortPath(context, winner.path)),
       injectionOf(context).skillAt(skill.path)?.reason,
+      suspicion && describeSuspicion(suspicion),
     ].flatMap((warning) => warning || []),
     facts: facts(
       [
@@ -80,6 +97,7 @@ async function ofSkill(context: Context, { skill, card }: SkillItem, cardOf: Car
       [t('File'), shortPath(context, (record.disabledFrom ?? skill).path)],
       [t('Cost'), card.tokens !== undefined && t('≈{0} tokens when listed, ≈{1} when loaded', listedTokens, card.tokens)],
       [t('Uses'), describeWays(uses)],
+      ...trialFacts(model, { path: skill.path }),
       [t('Tool'), model.tools.get(skill.path)?.explanation],
     ),
     ...lineageOf(record, model.records.values(), cardOf),
@@ -90,12 +108,29 @@ async function ofSkill(context: Context, { skill, card }: SkillItem, cardOf: Car
       uses.map(({ at }) => Date.parse(at)),
       Date.now(),
     ),
+    outcomes: stats.slice(-PLOTTED_VERSIONS).reverse().map(plotOf),
     remark: remarkOnSkill(card, {
       acceptedOn: origin && dayOf(origin.at),
       lastUsedOn: usage && dayOf(usage.last.at),
       parentCount: record.parents?.length ?? 0,
     }),
   }
+}
+
+function trialFacts(model: Model, name: SubjectName): [string, string][] {
+  return model.trialsOf(name).map((trial) => [trial.kind === 'tasks' ? t('Trial') : t('Triggers'), describeVerdict(trial)])
+}
+
+function plotOf(version: VersionStats): Detail['outcomes'][number] {
+  const points = version.uses
+    .slice(-PLOTTED_USES)
+    .map((use) => ({
+      actionId: actionIdOf(use),
+      label: `${timeLabel(use.at)}: ${describeUse(use)}`,
+      tokens: use.tokens,
+      wentBadly: wentBadly(use),
+    }))
+  return { label: versionLabel(version), summary: describeVersionStats(version), points }
 }
 
 function shortPath({ desk }: Context, path: string): string {

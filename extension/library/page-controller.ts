@@ -4,17 +4,17 @@ import { isConnected } from '../../core/features/setup/index.ts'
 import { readActivity } from '../../core/library/activity/activity.ts'
 import { measureBodies } from '../commands/body-tokens.ts'
 import type { Context } from '../commands/context.ts'
+import { Job } from '../commands/job.ts'
 import { injectionOf } from '../injection/state.ts'
 import type { ModelField } from '../model/fields.ts'
 import { LiveSearch } from '../search/live-search.ts'
 import { listProblems } from '../tree/problem-rows.ts'
 import type { SearchHit } from '../worker/search-jobs.ts'
-import { actionsFor, firstSteps } from './actions.ts'
+import { actionsFor, firstSteps, useActionsFor } from './actions.ts'
 import { CardFeed } from './card-feed.ts'
 import { listItems } from './cards.ts'
 import { detailOf } from './detail.ts'
 import { findCards, findCardsRoughly, MAX_RANKED } from './find-cards.ts'
-import { Job } from './job.ts'
 import type { Cost, FromPage, ToPage } from './protocol.ts'
 import { recentTurns } from './timeline.ts'
 
@@ -94,7 +94,7 @@ export class LibraryPageController {
   private async act(cardId: string | undefined, actionId: string | undefined): Promise<void> {
     const item = cardId === undefined ? undefined : this.feed.items.get(cardId)
     if (cardId !== undefined && !item) return
-    const actions = item ? actionsFor(this.context, item) : firstSteps(this.context)
+    const actions = item ? [...actionsFor(this.context, item), ...useActionsFor(this.context, item)] : firstSteps(this.context)
     const action = actions.find(({ id }) => actionId === undefined || id === actionId)
     if (action) await vscode.commands.executeCommand(action.command, ...action.args)
   }

@@ -49,6 +49,14 @@ const Detail = z.object({
   versions: z.array(z.object({ number: z.int(), at: z.number(), origin: z.string() })),
   /** Uses on each recent day, ending today. */
   dailyUses: z.array(z.int()),
+  /** The latest uses of the latest versions, newest version first. A point's action opens its turn. */
+  outcomes: z.array(
+    z.object({
+      label: z.string(),
+      summary: z.string(),
+      points: z.array(z.object({ actionId: z.string(), label: z.string(), tokens: z.int(), wentBadly: z.boolean() })),
+    }),
+  ),
   /** The first is the main one. */
   actions: z.array(Action),
   /** The sentences that Mira, the page's librarian character, says about the card. */

@@ -18,6 +18,8 @@ function aboutState(state: Status | undefined): string | undefined {
       return t('The agent wrote this itself, and you have not reviewed it yet.')
     case 'unapproved':
       return t('This one carries code that will not run until you approve it.')
+    case 'suspect':
+      return t('This one has gone badly of late, so it may need a repair.')
     case 'hidden':
       return t('Another skill has the same name, and DSH loads that one instead.')
     case 'disabled':

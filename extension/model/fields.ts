@@ -1,8 +1,11 @@
 import { flatMapInSlices } from '../../core/base/slices.ts'
+import { type DatedTrial, listTrials, type Trial } from '../../core/features/evidence/index.ts'
 import { disabledRoots } from '../../core/features/shelves/index.ts'
 import { type ToolState, toolStateReader } from '../../core/features/tool-skills/index.ts'
 import { readPlugins } from '../../core/library/activity/plugin-status.ts'
 import { listRequests, type Request } from '../../core/library/activity/requests.ts'
+import { findSuspectSkills, groupBySkill, type Suspicion } from '../../core/library/activity/suspects.ts'
+import { readOutcomes, type UseOutcome } from '../../core/library/activity/use-outcomes.ts'
 import { readUsage, type Usage } from '../../core/library/activity/uses.ts'
 import { type Candidate, pendingReader } from '../../core/library/candidate.ts'
 import { type ResolvedOptions, resolveOptions } from '../../core/library/options/options.ts'
@@ -21,6 +24,7 @@ import { openDesk } from '../../core/store/journal/transaction.ts'
 import { openProjects, workspaceFolders } from '../editor/workspace.ts'
 import { isSameLibrary, type OpenLibrary, readLibrary } from './library.ts'
 import { type CandidateNotes, readNotes } from './notes.ts'
+import { readSkillTrials } from './skill-trials.ts'
 
 export interface SessionShelf {
   sessionId: string
@@ -48,6 +52,13 @@ export interface ModelData {
   records: Map<string, SkillRecord>
   /** By record id. */
   usage: Map<string, Usage>
+  /** By record id. */
+  outcomes: Map<string, UseOutcome[]>
+  /** By path. */
+  suspects: Map<string, Suspicion>
+  trials: Trial[]
+  /** By path. */
+  skillTrials: Map<string, DatedTrial[]>
   /** By path. */
   tools: Map<string, ToolState>
   /** By candidate id. Candidates without notes have no entry. */
@@ -80,11 +91,23 @@ export const SOURCES: { [P in ModelField]: Source<ModelData[P]> } = {
   disabled: { read: async (desk) => (await scanLibrary(disabledRoots(desk))).skills, areas: ['revision.json'] },
   records: { read: readRecords, areas: ['revision.json'] },
   usage: { read: readUsage, areas: ['uses'], isSame: isSameUsage },
+  outcomes: { read: async (desk) => groupBySkill(await readOutcomes(desk)), areas: ['uses'] },
+  suspects: {
+    read: (desk, data) => findSuspectSkills(desk, liveSkillsIn(data)),
+    areas: [],
+    follows: ['outcomes', 'library', 'sessions'],
+  },
+  trials: { read: listTrials, areas: ['trials'] },
+  skillTrials: {
+    read: (desk, data) => readSkillTrials(desk, liveSkillsIn(data), data.trials),
+    areas: [],
+    follows: ['trials', 'library', 'sessions'],
+  },
   tools: { read: readToolStates, areas: ['running', 'requests', 'revision.json', 'activity'], follows: ['library', 'sessions'] },
   notes: {
-    read: (desk, { pending, library }) => readNotes(desk, pending, library),
+    read: (desk, { pending, library, trials }) => readNotes(desk, pending, library, trials),
     areas: [],
-    follows: ['pending', 'library', 'requests'],
+    follows: ['pending', 'library', 'requests', 'trials'],
   },
   damaged: { read: listDamagedFiles, areas: ['damaged'] },
 }
@@ -107,10 +130,18 @@ export function emptyData(): ModelData {
     disabled: [],
     records: new Map(),
     usage: new Map(),
+    outcomes: new Map(),
+    suspects: new Map(),
+    trials: [],
+    skillTrials: new Map(),
     tools: new Map(),
     notes: new Map(),
     damaged: [],
   }
+}
+
+function liveSkillsIn({ library, sessions }: ModelData): Skill[] {
+  return library.skills.concat(sessions.flatMap(({ skills }) => skills))
 }
 
 async function readFormat(desk: Desk): Promise<string | undefined> {

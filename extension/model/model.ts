@@ -9,6 +9,7 @@ import { type Desk, locateDesk, type StateArea } from '../../core/store/desk.ts'
 import { emptyData, MODEL_FIELDS, type ModelData, type ModelField, SKILL_FIELDS, SOURCES } from './fields.ts'
 import { Watchers } from './watchers.ts'
 import { listLinksIn } from '../../core/library/skills/links.ts'
+import type { DatedTrial, SubjectName } from '../../core/features/evidence/index.ts'
 
 /** The library and the state as they are on disk now, kept in memory for every view. */
 export class Model {
@@ -95,6 +96,12 @@ export class Model {
   get usage(): ModelData['usage'] {
     return this.data.usage
   }
+  get outcomes(): ModelData['outcomes'] {
+    return this.data.outcomes
+  }
+  get suspects(): ModelData['suspects'] {
+    return this.data.suspects
+  }
   get tools(): ModelData['tools'] {
     return this.data.tools
   }
@@ -128,6 +135,11 @@ export class Model {
     return this.usage.size ? this.usage.get(this.recordOf(path).id) : undefined
   }
 
+  /** The latest trial of each kind. */
+  trialsOf({ path, candidateId }: SubjectName): DatedTrial[] {
+    return (candidateId === undefined ? this.data.skillTrials.get(path) : this.notes.get(candidateId)?.trials) ?? []
+  }
+
   isSelected({ path }: Skill): boolean {
     return this.selection.skills.some((selected) => selected.path === path)
   }
@@ -138,6 +150,7 @@ export class Model {
       library: this.library,
       record: this.records.get(skill.path),
       tool: tool && { needsApproval: tool.actions.includes('approve') },
+      isSuspect: this.suspects.has(skill.path),
       isInjected: this.isConnected && this.isSelected(skill),
     })
   }

@@ -1,5 +1,6 @@
 import { messageOf } from '../../core/base/refusal.ts'
 import { flatMapInSlices } from '../../core/base/slices.ts'
+import { type DatedTrial, latestTrialsOf, type Trial } from '../../core/features/evidence/index.ts'
 import { type ChangedFile, listChangedFiles, type Note, notesOn, planAccept } from '../../core/features/review/index.ts'
 import type { Candidate } from '../../core/library/candidate.ts'
 import { holderIn } from '../../core/library/changes/holders.ts'
@@ -14,23 +15,30 @@ export interface CandidateNotes {
   notes: Note[]
   /** Empty if only SKILL.md changes. */
   files: ChangedFile[]
+  trials: DatedTrial[]
 }
 
-export async function readNotes(desk: Desk, pending: Candidate[], library: Library): Promise<Map<string, CandidateNotes>> {
+export async function readNotes(
+  desk: Desk,
+  pending: Candidate[],
+  library: Library,
+  allTrials: Trial[],
+): Promise<Map<string, CandidateNotes>> {
   const findHolder = holderIn(library)
   const notesFor = (candidate: Candidate): CandidateNotes => {
     try {
       const plan = planAccept(desk, candidate, { findHolder })
-      return { notes: notesOn(desk, plan, findHolder), files: listChangedFiles(desk, plan) }
+      const trials = latestTrialsOf(desk, { candidate, skill: undefined, contents: plan.skills }, allTrials)
+      return { notes: notesOn(desk, plan, findHolder), files: listChangedFiles(desk, plan), trials }
     } catch (error) {
-      return { notes: [{ severity: 'error', message: messageOf(error) }], files: [] }
+      return { notes: [{ severity: 'error', message: messageOf(error) }], files: [], trials: [] }
     }
   }
   // Until the first scan there is nothing to compare with.
   return new Map(
     await flatMapInSlices(library.roots.length ? pending.slice(0, MAX_CANDIDATES_WITH_NOTES) : [], (candidate) => {
       const found = notesFor(candidate)
-      return found.notes.length + found.files.length > 0 ? [[candidate.id, found] as const] : []
+      return found.notes.length + found.files.length + found.trials.length > 0 ? [[candidate.id, found] as const] : []
     }),
   )
 }

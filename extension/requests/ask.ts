@@ -1,14 +1,17 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
+import type { SubjectName } from '../../core/features/evidence/index.ts'
 import {
   type EvolutionKind,
   findSessionId,
+  requestCasesForCandidate,
   requestDraft,
   requestEvolution,
+  requestImprovement,
   requestRevision,
 } from '../../core/features/learning/index.ts'
 import { type Candidate, requirePending } from '../../core/library/candidate.ts'
-import type { Skill } from '../../core/library/skills/skill.ts'
+import { requireSkill, type Skill } from '../../core/library/skills/skill.ts'
 import { listSessionItems } from '../commands/choose-session.ts'
 import type { Context } from '../commands/context.ts'
 import { shelfLabel } from '../dialogs/labels.ts'
@@ -17,6 +20,7 @@ import { orCancel } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { saveIfEdited } from '../editor/tabs.ts'
 import { requireTrust } from '../editor/workspace.ts'
+import { saveSubject } from '../evidence/subject.ts'
 import { saveEdits } from '../review/on-screen.ts'
 
 export async function revise(context: Context, { id }: Candidate): Promise<void> {
@@ -31,6 +35,19 @@ export async function revise(context: Context, { id }: Candidate): Promise<void>
   )
   await saveEdits(context, candidate)
   await requestRevision(context.desk, id, instruction)
+}
+
+export async function repair(context: Context, skill: Skill): Promise<void> {
+  requireTrust(skill)
+  await saveIfEdited(skill.path)
+  await requestImprovement(context.desk, 'repair', skill.path)
+}
+
+export async function writeCases(context: Context, name: SubjectName): Promise<void> {
+  await saveSubject(context, name)
+  if (name.candidateId !== undefined) return void (await requestCasesForCandidate(context.desk, name.candidateId))
+  requireTrust(requireSkill(context.desk, name.path))
+  await requestImprovement(context.desk, 'cases', name.path)
 }
 
 export async function draft(context: Context, [row, selection]: unknown[]): Promise<void> {

@@ -2,6 +2,7 @@ import type { EvolutionKind } from '../../core/features/learning/index.ts'
 import { removeRequest } from '../../core/library/activity/requests.ts'
 import type { Context } from '../commands/context.ts'
 import { candidatesFrom, skillsFrom } from '../commands/subject.ts'
+import { evidenceSubjectFrom } from '../evidence/subject.ts'
 import { followOutcomes } from './outcomes.ts'
 import { sayIfWaiting } from './waiting.ts'
 
@@ -17,6 +18,10 @@ export function registerRequests(context: Context): void {
     })
   requestCommand('revise', async (ask, args) => ask.revise(context, (await candidatesFrom(context, args))[0]))
   requestCommand('draft', (ask, args) => ask.draft(context, args))
+  requestCommand('repair', async (ask, args) =>
+    ask.repair(context, (await skillsFrom(context, args, ({ path }) => context.model.suspects.has(path)))[0]),
+  )
+  requestCommand('writeCases', async (ask, args) => ask.writeCases(context, await evidenceSubjectFrom(context, args)))
   for (const kind of EVOLUTIONS) {
     requestCommand(kind, async (ask, args) => ask.evolve(context, kind, await skillsFrom(context, args, ({ error }) => !error)))
   }

@@ -1,13 +1,30 @@
 import { t } from '../../core/base/messages.ts'
+import {
+  type DatedTrial,
+  describeTrigger,
+  describeTriggers,
+  describeVerdict,
+  type Triggers,
+} from '../../core/features/evidence/index.ts'
 import type { AcceptPlan, ChangedFile, Note } from '../../core/features/review/index.ts'
+import { toLine } from '../../core/library/activity/activity.ts'
 import { type Evidence, retiresSources } from '../../core/library/candidate.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import type { Overlap } from '../../core/text/ranking/overlap.ts'
 import { ago, joinFacts, kindLabel, shelfLabel } from '../dialogs/labels.ts'
 
-/** The only commands that a link on the page can run. Each just shows something. */
-export const PAGE_COMMANDS = ['skillDesk.open', 'skillDesk.diff', 'skillDesk.showSourceTurn', 'skillDesk.showCandidateFile']
+/** The only commands that a link on the page can run. Each just shows something, or asks first. */
+export const PAGE_COMMANDS = [
+  'skillDesk.open',
+  'skillDesk.diff',
+  'skillDesk.showSourceTurn',
+  'skillDesk.showCandidateFile',
+  'skillDesk.showTriggers',
+  'skillDesk.showTrial',
+  'skillDesk.test',
+]
 const LISTED_TURNS = 5
+const LISTED_REQUESTS = 4
 const LISTED_FILES = 200
 
 export interface CandidateFacts {
@@ -18,6 +35,9 @@ export interface CandidateFacts {
   sessionLabels: Map<string, string>
   /** Absent until the search for competitors has finished. */
   competitors: Overlap<Skill>[] | undefined
+  /** Absent until they have been found, and while the text does not load. */
+  triggers: Triggers | undefined
+  trials: DatedTrial[]
 }
 
 /** The page loads once and gets its body by message. That keeps the scroll position, and no update is lost during a load. */
@@ -29,7 +49,7 @@ export function emptyPage(mediaUrl: string, cspSource: string): string {
 }
 
 /** Every string from a candidate must go through `escapeHtml`. */
-export function pageBody({ plan, notes, changedFiles, sessionLabels, competitors }: CandidateFacts): string {
+export function pageBody({ plan, notes, changedFiles, sessionLabels, competitors, triggers, trials }: CandidateFacts): string {
   const { id: candidateId, name, kind, reason, evidence, earlier } = plan.candidate
   const shelves = new Set(plan.skills.map(({ root }) => shelfLabel(root)))
   const files = changedFiles.map(
@@ -47,6 +67,8 @@ export function pageBody({ plan, notes, changedFiles, sessionLabels, competitors
       ({ severity, message, line }) =>
         `<p class="note ${severity}">${escapeHtml(message)} ${line === undefined ? '' : faded(t('Line {0}', line + 1))}</p>`,
     ),
+    section(t('Does it help?'), trialLines(candidateId, trials)),
+    section(t('Will it fire?'), triggers ? triggerLines(candidateId, triggers) : []),
     section(t('Files'), firstOf(files, LISTED_FILES)),
     section(t('Why'), reason ? [escapeHtml(reason)] : []),
     section(t('Source turn'), firstOf(turns, LISTED_TURNS)),
@@ -57,6 +79,26 @@ export function pageBody({ plan, notes, changedFiles, sessionLabels, competitors
       earlier.map((id, index) => link('diff', t('Revision {0}', index + 1), { candidateId: id })),
     ),
   ].join('\n')
+}
+
+function trialLines(candidateId: string, trials: DatedTrial[]): string[] {
+  const results = trials.map(
+    (trial) => `${escapeHtml(describeVerdict(trial))} ${link('showTrial', t('Show runs'), { candidateId, trialId: trial.id })}`,
+  )
+  const isTested = trials.some(({ kind, isStale }) => kind === 'tasks' && !isStale)
+  return isTested
+    ? results
+    : [...results, `${faded(t('This version is not tested.'))} ${link('test', t('Test…'), { candidateId })}`]
+}
+
+function triggerLines(candidateId: string, triggers: Triggers): string[] {
+  const requests = triggers.listed.map(
+    (trigger) => `“${escapeHtml(toLine(trigger.request, 80))}” ${faded(describeTrigger(trigger))}`,
+  )
+  return [
+    `${escapeHtml(describeTriggers(triggers))} ${link('showTriggers', t('Try a request…'), { candidateId })}`,
+    ...firstOf(requests, LISTED_REQUESTS),
+  ]
 }
 
 function turnLine(candidateId: string, { task, at, note }: Evidence, turnIndex: number, session: string | undefined): string {

@@ -1,14 +1,15 @@
 import * as vscode from 'vscode'
 import { messageOf } from '../../core/base/refusal.ts'
-import { type AcceptPlan, listChangedFiles, notesOn } from '../../core/features/review/index.ts'
+import { type AcceptPlan, lineOfDescription, listChangedFiles, notesOn } from '../../core/features/review/index.ts'
 import type { Candidate } from '../../core/library/candidate.ts'
 import { holderIn } from '../../core/library/changes/holders.ts'
 import { readSessionInfo } from '../../core/library/skills/session-info.ts'
 import type { Context } from '../commands/context.ts'
+import { Job } from '../commands/job.ts'
 import { sessionLabel } from '../dialogs/labels.ts'
 import { onDidChangeTabs } from '../editor/tabs.ts'
 import { type CandidateFacts, emptyPage, PAGE_COMMANDS, pageBody } from './candidate-page.ts'
-import { planOnScreen } from './on-screen.ts'
+import { planOnScreen, unsavedTexts } from './on-screen.ts'
 import { activeCandidate } from './queue.ts'
 import { RiskMarks } from './risk-marks.ts'
 
@@ -18,6 +19,7 @@ const TYPING_PAUSE_MS = 300
 export class CandidateView implements vscode.WebviewViewProvider {
   private readonly context: Context
   private readonly marks = new RiskMarks()
+  private readonly triggers = new Job(() => this.showTriggers())
   private webview: vscode.Webview | undefined
   private facts: CandidateFacts | undefined
   private sentBody = ''
@@ -30,13 +32,11 @@ export class CandidateView implements vscode.WebviewViewProvider {
       { dispose: () => clearTimeout(this.timer) },
       vscode.window.registerWebviewViewProvider('skillDesk.candidate', this),
       onDidChangeTabs(() => activeCandidate(context)?.id !== this.facts?.plan.candidate.id && this.update()),
-      vscode.window.onDidChangeVisibleTextEditors(() => this.marks.show(this.facts)),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.marks.show(withTriggerRisk(this.facts))),
       vscode.workspace.onDidChangeTextDocument(
-        ({ document }) => document.uri.scheme === 'file' && this.facts && this.updateSoon(),
+        ({ document }) => document.uri.scheme === 'file' && this.facts && this.followTyping(),
       ),
-      context.model.onDidChange(
-        (field) => (field === 'pending' || field === 'library' || field === 'sessions') && this.updateSoon(),
-      ),
+      context.model.onDidChange((field) => ['pending', 'library', 'sessions', 'notes'].includes(field) && this.updateSoon()),
     )
   }
 
@@ -52,6 +52,21 @@ export class CandidateView implements vscode.WebviewViewProvider {
       this.update()
     })
     view.onDidDispose(() => (this.webview = this.webview === webview ? undefined : this.webview))
+  }
+
+  private followTyping(): void {
+    this.triggers.request()
+    this.updateSoon()
+  }
+
+  /** Triggers are quick to find, so they follow each key. */
+  private async showTriggers(): Promise<void> {
+    const candidate = this.facts?.plan.candidate
+    if (!candidate) return
+    const question = { name: { candidateId: candidate.id }, texts: unsavedTexts(this.context, candidate) }
+    // Text that does not load has no triggers, and a note already says why.
+    const triggers = await this.context.worker.run('triggers', question).catch(() => undefined)
+    if (this.facts?.plan.candidate.id === candidate.id) this.show({ ...this.facts, triggers })
   }
 
   private updateSoon(): void {
@@ -71,14 +86,24 @@ export class CandidateView implements vscode.WebviewViewProvider {
     const candidate = activeCandidate(this.context)
     if (!candidate) return this.show(undefined)
     const plan = planOnScreen(this.context, candidate)
-    const known = this.facts?.plan.candidate.id === candidate.id ? this.facts.competitors : undefined
+    const known = this.facts?.plan.candidate.id === candidate.id ? this.facts : undefined
     const notes = notesOn(this.context.desk, plan, holderIn(this.context.model.library))
     const changedFiles = listChangedFiles(this.context.desk, plan)
-    const facts = { plan, notes, changedFiles, sessionLabels: this.sessionLabelsOf(candidate), competitors: known }
+    const trials = this.context.model.trialsOf({ candidateId: candidate.id })
+    const facts = {
+      plan,
+      notes,
+      changedFiles,
+      sessionLabels: this.sessionLabelsOf(candidate),
+      competitors: known?.competitors,
+      triggers: known?.triggers,
+      trials,
+    }
     this.show(facts)
+    this.triggers.request()
     if (!this.webview) return
     const competitors = await this.findCompetitors(plan)
-    if (this.facts === facts) this.show({ ...facts, competitors })
+    if (this.facts?.plan === plan) this.show({ ...this.facts, competitors })
   }
 
   /** Leaves out the skills that the candidate changes or builds on. */
@@ -95,10 +120,17 @@ export class CandidateView implements vscode.WebviewViewProvider {
 
   private show(facts: CandidateFacts | undefined): void {
     this.facts = facts
-    this.marks.show(facts)
-    const body = facts ? pageBody(facts) : ''
+    this.marks.show(withTriggerRisk(facts))
+    const body = facts ? pageBody(withTriggerRisk(facts)!) : ''
     if (!this.webview || body === this.sentBody) return
     this.sentBody = body
     void this.webview.postMessage(body)
   }
+}
+
+function withTriggerRisk(facts: CandidateFacts | undefined): CandidateFacts | undefined {
+  const message = facts?.triggers?.risk
+  if (!facts || message === undefined) return facts
+  const { file, text } = facts.plan.skills[0]!
+  return { ...facts, notes: [...facts.notes, { severity: 'warning', message, file, line: lineOfDescription(text) }] }
 }

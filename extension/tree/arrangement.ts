@@ -43,6 +43,7 @@ export const FILTERS = {
   injected: { label: () => t('Injected'), of: (model, skill) => model.isSelected(skill) },
   broken: withStatus(() => t('Broken or hidden'), 'broken', 'unchecked', 'hidden'),
   unreviewed: withStatus(() => t('Unreviewed'), 'unreviewed'),
+  suspect: withStatus(() => t('Suspect'), 'suspect'),
   tool: withStatus(() => t('Tool skills'), 'tool'),
   pinned: withStatus(() => t('Pinned'), 'pinned'),
   disabled: withStatus(() => t('Disabled'), 'disabled'),

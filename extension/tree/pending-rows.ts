@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path'
 import { MAX_PENDING_CANDIDATES } from '../../core/base/limits.ts'
 import { t } from '../../core/base/messages.ts'
+import { describeVerdict, verdictLabel } from '../../core/features/evidence/index.ts'
 import type { ChangedFile } from '../../core/features/review/index.ts'
 import type { Ask, Request } from '../../core/library/activity/requests.ts'
 import { type Candidate, type CandidateKind, findCandidate } from '../../core/library/candidate.ts'
@@ -46,7 +47,7 @@ export function pendingGroup(model: Model): Row {
 
 function candidateRow(model: Model, candidate: Candidate): Row {
   const { id: candidateId, name, kind, createdAt, evidence, reason } = candidate
-  const { notes = [], files = [] } = model.notes.get(candidateId) ?? {}
+  const { notes = [], files = [], trials = [] } = model.notes.get(candidateId) ?? {}
   const severity = notes[0]?.severity
   const actions = candidateActions(model.desk, candidate)
   const task = evidence[0]?.task
@@ -57,9 +58,17 @@ function candidateRow(model: Model, candidate: Candidate): Row {
     actions: [...actions, ...(actions.includes('keepForSession') && isPrivateFirst(candidate) ? ['privateFirst'] : [])],
     item: () => ({
       label: name,
-      description: joinFacts(kindLabel(kind), isUnchecked && t('checked when opened'), ago(createdAt), task ?? reason),
+      description: joinFacts(
+        kindLabel(kind),
+        ...trials.map(verdictLabel),
+        isUnchecked && t('checked when opened'),
+        ago(createdAt),
+        task ?? reason,
+      ),
       iconPath: severity ? icon(severity, severity === 'error' ? ERROR_COLOR : WARNING_COLOR) : icon(KIND_ICONS[kind]),
-      accessibilityInformation: { label: joinFacts(name, kindLabel(kind), ago(createdAt), task ?? reason, notes[0]?.message) },
+      accessibilityInformation: {
+        label: joinFacts(name, kindLabel(kind), ...trials.map(verdictLabel), ago(createdAt), task ?? reason, notes[0]?.message),
+      },
       command: onClick('diff', { candidateId, preserveFocus: true }),
       collapsibleState: files.length > 0 ? expandedIf(false) : undefined,
     }),
@@ -67,6 +76,7 @@ function candidateRow(model: Model, candidate: Candidate): Row {
     tooltip: () => [
       joinFacts(name, kindLabel(kind)),
       ...notes.map(({ message }) => `⚠ ${message}`),
+      ...trials.map(describeVerdict),
       reason,
       task && t('Task: {0}', task),
       evidence.length > 1 && t('{0} turns support it.', evidence.length),

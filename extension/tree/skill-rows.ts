@@ -1,7 +1,10 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
+import { describeVerdict, verdictLabel } from '../../core/features/evidence/index.ts'
 import { describeNotConnected, describeState } from '../../core/features/offering/index.ts'
 import type { ToolPhase } from '../../core/features/tool-skills/index.ts'
+import { describeSuspicion } from '../../core/library/activity/suspects.ts'
+import { wentBadly } from '../../core/library/activity/use-outcomes.ts'
 import type { Destination } from '../../core/library/changes/placement.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import type { Status } from '../../core/library/status.ts'
@@ -72,10 +75,11 @@ function marksOf(context: Context, skill: Skill): Mark[] {
     statuses.flatMap((status) => (wanted.includes(status) ? (markOfStatus(model, skill, status) ?? []) : []))
   if (statuses.includes('disabled')) return markIf('disabled')
   const marks = [
-    ...markIf('broken', 'unchecked', 'unreviewed', 'hidden'),
+    ...markIf('broken', 'unchecked', 'unreviewed', 'suspect', 'hidden'),
     injectionMarkOf(context, skill.path),
     ...markIf('tool'),
     ...markIf('pinned'),
+    ...model.trialsOf({ path: skill.path }).map((trial) => ({ label: verdictLabel(trial), explanation: describeVerdict(trial) })),
     model.records.get(skill.path)?.loadWhenRelevant && {
       label: t('when relevant'),
       explanation: t('The picker may load it ahead of a turn that it suits.'),
@@ -84,7 +88,7 @@ function marksOf(context: Context, skill: Skill): Mark[] {
   return marks.flatMap((mark) => mark || [])
 }
 
-function markOfStatus({ library, tools }: Model, { path, error }: Skill, status: Status): Mark | undefined {
+function markOfStatus({ library, tools, suspects }: Model, { path, error }: Skill, status: Status): Mark | undefined {
   const mark = (label: string, explanation: string, iconName: string, color?: string): Mark => ({
     label,
     explanation,
@@ -101,6 +105,8 @@ function markOfStatus({ library, tools }: Model, { path, error }: Skill, status:
     }
     case 'unreviewed':
       return mark(t('unreviewed'), t('The agent wrote this itself, and you have not reviewed it.'), 'warning', WARNING_COLOR)
+    case 'suspect':
+      return mark(t('suspect'), describeSuspicion(suspects.get(path)!), 'warning', WARNING_COLOR)
     case 'hidden': {
       const winner = library.hiddenBy.get(path)!
       const label = t('hidden by {0}', vscode.workspace.asRelativePath(winner.folder ?? winner.path))
@@ -139,7 +145,16 @@ function injectionMarkOf(context: Context, path: string): Mark | undefined {
 
 function describeUses(model: Model, { path }: Skill): string | undefined {
   const usage = model.usageOf(path)
-  return usage && joinFacts(usage.count === 1 ? t('1 use') : t('{0} uses', usage.count), ago(usage.last.at))
+  const outcomes = (usage && model.outcomes.get(usage.last.skillId)) ?? []
+  const bad = outcomes.filter((use) => use.version === outcomes.at(-1)!.version && wentBadly(use)).length
+  return (
+    usage &&
+    joinFacts(
+      usage.count === 1 ? t('1 use') : t('{0} uses', usage.count),
+      bad > 0 && t('{0} went badly', bad),
+      ago(usage.last.at),
+    )
+  )
 }
 
 function explainUses(model: Model, { path }: Skill): string {

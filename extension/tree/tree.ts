@@ -29,6 +29,10 @@ const SHOWN_IN: Record<ModelField, Group[]> = {
   records: SHELVES,
   usage: SHELVES,
   tools: SHELVES,
+  outcomes: SHELVES,
+  suspects: SHELVES,
+  skillTrials: SHELVES,
+  trials: [],
   format: [],
   damaged: [],
 }

@@ -1,10 +1,12 @@
 import { flatMapInSlices } from '../../core/base/slices.ts'
+import { describeTurnOfUse } from '../../core/features/evidence/index.ts'
 import { findPastLessons } from '../../core/features/learning/index.ts'
 import { previewCatalog, previewModelView } from '../../core/features/offering/index.ts'
 import { diagnose } from '../../core/features/setup/index.ts'
 import { listVersionsAt } from '../../core/features/shelves/index.ts'
 import { exportTo, importFrom } from '../../core/features/transfer/index.ts'
 import { type LibraryFinding, purgeCandidate, purgeSkill, reviewLibrary } from '../../core/features/upkeep/index.ts'
+import type { UseOutcome } from '../../core/library/activity/use-outcomes.ts'
 import { type Candidate, listSettled } from '../../core/library/candidate.ts'
 import { readFoundSkill } from '../../core/library/search/discover.ts'
 import { rootOfSkill } from '../../core/library/skills/locate.ts'
@@ -14,15 +16,11 @@ import { requireSkill, skillAt } from '../../core/library/skills/skill.ts'
 import { listVersions } from '../../core/library/skills/versions.ts'
 import { readJournal } from '../../core/store/journal/entry.ts'
 import { estimateTokens } from '../../core/text/tokens.ts'
-import type { JobScope } from './protocol.ts'
+import { describeTrialPlan, findTriggers, readUseStats, runAgreedTrial, runAgreedTuning } from './evidence-jobs.ts'
+import type { JobContext, JobScope } from './protocol.ts'
 import { findCompetitors, search } from './search-jobs.ts'
 
 const FINDINGS_OF_EACH_KIND = 200
-
-export interface JobContext extends JobScope {
-  signal: AbortSignal
-  onProgress: (done: number, total: number) => void
-}
 
 /** All that the worker does. Inputs and results cross between processes, so they are plain data and kept small. */
 export const JOBS = {
@@ -39,6 +37,12 @@ export const JOBS = {
   versions: ({ desk }: JobContext, skillId: string) => listVersions(desk, skillId),
   versionsAt: ({ desk }: JobContext, path: string) => listVersionsAt(desk, path),
   pastLessons: ({ desk, signal, onProgress }: JobContext) => findPastLessons(desk, { signal, onProgress }),
+  triggers: findTriggers,
+  trialPlan: describeTrialPlan,
+  runTrial: runAgreedTrial,
+  tune: runAgreedTuning,
+  useStats: readUseStats,
+  turnOfUse: ({ desk }: JobContext, use: UseOutcome) => describeTurnOfUse(desk, use),
   deletedSkills,
   unacceptedCandidates,
   diagnose: ({ desk, cwds, signal }: JobContext) => diagnose(desk, cwds, { signal }),

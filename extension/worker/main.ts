@@ -1,8 +1,8 @@
 // The entry of the worker's process. Jobs run side by side.
 import { useTranslations } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
-import { type JobContext, JOBS, type Jobs } from './jobs.ts'
-import type { FromWorker, ToWorker } from './protocol.ts'
+import { JOBS, type Jobs } from './jobs.ts'
+import type { FromWorker, JobContext, ToWorker } from './protocol.ts'
 
 const running = new Map<number, AbortController>()
 

@@ -12,6 +12,11 @@ export interface JobScope {
   version: number
 }
 
+export interface JobContext extends JobScope {
+  signal: AbortSignal
+  onProgress: (done: number, total: number) => void
+}
+
 export type ToWorker =
   | { type: 'translations'; contents: Record<string, string> }
   | { type: 'start'; id: number; job: string; input: unknown; scope: JobScope }

@@ -85,6 +85,16 @@ export const SCENES: Record<string, Picture> = {
     [PLUG, 55, 32],
     [BOOKCASE, 90, 63],
   ]),
+  learn: scene(MIRA_READING, [
+    ...[10, 37, 64].flatMap((y): Layer[] => [
+      ...pane('K', 8, y, 52, 24),
+      writing('p', 13, y + 10, [12, 8, 14]),
+      writing(y === 37 ? 'G' : 'M', 13, y + 16, [7, 18]),
+    ]),
+    [ARROW, 65, 46],
+    [ticket('C'), 81, 30],
+    [ticket('T'), 81, 53],
+  ]),
   review: scene(MIRA_READING, [
     ...pane('p', 8, 12, 114, 76),
     [block('q', 1, 68), 64, 19],

@@ -27,7 +27,7 @@ describe('npm start', () => {
     return { PATH: [join(user.dir, 'bin'), user.env.PATH].join(delimiter), calls: () => readFileSync(log, 'utf8').trim().split('\n') }
   }
 
-  it('serves an editor behind a password, with a new candidate and an update waiting in a throwaway home', async () => {
+  it('serves an editor behind a password, with a new candidate, a tested update and a suspect skill in a throwaway home', async () => {
     const command = start(['--browser'])
     const browser = await launchBrowser()
     try {
@@ -39,6 +39,8 @@ describe('npm start', () => {
       await statusItem(page).getByText('2 pending').waitFor()
       await openSideBar(page)
       await treeItem(page, 'csv-group-totals').waitFor()
+      await treeItem(page, /^release-notes · update · trial: better/).waitFor()
+      await treeItem(page, /^check-orders · suspect/).waitFor()
     } finally {
       await browser.close()
       await command.stop('SIGINT')

@@ -1,17 +1,51 @@
 // Shows whether a skill is offered for the right requests, and whether it helps.
 export { judgeOwnSteps } from './outcomes/own-steps.ts'
-export { readOutcomesOf, reportOnUses, statsByVersion, versionLabel, type VersionStats } from './outcomes/stats.ts'
+export {
+  describeUse,
+  describeVersionStats,
+  readOutcomesOf,
+  reportOnUses,
+  statsByVersion,
+  type UseLine,
+  versionLabel,
+  type VersionStats,
+} from './outcomes/stats.ts'
 export { describeTurnOfUse } from './outcomes/turn-of-use.ts'
 export { readUsedVersion, type UsedVersion } from './outcomes/used-version.ts'
-export { readSubject, type SubjectName } from './subject.ts'
+export { readSubject, readWholeSkill, type SubjectName, testedVersionOf } from './subject.ts'
 export { hideFromTools } from './trials/environment.ts'
 export { gradingPrompt, readGrades } from './trials/grading.ts'
 export { type Check, MODEL_CALL_SECONDS, RunJob, RunReport, unfinishedReport, VERIFY_SECONDS } from './trials/job.ts'
-export { describeExposure, describePlan, planTrial, type TrialPlan } from './trials/plan.ts'
-export { describeRun, describeVerdict, reportOn, summariseSide } from './trials/report.ts'
-export { type DatedTrial, eraseTrials, latestTrialsOf, listTrials, trialsOf } from './trials/results.ts'
-export { runTrial, type TrialOptions } from './trials/trial.ts'
-export { tuneDescription } from './trials/tuning.ts'
+export {
+  describeCostOfPlan,
+  describeExposure,
+  describePlan,
+  digestOfPlan,
+  planTrial,
+  type TrialChoices,
+  type TrialPlan,
+} from './trials/plan.ts'
+export {
+  describeRun,
+  describeVerdict,
+  type ReportLine,
+  reportOn,
+  sideLabel,
+  summariseSide,
+  verdictLabel,
+} from './trials/report.ts'
+export {
+  type DatedTrial,
+  eraseTrials,
+  findTrial,
+  latestTrialsOf,
+  listTrials,
+  type Trial,
+  type TrialRun,
+  trialsOf,
+} from './trials/results.ts'
+export { runTrial, scoreOf, type TrialOptions } from './trials/trial.ts'
+export { tuneDescription, type Tuning } from './trials/tuning.ts'
 export { readRecentRequests } from './triggers/recent-requests.ts'
-export { findBroadDescription, TriggerFinder } from './triggers/triggers.ts'
+export { findBroadDescription, type Trigger, TriggerFinder, type Triggers } from './triggers/triggers.ts'
 export { describeTrigger, describeTriggers } from './triggers/wording.ts'

@@ -2,8 +2,8 @@
 export { type Catalog, catalogFor, fitsBudget } from './catalog/catalog.ts'
 export {
   LoadArguments,
-  loadResult,
   LoadResult,
+  loadResult,
   loadToolSchema,
   renderLoad,
   resolveSkill,
@@ -15,7 +15,7 @@ export { previewCatalog } from './catalog/preview.ts'
 export { renderSearch, runSearch, SearchArguments, SearchResult, searchToolSchema } from './catalog/search-tool.ts'
 export { type ResourceBase, type SkillContent, skillContent } from './catalog/skill-content.ts'
 export { jsonSchemaOf, readArguments } from './catalog/tool-schema.ts'
-export { composerLine, type ComposerLine, type LineFacts } from './injection/composer-line.ts'
+export { type ComposerLine, composerLine, type LineFacts } from './injection/composer-line.ts'
 export { describeMode, describeNotConnected, describeState, needsAttention, statusLine } from './injection/describe.ts'
 export { previewModelView } from './injection/preview.ts'
 export { type Published, publishInjection, toPublished } from './injection/published.ts'

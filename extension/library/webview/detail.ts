@@ -2,6 +2,7 @@ import { t } from '../../../core/base/messages.ts'
 import type { Action, Detail, Relative } from '../protocol.ts'
 import { button, type Child, html, svg } from './dom.ts'
 import { type GoTo, mention } from './mention.ts'
+import { outcomePlot } from './outcome-plot.ts'
 import { usePlot } from './use-plot.ts'
 import { formatMoment, sectionName, stampsOf } from './wording.ts'
 
@@ -35,7 +36,7 @@ function versionList(versions: Detail['versions']): HTMLElement {
 }
 
 export function detailView(detail: Detail, act: (actionId: string) => void, goTo: GoTo): Child[] {
-  const { card, purpose, warnings, facts, versions, dailyUses } = detail
+  const { card, purpose, warnings, facts, versions, dailyUses, outcomes } = detail
   const buttons = actionButtons(detail.actions, act)
   const isSkill = card.section !== 'pending'
   const inView = isSkill ? SKILL_ACTIONS_IN_VIEW : buttons.length
@@ -58,6 +59,7 @@ export function detailView(detail: Detail, act: (actionId: string) => void, goTo
         html('div', { class: 'actions' }, ...buttons.slice(inView)),
       ),
     html('dl', {}, ...facts.flatMap(({ label, value }) => [html('dt', {}, label), html('dd', {}, value)])),
+    outcomes.length > 0 && section(t('Outcomes'), outcomePlot(outcomes, act)),
     isSkill && section(t('Recent use'), usePlot(dailyUses)),
     (isSkill || detail.parents.length > 0) && section(t('Lineage'), lineageGraph(detail, goTo)),
     isSkill && section(t('Versions'), versionList(versions)),

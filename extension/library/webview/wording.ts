@@ -31,6 +31,7 @@ export function stateName(state: Status): string {
     unchecked: t('Too large to check'),
     unreviewed: t('Unreviewed'),
     unapproved: t('Needs approval'),
+    suspect: t('Suspect'),
     hidden: t('Hidden'),
     disabled: t('Disabled'),
     injected: t('Injected'),

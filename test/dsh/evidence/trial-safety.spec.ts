@@ -28,11 +28,11 @@ describe('the safety of a trial', function () {
   const toolOutput = () => model.requestsOf('agent').flatMap(({ toolResults }) => toolResults).join('\n')
   beforeEach(() => model.reset())
 
-  it('prints the prompts, commands, cost and what it does not contain, and stops, without --yes', async () => {
+  it('prints the prompts, commands, cost and what it does not block, and stops, without --yes', async () => {
     const home = createHome()
     writeTestedSkill(home.userRoot, 'tidy', 'Tidy.', [{ prompt: 'Tidy up\nNothing was run', verify: 'test -f done' }])
     const { code, stdout } = await runCli(home, ['test', 'tidy'], { env: trialEnv(home, model) })
-    assert.match(stdout, /6 runs with your model and key, and about [\d,]+ tokens[^]*does not contain the network, or reading files by their full path[^]*\| Tidy up\n +\| Nothing was run[^]*\| test -f done/)
+    assert.match(stdout, /6 runs with your model and key, and about [\d,]+ tokens[^]*does not block the network, or reading files by their full path[^]*\| Tidy up\n +\| Nothing was run[^]*\| test -f done/)
     assert.deepEqual([code, model.requests.length], [1, 0])
   })
 
@@ -82,6 +82,7 @@ describe('the safety of a trial', function () {
       const trial = await cliJson(home, ['test', 'greet', '--runs', '1', '--yes'], { env: { ...env, ...given } })
       assert.deepEqual([trial.model, model.requests[0].headers.authorization], ['own-model', `Bearer ${expected}`])
       assert.doesNotMatch(toolOutput(), /-key/)
+      rmSync(join(home.dshHome, '.credentials.yaml'), { force: true })
     }
   })
 

@@ -110,7 +110,7 @@ describe('a trial', function () {
 
   it('leaves no session, use, draft or folder, and finds the DSH that last ran the plugin', async () => {
     assert.deepEqual([listFolder(join(home.dshHome, 'sessions')), listFolder(join(home.stateDir, 'uses')), listFolder(join(home.stateDir, 'trial-runs'))], [[], [], []])
-    assert.deepEqual(listPending(desk).map(({ name }) => name), ['deploy'])
+    assert.deepEqual(listPending(desk).map(({ name }) => name), [])
     const env = { ...scriptedEnv(model), PATH: '/usr/bin:/bin' }
     assert.match((await runCli(home, ['test', 'idle', '--yes'], { env })).stderr, /no “dsh” on PATH/)
     await runHeadless({ home, model, prompt: 'Hello' })

@@ -147,7 +147,7 @@ export function describeCostOfPlan({ totalRuns, tokens, kind }: TrialPlan): stri
 }
 
 export function describeExposure(): string {
-  return t('A trial does not contain the network, or reading files by their full path.')
+  return t('A trial does not block the network, or reading files by their full path.')
 }
 
 /** Plain text. Every line of a prompt or command is indented behind a bar, so that none can pass for one of ours. */
