@@ -10,6 +10,7 @@ import { createHome, skillText, type TestHome, writeFile, writeSkill } from '../
 import { runChecked } from '../test/support/process.ts'
 import { projectPath } from '../test/support/project.ts'
 import { createDemoHome } from '../test/support/demo/demo-home.ts'
+import { addSuspect, addTrial } from '../test/support/demo/evidence.ts'
 import { addHistory } from '../test/support/demo/history.ts'
 
 const PAPER = 'Skill Desk Paper'

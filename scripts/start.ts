@@ -5,6 +5,7 @@ import { messageOf } from '../core/base/refusal.ts'
 import { cliJson } from '../test/support/cli.ts'
 import { projectPath } from '../test/support/project.ts'
 import { createDemoHome, playReal, playScripted } from '../test/support/demo/demo-home.ts'
+import { addSuspect, addTrial } from '../test/support/demo/evidence.ts'
 import { findDesktopCode, type Opening, openInBrowser, openInDesktop } from '../test/support/demo/open-editor.ts'
 import { packTarball, packVsix } from '../test/support/pack.ts'
 

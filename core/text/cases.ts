@@ -1,5 +1,6 @@
 // Reads a skill's cases. There is a convention for them, but its keys have several spellings in real files.
 import * as z from 'zod/mini'
+import { groupBy } from '../base/group-by.ts'
 import { isRecord } from '../base/is-record.ts'
 import { t } from '../base/messages.ts'
 import { messageOf, Refusal } from '../base/refusal.ts'
@@ -55,8 +56,9 @@ const Texts = z.union([
 export function parseCases(json: string, label = CASES_FILE): Cases {
   const items = listIn(json, label)
   const cases: Cases = { tasks: [], triggers: [], problems: [] }
+  const ownSkill = mostExpectedSkill(items)
   for (const [index, item] of items.entries()) {
-    const fault = isRecord(item) ? addCase(cases, item, index) : t('It is not an object.')
+    const fault = isRecord(item) ? addCase(cases, item, index, ownSkill) : t('It is not an object.')
     if (fault) cases.problems.push(t('Case {0} of {1} is left out. {2}', index + 1, label, fault))
   }
   if (items.length > 0 && !items.some((item) => isRecord(item) && textAt(item, KEYS.prompt))) throw unknownFormat(label)
@@ -83,10 +85,15 @@ function unknownFormat(label: string): Refusal {
 }
 
 /** Returns why the case cannot be used, if it cannot. */
-function addCase({ tasks, triggers }: Cases, item: Record<string, unknown>, index: number): string | undefined {
+function addCase(
+  { tasks, triggers }: Cases,
+  item: Record<string, unknown>,
+  index: number,
+  ownSkill: unknown,
+): string | undefined {
   const prompt = textAt(item, KEYS.prompt)
   if (prompt === undefined) return t('It has no "prompt".')
-  const shouldTrigger = shouldTriggerIn(item)
+  const shouldTrigger = shouldTriggerIn(item, ownSkill)
   if (shouldTrigger !== undefined) triggers.push({ prompt, shouldTrigger })
 
   const verify = textAt(item, ['verify'])
@@ -107,10 +114,19 @@ function addCase({ tasks, triggers }: Cases, item: Record<string, unknown>, inde
 }
 
 /** Some authors name the skill that a prompt should load, and write `null` if it should load none. */
-function shouldTriggerIn({ should_trigger: flag, expected_skill: skill }: Record<string, unknown>): boolean | undefined {
+function shouldTriggerIn(
+  { should_trigger: flag, expected_skill: skill }: Record<string, unknown>,
+  ownSkill: unknown,
+): boolean | undefined {
   const word = typeof flag === 'boolean' || typeof flag === 'string' ? String(flag).toLowerCase() : undefined
   if (word === 'true' || word === 'false') return word === 'true'
-  return skill === null ? false : typeof skill === 'string' ? true : undefined
+  return skill === undefined ? undefined : skill !== null && skill === ownSkill
+}
+
+/** The skill that most cases expect is the one that they belong to, whatever it is called by now. */
+function mostExpectedSkill(items: unknown[]): unknown {
+  const names = items.flatMap((item) => (isRecord(item) ? (textAt(item, ['expected_skill']) ?? []) : []))
+  return [...groupBy(names, (name) => name)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0]
 }
 
 /** An assertion's `type` can reverse its meaning, as `not_contains` does, so the grader must see it. */

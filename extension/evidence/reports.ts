@@ -1,4 +1,5 @@
-// The read-only documents of trials and outcomes. They hold prompts and tool output, so all are plain text.
+// The read-only documents of trials and outcomes. They hold prompts and tool output, so all are plain text. Their
+// extension gives them a language whose lines wrap, so that no part of a command is out of sight.
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
@@ -31,8 +32,9 @@ type UsePlace = Pick<UseOutcome, 'skillId' | 'sessionId' | 'turn' | 'name'>
 const plans = new Map<string, string>()
 
 export function planDocument({ name, text, digest }: Record<'name' | 'text' | 'digest', string>): vscode.Uri {
-  plans.set(digest, text)
-  return documentUri('trial-plan', `${t('Plan for {0}', name)}.txt`, { digest })
+  // The question covers the top of the editor.
+  plans.set(digest, '\n'.repeat(4) + text)
+  return documentUri('trial-plan', `${t('Plan for {0}', name)}.evidence`, { digest })
 }
 
 export async function showTrial(
@@ -43,23 +45,25 @@ export async function showTrial(
   const trial = trialId === undefined ? undefined : findTrial(context.desk, trialId)
   if (!trial) return showInfo(t('It has no trial yet.'), { title: t('Test'), command: 'skillDesk.test', arguments: [name] })
   const of: Params = name.candidateId === undefined ? { ofPath: name.path } : { ofCandidate: name.candidateId }
-  await vscode.window.showTextDocument(documentUri('trial', `${t('Trial of {0}', trial.name)}.txt`, { trialId: trial.id, ...of }))
+  await vscode.window.showTextDocument(
+    documentUri('trial', `${t('Trial of {0}', trial.name)}.evidence`, { trialId: trial.id, ...of }),
+  )
 }
 
 export async function compareRuns({ desk }: Context, { trialId, caseId, number }: Pair): Promise<void> {
   const trial = requireTrial(desk, trialId)
   const uriOf = (side: TrialRun['side']): vscode.Uri =>
-    documentUri('trial-run', `${sideLabel(trial, side)}.txt`, { trialId, caseId, number: String(number), side })
+    documentUri('trial-run', `${sideLabel(trial, side)}.evidence`, { trialId, caseId, number: String(number), side })
   const title = `${t('Case {0}', caseId)}, ${t('Run {0}', number)}: ${sideLabel(trial, 'baseline')} ↔ ${sideLabel(trial, 'tested')}`
   await vscode.commands.executeCommand('vscode.diff', uriOf('baseline'), uriOf('tested'), title)
 }
 
 export async function showOutcomes({ name, path }: Skill): Promise<void> {
-  await vscode.window.showTextDocument(documentUri('outcomes', `${t('Uses of {0}', name)}.txt`, { path }))
+  await vscode.window.showTextDocument(documentUri('outcomes', `${t('Uses of {0}', name)}.evidence`, { path }))
 }
 
 export async function showTurnOfUse({ skillId, sessionId, turn, name }: UsePlace): Promise<void> {
-  const uri = documentUri('turn-of-use', `${t('A turn with {0}', name)}.txt`, { skillId, sessionId, turn: String(turn) })
+  const uri = documentUri('turn-of-use', `${t('A turn with {0}', name)}.evidence`, { skillId, sessionId, turn: String(turn) })
   await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: true })
 }
 

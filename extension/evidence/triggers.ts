@@ -47,7 +47,8 @@ export async function hoverOnDescription(
   const found = await context.worker.run('triggers', { name, texts: unsavedSkillTexts() }).catch(() => undefined)
   if (!found?.isModelInvocable) return undefined
   const lines = found.listed.slice(0, REQUESTS_IN_HOVER).map((trigger) => `“${trigger.request}” ${describeTrigger(trigger)}`)
-  return new vscode.Hover(plainTooltip(describeTriggers(found), found.risk, ...lines))
+  // A candidate's risk is in the hover already, as a warning.
+  return new vscode.Hover(plainTooltip(describeTriggers(found), name.path !== undefined && found.risk, ...lines))
 }
 
 function unsavedSkillTexts(): Record<string, string> {

@@ -67,10 +67,10 @@ export function pageBody({ plan, notes, changedFiles, sessionLabels, competitors
       ({ severity, message, line }) =>
         `<p class="note ${severity}">${escapeHtml(message)} ${line === undefined ? '' : faded(t('Line {0}', line + 1))}</p>`,
     ),
-    section(t('Does it help?'), trialLines(candidateId, trials)),
-    section(t('Will it fire?'), triggers ? triggerLines(candidateId, triggers) : []),
     section(t('Files'), firstOf(files, LISTED_FILES)),
     section(t('Why'), reason ? [escapeHtml(reason)] : []),
+    section(t('Does it help?'), trialLines(candidateId, trials)),
+    section(t('Will it fire?'), triggers ? triggerLines(candidateId, triggers) : []),
     section(t('Source turn'), firstOf(turns, LISTED_TURNS)),
     section(retiresSources(kind) ? t('Retires') : t('Builds on'), sources),
     section(t('Competes with'), rivals?.length ? rivals : [faded(rivals ? t('No other skill.') : t('Looking…'))]),

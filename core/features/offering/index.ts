@@ -2,8 +2,8 @@
 export { type Catalog, catalogFor, fitsBudget } from './catalog/catalog.ts'
 export {
   LoadArguments,
-  LoadResult,
   loadResult,
+  LoadResult,
   loadToolSchema,
   renderLoad,
   resolveSkill,

@@ -39,6 +39,11 @@ describe('a skill’s cases', () => {
       assert.deepEqual(read([{ query: 'Sum it', should_trigger: true }, { prompt: 'Hello', should_trigger: false }], name), { tasks: [], triggers, problems: [] })
   })
 
+  it('take a case that expects another skill, or none, for one that should not load this one', () => {
+    const cases = ['other', 'sum', null, 'sum'].map((skill, index) => ({ question: `Ask ${index}`, expected_skill: skill }))
+    assert.deepEqual(read(cases).triggers.map(({ shouldTrigger }) => shouldTrigger), [false, true, false, true])
+  })
+
   it('name what is wrong, and keep the cases that are right', () => {
     assert.match(read('{"evals": [],}').problems.join(), /evals\/evals\.json is not valid JSON/)
     assert.match(read({ suites: [{ steps: [] }] }).problems.join(), /format of its own/)
