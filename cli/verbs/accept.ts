@@ -12,7 +12,6 @@ import { statePath } from '../../core/store/desk.ts'
 import { candidateFrom, destinationFrom, forEachId } from './arguments.ts'
 import { type Invocation, type Output, SECRETS_ADVICE, withAdvice } from './command.ts'
 import { leftBehindLine, riskLine } from './lines.ts'
-import { diffOf } from './show.ts'
 
 export function accept(invocation: Invocation): Promise<Output> {
   return forEachId(invocation, acceptOne)
@@ -58,7 +57,7 @@ async function acceptOne(invocation: Invocation): Promise<Output> {
     (original ?? inUse !== path) &&
       (inUse === undefined ? 'DSH does not load skills from that folder.' : `DSH will use ${inUse}.`),
   ])
-  const result = skills.some(({ merged, replaced }) => merged || replaced) && diffOf(desk, plan)
+  const result = skills.some(({ merged, replaced }) => merged || replaced) && (await import('./plan-patch.ts')).diffOf(desk, plan)
   const risks = findRisks(desk, plan)
   const notes = [
     ...findCautions(plan).flatMap(({ kind, message }) => (kind === 'kept' ? message : [])),

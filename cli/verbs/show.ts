@@ -13,13 +13,13 @@ import { holderOnDisk } from '../../core/library/changes/holders.ts'
 import { textOf } from '../../core/library/skills/file-lists.ts'
 import type { Desk } from '../../core/store/desk.ts'
 import { localTime } from '../../core/text/columns.ts'
-import { unifiedDiff } from '../../core/text/merging/unified-diff.ts'
 import { candidateFrom, destinationFrom } from './arguments.ts'
 import type { Invocation, Output } from './command.ts'
-import { fileLine, fileSummaries, patchOfFiles } from './file-patch.ts'
+import { fileLine, fileSummaries } from './file-patch.ts'
 import { riskLine } from './lines.ts'
 import { summaryOf } from './list.ts'
 import { evidenceReader, type PlanEvidence } from './plan-evidence.ts'
+import { diffOf } from './plan-patch.ts'
 
 export async function show(invocation: Invocation): Promise<Output> {
   const plan = planToShow(invocation)
@@ -67,17 +67,6 @@ export async function diff(invocation: Invocation): Promise<Output> {
     text: [...notesOn(invocation.desk, plan, evidenceOnIt), patch].join('\n'),
     data: { id: plan.candidate.id, skills, diff: patch, ...evidenceOnIt },
   }
-}
-
-export function diffOf(desk: Desk, { candidate, skills, sources }: AcceptPlan): string {
-  const written = skills.flatMap((skill) => [
-    unifiedDiff(skill.today && { label: skill.today.path, text: skill.today.text }, { label: skill.path, text: skill.text }),
-    patchOfFiles(desk, skill.fileDiffs, dirname(skill.today?.path ?? ''), dirname(skill.path)),
-  ])
-  const retired = sources.filter(
-    ({ skill }) => retiresSources(candidate.kind) && !skills.some(({ path }) => path === skill?.path),
-  )
-  return [...written, ...retired.map(({ base, text = '' }) => unifiedDiff({ label: base.path, text }, undefined))].join('')
 }
 
 function planToShow(invocation: Invocation): AcceptPlan {

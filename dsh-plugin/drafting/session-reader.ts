@@ -112,14 +112,13 @@ export class SessionReader {
   }
 
   private add(turn: Turn, ranRecipe: boolean): Work {
-    const { origin, request, ending, answer } = turn
+    const { origin, request, answer } = turn
     const work = this.works.add(turn)
     const followsUp = request === '' || (request.length <= SHORT_REPLY_CHARS && FOLLOW_UP.test(request.trim()))
     const earlier = followsUp ? this.lastRequests : []
     this.before.set(turn, { earlier, lastAnswer: this.lastAnswer })
     this.lastAnswer = answer
-    if (ending !== 'completed') this.lastRequests = []
-    else if (origin !== 'report') this.lastRequests = [...earlier, request].filter(Boolean).slice(-EARLIER_REQUESTS)
+    if (origin !== 'report') this.lastRequests = [...earlier, request].filter(Boolean).slice(-EARLIER_REQUESTS)
     if (ranRecipe || work.ranRecipe) this.keepPrivate(work)
     return work
   }

@@ -11,6 +11,7 @@ import { CASES_FILE, CASES_FOLDER } from '../../core/text/cases.ts'
 import type { Context } from '../commands/context.ts'
 import { joinFacts } from '../dialogs/labels.ts'
 import { plainLabel, plainTooltip } from '../dialogs/plain-text.ts'
+import { pathOf } from '../editor/path-of.ts'
 
 /** The id of the one item that stands for all of a skill's trigger cases. A task case's id is its own, as JSON. */
 export const TRIGGERS_ITEM = 'triggers'
@@ -63,7 +64,7 @@ export class TestItems {
     const { tasks, triggers, problems } = readCases(this.context.desk, folder)
     const uri = vscode.Uri.file(join(folder, CASES_FILE))
     const child = (id: string, label: string, index: number): vscode.TestItem =>
-      Object.assign(item.children.get(id) ?? this.controller.createTestItem(id, '', existsSync(uri.fsPath) ? uri : undefined), {
+      Object.assign(item.children.get(id) ?? this.controller.createTestItem(id, '', existsSync(pathOf(uri)) ? uri : undefined), {
         label: plainLabel(toLine(label, 100)),
         sortText: String(index).padStart(4, '0'),
       })

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os'
-import { readSubject } from '../../core/features/evidence/subject.ts'
+import { readSubject } from '../../core/features/evidence/subject/subject.ts'
 import { TriggerFinder } from '../../core/features/evidence/triggers/triggers.ts'
 import { logActivity } from '../../core/library/activity/activity.ts'
 import { recordOutcome } from '../../core/library/activity/use-outcomes.ts'

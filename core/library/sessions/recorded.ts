@@ -49,7 +49,7 @@ function* rowsOf(path: string): Generator<RawEvent, void> {
   }
 }
 
-function* partsOf(path: string): Generator<Buffer> {
+function* partsOf(path: string): Generator<Buffer, void, void> {
   const bytes = readFileSync(path)
   if (!path.endsWith('.zstd')) return yield bytes
   let read = 0

@@ -20,6 +20,8 @@ const ABOUT_A_PASSWORD = anyOf(
     /^(?:below|instead|first|later|given|shown|sent|plus|under|without|during|inside|fail|work|sign|update|generator|vault|secret|credential|flag|lock)s?$/,
     /^(?:command|error|issue|problem|helper|module|tool|script|function|service|server|database|table|column|header|argument|setting|link|email|button)s?$/,
     /^(?:twice|blank|empty|default|stdin|special|provider|checker|validator|encoder|cache|token|phone|google|github|oauth)s?$/,
+    // The phrase before is the subject of the sentence: "login with password keeps failing".
+    /^(?:keep|give|return|throw|stop|break|hang|crash|time|seem|need|require|show|take|succeed|redirect|start)e?s$|^(?:kept|gave|threw|broke|always|never|still|sometimes)$/,
   ],
   'i',
 )

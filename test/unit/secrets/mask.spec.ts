@@ -37,7 +37,7 @@ const HARMLESS = [
   'ssh web kubectl logs deploy/backend2', 'docker login example.com && docker push acme/webapp2:v1beta2', 'cd root/project1', 'git checkout admin/feature123x',
   'kubectl create secret generic db --from-literal=database=orders --from-literal=AWS_REGION=eu-west-1', 'kind: Secret\nstringData:\n  environment: production',
   `echo '{"name":"x"}' | base64`, 'echo "https://example.com/a" | base64', 'Run vault operator unseal before anything else', 'AUTH failed\n', 'The net user command lists',
-  'Use the password command', 'It fails with password errors', 'Enter the password twice', 'Login: GitHub / Google',
+  'login with password keeps giving 401', 'Signing in with password returns an error', 'Use the password command', 'It fails with password errors', 'Enter the password twice', 'Login: GitHub / Google',
 ]
 
 describe('masking secrets', () => {

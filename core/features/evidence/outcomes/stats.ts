@@ -4,7 +4,7 @@ import { meanOf } from '../../../base/mean.ts'
 import { t } from '../../../base/messages.ts'
 import { currentVersionKey, describeSuspicion, describeTrouble, suspicionOf } from '../../../library/activity/suspects.ts'
 import { readOutcomes, type UseOutcome, wentBadly } from '../../../library/activity/use-outcomes.ts'
-import { loadFileList } from '../../../library/skills/file-lists.ts'
+import { loadFileList, type VersionFile } from '../../../library/skills/file-lists.ts'
 import { readRecord } from '../../../library/skills/records.ts'
 import type { Skill } from '../../../library/skills/skill.ts'
 import { versionKeyOf } from '../../../library/skills/version-key.ts'
@@ -33,7 +33,9 @@ export async function statsByVersion(desk: Desk, skill: Skill, outcomes: UseOutc
   if (outcomes.length === 0) return []
   const current = currentVersionKey(skill)
   const history = await listVersionsAt(desk, skill.path)
-  const keys = history.map(({ hash, files }) => versionKeyOf(hash, files === undefined ? new Map() : loadFileList(desk, files)))
+  const keys = history.map(({ hash, files }) =>
+    versionKeyOf(hash, files === undefined ? new Map<string, VersionFile>() : loadFileList(desk, files)),
+  )
   return [...groupBy(outcomes, ({ version }) => version)].map(([key, uses]) => ({
     number: keys.lastIndexOf(key) + 1 || undefined,
     isCurrent: key === current,

@@ -6,7 +6,7 @@ import type { Desk } from '../../../store/desk.ts'
 import { setField } from '../../../text/front-matter/edit-front-matter.ts'
 import { baseOf, filesOfCandidate } from '../../learning/index.ts'
 import { type BaseSkill, fileCandidate } from '../../review/index.ts'
-import type { Subject } from '../subject.ts'
+import type { Subject } from '../subject/subject.ts'
 
 /** Files a candidate that changes only the description, of the skill or candidate as it is now. Returns its id. */
 export async function fileDescription(

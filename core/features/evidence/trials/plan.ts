@@ -18,7 +18,7 @@ import {
   type SubjectName,
   testedVersionOf,
   type WholeSkill,
-} from '../subject.ts'
+} from '../subject/subject.ts'
 import { isProject } from './project-copy.ts'
 import { describeSides } from './report.ts'
 import { trialsOf } from './results.ts'

@@ -11,7 +11,7 @@ import { isAmongCases } from '../../../library/skills/version-key.ts'
 import type { Desk } from '../../../store/desk.ts'
 import { writeAtomically } from '../../../store/files.ts'
 import { CASES_FOLDER, type TaskCase } from '../../../text/cases.ts'
-import type { WholeSkill } from '../subject.ts'
+import type { WholeSkill } from '../subject/subject.ts'
 
 /** Writes what the agent gets of a skill: all but its cases. */
 export function writeSkillCopy(desk: Desk, root: string, { name, text, files }: WholeSkill): void {

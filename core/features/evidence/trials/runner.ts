@@ -14,7 +14,7 @@ import { PRIVATE_FILE, readIfPresent, writeAtomically } from '../../../store/fil
 import { newId } from '../../../store/ids.ts'
 import { maskSecrets } from '../../../text/secrets/mask.ts'
 import { modelPatchOf, PATCH_FILE } from '../../setup/index.ts'
-import type { WholeSkill } from '../subject.ts'
+import type { WholeSkill } from '../subject/subject.ts'
 import { removeAbandonedTrials, removeTrialFolder, stopRun } from './clean-up.ts'
 import { environmentOfRun } from './environment.ts'
 import { findDsh } from './find-dsh.ts'

@@ -7,7 +7,7 @@ import type { TriggerCase } from '../../../text/cases.ts'
 import { setField } from '../../../text/front-matter/edit-front-matter.ts'
 import { maskSecrets } from '../../../text/secrets/mask.ts'
 import { checkCanTakeCandidate, section, tagsFor, withoutThoughts } from '../../learning/index.ts'
-import { partsOf, type Subject } from '../subject.ts'
+import { partsOf, type Subject } from '../subject/subject.ts'
 import { fileDescription } from './file-description.ts'
 import type { TrialPlan } from './plan.ts'
 import { summariseSide } from './report.ts'
@@ -73,7 +73,8 @@ export async function tuneDescription(desk: Desk, plan: TrialPlan, options: Tria
       return {
         summary: t(
           'The description stays. It was right in {0} of {1} runs, and no other did better.',
-          ...Object.values(tallyOf(original)),
+          tallyOf(original).right,
+          tallyOf(original).runs,
         ),
       }
     return fileTuned(

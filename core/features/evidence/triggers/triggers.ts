@@ -6,18 +6,12 @@ import { indexLibrary } from '../../../library/search/library-index.ts'
 import { searchedRoots } from '../../../library/search/searched-roots.ts'
 import { loadedSkills, scanLibrary } from '../../../library/skills/scan.ts'
 import type { Desk } from '../../../store/desk.ts'
-import { evenWeights, groupSimilar } from '../../../text/grouping.ts'
 import { Engine } from '../../../text/ranking/engine.ts'
 import { searchSkills } from '../../../text/ranking/search.ts'
 import { type SkillIndex, slotsOf } from '../../../text/ranking/skill-index.ts'
-import { termIds } from '../../../text/ranking/terms.ts'
-import { type AcceptPlan, lineOfDescription, type Risk } from '../../review/index.ts'
-import { partsOf, readSubject, type Subject } from '../subject.ts'
-import { readRecentRequests, type RecentRequests } from './recent-requests.ts'
-
-const BROAD_SHARE = 0.2
-const FEWEST_BROAD_KINDS = 3
-const SAME_KIND = 0.3
+import { partsOf, type Subject } from '../subject/subject.ts'
+import { readRecentRequests } from './recent-requests.ts'
+import { isMuch, unrelatedTo } from './unrelated.ts'
 
 export interface Trigger {
   request: string
@@ -106,38 +100,6 @@ export class TriggerFinder {
   }
 }
 
-/** The risk of a description that is too broad. A quick test first spares most candidates the scan of the library. */
-export async function findBroadDescription(
-  desk: Desk,
-  { candidate, skills: [first] }: AcceptPlan,
-  requests: RecentRequests,
-  cwd?: string,
-): Promise<Risk[]> {
-  if (candidate.settled || first!.error !== undefined || candidate.proposals.length > 1) return []
-  const recent = requests(first!.root.project)
-  const described = new Set(recent.length < FEWEST_BROAD_KINDS ? [] : termIds(partsOf(first!).description))
-  const sharingWords = recent.filter((request) => termIds(request).some((term) => described.has(term)))
-  if (!isMuch(unrelatedTo({ name: first!.name, candidate }, sharingWords), recent)) return []
-  const subject = readSubject(desk, { candidateId: candidate.id })
-  const { risk } = (await TriggerFinder.of(desk, subject, cwd)).find(subject)
-  return risk === undefined
-    ? []
-    : [{ code: 'broad-description', message: risk, file: first!.file, line: lineOfDescription(first!.text) }]
-}
-
 function requestsFor(desk: Desk, { project, isForProject }: Subject): string[] {
   return readRecentRequests(desk)(isForProject ? project : undefined)
-}
-
-/** The requests that have no word of the skill's name, and that it was not drafted from. */
-function unrelatedTo({ name, candidate }: Pick<Subject, 'name' | 'candidate'>, requests: string[]): string[] {
-  const named = new Set(termIds(name))
-  const sources = new Set(candidate?.evidence.map(({ task }) => task))
-  return requests.filter((request) => !sources.has(request) && !termIds(request).some((term) => named.has(term)))
-}
-
-/** Many requests of one kind are only a task that the person does often. */
-function isMuch(unrelated: string[], all: string[]): boolean {
-  if (unrelated.length < Math.max(FEWEST_BROAD_KINDS, BROAD_SHARE * all.length)) return false
-  return groupSimilar(unrelated, (request) => new Map(evenWeights(termIds(request))), SAME_KIND).length >= FEWEST_BROAD_KINDS
 }

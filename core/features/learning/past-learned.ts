@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { type Desk, statePath } from '../../../store/desk.ts'
-import { appendToLog, readLog } from '../../../store/state-log.ts'
+import { type Desk, statePath } from '../../store/desk.ts'
+import { appendToLog, readLog } from '../../store/state-log.ts'
 
 /** The past turns that were put to the model, so that a later run does not offer them again. It holds no text of them. */
 const Learned = z.strictObject({ sessionId: z.string(), turn: z.optional(z.int()), messageIds: z.array(z.string()) })

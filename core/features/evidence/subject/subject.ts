@@ -1,16 +1,16 @@
 // What evidence is gathered on: a skill as it is, or as a candidate would make it.
-import { hashOf } from '../../base/hash.ts'
-import { t } from '../../base/messages.ts'
-import { Refusal } from '../../base/refusal.ts'
-import { Candidate, requirePending, retiresSources } from '../../library/candidate.ts'
-import { readFileList, type VersionFiles } from '../../library/skills/file-lists.ts'
-import { findProject } from '../../library/skills/roots.ts'
-import { readSkillFile, requireSkill, type Skill } from '../../library/skills/skill.ts'
-import { casesKeyOf, versionKeyOf } from '../../library/skills/version-key.ts'
-import type { Desk } from '../../store/desk.ts'
-import { causeOf } from '../../text/front-matter/finding.ts'
-import { parseSkill, type SkillFields } from '../../text/front-matter/skill-file.ts'
-import { planAccept } from '../review/index.ts'
+import { hashOf } from '../../../base/hash.ts'
+import { t } from '../../../base/messages.ts'
+import { Refusal } from '../../../base/refusal.ts'
+import { Candidate, requirePending, retiresSources } from '../../../library/candidate.ts'
+import { readFileList, type VersionFiles } from '../../../library/skills/file-lists.ts'
+import { findProject } from '../../../library/skills/roots.ts'
+import { readSkillFile, requireSkill, type Skill } from '../../../library/skills/skill.ts'
+import { casesKeyOf, versionKeyOf } from '../../../library/skills/version-key.ts'
+import type { Desk } from '../../../store/desk.ts'
+import { causeOf } from '../../../text/front-matter/finding.ts'
+import { parseSkill, type SkillFields } from '../../../text/front-matter/skill-file.ts'
+import { planAccept } from '../../review/index.ts'
 
 export type SubjectName = { path: string; candidateId?: undefined } | { candidateId: string; path?: undefined }
 
