@@ -19,13 +19,10 @@ import { ancestryOf, isSubagent } from '../runtime/subagents.ts'
 import { readLogBefore } from '../runtime/turns.ts'
 import { packagesToCapture } from '../tool-skills/capture.ts'
 import { LONGEST_PAUSE_MS } from './attempt.ts'
-import { isWorthJudging } from './episode.ts'
 import type { DraftQueue } from './queue.ts'
+import { SessionEpisodes } from './session-episodes.ts'
 import { SessionReader } from './session-reader.ts'
 import { asOneTurn, isUnattended, type Work } from './works.ts'
-
-const MOST_GATHERED = 8
-const MOST_IN_BACKGROUND = 2
 
 /** The drafting state of one live session. */
 interface SessionState {
@@ -35,11 +32,13 @@ interface SessionState {
   open: Set<Work>
   openGoal: string | undefined
   route: Route | undefined
-  /** Short or unfinished work that was not judged yet, and the request that will judge it once the session is quiet. */
-  gathered: Work[]
-  requestId?: string | undefined
-  /** The last work before that. */
-  background: Work[]
+  episodes: SessionEpisodes
+}
+
+interface Weighing {
+  joins: boolean
+  isShort: boolean
+  obstacle: DraftResult | undefined
 }
 
 /** Saves each finished piece of work that qualifies and queues it for drafting. Logs why other work does not qualify. */
@@ -67,7 +66,7 @@ export class Intake {
     runtime.onTurnEnd(ctx, (session, turn) => this.takeIn(session, turn))
     ctx.on('session/event', (session, raw) => {
       const event = readEvent(raw)
-      const waiting = event?.type === 'start' ? this.sessions.get(session)?.requestId : undefined
+      const waiting = event?.type === 'start' ? this.sessions.get(session)?.episodes.requestId : undefined
       if (waiting !== undefined) queue.held.add(waiting)
       if (event?.type === 'goal' && !isSubagent(session.header)) this.followGoal(session, event, raw.seq)
     })
@@ -101,7 +100,7 @@ export class Intake {
     this.justEnded.set(session, turn)
     this.queue.admit(async () => {
       const followed = Object.assign(await this.follow(session, turn.number), { route })
-      const { requestId = '' } = followed
+      const { requestId = '' } = followed.episodes
       const work = await followed.reader.follow(turn, ranRecipe(session, turn.number), this.loads.get(session))
       followed.open.add(work)
       if (this.justEnded.get(session) === turn) this.justEnded.delete(session)
@@ -127,10 +126,10 @@ export class Intake {
     if (known) return known
     const reader = new SessionReader(this.runtime, session.id)
     const { turns, route, openGoal } = await readLogBefore(session, nextTurn, nextSeq)
-    const followed: SessionState = { session, reader, route, openGoal, open: new Set(), gathered: [], background: [] }
+    const followed: SessionState = { session, reader, route, openGoal, open: new Set(), episodes: new SessionEpisodes() }
     for (const work of await reader.catchUp(turns, () => ancestryOf(this.ctx, session.id))) {
       if (hasOpenGoal(work, followed)) followed.open.add(work)
-      else moveToBackground(followed, [reader.take(work)])
+      else followed.episodes.end(reader.take(work))
     }
     this.sessions.set(session, followed)
     return followed
@@ -159,7 +158,7 @@ export class Intake {
 
   private async close(open: Work, followed: SessionState): Promise<void> {
     const { runtime, queue } = this
-    const { session, reader, route } = followed
+    const { session, reader, route, episodes } = followed
     followed.open.delete(open)
     // A subagent may have loaded a recipe after the turn that started it had ended.
     if (open.turns.some(({ number }) => ranRecipe(session, number))) reader.keepPrivate(open)
@@ -167,17 +166,11 @@ export class Intake {
     const turn = asOneTurn(work.turns)
     const place = { sessionId: session.id, turn: turn.number }
     const isCaptured = work.turns.some((each) => this.captured.has(each))
-    const own = await findObstacle(runtime, work)
-    const isShort = own?.outcome === 'too-few-calls' || own?.outcome === 'turn-unfinished'
-    const joins = !work.ranRecipe && !isCaptured && (!own || (isShort && !isUnattended(work.turns) && saysSomething(turn)))
-    if (joins) await this.takeBackRequest(followed)
-    const { gathered, background } = followed
-    const waits = joins && isShort && isWorthJudging([...gathered, work], background.at(-1), runtime.options)
-    const obstacle = waits ? await findReasonNotToDraft(runtime.desk, runtime.options, false) : own
+    const { joins, isShort, obstacle } = await this.weigh(work, episodes, isCaptured)
     const secrets = await runtime.secretsOf(session)
     // Earlier turns would bring back what Purge has erased.
     const isPurged = readSessionInfo(runtime.desk, session.id)?.title === PURGED_TITLE
-    const earlier = isPurged ? {} : { leadUp: joins ? gathered : [], background }
+    const earlier = isPurged ? {} : { leadUp: joins ? episodes.gathered : [], background: episodes.background }
     const saved = await reader.read(work, {
       route,
       secrets,
@@ -189,33 +182,46 @@ export class Intake {
     if (saved.loaded.length && turn.ending === 'completed')
       queue.lookForEvolutions({ sessionId: session.id, cwd: turn.cwd, route })
     if (isCaptured) return
-    if (joins && isShort && gathered.length < MOST_GATHERED) gathered.push(work)
-    else if (joins) moveToBackground(followed, [...gathered.splice(0), work])
-    else if (own?.outcome !== 'drafting-off' && saysSomething(turn) && gathered.length === 0) moveToBackground(followed, [work])
+    if (joins) episodes.join(work, isShort)
+    else if (obstacle?.outcome !== 'drafting-off' && saysSomething(turn) && episodes.gathered.length === 0) episodes.end(work)
     if (obstacle) return runtime.log({ ...place, ...obstacle, task: saved.request, cwd: saved.cwd })
+    await this.request(saved, work, episodes, secrets)
+  }
+
+  /** Decides whether the work joins the session's episode, and what keeps it from the model for now. */
+  private async weigh(work: Work, episodes: SessionEpisodes, isCaptured: boolean): Promise<Weighing> {
+    const { desk, options } = this.runtime
+    const own = await findObstacle(this.runtime, work)
+    const isShort = own?.outcome === 'too-few-calls' || own?.outcome === 'turn-unfinished'
+    const mayBeGathered = isShort && !isUnattended(work.turns) && saysSomething(asOneTurn(work.turns))
+    const joins = !work.ranRecipe && !isCaptured && (!own || mayBeGathered)
+    if (joins) await this.takeBackRequest(episodes)
+    const isDue = joins && isShort && episodes.isWorthJudgingWith(work, options)
+    return { joins, isShort, obstacle: isDue ? await findReasonNotToDraft(desk, options, false) : own }
+  }
+
+  private async request(saved: SavedTurn, work: Work, episodes: SessionEpisodes, secrets: string[]): Promise<void> {
+    const { runtime } = this
+    const { sessionId, turn, request: task, cwd } = saved
+    const isGathering = episodes.gathered.length > 0
     // A headless run has no next turn to wait for.
-    const delayMs = gathered.length > 0 && !isHeadless(this.ctx) ? Math.min(runtime.options.quietMs, LONGEST_PAUSE_MS) : 0
+    const delayMs = isGathering && !isHeadless(this.ctx) ? Math.min(runtime.options.quietMs, LONGEST_PAUSE_MS) : 0
     const said = work.origin === 'person' ? saidIn(saved) : undefined
-    const id = await queue.add(saved, secrets, { unattended: isUnattended(work.turns), delayMs, said })
-    if (gathered.length > 0) followed.requestId = id
-    if (delayMs > 0) runtime.log({ ...place, outcome: 'waits-for-quiet', task: saved.request, cwd: saved.cwd })
+    const id = await this.queue.add(saved, secrets, { unattended: isUnattended(work.turns), delayMs, said })
+    if (isGathering) episodes.requestId = id
+    if (delayMs > 0) runtime.log({ sessionId, turn, outcome: 'waits-for-quiet', task, cwd })
   }
 
   /** The gathered work is judged with the next work, unless its own request has already started. */
-  private async takeBackRequest(followed: SessionState): Promise<void> {
-    const { requestId } = followed
-    followed.requestId = undefined
-    if (requestId !== undefined && !(await this.queue.takeBack(requestId)))
-      moveToBackground(followed, followed.gathered.splice(0))
+  private async takeBackRequest(episodes: SessionEpisodes): Promise<void> {
+    const { requestId } = episodes
+    episodes.requestId = undefined
+    if (requestId !== undefined && !(await this.queue.takeBack(requestId))) episodes.end()
   }
 }
 
 function saysSomething(turn: Turn): boolean {
   return turn.steps.length > 0 || !isOnlyThanks(turn)
-}
-
-function moveToBackground(followed: SessionState, works: Work[]): void {
-  followed.background = [...followed.background, ...works.filter((work) => !work.ranRecipe)].slice(-MOST_IN_BACKGROUND)
 }
 
 function saidIn({ leadUp = [], request }: SavedTurn): string {

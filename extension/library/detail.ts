@@ -122,14 +122,12 @@ function trialFacts(model: Model, name: SubjectName): [string, string][] {
 }
 
 function plotOf(version: VersionStats): Detail['outcomes'][number] {
-  const points = version.uses
-    .slice(-PLOTTED_USES)
-    .map((use) => ({
-      actionId: actionIdOf(use),
-      label: `${timeLabel(use.at)}: ${describeUse(use)}`,
-      tokens: use.tokens,
-      wentBadly: wentBadly(use),
-    }))
+  const points = version.uses.slice(-PLOTTED_USES).map((use) => ({
+    actionId: actionIdOf(use),
+    label: `${timeLabel(use.at)}: ${describeUse(use)}`,
+    tokens: use.tokens,
+    wentBadly: wentBadly(use),
+  }))
   return { label: versionLabel(version), summary: describeVersionStats(version), points }
 }
 

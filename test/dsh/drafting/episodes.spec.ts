@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict'
+import { randomUUID } from 'node:crypto'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { listRequests } from '../../../core/library/activity/requests.ts'
 import { cliJson } from '../../support/cli.ts'
 import { runHeadless } from '../../support/dsh/headless.ts'
 import { bash, toolSteps } from '../../support/dsh/model.ts'
-import { suiteModel, suiteWeb } from '../../support/dsh/suite.ts'
+import { onlyOn, suiteModel, suiteWeb } from '../../support/dsh/suite.ts'
 import { createHome, skillText, writeFile } from '../../support/home.ts'
+import { projectPath } from '../../support/project.ts'
 import { waitFor } from '../../support/wait.ts'
 import { outcomeOf, pendingIn } from './rig.ts'
 
@@ -41,6 +44,15 @@ describe('episodes in DSH Web', () => {
     assert.match(callsAbout('Мы так не делаем')[0].text, /Flush it\.[^]*Never delete rows[^]*I will flush it first[^]*echo flushing[^]*не делаем[^]*every shard/)
     assert.match(callsAbout('suite red')[0].text, /suite red[^]*ended early[^]*continue[^]*ci\.env/)
   })
+
+  onlyOn('0.2', () => it('tells the model the names of attached files', async () => {
+    const session = await dsh.createSession()
+    const data = readFileSync(projectPath('media/icon.png')).toString('base64')
+    const content = [{ type: 'text', text: 'Match this design' }, { type: 'image', mediaType: 'image/png', name: 'checkout-mock.png', data }]
+    model.scriptWithin('Match this design', toolSteps())
+    await session.call('prompt', { mode: 'queue', content, requestId: randomUUID() })
+    assert.match((await waitFor('the call', () => callsAbout('Match this design')[0])).text, /\[Attached: checkout-mock\.png\]/)
+  }))
 
   it('does not store a purged turn again as the context of the next', async () => {
     model.queue(skillText('open-gate'))

@@ -37,7 +37,7 @@ describe('reading turns from either version of DSH', () => {
         { type: 'tool/result', data: { message: result('b', true) } },
         { type: 'tool/result', data: { message: result('a', false) } },
         { type: 'tool/result', data: { message: result('a', true) }, surfaceOp: { op: 'replace' } },
-        { type: 'assistant/message', data: { message: { content: [{ type: 'reasoning', text: 'Hm' }, ...text('Done.')] } } },
+        { type: 'assistant/message', data: { message: { content: [{ type: 'reasoning', text: 'Hm' }, ...text('Done.')] }, usage: { inputTokens: 5, cacheReadTokens: 20, outputTokens: 3, reasoningTokens: 2 } } },
         { type: 'turn/end', data: { turn: 2, reason: { kind: 'completed' } } },
         { type: 'turn/start', data: { turn: 3 } },
         { type: 'turn/end', data: { turn: 3, reason: { kind: 'forked' } } },
@@ -46,7 +46,7 @@ describe('reading turns from either version of DSH', () => {
       const { context, steps, ...turn } = turns[1]
       assert.deepEqual(context, version === '0.1' ? ['Body', 'context'] : ['Body'])
       assert.deepEqual(JSON.parse(JSON.stringify({ ...turn, steps: steps.map(({ cwd, ...step }) => step) })), {
-        number: 2, origin: 'person', cwd: '/here', children: [], request: '/demo now', answer: 'Done.', invoked: ['demo'], picked: ['tidy'], ending: 'completed',
+        number: 2, origin: 'person', cwd: '/here', children: [], request: '/demo now', answer: 'Done.', invoked: ['demo'], picked: ['tidy'], ending: 'completed', tokens: 28,
         steps: [
           { tool: 'bash', arguments: { command: 'ls' }, result: 'out a', failed: false, inCode: false },
           { tool: 'run_code', arguments: '{broken', result: 'out b', failed: true, inCode: false },
