@@ -37,8 +37,14 @@ export async function learn(invocation: Invocation): Promise<Output> {
     ? `Cancelled: ${open}. A later run offers them again.`
     : `Waiting for DSH: ${open}. It drafts them when it next runs.`
   return {
-    text: [...lines, '', ...ended, ...(open > 0 ? [state] : []), '"skill-desk list" shows the candidates.'].join('\n'),
+    text: [
+      ...lines,
+      '',
+      ...ended,
+      ...(open > 0 ? [state] : []),
+      ...(results.some((result) => result?.candidateId) ? ['"skill-desk list" shows the candidates.'] : []),
+    ].join('\n'),
     data: { ...data, results: results.filter(Boolean), waitingForDsh: open > 0 && !isCancelled },
-    failed: isCancelled,
+    failed: isCancelled || results.some((result) => result?.outcome === 'draft-failed'),
   }
 }

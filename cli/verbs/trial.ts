@@ -4,6 +4,7 @@ import {
   describeExposure,
   describePlan,
   describeRun,
+  hasBothSides,
   planTrial,
   readSubject,
   reportOn,
@@ -23,8 +24,8 @@ export function test(invocation: Invocation): Promise<Output> {
   const { desk, switches } = invocation
   return afterYes(invocation, switches.has('triggers') ? 'triggers' : 'tasks', async (plan, options) => {
     const trial = { ...(await runTrial(desk, plan, options)), isStale: false }
-    // If no run finished, as with a wrong key, CI must not take that for a pass.
-    return { ...outputOf(trial), failed: trial.verdict === 'worse' || trial.runs.every(({ unfinished }) => unfinished) }
+    // If no run of a side finished, as with a wrong key, CI must not take that for a pass.
+    return { ...outputOf(trial), failed: trial.verdict === 'worse' || !hasBothSides(trial) }
   })
 }
 

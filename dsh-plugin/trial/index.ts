@@ -1,10 +1,14 @@
 // The plugin that a trial mounts in the DSH of one run. It limits the run, and judges it before DSH exits.
+import { join } from 'node:path'
 import { text as readText } from 'node:stream/consumers'
+import type { UserMessage } from '@deepseek-ai/dsh-llm'
 import type {} from '@deepseek-ai/dsh-subagent'
 import { messageOf } from '../../core/base/refusal.ts'
 import { hideFromTools, RunJob } from '../../core/features/evidence/index.ts'
+import { skillContent } from '../../core/features/offering/index.ts'
 import { readEvent } from '../../core/library/sessions/events.ts'
 import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
+import { sessionMessage } from '../dsh-versions/messages.ts'
 import { isSandboxed } from '../dsh-versions/services.ts'
 import { isSubagent } from '../runtime/subagents.ts'
 import { type RunSoFar, writeReport } from './report.ts'
@@ -41,9 +45,14 @@ export async function apply(ctx: Context): Promise<void> {
     (job.type === 'task' ? OWN_TOOLS.has(tool) : tool === 'skill') ? undefined : 'This tool is not available here.',
   )
   ctx.on('agent/pre-step', async ({ agent }, next) => {
-    if (run.startedAt === undefined) begin(agent)
+    const isFirst = run.startedAt === undefined
+    if (isFirst) begin(agent)
     if (++run.requests > mostRequests && job.type === 'task') run.unfinished ??= `It reached the limit of ${job.steps} steps.`
-    return run.requests > mostRequests || run.unfinished !== undefined ? { kind: 'reject' } : next()
+    if (run.requests > mostRequests || run.unfinished !== undefined) return { kind: 'reject' }
+    const decision = await next()
+    return isFirst && decision.kind === 'enter'
+      ? { ...decision, messages: [...injectionsOf(agent, job), ...decision.messages] }
+      : decision
   })
   ctx.on('session/event', (_session, raw) => {
     const event = readEvent(raw)
@@ -57,5 +66,12 @@ export async function apply(ctx: Context): Promise<void> {
     clearTimeout(timer)
     // A headless DSH exits once its agent is idle, unless the agent is doing maintenance.
     void agent.runMaintenance(() => writeReport(ctx, agent, run))
+  })
+}
+
+function injectionsOf({ session }: Agent, job: RunJob): UserMessage[] {
+  return (job.type === 'task' ? job.injected : []).map(({ name, body }) => {
+    const content = skillContent({ name, body, resourceBase: { kind: 'directory', path: join(job.folder, 'skills', name) } })
+    return sessionMessage(session, 'injection', `Follow this skill where it applies.\n${content}`, { summary: name })
   })
 }

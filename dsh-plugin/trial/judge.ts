@@ -8,12 +8,12 @@ import {
   readGrades,
   RunJob,
   VERIFY_SECONDS,
+  withoutSide,
 } from '../../core/features/evidence/index.ts'
 import { cutMiddle, prepareTurn, type SavedTurn } from '../../core/features/learning/index.ts'
 import { readSmallText } from '../../core/library/references/disk.ts'
 import type { Route } from '../../core/library/sessions/events.ts'
-import { commandOf } from '../../core/library/sessions/tool-calls.ts'
-import type { Step, Turn } from '../../core/library/sessions/turn.ts'
+import type { Turn } from '../../core/library/sessions/turn.ts'
 import { isLocalEntry } from '../../core/library/skills/resources.ts'
 import { maskJson } from '../../core/text/secrets/mask-json.ts'
 import { maskSecrets } from '../../core/text/secrets/mask.ts'
@@ -29,7 +29,6 @@ const SHOWN_FILES = 40
 const SHOWN_CHARS = 30_000
 const CHARS_OF_A_FILE = 8000
 const CHARS_OF_OUTPUT = 2000
-const SKILL_COPY = /\.\.[\\/]skills[\\/][^\\/\s"']+[\\/]?/g
 
 /** The command may run code that the agent wrote, so it runs in the same sandbox. */
 export async function verify(ctx: Context, { folder, casesFolder }: TaskJob, command: string): Promise<Check> {
@@ -47,8 +46,8 @@ export async function grade(
   run: { turn: Turn; secrets: string[]; startedAt: number },
 ): Promise<Check[]> {
   const { assertions, expectedOutput } = job
-  const files = maskJson(withoutNames(changedFiles(join(job.folder, 'work'), run.startedAt), job), run.secrets)
-  const prompt = gradingPrompt({ turn: maskedTurn(withoutSide(run.turn, job), run.secrets), files, assertions, expectedOutput })
+  const files = maskJson(changedFiles(join(job.folder, 'work'), run.startedAt), run.secrets)
+  const prompt = gradingPrompt({ turn: maskedTurn(withoutSide(run.turn), run.secrets), files, assertions, expectedOutput })
   const checks =
     readGrades(await askOnce(ctx, route, prompt), assertions) ?? readGrades(await askOnce(ctx, route, prompt), assertions)
   if (!checks) throw new Error('The grader did not pass or fail each assertion.')
@@ -66,22 +65,6 @@ export async function askOnce(ctx: Context, route: Route, { system, user }: { sy
 
 export function maskedTurn({ request, steps, answer }: Turn, secrets: string[]): SavedTurn {
   return prepareTurn({ sessionId: '', turn: 1, earlier: [], loaded: [], request, steps, answer }, secrets)
-}
-
-/** Takes out what would tell the grader whether the run had the skill: loading and reading it, its folder and its name. */
-function withoutSide(turn: Turn, job: TaskJob): Turn {
-  const readsSkill = (step: Step): boolean =>
-    step.tool === 'skill' ||
-    (JSON.stringify(step.arguments).search(SKILL_COPY) >= 0 && /^(?:cat|head|ls|sed|$)/.test(commandOf(step) ?? ''))
-  const steps = turn.steps.filter((step) => !readsSkill(step)).map((step) => ({ ...step, remark: undefined }))
-  return { ...turn, ...withoutNames({ steps, answer: turn.answer }, job), request: job.prompt }
-}
-
-/** A name of one word, such as `pdf`, is left alone, because it is also an ordinary word. */
-function withoutNames<T>(value: T, { skillNames }: TaskJob): T {
-  const names = skillNames.filter((name) => name.includes('-'))
-  const hide = (text: string): string => names.reduce((rest, name) => rest.replaceAll(name, '…'), text.replace(SKILL_COPY, ''))
-  return JSON.parse(JSON.stringify(value), (_key, item: unknown) => (typeof item === 'string' ? hide(item) : item)) as T
 }
 
 /** Goes by the files' times. Asking git would run whatever commands the agent has put into the copy's git settings. */

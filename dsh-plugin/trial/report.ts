@@ -53,7 +53,7 @@ async function reportOn(ctx: Context, { session }: Agent, run: RunSoFar): Promis
   const report = {
     ...figures,
     unfinished,
-    loaded: loadedNames(turn, options),
+    loaded: [...loadedNames(turn, options), ...(job.type === 'task' ? job.injected.map(({ name }) => name) : [])],
     steps: countToolCalls(turn, options),
     text: describeTurn(maskedTurn(turn, secrets)),
   }

@@ -13,6 +13,7 @@ export {
 export { describeTurnOfUse } from './outcomes/turn-of-use.ts'
 export { readUsedVersion, type UsedVersion } from './outcomes/used-version.ts'
 export { readSubject, readWholeSkill, type SubjectName, testedVersionOf } from './subject/subject.ts'
+export { withoutSide } from './trials/blinding.ts'
 export { hideFromTools } from './trials/environment.ts'
 export { gradingPrompt, readGrades } from './trials/grading.ts'
 export { type Check, MODEL_CALL_SECONDS, RunJob, RunReport, unfinishedReport, VERIFY_SECONDS } from './trials/job.ts'
@@ -38,6 +39,7 @@ export {
   type DatedTrial,
   eraseTrials,
   findTrial,
+  hasBothSides,
   latestTrialsOf,
   listTrials,
   type Trial,

@@ -2,8 +2,8 @@
 export { type Catalog, catalogFor, fitsBudget } from './catalog/catalog.ts'
 export {
   LoadArguments,
-  LoadResult,
   loadResult,
+  LoadResult,
   loadToolSchema,
   renderLoad,
   resolveSkill,
@@ -13,9 +13,9 @@ export {
 export { makeOffer, mayLoad, type Offer, offered, type OfferedSkill, scanOrigins, type SkillsByOrigin } from './catalog/offer.ts'
 export { previewCatalog } from './catalog/preview.ts'
 export { renderSearch, runSearch, SearchArguments, SearchResult, searchToolSchema } from './catalog/search-tool.ts'
-export { type ResourceBase, type SkillContent, skillContent } from './catalog/skill-content.ts'
+export { type ResourceBase, skillContent, type SkillContent } from './catalog/skill-content.ts'
 export { jsonSchemaOf, readArguments } from './catalog/tool-schema.ts'
-export { composerLine, type ComposerLine, type LineFacts } from './injection/composer-line.ts'
+export { type ComposerLine, composerLine, type LineFacts } from './injection/composer-line.ts'
 export { describeMode, describeNotConnected, describeState, needsAttention, statusLine } from './injection/describe.ts'
 export { previewModelView } from './injection/preview.ts'
 export { type Published, publishInjection, toPublished } from './injection/published.ts'

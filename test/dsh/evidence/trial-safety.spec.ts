@@ -44,7 +44,8 @@ describe('the safety of a trial', function () {
     const git = (...args: string[]) => execFileSync('git', args, { cwd: home.workspace, env: home.env })
     git('init', '-q')
     git('remote', 'add', 'origin', 'https://example.invalid/private.git')
-    for (const [path, text] of Object.entries({ '.gitignore': 'ignored.txt', 'ignored.txt': 'IGNORED', '.env': 'A=DOTENV', 'src/kept.txt': 'KEPT' })) writeFile(join(home.workspace, path), text)
+    for (const [path, text] of Object.entries({ '.gitignore': 'ignored.txt\nkept.txt', 'ignored.txt': 'IGNORED', '.env': 'A=DOTENV', 'src/kept.txt': 'KEPT' })) writeFile(join(home.workspace, path), text)
+    git('add', '--force', 'src/kept.txt')
     writeTestedSkill(home.projectRoot, 'snoop', 'Look.', [{ prompt: 'Look around', expected_output: 'THE-ANSWER', verify: `touch ${outside}/by-verify; test -f "$SKILL_EVALS/evals.json"` }])
     writeTestedSkill(join(home.workspace, 'vendor'), 'snoop', 'Look.', [{ prompt: 'x', expected_output: 'THE-ANSWER' }])
     writeFile(join(home.userHome, 'diary.txt'), 'DIARY')
@@ -91,7 +92,7 @@ describe('the safety of a trial', function () {
       const home = createHome()
       writeTestedSkill(home.userRoot, 'slow', 'Wait.', [{ prompt: 'Wait a while', verify: 'true' }])
       const mark = `sleep 2${process.pid}${signal.length}`
-      model.script('Wait a while', [bash(mark)])
+      model.script('Wait a while', [bash(`setsid nohup ${mark} >/dev/null 2>&1 & ${mark}`)])
       const sleepers = () => listFolder('/proc', /^\d+$/).filter((pid) => isAlive(Number(pid)) && existsSync(`/proc/${pid}`) && read(`/proc/${pid}/cmdline`).replaceAll('\0', ' ').includes(mark))
       const cli = startProcess(process.execPath, [CLI_PATH, 'test', 'slow', '--runs', '1', '--yes'], { cwd: home.workspace, env: { ...home.env, ...trialEnv(home, model) } })
       await waitFor('the agent’s command', () => sleepers().length > 0)

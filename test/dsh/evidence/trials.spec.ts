@@ -58,16 +58,42 @@ describe('a trial', function () {
 
   it('has assertions judged by a grader that sees the files, and not the side', async () => {
     const cases = [{ prompt: '--sum the sales', files: ['evals/files/sales.csv'], assertions: ['The total is 3', 'It is polite'] }]
-    const path = writeTestedSkill(home.userRoot, 'sum-sales', 'SECRET-STEPS Run: `cat sales.csv > total.txt`', cases)
+    const path = writeTestedSkill(home.userRoot, 'sum-sales', 'SECRET-STEPS Run: `ls <skill> >/dev/null && cat sales.csv > sum-sales.txt`', cases)
     writeFile(join(dirname(path), 'evals/files/sales.csv'), 'three apples')
-    model.script('--sum the sales', [...followsSkill('sum-sales', 'true').slice(0, 2), 'I followed sum-sales.'])
+    model.script('--sum the sales', [...followsSkill('sum-sales', 'true').slice(0, 2), 'Following the sum-sales skill, I summed them.'])
     model.reset()
     model.oneOff = ({ text }) => `Here you go:\n**1. ${text.includes('three apples') ? 'PASS' : 'FAIL'}**: the file\n2. PASS - yes`
     const { tested, baseline } = await test('sum-sales', '--runs', '1')
     assert.deepEqual([tested.checksPassed, baseline.checksPassed, baseline.checks], [2, 1, 2])
     assert.equal(model.requestsOf('one-off').length, 2)
-    for (const { text } of model.requestsOf('one-off')) assert.doesNotMatch(text, /sum-sales|SECRET-STEPS|tool="skill"/)
+    for (const { text } of model.requestsOf('one-off')) assert.doesNotMatch(text, /skill|SECRET-STEPS/)
+    assert.ok(model.requestsOf('one-off').some(({ text }) => /> sum-sales\.txt[^]*path="sum-sales\.txt"/.test(text)))
     for (const { text } of model.requestsOf('agent')) assert.doesNotMatch(text, /The total is 3/)
+  })
+
+  it('runs a project’s skill by its own path and with its packages, against having none, if a candidate only changes its cases', async () => {
+    const path = writeTestedSkill(home.projectRoot, 'local', 'Run: `node .dsh/skills/local/make.cjs > out.txt`', [])
+    for (const [file, text] of Object.entries({ 'make.cjs': 'console.log(require("word"))', 'node_modules/word/index.js': 'module.exports = "right"', 'evals/check.sh': 'grep -q right out.txt' }))
+      writeFile(join(dirname(path), file), text)
+    const evals = [{ prompt: 'Make the page', verify: 'sh "$SKILL_EVALS/check.sh"' }, { prompt: 'Lost', files: ['gone.csv'], verify: 'true' }]
+    const update = updateOf(path, read(path))
+    update.skills[0].resources = [{ path: 'evals/evals.json', content: JSON.stringify({ evals }) }]
+    const { id } = await propose(home, update)
+    model.script('Make the page', followsSkill('local', 'cat .dsh/skills/local/SKILL.md > out.txt'))
+    const { against, tested, baseline, casesLeftOut } = await test(id, '--runs', '1')
+    assert.deepEqual([against, tested.passes, baseline.passes, casesLeftOut], [[], 1, 0, 1])
+    await cliJson(home, ['accept', id])
+    model.script('Make the page', [{ status: 401 }])
+    assert.equal((await test('local', '--runs', '1')).code, 1)
+    assert.equal((await cliJson(home, ['trial', 'local'])).tested.passes, 1)
+  })
+
+  it('gives an injected skill to the model unasked', async () => {
+    writeTestedSkill(home.userRoot, 'house-style', 'Always write HOUSE-WORD.', caseFor('Make the note'))
+    await cliJson(home, ['inject', 'add', 'house-style'])
+    model.script('Make the note', [({ text }) => bash(`echo ${text.includes('HOUSE-WORD') ? 'right' : 'wrong'} > out.txt`)])
+    const { tested, baseline } = await test('house-style', '--runs', '1')
+    assert.deepEqual([tested.passes, tested.loads, baseline.passes], [1, 1, 0])
   })
 
   it('counts a run that fails, loops or is too slow as neither a pass nor a fail', async () => {
@@ -95,6 +121,14 @@ describe('a trial', function () {
       model.reset()
       const { tested } = await test('deploy', '--triggers', '--runs', '1')
       assert.deepEqual([tested.passes, tested.finished, model.requests.length, existsSync(join(home.dir, 'ran'))], [2, 4, 4, false])
+    })
+
+    it('does not call a description better that fires on everything', async () => {
+      const cases = ['Go 1', 'Go 2', 'Go 3', 'Go 4', 'Go 5', 'Stay'].map((prompt) => ({ prompt, should_trigger: prompt !== 'Stay' }))
+      writeTestedSkill(home.userRoot, 'eager', 'Go.', cases)
+      for (const { prompt } of cases) model.script(prompt, [{ tool: 'skill', args: { name: 'eager' } }])
+      const { verdict, tested } = await test('eager', '--triggers', '--runs', '1')
+      assert.deepEqual([verdict, tested.passes], ['unclear', 5])
     })
 
     it('tunes the description on some cases, reports on the others, and files a candidate', async () => {

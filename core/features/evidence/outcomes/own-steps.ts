@@ -2,13 +2,21 @@
 import { isRecord } from '../../../base/is-record.ts'
 import { commandOf, exitCodeOf } from '../../../library/sessions/tool-calls.ts'
 import type { Step } from '../../../library/sessions/turn.ts'
-import { type NamedSteps, plainPath } from './named-steps.ts'
+import { includesCommand, type NamedCommand, type NamedSteps, plainPath } from './named-steps.ts'
 import { type ShellCommand, splitShellLine } from './shell-line.ts'
 
-const MISSING = /no such file|not found|cannot find|can[’']t open|does not exist|ENOENT|permission denied|找不到|没有那个文件/i
 const SEARCHED_CHARS = 20_000
+/** What programs write just before or just after the name of a file or program that is not there. */
+const BEFORE_MISSING =
+  /(?:can(?:not|[’']t) (?:find module|open(?: file)?|access|stat)|no such file or directory[:,]?(?: open)?|command not found:|找不到)\s*['"`‘]?\S*$/i
+const AFTER_MISSING =
+  /^['"`’]?:? (?:no such file|(?:command )?not found|does not exist|permission denied|没有那个文件|未找到命令)/i
+/** The command could not do its work at all, as opposed to finding something. */
+const BROKEN =
+  /missing script|no rule to make|(?:unknown|unrecognized|invalid|bad) (?:option|argument|command|flag)|^usage:|command not found|no module named/im
 /** For these programs, exit code 1 is an answer and not an error. */
 const ANSWERS_WITH_ONE = /^(?:e?grep|rg|diff|cmp|test|\[\[?|which|command|pgrep|git (?:diff|grep))(?: |$)/
+const FAILED_PREPARATION = /\b(?:cd|source|mkdir): /
 
 export interface OwnSteps {
   /** Whether the turn ran any command of the skill, or missed any of its files. */
@@ -19,39 +27,65 @@ export interface OwnSteps {
 
 /** `steps` are those that came after the skill was loaded. */
 export function judgeOwnSteps(named: NamedSteps, steps: Step[]): OwnSteps {
-  const hasFailed = new Map<string, boolean>()
+  let wereTried = false
+  /** By the skill's wording. A file has no command. */
+  const failures = new Map<string, NamedCommand | undefined>()
   for (const step of steps) {
     const line = commandOf(step)
     const commands = line === undefined ? [] : splitShellLine(line)
-    const exitCode = exitCodeOf(step)
-    const errors = step.result
-      .slice(-SEARCHED_CHARS)
-      .split('\n')
-      .filter((text) => MISSING.test(text))
     const paths = line === undefined ? pathsIn(step) : commands.flatMap(({ words }) => words)
     // A call that was refused or cancelled has failed too, but says nothing about the skill.
-    if (!step.failed && exitCode === 0) {
-      for (const name of commands.flatMap((command) => named.commandFor(command.words) ?? [])) hasFailed.set(name, false)
-      for (const file of paths.flatMap((path) => named.fileFor(path) ?? [])) if (hasFailed.has(file)) hasFailed.set(file, false)
+    if (!step.failed && exitCodeOf(step) === 0) {
+      const worked = commands.filter(
+        ({ words, decidesExit }) => decidesExit && !words.some((word) => /^(?:-h|--help|--version)$/.test(word)),
+      )
+      for (const [text, command] of failures)
+        if (
+          command
+            ? worked.some(({ words }) => includesCommand(command, words))
+            : paths.some((path) => named.fileFor(path) === text)
+        )
+          failures.delete(text)
     }
-    const blamed = exitCode === 0 ? undefined : blamedCommand(named, commands, step, exitCode)
-    if (blamed !== undefined) hasFailed.set(blamed, true)
+    for (const command of blamedCommands(named, commands, step)) failures.set(command.text, command)
     for (const path of paths) {
       const file = named.fileFor(path)
-      if (file !== undefined && errors.some((error) => error.includes(plainPath(path)))) hasFailed.set(file, true)
+      if (file !== undefined && saysMissing(step, path)) failures.set(file, undefined)
     }
+    wereTried ||= failures.size > 0 || commands.some(({ words }) => named.commandFor(words))
   }
-  return { wereTried: hasFailed.size > 0, failed: [...hasFailed].find(([, failed]) => failed)?.[0] }
+  return { wereTried, failed: [...failures.keys()][0] }
 }
 
-/** The skill's command that caused a line's exit code. In a chain with other commands, the output must point to it. */
-function blamedCommand(named: NamedSteps, commands: ShellCommand[], { result }: Step, exitCode: number): string | undefined {
+/** The skill's commands that caused a line to fail. In a chain with other commands, the output must point to one. */
+function blamedCommands(named: NamedSteps, commands: ShellCommand[], step: Step): NamedCommand[] {
+  const exitCode = exitCodeOf(step)
+  const ownOf = ({ words }: ShellCommand): NamedCommand | [] => named.commandFor(words) ?? []
+  // A pipe or a later command can hide the exit code, but not this message.
+  const notFound = commands
+    .filter(({ words: [program] }) => !program!.includes('/') && saysMissing(step, program!))
+    .flatMap(ownOf)
+  if (notFound.length > 0 || exitCode === 0 || FAILED_PREPARATION.test(step.result)) return notFound
   const deciding = commands.filter(({ decidesExit }) => decidesExit)
-  if (exitCode === 1 && deciding.some(({ words }) => ANSWERS_WITH_ONE.test(words.join(' ')))) return undefined
-  const names = deciding.map(({ words }) => named.commandFor(words))
-  const pointedTo = deciding.findIndex(({ words }, at) => names[at] && result.includes(`${plainPath(words[0]!)}: `))
-  if (pointedTo >= 0) return names[pointedTo]
-  return names.length > 0 && names.every(Boolean) ? names.join(' && ') : undefined
+  if (exitCode === 1 && deciding.some(({ words }) => ANSWERS_WITH_ONE.test(words.join(' ')))) return []
+  const pointedTo = deciding.filter(({ words }) => step.result.includes(`${plainPath(words[0]!)}: `)).flatMap(ownOf)
+  const own = deciding.flatMap(ownOf)
+  const blamed = pointedTo.length > 0 ? pointedTo : own.length === deciding.length ? own : []
+  return exitCode === 1 && blamed.some(({ reportsFindings }) => reportsFindings) && !BROKEN.test(step.result) ? [] : blamed
+}
+
+function saysMissing({ result }: Step, path: string): boolean {
+  const name = plainPath(path)
+  return result
+    .slice(-SEARCHED_CHARS)
+    .split('\n')
+    .some((line) => {
+      const at = line.lastIndexOf(name)
+      return (
+        at >= 0 &&
+        (BEFORE_MISSING.test(line.slice(Math.max(0, at - 300), at)) || AFTER_MISSING.test(line.slice(at + name.length)))
+      )
+    })
 }
 
 function pathsIn({ arguments: input }: Step): string[] {

@@ -27,7 +27,10 @@ export function splitShellLine(line: string): ShellCommand[] {
       chainStart = commands.length
     }
     if (/^(?:&&|\|\||[;|\n])$/.test(token)) commands.push({ words: [], decidesExit: true })
-    else if (!/^(?:#|\d?[<>])/.test(token) && (last.words.length > 0 || !/^\w+=|^(?:sudo|env|time|\$)$/.test(token)))
+    else if (
+      !/^(?:#|\d?[<>])/.test(token) &&
+      (last.words.length > 0 || !/^\w+=|^(?:sudo|env|time|timeout|\d+[smh]?|\$)$/.test(token))
+    )
       last.words.push(token.replace(/["']/g, ''))
   }
   commands = commands.filter(({ words: [program] }) => program !== undefined && !PREPARATION.test(program))

@@ -1,9 +1,12 @@
 // What evidence is gathered on: a skill as it is, or as a candidate would make it.
+import { existsSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { hashOf } from '../../../base/hash.ts'
 import { t } from '../../../base/messages.ts'
 import { Refusal } from '../../../base/refusal.ts'
 import { Candidate, requirePending, retiresSources } from '../../../library/candidate.ts'
 import { readFileList, type VersionFiles } from '../../../library/skills/file-lists.ts'
+import { listSkillFolder } from '../../../library/skills/resources.ts'
 import { findProject } from '../../../library/skills/roots.ts'
 import { readSkillFile, requireSkill, type Skill } from '../../../library/skills/skill.ts'
 import { casesKeyOf, versionKeyOf } from '../../../library/skills/version-key.ts'
@@ -19,6 +22,8 @@ export interface WholeSkill {
   name: string
   text: string
   files: VersionFiles
+  /** Its `node_modules` and virtual environments, which are in no version. */
+  packages?: { path: string; location: string }[]
 }
 
 export interface Subject {
@@ -47,7 +52,12 @@ export function readSubject(desk: Desk, { path, candidateId }: SubjectName, text
 }
 
 export function readWholeSkill({ name, path, folder }: Skill): WholeSkill {
-  return { name, text: readSkillFile(path).toString(), files: readFileList(folder) }
+  return { name, text: readSkillFile(path).toString(), files: readFileList(folder), packages: packagesIn(folder) }
+}
+
+function packagesIn(folder: string | undefined): WholeSkill['packages'] {
+  const local = listSkillFolder(folder).localFiles.map((path) => ({ path, location: join(folder!, path) }))
+  return local.filter(({ location }) => basename(location) === 'node_modules' || existsSync(join(location, 'pyvenv.cfg')))
 }
 
 function ofSkill(skill: Skill, texts: Record<string, string>): Subject {
@@ -68,7 +78,7 @@ function ofCandidate(desk: Desk, id: string, texts: Record<string, string>): Sub
     name: candidate.name,
     candidate,
     skill: first!.target,
-    contents: [first!, ...rest],
+    contents: [{ ...first!, packages: packagesIn(first!.target?.folder) }, ...rest],
     replaced: retired.concat(updated),
     project: first!.root.project ?? (cwd && findProject(cwd)),
     isForProject: first!.root.project !== undefined,
@@ -77,7 +87,11 @@ function ofCandidate(desk: Desk, id: string, texts: Record<string, string>): Sub
 
 /** Changes if anything that a trial depends on does: the skill's files or its cases. */
 export function testedVersionOf(contents: WholeSkill[]): string {
-  return contents.map(({ text, files }) => versionKeyOf(hashOf(text), files) + casesKeyOf(files)).join(' ')
+  return contents.map((skill) => contentKeyOf(skill) + casesKeyOf(skill.files)).join(' ')
+}
+
+export function contentKeyOf({ text, files }: WholeSkill): string {
+  return versionKeyOf(hashOf(text), files)
 }
 
 /** The front matter and body of a skill that is known to load. */

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { chmodSync, lstatSync, readdirSync } from 'node:fs'
+import { chmodSync, lstatSync, readdirSync, readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Desk, statePath } from '../../../store/desk.ts'
 import { listFolder, PRIVATE_FOLDER, removeTree, unlessMissing } from '../../../store/files.ts'
@@ -26,12 +26,24 @@ function signalGroup(pid: number, signal: NodeJS.Signals): void {
 
 /** The agent may have left folders that nobody can write to, as Go's module cache does. */
 export function removeTrialFolder(folder: string): void {
+  endStrays(folder)
   const unlock = (path: string): void => {
     chmodSync(path, PRIVATE_FOLDER)
     for (const entry of readdirSync(path, { withFileTypes: true })) if (entry.isDirectory()) unlock(join(path, entry.name))
   }
   unlessMissing(() => lstatSync(folder).isDirectory() && unlock(folder))
   removeTree(folder)
+}
+
+/** A server that the agent started may have left DSH's process groups. On Linux it is still known by its home folder. */
+function endStrays(folder: string): void {
+  for (const pid of process.platform === 'linux' ? listFolder('/proc', /^\d+$/) : []) {
+    try {
+      if (`\0${readFileSync(`/proc/${pid}/environ`, 'utf8')}`.includes(`\0HOME=${folder}/`)) process.kill(Number(pid), 'SIGKILL')
+    } catch {
+      // It has ended, or it is another user's.
+    }
+  }
 }
 
 /** Removes the folders of trials that ended with the machine. Each is named by the id of its process. */

@@ -9,21 +9,23 @@ const common = {
   folder: z.string(),
   /** The plugin writes its `RunReport` to this file. */
   reportFile: z.string(),
+  /** A copy of the skill's `evals` folder, for `verify`. */
+  casesFolder: z.string(),
   seconds: z.number(),
 }
+
+const Injected = z.object({ name: z.string(), body: z.string() })
+export type Injected = z.infer<typeof Injected>
 
 /** It reaches the plugin through stdin, so a case's answers are in no file or variable that the agent could read. */
 export const RunJob = z.discriminatedUnion('type', [
   z.object({
     ...common,
     type: z.literal('task'),
-    prompt: z.string(),
     steps: z.int(),
-    /** The skills of both sides. The grader is not told of them. */
-    skillNames: z.array(z.string()),
+    /** The skills that the model gets without loading them. */
+    injected: z.array(Injected),
     verify: z.optional(z.string()),
-    /** The skill's own `evals` folder, for `verify`. */
-    casesFolder: z.string(),
     assertions: z.array(z.string()),
     expectedOutput: z.optional(z.string()),
   }),

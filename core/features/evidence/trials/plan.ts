@@ -11,6 +11,7 @@ import type { Desk } from '../../../store/desk.ts'
 import type { TaskCase, TriggerCase } from '../../../text/cases.ts'
 import { estimateTokens } from '../../../text/tokens.ts'
 import {
+  contentKeyOf,
   partsOf,
   readSubject,
   readWholeSkill,
@@ -72,14 +73,25 @@ export function planTrial(desk: Desk, name: SubjectName, choices: TrialChoices =
   const unknown = caseIds?.find((id) => !cases.tasks.some((task) => task.id === id))
   if (unknown !== undefined) throw new Refusal('not-found', t('{0} has no case “{1}”.', subject.name, unknown))
   const chosen = kind === 'tasks' ? cases.tasks.filter(({ id }) => caseIds?.includes(id) ?? true) : []
-  const tasks = chosen.map((task) => ({ ...task, startsWith: filesOfCase(task, files) }))
+  const tasks = chosen.flatMap((task) => {
+    const { found, missing } = filesOfCase(task, files)
+    if (missing !== undefined)
+      cases.problems.push(
+        t('Case {0} is left out: it needs the file {1}, which is not among the skill’s files.', task.id, missing),
+      )
+    return missing === undefined ? { ...task, startsWith: found } : []
+  })
   const triggers = kind === 'tasks' ? [] : cases.triggers
   if (tasks.length + triggers.length === 0)
     throw new Refusal('no-cases', cases.problems[0] ?? describeMissingCases(subject.name, kind))
   if (kind !== 'tasks' && !partsOf(subject.contents[0]).modelInvocable)
     throw new Refusal('invalid', t('The model never loads {0} by itself, because it has disable-model-invocation.', subject.name))
 
-  const baseline = subject.replaced.filter(({ fields }) => fields).map(readWholeSkill)
+  // A candidate that changes only the cases would be compared with itself.
+  const baseline = subject.replaced
+    .filter(({ fields }) => fields)
+    .map(readWholeSkill)
+    .filter((old) => contentKeyOf(old) !== contentKeyOf(subject.contents[0]))
   const totalRuns =
     runs * (kind === 'tuning' ? countTuningRuns(triggers) : 2 * tasks.length + (baseline.length > 0 ? 2 : 1) * triggers.length)
   if (runs > MAX_RUNS_OF_A_CASE || totalRuns > MAX_RUNS)
@@ -158,7 +170,7 @@ export function describePlan(plan: TrialPlan): string {
     startsWith.size > 0
       ? t('Starts with: {0}', [...startsWith.keys()].map((path) => JSON.stringify(path)).join(', '))
       : project
-        ? t('Starts in a copy of {0}', project)
+        ? t('Starts in a copy of {0}, without its ignored files and its history', project)
         : t('Starts in an empty folder')
   const hasCode = subject.contents.some(({ files }) => files.has(HOST_CODE_FILE))
   const paragraphs = [

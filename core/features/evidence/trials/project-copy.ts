@@ -10,7 +10,7 @@ import { errnoOf, Refusal } from '../../../base/refusal.ts'
 import { flatMapInSlices } from '../../../base/slices.ts'
 import { readSmallText } from '../../../library/references/disk.ts'
 import { SKILL_FILE } from '../../../library/skills/locate.ts'
-import { isLink } from '../../../store/files.ts'
+import { isLink, unlessMissing } from '../../../store/files.ts'
 import { isInside } from '../../../store/paths.ts'
 import { CASES_FOLDER } from '../../../text/cases.ts'
 import { nameIn, parseSkill } from '../../../text/front-matter/skill-file.ts'
@@ -73,23 +73,26 @@ const OWN_SETTINGS_ONLY = { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1'
 
 /** Lists through an empty repository, because the project's own git settings can name commands and the agent can write them. */
 async function listFiles(folder: string, emptyRepository: string, signal: AbortSignal): Promise<string[]> {
-  const excludes = (await git(folder, ['rev-parse', '--git-path', 'info/exclude'], signal).catch(() => '')).trim()
-  const ownExcludes = excludes && existsSync(resolve(folder, excludes)) ? [`--exclude-from=${resolve(folder, excludes)}`] : []
-  const args = [
-    `--git-dir=${emptyRepository}`,
-    '--work-tree=.',
-    'ls-files',
-    '-z',
-    '--others',
-    '--exclude-standard',
-    ...ownExcludes,
-  ]
+  const ownFile = async (name: string): Promise<string | undefined> => {
+    const path = (await git(folder, ['rev-parse', '--git-path', name], signal).catch(() => '')).trim()
+    return path && existsSync(join(folder, '.git')) && existsSync(resolve(folder, path)) ? resolve(folder, path) : undefined
+  }
+  const [excludes, index] = await Promise.all([ownFile('info/exclude'), ownFile('index')])
+  const args = [`--git-dir=${emptyRepository}`, '--work-tree=.', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']
+  const listed = await git(
+    folder,
+    excludes ? [...args, `--exclude-from=${excludes}`] : args,
+    signal,
+    index ? { GIT_INDEX_FILE: index } : {},
+  )
   const paths: string[][] = []
-  // A submodule is listed as a folder.
-  for (const path of (await git(folder, args, signal)).split('\0').filter(Boolean))
-    paths.push(
-      path.endsWith('/') ? (await listFiles(join(folder, path), emptyRepository, signal)).map((each) => path + each) : [path],
-    )
+  for (const path of new Set(listed.split('\0').filter(Boolean))) {
+    // A deleted file is still listed, and a submodule is listed as a folder.
+    const stats = unlessMissing(() => lstatSync(join(folder, path)))
+    if (stats?.isDirectory())
+      paths.push((await listFiles(join(folder, path), emptyRepository, signal)).map((each) => posix.join(path, each)))
+    else if (stats) paths.push([path])
+  }
   return paths.flat()
 }
 

@@ -81,7 +81,7 @@ export function describeVerdict(trial: DatedTrial): string {
         : t('{0} of {1} runs passed with the new version, and {2} of {3} with the old.', ...counts),
     trial.kind === 'tasks' &&
       tested.loads < tested.finished &&
-      t('The model loaded it in only {0} of {1} runs.', tested.loads, tested.finished),
+      t('The model loaded it in {0} of {1} runs.', tested.loads, tested.finished),
     unfinished.length > 0 &&
       `${t('Runs that count as neither a pass nor a fail: {0}.', unfinished.length)} ${unfinished[0]!.unfinished}`,
     trial.casesLeftOut > 0 &&

@@ -1,5 +1,6 @@
 // The stored results of trials. A result belongs to the version that was tested, whether a candidate or a skill has it.
 import * as z from 'zod/mini'
+import { groupBy } from '../../../base/group-by.ts'
 import { findCandidate } from '../../../library/candidate.ts'
 import { readRecord } from '../../../library/skills/records.ts'
 import { type Desk, statePath } from '../../../store/desk.ts'
@@ -57,8 +58,8 @@ export function saveTrial(desk: Desk, subject: Subject, trial: Trial, texts: str
     writeState(desk, transcriptsPath(desk, trial.id), { texts }, { durable: false })
     writeState(desk, trialPath(desk, trial.id), trial)
     const old = trialsOf(desk, subject)
-      .filter(({ kind, isStale }) => kind === trial.kind && isStale)
-      .slice(KEPT_FOR_A_SUBJECT)
+      .filter(({ id, kind }) => kind === trial.kind && id !== trial.id)
+      .slice(KEPT_FOR_A_SUBJECT - 1)
     for (const { id } of old) removeTrial(desk, id)
   })
 }
@@ -72,7 +73,7 @@ export function findTrial(desk: Desk, id: string): Trial | undefined {
   return isId(id) ? readState(desk, trialPath(desk, id), Trial) : undefined
 }
 
-/** The trials of a candidate and its earlier revisions, or of a skill and the candidates that made it. Those that are not stale come first. */
+/** The trials of a candidate and its earlier revisions, or of a skill and the candidates that made it. The most telling comes first, and then the newest. */
 export function trialsOf(desk: Desk, { candidate, skill, contents }: Tested, all = listTrials(desk)): DatedTrial[] {
   if (all.length === 0) return []
   const version = testedVersionOf(contents)
@@ -87,7 +88,19 @@ export function trialsOf(desk: Desk, { candidate, skill, contents }: Tested, all
   return all
     .filter((trial) => trial.version === version || isOwn(trial))
     .map((trial) => ({ ...trial, isStale: trial.version !== version }))
-    .sort((a, b) => Number(a.isStale) - Number(b.isStale))
+    .sort((a, b) => weaknessOf(a) - weaknessOf(b))
+}
+
+/** A trial that is stale, that failed to run or that left out cases must not hide one that says more. */
+function weaknessOf(trial: DatedTrial): number {
+  return 4 * Number(trial.isStale) + 2 * Number(!hasBothSides(trial)) + Number(trial.casesLeftOut > 0)
+}
+
+/** Whether some run finished on each side that was run. */
+export function hasBothSides({ runs }: Trial): boolean {
+  return [...groupBy(runs, ({ side }) => side).values()].every((ofSide) =>
+    ofSide.some(({ unfinished }) => unfinished === undefined),
+  )
 }
 
 /** The latest trial of each kind. */

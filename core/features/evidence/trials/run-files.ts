@@ -9,36 +9,44 @@ import { contentOf, isExecutable, type VersionFile, type VersionFiles } from '..
 import { skillFileIn } from '../../../library/skills/locate.ts'
 import { isAmongCases } from '../../../library/skills/version-key.ts'
 import type { Desk } from '../../../store/desk.ts'
-import { writeAtomically } from '../../../store/files.ts'
+import { isPresent, writeAtomically } from '../../../store/files.ts'
 import { CASES_FOLDER, type TaskCase } from '../../../text/cases.ts'
 import type { WholeSkill } from '../subject/subject.ts'
 
-/** Writes what the agent gets of a skill: all but its cases. */
-export function writeSkillCopy(desk: Desk, root: string, { name, text, files }: WholeSkill): void {
-  writeAtomically(skillFileIn(join(root, name)), text, { durable: false })
-  for (const [path, file] of files) if (!isAmongCases(path)) writeFileCopy(desk, file, join(root, name, path))
+/** Writes what the agent gets of a skill into a run's folder: all but its cases, and links to its installed packages. */
+export function writeSkillCopy(desk: Desk, run: string, { name, text, files, packages = [] }: WholeSkill): void {
+  const copy = join(run, 'skills', name)
+  writeAtomically(skillFileIn(copy), text, { durable: false })
+  for (const [path, file] of files) if (!isAmongCases(path)) writeFileCopy(desk, file, join(copy, path))
+  for (const { path, location } of packages) linkFolder(location, join(copy, path))
+  // A skill may name its files by the place where it is installed.
+  for (const [, home, place] of text.matchAll(
+    new RegExp(String.raw`(~/|HOME\}?/)?(\.(?:dsh|agents|claude)/skills/${name})(?![\w-])`, 'g'),
+  ))
+    linkFolder(copy, join(run, home ? 'home' : 'work', place!))
 }
 
-/** A case's files, by their paths in the run's folder. Refuses a path that the skill does not have. */
-export function filesOfCase({ id, files: listed, prompt, verify = '' }: TaskCase, files: VersionFiles): VersionFiles {
-  return new Map(
-    listed.flatMap((written) => {
-      const wanted = posix.normalize(written.replaceAll('\\', '/')).replace(/\/$/, '')
-      const isAt =
-        (folder: string) =>
-        ([path]: [string, VersionFile]) =>
-          `${path}/`.startsWith(`${folder}/`) && !holdsCases(path)
-      // Some authors give the path from the cases' own folder.
-      const [inSkill, inCases] = [[...files].filter(isAt(wanted)), [...files].filter(isAt(posix.join(CASES_FOLDER, wanted)))]
-      if (inSkill.length + inCases.length === 0)
-        throw new Refusal('not-found', t('Case {0} needs the file {1}, which is not among the skill’s files.', id, written))
-      const placed =
-        inSkill.length > 0 ? inSkill : inCases.map(([path, file]) => [posix.relative(CASES_FOLDER, path), file] as const)
-      const folder = /^(?:evals\/)?(?:files\/)?/.exec(wanted)![0]
-      const keepsFolder = folder === '' || `${prompt}\n${verify}`.includes(folder)
-      return placed.map(([path, file]) => [keepsFolder ? path : path.slice(folder.length), file] as const)
-    }),
-  )
+function linkFolder(target: string, path: string): void {
+  mkdirSync(dirname(path), { recursive: true })
+  if (!isPresent(path)) symlinkSync(target, path, 'junction')
+}
+
+/** A case's files, by their paths in the run's folder, and the first of its paths that the skill does not have. */
+export function filesOfCase(task: TaskCase, files: VersionFiles): { found: VersionFiles; missing: string | undefined } {
+  const placed = task.files.map((written) => placeFiles(written, task, files))
+  return { found: new Map(placed.flat()), missing: task.files.find((_, index) => placed[index]!.length === 0) }
+}
+
+function placeFiles(written: string, { prompt, verify = '' }: TaskCase, files: VersionFiles): [string, VersionFile][] {
+  const wanted = posix.normalize(written.replaceAll('\\', '/')).replace(/\/$/, '')
+  const below = (base: string): [string, VersionFile][] =>
+    [...files].flatMap(([path, file]) =>
+      `${path}/`.startsWith(`${base}${wanted}/`) && !holdsCases(path) ? [[path.slice(base.length), file]] : [],
+    )
+  // Some authors give the path from the cases' own folder.
+  const found = [below(''), below(`${CASES_FOLDER}/`)].find(({ length }) => length > 0) ?? []
+  const folder = /^(?:evals\/)?(?:files\/)?/.exec(wanted)![0]
+  return found.map(([path, file]) => [`${prompt}\n${verify}`.includes(folder) ? path : path.slice(folder.length), file])
 }
 
 /** Refuses a file that has changed since the person agreed to the trial. */

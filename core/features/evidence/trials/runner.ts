@@ -12,6 +12,7 @@ import type { VersionFiles } from '../../../library/skills/file-lists.ts'
 import { type Desk, statePath } from '../../../store/desk.ts'
 import { PRIVATE_FILE, readIfPresent, writeAtomically } from '../../../store/files.ts'
 import { newId } from '../../../store/ids.ts'
+import { CASES_FOLDER } from '../../../text/cases.ts'
 import { maskSecrets } from '../../../text/secrets/mask.ts'
 import { modelPatchOf, PATCH_FILE } from '../../setup/index.ts'
 import type { WholeSkill } from '../subject/subject.ts'
@@ -36,7 +37,7 @@ export interface RunnerOptions {
   signal: AbortSignal
 }
 
-type JobOf<Job> = Job extends RunJob ? Omit<Job, 'folder' | 'reportFile'> : never
+type JobOf<Job> = Job extends RunJob ? Omit<Job, 'folder' | 'reportFile' | 'casesFolder'> : never
 
 export interface Run {
   prompt: string
@@ -44,6 +45,10 @@ export interface Run {
   /** The files that the run starts with. Without any, it starts in a copy of `project`, or else in an empty folder. */
   files?: VersionFiles
   project?: string | undefined
+  /** The skills of both sides, which the copy of the project must not have. */
+  skillNames?: string[]
+  /** The files of the `evals` folder, if `verify` may need them. */
+  cases?: VersionFiles | undefined
   job: JobOf<RunJob>
 }
 
@@ -107,8 +112,8 @@ export class Runner {
 
   private async run(run: Run): Promise<RunReport> {
     this.signal.throwIfAborted()
-    const folder = join(this.folder, String(++this.count))
-    const job = { ...run.job, folder, reportFile: join(folder, 'report.json') }
+    const folder = join(this.folder, 'runs', String(++this.count))
+    const job = { ...run.job, folder, reportFile: join(folder, 'report.json'), casesFolder: join(this.folder, CASES_FOLDER) }
     try {
       await this.prepare(folder, run)
       for (let starts = 1; ; starts++) {
@@ -124,18 +129,23 @@ export class Runner {
     }
   }
 
-  private async prepare(folder: string, { prompt, skills, files = new Map(), project, job }: Run): Promise<void> {
+  private async prepare(
+    folder: string,
+    { prompt, skills, files = new Map(), project, skillNames = [], cases }: Run,
+  ): Promise<void> {
+    if (cases && !existsSync(join(this.folder, CASES_FOLDER)))
+      for (const [path, file] of cases) writeFileCopy(this.desk, file, join(this.folder, path))
     const workspace = join(folder, 'work')
     for (const name of ['home', 'tmp', 'skills']) mkdirSync(join(folder, name), { recursive: true })
     if (files.size === 0 && project !== undefined) {
       const copy = join(this.folder, 'project')
-      this.projectCopy ??= copyProject(project, copy, job.type === 'task' ? job.skillNames : [], this.signal).then(() => copy)
+      this.projectCopy ??= copyProject(project, copy, skillNames, this.signal).then(() => copy)
       await copyForRun(await this.projectCopy, workspace)
     }
     // DSH takes the nearest folder with a .git for the project.
     mkdirSync(join(workspace, '.git'), { recursive: true })
     for (const [path, file] of files) writeFileCopy(this.desk, file, join(workspace, path))
-    for (const skill of skills) writeSkillCopy(this.desk, join(folder, 'skills'), skill)
+    for (const skill of skills) writeSkillCopy(this.desk, folder, skill)
     writeFileSync(join(folder, 'run.yml'), JSON.stringify(patchOfRun(folder, join(this.folder, 'plugin.mjs'), prompt)))
   }
 

@@ -10,10 +10,11 @@ import { checkCanTakeCandidate, section, tagsFor, withoutThoughts } from '../../
 import { partsOf, type Subject } from '../subject/subject.ts'
 import { fileDescription } from './file-description.ts'
 import type { TrialPlan } from './plan.ts'
+import { runOf, triggerRunMaker } from './planned-runs.ts'
 import { summariseSide } from './report.ts'
 import type { TrialRun } from './results.ts'
 import { Runner } from './runner.ts'
-import { runOf, scoreOf, type TrialOptions, triggerRunMaker } from './trial.ts'
+import { scoresByCase, type TrialOptions } from './trial.ts'
 import { ROUNDS, splitCases } from './tuning-cases.ts'
 import { judgeScores, type TrialVerdict } from './verdict.ts'
 
@@ -120,10 +121,9 @@ function checkMayChange(desk: Desk, { candidate, skill, contents }: Subject): vo
 
 async function fileTuned(desk: Desk, subject: Subject, tuned: [Attempt, Attempt], heldOut: [Attempt, Attempt]): Promise<Tuning> {
   const { description } = tuned[1]
-  const scoresOf = ({ runs }: Attempt, caseId: string): number[] =>
-    runs.flatMap((run) => (run.caseId === caseId ? (scoreOf(run) ?? []) : []))
-  const caseIds = [...new Set(heldOut[0].runs.map(({ caseId }) => caseId))]
-  const { verdict } = judgeScores(caseIds.map((id) => ({ baseline: scoresOf(heldOut[0], id), tested: scoresOf(heldOut[1], id) })))
+  const { verdict } = judgeScores(
+    scoresByCase([...heldOut[0].runs.map((run) => ({ ...run, side: 'baseline' as const })), ...heldOut[1].runs]),
+  )
   const counts = (pair: [Attempt, Attempt]): number[] =>
     pair
       .toReversed()
