@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
 import { bundledLicences } from './scripts/build/bundled-licences.mjs'
+import { buildDictionary, DICTIONARY_NOTICE } from './scripts/build/dictionary.mjs'
 import { narrowEntries } from './scripts/build/narrow-entries.mjs'
 import { buildSplitCommonJs } from './scripts/build/split-commonjs.mjs'
 import { trim } from './scripts/build/trim.mjs'
@@ -34,8 +35,11 @@ const results = await Promise.all(
       metafile: true,
       logLevel: 'warning',
       plugins: [trim, narrowEntries],
+      define: options.format === 'cjs' ? { 'import.meta.filename': '__filename' } : {},
       ...options,
     }),
   ),
 )
-writeFileSync('dist/third-party-licences.txt', bundledLicences(results.map(({ metafile }) => metafile)))
+await buildDictionary('dist/dictionary.json')
+const licences = bundledLicences(results.map(({ metafile }) => metafile))
+writeFileSync('dist/third-party-licences.txt', `${DICTIONARY_NOTICE}\n\n${licences}`)

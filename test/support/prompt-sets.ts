@@ -20,6 +20,7 @@ export interface PromptSets {
   nearMisses: LabelledPrompt[]
   chineseForEnglish: LabelledPrompt[]
   englishForChinese: LabelledPrompt[]
+  shortRequests: LabelledPrompt[]
   smallTalk: string[]
 }
 
@@ -33,9 +34,9 @@ export function promptSets(split: Split, checkouts?: string): PromptSets {
   const pool = [...more.skills, ...searchableCorpus()]
   const queries = [...(split === 'tuning' ? corpusQueries() : []), ...more.queries]
   const labelled = (prompt: string, id: string | undefined) => pool.filter((skill) => skill.id === id).map((skill) => ({ prompt, skill }))
-  const written = (file: string, isChinese: boolean) => promptLines(split, file).map((line) => {
+  const written = (file: string, isChinese?: boolean) => promptLines(split, file).map((line) => {
     const [, name, prompt] = /^(\S+) (.+)/.exec(line)!
-    const skill = pool.findLast((each) => each.name === name && /\p{sc=Han}/u.test(each.description) === isChinese)
+    const skill = pool.findLast((each) => each.name === name && (isChinese === undefined || /\p{sc=Han}/u.test(each.description) === isChinese))
     if (!skill) throw new Error(`The corpus has no skill ${name} for ${file}.`)
     return { prompt, skill }
   })
@@ -45,6 +46,7 @@ export function promptSets(split: Split, checkouts?: string): PromptSets {
     nearMisses: queries.flatMap(({ query, notRelevant }) => labelled(query, notRelevant?.[0])),
     chineseForEnglish: written('chinese-for-english', false),
     englishForChinese: written('english-for-chinese', true),
+    shortRequests: split === 'tuning' ? written('short-requests') : [],
     smallTalk: promptLines(split, 'small-talk'),
   }
 }

@@ -9,7 +9,7 @@ import { SegmentCache } from './segment-cache.ts'
 import type { SlotSource } from './segment-file.ts'
 
 /** Increase this number when the output of `analyse` or the stored form of a segment changes. */
-export const INDEX_FORMAT = 2
+export const INDEX_FORMAT = 3
 
 /** If a skill has `path` and `stamp`, as a library's skills do, its body is read from that file. */
 export type Indexable = Searchable & Partial<SlotSource>

@@ -1,7 +1,7 @@
 import { signatureOf } from './signature.ts'
 import { stretchesOfBody, stretchesOfDescription, stretchesOfName } from './stretches.ts'
 import { BODY, DESCRIPTION, type Field, NAME, Tally } from './tally.ts'
-import { BIGRAM, normalise, UNSPACED_SCRIPT } from './terms.ts'
+import { MOSTLY_UNSPACED, normalise, SOME_UNSPACED } from './terms.ts'
 
 export interface Searchable {
   name: string
@@ -27,6 +27,9 @@ const SATURATION = 1.5
 const LENGTH = { [NAME]: { typical: 3, b: 0.5 }, [DESCRIPTION]: { typical: 40, b: 0.3 }, [BODY]: { typical: 1000, b: 0.7 } }
 /** The share of a weight for which summary and body are scored separately, so a term in both beats a term repeated in one. */
 const APART = 0.7
+
+/** A Chinese skill is full of English names and code, so this share of Chinese is enough to make it one. */
+const MOSTLY = 0.35
 
 const tally = new Tally()
 
@@ -54,6 +57,13 @@ function weighTerms(): Uint8Array {
   return weights
 }
 
+function markScript(): void {
+  const shareIn = (part: Field): number => tally.unspaced[part]! / (tally.lengths[part]! || 1)
+  const share = tally.lengths[BODY] === 0 ? shareIn(DESCRIPTION) : (shareIn(DESCRIPTION) + shareIn(BODY)) / 2
+  if (share > 0) tally.mark(SOME_UNSPACED)
+  if (share >= MOSTLY) tally.mark(MOSTLY_UNSPACED)
+}
+
 export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
   const name = normalise(skill.name).toLowerCase()
   const description = normalise(`${skill.description}\n${skill.whenToUse ?? ''}`).toLowerCase()
@@ -63,6 +73,6 @@ export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
   tally.count(description, DESCRIPTION, stretchesOfDescription(description))
   tally.count(body, BODY, stretchesOfBody(body))
   const signature = signatureOf(tally)
-  if (tally.kinds.includes(BIGRAM)) tally.mark(UNSPACED_SCRIPT)
+  markScript()
   return { ids: Int32Array.from(tally.ids), weights: weighTerms(), signature, summary: `${name}\n${description}` }
 }

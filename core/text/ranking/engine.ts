@@ -1,62 +1,34 @@
-import { positionIn, Postings, weightIn } from './postings.ts'
+import { Languages } from './languages.ts'
+import { type ExampleSlot, Postings } from './postings.ts'
 import type { Slot } from './segment.ts'
 
-export interface WeightedTerm {
-  id: number
-  boost: number
-}
-
-/** How far a search looks. */
-export interface Reach {
-  /** About how many postings are read in total. Rarer and more boosted terms get a larger share. */
-  postings: number
-  /** The minimum number of postings to read for each term. */
-  depth: number
-  /** The maximum number of skills to return. */
-  skills: number
-}
-
-/** A search uses only this many terms: those with the highest boost times rarity. */
-const LEADING_TERMS = 24
-/** The most postings that are read for one term, unless `Reach.depth` is larger. */
-const MAX_SHARE = 96
-/** Finds the skills that are worth scoring for a query. It reads only the postings of the query's own terms. */
+/** The terms of a list of skills. Indexes of the same skills share one engine, and what it has gathered. */
 export class Engine {
   readonly postings: Postings
+  readonly #usages = new WeakMap<Int32Array, number>()
+  #languages: Languages | undefined
 
-  constructor(slots: readonly Slot[]) {
-    this.postings = new Postings(slots)
+  constructor(slots: readonly Slot[], examples: readonly ExampleSlot[] = []) {
+    this.postings = new Postings(slots, examples)
   }
 
-  /** The term's inverse document frequency, or 0 if no skill has it. */
-  rarity(id: number): number {
-    return this.postings.of(id).rarity
+  get languages(): Languages {
+    return (this.#languages ??= new Languages(this.postings))
   }
 
-  /** The positions of the skills that match best. The order is rough, as each term gives only its heaviest postings. */
-  best(terms: readonly WeightedTerm[], reach: Reach): number[] {
-    const leading = terms
-      .map(({ id, boost }) => {
-        const { entries, rarity } = this.postings.of(id)
-        return { entries, worth: boost * rarity }
-      })
-      .filter(({ worth }) => worth > 0)
-      .sort((a, b) => b.worth - a.worth)
-      .slice(0, LEADING_TERMS)
-    const scores = new Map<number, number>()
-    let postingsLeft = reach.postings
-    let worthLeft = leading.reduce((sum, { worth }) => sum + worth, 0)
-    for (const { entries, worth } of leading) {
-      const share = Math.min(MAX_SHARE, Math.round((postingsLeft * worth) / (worthLeft || worth)))
-      const depth = Math.min(entries.length, Math.max(reach.depth, share))
-      for (const entry of entries.subarray(0, depth))
-        scores.set(positionIn(entry), (scores.get(positionIn(entry)) ?? 0) + worth * weightIn(entry))
-      postingsLeft -= depth
-      worthLeft -= worth
-    }
-    return [...scores]
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, reach.skills)
-      .map(([position]) => position)
+  has(id: number): boolean {
+    return this.postings.of(id).length > 0
+  }
+
+  /** The share of the skills of the term's language that use it. */
+  usage(id: number, isUnspaced: boolean): number {
+    const entries = this.postings.of(id)
+    let usage = this.#usages.get(entries)
+    if (usage === undefined) this.#usages.set(entries, (usage = this.languages.usage(entries, isUnspaced)))
+    return usage
+  }
+
+  rarity(id: number, isUnspaced: boolean): number {
+    return this.languages.rarity(this.usage(id, isUnspaced), isUnspaced)
   }
 }

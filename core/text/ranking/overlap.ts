@@ -1,6 +1,6 @@
 import { collectInSlices } from '../../base/slices.ts'
 import { FULL_WEIGHT } from './analysis.ts'
-import type { Reach } from './engine.ts'
+import { Neighbours } from './neighbours.ts'
 import { signatureAt, type Slot, weightAt } from './segment.ts'
 import { similarityOf } from './signature.ts'
 import { type Searchable, type SkillIndex, slotsOf } from './skill-index.ts'
@@ -72,7 +72,6 @@ export function nearCopies<S extends Searchable>(index: SkillIndex<S>, skill: Se
 
 /** Each skill is compared only with the skills that a search for this many of its heaviest terms finds. */
 const PROBE_TERMS = 8
-const PROBE: Reach = { postings: 96, depth: 4, skills: 24 }
 const MAX_PAIRS_PER_SKILL = 3
 
 /** The near-copies in a library, most alike first. It yields to the event loop and does not compare every pair. */
@@ -80,7 +79,8 @@ export async function overlappingPairs<S extends Searchable>(
   index: SkillIndex<S>,
   signal?: AbortSignal,
 ): Promise<OverlappingPair<S>[]> {
-  const { skills, slots, engine } = index
+  const { skills, slots } = index
+  const neighbours = new Neighbours(slots)
   const pairs = new Map<number, OverlappingPair<S>>()
 
   function probe(position: number): void {
@@ -89,7 +89,7 @@ export async function overlappingPairs<S extends Searchable>(
       .map((id) => ({ id, boost: weightAt(slots[position]!, id) ** 2 }))
       .sort((a, b) => b.boost - a.boost)
       .slice(0, PROBE_TERMS)
-    const found = engine.best(terms, PROBE).flatMap((other) => {
+    const found = neighbours.of(terms).flatMap((other) => {
       const likeness =
         other === position ? undefined : likenessOf(indexedAt(index, position), indexedAt(index, other), NEAR_COPY_IN_LIBRARY)
       return likeness?.nearCopy ? [{ first: Math.min(position, other), second: Math.max(position, other), ...likeness }] : []

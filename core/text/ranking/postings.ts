@@ -1,18 +1,20 @@
 import { FULL_WEIGHT } from './analysis.ts'
 import { bucketOf, type Segment, type Slot, slotOfPosting, weightOf } from './segment.ts'
 
-/** One term across a whole index. */
-export interface TermPostings {
-  /** Each entry holds a weight in the high bits and a skill's position in the low bits. The heaviest come first. */
-  entries: Int32Array
-  /** The inverse document frequency, or 0 if no skill has the term. */
-  rarity: number
+/** Requests that the skill at `position` is known to be for, analysed like a skill. */
+export interface ExampleSlot extends Slot {
+  position: number
 }
+
+/** For each segment, `positions` maps a slot to its skill's position in the index. */
+type Placed = { segment: Segment; positions: Int32Array }[]
 
 const POSITION_BITS = 23
 const UNUSED = -1
 const MAX_LOADED_TERMS = 8192
-const NO_POSTINGS: TermPostings = { entries: new Int32Array(0), rarity: 0 }
+const NO_ENTRIES = new Int32Array(0)
+/** The part of the gap between a skill's own weight for a term and the full weight that its examples can close. */
+const EXAMPLE_WORTH = 0.8
 
 export function positionIn(entry: number): number {
   return entry & ((1 << POSITION_BITS) - 1)
@@ -22,68 +24,74 @@ export function weightIn(entry: number): number {
   return entry >> POSITION_BITS
 }
 
-function idf(matching: number, total: number): number {
-  return Math.log(1 + (total - matching + 0.5) / (matching + 0.5))
-}
-
-/** A counting sort of the first `count` entries. */
-function heaviestFirst(entries: Int32Array, count: number): Int32Array {
-  const starts = new Int32Array(FULL_WEIGHT + 1)
-  for (let at = 0; at < count; at++) starts[weightIn(entries[at]!)]!++
-  for (let weight = FULL_WEIGHT; weight > 0; weight--) starts[weight - 1]! += starts[weight]!
-  const sorted = new Int32Array(count)
-  for (let at = 0; at < count; at++) sorted[--starts[weightIn(entries[at]!)]!] = entries[at]!
-  return sorted
+function place(slots: readonly (Slot & { position?: number })[]): Placed {
+  const bySegment = new Map<Segment, Int32Array>()
+  slots.forEach(({ segment, slot, position }, at) => {
+    if (!bySegment.has(segment)) bySegment.set(segment, new Int32Array(1 << segment.slotBits).fill(UNUSED))
+    bySegment.get(segment)![slot] = position ?? at
+  })
+  return [...bySegment].map(([segment, positions]) => ({ segment, positions }))
 }
 
 /** Gathers a term's postings from the segments that an index's skills are in, when a query first asks for it. */
 export class Postings {
-  /** For each segment, `positions` maps a slot to the skill's position in the index. */
-  readonly segments: { segment: Segment; positions: Int32Array }[]
+  readonly segments: Placed
   readonly skillCount: number
-  readonly #loaded = new Map<number, TermPostings>()
-  readonly #gathered: Int32Array
+  readonly #examples: Placed
+  readonly #loaded = new Map<number, Int32Array>()
+  /** While a term is gathered: the positions of the skills that have it, and its weight in their text and their examples. */
+  readonly #found: Int32Array
+  readonly #inText: Uint8Array
+  readonly #inExamples: Uint8Array
+  #foundCount = 0
 
-  constructor(slots: readonly Slot[]) {
-    const bySegment = new Map<Segment, Int32Array>()
-    slots.forEach(({ segment, slot }, position) => {
-      if (!bySegment.has(segment)) bySegment.set(segment, new Int32Array(1 << segment.slotBits).fill(UNUSED))
-      bySegment.get(segment)![slot] = position
-    })
-    this.segments = [...bySegment].map(([segment, positions]) => ({ segment, positions }))
+  constructor(slots: readonly Slot[], examples: readonly ExampleSlot[]) {
+    this.segments = place(slots)
+    this.#examples = place(examples)
     this.skillCount = slots.length
-    this.#gathered = new Int32Array(slots.length)
+    this.#found = new Int32Array(slots.length)
+    this.#inText = new Uint8Array(slots.length)
+    this.#inExamples = new Uint8Array(slots.length)
   }
 
-  of(id: number): TermPostings {
-    let term = this.#loaded.get(id)
-    if (!term) {
+  /** An entry for each skill that has the term. It holds a weight in the high bits and a position in the low bits. */
+  of(id: number): Int32Array {
+    let entries = this.#loaded.get(id)
+    if (!entries) {
       if (this.#loaded.size === MAX_LOADED_TERMS) this.#loaded.clear()
-      this.#loaded.set(id, (term = this.#gather(id)))
+      this.#loaded.set(id, (entries = this.#gather(id)))
     }
-    return term
+    return entries
   }
 
-  #gather(id: number): TermPostings {
-    const gathered = this.#gathered
-    let count = 0
-    let mass = 0
-    for (const { segment, positions } of this.segments) {
+  #gather(id: number): Int32Array {
+    this.#foundCount = 0
+    this.#collect(id, this.segments, this.#inText)
+    this.#collect(id, this.#examples, this.#inExamples)
+    if (this.#foundCount === 0) return NO_ENTRIES
+    const entries = this.#found.slice(0, this.#foundCount)
+    for (let at = 0; at < entries.length; at++) {
+      const position = entries[at]!
+      const own = this.#inText[position]!
+      const weight = Math.ceil(own + EXAMPLE_WORTH * this.#inExamples[position]! * (1 - own / FULL_WEIGHT))
+      entries[at] = (weight << POSITION_BITS) | position
+      this.#inText[position] = this.#inExamples[position] = 0
+    }
+    return entries
+  }
+
+  #collect(id: number, placed: Placed, weights: Uint8Array): void {
+    for (const { segment, positions } of placed) {
       const { slotBits, starts, postings } = segment
       const bucket = bucketOf(id, slotBits)
-      // Two terms of one skill may differ only in the bit that a segment drops.
-      let lastSlot = UNUSED
       for (let at = starts[bucket]!, end = starts[bucket + 1]!; at < end; at++) {
         const posting = postings[at]!
         const slot = slotOfPosting(posting, id, slotBits)
-        if (slot >= positions.length || slot === lastSlot || positions[slot] === UNUSED) continue
-        lastSlot = slot
-        gathered[count++] = (weightOf(posting) << POSITION_BITS) | positions[slot]!
-        mass += weightOf(posting)
+        if (slot >= positions.length || positions[slot] === UNUSED) continue
+        const position = positions[slot]!
+        if (this.#inText[position] === 0 && this.#inExamples[position] === 0) this.#found[this.#foundCount++] = position
+        weights[position] = Math.max(weights[position]!, weightOf(posting))
       }
     }
-    if (count === 0) return NO_POSTINGS
-    // For rarity, a passing mention counts less than a skill that is about the term.
-    return { entries: heaviestFirst(gathered, count), rarity: idf((count + mass / FULL_WEIGHT) / 2, this.skillCount) }
   }
 }

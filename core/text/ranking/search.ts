@@ -1,17 +1,15 @@
-import { coverageMeter, matchedTermsOf } from './coverage.ts'
-import type { Reach } from './engine.ts'
-import { namedIn } from './named.ts'
-import { parseQuery } from './query.ts'
+import { chanceFrom, type Clues, cluesOf } from './chance.ts'
+import { coverageMeter, matchedTermsOf, weightsOf } from './coverage.ts'
+import { rank, type Ranked, type Ranking } from './rank.ts'
 import type { Searchable, SkillIndex } from './skill-index.ts'
-import { termIds } from './terms.ts'
-import { WeightTable } from './weight-table.ts'
+import { isKeywords, isSmallTalk } from './small-talk.ts'
 
 export interface SearchOptions {
   maxResults?: number
-  /** A hit is confident with this share of the query's terms and `scoreRatio` of the top score. */
+  /** A confident hit needs this share of the query's terms, and `scoreRatio` of the top score. */
   minCoverage?: number
   scoreRatio?: number
-  /** Below `minCoverage`, a hit is approximate if it has this share, and weak otherwise. */
+  /** An approximate hit needs this share. */
   approxMinCoverage?: number
   /** The last word may be unfinished. */
   asYouType?: boolean
@@ -22,6 +20,8 @@ export interface Hit<S extends Searchable = Searchable> {
   description: string
   confident: boolean
   match: 'confident' | 'approximate' | 'weak'
+  /** How likely it is that this is the skill that the query is for, from 0 to 1. */
+  chance: number
   /** Comparable only between the hits of one search. */
   score: number
   coverage: number
@@ -31,64 +31,73 @@ export interface Hit<S extends Searchable = Searchable> {
   skill: S
 }
 
-const WHOLE_NAME_BOOST = 0.25
-const NAMED_BOOST = 0.15
+const CONFIDENT_CHANCE = 0.8
+const APPROXIMATE_CHANCE = 0.01
+/** The chance of a skill whose name is the query, or that served the same request before. */
+const KNOWN_CHANCE = 0.95
+/** No skill has all the words of a long prompt, so the options' shares are taken of this many at most. */
+const MAX_TERMS_NEEDED = 8
+const ALL_TERMS = 0.9
 
-/** Reads enough postings that the hits are nearly always the same as if every skill were scored. */
-function reachFor(skillCount: number, wanted: number): Reach {
-  const postings = Math.max(400, 12 * Math.sqrt(skillCount))
-  return { postings, depth: wanted, skills: wanted + 0.75 * postings }
+interface Examined extends Ranked {
+  weights: Uint8Array
+  coverage: number
+  /** The coverage that the options are compared with. */
+  neededCoverage: number
+  clues: Clues
 }
 
-/** The `rank`th highest of the scores, or 0 if there are fewer. */
-function scoreAtRank(scores: readonly number[], rank: number): number {
-  if (scores.length < rank) return 0
-  const highest: number[] = []
-  for (const score of scores) {
-    if (highest.length === rank && score <= highest[rank - 1]!) continue
-    let at = Math.min(highest.length, rank - 1)
-    for (; at > 0 && highest[at - 1]! < score; at--) highest[at] = highest[at - 1]!
-    highest[at] = score
-  }
-  return highest[rank - 1] ?? 0
+/** Gathers what is known of the first `count` skills of a ranking. */
+export function examine({ engine }: SkillIndex, { query, ranked }: Ranking, count: number): Examined[] {
+  const first = ranked.slice(0, count)
+  const rows = weightsOf(engine, query.concepts, first.map(({ position }) => position))
+  const meter = coverageMeter(query)
+  const [best = 0, second = 0] = ranked.map(({ score }) => score).sort((a, b) => b - a)
+  return first.map((hit, row) => {
+    const weights = rows[row]!
+    const coverage = hit.isExact ? 1 : meter.of(weights)
+    const isUnspaced = engine.languages.isUnspaced[hit.position] === 1
+    const rivalScore = hit.score === best ? second : best
+    const clues = cluesOf(query, { ...hit, weights, isUnspaced, rivalScore })
+    return { ...hit, weights, coverage, neededCoverage: coverage * Math.max(1, meter.asked / MAX_TERMS_NEEDED), clues }
+  })
+}
+
+/** Labels the first `maxResults` skills of a ranking, which should have at least one more, to compare the first with. */
+export function hitsOf<S extends Searchable>(index: SkillIndex<S>, ranking: Ranking, options: SearchOptions): Hit<S>[] {
+  const { maxResults = 8, minCoverage = 0.5, scoreRatio = 0.3, approxMinCoverage = 0.25 } = options
+  const { typed, query, ranked } = ranking
+  const topScore = ranked.reduce((top, { score }) => Math.max(top, score), 0)
+  const isChat = isSmallTalk(typed)
+  const hasKeywords = isKeywords(typed)
+
+  return examine(index, ranking, maxResults).map((hit) => {
+    const { score, coverage, neededCoverage } = hit
+    const skill = index.skills[hit.position]!
+    const isKnown = hit.isExact || hit.isRepeat
+    const isMeant = !isChat || (hasKeywords && !query.isUnspaced && hit.nameShare > 0)
+    const chance = isKnown ? KNOWN_CHANCE : isMeant ? chanceFrom(hit.clues) : 0
+    // Keywords ask for every skill on a subject, and not for one skill.
+    const isOnSubject = isMeant && hasKeywords
+    const isLikely = chance >= CONFIDENT_CHANCE || (isOnSubject && coverage >= ALL_TERMS)
+    const confident = isKnown || (isLikely && neededCoverage >= minCoverage && score >= scoreRatio * topScore)
+    const isPossible = (chance >= APPROXIMATE_CHANCE || isOnSubject) && neededCoverage >= approxMinCoverage
+    return {
+      name: skill.name,
+      description: skill.description,
+      confident,
+      match: confident ? 'confident' : isPossible ? 'approximate' : 'weak',
+      chance,
+      score: isKnown ? topScore : score,
+      coverage,
+      matchedTerms: matchedTermsOf(query, hit.weights),
+      skill,
+    }
+  })
 }
 
 /** Ranks skills for a query or a whole prompt, best first. Weak hits are labelled, never left out. */
 export function searchSkills<S extends Searchable>(index: SkillIndex<S>, text: string, options: SearchOptions = {}): Hit<S>[] {
-  const { maxResults = 8, minCoverage = 0.5, scoreRatio = 0.3, approxMinCoverage = 0.25, asYouType = false } = options
-  const { engine, skills } = index
-  const query = parseQuery(engine, text, asYouType)
-  const terms = query.terms.filter(({ id }) => engine.rarity(id) > 0)
-  const { exact, mentioned } = namedIn(text, index)
-  const found = engine.best(terms, reachFor(skills.length, maxResults))
-  const candidates = [...mentioned, ...found.filter((position) => !mentioned.has(position))]
-
-  const table = new WeightTable(engine.postings, terms, candidates)
-  const scores = candidates.map((_, row) => table.scoreOf(row))
-  // Below this score, even the name boost cannot lift a skill into the results.
-  const floor = scoreAtRank(scores, maxResults) / (1 + WHOLE_NAME_BOOST)
-  const asked = new Set(terms.map(({ id }) => id))
-  const ranked: { skill: S; row: number; score: number; isExact: boolean }[] = []
-  candidates.forEach((position, row) => {
-    const isNamed = row < mentioned.size
-    if (scores[row]! < floor && !isNamed) return
-    const skill = skills[position]!
-    const nameIds = termIds(skill.name)
-    const nameShare = nameIds.filter((id) => asked.has(id)).length / (nameIds.length || 1)
-    const boost = 1 + WHOLE_NAME_BOOST * nameShare ** 2 + (isNamed ? NAMED_BOOST : 0)
-    ranked.push({ skill, row, score: boost * scores[row]!, isExact: row < exact.length })
-  })
-  ranked.sort((a, b) => Number(b.isExact) - Number(a.isExact) || b.score - a.score || (a.skill.name < b.skill.name ? -1 : 1))
-
-  const topScore = ranked.reduce((top, { score }) => Math.max(top, score), 0)
-  const coverageOf = coverageMeter(query, terms)
-  return ranked.slice(0, maxResults).map(({ skill, row, score, isExact }) => {
-    const weights = table.weightsOf(row)
-    const coverage = isExact ? 1 : coverageOf(weights)
-    const confident = isExact || (coverage >= minCoverage && score >= scoreRatio * topScore)
-    const match = confident ? 'confident' : coverage >= approxMinCoverage ? 'approximate' : 'weak'
-    const { name, description } = skill
-    const matchedTerms = matchedTermsOf(query.text, terms, weights)
-    return { name, description, confident, match, score: isExact ? topScore : score, coverage, matchedTerms, skill }
-  })
+  const { maxResults = 8, asYouType = false } = options
+  return hitsOf(index, rank(index, text, maxResults + 1, asYouType), options)
 }

@@ -1,5 +1,6 @@
 import { analyse, type Searchable } from './analysis.ts'
 import { Engine } from './engine.ts'
+import type { PastRequest } from './repeats.ts'
 import { SEGMENT_SKILLS, SegmentPacker, type Slot } from './segment.ts'
 
 export type { Searchable }
@@ -10,6 +11,7 @@ export interface SkillIndex<S extends Searchable = Searchable> {
   /** In the same order as `skills`. */
   slots: readonly Slot[]
   engine: Engine
+  requests?: readonly PastRequest[]
 }
 
 export interface IndexOptions {

@@ -22,6 +22,8 @@ export class Tally implements TermSink {
   readonly kinds: TermKind[] = []
   /** The number of words in each part. */
   readonly lengths = new Int32Array(FIELDS)
+  /** How many of those are in a script without spaces. */
+  readonly unspaced = new Int32Array(FIELDS)
   readonly #mentions: number[] = []
   readonly #rows = new IdTable()
 
@@ -41,6 +43,7 @@ export class Tally implements TermSink {
   clear(): void {
     this.ids.length = this.kinds.length = this.#mentions.length = 0
     this.lengths.fill(0)
+    this.unspaced.fill(0)
     this.#rows.clear()
   }
 
@@ -57,6 +60,7 @@ export class Tally implements TermSink {
     while (start >= this.#stretch.end) this.#stretch = this.#stretches[this.#nextStretch++]!
     if (this.#stretch.worth === 0 || (kind === PHRASE && !this.#stretch.withPhrases)) return
     if (kind === WORD || kind === BIGRAM) this.lengths[this.#part]!++
+    if (kind === BIGRAM) this.unspaced[this.#part]!++
     const row = this.#rowOf(id, kind)
     this.#mentions[row * FIELDS + this.#part]! += this.#stretch.worth
   }

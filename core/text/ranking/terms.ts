@@ -15,8 +15,13 @@ export interface TermSink {
   add(id: number, kind: TermKind, start: number, end: number): void
 }
 
-/** A marker term that never comes from text. A skill has it if the skill uses a script without spaces. */
-export const UNSPACED_SCRIPT = 1
+/** Marker terms, which never come from text. They say that a skill has some text, or much, in a script without spaces. */
+export const SOME_UNSPACED = 2
+export const MOSTLY_UNSPACED = 4
+
+export function isUnspaced(kind: TermKind): boolean {
+  return kind === CHARACTER || kind === BIGRAM
+}
 
 /** The class of each UTF-16 code unit, computed on first use. The class of a letter or digit is its lowercase code. */
 const classes = new Uint16Array(0x10000)
@@ -57,13 +62,17 @@ const MAX_REMEMBERED_WORDS = 0x20000
 const spellings = new IdTable()
 const idsOfSpellings = new Int32Array(MAX_REMEMBERED_WORDS)
 
-/** Accents are dropped, British endings are stemmed as American ones, and `excellent` is kept apart from Excel. */
+/** Takes a word in lower case. British endings are stemmed as American ones, and `excellent` is kept apart from Excel. */
+export function stemOf(word: string): string {
+  return word.startsWith('excellen') ? 'excellen' : stem(word.replace(/(?<=\w{3}[iy])s(?=e[sdr]?$|ing$|ations?$)/, 'z'))
+}
+
+/** Accents are dropped. */
 function idOfWord(spelled: string): number {
   const lower = spelled.toLowerCase()
   if (lower.length > MAX_STEMMED_LENGTH) return hashOf(lower)
   const word = /^\w*$/.test(lower) ? lower : lower.normalize('NFD').replace(/[\u0300-\u036f]/g, '')
-  if (STOP_WORDS.has(word)) return STOP
-  return hashOf(word.startsWith('excellen') ? 'excellen' : stem(word.replace(/(?<=\w{3}[iy])s(?=e[sdr]?$|ing$|ations?$)/, 'z')))
+  return STOP_WORDS.has(word) ? STOP : hashOf(stemOf(word))
 }
 
 function rememberedId(spelling: number, text: string, start: number, end: number): number {

@@ -1,72 +1,89 @@
 import type { Options } from '../../../library/options/options.ts'
-import { type Hit, searchSkills } from '../../../text/ranking/search.ts'
-import type { SkillIndex } from '../../../text/ranking/skill-index.ts'
+import type { LibraryIndex } from '../../../library/search/experience.ts'
 import { catalogLine, type ListedSkill } from '../../../text/stock-catalog.ts'
 import { estimateTokens } from '../../../text/tokens.ts'
+import { type CatalogKind, catalogKindFor, takeWithin, tokensForMatches } from './budget.ts'
+import { hitLine } from './described.ts'
+import { matchesFor } from './matches.ts'
 import type { OfferedSkill } from './offer.ts'
+import { type Told, toldIn } from './told.ts'
+import { type CatalogParts, catalogText, introductionFor } from './wording.ts'
 
-/** What the model is told about its skills at the start of a turn. */
-export interface Catalog {
-  /** `whole` if all skills fit in `catalogTokens`. Otherwise `matches`: the best matches for the turn's prompt. */
-  kind: 'whole' | 'matches'
-  listed: ListedSkill[]
+/** What the model is told about its skills at one step. */
+export interface Catalog extends CatalogParts {
+  kind: CatalogKind
+  /** Empty if the conversation has it all already. */
   text: string
 }
 
-const MAX_MATCHES = 5
-/** The token budget for matches. With long descriptions fewer matches are listed, so a turn stays cheap. */
-const MATCH_TOKENS = 600
-
-export function fitsBudget(skills: readonly ListedSkill[], { catalogTokens }: Options): boolean {
-  let tokens = 0
-  return skills.every(
-    ({ name, description }) => (tokens += estimateTokens(`${catalogLine(name, description)}\n`)) <= catalogTokens,
-  )
+/** What came before the prompt. */
+export interface Conversation {
+  /** The catalog messages that the model still sees, oldest first. */
+  catalogs: string[]
+  /** The skills that it loaded and no longer sees. */
+  lost: string[]
+  /** Gives the texts that a follow-up continues. */
+  continued: () => string[]
 }
 
-export function hitLine({ name, description, match }: ListedSkill & Partial<Pick<Hit, 'match'>>): string {
-  return catalogLine(name, description) + (match === undefined || match === 'confident' ? '' : ` [${match} match]`)
+type Lists = Pick<CatalogParts, 'described' | 'named'>
+
+const NEW_CONVERSATION: Conversation = { catalogs: [], lost: [], continued: () => [] }
+/** No name costs less, so the budget never holds more names than this allows. */
+const FEWEST_NAME_TOKENS = 4
+const MIN_RANKED = 8
+/** The most used skills come after this many of the prompt's best names. */
+const BEFORE_MOST_USED = 20
+
+function isDescribed({ name, description }: ListedSkill, told: Told): boolean {
+  return told.lines.get(name) === catalogLine(name, description)
 }
 
-function reminder(introduction: string, lines: string[], { loadToolName }: Options): string {
-  const guidance =
-    `If the user names a skill or one clearly fits, first call \`${loadToolName}\` and follow what it returns, ` +
-    'unless you already have its instructions.'
-  const list = lines.length > 0 ? ['<available_skills>', ...lines, '</available_skills>', guidance] : []
-  return ['<system-reminder>', introduction, ...list, '</system-reminder>'].join('\n')
+/** A whole catalog is sent again if anything in it has changed. */
+function wholeParts(skills: readonly OfferedSkill[], told: Told, introduction: string): Omit<CatalogParts, 'lost'> {
+  const isKnown = told.names.size === skills.length && skills.every((skill) => isDescribed(skill, told))
+  return { introduction: isKnown ? undefined : introduction, described: isKnown ? [] : [...skills], named: [], removed: [] }
 }
 
-function wholeCatalog(skills: readonly OfferedSkill[], options: Options): Catalog {
-  const introduction =
-    skills.length > 0
-      ? 'A skill holds instructions for a task. These are all yours now, whatever was listed before:'
-      : 'There are no skills to load now, whatever was listed before.'
-  return { kind: 'whole', listed: [...skills], text: reminder(introduction, skills.map(hitLine), options) }
-}
-
-function matchesFor(prompt: string, index: SkillIndex<OfferedSkill>, options: Options): Catalog {
+/** What a conversation that knows nothing yet would get for the prompt. */
+function listsFor(kind: CatalogKind, index: LibraryIndex<OfferedSkill>, prompt: string, { continued }: Conversation, options: Options): Lists {
+  const tokens = kind === 'names' ? 0 : tokensForMatches(options)
+  const matches = matchesFor(index, prompt, continued, Math.max(MIN_RANKED, Math.ceil(tokens / FEWEST_NAME_TOKENS)), options)
   const kept = index.skills.filter(({ origin }) => origin === 'session')
-  let tokens = 0
-  const hits = searchSkills(index, prompt, { ...options, maxResults: MAX_MATCHES + kept.length })
-    .filter(({ skill }) => skill.origin !== 'session')
-    .filter((hit, rank) => (tokens += estimateTokens(hitLine(hit))) <= MATCH_TOKENS || rank === 0)
-    .slice(0, MAX_MATCHES)
-  const listed = [...kept, ...hits]
-  const introduction =
-    `A skill holds instructions for a task. You have ${index.skills.length}, too many to list: ` +
-    `call \`${options.searchToolName}\` when a task may have one.` +
-    (listed.length > 0
-      ? ` These ${kept.length > 0 ? 'were kept for this session or ' : ''}share words with the latest request:`
-      : '')
-  return { kind: 'matches', listed, text: reminder(introduction, listed.map(hitLine), options) }
+  const hits = matches.described.filter(({ skill }) => skill.origin !== 'session')
+  const described = [...kept, ...hits]
+  if (kind === 'names') return { described, named: index.skills.map(({ name }) => name) }
+
+  const mostUsed = (index.mostUsed ?? []).map(({ name }) => name)
+  const names = new Set(matches.likely.toSpliced(BEFORE_MOST_USED, 0, ...mostUsed))
+  for (const { name } of described) names.delete(name)
+  const spent = estimateTokens(hits.map(hitLine).join('\n'))
+  return { described, named: takeWithin(names, tokens - spent, (name) => `${name},`) }
 }
 
-/** Calls `indexOf` only if the skills exceed the budget. */
+/** The catalog for a prompt, without what the conversation has already. Calls `indexOf` only if the skills exceed the budget. */
 export async function catalogFor(
   prompt: string,
   skills: readonly OfferedSkill[],
-  indexOf: () => Promise<SkillIndex<OfferedSkill>>,
+  indexOf: () => Promise<LibraryIndex<OfferedSkill>>,
   options: Options,
+  conversation = NEW_CONVERSATION,
 ): Promise<Catalog> {
-  return fitsBudget(skills, options) ? wholeCatalog(skills, options) : matchesFor(prompt, await indexOf(), options)
+  const kind = catalogKindFor(skills, options)
+  const told = toldIn(conversation.catalogs)
+  const offered = new Set(skills.map(({ name }) => name))
+  const lost = conversation.lost.filter((name) => offered.has(name) && !told.reminded.has(name))
+  const introduction = introductionFor(kind, skills, options)
+  const finish = (parts: CatalogParts): Catalog => ({ ...parts, kind, text: catalogText(kind, parts, options) })
+  if (kind === 'whole') return finish({ ...wholeParts(skills, told, introduction), lost })
+
+  const lists = listsFor(kind, await indexOf(), prompt, conversation, options)
+  const described = lists.described.filter((skill) => !isDescribed(skill, told))
+  return finish({
+    introduction: introduction === told.introduction ? undefined : introduction,
+    described,
+    named: lists.named.filter((name) => !told.names.has(name) && !described.some((skill) => skill.name === name)),
+    removed: [...told.names].filter((name) => !offered.has(name)),
+    lost,
+  })
 }

@@ -1,0 +1,98 @@
+import { STOP_CHARACTERS } from '../stop-words.ts'
+import { type Concept, spelledAs } from './concept.ts'
+import { chineseFor, englishFor, simplified } from './dictionary.ts'
+import type { Engine } from './engine.ts'
+import { inGlossary } from './glossary.ts'
+import { BIGRAM, CHARACTER, stemOf, termIds, WORD } from './terms.ts'
+
+const CHINESE_RUN = /[\u4e00-\u9fff]+/g
+const LONGEST_WORD = 5
+/** How likely the dictionary's first sense is to be meant, where the glossary has the word too. */
+const BESIDE_GLOSSARY = 0.5
+/** How fast later senses become less likely. */
+const SENSE_DECAY = 0.6
+/** The odds of each word of a sense that has several. */
+const PART_OF_SENSE = 0.5
+const ONE_CHARACTER_BOOST = 0.6
+/** What a piece costs when a run of Chinese is cut into words. */
+const CUT_COST = { inGlossary: 0.8, inDictionary: 1, particle: 1, character: 1.2 }
+
+/** A word's translations, with how likely each is to be meant. */
+function glossesOf(fromGlossary: string[], fromDictionary: string[]): [gloss: string, odds: number][] {
+  const first = fromGlossary.length > 0 ? BESIDE_GLOSSARY : 1
+  return [
+    ...fromGlossary.map((gloss): [string, number] => [gloss, 1]),
+    ...fromDictionary.map((gloss, rank): [string, number] => [gloss, first / (1 + SENSE_DECAY * rank)]),
+  ]
+}
+
+/** Weighs a word's glosses by how much the skills use each. By rarity alone, a far-fetched gloss would beat the usual one. */
+function weigh(engine: Engine, oddsById: Map<number, number>, isUnspaced: boolean): Pick<Concept, 'spellings' | 'rarity'> {
+  const used = [...oddsById]
+    .filter(([id]) => engine.has(id))
+    .map(([id, odds]) => ({ id, odds, likelihood: odds * Math.sqrt(engine.usage(id, isUnspaced)) }))
+  const scale = Math.max(...used.map(({ odds }) => odds)) / Math.max(...used.map(({ likelihood }) => likelihood))
+  return spelledAs(used.map(({ id, likelihood }) => ({ id, worth: scale * likelihood * engine.rarity(id, isUnspaced) })))
+}
+
+function inEnglish(word: string): Map<number, number> {
+  const terms = new Map<number, number>()
+  for (const [gloss, odds] of glossesOf(inGlossary(word), englishFor(word))) {
+    const ids = termIds(gloss)
+    for (const id of ids) terms.set(id, Math.max(terms.get(id) ?? 0, ids.length > 1 ? odds * PART_OF_SENSE : odds))
+  }
+  return terms
+}
+
+function costOfWord(word: string): number {
+  if (inGlossary(word).length > 0) return CUT_COST.inGlossary
+  return englishFor(word).length > 0 ? CUT_COST.inDictionary : Infinity
+}
+
+/** Cuts a run of Chinese into as few known words as possible, and gives the end of each. */
+function wordEnds(run: string): number[] {
+  const best = [{ cost: 0, start: 0 }]
+  for (let end = 1; end <= run.length; end++) {
+    best[end] = { cost: best[end - 1]!.cost + (STOP_CHARACTERS.has(run[end - 1]!) ? CUT_COST.particle : CUT_COST.character), start: end - 1 }
+    for (let start = Math.max(0, end - LONGEST_WORD); start < end - 1; start++) {
+      const cost = best[start]!.cost + costOfWord(run.slice(start, end))
+      if (cost < best[end]!.cost) best[end] = { cost, start }
+    }
+  }
+  const ends: number[] = []
+  for (let end = run.length; end > 0; end = best[end]!.start) ends.unshift(end)
+  return ends
+}
+
+/** The Chinese words of a query's text, as English skills would say them. */
+export function toEnglish(engine: Engine, text: string, boostAt: (start: number) => number): Concept[] {
+  const concepts = new Map<string, Concept>()
+  for (const { 0: typed, index } of text.matchAll(CHINESE_RUN)) {
+    const run = simplified(typed)
+    let from = 0
+    for (const to of wordEnds(run)) {
+      const [word, start, end] = [run.slice(from, to), index + from, index + to]
+      from = to
+      if (STOP_CHARACTERS.has(word) || concepts.has(word)) continue
+      const glosses = inEnglish(word)
+      const kind = word.length > 1 ? BIGRAM : CHARACTER
+      const boost = boostAt(start) * (kind === BIGRAM ? 1 : ONE_CHARACTER_BOOST)
+      if (glosses.size > 0) concepts.set(word, { kind, start, end, boost, isTranslated: true, ...weigh(engine, glosses, false) })
+    }
+  }
+  return [...concepts.values()]
+}
+
+/** A typed English word as Chinese skills would say it, if the dictionary has it. */
+export function toChinese(engine: Engine, text: string, typed: Concept): Concept | undefined {
+  const word = text.slice(typed.start, typed.end)
+  if (typed.kind !== WORD || !/^[a-z]{2,30}$/.test(word)) return undefined
+  const stem = stemOf(word)
+  const oddsById = new Map<number, number>()
+  for (const [gloss, odds] of glossesOf(inGlossary(stem), chineseFor(stem))) {
+    // A longer word is several bigrams, of which the rarest stands for it.
+    const [id] = termIds(gloss).sort((a, b) => engine.usage(a, true) - engine.usage(b, true))
+    if (id !== undefined && !oddsById.has(id)) oddsById.set(id, odds)
+  }
+  return oddsById.size > 0 ? { ...typed, isTranslated: true, ...weigh(engine, oddsById, true) } : undefined
+}
