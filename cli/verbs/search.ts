@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { Refusal } from '../../core/base/refusal.ts'
 import type { Options } from '../../core/library/options/options.ts'
 import { readOptions } from '../../core/library/options/saved-options.ts'
+import { withExperience } from '../../core/library/search/experience.ts'
 import { indexLibrary } from '../../core/library/search/library-index.ts'
 import { searchedRoots } from '../../core/library/search/searched-roots.ts'
 import { customRoot, type Root } from '../../core/library/skills/roots.ts'
@@ -50,7 +51,7 @@ export async function search(invocation: Invocation): Promise<Output> {
           .map(({ name, description, path }) => ({ name, description, path }))
           .sort((a, b) => (a.name < b.name ? -1 : 1))
           .slice(0, Number(limit ?? Infinity))
-      : searchSkills(await indexLibrary(desk, skills, options), query, {
+      : searchSkills(await withExperience(desk, await indexLibrary(desk, skills, options)), query, {
           ...options,
           maxResults: Number(limit ?? options.maxResults),
         }).map(({ skill, ...hit }) => ({ ...hit, path: skill.path }))

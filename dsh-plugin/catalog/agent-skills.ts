@@ -1,5 +1,5 @@
 import {
-  fitsBudget,
+  catalogKindFor,
   makeOffer,
   type Offer,
   type OfferedSkill,
@@ -12,7 +12,7 @@ import { folderOf, isHeadless, skillLookup } from '../dsh-versions/index.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import { LARGE_LIBRARY } from '../runtime/scans.ts'
 import { shelfIdsOf } from '../runtime/subagents.ts'
-import { type Listing, listRegistry } from './registry.ts'
+import { listElsewhere, type Listing, listRegistry } from './registry.ts'
 import type { SharedViews, SkillsView } from './shared-views.ts'
 
 /** What all agents share. */
@@ -98,7 +98,7 @@ export class AgentSkills {
     const onDisk = await scanOrigins(desk, options, { cwd: now.cwd, sessionIds: shelfIdsOf(ctx, this.#agent) })
     const isLarge = onDisk.registry.length >= LARGE_LIBRARY
 
-    let offer = !mustBeExact && isLarge ? this.#offerWithoutRegistry(onDisk) : undefined
+    let offer = isLarge ? await this.#offerWithoutRegistry(onDisk, mustBeExact, signal) : undefined
     const listing = offer || options.catalogSource === 'filesystem' ? undefined : await this.#list(onDisk, signal)
     offer ??= this.#offer(onDisk, listing?.skills ?? [])
     const isWatched =
@@ -118,17 +118,24 @@ export class AgentSkills {
   }
 
   /**
-   * DSH reads every file again for each new agent and after each change. A turn that gets only a few matches need not wait for
-   * that. It uses Skill Desk's own scan of the same roots, plus what other providers last listed.
+   * DSH reads every file again for each new agent and after each change. A turn need not wait for that. It uses Skill Desk's own
+   * scan of the same roots, and asks the other providers. Where that fails, a list of matches makes do with what they last listed.
    */
-  #offerWithoutRegistry(onDisk: SkillsByOrigin): Offer | undefined {
+  async #offerWithoutRegistry(onDisk: SkillsByOrigin, mustBeExact: boolean, signal: AbortSignal): Promise<Offer | undefined> {
     const { ctx, runtime } = this.#common
-    const elsewhere = this.#listed?.elsewhere ?? []
+    const lastListed = this.#listed?.elsewhere ?? []
     if (!this.#stock.hasUsualRoots || this.#stock.isAlwaysListed || this.#isCurrent(this.#listed, 'registry')) return undefined
+    const elsewhere = await listElsewhere(ctx, runtime.desk, skillLookup(ctx, this.#agent, signal), [
+      ...onDisk.session,
+      ...onDisk.registry,
+    ])
     // A skill that is also in `dirs` can be loaded without DSH.
     const inDirs = new Map(onDisk.dirs.filter(({ modelInvocable }) => modelInvocable).map((skill) => [skill.path, skill]))
-    const offer = this.#offer(onDisk, [...elsewhere, ...onDisk.registry.map((skill) => inDirs.get(skill.path) ?? skill)])
-    if (fitsBudget(offer.skills, runtime.options)) return undefined
+    const offer = this.#offer(onDisk, [
+      ...(elsewhere ?? lastListed),
+      ...onDisk.registry.map((skill) => inDirs.get(skill.path) ?? skill),
+    ])
+    if (!elsewhere && (mustBeExact || catalogKindFor(offer.skills, runtime.options) !== 'matches')) return undefined
     // List the registry ahead for later turns. A headless run has no later turns, and this would delay its exit.
     if (!isHeadless(ctx) && !this.#isListingAhead) {
       this.#isListingAhead = true

@@ -1,7 +1,8 @@
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
-import { type Catalog, catalogFor } from '../../core/features/offering/index.ts'
+import { catalogFor } from '../../core/features/offering/index.ts'
 import { catalogDescription } from '../../core/text/stock-catalog.ts'
-import { isOurs, readIncoming, requestAmong, sessionMessage, textOf } from '../dsh-versions/index.ts'
+import { lastCompaction, readIncoming, requestAmong, sessionMessage } from '../dsh-versions/index.ts'
+import { conversationOf } from './conversation.ts'
 import type { SkillsView } from './shared-views.ts'
 import type { ToolScope } from './tools.ts'
 
@@ -13,10 +14,12 @@ interface Step {
   signal: AbortSignal
 }
 
-/** Makes the catalog message for each step of one agent. There is no message if the model already has the same text. */
+/** Makes the catalog message for each step of one agent. There is no message if the model has been told it all already. */
 export function catalogMessages({ runtime, agent, skills, loader }: ToolScope): (step: Step) => Promise<UserMessage | undefined> {
+  const { session } = agent
   let prompt = ''
-  let last: { view: WeakRef<SkillsView>; catalog: Catalog } | undefined
+  /** What the last catalog was made from. Within a turn, it holds until one of them changes. */
+  let last: { view: WeakRef<SkillsView>; compaction: number } | undefined
 
   return async ({ messages, step, signal }) => {
     const request = requestAmong(messages.map(readIncoming))
@@ -24,16 +27,16 @@ export function catalogMessages({ runtime, agent, skills, loader }: ToolScope): 
     const asked = step === 1 || request.origin === 'person' ? request.text : ''
     prompt = asked || prompt
     const view = await skills.forStep(asked !== '', signal)
-    if (asked !== '' || last?.view.deref() !== view) {
-      const catalog = await catalogFor(prompt, view.skills, view.index, { ...runtime.options, loadToolName: loader })
-      last = { view: new WeakRef(view), catalog }
-    }
-    const { text, listed } = last.catalog
+    const compaction = lastCompaction(session)
+    if (asked === '' && last?.view.deref() === view && last.compaction === compaction) return undefined
 
-    // Check the history, so a resumed session does not get the catalog twice and a compacted session gets it again.
-    const sent = agent.session.deriveMessages().findLast((message) => isOurs(message, 'catalog'))
-    if (sent ? textOf(sent.content) === text : view.skills.length === 0) return undefined
-    const entries = listed.map(({ name, description }) => ({ name, description: catalogDescription(description) }))
-    return sessionMessage(agent.session, 'catalog', text, { entries, summary: listed.map(({ name }) => name).join(', ') || '—' })
+    const conversation = await conversationOf(session, prompt, runtime.options)
+    const options = { ...runtime.options, loadToolName: loader }
+    const { text, described, named, lost } = await catalogFor(prompt, view.skills, view.index, options, conversation)
+    last = { view: new WeakRef(view), compaction }
+    if (text === '') return undefined
+    const entries = described.map(({ name, description }) => ({ name, description: catalogDescription(description) }))
+    const summary = [...lost, ...described.map(({ name }) => name), ...named].join(', ') || '—'
+    return sessionMessage(session, 'catalog', text, { summary, ...(entries.length > 0 && { entries }) })
   }
 }

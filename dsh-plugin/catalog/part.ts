@@ -4,6 +4,7 @@ import { excludedSkills, writerOf } from '../dsh-versions/index.ts'
 import type { PluginPart, Runtime } from '../runtime/runtime.ts'
 import type { CatalogContext } from './agent-skills.ts'
 import { equip, type Equipment } from './equip.ts'
+import { learnFromLoads } from './learn.ts'
 import { SharedViews } from './shared-views.ts'
 
 /** The options that decide which tools an agent has. The rest are read at each use. */
@@ -37,6 +38,7 @@ export const catalog: PluginPart = {
       })
     }
 
+    learnFromLoads(ctx, runtime)
     const running = (): Agent[] => ctx.agents.list().filter(({ status }) => status === 'running')
     for (const agent of running()) reequip(agent)
     // Wait for the agent's first message. By then its preset is final and other plugins have set up its tools.

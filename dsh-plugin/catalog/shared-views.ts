@@ -1,4 +1,5 @@
 import type { Offer, OfferedSkill } from '../../core/features/offering/index.ts'
+import { type LibraryIndex, withExperience } from '../../core/library/search/experience.ts'
 import { indexLibrary } from '../../core/library/search/library-index.ts'
 import type { SkillIndex } from '../../core/text/ranking/skill-index.ts'
 import type { Runtime } from '../runtime/runtime.ts'
@@ -8,7 +9,7 @@ const KEPT_VIEWS = 4
 const COMPARED = ['name', 'origin', 'path', 'stamp', 'description', 'whenToUse', 'body'] as const
 
 export interface SkillsView extends Offer {
-  index: () => Promise<SkillIndex<OfferedSkill>>
+  index: () => Promise<LibraryIndex<OfferedSkill>>
 }
 
 /** Sessions that are offered the same skills share one view and its index, so that memory does not grow with their number. */
@@ -33,8 +34,13 @@ export class SharedViews {
   }
 
   private viewOf(offer: Offer): SkillsView {
-    let index: Promise<SkillIndex<OfferedSkill>> | undefined
-    return { ...offer, index: () => (index ??= indexLibrary(this.runtime.desk, offer.skills, this.runtime.options)) }
+    const { runtime } = this
+    let ofOwnWords: Promise<SkillIndex<OfferedSkill>> | undefined
+    const index = async (): Promise<LibraryIndex<OfferedSkill>> => {
+      const plain = await (ofOwnWords ??= indexLibrary(runtime.desk, offer.skills, runtime.options))
+      return (await runtime.guardAsync('reading what search has learned', () => withExperience(runtime.desk, plain))) ?? plain
+    }
+    return { ...offer, index }
   }
 }
 

@@ -1,5 +1,5 @@
 import type { RawEvent } from '../../core/library/sessions/events.ts'
-import { textOf } from '../../core/library/sessions/messages.ts'
+import { type Content, textOf } from '../../core/library/sessions/messages.ts'
 import type { Context, Session } from './dsh-types.ts'
 
 export type SessionHeader = Session['header']
@@ -64,4 +64,24 @@ export function isJustCompacted(session: Session): boolean {
   return (
     eventsOf(session).findLast(({ type }) => type === 'compaction/summary' || type === 'step/end')?.type === 'compaction/summary'
   )
+}
+
+/** The position of the last event that replaced messages with a summary or shortened a tool's result, or -1. */
+export function lastCompaction(session: Session): number {
+  return eventsOf(session).findLastIndex(
+    ({ type, surfaceOp }) => type === 'compaction/summary' || (type === 'tool/result' && typeof surfaceOp === 'object'),
+  )
+}
+
+/** The text of each message that the model still sees. DSH 0.1 wraps a tool's result in a block of its own. */
+export function visibleTexts(session: Session): string[] {
+  return session.deriveMessages().map(({ content }) => {
+    const blocks = content as (Content[number] & { content?: Content })[]
+    return textOf(blocks.flatMap((block) => block.content ?? block))
+  })
+}
+
+/** Whether DSH cut the middle out of this tool result to save room. */
+export function isPruned(text: string): boolean {
+  return text.includes('[... tool result middle pruned ...]')
 }

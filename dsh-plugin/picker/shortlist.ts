@@ -1,5 +1,6 @@
 import { collectInSlices } from '../../core/base/slices.ts'
 import type { Options } from '../../core/library/options/options.ts'
+import { withExperience } from '../../core/library/search/experience.ts'
 import { indexLibrary } from '../../core/library/search/library-index.ts'
 import { rootOfSkill } from '../../core/library/skills/locate.ts'
 import { listRecords, readRecord } from '../../core/library/skills/records.ts'
@@ -56,7 +57,7 @@ export class Shortlist {
     const pool = inReach.filter(({ fields }) => fields?.modelInvocable)
     if (pool.length === 0) return new Map()
 
-    const skills = plausibleMatches(await this.indexOf(pool), request, skip, options)
+    const skills = plausibleMatches(await withExperience(desk, await this.indexOf(pool)), request, skip, options)
       .flatMap(({ path, root }) => skillAt(path, root) ?? [])
       // Never pick a skill that the agent wrote and nobody has reviewed.
       .filter(({ path, fields }) => fields?.modelInvocable && readRecord(desk, path).unreviewedSince === undefined)

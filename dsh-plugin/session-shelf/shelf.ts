@@ -8,7 +8,7 @@ import { unlessMissing } from '../../core/store/files.ts'
 import { parseSkill, type SkillFields } from '../../core/text/front-matter/skill-file.ts'
 import type { Agent } from '../dsh-versions/dsh-types.ts'
 
-const PROVIDER = 'skill-desk-session'
+export const SHELF_PROVIDER = 'skill-desk-session'
 
 /** One agent's session skills, in a layer of DSH's registry that no other agent sees. */
 export class Shelf {
@@ -32,7 +32,7 @@ export class Shelf {
     this.unregister ??= this.agent.ctx.get('skills')?.registerProvider((control) => {
       this.control = control
       return {
-        name: PROVIDER,
+        name: SHELF_PROVIDER,
         list: () => Promise.resolve(this.skills.flatMap(toCandidate)),
         get: ({ locator }) => Promise.resolve(load(locator as string)),
       }
@@ -63,7 +63,7 @@ function summaryOf({ name, description, whenToUse, modelInvocable, userInvocable
     whenToUse,
     invocation: { modelInvocable, userInvocable },
     source: 'session',
-    provider: PROVIDER,
+    provider: SHELF_PROVIDER,
     resourceBase: { kind: 'directory', path: dirname(path) },
   }
 }

@@ -2,6 +2,7 @@ import { flatMapInSlices } from '../../core/base/slices.ts'
 import { disabledRoots } from '../../core/features/shelves/index.ts'
 import { candidateFile, pendingReader } from '../../core/library/candidate.ts'
 import { readFoundSkill } from '../../core/library/search/discover.ts'
+import { withExperience } from '../../core/library/search/experience.ts'
 import { indexLibrary } from '../../core/library/search/library-index.ts'
 import { searchedRoots } from '../../core/library/search/searched-roots.ts'
 import { sessionRoots } from '../../core/library/skills/roots.ts'
@@ -43,8 +44,10 @@ let latest: { key: string; indexes: Promise<Indexes> } | undefined
 export async function search(scope: JobScope, { query, maxResults, withCandidates }: SearchRequest): Promise<SearchHit[]> {
   const { loaded, all } = await indexesFor(scope, withCandidates)
   const options = { ...scope.options, maxResults, asYouType: true }
-  const ranked = searchSkills(loaded, query, options)
-  const hits = all ? withOthers(ranked, searchSkills(all, query, options), new Set(loaded.skills)) : ranked
+  const searchIn = async (index: SkillIndex<Indexed>): Promise<Hit<Indexed>[]> =>
+    searchSkills(await withExperience(scope.desk, index), query, options)
+  const ranked = await searchIn(loaded)
+  const hits = all ? withOthers(ranked, await searchIn(all), new Set(loaded.skills)) : ranked
   return hits.map(({ skill, match, matchedTerms }) => ({
     key: 'path' in skill ? skill.path : skill.candidateId,
     match,

@@ -26,7 +26,13 @@ function sensesOf(meanings) {
   const current = [meanings].flat().filter((meaning) => !NO_MEANING.test(meaning) && !OUT_OF_USE.test(meaning))
   return [...current.filter((meaning) => TECHNICAL.test(meaning)), ...current]
     .flatMap((meaning) => meaning.replace(/\([^)]*\)/g, '').split(/[;,]/))
-    .map((sense) => sense.toLowerCase().replace(FILLER, ' ').replace(/[\s-]+/g, ' ').trim())
+    .map((sense) =>
+      sense
+        .toLowerCase()
+        .replace(FILLER, ' ')
+        .replace(/[\s-]+/g, ' ')
+        .trim(),
+    )
     .filter((sense) => /^[a-z][a-z\d ]+$/.test(sense) && sense.split(' ').length <= MAX_SENSE_WORDS)
 }
 
@@ -68,8 +74,13 @@ function chineseWords(senses) {
   for (const word of senses.keys()) for (const character of word) wordCounts.set(character, (wordCounts.get(character) ?? 0) + 1)
   const rarestOf = (word) => Math.min(...[...word].map((character) => wordCounts.get(character)))
   for (const [key, list] of words) {
-    const commonest = [...new Set(list)].sort((a, b) => a.length - b.length || rarestOf(b) - rarestOf(a)).slice(0, MAX_CHINESE_WORDS)
-    words.set(key, list.filter((word) => commonest.includes(word)))
+    const commonest = [...new Set(list)]
+      .sort((a, b) => a.length - b.length || rarestOf(b) - rarestOf(a))
+      .slice(0, MAX_CHINESE_WORDS)
+    words.set(
+      key,
+      list.filter((word) => commonest.includes(word)),
+    )
   }
   return words
 }
@@ -78,7 +89,8 @@ function chineseWords(senses) {
 function simplifiedCharacters(entries) {
   const uses = new Map()
   for (const [traditional, simplified] of entries) {
-    if (SHORT_WORD.test(traditional) && SHORT_WORD.test(simplified)) [...traditional].forEach((character, at) => addTo(uses, character, simplified[at]))
+    if (SHORT_WORD.test(traditional) && SHORT_WORD.test(simplified))
+      [...traditional].forEach((character, at) => addTo(uses, character, simplified[at]))
   }
   const forms = new Map()
   for (const [character, list] of uses) {

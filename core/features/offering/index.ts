@@ -1,5 +1,6 @@
 // Decides what the model is told of skills: the catalog, the search and load tools, and the injected skills.
-export { type Catalog, catalogFor, fitsBudget } from './catalog/catalog.ts'
+export { catalogKindFor } from './catalog/budget.ts'
+export { catalogFor, type Conversation } from './catalog/catalog.ts'
 export {
   LoadArguments,
   LoadResult,

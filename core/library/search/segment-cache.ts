@@ -8,8 +8,8 @@ import { decodeSegment, encodeSegment, type SlotSource, type StoredSegment } fro
 const MAX_SMALL_SEGMENTS = 8
 const SMALL = 32
 
-/** The cache only saves time, so disk errors are ignored and the search continues from memory. */
-function ignoringErrors<T>(operation: () => T): T | undefined {
+/** For files that a search can do without, such as the cache, which only saves time. */
+export function ignoringErrors<T>(operation: () => T): T | undefined {
   try {
     return operation()
   } catch {

@@ -1,5 +1,5 @@
-import { signatureOf } from './signature.ts'
-import { stretchesOfBody, stretchesOfDescription, stretchesOfName } from './stretches.ts'
+import { SIGNATURE_TERMS, signatureOf } from './signature.ts'
+import { stretchesOfBody, stretchesOfDescription, stretchesOfName, stretchesOfRequests } from './stretches.ts'
 import { BODY, DESCRIPTION, type Field, NAME, Tally } from './tally.ts'
 import { MOSTLY_UNSPACED, normalise, SOME_UNSPACED } from './terms.ts'
 
@@ -30,6 +30,9 @@ const APART = 0.7
 
 /** A Chinese skill is full of English names and code, so this share of Chinese is enough to make it one. */
 const MOSTLY = 0.35
+
+/** The rest of a long request is mostly what was pasted into it. */
+const MAX_REQUEST_CHARS = 600
 
 const tally = new Tally()
 
@@ -75,4 +78,13 @@ export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
   const signature = signatureOf(tally)
   markScript()
   return { ids: Int32Array.from(tally.ids), weights: weighTerms(), signature, summary: `${name}\n${description}` }
+}
+
+/** Analyses requests for a skill as if they were its description. Their language does not become the skill's. */
+export function analyseRequests(requests: readonly string[]): Analysis {
+  const text = normalise(requests.map((request) => request.slice(0, MAX_REQUEST_CHARS)).join('\n'))
+  tally.clear()
+  tally.count(text, DESCRIPTION, stretchesOfRequests(text))
+  if (tally.unspaced[DESCRIPTION]! > 0) tally.mark(SOME_UNSPACED)
+  return { ids: Int32Array.from(tally.ids), weights: weighTerms(), signature: new Int32Array(SIGNATURE_TERMS), summary: '' }
 }

@@ -21,7 +21,21 @@ const PROMINENT_WEIGHT = 100
 const QUESTION = /^(?:what|who|why|when|where|which|is|are|do|does|did|how (?!do|can|should|to))\b|[谁哪几]|多少|是,/
 
 /** A logistic regression on the clues below. `test/bench/search/fit-chance.ts` fits it, on prompts with and without a skill. */
-const FIT = {base:0.62,evidence:1.61,share:1.43,prominent:-0.64,phrases:-1.02,lead:3.91,lag:-5.69,name:0.77,translated:-1.08,chinese:1.42,inName:2.68,brevity:-3.3,question:-1.3}
+const FIT = {
+  base: 0.62,
+  evidence: 1.61,
+  share: 1.43,
+  prominent: -0.64,
+  phrases: -1.02,
+  lead: 3.91,
+  lag: -5.69,
+  name: 0.77,
+  translated: -1.08,
+  chinese: 1.42,
+  inName: 2.68,
+  brevity: -3.3,
+  question: -1.3,
+}
 
 export type Clues = typeof FIT
 

@@ -11,7 +11,11 @@ const SOLID_WEIGHT = 60
 const HALF = 1 / 3
 
 /** For each of the skills at `positions`, its weight for each concept. */
-export function weightsOf({ postings, languages }: Engine, concepts: readonly Concept[], positions: readonly number[]): Uint8Array[] {
+export function weightsOf(
+  { postings, languages }: Engine,
+  concepts: readonly Concept[],
+  positions: readonly number[],
+): Uint8Array[] {
   const rows = positions.map(() => new Uint8Array(concepts.length))
   const rowOf = new Int32Array(postings.skillCount).fill(-1)
   positions.forEach((position, row) => (rowOf[position] = row))
@@ -22,7 +26,8 @@ export function weightsOf({ postings, languages }: Engine, concepts: readonly Co
       for (let at = 0; at < entries.length; at++) {
         const position = positionIn(entries[at]!)
         const row = rowOf[position]!
-        if (row >= 0 && values[languages.isUnspaced[position]!]! > 0) rows[row]![column] = Math.max(rows[row]![column]!, Math.ceil(worth * weightIn(entries[at]!)))
+        if (row >= 0 && values[languages.isUnspaced[position]!]! > 0)
+          rows[row]![column] = Math.max(rows[row]![column]!, Math.ceil(worth * weightIn(entries[at]!)))
       }
     }
   })
@@ -46,7 +51,9 @@ export function coverageMeter({ text, concepts }: Query): CoverageMeter {
     if (kind === BIGRAM) inBigram.add(start).add(start + 1)
     else (kind === WORD ? words : characters).push(start)
   }
-  const counts = concepts.map(({ kind, start, isTranslated }) => isTranslated || (kind !== PHRASE && !(kind === CHARACTER && inBigram.has(start))))
+  const counts = concepts.map(
+    ({ kind, start, isTranslated }) => isTranslated || (kind !== PHRASE && !(kind === CHARACTER && inBigram.has(start))),
+  )
   const asked = words.length + characters.length / 2
   const credits = new Uint8Array(text.length)
   const found = (starts: number[]): number => starts.reduce((sum, start) => sum + credits[start]!, 0) / SOLID_WEIGHT

@@ -4,7 +4,18 @@ import type { Engine } from './engine.ts'
 import { synonymsOf } from './glossary.ts'
 import { blankChat } from './small-talk.ts'
 import { completions, corrections } from './spelling.ts'
-import { BIGRAM, CHARACTER, isUnspaced, normalise, PHRASE, readTerms, termIds, type TermKind, type TermSink, WORD } from './terms.ts'
+import {
+  BIGRAM,
+  CHARACTER,
+  isUnspaced,
+  normalise,
+  PHRASE,
+  readTerms,
+  termIds,
+  type TermKind,
+  type TermSink,
+  WORD,
+} from './terms.ts'
 import { toChinese, toEnglish } from './translation.ts'
 
 export interface Query {
@@ -49,7 +60,9 @@ function typedTerms(text: string): TypedTerm[] {
   readTerms(text, typed)
   // In `做个ppt`, the Chinese is only the frame of the request, and must not outweigh its subject.
   const isMixed = /[a-z]{2}/.test(text)
-  return [...typed.found.values()].filter(({ kind, start }) => !(isMixed && kind === CHARACTER && STOP_CHARACTERS.has(text[start]!)))
+  return [...typed.found.values()].filter(
+    ({ kind, start }) => !(isMixed && kind === CHARACTER && STOP_CHARACTERS.has(text[start]!)),
+  )
 }
 
 /** Prompts usually start with their subject. */
@@ -60,7 +73,9 @@ function earlyBoost(order: number): number {
 /** A typed term with the synonyms, completions or corrections that may stand in for it. */
 function withGuesses(engine: Engine, typed: TypedTerm, guesses: number[]): Pick<Concept, 'spellings' | 'rarity'> {
   const known = [...new Set([typed.id, ...guesses])].filter((id) => engine.has(id))
-  return spelledAs(known.map((id) => ({ id, worth: engine.rarity(id, isUnspaced(typed.kind)) * (id === typed.id ? 1 : GUESS_WORTH) })))
+  return spelledAs(
+    known.map((id) => ({ id, worth: engine.rarity(id, isUnspaced(typed.kind)) * (id === typed.id ? 1 : GUESS_WORTH) })),
+  )
 }
 
 /** With `asYouType`, the last word may be unfinished. */
@@ -74,7 +89,8 @@ export function parseQuery(engine: Engine, query: string, asYouType: boolean): Q
   const unfinished = asYouType ? /(?<![a-z\d])[a-z\d]+$/.exec(text) : null
   let last = typed.find(({ kind, start }) => kind === WORD && start === unfinished?.index)
   // An unfinished word may look like a stop word: `do` is the start of `docker`.
-  if (unfinished && !last && isShort) typed.push((last = { id: 0, kind: WORD, start: unfinished.index, end: text.length, repeats: 1 }))
+  if (unfinished && !last && isShort)
+    typed.push((last = { id: 0, kind: WORD, start: unfinished.index, end: text.length, repeats: 1 }))
 
   function guessesFor(term: TypedTerm): number[] {
     if (term.kind !== WORD) return []

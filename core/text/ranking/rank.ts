@@ -53,7 +53,9 @@ export function rank(index: SkillIndex, text: string, count: number, asYouType =
   const isSingledOut = new Set([...mentioned, ...repeated])
   // Below this score, even the name boost cannot lift a skill into the results.
   const floor = Math.max(Number.MIN_VALUE, scoreAtRank(scores, count) / (1 + WHOLE_NAME_BOOST + NAMED_BOOST))
-  const asked = new Set(query.concepts.flatMap(({ spellings }) => spellings.filter(({ worth }) => worth >= LIKELY_SPELLING).map(({ id }) => id)))
+  const asked = new Set(
+    query.concepts.flatMap(({ spellings }) => spellings.filter(({ worth }) => worth >= LIKELY_SPELLING).map(({ id }) => id)),
+  )
   const ranked: Ranked[] = []
   for (let position = 0; position < scores.length; position++) {
     if (scores[position]! < floor && !(isSingledOut.size > 0 && isSingledOut.has(position))) continue
@@ -64,6 +66,12 @@ export function rank(index: SkillIndex, text: string, count: number, asYouType =
     ranked.push({ position, score: boost * scores[position]!, nameShare, isExact, isNamed, isRepeat })
   }
   const nameOf = ({ position }: Ranked): string => skills[position]!.name
-  ranked.sort((a, b) => Number(b.isExact) - Number(a.isExact) || Number(b.isRepeat) - Number(a.isRepeat) || b.score - a.score || (nameOf(a) < nameOf(b) ? -1 : 1))
+  ranked.sort(
+    (a, b) =>
+      Number(b.isExact) - Number(a.isExact) ||
+      Number(b.isRepeat) - Number(a.isRepeat) ||
+      b.score - a.score ||
+      (nameOf(a) < nameOf(b) ? -1 : 1),
+  )
   return { typed: text, query, ranked: ranked.slice(0, count) }
 }

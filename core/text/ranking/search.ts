@@ -50,7 +50,11 @@ interface Examined extends Ranked {
 /** Gathers what is known of the first `count` skills of a ranking. */
 export function examine({ engine }: SkillIndex, { query, ranked }: Ranking, count: number): Examined[] {
   const first = ranked.slice(0, count)
-  const rows = weightsOf(engine, query.concepts, first.map(({ position }) => position))
+  const rows = weightsOf(
+    engine,
+    query.concepts,
+    first.map(({ position }) => position),
+  )
   const meter = coverageMeter(query)
   const [best = 0, second = 0] = ranked.map(({ score }) => score).sort((a, b) => b - a)
   return first.map((hit, row) => {

@@ -11,6 +11,7 @@ export interface SkillIndex<S extends Searchable = Searchable> {
   /** In the same order as `skills`. */
   slots: readonly Slot[]
   engine: Engine
+  /** The requests that its skills have served, if `withExamples` added any. */
   requests?: readonly PastRequest[]
 }
 

@@ -70,5 +70,8 @@ export function isFollowUp(prompt: string): boolean {
 /** Whether a query is a few keywords, as typed into a search box, and not a sentence. */
 export function isKeywords(query: string): boolean {
   if (query.length > MAX_CHAT_CHARS || /[?!？！，。]/.test(query) || query.search(CHINESE_FILLER) >= 0) return false
-  return !query.toLowerCase().split(/[\s'’]+/).some((word) => STOP_WORDS.has(word))
+  return !query
+    .toLowerCase()
+    .split(/[\s'’]+/)
+    .some((word) => STOP_WORDS.has(word))
 }

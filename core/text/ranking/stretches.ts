@@ -21,6 +21,10 @@ export function stretchesOfName(name: string): Stretch[] {
   return [stretchTo(name.length, WORTH.name)]
 }
 
+export function stretchesOfRequests(requests: string): Stretch[] {
+  return [stretchTo(requests.length, WORTH.description)]
+}
+
 /** Takes the description in lower case. */
 export function stretchesOfDescription(description: string): Stretch[] {
   const stretches: Stretch[] = []

@@ -53,7 +53,10 @@ function costOfWord(word: string): number {
 function wordEnds(run: string): number[] {
   const best = [{ cost: 0, start: 0 }]
   for (let end = 1; end <= run.length; end++) {
-    best[end] = { cost: best[end - 1]!.cost + (STOP_CHARACTERS.has(run[end - 1]!) ? CUT_COST.particle : CUT_COST.character), start: end - 1 }
+    best[end] = {
+      cost: best[end - 1]!.cost + (STOP_CHARACTERS.has(run[end - 1]!) ? CUT_COST.particle : CUT_COST.character),
+      start: end - 1,
+    }
     for (let start = Math.max(0, end - LONGEST_WORD); start < end - 1; start++) {
       const cost = best[start]!.cost + costOfWord(run.slice(start, end))
       if (cost < best[end]!.cost) best[end] = { cost, start }

@@ -21,7 +21,8 @@ export function takeWithin<T>(items: Iterable<T>, tokens: number, textOf: (item:
 }
 
 export function catalogKindFor(skills: readonly ListedSkill[], { catalogTokens }: Options): CatalogKind {
-  const allFit = (textOf: (skill: ListedSkill) => string): boolean => takeWithin(skills, catalogTokens, textOf).length === skills.length
+  const allFit = (textOf: (skill: ListedSkill) => string): boolean =>
+    takeWithin(skills, catalogTokens, textOf).length === skills.length
   if (allFit(({ name, description }) => `${catalogLine(name, description)}\n`)) return 'whole'
   return skills.length * NAME_TOKENS <= catalogTokens || allFit(({ name }) => `${name},`) ? 'names' : 'matches'
 }

@@ -22,13 +22,13 @@ export interface Conversation {
   catalogs: string[]
   /** The skills that it loaded and no longer sees. */
   lost: string[]
-  /** Gives the texts that a follow-up continues. */
-  continued: () => string[]
+  /** If the prompt is a follow-up, the texts that say what it continues. */
+  continued: string[]
 }
 
 type Lists = Pick<CatalogParts, 'described' | 'named'>
 
-const NEW_CONVERSATION: Conversation = { catalogs: [], lost: [], continued: () => [] }
+const NEW_CONVERSATION: Conversation = { catalogs: [], lost: [], continued: [] }
 /** No name costs less, so the budget never holds more names than this allows. */
 const FEWEST_NAME_TOKENS = 4
 const MIN_RANKED = 8
@@ -46,7 +46,13 @@ function wholeParts(skills: readonly OfferedSkill[], told: Told, introduction: s
 }
 
 /** What a conversation that knows nothing yet would get for the prompt. */
-function listsFor(kind: CatalogKind, index: LibraryIndex<OfferedSkill>, prompt: string, { continued }: Conversation, options: Options): Lists {
+function listsFor(
+  kind: CatalogKind,
+  index: LibraryIndex<OfferedSkill>,
+  prompt: string,
+  { continued }: Conversation,
+  options: Options,
+): Lists {
   const tokens = kind === 'names' ? 0 : tokensForMatches(options)
   const matches = matchesFor(index, prompt, continued, Math.max(MIN_RANKED, Math.ceil(tokens / FEWEST_NAME_TOKENS)), options)
   const kept = index.skills.filter(({ origin }) => origin === 'session')

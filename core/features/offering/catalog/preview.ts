@@ -1,4 +1,5 @@
 import { readOptions } from '../../../library/options/saved-options.ts'
+import { withExperience } from '../../../library/search/experience.ts'
 import { indexLibrary } from '../../../library/search/library-index.ts'
 import type { Desk } from '../../../store/desk.ts'
 import { stockCatalog } from '../../../text/stock-catalog.ts'
@@ -48,7 +49,7 @@ export async function previewCatalog(
     return { ...common, kind: 'stock', text: stock, tokens: stockTokens }
 
   const prompt = scope.prompt ?? skills[0]?.description ?? ''
-  const catalog = await catalogFor(prompt, skills, () => indexLibrary(desk, skills, options), {
+  const catalog = await catalogFor(prompt, skills, async () => withExperience(desk, await indexLibrary(desk, skills, options)), {
     ...options,
     loadToolName: STOCK_TOOL,
   })

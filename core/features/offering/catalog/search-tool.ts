@@ -3,7 +3,7 @@ import type { Options } from '../../../library/options/options.ts'
 import { searchSkills } from '../../../text/ranking/search.ts'
 import type { SkillIndex } from '../../../text/ranking/skill-index.ts'
 import { catalogDescription } from '../../../text/stock-catalog.ts'
-import { hitLine } from './catalog.ts'
+import { hitLine } from './described.ts'
 import type { OfferedSkill } from './offer.ts'
 import { jsonSchemaOf, type ToolSchema } from './tool-schema.ts'
 

@@ -39,6 +39,13 @@ function summaryOf(injection: InjectionReport, catalog: CatalogPreview, cwd: str
 function describeCatalog({ kind }: CatalogPreview, prompt: string | undefined): string {
   if (kind === 'stock') return t('The options leave DSH’s own catalog in place.')
   if (kind === 'whole') return t('Every skill fits the budget, so the model sees them all.')
+  if (kind === 'names') {
+    return prompt
+      ? t('The model sees every skill’s name, and the descriptions that fit the prompt: {0}', prompt)
+      : t(
+          'The model sees every skill’s name once, and each turn gets the descriptions that fit its prompt. These are an example.',
+        )
+  }
   return prompt
     ? t('The library is past the budget, so the model sees the best matches for the prompt: {0}', prompt)
     : t('The library is past the budget, so each turn gets the best matches for its prompt. These are an example.')

@@ -10,7 +10,14 @@ const PLUGIN_CODE = ['dist/masking-thread.cjs', 'dist/plugin.js', 'dist/web-clie
 /** What DSH Web's Plugins page shows. */
 const PAGE_FILES = ['locale/en.json', 'locale/zh.json', 'media/icon.png']
 /** package.json is written last, because DSH takes it as the sign that the copy is complete. */
-const PLUGIN_FILES = [...PLUGIN_CODE, ...PAGE_FILES, 'dist/dictionary.json', 'dist/third-party-licences.txt', PATCH_FILE, 'package.json']
+const PLUGIN_FILES = [
+  ...PLUGIN_CODE,
+  ...PAGE_FILES,
+  'dist/dictionary.json',
+  'dist/third-party-licences.txt',
+  PATCH_FILE,
+  'package.json',
+]
 /** The copy's patch file is empty. Connect's row runs the copy, so a profile that lists it must not get a second row. */
 const NO_ROWS = Buffer.from('[]\n')
 

@@ -1,0 +1,48 @@
+import { analyseRequests } from './analysis.ts'
+import { Engine } from './engine.ts'
+import type { ExampleSlot } from './postings.ts'
+import type { PastRequest } from './repeats.ts'
+import { SEGMENT_SKILLS, SegmentPacker } from './segment.ts'
+import type { Searchable, SkillIndex } from './skill-index.ts'
+import { termIds } from './terms.ts'
+
+/** Collects requests that skills are known to have served. */
+export class ExampleList {
+  readonly requests: PastRequest[] = []
+  readonly #slots: ExampleSlot[] = []
+  readonly #seen = new Set<string>()
+  readonly #packer = new SegmentPacker()
+  /** The skill of each request that is not packed yet. */
+  #positions: number[] = []
+
+  /** `search` is another wording of the request. */
+  add(position: number, request: string, search = ''): void {
+    const key = `${position}\n${request}\n${search}`
+    if (this.#seen.has(key)) return
+    this.#seen.add(key)
+    this.requests.push({ position, ids: termIds(request) })
+    this.#packer.add(analyseRequests([request, search]))
+    if (this.#positions.push(position) === SEGMENT_SKILLS) this.#pack()
+  }
+
+  slots(): ExampleSlot[] {
+    if (this.#positions.length > 0) this.#pack()
+    return this.#slots
+  }
+
+  #pack(): void {
+    const segment = this.#packer.pack()
+    this.#slots.push(...this.#positions.map((position, slot) => ({ segment, slot, position })))
+    this.#positions = []
+  }
+}
+
+/** An index in which skills are also found by the words of their past requests and their cases. */
+export function withExamples<S extends Searchable>(
+  index: SkillIndex<S>,
+  served: ExampleList,
+  cases: readonly ExampleSlot[],
+): SkillIndex<S> {
+  const examples = [...cases, ...served.slots()]
+  return examples.length === 0 ? index : { ...index, engine: new Engine(index.slots, examples), requests: served.requests }
+}
