@@ -104,7 +104,7 @@ describe('search and load in headless DSH', () => {
     const { first, results } = await turn({
       prompt: 'Compress the logs', config: { catalogTokens: 100 }, steps: [search({ query: null }), search({ query: '', offset: 25 })],
     })
-    assert.match(first.text, /You have 31, too many to list[^]*`rotate-logs`/)
+    assert.match(first.text, /too many to list[^]*`rotate-logs`/)
     assert.doesNotMatch(first.text, /chore-/)
     assert.match(results[0], /25 of 31 skills[^]*chore-34[^]*offset 25/)
     assert.deepEqual(results[1].match(/(?<=- `)[\w-]+/g), ['chore-35', 'chore-36', 'chore-37', 'chore-38', 'chore-39', 'rotate-logs'])

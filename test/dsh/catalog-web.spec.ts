@@ -15,7 +15,7 @@ const OURS = ['skill', 'skill_load', 'skill_search']
 /** `minimal` has no `skill` tool of its own. */
 const toolsIn = (preset: string) => OURS.slice(preset === 'minimal' ? 1 : 0)
 const skillTools = ({ toolNames }: ModelRequest) => toolNames.filter((name) => name.includes('skill')).sort()
-const catalogs = ({ messages }: ModelRequest) => messages.map(({ text }) => text).filter((text) => text.includes('A skill holds instructions'))
+const catalogs = ({ messages }: ModelRequest) => messages.map(({ text }) => text).filter((text) => /A skill holds instructions|<available_skills>/.test(text))
 
 describe('search and load in DSH Web', () => {
   const { home, desk, dsh } = suiteWeb({ config: { enabled: false } })
@@ -90,15 +90,15 @@ describe('search and load in DSH Web', () => {
       await dsh.restart({ patches: [otherPlugin()] })
     })
 
-    it("gives each turn its own matches, and always the session's skills", async () => {
+    it("gives each turn its own matches, and the session's skills once", async () => {
       const [session, other] = [await dsh.createSession(), await dsh.createSession()]
       writeSkill(sessionRoot(desk, session.id).path, 'kept-here')
-      assert.deepEqual(catalogs(await ask(session, 'Compress logs')).at(-1)!.match(/(?<=- `)[a-z]+-[a-z]+/g), ['kept-here', 'rotate-logs'])
       assert.deepEqual(catalogs(await ask(session, 'Good morning')).at(-1)!.match(/(?<=- `)[a-z]+-[a-z]+/g), ['kept-here'])
+      assert.deepEqual(catalogs(await ask(session, 'Compress logs')).at(-1)!.match(/(?<=- `)[a-z]+-[a-z]+/g), ['rotate-logs'])
       assert.doesNotMatch((await ask(other, 'Use kept-here')).text, /`kept-here`/)
     })
 
-    it("comes to match other providers' skills, and follows an edit", async () => {
+    it("matches other providers' skills, and follows an edit", async () => {
       const session = await dsh.createSession()
       await askUntil(session, 'Feed the axolotl', (request) => catalogs(request).at(-1)!.includes('`remote-guide`'))
       writeSkill(home.userRoot, 'chore-7', { body: 'Groom the okapi.' })

@@ -39,7 +39,7 @@ export async function caseSlots(desk: Desk, skills: readonly Indexable[]): Promi
     return stamp ? [{ position, path, stamp }] : []
   })
   const slots = await cachedSlots(desk, 'cases', sources, ({ path }) =>
-    analyseRequests(ignoringErrors(() => promptsIn(desk, dirname(path))) ?? []),
+    analyseRequests(ignoringErrors(() => promptsIn(desk, dirname(path))) ?? [], 'cases'),
   )
   return slots.map((slot, at) => ({ ...slot, position: sources[at]!.position }))
 }

@@ -33,6 +33,8 @@ const MOSTLY = 0.35
 
 /** The rest of a long request is mostly what was pasted into it. */
 const MAX_REQUEST_CHARS = 600
+/** Requests count for less than a description, or skills that have none would lose to their neighbours. A person's own recur more. */
+const REQUEST_WORTH = { cases: 0.5, person: 0.65 }
 
 const tally = new Tally()
 
@@ -81,10 +83,11 @@ export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
 }
 
 /** Analyses requests for a skill as if they were its description. Their language does not become the skill's. */
-export function analyseRequests(requests: readonly string[]): Analysis {
+export function analyseRequests(requests: readonly string[], source: keyof typeof REQUEST_WORTH): Analysis {
   const text = normalise(requests.map((request) => request.slice(0, MAX_REQUEST_CHARS)).join('\n'))
   tally.clear()
   tally.count(text, DESCRIPTION, stretchesOfRequests(text))
   if (tally.unspaced[DESCRIPTION]! > 0) tally.mark(SOME_UNSPACED)
-  return { ids: Int32Array.from(tally.ids), weights: weighTerms(), signature: new Int32Array(SIGNATURE_TERMS), summary: '' }
+  const weights = weighTerms().map((weight) => Math.ceil(weight * REQUEST_WORTH[source]))
+  return { ids: Int32Array.from(tally.ids), weights, signature: new Int32Array(SIGNATURE_TERMS), summary: '' }
 }

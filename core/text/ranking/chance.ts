@@ -22,19 +22,19 @@ const QUESTION = /^(?:what|who|why|when|where|which|is|are|do|does|did|how (?!do
 
 /** A logistic regression on the clues below. `test/bench/search/fit-chance.ts` fits it, on prompts with and without a skill. */
 const FIT = {
-  base: 0.62,
-  evidence: 1.61,
-  share: 1.43,
-  prominent: -0.64,
-  phrases: -1.02,
+  base: 0.58,
+  evidence: 1.63,
+  share: 1.42,
+  prominent: -0.65,
+  phrases: -1.03,
   lead: 3.91,
   lag: -5.69,
   name: 0.77,
-  translated: -1.08,
+  translated: -1.09,
   chinese: 1.42,
-  inName: 2.68,
-  brevity: -3.3,
-  question: -1.3,
+  inName: 2.67,
+  brevity: -3.15,
+  question: -1.34,
 }
 
 export type Clues = typeof FIT

@@ -21,7 +21,7 @@ export class ExampleList {
     if (this.#seen.has(key)) return
     this.#seen.add(key)
     this.requests.push({ position, ids: termIds(request) })
-    this.#packer.add(analyseRequests([request, search]))
+    this.#packer.add(analyseRequests([request, search], 'person'))
     if (this.#positions.push(position) === SEGMENT_SKILLS) this.#pack()
   }
 

@@ -13,8 +13,6 @@ const POSITION_BITS = 23
 const UNUSED = -1
 const MAX_LOADED_TERMS = 8192
 const NO_ENTRIES = new Int32Array(0)
-/** The part of the gap between a skill's own weight for a term and the full weight that its examples can close. */
-const EXAMPLE_WORTH = 0.8
 
 export function positionIn(entry: number): number {
   return entry & ((1 << POSITION_BITS) - 1)
@@ -73,7 +71,8 @@ export class Postings {
     for (let at = 0; at < entries.length; at++) {
       const position = entries[at]!
       const own = this.#inText[position]!
-      const weight = Math.ceil(own + EXAMPLE_WORTH * this.#inExamples[position]! * (1 - own / FULL_WEIGHT))
+      // Examples close a part of the gap between the skill's own weight and the full one.
+      const weight = Math.ceil(own + this.#inExamples[position]! * (1 - own / FULL_WEIGHT))
       entries[at] = (weight << POSITION_BITS) | position
       this.#inText[position] = this.#inExamples[position] = 0
     }

@@ -60,9 +60,9 @@ function typedTerms(text: string): TypedTerm[] {
   readTerms(text, typed)
   // In `做个ppt`, the Chinese is only the frame of the request, and must not outweigh its subject.
   const isMixed = /[a-z]{2}/.test(text)
-  return [...typed.found.values()].filter(
-    ({ kind, start }) => !(isMixed && kind === CHARACTER && STOP_CHARACTERS.has(text[start]!)),
-  )
+  const isFrame = ({ kind, start, end }: TypedTerm): boolean =>
+    isUnspaced(kind) && [...text.slice(start, end)].every((character) => STOP_CHARACTERS.has(character))
+  return [...typed.found.values()].filter((term) => !(isMixed && isFrame(term)))
 }
 
 /** Prompts usually start with their subject. */

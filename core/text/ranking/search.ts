@@ -32,6 +32,8 @@ export interface Hit<S extends Searchable = Searchable> {
 }
 
 const CONFIDENT_CHANCE = 0.8
+/** Enough for a skill that has every keyword. Below it, the keywords are too common to single out a few skills. */
+const KEYWORD_CHANCE = 0.15
 const APPROXIMATE_CHANCE = 0.01
 /** The chance of a skill whose name is the query, or that served the same request before. */
 const KNOWN_CHANCE = 0.95
@@ -79,11 +81,10 @@ export function hitsOf<S extends Searchable>(index: SkillIndex<S>, ranking: Rank
     const { score, coverage, neededCoverage } = hit
     const skill = index.skills[hit.position]!
     const isKnown = hit.isExact || hit.isRepeat
-    const isMeant = !isChat || (hasKeywords && !query.isUnspaced && hit.nameShare > 0)
-    const chance = isKnown ? KNOWN_CHANCE : isMeant ? chanceFrom(hit.clues) : 0
-    // Keywords ask for every skill on a subject, and not for one skill.
-    const isOnSubject = isMeant && hasKeywords
-    const isLikely = chance >= CONFIDENT_CHANCE || (isOnSubject && coverage >= ALL_TERMS)
+    const chance = isKnown ? KNOWN_CHANCE : isChat ? 0 : chanceFrom(hit.clues)
+    // Keywords ask for every skill on a subject, and not for one skill. A translation has too many senses to count by itself.
+    const isOnSubject = hasKeywords && (hit.nameShare > 0 || !(isChat || hit.clues.translated))
+    const isLikely = chance >= (isOnSubject && coverage >= ALL_TERMS ? KEYWORD_CHANCE : CONFIDENT_CHANCE)
     const confident = isKnown || (isLikely && neededCoverage >= minCoverage && score >= scoreRatio * topScore)
     const isPossible = (chance >= APPROXIMATE_CHANCE || isOnSubject) && neededCoverage >= approxMinCoverage
     return {

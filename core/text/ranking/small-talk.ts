@@ -9,7 +9,7 @@ function anyOf(english: string, chinese: string): string {
       .split(/\s+/)
       .sort((a, b) => b.length - a.length)
       .join('|')
-      .replaceAll('_', ' ')
+      .replaceAll('_', ' +')
   return String.raw`(?<![\p{sc=Latin}\d_-])(?:${longestFirst(english)})(?![\p{sc=Latin}\d_-])|${longestFirst(chinese)}`
 }
 
@@ -25,7 +25,7 @@ const PLEASANTRIES = anyOf(
   `hello hi hey hiya howdy yo morning afternoon evening night goodnight bye goodbye see_you later tomorrow today tonight cheers thx
   ty welcome sorry oops apologies good great nice cool fine awesome amazing perfect excellent wonderful brilliant lovely well
   well_done good_job good_work nice_work great_job great_work it_works that_works lol haha hahaha hmm um oh ah wow nope nah wrong
-  right wait hold_on hang_on never_mind nevermind forget_it think understand mean means makes_sense say said going doing happy
+  right stop wait hold_on hang_on never_mind nevermind forget_it think understand mean means makes_sense say said going doing happy
   glad tired bored love lot lots actually anyway friend buddy day your_name what_time favorite favourite joke funny weekend
   lunch dinner hungry bonjour hola ciao danke merci gracias`,
   `你好 您好 哈喽 嗨 早上好 上午好 中午好 下午好 晚上好 早安 晚安 再见 拜拜 谢谢 謝謝 多谢 感谢 辛苦 不客气 对不起 抱歉 不好意思 收到 明白

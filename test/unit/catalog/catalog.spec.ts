@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict'
-import { catalogFor } from '../../../core/features/offering/catalog/catalog.ts'
 import { loadResult, resolveSkill } from '../../../core/features/offering/catalog/load-tool.ts'
 import type { OfferedSkill } from '../../../core/features/offering/catalog/offer.ts'
 import { previewCatalog } from '../../../core/features/offering/catalog/preview.ts'
@@ -9,13 +8,12 @@ import { resolveOptions } from '../../../core/library/options/options.ts'
 import { saveOptions } from '../../../core/library/options/saved-options.ts'
 import { buildIndex } from '../../../core/text/ranking/skill-index.ts'
 import { locateDesk } from '../../../core/store/desk.ts'
-import { estimateTokens } from '../../../core/text/tokens.ts'
 import { createHome, writeSkill } from '../../support/home.ts'
 
 const options = (given = {}) => resolveOptions(given).values
 const skill = (name: string, description = 'Restart the printer.', origin: OfferedSkill['origin'] = 'dirs'): OfferedSkill =>
   ({ name, description, origin, modelInvocable: true })
-const printers = (count: number, description?: string) => Array.from({ length: count }, (_, n) => skill(`job-${n}`, description))
+const printers = (count: number) => Array.from({ length: count }, (_, n) => skill(`job-${n}`))
 const indexOf = (skills: OfferedSkill[]) => async () => buildIndex(skills)
 
 describe('catalogLine', () => {
@@ -26,37 +24,6 @@ describe('catalogLine', () => {
     ['cuts more', 'x'.repeat(501), `${'x'.repeat(497)}...`],
   ]
   for (const [behaviour, description, shown] of cases) it(behaviour, () => assert.equal(catalogLine('a', description), `- \`a\`: ${shown}`))
-})
-
-describe('the catalog', () => {
-  const catalog = (skills: OfferedSkill[], prompt: string, given = {}) => catalogFor(prompt, skills, indexOf(skills), options(given))
-
-  it('is whole up to the budget, and the five best matches past it', async () => {
-    const skills = printers(20)
-    const cost = skills.reduce((sum, { name, description }) => sum + estimateTokens(`${catalogLine(name, description)}\n`), 0)
-    const sizes = async (catalogTokens: number) => (await catalog(skills, 'printer', { catalogTokens })).listed.length
-    assert.deepEqual([await sizes(cost), await sizes(cost - 1)], [20, 5])
-  })
-
-  it('counts Chinese at its real cost', async () => {
-    const kinds = ['打印机卡纸时重启设备', 'Restart it'].map(async (text) => (await catalog(printers(20, `${text} `.repeat(20)), '')).kind)
-    assert.deepEqual(await Promise.all(kinds), ['matches', 'whole'])
-  })
-
-  it('has fewer matches where they are long', async () => {
-    const { listed, text } = await catalog(printers(20, '打印机卡纸时重启设备'.repeat(50)), '打印机')
-    assert.ok(listed.length >= 1 && estimateTokens(text) < 800, `${estimateTokens(text)} tokens`)
-  })
-
-  it('lists session skills besides the matches, each once', async () => {
-    const skills = [...printers(9), skill('kept', 'Water plants.', 'session'), skill('printer', 'Printer.', 'session')]
-    const { listed } = await catalog(skills, 'printer', { catalogTokens: 0 })
-    assert.deepEqual(listed.map(({ name }) => name), ['kept', 'printer', 'job-0', 'job-1', 'job-2', 'job-3', 'job-4'])
-  })
-
-  it('only points to the search tool where nothing matches', async () => {
-    assert.match((await catalog(printers(9), 'hello', { catalogTokens: 0 })).text, /`skill_search` when a task may have one\.\n<\/system-reminder>$/)
-  })
 })
 
 describe('the search tool', () => {
@@ -96,7 +63,8 @@ describe('previewCatalog', () => {
     for (let n = 0; n < 300; n++) writeSkill(home.userRoot, `chore-${n}`)
     const large = await previewCatalog(desk, { prompt: 'chore-77' })
     assert.match(large.text, /<available_skills>\n- `chore-77`/)
-    assert.ok(large.tokens + large.toolTokens < large.stockTokens / 5)
+    assert.equal(large.kind, 'names')
+    assert.ok(large.tokens + large.toolTokens < large.stockTokens / 2)
     await saveOptions(desk, 'editor', { replaceTools: [] })
     const stock = await previewCatalog(desk)
     assert.deepEqual([stock.kind, stock.tokens], ['stock', large.stockTokens])

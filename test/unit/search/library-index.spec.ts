@@ -102,7 +102,7 @@ describe('the cached index', () => {
   it('changes its format number whenever the stored form changes', () => {
     const skill = { name: 'sum-csv', description: 'Adds totals. Not for charts. 汇总表格', body: '# Steps\nRun awk.\n```\nawk -F,\n```' }
     const { name } = encodeSegment({ segment: slotsOf([skill], Infinity)[0].segment, sources: [{ path: 'p', stamp: 's' }] })
-    assert.deepEqual([INDEX_FORMAT, name.slice(0, 16)], [2, 'dc5d93e5c0a2ed25'])
+    assert.deepEqual([INDEX_FORMAT, name.slice(0, 16)], [3, '54f77f49416f5f82'])
   })
 })
 

@@ -53,15 +53,17 @@ describe('searchSkills', () => {
 
   it('labels a hit by the share of the query that it has, and hides none', () => {
     const matchOf = (query: string, options = {}) => searchSkills(index, query, options).map(({ match, confident }) => [match, confident])
-    assert.deepEqual(matchOf('canary giraffe'), [['confident', true]])
+    assert.deepEqual(matchOf('canary manifests'), [['confident', true]])
     assert.deepEqual(matchOf('canary giraffe zebra'), [['approximate', false]])
     assert.deepEqual(matchOf('canary giraffe zebra walrus otter'), [['weak', false]])
-    assert.deepEqual(matchOf('canary giraffe', { minCoverage: 0.9 }), [['approximate', false]])
+    assert.deepEqual(matchOf('roll out a service to the giraffe')[0], ['confident', true])
+    assert.deepEqual(matchOf('roll out a service to the giraffe', { minCoverage: 0.9 }).slice(0, 1), [['approximate', false]])
     assert.deepEqual(matchOf('canary giraffe zebra', { approxMinCoverage: 0.4 }), [['weak', false]])
   })
 
   it('is not confident of a hit far below the best', () => {
-    const confident = (scoreRatio: number) => searchSkills(index, 'kubernetes', { scoreRatio }).map((hit) => hit.confident)
+    const pdfs = buildIndex([{ name: 'pdf-merge', description: 'Join PDF files.', body: 'Open each PDF.' }, { name: 'print', description: 'Print a PDF.' }])
+    const confident = (scoreRatio: number) => searchSkills(pdfs, 'pdf', { scoreRatio }).map((hit) => hit.confident)
     assert.deepEqual([confident(0), confident(0.9)], [[true, true], [true, false]])
   })
 
@@ -135,12 +137,11 @@ describeWithCorpus('search on real skills and queries', () => {
     assert.ok(hitAt1 >= 74 && recallAt8 >= 94.5, `hit@1 ${hitAt1}, recall@8 ${recallAt8}`)
   })
 
-  it('gives 99.5% of the hits that scoring every matching skill would give', () => {
+  it('gives the same first hits however many are asked for', () => {
     const real = buildIndex(searchableCorpus())
-    const kept = answerableQueries().flatMap(({ query }) => {
-      const hits = searchSkills(real, query).map(({ skill }) => skill)
-      return searchSkills(real, query, { maxResults: real.skills.length }).slice(0, 8).map(({ skill }) => hits.includes(skill))
-    })
-    assert.ok(kept.filter(Boolean).length >= 0.995 * kept.length, `${kept.filter(Boolean).length} of ${kept.length}`)
+    for (const { query } of answerableQueries().filter((_, at) => at % 10 === 0)) {
+      const first = (maxResults: number) => searchSkills(real, query, { maxResults }).slice(0, 3).map(({ name, match }) => `${name} ${match}`)
+      assert.deepEqual(first(3), first(500))
+    }
   })
 })

@@ -8,7 +8,7 @@ export type CatalogKind = 'whole' | 'names' | 'matches'
 /** What a name usually costs. Longer names do not push a library of ordinary size out of its full list. */
 const NAME_TOKENS = 6.5
 /** A list of matches may come with every prompt, so it gets only this share of the budget. */
-const MATCHES_SHARE = 0.6
+const MATCHES_SHARE = 0.57
 
 /** The first of the items that together cost at most `tokens`. */
 export function takeWithin<T>(items: Iterable<T>, tokens: number, textOf: (item: T) => string): T[] {

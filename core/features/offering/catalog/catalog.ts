@@ -1,12 +1,11 @@
 import type { Options } from '../../../library/options/options.ts'
 import type { LibraryIndex } from '../../../library/search/experience.ts'
-import { catalogLine, type ListedSkill } from '../../../text/stock-catalog.ts'
 import { estimateTokens } from '../../../text/tokens.ts'
 import { type CatalogKind, catalogKindFor, takeWithin, tokensForMatches } from './budget.ts'
 import { hitLine } from './described.ts'
 import { matchesFor } from './matches.ts'
 import type { OfferedSkill } from './offer.ts'
-import { type Told, toldIn } from './told.ts'
+import { isDescribed, type Told, toldIn } from './told.ts'
 import { type CatalogParts, catalogText, introductionFor } from './wording.ts'
 
 /** What the model is told about its skills at one step. */
@@ -34,10 +33,6 @@ const FEWEST_NAME_TOKENS = 4
 const MIN_RANKED = 8
 /** The most used skills come after this many of the prompt's best names. */
 const BEFORE_MOST_USED = 20
-
-function isDescribed({ name, description }: ListedSkill, told: Told): boolean {
-  return told.lines.get(name) === catalogLine(name, description)
-}
 
 /** A whole catalog is sent again if anything in it has changed. */
 function wholeParts(skills: readonly OfferedSkill[], told: Told, introduction: string): Omit<CatalogParts, 'lost'> {

@@ -1,8 +1,11 @@
+import type { ListedSkill } from '../../../text/stock-catalog.ts'
+import { hitLine } from './described.ts'
+
 /** What the catalog messages that are still in a conversation have told the model. */
 export interface Told {
   /** The skills that the model takes to exist. */
   names: Set<string>
-  /** The latest line that described each skill, without its label. */
+  /** The latest line that described each skill. */
   lines: Map<string, string>
   /** The skills that it was reminded of having loaded. */
   reminded: Set<string>
@@ -37,7 +40,7 @@ export function toldIn(messages: readonly string[]): Told {
     const opening = text.split('\n', 2)[1] ?? ''
     if (opening.includes(REPLACES_EARLIER)) told.names.forEach(forget)
     if (opening.includes(REPLACES_EARLIER) || opening.startsWith(INTRODUCTION_START)) told.introduction = opening
-    for (const [line, name] of text.matchAll(/^- `([^`]+)`: .*?(?=(?: \[(?:approximate|weak) match\])?$)/gm)) {
+    for (const [line, name] of text.matchAll(/^- `([^`]+)`: .*/gm)) {
       told.names.add(name!)
       told.lines.set(name!, line)
     }
@@ -46,4 +49,9 @@ export function toldIn(messages: readonly string[]): Told {
     namesIn(text, 'removed_skills').forEach(forget)
   }
   return told
+}
+
+/** Whether the model has the skill's present description, with whatever label. */
+export function isDescribed({ name, description }: ListedSkill, { lines }: Told): boolean {
+  return (['confident', 'approximate', 'weak'] as const).some((match) => lines.get(name) === hitLine({ name, description, match }))
 }
