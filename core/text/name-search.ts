@@ -1,4 +1,5 @@
 import MiniSearch from 'minisearch'
+import { matchTranslated } from './ranking/translated-names.ts'
 
 export interface Described {
   name: string
@@ -28,7 +29,7 @@ function wordsOf(query: string): string[] {
 
 /**
  * Search as you type: the things whose name or description matches the query, best first. A word may be unfinished,
- * may start in the middle of a longer one, and may have a typo.
+ * may start in the middle of a longer one, and may have a typo. Matches in the other of Chinese and English come last.
  */
 export function searchByName<T>(
   things: readonly T[],
@@ -38,7 +39,8 @@ export function searchByName<T>(
 ): T[] {
   const words = wordsOf(query)
   if (words.length === 0) return []
-  const index = indexFor(words, things.map(describe))
+  const described = things.map(describe)
+  const index = indexFor(words, described)
   const hits = index.search(words.join(' '), {
     tokenize: () => words,
     prefix: true,
@@ -46,11 +48,12 @@ export function searchByName<T>(
     boost: { name: 4 },
     combineWith: needsEveryWord ? 'AND' : 'OR',
   })
-  const nameLength = (id: number): number => describe(things[id]!).name.length
-  return hits
+  const nameLength = (id: number): number => described[id]!.name.length
+  const direct = hits
     .map(({ id, score }) => ({ id: id as number, score }))
     .sort((a, b) => b.score - a.score || nameLength(a.id) - nameLength(b.id))
-    .map(({ id }) => things[id]!)
+    .map(({ id }) => id)
+  return [...new Set([...direct, ...matchTranslated(described, query, needsEveryWord)])].map((id) => things[id]!)
 }
 
 /** Indexes only text that starts like a word of the query. Indexing a whole large library would block the editor. */

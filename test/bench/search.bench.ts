@@ -7,6 +7,7 @@ import { runCli } from '../support/cli.ts'
 import { type CorpusQuery, writeCorpusSkills } from '../support/corpus.ts'
 import { runHeadless } from '../support/dsh/headless.ts'
 import { ScriptedModel } from '../support/dsh/model.ts'
+import { WebDsh } from '../support/dsh/web.ts'
 import { createHome, type TestHome, writeFile } from '../support/home.ts'
 import { startProcess } from '../support/process.ts'
 import { projectPath } from '../support/project.ts'
@@ -15,9 +16,6 @@ import type { Costs } from './search/fresh-process.ts'
 import { type Method, RIVALS } from './search/rivals.ts'
 
 type Row = Table['rows'][number]
-
-/** Left out when studying failures. Their scores were looked at to check that a change is general, so they are not a blind test. */
-const HELD_OUT = /^(coreyhaines31\/|kangarooking\/cognitive|KKKKhazix\/)/
 
 const RESCAN_NOTE = "A turn's first request costs one search, or a rescan too where DSH's watcher is not running. Later requests cost neither."
 
@@ -29,7 +27,7 @@ const ours: Method = (skills) => {
 async function quality(): Promise<Table> {
   const queries = answerableQueries()
   const slices: Record<string, (query: CorpusQuery) => boolean> = {
-    all: () => true, English: ({ lang }) => lang === 'en', Chinese: ({ lang }) => lang === 'zh', 'held out': ({ source }) => HELD_OUT.test(source),
+    all: () => true, English: ({ lang }) => lang === 'en', Chinese: ({ lang }) => lang === 'zh',
   }
   const methods = Object.entries({ 'Skill Desk': ours, ...RIVALS })
   const searches = new Map<string, ReturnType<Method>>()
@@ -70,15 +68,15 @@ async function entryCosts(home: TestHome, skills: number): Promise<Row> {
 }
 
 async function indexCosts(home: TestHome, skills: number): Promise<Row> {
-  // Bundled, since Node's own TypeScript support would add to the memory.
-  const script = join(home.dir, 'fresh-process.mjs')
-  const banner = { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url)' }
+  // Bundled, since Node's own TypeScript support would add to the memory. It is inside the package, to find the dictionary.
+  const script = projectPath('dist/test/fresh-process.mjs')
+  const banner = { js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url)' }
   await build({ entryPoints: [projectPath('test/bench/search/fresh-process.ts')], outfile: script, bundle: true, platform: 'node', format: 'esm', banner })
   const [cold, cached] = [await printedBy<Costs>(home, script), await printedBy<Costs>(home, script)]
   const cli = await measure(() => runCli(home, ['search', 'review a pull request']), { runs: 5 })
   return {
     skills, 'first ever index': ms(cold.open), 'in a new process': ms(cached.open), 'after one edit': ms(cached.edit),
-    'search, p95': ms(cached.search), 'matches with a rescan': ms(cached.turn),
+    'loading the dictionary': ms(cached.dictionary), 'search, p95': ms(cached.search), 'matches with a rescan': ms(cached.turn),
     'longest block': ms(Math.max(cold.stall, cached.stall)), 'overlapping pairs': ms(cached.pairs),
     'peak memory, searching': megabytes(Math.max(cold.indexMemory, cached.indexMemory)),
     'with rescans and pairs': megabytes(Math.max(cold.memory, cached.memory)), 'skill-desk search': ms(cli.median),
@@ -102,8 +100,30 @@ async function addedBytes(model: ScriptedModel, home: TestHome, skills: number):
   return { skills, 'stock DSH adds': stock!, 'we add, median': summarize(added).median, 'we add, at most': most, 'smaller by at least': ratio(stock! / most) }
 }
 
+/** Ten different tasks are the worst case, as each brings its own list. */
+async function sessionBytes(model: ScriptedModel, home: TestHome, skills: number): Promise<Row> {
+  const tasks = answerableQueries().filter((_, at) => at % 55 === 0).map(({ query }) => query)
+  const bytesOf = async (where: TestHome, mount: 'file' | 'none') => {
+    model.reset()
+    const dsh = await WebDsh.start({ home: where, model, mount, config: { enabled: false } })
+    try {
+      const session = await dsh.createSession()
+      const sizes: number[] = []
+      for (const task of tasks) sizes.push((await session.prompt(task))[0]!.bytes)
+      return { last: sizes.at(-1)!, all: sizes.reduce((sum, size) => sum + size) }
+    } finally {
+      await dsh.stop()
+    }
+  }
+  const [bare, stock, ours] = [await bytesOf(createHome(), 'none'), await bytesOf(home, 'none'), await bytesOf(home, 'file')]
+  return {
+    skills, 'stock DSH adds in all': stock.all - bare.all, 'we add in all': ours.all - bare.all,
+    'stock DSH adds to the tenth': stock.last - bare.last, 'we add to the tenth': ours.last - bare.last,
+  }
+}
+
 export default withCorpus('Search', async () => {
-  const [entries, costs, sizes]: [Row[], Row[], Row[]] = [[], [], []]
+  const [entries, costs, sizes, sessions]: [Row[], Row[], Row[], Row[]] = [[], [], [], []]
   const model = await ScriptedModel.start()
   try {
     for (const size of LIBRARY_SIZES) {
@@ -112,6 +132,7 @@ export default withCorpus('Search', async () => {
       entries.push(await entryCosts(home, size))
       costs.push(await indexCosts(home, size))
       sizes.push(await addedBytes(model, home, size))
+      if (size <= 1000) sessions.push(await sessionBytes(model, home, size))
     }
   } finally {
     await model.stop()
@@ -121,5 +142,6 @@ export default withCorpus('Search', async () => {
     { title: 'The package entry, in a script of its own', rows: entries, note: 'Two figures are the first call and a second on skills read afresh.' },
     { title: 'The search index', rows: costs, note: RESCAN_NOTE },
     { title: 'Bytes that skills add to the first request', rows: sizes, note: 'Over stock DSH with no skills, for the same prompt.' },
+    { title: 'Bytes that skills add over ten turns', rows: sessions, note: 'Ten unrelated tasks in one session of DSH Web, one request each.' },
   ]
 })

@@ -63,10 +63,10 @@ describe('offering skills in headless DSH', () => {
   it('does not miss a prompt twice, and offers a used skill for any prompt', async () => {
     writeEverydayLibrary(home.userRoot, 800)
     const missed = await turn(MISSED, [search('compress files'), load('rotate-logs')])
-    assert.doesNotMatch(missed.first.text, /rotate-logs/)
+    assert.deepEqual(described(missed.first), [])
     assert.deepEqual(readLearnedRequests(deskOf(home)).map(({ name, task, search }) => [name, task, search]), [['rotate-logs', MISSED, 'compress files']])
     assert.deepEqual(described((await turn(`${MISSED} again`)).first), ['rotate-logs'])
-    assert.deepEqual(listed('skill_names', (await turn('Какая сегодня погода?')).first), ['rotate-logs'])
+    assert.deepEqual(listed('skill_names', (await turn('Какая сегодня погода?')).first)[0], 'rotate-logs')
   })
 
   it('learns a request without its secrets and its /name', async () => {

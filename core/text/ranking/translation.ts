@@ -1,12 +1,10 @@
-import { STOP_CHARACTERS } from '../stop-words.ts'
+import { chineseWordsIn } from './chinese-words.ts'
 import { type Concept, spelledAs } from './concept.ts'
-import { chineseFor, englishFor, simplified } from './dictionary.ts'
+import { chineseFor, englishFor } from './dictionary.ts'
 import type { Engine } from './engine.ts'
 import { inGlossary } from './glossary.ts'
 import { BIGRAM, CHARACTER, stemOf, termIds, WORD } from './terms.ts'
 
-const CHINESE_RUN = /[\u4e00-\u9fff]+/g
-const LONGEST_WORD = 5
 /** How likely the dictionary's first sense is to be meant, where the glossary has the word too. */
 const BESIDE_GLOSSARY = 0.5
 /** How fast later senses become less likely. */
@@ -14,8 +12,6 @@ const SENSE_DECAY = 0.6
 /** The odds of each word of a sense that has several. */
 const PART_OF_SENSE = 0.5
 const ONE_CHARACTER_BOOST = 0.6
-/** What a piece costs when a run of Chinese is cut into words. */
-const CUT_COST = { inGlossary: 0.8, inDictionary: 1, particle: 1, character: 1.2 }
 
 /** A word's translations, with how likely each is to be meant. */
 function glossesOf(fromGlossary: string[], fromDictionary: string[]): [gloss: string, odds: number][] {
@@ -44,44 +40,15 @@ function inEnglish(word: string): Map<number, number> {
   return terms
 }
 
-function costOfWord(word: string): number {
-  if (inGlossary(word).length > 0) return CUT_COST.inGlossary
-  return englishFor(word).length > 0 ? CUT_COST.inDictionary : Infinity
-}
-
-/** Cuts a run of Chinese into as few known words as possible, and gives the end of each. */
-function wordEnds(run: string): number[] {
-  const best = [{ cost: 0, start: 0 }]
-  for (let end = 1; end <= run.length; end++) {
-    best[end] = {
-      cost: best[end - 1]!.cost + (STOP_CHARACTERS.has(run[end - 1]!) ? CUT_COST.particle : CUT_COST.character),
-      start: end - 1,
-    }
-    for (let start = Math.max(0, end - LONGEST_WORD); start < end - 1; start++) {
-      const cost = best[start]!.cost + costOfWord(run.slice(start, end))
-      if (cost < best[end]!.cost) best[end] = { cost, start }
-    }
-  }
-  const ends: number[] = []
-  for (let end = run.length; end > 0; end = best[end]!.start) ends.unshift(end)
-  return ends
-}
-
 /** The Chinese words of a query's text, as English skills would say them. */
 export function toEnglish(engine: Engine, text: string, boostAt: (start: number) => number): Concept[] {
   const concepts = new Map<string, Concept>()
-  for (const { 0: typed, index } of text.matchAll(CHINESE_RUN)) {
-    const run = simplified(typed)
-    let from = 0
-    for (const to of wordEnds(run)) {
-      const [word, start, end] = [run.slice(from, to), index + from, index + to]
-      from = to
-      if (STOP_CHARACTERS.has(word) || concepts.has(word)) continue
-      const glosses = inEnglish(word)
-      const kind = word.length > 1 ? BIGRAM : CHARACTER
-      const boost = boostAt(start) * (kind === BIGRAM ? 1 : ONE_CHARACTER_BOOST)
-      if (glosses.size > 0) concepts.set(word, { kind, start, end, boost, isTranslated: true, ...weigh(engine, glosses, false) })
-    }
+  for (const { word, start, end } of chineseWordsIn(text)) {
+    const glosses = inEnglish(word)
+    if (glosses.size === 0 || concepts.has(word)) continue
+    const kind = word.length > 1 ? BIGRAM : CHARACTER
+    const boost = boostAt(start) * (kind === BIGRAM ? 1 : ONE_CHARACTER_BOOST)
+    concepts.set(word, { kind, start, end, boost, isTranslated: true, ...weigh(engine, glosses, false) })
   }
   return [...concepts.values()]
 }

@@ -19,14 +19,13 @@ export async function measureHeadless(home: TestHome, model: ScriptedModel, skil
   await runStock()
   rmSync(join(home.stateDir, 'cache'), { recursive: true, force: true })
   const cold = await timeOnce(async () => (memory.cold = await turn('file', load(name))))
-  const { ours, stock } = await compare(
-    { ours: async () => (memory.ours = await turn('file', load(name))), stock: runStock },
+  const search = { tool: 'skill_search', args: { query: 'review' } }
+  const { ours, stock, searching } = await compare(
+    { ours: async () => (memory.ours = await turn('file', load(name))), stock: runStock, searching: async () => (memory.searching = await turn('file', search)) },
     { runs: skills > 1000 ? 1 : skills > 10 ? 3 : 9, warmUps: 0 },
   )
-  // skill_search also covers other plugins' skills, so it waits for DSH to read every root.
-  const searching = await timeOnce(async () => (memory.searching = await turn('file', { tool: 'skill_search', args: { query: 'review' } })))
   return {
-    skills, 'stock DSH': ms(stock.median), 'Skill Desk': ms(ours.median), 'with no cache yet': ms(cold), 'searching instead': ms(searching),
+    skills, 'stock DSH': ms(stock.median), 'Skill Desk': ms(ours.median), 'with no cache yet': ms(cold), 'searching instead': ms(searching.median),
     'peak memory, stock': megabytes(memory.stock), 'peak memory, Skill Desk': megabytes(memory.ours), 'peak memory, no cache yet': megabytes(memory.cold),
     'peak memory, searching': megabytes(memory.searching),
   }

@@ -93,6 +93,11 @@ describe('the catalog', () => {
     assert.deepEqual(await described('ok, the release notes too'), ['release-notes', 'deploy-service'])
   })
 
+  it('shows a sample of the names for a language that search cannot read', async () => {
+    const { described, named } = await catalog(library(1000), 'Сожми старые журналы')
+    assert.ok(described.length === 0 && named.length > 100, `${named.length} names`)
+  })
+
   it('says which languages to search in', async () => {
     const chinese = fillerSkills(400).map(({ name }) => offer({ name: `zh-${name}`, description: '根据提交记录生成周报。' }))
     const russian = fillerSkills(400).map(({ name }) => offer({ name, description: 'Еженедельный отчёт по продажам.' }))

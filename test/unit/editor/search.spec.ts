@@ -19,11 +19,18 @@ describe('searching names and descriptions', () => {
     ['find the middle of a word', 'eekl', ['weekly']],
     ['find Chinese inside a sentence', '帮我写周报', ['weekly']],
     ['find one Chinese character', '报', ['weekly']],
+    ['find English from Chinese', '幻灯片', ['make-slides', 'notes']],
+    ['find Chinese from English', 'commits', ['weekly']],
     ['take no sign for a pattern', '(.*[ bare', ['bare']],
     ['find nothing for signs alone', '.*', []],
   ] as const) {
     it(what, () => assert.deepEqual(searchByName(skills, query, (skill) => skill).map(({ name }) => name), expected))
   }
+
+  it('can ask for every word of a query in the other language', () => {
+    const found = (query: string) => searchByName(skills, query, (skill) => skill, { needsEveryWord: true }).map(({ name }) => name)
+    assert.deepEqual(['幻灯片笔记', 'pdf 表单', 'pdf 幻灯片', '港口'].map(found), [['notes'], ['pdf-forms'], [], []])
+  })
 
   it('can ask for every word', () => {
     assert.deepEqual(searchByName(skills, 'create slid', (skill) => skill, { needsEveryWord: true }).map(({ name }) => name), ['make-slides', 'notes'])

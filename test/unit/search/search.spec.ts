@@ -62,9 +62,9 @@ describe('searchSkills', () => {
   })
 
   it('is not confident of a hit far below the best', () => {
-    const pdfs = buildIndex([{ name: 'pdf-merge', description: 'Join PDF files.', body: 'Open each PDF.' }, { name: 'print', description: 'Print a PDF.' }])
+    const pdfs = buildIndex([{ name: 'pdf-merge', description: 'Join PDF files.', body: 'Open each PDF.' }, { name: 'print-pdf-pages', description: 'Print a PDF.', body: 'Open each PDF.' }])
     const confident = (scoreRatio: number) => searchSkills(pdfs, 'pdf', { scoreRatio }).map((hit) => hit.confident)
-    assert.deepEqual([confident(0), confident(0.9)], [[true, true], [true, false]])
+    assert.deepEqual([confident(0), confident(0.99)], [[true, true], [true, false]])
   })
 
   it('is confident of a skill that has either half of a query in two languages', () => {

@@ -1,5 +1,6 @@
 import type { Options } from '../../../library/options/options.ts'
 import type { LibraryIndex } from '../../../library/search/experience.ts'
+import { isSmallTalk } from '../../../text/ranking/small-talk.ts'
 import { estimateTokens } from '../../../text/tokens.ts'
 import { type CatalogKind, catalogKindFor, takeWithin, tokensForMatches } from './budget.ts'
 import { hitLine } from './described.ts'
@@ -28,7 +29,7 @@ export interface Conversation {
 type Lists = Pick<CatalogParts, 'described' | 'named'>
 
 const NEW_CONVERSATION: Conversation = { catalogs: [], lost: [], continued: [] }
-/** No name costs less, so the budget never holds more names than this allows. */
+/** Few names cost less, so this says how many skills are worth ranking. */
 const FEWEST_NAME_TOKENS = 4
 const MIN_RANKED = 8
 /** The most used skills come after this many of the prompt's best names. */
@@ -49,14 +50,19 @@ function listsFor(
   options: Options,
 ): Lists {
   const tokens = kind === 'names' ? 0 : tokensForMatches(options)
-  const matches = matchesFor(index, prompt, continued, Math.max(MIN_RANKED, Math.ceil(tokens / FEWEST_NAME_TOKENS)), options)
+  const count = Math.max(MIN_RANKED, Math.ceil(tokens / FEWEST_NAME_TOKENS))
+  const matches = matchesFor(index, prompt, continued, count, options)
   const kept = index.skills.filter(({ origin }) => origin === 'session')
   const hits = matches.described.filter(({ skill }) => skill.origin !== 'session')
   const described = [...kept, ...hits]
   if (kind === 'names') return { described, named: index.skills.map(({ name }) => name) }
 
   const mostUsed = (index.mostUsed ?? []).map(({ name }) => name)
-  const names = new Set(matches.likely.toSpliced(BEFORE_MOST_USED, 0, ...mostUsed))
+  // A task that nothing fits may be in a language that search cannot read. A sample shows the model what there is to search for.
+  const step = Math.ceil(index.skills.length / count)
+  const sample =
+    hits.length > 0 || isSmallTalk(prompt) ? [] : index.skills.filter((_, at) => at % step === 0).map(({ name }) => name)
+  const names = new Set([...matches.likely.toSpliced(BEFORE_MOST_USED, 0, ...mostUsed), ...sample])
   for (const { name } of described) names.delete(name)
   const spent = estimateTokens(hits.map(hitLine).join('\n'))
   return { described, named: takeWithin(names, tokens - spent, (name) => `${name},`) }

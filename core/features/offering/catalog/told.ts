@@ -53,5 +53,7 @@ export function toldIn(messages: readonly string[]): Told {
 
 /** Whether the model has the skill's present description, with whatever label. */
 export function isDescribed({ name, description }: ListedSkill, { lines }: Told): boolean {
-  return (['confident', 'approximate', 'weak'] as const).some((match) => lines.get(name) === hitLine({ name, description, match }))
+  return (['confident', 'approximate', 'weak'] as const).some(
+    (match) => lines.get(name) === hitLine({ name, description, match }),
+  )
 }
