@@ -17,24 +17,25 @@ export interface Observed {
 /** The weight of a term that is in the name or description, or all over the body. */
 const PROMINENT_WEIGHT = 100
 
-/** How a question about the world, or about the agent, is put. */
+/** How a question about the world, or about the agent, is put. In a query's text, `是什么` has become `是,`. */
 const QUESTION = /^(?:what|who|why|when|where|which|is|are|do|does|did|how (?!do|can|should|to))\b|[谁哪几]|多少|是,/
 
 /** A logistic regression on the clues below. `test/bench/search/fit-chance.ts` fits it, on prompts with and without a skill. */
 const FIT = {
-  base: 0.58,
-  evidence: 1.63,
-  share: 1.42,
-  prominent: -0.65,
-  phrases: -1.03,
-  lead: 3.91,
-  lag: -5.69,
-  name: 0.77,
-  translated: -1.09,
-  chinese: 1.42,
-  inName: 2.67,
-  brevity: -3.15,
-  question: -1.34,
+  base: 0.96,
+  evidence: 1.67,
+  share: 1.46,
+  prominent: -0.82,
+  phrases: -0.93,
+  lead: 3.45,
+  lag: -5.14,
+  name: 0.72,
+  translated: -1.01,
+  chinese: 1.37,
+  inName: 3.64,
+  brevity: -5,
+  briefChinese: 0.1,
+  question: -1.61,
 }
 
 export type Clues = typeof FIT
@@ -67,6 +68,7 @@ export function cluesOf(query: Query, hit: Observed): Clues {
     chinese: Number(query.isUnspaced),
     inName: Number(hit.nameShare > 0) / (1 + possible),
     brevity: 1 / (1 + possible),
+    briefChinese: Number(query.isUnspaced) / (1 + possible),
     question: Number(QUESTION.test(query.text)) / (1 + possible),
   }
 }

@@ -11,7 +11,7 @@ type Placed = { segment: Segment; positions: Int32Array }[]
 
 const POSITION_BITS = 23
 const UNUSED = -1
-const MAX_LOADED_TERMS = 8192
+const MAX_LOADED_TERMS = 32_768
 const NO_ENTRIES = new Int32Array(0)
 
 export function positionIn(entry: number): number {

@@ -8,8 +8,8 @@ import { WORD } from './terms.ts'
 /** A Chinese skill scores a Chinese word several times, by its characters and their pairs. Its translation must weigh as much. */
 export const TERMS_PER_CHINESE_WORD = 2.5
 const IN_CHINESE_WORTH = 0.9
-/** Translation is guesswork. Past this share of the best score in the query's own language, a score rises more slowly. */
-const OTHER_LANGUAGE = { from: 0.8, slope: 0.6 }
+/** The other language's skills keep their full scores if their best is this many times the best in the query's language. */
+const CLEAR_LEAD = 1.2
 
 /** What a full match of the concept scores, for a skill with spaces between its words and for one without. */
 export function valuesOf({ boost, rarity, isTranslated, kind }: Concept): [spaced: number, unspaced: number] {
@@ -46,11 +46,11 @@ export function scoreSkills({ postings, languages }: Engine, { concepts, isUnspa
   return scores
 }
 
+/** Translation is guesswork, so it must not crowd out a good match in the query's own language. */
 function favourOwnLanguage(scores: Float32Array, languageOf: Uint8Array, own: number): void {
-  let best = 0
-  for (let at = 0; at < scores.length; at++) if (languageOf[at] === own && scores[at]! > best) best = scores[at]!
-  const from = OTHER_LANGUAGE.from * best
-  for (let at = 0; at < scores.length; at++) {
-    if (languageOf[at] !== own && scores[at]! > from) scores[at] = from + (scores[at]! - from) * OTHER_LANGUAGE.slope
-  }
+  const best = [0, 0]
+  for (let at = 0; at < scores.length; at++) best[languageOf[at]!] = Math.max(best[languageOf[at]!]!, scores[at]!)
+  const lead = best[1 - own]! / (best[own] || Number.MIN_VALUE)
+  const share = Math.sqrt(Math.min(1, lead / CLEAR_LEAD))
+  for (let at = 0; at < scores.length; at++) if (languageOf[at] !== own) scores[at]! *= share
 }

@@ -16,7 +16,7 @@ function anyOf(english: string, chinese: string): string {
 /** Ways to have the agent go on with what it was doing. */
 const GO_ON = anyOf(
   `continue proceed go_on go_ahead go_for_it carry_on keep_going keep_at_it do_it do_that do_so again retry redo one_more_time
-  next_step next next_one the_rest finish_it yes yeah yep yup ok okay sure alright all_right agreed sounds_good looks_good lgtm`,
+  next_step next next_one the_rest finish_it keep_working yes yeah yep yup ok okay sure alright all_right agreed sounds_good looks_good lgtm`,
   '继续 繼續 接着 往下 下一步 下一个 然后 再试 再来 重试 重来 开始吧 好的 好吧 可以 是的 没问题 就这样 就这么办 同意 确认 嗯 行吧',
 )
 
@@ -27,10 +27,10 @@ const PLEASANTRIES = anyOf(
   well_done good_job good_work nice_work great_job great_work it_works that_works lol haha hahaha hmm um oh ah wow nope nah wrong
   right stop wait hold_on hang_on never_mind nevermind forget_it think understand mean means makes_sense say said going doing happy
   glad tired bored love lot lots actually anyway friend buddy day your_name what_time favorite favourite joke funny weekend
-  lunch dinner hungry bonjour hola ciao danke merci gracias`,
+  lunch dinner hungry bonjour hola ciao danke merci gracias no_problem no_worries my_bad noted exactly interesting fair_enough got_it brb`,
   `你好 您好 哈喽 嗨 早上好 上午好 中午好 下午好 晚上好 早安 晚安 再见 拜拜 谢谢 謝謝 多谢 感谢 辛苦 不客气 对不起 抱歉 不好意思 收到 明白
   知道 懂了 不懂 不对 不是 错了 算了 等一下 等等 稍等 不错 太棒 真棒 厉害 很好 真好 有道理 觉得 意思 在吗 今天 明天 昨天 最近 现在 快乐 开心
-  好累 无聊 笑话 周末 吃饭 是谁 名字 喜欢 哈哈 呵呵 嘿嘿 哦 噢 呀 啦 嘛 哇`,
+  好累 无聊 笑话 周末 吃饭 是谁 名字 喜欢 好久不见 原来如此 没事 麻烦 加油 随便 不用 哈哈 呵呵 嘿嘿 哦 噢 呀 啦 嘛 哇`,
 )
 
 /** Words with which a request points back at the one before. */

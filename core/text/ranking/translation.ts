@@ -11,6 +11,8 @@ const BESIDE_GLOSSARY = 0.5
 const SENSE_DECAY = 0.6
 /** The odds of each word of a sense that has several. */
 const PART_OF_SENSE = 0.5
+/** Further glosses cost time and change next to nothing. */
+const MAX_SPELLINGS = 4
 const ONE_CHARACTER_BOOST = 0.6
 
 /** A word's translations, with how likely each is to be meant. */
@@ -28,7 +30,8 @@ function weigh(engine: Engine, oddsById: Map<number, number>, isUnspaced: boolea
     .filter(([id]) => engine.has(id))
     .map(([id, odds]) => ({ id, odds, likelihood: odds * Math.sqrt(engine.usage(id, isUnspaced)) }))
   const scale = Math.max(...used.map(({ odds }) => odds)) / Math.max(...used.map(({ likelihood }) => likelihood))
-  return spelledAs(used.map(({ id, likelihood }) => ({ id, worth: scale * likelihood * engine.rarity(id, isUnspaced) })))
+  const spellings = used.map(({ id, likelihood }) => ({ id, worth: scale * likelihood * engine.rarity(id, isUnspaced) }))
+  return spelledAs(spellings.sort((a, b) => b.worth - a.worth).slice(0, MAX_SPELLINGS))
 }
 
 function inEnglish(word: string): Map<number, number> {
