@@ -44,7 +44,7 @@ describe('offering skills in headless DSH', () => {
   async function turn(prompt: string, steps: HeadlessOptions['steps'] = [], rest: Partial<HeadlessOptions> = {}) {
     const { requests } = await runHeadless({ home, model, prompt, steps: [...steps, 'Done.'], config: { enabled: false }, ...rest })
     assert.deepEqual(readActivity(deskOf(home)).filter(({ outcome }) => outcome === 'fault'), [])
-    return { first: requests[0], results: requests.at(-1)!.toolResults }
+    return { first: requests[0], last: requests.at(-1)!, results: requests.at(-1)!.toolResults }
   }
 
   it("names each of 300 skills, other plugins' too, and describes none for small talk", async () => {
@@ -86,6 +86,14 @@ describe('offering skills in headless DSH', () => {
     assert.deepEqual(readLearnedRequests(deskOf(home)), [])
   })
 
+  it('reminds the model of a skill that DSH cuts down in the middle of a turn', async () => {
+    writeSkill(home.userRoot, 'long-guide', { body: 'Take one more step. '.repeat(2000) })
+    const patches = [{ id: 'compaction-basic', config: { thresholdRatio: 0.008, retainTokens: 4000 } }]
+    const { last } = await turn('Follow the guide', [load('long-guide')], { patches })
+    assert.match(last.toolResults[0], /middle pruned/)
+    assert.deepEqual(listed('previously_loaded_skills', last), ['long-guide'])
+  })
+
   it("searches another provider's skills without making DSH read a large library", async () => {
     writeEverydayLibrary(home.userRoot, 800)
     const marker = join(home.dir, 'listed')
@@ -113,7 +121,9 @@ describe('offering skills through a conversation in DSH Web', () => {
       if (prompt === 'restart') await dsh.restart()
       else requests.push(...(await session.prompt(prompt)))
     }
-    requests.slice(1).forEach(({ text }, at) => assert.ok(text.startsWith(requests[at].text)))
+    // DSH 0.1 writes its port into the system prompt, and the restart changes it.
+    const histories = requests.map(({ messages }) => messages.filter(({ role }) => role !== 'system'))
+    histories.slice(1).forEach((history, at) => assert.deepEqual(history.slice(0, histories[at].length), histories[at]))
     assert.deepEqual([described(requests.at(-1)!), listed('skill_names', requests.at(-1)!).length], [['rotate-logs', 'release-notes'], 150])
   })
 

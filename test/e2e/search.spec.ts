@@ -35,6 +35,11 @@ describe('Search Skills in the editor', () => {
     assert.equal(await editor.page.locator('.quick-input-list .codicon-zap').count(), 0)
   })
 
+  it('finds an English skill from Chinese, and shows the words as they were typed', async () => {
+    await typeAndSee('金丝雀', ['roll-out'])
+    await quickPickRow(editor.page, '金丝雀').waitFor()
+  })
+
   it('follows the disk while it is open, and opens the chosen skill', async () => {
     await typeAndSee('okapi', ['No skill matches.'])
     writeSkill(home.userRoot, 'zoo', { body: 'Feed the okapi.' })

@@ -22,20 +22,19 @@ const QUESTION = /^(?:what|who|why|when|where|which|is|are|do|does|did|how (?!do
 
 /** A logistic regression on the clues below. `test/bench/search/fit-chance.ts` fits it, on prompts with and without a skill. */
 const FIT = {
-  base: 0.96,
-  evidence: 1.67,
+  base: 0.95,
+  evidence: 1.66,
   share: 1.46,
-  prominent: -0.82,
-  phrases: -0.93,
+  prominent: -0.81,
+  phrases: -0.92,
   lead: 3.45,
   lag: -5.14,
   name: 0.72,
   translated: -1.01,
-  chinese: 1.37,
+  chinese: 1.39,
   inName: 3.64,
-  brevity: -5,
-  briefChinese: 0.1,
-  question: -1.61,
+  brevity: -4.97,
+  question: -1.62,
 }
 
 export type Clues = typeof FIT
@@ -68,7 +67,6 @@ export function cluesOf(query: Query, hit: Observed): Clues {
     chinese: Number(query.isUnspaced),
     inName: Number(hit.nameShare > 0) / (1 + possible),
     brevity: 1 / (1 + possible),
-    briefChinese: Number(query.isUnspaced) / (1 + possible),
     question: Number(QUESTION.test(query.text)) / (1 + possible),
   }
 }
