@@ -15,6 +15,9 @@ import { shelfIdsOf } from '../runtime/subagents.ts'
 import { listElsewhere, type Listing, listRegistry } from './registry.ts'
 import type { SharedViews, SkillsView } from './shared-views.ts'
 
+/** DSH takes about 1 ms to list a skill. Below this many, asking it costs nothing that a person would notice. */
+const SLOW_TO_LIST = 50
+
 /** What all agents share. */
 export interface CatalogContext {
   ctx: Context
@@ -98,7 +101,8 @@ export class AgentSkills {
     const onDisk = await scanOrigins(desk, options, { cwd: now.cwd, sessionIds: shelfIdsOf(ctx, this.#agent) })
     const isLarge = onDisk.registry.length >= LARGE_LIBRARY
 
-    let offer = isLarge ? await this.#offerWithoutRegistry(onDisk, mustBeExact, signal) : undefined
+    const isSlowToList = onDisk.registry.length >= SLOW_TO_LIST
+    let offer = isSlowToList ? await this.#offerWithoutRegistry(onDisk, mustBeExact || !isLarge, signal) : undefined
     const listing = offer || options.catalogSource === 'filesystem' ? undefined : await this.#list(onDisk, signal)
     offer ??= this.#offer(onDisk, listing?.skills ?? [])
     const isWatched =
