@@ -1,6 +1,6 @@
-import { STOP_CHARACTERS } from '../stop-words.ts'
 import { englishFor, simplified } from './dictionary.ts'
 import { inGlossary } from './glossary.ts'
+import { STOP_CHARACTERS } from './stop-words.ts'
 
 const CHINESE_RUN = /[\u4e00-\u9fff]+/g
 const LONGEST_WORD = 5

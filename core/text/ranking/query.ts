@@ -1,9 +1,9 @@
-import { STOP_CHARACTERS } from '../stop-words.ts'
 import { type Concept, spelledAs } from './concept.ts'
 import type { Engine } from './engine.ts'
 import { synonymsOf } from './glossary.ts'
 import { blankChat } from './small-talk.ts'
 import { completions, corrections } from './spelling.ts'
+import { STOP_CHARACTERS } from './stop-words.ts'
 import {
   BIGRAM,
   CHARACTER,

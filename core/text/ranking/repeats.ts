@@ -10,8 +10,8 @@ export interface PastRequest {
 const REQUEST_CHARS = 200
 /** A request such as "fix it" means something else each time. */
 const MIN_TERMS = 2
-/** Two requests are the same if they share this much of their terms. The rest are names, dates and masked values. */
-const SAME = 0.7
+/** Two requests are the same if they share this much of their terms. In a short one, a single other word may ask for other work. */
+const SAME = 0.85
 
 /** The positions of the skills that served the request that is most like the query, if one is nearly the same. */
 export function repeatedIn(query: string, requests: readonly PastRequest[]): Set<number> {

@@ -1,4 +1,4 @@
-import { CHINESE_FILLER, STOP_CHARACTERS, STOP_WORDS } from '../stop-words.ts'
+import { CHINESE_FILLER, STOP_CHARACTERS, STOP_WORDS } from './stop-words.ts'
 import { normalise } from './terms.ts'
 
 /** A pattern for any of these English words or Chinese phrases. `_` stands for a space. */

@@ -1,6 +1,6 @@
 import { stem } from 'porter2'
-import { CHINESE_FILLER, STOP_WORDS } from '../stop-words.ts'
 import { IdTable } from './id-table.ts'
+import { CHINESE_FILLER, STOP_WORDS } from './stop-words.ts'
 
 /** A word is identified by its stem. A phrase is two words in a row. */
 export const WORD = 0

@@ -1,7 +1,7 @@
-import { STOP_WORDS } from '../stop-words.ts'
 import { chineseWordsIn } from './chinese-words.ts'
 import { chineseFor, englishFor } from './dictionary.ts'
 import { inGlossary } from './glossary.ts'
+import { STOP_WORDS } from './stop-words.ts'
 import { normalise, stemOf } from './terms.ts'
 
 const HAN = /[\u4e00-\u9fff]/
@@ -29,13 +29,15 @@ export function matchTranslated(
 ): number[] {
   const text = normalise(query.slice(0, MAX_QUERY_CHARS)).toLowerCase()
   const hasChinese = things.some(({ description = '' }) => HAN.test(description))
-  if (!hasChinese && !HAN.test(text)) return []
+  const asksInChinese = HAN.test(text)
+  if (!hasChinese && !asksInChinese) return []
   const english = (text.match(/[a-z\d]+/g) ?? []).filter((word) => !STOP_WORDS.has(word))
   const words = [
     ...english.map((word) => [`\\b${word}\\b`, ...(hasChinese ? chinesePattern(word) : [])]),
     ...chineseWordsIn(text).map(({ word }) => [word, ...englishPattern(word)]),
   ].map((spellings) => new RegExp(spellings.join('|'), 'i'))
   const scores = things.map(({ name, description = '' }) => {
+    if (!asksInChinese && !HAN.test(description)) return 0
     const gains = words.map((word): number => (word.test(name) ? NAME_WORTH : word.test(description) ? 1 : 0))
     return needsEveryWord && gains.includes(0) ? 0 : gains.reduce((sum, gain) => sum + gain, 0)
   })

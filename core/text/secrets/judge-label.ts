@@ -1,4 +1,4 @@
-import { STOP_WORDS } from '../stop-words.ts'
+import { STOP_WORDS } from '../ranking/stop-words.ts'
 import type { Value } from './read-value.ts'
 import type { NameStrength } from './secret-name.ts'
 import { isHashOrUuid, looksChosen, looksRandom } from './value-shape.ts'

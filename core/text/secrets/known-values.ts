@@ -1,4 +1,4 @@
-import { STOP_WORDS } from '../stop-words.ts'
+import { STOP_WORDS } from '../ranking/stop-words.ts'
 import { findInAddresses } from './addresses.ts'
 import { SiftedText } from './cues.ts'
 import { isSecretUnder } from './judge-label.ts'

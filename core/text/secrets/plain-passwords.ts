@@ -1,4 +1,4 @@
-import { STOP_WORDS } from '../stop-words.ts'
+import { STOP_WORDS } from '../ranking/stop-words.ts'
 import { guessAt } from './read-value.ts'
 import { anyOf, matchAt, type Secret } from './span.ts'
 

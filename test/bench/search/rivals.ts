@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch'
 import { stem } from 'porter2'
-import { CHINESE_FILLER, STOP_WORDS } from '../../../core/text/stop-words.ts'
+import { CHINESE_FILLER, STOP_WORDS } from '../../../core/text/ranking/stop-words.ts'
 import type { SearchableSkill } from '../../support/retrieval.ts'
 
 /** Builds an index, and gives a search over it that answers with skill ids, best first. */

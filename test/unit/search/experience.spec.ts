@@ -11,6 +11,7 @@ import { readRecord } from '../../../core/library/skills/records.ts'
 import { userRoot } from '../../../core/library/skills/roots.ts'
 import { scanLibrary } from '../../../core/library/skills/scan.ts'
 import { type Desk, locateDesk } from '../../../core/store/desk.ts'
+import { rank } from '../../../core/text/ranking/rank.ts'
 import { searchSkills } from '../../../core/text/ranking/search.ts'
 import { cliJson } from '../../support/cli.ts'
 import { draftOf, propose } from '../../support/desk.ts'
@@ -53,6 +54,13 @@ describe('search with experience', () => {
     const [first, second] = searchSkills(await withExperience(desk, await plainIndex()), `${request}, please.`)
     assert.deepEqual([first.name, first.match, second.name], ['invoice-totals', 'confident', 'plan-trip'])
     assert.equal((await found('Plan a route for each day of a trip to Rome'))[0], 'plan-trip')
+  })
+
+  it('does not take a request for a repeat because most of its words are the same', async () => {
+    learn('rotate-logs', 'Archive the March sales spreadsheet')
+    const index = await withExperience(desk, await plainIndex())
+    const isRepeat = (verb: string) => rank(index, `${verb} the March sales spreadsheet`, 8).ranked.some((hit) => hit.isRepeat)
+    assert.deepEqual(['Please archive', 'Total'].map(isRepeat), [true, false])
   })
 
   it('learns a Chinese request for an English skill, which Chinese still finds through the dictionary', async () => {
