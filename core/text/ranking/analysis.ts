@@ -1,7 +1,7 @@
-import { signatureOf } from './signature.ts'
-import { stretchesOfBody, stretchesOfDescription, stretchesOfName } from './stretches.ts'
+import { SIGNATURE_TERMS, signatureOf } from './signature.ts'
+import { stretchesOfBody, stretchesOfDescription, stretchesOfName, stretchesOfRequests } from './stretches.ts'
 import { BODY, DESCRIPTION, type Field, NAME, Tally } from './tally.ts'
-import { BIGRAM, normalise, UNSPACED_SCRIPT } from './terms.ts'
+import { MOSTLY_UNSPACED, normalise, SOME_UNSPACED } from './terms.ts'
 
 export interface Searchable {
   name: string
@@ -27,6 +27,14 @@ const SATURATION = 1.5
 const LENGTH = { [NAME]: { typical: 3, b: 0.5 }, [DESCRIPTION]: { typical: 40, b: 0.3 }, [BODY]: { typical: 1000, b: 0.7 } }
 /** The share of a weight for which summary and body are scored separately, so a term in both beats a term repeated in one. */
 const APART = 0.7
+
+/** A Chinese skill is full of English names and code, so this share of Chinese is enough to make it one. */
+const MOSTLY = 0.35
+
+/** The rest of a long request is mostly what was pasted into it. */
+const MAX_REQUEST_CHARS = 600
+/** Requests count for less than a description, or skills that have none would lose to their neighbours. A person's own recur more. */
+const REQUEST_WORTH = { cases: 0.5, person: 0.65 }
 
 const tally = new Tally()
 
@@ -54,6 +62,13 @@ function weighTerms(): Uint8Array {
   return weights
 }
 
+function markScript(): void {
+  const shareIn = (part: Field): number => tally.unspaced[part]! / (tally.lengths[part]! || 1)
+  const share = tally.lengths[BODY] === 0 ? shareIn(DESCRIPTION) : (shareIn(DESCRIPTION) + shareIn(BODY)) / 2
+  if (share > 0) tally.mark(SOME_UNSPACED)
+  if (share >= MOSTLY) tally.mark(MOSTLY_UNSPACED)
+}
+
 export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
   const name = normalise(skill.name).toLowerCase()
   const description = normalise(`${skill.description}\n${skill.whenToUse ?? ''}`).toLowerCase()
@@ -63,6 +78,16 @@ export function analyse(skill: Searchable, bodyIndexChars: number): Analysis {
   tally.count(description, DESCRIPTION, stretchesOfDescription(description))
   tally.count(body, BODY, stretchesOfBody(body))
   const signature = signatureOf(tally)
-  if (tally.kinds.includes(BIGRAM)) tally.mark(UNSPACED_SCRIPT)
+  markScript()
   return { ids: Int32Array.from(tally.ids), weights: weighTerms(), signature, summary: `${name}\n${description}` }
+}
+
+/** Analyses requests for a skill as if they were its description. Their language does not become the skill's. */
+export function analyseRequests(requests: readonly string[], source: keyof typeof REQUEST_WORTH): Analysis {
+  const text = normalise(requests.map((request) => request.slice(0, MAX_REQUEST_CHARS)).join('\n'))
+  tally.clear()
+  tally.count(text, DESCRIPTION, stretchesOfRequests(text))
+  if (tally.unspaced[DESCRIPTION]! > 0) tally.mark(SOME_UNSPACED)
+  const weights = weighTerms().map((weight) => Math.ceil(weight * REQUEST_WORTH[source]))
+  return { ids: Int32Array.from(tally.ids), weights, signature: new Int32Array(SIGNATURE_TERMS), summary: '' }
 }

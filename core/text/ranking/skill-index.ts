@@ -1,5 +1,6 @@
 import { analyse, type Searchable } from './analysis.ts'
 import { Engine } from './engine.ts'
+import type { PastRequest } from './repeats.ts'
 import { SEGMENT_SKILLS, SegmentPacker, type Slot } from './segment.ts'
 
 export type { Searchable }
@@ -10,6 +11,8 @@ export interface SkillIndex<S extends Searchable = Searchable> {
   /** In the same order as `skills`. */
   slots: readonly Slot[]
   engine: Engine
+  /** The requests that its skills have served, if `withExamples` added any. */
+  requests?: readonly PastRequest[]
 }
 
 export interface IndexOptions {
