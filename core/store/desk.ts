@@ -25,6 +25,7 @@ export type StateArea =
   | 'format.json'
   | 'intent.json'
   | 'journal'
+  | 'learned'
   | 'lock'
   | 'options.json'
   | 'pending'

@@ -1,10 +1,11 @@
 // Decides what the model is told of skills: the catalog, the search and load tools, and the injected skills.
 export { catalogKindFor } from './catalog/budget.ts'
 export { catalogFor, type Conversation } from './catalog/catalog.ts'
+export { describedFor } from './catalog/described.ts'
 export {
   LoadArguments,
-  loadResult,
   LoadResult,
+  loadResult,
   loadToolSchema,
   renderLoad,
   resolveSkill,
@@ -16,7 +17,7 @@ export { previewCatalog } from './catalog/preview.ts'
 export { renderSearch, runSearch, SearchArguments, SearchResult, searchToolSchema } from './catalog/search-tool.ts'
 export { type ResourceBase, skillContent, type SkillContent } from './catalog/skill-content.ts'
 export { jsonSchemaOf, readArguments } from './catalog/tool-schema.ts'
-export { type ComposerLine, composerLine, type LineFacts } from './injection/composer-line.ts'
+export { composerLine, type ComposerLine, type LineFacts } from './injection/composer-line.ts'
 export { describeMode, describeNotConnected, describeState, needsAttention, statusLine } from './injection/describe.ts'
 export { previewModelView } from './injection/preview.ts'
 export { type Published, publishInjection, toPublished } from './injection/published.ts'

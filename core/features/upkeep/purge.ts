@@ -4,6 +4,7 @@ import { listRequests, removeRequest } from '../../library/activity/requests.ts'
 import { listOutcomeLogs } from '../../library/activity/use-outcomes.ts'
 import { listUseLogs } from '../../library/activity/uses.ts'
 import { type Candidate, candidatePath, listPending, listSettled, requireCandidate } from '../../library/candidate.ts'
+import { learnedRequestsPath } from '../../library/search/learned-requests.ts'
 import { isChosenFile, readSelection, selectionPath, toStoredSelection } from '../../library/selection/selection.ts'
 import { rootOfSkill } from '../../library/skills/locate.ts'
 import { listRecords, readRecord, type SkillRecord, writeRecord } from '../../library/skills/records.ts'
@@ -52,7 +53,7 @@ export function purgeSkill(desk: Desk, path: string): Promise<Purged> {
       [...sources, ...proposals.map(({ target }) => target)].some((base) => base && ids.has(base.id))
     dropOldApprovals(desk, record, skill)
     for (const id of ids) saveStartFailure(desk, id, undefined)
-    for (const log of [...listUseLogs(desk), ...listOutcomeLogs(desk)])
+    for (const log of [...listUseLogs(desk), ...listOutcomeLogs(desk), learnedRequestsPath(desk)])
       eraseFromLog(log, (line) => [...ids].some((id) => line.includes(`"${id}"`)))
     eraseFromLog(activityPath(desk), (line) => [...names].some((name) => line.includes(JSON.stringify(name))))
     return erase(desk, journal, concerns, { ids, names })
@@ -138,10 +139,8 @@ function erase(desk: Desk, journal: PastEntry[], concerns: (candidate: Candidate
   // The whole session's activity is erased, because any earlier request may have supplied a value that a later turn used.
   const fields = [...[...sessionIds].map((sessionId) => ({ sessionId })), ...tasks.map((task) => ({ task }))]
   const marks = [...ids, ...fields.map((field) => `${JSON.stringify(field).slice(1, -1)},`)]
-  eraseFromLog(
-    activityPath(desk),
-    (line) => marks.some((mark) => line.replace(/}$/, ',').includes(mark)) || values.find(line).length > 0,
-  )
+  for (const log of [activityPath(desk), learnedRequestsPath(desk)])
+    eraseFromLog(log, (line) => marks.some((mark) => line.replace(/}$/, ',').includes(mark)) || values.find(line).length > 0)
   for (const log of listOutcomeLogs(desk))
     eraseFromLog(
       log,

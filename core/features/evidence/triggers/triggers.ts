@@ -7,8 +7,8 @@ import { searchedRoots } from '../../../library/search/searched-roots.ts'
 import { loadedSkills, scanLibrary } from '../../../library/skills/scan.ts'
 import type { Desk } from '../../../store/desk.ts'
 import { Engine } from '../../../text/ranking/engine.ts'
-import { searchSkills } from '../../../text/ranking/search.ts'
 import { type SkillIndex, slotsOf } from '../../../text/ranking/skill-index.ts'
+import { describedFor } from '../../offering/index.ts'
 import { partsOf, type Subject } from '../subject/subject.ts'
 import { readRecentRequests } from './recent-requests.ts'
 import { isMuch, unrelatedTo } from './unrelated.ts'
@@ -94,9 +94,7 @@ export class TriggerFinder {
   }
 
   private namesFor(index: SkillIndex, request: string): string[] {
-    return searchSkills(index, request, { ...this.options, maxResults: 5 })
-      .filter(({ match }) => match !== 'weak')
-      .map(({ name }) => name)
+    return describedFor(index, request, this.options).map(({ name }) => name)
   }
 }
 
