@@ -1,12 +1,13 @@
 import { relative, resolve } from 'node:path'
-import { checkFiles, type CheckRequest, type FixResult, type Report } from '../../core/features/checks/index.ts'
-import { listRoots } from '../../core/library/skills/roots.ts'
+import { checkFiles, type CheckRequest, type FixResult, type Report, toSarif } from '../../core/features/checks/index.ts'
+import { findProject, listRoots } from '../../core/library/skills/roots.ts'
 import type { Desk } from '../../core/store/desk.ts'
 import { isInside, withCapitalDrive } from '../../core/store/paths.ts'
 import { type CheckCode, type Severity, SEVERITY_OF } from '../../core/text/front-matter/codes.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
 
 export async function check({ desk, args, values, switches, cwd }: Invocation): Promise<Output> {
+  if (switches.has('sarif') && switches.has('json')) throw new UsageError('Give only one of --sarif and --json.')
   const isScan = args.length === 0
   const paths = isScan
     ? listRoots(desk, { cwds: [cwd] }).map(({ path }) => path)
@@ -18,6 +19,7 @@ export async function check({ desk, args, values, switches, cwd }: Invocation): 
   const fixed = fixes && new Set(fixes.fixed)
   const data = reports.map((report) => ({ ...report, fixed: fixed?.has(report.path) }))
   if (switches.has('json')) return { data, failed, text: '' }
+  if (switches.has('sarif')) return { data, failed, text: asciiJson(toSarif(reports, findProject(cwd))) }
 
   const shorten = (path: string): string => (isInside(cwd, path) ? relative(cwd, path) : path)
   const lines = [
@@ -33,6 +35,11 @@ export async function check({ desk, args, values, switches, cwd }: Invocation): 
 async function fix(desk: Desk, request: CheckRequest): Promise<FixResult> {
   const { fixFiles } = await import('../../core/features/checks/index.ts')
   return fixFiles(desk, request)
+}
+
+/** Printing escapes control characters in a way that JSON does not have, so none may be left. */
+function asciiJson(value: object): string {
+  return JSON.stringify(value, null, 2).replace(/[^\n -~]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
 
 function ignoredCodes(list: string | undefined): string[] {

@@ -1,27 +1,81 @@
-import { type Imported, importFrom } from '../../core/features/transfer/index.ts'
-import { folderFrom } from './arguments.ts'
+import {
+  describeOffer,
+  type Imported,
+  importFrom,
+  ImportSource,
+  listOffers,
+  type OpenOptions,
+} from '../../core/features/transfer/index.ts'
+import { describeAdaptation, isGap } from '../../core/library/skills/imported.ts'
+import { catalogDescription } from '../../core/text/stock-catalog.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
+import { waitingLines, whileFetching } from './fetching.ts'
 
-function linesFor(result: Imported): string[] {
-  if (result.outcome === 'refused') return [`Not imported: ${result.path}: ${result.message}`]
-  if (result.outcome === 'present') return [`Already here: ${result.name}`]
-  return [
-    `${result.id}  ${result.name}${result.repaired ? '  (repaired)' : ''}`,
-    ...(result.error === undefined ? [] : [`    Needs an edit: ${result.error}`]),
-    ...result.resources.map((path) => `    ${path}`),
-    ...result.leftOut.map((path) => `    Left out ${path}: it is a local file.`),
-  ]
+export function importSkills(invocation: Invocation): Promise<Output> {
+  const {
+    cwd,
+    values,
+    switches,
+    args: [source = '', ...names],
+  } = invocation
+  if (source === '') throw new UsageError('The path is empty.')
+  if (switches.has('list') && names.length > 0) throw new UsageError('--list takes no names.')
+  return whileFetching(invocation, (options) =>
+    (switches.has('list') ? list : file)(invocation, source, { ...options, cwd, ref: values.ref }),
+  )
 }
 
-export async function importSkills({ desk, cwd, args: [source = ''] }: Invocation): Promise<Output> {
-  if (source === '') throw new UsageError('The path is empty.')
-  const results = await importFrom(desk, folderFrom(cwd, source))
-  const filed = results.filter(({ outcome }) => outcome === 'filed').length
-  const waiting = filed === 1 ? '1 candidate is' : `${filed} candidates are`
-  const advice = filed > 0 ? [`${waiting} waiting for review. Nothing is a skill until you accept it.`] : []
+async function list({ desk, cwd }: Invocation, typed: string, options: OpenOptions): Promise<Output> {
+  const source = await ImportSource.open(desk, typed, options)
+  const offers = await listOffers(desk, source, { ...options, cwds: [cwd] }).finally(() => source.close())
+  const lines = offers.flatMap((offer) => [
+    `${offer.name}  (${describeOffer(offer).join('; ')})`,
+    `    ${catalogDescription(offer.description)}`,
+  ])
+  return { text: [...lines, 'Nothing was imported. Leave out --list, and add the names that you want.'].join('\n'), data: offers }
+}
+
+async function file({ desk, args: [, ...names] }: Invocation, typed: string, options: OpenOptions): Promise<Output> {
+  const results = await importFrom(desk, typed, { ...options, names })
+  const filed = results.filter((result) => result.outcome === 'filed')
+  const here = new Set(results.flatMap((result) => ('name' in result ? result.name : [])))
   return {
-    text: [...results.flatMap(linesFor), ...advice].join('\n'),
+    text: [
+      ...results.flatMap((result) => linesFor(result, here)),
+      ...skippedLines(results),
+      ...waitingLines(filed.length, 'Nothing is a skill until you accept it.'),
+    ].join('\n'),
     data: results,
     failed: results.some(({ outcome }) => outcome === 'refused'),
   }
+}
+
+/** `here` holds the names of the skills that this import covers. */
+function linesFor(result: Imported, here: Set<string>): string[] {
+  if (result.outcome === 'present') return [`Already here: ${result.name}`]
+  if (result.outcome !== 'filed') return result.outcome === 'refused' ? [`Not imported: ${result.path}: ${result.message}`] : []
+  const { id, name, repaired, error, resources, leftOut, adaptations, copies } = result
+  const changes = adaptations.filter((each) => !isGap(each) && each.kind !== 'repair').length
+  const gaps = adaptations.filter((each) => isGap(each) && !(each.kind === 'needs-skill' && here.has(each.before)))
+  const details = [
+    ...(error === undefined ? [] : [`Needs an edit: ${error}`]),
+    ...resources,
+    ...leftOut.map((path) => `Left out ${path}: it is a local file.`),
+    ...(changes > 0 ? [`Changed to work in DSH. "skill-desk diff ${id}" gives each change and its reason.`] : []),
+    ...gaps.map((gap) => `Warning: ${describeAdaptation(gap)}`),
+    ...(copies.length > 0 ? [`Taken from ${result.path}, and not from ${firstOf(copies)}.`] : []),
+  ]
+  return [`${id}  ${name}${repaired ? '  (repaired)' : ''}`, ...details.map((line) => `    ${line}`)]
+}
+
+/** One line for each reason. */
+function skippedLines(results: Imported[]): string[] {
+  const skipped = results.flatMap((result) => (result.outcome === 'skipped' ? result : []))
+  return [...new Set(skipped.map(({ message }) => message))].map(
+    (reason) => `Passed over ${firstOf(skipped.flatMap(({ path, message }) => (message === reason ? path : [])))}: ${reason}`,
+  )
+}
+
+function firstOf(paths: string[]): string {
+  return paths.slice(0, 3).join(', ') + (paths.length > 3 ? ` and ${paths.length - 3} more` : '')
 }

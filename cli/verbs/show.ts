@@ -20,6 +20,7 @@ import { riskLine } from './lines.ts'
 import { summaryOf } from './list.ts'
 import { evidenceReader, type PlanEvidence } from './plan-evidence.ts'
 import { diffOf } from './plan-patch.ts'
+import { upstreamLines } from './upstream-lines.ts'
 
 export async function show(invocation: Invocation): Promise<Output> {
   const plan = planToShow(invocation)
@@ -42,6 +43,7 @@ export async function show(invocation: Invocation): Promise<Output> {
       text: plan.skills[0]?.text,
       skills,
       ...evidenceOnIt,
+      imported: plan.candidate.proposals[0]!.imported,
     },
   }
 }
@@ -65,7 +67,7 @@ export async function diff(invocation: Invocation): Promise<Output> {
   }))
   return {
     text: [...notesOn(invocation.desk, plan, evidenceOnIt), patch].join('\n'),
-    data: { id: plan.candidate.id, skills, diff: patch, ...evidenceOnIt },
+    data: { id: plan.candidate.id, skills, diff: patch, ...evidenceOnIt, imported: plan.candidate.proposals[0]!.imported },
   }
 }
 
@@ -90,6 +92,7 @@ function notesOn(desk: Desk, plan: AcceptPlan, { risks, trials }: PlanEvidence):
     ),
     ...risks.map(riskLine),
     ...trials.map(({ summary }) => `Trial: ${summary}`),
+    ...upstreamLines(plan.candidate),
   ]
 }
 

@@ -3,6 +3,7 @@ export const MAX_FRONT_MATTER_BYTES = 64 * 1024
 export const MAX_YAML_ALIASES = 100
 export const MAX_IMPORT_BYTES = 100 * 1024 * 1024
 export const MAX_IMPORT_FILES = 10_000
+export const MAX_DOWNLOAD_BYTES = 250 * 1024 * 1024
 export const MAX_INJECTED_SKILLS = 16
 export const MAX_PENDING_CANDIDATES = 50
 /** A skill that was neither used nor changed for this long counts as unused. */

@@ -37,6 +37,8 @@ export interface ListOptions<T> {
   placeholder: string
   /** By default a row shows the item's name and description. */
   rowOf?: (item: T) => vscode.QuickPickItem
+  /** A click elsewhere does not close it. For a list that took long to make. */
+  staysOpen?: boolean
 }
 
 /** Asks the person to pick one item from a list of any length. Dismissing the list cancels the command. */
@@ -55,7 +57,7 @@ function plainRow({ name, description = '' }: Described): vscode.QuickPickItem {
 
 function pickFrom<T extends Described>(
   items: T[],
-  { placeholder, rowOf = plainRow }: ListOptions<T>,
+  { placeholder, rowOf = plainRow, staysOpen = false }: ListOptions<T>,
   ticked: T[] | undefined,
 ): Promise<T[]> {
   const pick = Object.assign(vscode.window.createQuickPick<vscode.QuickPickItem & { item: T }>(), {
@@ -64,6 +66,7 @@ function pickFrom<T extends Described>(
     canSelectMany: ticked !== undefined,
     matchOnDescription: true,
     matchOnDetail: true,
+    ignoreFocusOut: staysOpen,
   })
   const chosen = (): T[] => pick.selectedItems.map(({ item }) => item)
   const fill = (kept: T[]): void => {

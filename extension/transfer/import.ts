@@ -1,46 +1,68 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
-import { otherAgentsFolders } from '../../core/features/transfer/index.ts'
+import { describeOffer, type Imported, type Offer } from '../../core/features/transfer/index.ts'
 import type { Context } from '../commands/context.ts'
-import { orCancel } from '../dialogs/notifications.ts'
+import { joinFacts } from '../dialogs/labels.ts'
+import { pickMany } from '../dialogs/long-list.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
 import { pathOf } from '../editor/path-of.ts'
-import { workspaceFolders } from '../editor/workspace.ts'
-import { showResult, withTransferProgress } from './progress.ts'
-
-async function chooseSource(): Promise<string> {
-  const items: (vscode.QuickPickItem & { source: string | vscode.OpenDialogOptions })[] = [
-    ...otherAgentsFolders(workspaceFolders()).map((folder) => ({
-      label: `$(hubot) ${plainLabel(folder)}`,
-      description: t('another agent’s skills'),
-      source: folder,
-    })),
-    { label: `$(folder) ${t('Folder…')}`, source: { canSelectFolders: true, canSelectFiles: false } },
-    { label: `$(file-zip) ${t('Zip or Markdown File…')}`, source: { filters: { [t('Skills')]: ['zip', 'skill', 'md'] } } },
-  ]
-  const { source } = await orCancel(vscode.window.showQuickPick(items, { placeHolder: t('Import skills from where?') }))
-  if (typeof source === 'string') return source
-  return pathOf((await orCancel(vscode.window.showOpenDialog({ ...source, openLabel: t('Import') })))[0]!)
-}
+import { chooseSource } from './choose-source.ts'
+import { reviewButtons, showResult, withTransferProgress } from './progress.ts'
 
 export async function importSkills(context: Context, clicked: unknown): Promise<void> {
-  const source = clicked instanceof vscode.Uri ? pathOf(clicked) : await chooseSource()
-  const results = await withTransferProgress(t('Importing skills'), (options) => context.worker.run('import', source, options))
+  const { worker } = context
+  const typed = clicked instanceof vscode.Uri ? pathOf(clicked) : await chooseSource()
+  try {
+    const { offers, isGit } = await withTransferProgress(t('Looking for skills'), (options) =>
+      worker.run('listImport', typed, options),
+    )
+    const names = await chooseSkills(offers, isGit)
+    const results = await withTransferProgress(t('Importing skills'), (options) =>
+      worker.run('import', { typed, names }, options),
+    )
+    await context.model.refresh('pending')
+    showImported(context, results)
+  } finally {
+    await worker.run('closeImport', typed)
+  }
+}
+
+/** Returns no names, which means all, if there is nothing to choose between. */
+async function chooseSkills(offers: Offer[], isGit: boolean): Promise<string[]> {
+  const wanted = offers.filter(({ status }) => status !== 'present')
+  if (offers.length <= 1 || wanted.length === 0) return []
+  const rowOf = (offer: Offer): vscode.QuickPickItem => ({
+    label: plainLabel(offer.name),
+    description: plainLabel(joinFacts(...describeOffer(offer))),
+    detail: plainLabel(offer.description),
+  })
+  // People take a few skills from someone else's repository, and usually all from a folder of their own.
+  const ticked = isGit ? wanted.filter(({ status }) => status === 'update') : wanted
+  const rows = [...wanted, ...offers.filter(({ status }) => status === 'present')]
+  const chosen = await pickMany(
+    rows,
+    { placeholder: t('Tick the skills to import. You review each before it is used.'), rowOf, staysOpen: true },
+    ticked,
+  )
+  if (chosen.length === 0) throw new vscode.CancellationError()
+  return chosen.map(({ path }) => path)
+}
+
+function showImported(context: Context, results: Imported[]): void {
   const filed = results.filter((result) => result.outcome === 'filed')
   const present = results.filter(({ outcome }) => outcome === 'present').length
-  const problems = results.flatMap((result) =>
-    result.outcome === 'refused'
-      ? t('{0} was not imported: {1}', result.path, result.message)
-      : result.outcome === 'filed' && result.leftOut.length > 0
+  const problems = results.flatMap((result) => {
+    if (result.outcome === 'filed')
+      return result.leftOut.length > 0
         ? t('{0}: these local files were left out: {1}', result.name, result.leftOut.join(', '))
-        : [],
-  )
+        : []
+    const isWorthSaying = result.outcome === 'refused' || (result.outcome === 'skipped' && filed.length + present === 0)
+    return isWorthSaying ? t('{0} was not imported: {1}', result.path, result.message) : []
+  })
   const [first, second] = filed
   const waiting = second
     ? t('{0} skills are waiting for review.', filed.length)
     : first && t('{0} is waiting for review.', first.name)
   const summary = [waiting ?? t('Nothing was imported.'), ...(present > 0 ? [t('Already here: {0}.', present)] : [])]
-  const buttons = first ? [{ title: t('Review'), command: 'skillDesk.diff', arguments: [{ candidateId: first.id }] }] : []
-  await context.model.refresh('pending')
-  showResult(context, summary.join(' '), problems, ...buttons)
+  showResult(context, summary.join(' '), problems, ...reviewButtons(first))
 }

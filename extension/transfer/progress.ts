@@ -23,3 +23,7 @@ export function showResult({ log }: Context, summary: string, problems: string[]
   const more = rest.length > 0 ? [{ title: t('Show All {0} Problems', problems.length), command: 'skillDesk.showLog' }] : []
   showWarning(`${summary} ${first}`, ...buttons, ...more)
 }
+
+export function reviewButtons(first: { id: string } | undefined): NotificationButton[] {
+  return first ? [{ title: t('Review'), command: 'skillDesk.diff', arguments: [{ candidateId: first.id }] }] : []
+}

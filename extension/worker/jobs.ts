@@ -4,7 +4,7 @@ import { findPastLessons } from '../../core/features/learning/index.ts'
 import { previewCatalog, previewModelView } from '../../core/features/offering/index.ts'
 import { diagnose } from '../../core/features/setup/index.ts'
 import { listVersionsAt } from '../../core/features/shelves/index.ts'
-import { exportTo, importFrom } from '../../core/features/transfer/index.ts'
+import { checkForUpdates, exportTo } from '../../core/features/transfer/index.ts'
 import { type LibraryFinding, purgeCandidate, purgeSkill, reviewLibrary } from '../../core/features/upkeep/index.ts'
 import type { UseOutcome } from '../../core/library/activity/use-outcomes.ts'
 import { type Candidate, listSettled } from '../../core/library/candidate.ts'
@@ -17,6 +17,7 @@ import { listVersions } from '../../core/library/skills/versions.ts'
 import { readJournal } from '../../core/store/journal/entry.ts'
 import { estimateTokens } from '../../core/text/tokens.ts'
 import { describeTrialPlan, findTriggers, readUseStats, runAgreedTrial, runAgreedTuning } from './evidence-jobs.ts'
+import { closeImport, importChosen, listImport } from './import-jobs.ts'
 import type { JobContext, JobScope } from './protocol.ts'
 import { findCompetitors, search } from './search-jobs.ts'
 
@@ -47,7 +48,10 @@ export const JOBS = {
   unacceptedCandidates,
   diagnose: ({ desk, cwds, signal }: JobContext) => diagnose(desk, cwds, { signal }),
   reviewLibrary: async (call: JobContext) => firstOfEachKind(await reviewLibrary(call.desk, await libraryOf(call), call.signal)),
-  import: ({ desk, signal, onProgress }: JobContext, source: string) => importFrom(desk, source, { signal, onProgress }),
+  listImport,
+  import: importChosen,
+  closeImport,
+  update: ({ desk, cwds, signal, onProgress }: JobContext) => checkForUpdates(desk, { cwds, signal, onProgress }),
   async export(
     { desk, signal, onProgress }: JobContext,
     { archive, paths, allowSecrets }: { archive: string; paths: string[]; allowSecrets: boolean },

@@ -113,7 +113,10 @@ export class LibraryCheck {
 
   #publish(path: string, diagnostics: Report['diagnostics']): void {
     if (this.#workspace.documentAt(path)) return
-    void this.#workspace.connection.sendDiagnostics({ uri: uriOf(path), diagnostics: diagnostics.map(toLsp) })
+    void this.#workspace.connection.sendDiagnostics({
+      uri: uriOf(path),
+      diagnostics: diagnostics.map((each) => toLsp(uriOf(path), each)),
+    })
   }
 
   /** The hidden skills. A change to another skill can make DSH use them again. */

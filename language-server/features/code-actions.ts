@@ -24,7 +24,9 @@ export function serveCodeActions(workspace: Workspace): void {
     const span = { start: document.offsetAt(range.start), end: document.offsetAt(range.end) }
     // An error is often one character wide, so its fixes are offered anywhere on its lines.
     const lines = { start: lineAt(document.getText(), span.start).start, end: lineAt(document.getText(), span.end).end }
-    const findings = findingsOf(workspace, skill).filter((each) => touches(each, each.severity === 'error' ? lines : span))
+    const findings = findingsOf(workspace, skill).filter((each) =>
+      [each, ...(each.repeats ?? [])].some((place) => touches(place, each.severity === 'error' ? lines : span)),
+    )
     const actions = findings.flatMap((each) => [
       ...createFile(workspace, skill, each),
       ...actionsFor(document, each, hasClientCommands),

@@ -34,10 +34,14 @@ export function textEditOf(document: TextDocument, edit: Edit): TextEdit {
 }
 
 export function diagnosticOf(document: TextDocument, finding: Finding): Diagnostic {
-  return toLsp({ ...finding, range: rangeOf(document, finding) })
+  return toLsp(document.uri, {
+    ...finding,
+    range: rangeOf(document, finding),
+    repeats: finding.repeats?.map((span) => rangeOf(document, span)),
+  })
 }
 
-export function toLsp({ code, severity, message, range, relatedPath }: Reported): Diagnostic {
+export function toLsp(uri: string, { code, severity, message, range, repeats, relatedPath }: Reported): Diagnostic {
   return {
     source: DIAGNOSTIC_SOURCE,
     code,
@@ -47,7 +51,7 @@ export function toLsp({ code, severity, message, range, relatedPath }: Reported)
     tags: code === 'description.too-long' ? [DiagnosticTag.Unnecessary] : undefined,
     relatedInformation: relatedPath
       ? [{ location: { uri: uriOf(relatedPath), range: FILE_START }, message: t('DSH uses this one.') }]
-      : undefined,
+      : repeats?.map((each) => ({ location: { uri, range: each }, message: t('Here too.') })),
   }
 }
 

@@ -5,8 +5,11 @@ import { finding, type Finding } from '../../text/front-matter/finding.ts'
 import { isSkillName } from '../../text/front-matter/skill-name.ts'
 import { readSkillSource, type SkillSource } from '../../text/front-matter/skill-source.ts'
 import { Markdown } from '../../text/markdown.ts'
+import { touches } from '../../text/text-edits.ts'
+import { agentKeyWarnings, agentTextWarnings } from './agent-warnings.ts'
 import { descriptionWarnings } from './description.ts'
 import { folderMismatch, keyWarnings } from './key-warnings.ts'
+import { withoutRepeats } from './repeats.ts'
 import { resourceWarnings } from './resource-warnings.ts'
 import { invisibleWarnings, machinePathWarnings, secretWarnings, withoutSecrets } from './text-warnings.ts'
 
@@ -36,16 +39,29 @@ export function checkSkill(source: string | Uint8Array, options: CheckOptions = 
   const name = typeof data?.name === 'string' && isSkillName(data.name) ? data.name : undefined
   if (errors[0]?.code.startsWith('file.')) return { ...skill, name, findings: errors }
 
+  const [markdown, around] = [new Markdown(text, skill.bodyStart), { disk, resourceFolders }]
   const secrets = secretWarnings(text)
   const kinds = [secrets, invisibleWarnings(text), machinePathWarnings(text)]
   if (yaml && data) {
     const mismatch = name && folderName !== undefined ? folderMismatch(yaml, name, folderName) : undefined
     // A description that YAML reads entirely as a comment is already reported as an error.
     const cuts = cutValues(text, yaml).filter((cut) => !errors.some(({ start }) => start === cut.start))
-    kinds.push(cuts, descriptionWarnings(yaml, data), keyWarnings(yaml, data), mismatch ? [mismatch] : [])
+    kinds.push(
+      cuts,
+      descriptionWarnings(yaml, data),
+      keyWarnings(yaml, data),
+      mismatch ? [mismatch] : [],
+      agentKeyWarnings(yaml, data, around),
+    )
   }
-  if (resourceFolders.length > 0) kinds.push(resourceWarnings(new Markdown(text, skill.bodyStart), { disk, resourceFolders }))
-  const warnings = kinds.flatMap(firstFindings).sort((a, b) => a.start - b.start)
+  const foreign = agentTextWarnings(markdown, data?.description, [name ?? '', folderName ?? ''], around)
+  // A path that starts with another agent's variable has one fault, even if its file is missing too.
+  const isForeign = (each: Finding): boolean => foreign.some((other) => touches(other, each))
+  kinds.push(foreign, resourceFolders.length > 0 ? resourceWarnings(markdown, around).filter((each) => !isForeign(each)) : [])
+  const warnings = kinds
+    .map(withoutRepeats)
+    .flatMap(firstFindings)
+    .sort((a, b) => a.start - b.start)
   const findings = [...errors, ...warnings].map((each) => withoutSecrets(text, each, secrets))
   return { ...skill, name, findings }
 }

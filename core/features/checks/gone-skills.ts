@@ -11,6 +11,7 @@ import { decodeState } from '../../store/state-file.ts'
 import { finding, type Finding, replacing } from '../../text/front-matter/finding.ts'
 import { findSlashNames } from '../../text/slash-names.ts'
 import { rootsReadWith } from './namesakes.ts'
+import { withoutRepeats } from './repeats.ts'
 
 /** For each name that a skill has lost: its new name, or `undefined` if the skill was removed or disabled. */
 export type FormerNames = Map<string, string | undefined>
@@ -42,7 +43,7 @@ export function readFormerNames(desk: Desk): FormerNames {
 
 export function goneWarnings(text: string, formerNames: FormerNames, exists: (name: string) => boolean): Finding[] {
   if (formerNames.size === 0) return []
-  return findSlashNames(text).flatMap((mention) => {
+  const findings = findSlashNames(text).flatMap((mention) => {
     const { name } = mention
     if (!formerNames.has(name) || exists(name)) return []
     const newName = formerNames.get(name)
@@ -51,10 +52,12 @@ export function goneWarnings(text: string, formerNames: FormerNames, exists: (na
         'mention.gone',
         mention,
         t('The skill "{0}" was removed or disabled. Change this step, or bring the skill back.', name),
+        { cause: name },
       )
     const choices = [replacing(t('Change to "{0}"', `/${newName}`), mention, `/${newName}`)]
-    return finding('mention.gone', mention, t('The skill "{0}" is now called "{1}".', name, newName), { choices })
+    return finding('mention.gone', mention, t('The skill "{0}" is now called "{1}".', name, newName), { cause: name, choices })
   })
+  return withoutRepeats(findings)
 }
 
 export type GoneFinder = (text: string, root: Root) => Finding[]

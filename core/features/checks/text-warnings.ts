@@ -16,13 +16,13 @@ export function secretWarnings(text: string): Finding[] {
     const message = t(
       'This looks like a secret, and DSH sends a skill to the model. Read it from an environment variable instead.',
     )
-    return finding('text.secret', span, message)
+    return finding('text.secret', span, message, { cause: text.slice(span.start, span.end) })
   })
 }
 
 /** Messages quote the text and end up in CI logs, so a secret in one, whole or cut short, is masked. */
 export function withoutSecrets(text: string, found: Finding, secrets: Span[]): Finding {
-  if (secrets.length === 0 || secrets.includes(found)) return found
+  if (secrets.length === 0 || found.code === 'text.secret') return found
   let { message } = found
   for (const { start, end } of secrets.filter((secret) => touches(secret, found))) {
     const index = message.indexOf(text.slice(start, Math.min(end, start + 4)))
@@ -37,7 +37,10 @@ export function invisibleWarnings(text: string): Finding[] {
   return findInvisibleText(text).map((span) => {
     const first = text.codePointAt(span.start)!.toString(16).toUpperCase().padStart(4, '0')
     const message = t('Invisible text starts here (U+{0}): the model reads it, but you cannot see it. Remove it.', first)
-    return finding('text.invisible', span, message, { choices: [replacing(t('Remove it'), span, '')] })
+    return finding('text.invisible', span, message, {
+      cause: text.slice(span.start, span.end),
+      choices: [replacing(t('Remove it'), span, '')],
+    })
   })
 }
 
@@ -51,7 +54,11 @@ export function machinePathWarnings(text: string): Finding[] {
     const message = t(
       'This path exists on one machine only. Use a path relative to the skill or the project, or start it with ~.',
     )
-    findings.push(finding('text.machine-path', spanAt(index - drive, drive + written.replace(/[.:]+$/, '').length), message))
+    findings.push(
+      finding('text.machine-path', spanAt(index - drive, drive + written.replace(/[.:]+$/, '').length), message, {
+        cause: account!,
+      }),
+    )
   }
   return findings
 }

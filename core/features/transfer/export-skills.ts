@@ -7,9 +7,10 @@ import { SKILL_FILE } from '../../library/skills/locate.ts'
 import type { Skill } from '../../library/skills/skill.ts'
 import { isSameRealPath } from '../../store/paths.ts'
 import { flaggedPlaces, refuseIfFlagged } from '../../text/secrets/sharing.ts'
-import { describeFile, filesInFolder } from './folder-source.ts'
-import { PortableNames } from './portable-names.ts'
-import type { SourceFile, TransferOptions } from './source-file.ts'
+import { freeName } from './finding/choose-skills.ts'
+import { describeFile, filesInFolder } from './sources/folder-source.ts'
+import { PortableNames } from './sources/portable-names.ts'
+import type { SourceFile, TransferOptions } from './sources/source-file.ts'
 import { type FileToZip, writeZip } from './zip-writer.ts'
 
 export interface Exported {
@@ -58,7 +59,7 @@ function* filesOf(skills: Skill[], exported: Exported, { onProgress, allowSecret
       })
     if (earlier) continue
     byName.set(skill.name, skill)
-    const folder = freeName(folderNameFor(skill.name), folders)
+    const folder = freeName(folderNameFor(skill.name), (name) => folders.has(name))
     folders.add(folder)
     exported.skills.push(folder)
     const names = new PortableNames()
@@ -78,12 +79,6 @@ function* filesOf(skills: Skill[], exported: Exported, { onProgress, allowSecret
     }
   }
   if (!allowSecrets) refuseIfFlagged(flagged.flat())
-}
-
-function freeName(wanted: string, taken: Set<string>): string {
-  let name = wanted
-  for (let count = 2; taken.has(name); count++) name = `${wanted}-${count}`
-  return name
 }
 
 function reasonToLeaveOut({ path, fault, isLocal }: SourceFile, names: PortableNames): string | undefined {

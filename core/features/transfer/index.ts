@@ -1,5 +1,11 @@
 // Imports skills as candidates, and exports skills to a zip file.
+export { checkForUpdates } from './check-for-updates.ts'
+export { describeOffer } from './describe-offer.ts'
 export { exportTo } from './export-skills.ts'
-export { type Imported, importFrom } from './import-skills.ts'
+export { fileImports, type Imported, importFrom } from './import-skills.ts'
+export { ImportSource } from './import-source.ts'
+export { listOffers, type Offer } from './list-offers.ts'
 export { otherAgentsFolders } from './other-agents.ts'
-export type { TransferOptions } from './source-file.ts'
+export type { OpenOptions } from './sources/open-source.ts'
+export type { TransferOptions } from './sources/source-file.ts'
+export { describeUpdates, type UpdateResult } from './upstream/update-result.ts'

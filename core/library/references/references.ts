@@ -21,14 +21,14 @@ export interface ResourceContext {
 /** How skills written for other agents say "this skill's folder". */
 const BASE_VARIABLE = String.raw`(?:\$?\{\{?|\$|<)(?:[a-z]+_)?(?:base|skill)[-_]?(?:dir|directory|root|path|folder)(?:\}\}?|>)?"?/`
 const STARTS_WITH_BASE = new RegExp(`^${BASE_VARIABLE}`, 'i')
-const ENDS_WITH_BASE = new RegExp(`${BASE_VARIABLE}$`, 'i')
+export const ENDS_WITH_BASE = new RegExp(`${BASE_VARIABLE}$`, 'i')
 const ELSEWHERE = /^(?:[a-z][a-z\d+.-]*:|[/\\~])/i
 const PLACEHOLDER = /[{}$*<>[\]|…"]|\.{3}|^(?:url|link|href|path|source)$|^[A-Z_]*(?:URL|LINK)$/
 const EXTENSION = /\.[A-Za-z][A-Za-z\d]{0,9}(?![\w/-]|\.\w)/g
 /** Reads backwards from an extension. */
 const PATH_BEFORE = /(?<=([\p{L}\p{M}\p{N}_.@+/-]{1,260}))/uy
 /** Chinese runs on into a path with no space between. */
-const GLUED_WORDS = /^\p{Lo}+(?=[\w.]*\/|\w)/u
+export const GLUED_WORDS = /^\p{Lo}+(?=[\w.]*\/|\w)/u
 const MAX_GLUED_FOLDER_NAME = 12
 
 /** The links to files and anchors. `isWanted` filters them first, so that the slow Markdown parser sees fewer links. */

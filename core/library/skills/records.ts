@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs'
 import * as z from 'zod/mini'
-import { Hash } from '../../base/hash.ts'
 import { collectInSlices, flatMapInSlices } from '../../base/slices.ts'
 import { type Desk, statePath } from '../../store/desk.ts'
 import { listFolder } from '../../store/files.ts'
@@ -8,6 +7,7 @@ import { Id, ID_NAME } from '../../store/ids.ts'
 import type { ChangeSet } from '../../store/journal/change-set.ts'
 import { transact } from '../../store/journal/transaction.ts'
 import { AbsolutePath, readState, writeState } from '../../store/state-file.ts'
+import { ImportedVersion } from './imported.ts'
 import { pathFinder } from './links.ts'
 import { rootContaining } from './locate.ts'
 import { followProject, inSameProject, noteProject } from './projects.ts'
@@ -21,9 +21,6 @@ const Parent = z.strictObject({
   relation: z.enum(['derived', 'copy', 'merge', 'split', 'replace', 'compose']),
 })
 export type Parent = z.infer<typeof Parent>
-
-export const ImportedVersion = z.strictObject({ name: z.string(), source: z.string(), hash: Hash, files: Hash })
-export type ImportedVersion = z.infer<typeof ImportedVersion>
 
 /** What we know of the skill at a path, beyond its files. It lives outside the workspace, where the agent cannot write. */
 export const SkillRecord = z.strictObject({

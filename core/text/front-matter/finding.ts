@@ -19,9 +19,13 @@ export interface Finding extends Span {
   relatedPath?: string
   /** The relative path of a file that the skill names and does not have. */
   missingPath?: string
+  /** Findings with the same code and cause are reported as one. */
+  cause?: string
+  /** The further places that have the same cause. */
+  repeats?: Span[]
 }
 
-export type Remedies = Pick<Finding, 'fix' | 'choices' | 'relatedPath' | 'missingPath'>
+export type Remedies = Pick<Finding, 'fix' | 'choices' | 'relatedPath' | 'missingPath' | 'cause'>
 
 export function finding(code: CheckCode, { start, end }: Span, message: string, remedies?: Remedies): Finding {
   return { code, severity: SEVERITY_OF[code], message, start, end, ...remedies }

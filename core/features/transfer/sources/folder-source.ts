@@ -1,13 +1,13 @@
 import { accessSync, constants, type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
-import { t } from '../../base/messages.ts'
-import { messageOf } from '../../base/refusal.ts'
-import { SKILL_FILE, skillFileIn } from '../../library/skills/locate.ts'
-import { isLocalEntry } from '../../library/skills/resources.ts'
-import { isInside } from '../../store/paths.ts'
-import { isClutter, localPartOf } from '../../text/local-files.ts'
+import { t } from '../../../base/messages.ts'
+import { messageOf } from '../../../base/refusal.ts'
+import { SKILL_FILE, skillFileIn } from '../../../library/skills/locate.ts'
+import { isLocalEntry } from '../../../library/skills/resources.ts'
+import { isInside } from '../../../store/paths.ts'
+import { isClutter, localPartOf } from '../../../text/local-files.ts'
 import { faultOfEncoding } from './portable-names.ts'
-import { checkFileCount, isSkillFileName, isSkipped, localFile, type SourceFile } from './source-file.ts'
+import { checkFileCount, faultyFile, isSkillFileName, isSkipped, localFile, type SourceFile } from './source-file.ts'
 
 /** A folder being listed. */
 interface Folder {
@@ -39,7 +39,7 @@ export function* filesInFolder(source: string): Generator<SourceFile> {
       if ('entries' in found) yield* visit(found)
       else {
         checkFileCount(source, ++files, entries)
-        yield found
+        yield isSkillFileName(entry.name) && !found.fault ? withLinkNoted(top, join(folder.location, entry.name), found) : found
       }
     }
   }
@@ -48,9 +48,15 @@ export function* filesInFolder(source: string): Generator<SourceFile> {
   yield* visit(enter(top, { prefix: '', bound: top, trail: [], role: 'other' }))
 }
 
+function withLinkNoted(top: string, location: string, file: SourceFile): SourceFile {
+  const target = realpathSync.native(location)
+  const path = relative(top, target).replaceAll(sep, '/')
+  return isInside(top, target) && path !== file.path ? { ...file, linkedTo: path } : file
+}
+
 export function describeFile(location: string, path: string): SourceFile {
   const stats = statSync(location)
-  if (!stats.isFile()) return faulty(path, t('{0} is not an ordinary file.', path))
+  if (!stats.isFile()) return faultyFile(path, t('{0} is not an ordinary file.', path))
   accessSync(location, constants.R_OK)
   return { path, bytes: stats.size, executable: (stats.mode & 0o100) !== 0, read: () => readFileSync(location) }
 }
@@ -70,7 +76,7 @@ function followOrExplain(folder: Folder, entry: Dirent): SourceFile | Folder {
   } catch (error) {
     const fault = faultOfEncoding(path) ?? t('{0} cannot be read: {1}', path, messageOf(error))
     // A folder that cannot be listed may be a skill, so it must be reported.
-    return faulty(entry.isDirectory() && folder.role === 'other' ? `${path}/${SKILL_FILE}` : path, fault)
+    return faultyFile(entry.isDirectory() && folder.role === 'other' ? `${path}/${SKILL_FILE}` : path, fault)
   }
 }
 
@@ -89,17 +95,10 @@ function follow(folder: Folder, entry: Dirent, path: string): SourceFile | Folde
   const isSkill = isFolder
     ? folder.role === 'other' && statSync(skillFileIn(target), { throwIfNoEntry: false })?.isFile()
     : target.endsWith('.md') && (folder.role === 'other' || (folder.role === 'skill' && isSkillFileName(entry.name)))
-  if (!staysInside && !isSkill) return faulty(path, t('{0} is a link that leads outside the folder.', path))
+  if (!staysInside && !isSkill) return faultyFile(path, t('{0} is a link that leads outside the folder.', path))
   const inSource = relative(folder.bound, target).replaceAll(sep, '/')
   if (staysInside && folder.role !== 'other' && localPartOf(isFolder ? `${inSource}/` : inSource)) return localFile(path)
   if (!isFolder) return describeFile(target, path)
-  if (folder.trail.includes(target)) return faulty(path, t('{0} is a link that loops.', path))
+  if (folder.trail.includes(target)) return faultyFile(path, t('{0} is a link that loops.', path))
   return enter(target, { ...folder, prefix, bound: staysInside ? folder.bound : target })
-}
-
-function faulty(path: string, fault: string): SourceFile {
-  const read = (): never => {
-    throw new Error(fault)
-  }
-  return { path, bytes: 0, executable: false, fault, read }
 }

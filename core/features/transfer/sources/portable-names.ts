@@ -1,6 +1,6 @@
-import { t } from '../../base/messages.ts'
-import { SKILL_FILE } from '../../library/skills/locate.ts'
-import { foldersAbove, isPortablePath } from '../../store/paths.ts'
+import { t } from '../../../base/messages.ts'
+import { SKILL_FILE } from '../../../library/skills/locate.ts'
+import { foldersAbove, isPortablePath } from '../../../store/paths.ts'
 
 /** Detects clashes among one skill's resource paths, as on a disk that ignores case and Unicode normalization. */
 export class PortableNames {

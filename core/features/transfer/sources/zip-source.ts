@@ -1,20 +1,17 @@
-import { posix } from 'node:path'
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import zlib from 'node:zlib'
 import yauzl from 'yauzl'
-import { t } from '../../base/messages.ts'
-import { errnoOf, messageOf, Refusal } from '../../base/refusal.ts'
-import { foldersAbove } from '../../store/paths.ts'
-import { isClutter, LOCAL_FOLDER_MARKERS, localPartOf } from '../../text/local-files.ts'
-import { checkFileCount, checkTotalSize, isSkillFileName, isSkipped, localFile, type SourceFile } from './source-file.ts'
+import { t } from '../../../base/messages.ts'
+import { errnoOf, messageOf, Refusal } from '../../../base/refusal.ts'
+import { isClutter } from '../../../text/local-files.ts'
+import { isLinkMode, type ListedFile, withLinksFollowed, withLocalFilesNamed } from './listed-files.ts'
+import { checkFileCount, checkTotalSize, type SourceFile } from './source-file.ts'
 
 const STORED = 0
 const DEFLATED = 8
 const UTF8_NAMES = 0x800
 /** The local header without the name and the extra field, whose lengths are its last four bytes. */
 const LOCAL_HEADER_BYTES = 30
-const FILE_TYPE = 0o170000
-const LINK = 0o120000
 /** The longest path that macOS accepts. */
 const MAX_PATH_BYTES = 1024
 const MAX_PATH_DEPTH = 64
@@ -52,13 +49,15 @@ class Archive extends yauzl.RandomAccessReader {
   }
 }
 
-/** Calls `use` with the files of an archive. Files are unpacked in memory, after the whole listing has passed the limits. */
-export async function withZipSource<T>(path: string, use: (files: SourceFile[]) => Promise<T>): Promise<T> {
+/** Lists the files of an archive. Each is unpacked in memory when it is read, which is after the listing has passed the limits. */
+export async function openZip(path: string): Promise<{ files: SourceFile[]; close: () => void }> {
   const archive = new Archive(path)
+  const close = (): void => closeSync(archive.descriptor)
   try {
-    return await use(await listEntries(archive).catch((error: unknown) => refuse(path, error)))
-  } finally {
-    closeSync(archive.descriptor)
+    return { files: await listEntries(archive), close }
+  } catch (error) {
+    close()
+    return refuse(path, error)
   }
 }
 
@@ -73,7 +72,7 @@ async function listEntries(archive: Archive): Promise<SourceFile[]> {
     decodeStrings: false,
   })
   checkFileCount(archive.path, 0, zip.entryCount)
-  const files: SourceFile[] = []
+  const files: ListedFile[] = []
   for await (const entry of zip.eachEntry()) {
     const name = nameOf(entry)
     if (yauzl.validateFileName(name) !== null) {
@@ -92,33 +91,13 @@ async function listEntries(archive: Archive): Promise<SourceFile[]> {
     }
     files.push(describeEntry(archive, entry, segments.join('/')))
   }
-  const taken = withLocalFilesNamed(files)
+  const taken = withLocalFilesNamed(withLinksFollowed(archive.path, files))
   checkFileCount(archive.path, taken.length, zip.entryCount)
   checkTotalSize(
     archive.path,
     taken.reduce((sum, file) => sum + file.bytes, 0),
   )
   return taken
-}
-
-/** Replaces each local file or folder of a skill with one entry that only names it, and drops skipped folders outside skills. */
-function withLocalFilesNamed(files: SourceFile[]): SourceFile[] {
-  const foldersWith = (matches: (name: string) => boolean): Set<string> =>
-    new Set(files.filter(({ path }) => matches(posix.basename(path))).map(({ path }) => foldersAbove(path).at(-1) ?? ''))
-  const [skills, marked] = [foldersWith(isSkillFileName), foldersWith((name) => LOCAL_FOLDER_MARKERS.includes(name))]
-  const named = new Set<string>()
-  return files.flatMap((file) => {
-    const skill = ['', ...foldersAbove(file.path)].find((folder) => skills.has(folder))
-    if ((skill ?? file.path).split('/').some(isSkipped)) return []
-    if (skill === undefined) return file
-    const prefix = skill && `${skill}/`
-    const inside = file.path.slice(prefix.length)
-    const local = foldersAbove(inside).find((folder) => marked.has(prefix + folder)) ?? localPartOf(inside)
-    if (local === undefined) return file
-    if (named.has(prefix + local)) return []
-    named.add(prefix + local)
-    return localFile(prefix + local)
-  })
 }
 
 function nameOf({ fileNameRaw, extraFields }: yauzl.Entry): string {
@@ -136,7 +115,7 @@ function nameOf({ fileNameRaw, extraFields }: yauzl.Entry): string {
     .replaceAll('\\', '/')
 }
 
-function describeEntry(archive: Archive, entry: yauzl.Entry, path: string): SourceFile {
+function describeEntry(archive: Archive, entry: yauzl.Entry, path: string): ListedFile {
   const mode = entry.externalFileAttributes >>> 16
   const read = (): Buffer => {
     try {
@@ -145,11 +124,17 @@ function describeEntry(archive: Archive, entry: yauzl.Entry, path: string): Sour
       return refuse(archive.path, errnoOf(error) === 'ERR_BUFFER_TOO_LARGE' ? wrongSize(path) : error)
     }
   }
-  return { path, bytes: entry.uncompressedSize, executable: (mode & 0o100) !== 0, fault: faultOf(entry, mode, path), read }
+  return {
+    path,
+    bytes: entry.uncompressedSize,
+    executable: (mode & 0o100) !== 0,
+    isLink: isLinkMode(mode),
+    fault: faultOf(entry, path),
+    read,
+  }
 }
 
-function faultOf(entry: yauzl.Entry, mode: number, path: string): string | undefined {
-  if ((mode & FILE_TYPE) === LINK) return t('{0} is a link, and links in an archive are not imported.', path)
+function faultOf(entry: yauzl.Entry, path: string): string | undefined {
   if (entry.isEncrypted()) return t('{0} is encrypted. Unpack the archive and import the folder.', path)
   if (entry.compressionMethod === STORED || entry.compressionMethod === DEFLATED) return undefined
   return t('{0} is packed by a method other than Deflate. Unpack the archive and import the folder.', path)

@@ -1,0 +1,32 @@
+import { checkForUpdates, describeUpdates, type UpdateResult } from '../../core/features/transfer/index.ts'
+import { describeCommit } from '../../core/library/skills/imported.ts'
+import type { Invocation, Output } from './command.ts'
+import { waitingLines, whileFetching } from './fetching.ts'
+
+export async function update(invocation: Invocation): Promise<Output> {
+  const { desk, cwd, args: names } = invocation
+  const results = await whileFetching(invocation, (options) => checkForUpdates(desk, { ...options, cwds: [cwd], names }))
+  const count = (...outcomes: UpdateResult['outcome'][]): number =>
+    results.filter(({ outcome }) => outcomes.includes(outcome)).length
+  const lines = [
+    ...results.flatMap((result) => (result.outcome === 'filed' ? linesFor(result) : [])),
+    ...describeUpdates(results),
+    ...(count('current') > 0
+      ? [count('current') === 1 ? '1 skill is up to date.' : `${count('current')} skills are up to date.`]
+      : []),
+    ...waitingLines(count('filed', 'waiting'), 'Nothing changes until you accept it.'),
+  ]
+  return {
+    text:
+      results.length > 0
+        ? lines.join('\n')
+        : 'No skill has an upstream. Skills that you import, or install with "npx skills", have one.',
+    data: results,
+    failed: count('failed') > 0,
+  }
+}
+
+function linesFor({ id, name, commits, movedTo }: Extract<UpdateResult, { outcome: 'filed' }>): string[] {
+  const details = [...(movedTo === undefined ? [] : [`Moved upstream to ${movedTo}`]), ...commits.map(describeCommit)]
+  return [`${id}  ${name}`, ...details.map((line) => `    ${line}`)]
+}

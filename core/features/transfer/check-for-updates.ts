@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
+import { t } from '../../base/messages.ts'
+import { Refusal } from '../../base/refusal.ts'
+import type { Desk } from '../../store/desk.ts'
+import { parseGitAddress, withoutCredentials } from './sources/git-address.ts'
+import { Repository } from './sources/repository.ts'
+import type { SourceOptions } from './sources/source-file.ts'
+import type { Source } from './sources/source.ts'
+import type { Compared } from './upstream/compare-upstream.ts'
+import { type Followed, followedNamed, listFollowed } from './upstream/followed-skills.ts'
+import { addKnownCurrent, readKnownCurrent } from './upstream/known-current.ts'
+import type { UpdateResult } from './upstream/update-result.ts'
+
+const SOURCES_AT_ONCE = 4
+
+export interface UpdateOptions extends SourceOptions {
+  /** The working folders, whose projects may have a lock file of `npx skills`. */
+  cwds: string[]
+  /** The skills to check. Without any, all are checked. */
+  names?: string[]
+}
+
+/** The skills that follow one source and ref. */
+interface Group {
+  key: string
+  all: Followed[]
+  wanted: Followed[]
+}
+
+/** Files each upstream change as an update candidate. A source that fails does not stop the others. */
+export async function checkForUpdates(desk: Desk, options: UpdateOptions): Promise<UpdateResult[]> {
+  const { cwds, names = [], signal, onProgress } = options
+  const { followed, faults } = await listFollowed(desk, cwds, signal)
+  const wanted = new Set(names.length > 0 ? followedNamed(followed, names) : followed)
+  const groups = new Map<string, Group>()
+  for (const each of followed) {
+    const key = JSON.stringify([each.source, each.ref])
+    const group = groups.get(key) ?? groups.set(key, { key, all: [], wanted: [] }).get(key)!
+    group.all.push(each)
+    if (wanted.has(each)) group.wanted.push(each)
+  }
+  const queue = [...groups.values()].filter((group) => group.wanted.length > 0).values()
+  const results: UpdateResult[] = []
+  const work = async (): Promise<void> => {
+    for (const group of queue) {
+      const outcomes = await checkGroup(desk, group, options).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error
+        return group.wanted.map((): Compared => ({ outcome: 'failed', message: error.message }))
+      })
+      results.push(
+        ...group.wanted.map(({ skill: { name, path }, source }, index) => ({
+          name,
+          path,
+          source: source && withoutCredentials(source),
+          ...outcomes[index]!,
+        })),
+      )
+      onProgress?.(results.length, wanted.size)
+    }
+  }
+  // After a cancel, every download must have stopped and been removed before we return.
+  for (const ended of await Promise.allSettled(Array.from({ length: SOURCES_AT_ONCE }, work)))
+    if (ended.status === 'rejected') throw ended.reason
+  const unread = faults.map(({ path, message }): UpdateResult => ({
+    outcome: 'failed',
+    name: basename(path),
+    path,
+    source: undefined,
+    message,
+  }))
+  return [...results.sort((a, b) => (a.name < b.name ? -1 : 1)), ...(names.length > 0 ? [] : unread)]
+}
+
+async function checkGroup(desk: Desk, group: Group, options: UpdateOptions): Promise<Compared[]> {
+  const { wanted } = group
+  const { source, isGit, ref } = wanted[0]!
+  const address = isGit && source !== undefined ? parseGitAddress(source, ref) : undefined
+  const skipped = (message: string): Compared[] => wanted.map(() => ({ outcome: 'skipped', message }))
+  if (source === undefined || (isGit && !address)) return skipped(t('It did not come from a git repository or a folder.'))
+  if (!address) {
+    if (!existsSync(source)) return skipped(t('{0} is no longer there.', source))
+    const { openLocalSource } = await import('./sources/local-source.ts')
+    return compareAndClose(desk, await openLocalSource(source, options.signal), group, options)
+  }
+
+  const repository = await Repository.open({ ...address, folder: undefined }, options)
+  try {
+    const tip = await repository.askForTip()
+    const known = readKnownCurrent(desk, group.key, tip)
+    const isCurrent = (each: Followed): boolean =>
+      known.has(each.versionKey) || ('imported' in each && each.imported.commit === tip)
+    const doubtful = wanted.filter((each) => !isCurrent(each))
+    if (doubtful.length === 0) return wanted.map(() => ({ outcome: 'current' }))
+    const { downloadSource } = await import('./sources/git-source.ts')
+    const download = await downloadSource(repository)
+    const compared = await compareAndClose(desk, download, { ...group, wanted: doubtful }, options)
+    const outcomes = new Map(doubtful.map((each, index) => [each, compared[index]!]))
+    const current = doubtful.filter((each) => outcomes.get(each)!.outcome === 'current')
+    addKnownCurrent(
+      desk,
+      group.key,
+      download.git!.commit,
+      current.map(({ versionKey }) => versionKey),
+    )
+    return wanted.map((each) => outcomes.get(each) ?? { outcome: 'current' })
+  } finally {
+    repository.git.close()
+  }
+}
+
+async function compareAndClose(
+  desk: Desk,
+  source: Source,
+  { wanted, all }: Group,
+  { signal }: UpdateOptions,
+): Promise<Compared[]> {
+  try {
+    // Most checks find nothing new, and need none of this code.
+    const { compareUpstream } = await import('./upstream/compare-upstream.ts')
+    return await compareUpstream(desk, source, wanted, all, signal)
+  } finally {
+    source.close()
+  }
+}
