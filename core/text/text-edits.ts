@@ -63,6 +63,12 @@ export function lineAt(text: string, offset: number): Line {
   return { start, end, text: text.slice(start, end), next: feed < 0 ? limit : feed + 1 }
 }
 
+/** The part of a line before `offset`, up to a length. Unlike `lineAt`, it takes no longer on a very long line. */
+export function textBefore(text: string, offset: number, length: number): string {
+  const before = text.slice(Math.max(0, offset - length), offset)
+  return before.slice(before.lastIndexOf('\n') + 1)
+}
+
 export function* linesIn(text: string, { start, end }: Span): Generator<Line> {
   for (let offset = start; offset < Math.min(end, text.length);) {
     const line = lineAt(text, offset)

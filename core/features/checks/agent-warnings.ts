@@ -9,8 +9,8 @@ import {
   findAgentPaths,
   findAgentSyntax,
   hasHooks,
-  isProvidedFor,
   manualOnlySetting,
+  providedIn,
   teachesOtherAgent,
 } from '../../library/references/other-agents.ts'
 import type { ResourceContext } from '../../library/references/references.ts'
@@ -26,13 +26,14 @@ export function agentTextWarnings(markdown: Markdown, description: unknown, name
   const [paths, syntax] = [findAgentPaths(text, start), findAgentSyntax(markdown)]
   if (paths.length + syntax.length === 0) return []
   const hasExamples = teachesOtherAgent(description, text)
-  const provided = new Set([...new Set(paths.map(({ prefix }) => prefix))].filter((prefix) => isProvidedFor(text, prefix)))
+  const isProvided = providedIn(text)
   return [
-    ...paths.flatMap(
-      (path) =>
-        (path.base === 'skills' ? folderWarning(path, names, around) : variableWarning(path, around, hasExamples, provided)) ??
-        [],
-    ),
+    ...paths
+      .filter(({ prefix, base }) => base === 'skills' || !isProvided(prefix))
+      .flatMap(
+        (path) =>
+          (path.base === 'skills' ? folderWarning(path, names, around) : variableWarning(path, around, hasExamples)) ?? [],
+      ),
     ...(hasExamples ? [] : syntax.map((each) => syntaxWarning(text, each))),
   ].sort((a, b) => a.start - b.start)
 }
@@ -41,11 +42,10 @@ function variableWarning(
   found: AgentPath,
   { disk, resourceFolders }: ResourceContext,
   hasExamples: boolean,
-  provided: Set<string>,
 ): Finding | undefined {
   const { start, end, base, prefix, path } = found
   // A model takes `{baseDir}` for the base directory that DSH names. A shell makes nothing of an unset variable.
-  if (!prefix.includes('$') || provided.has(prefix)) return undefined
+  if (!prefix.includes('$')) return undefined
   // From a plugin's top, the path to one of the skill's files starts with the skill's folder.
   const own = [path, path.replace(/^skills\/[^/]+\//, '')].find((each) => each !== '' && disk.resolve(resourceFolders, each))
   if (hasExamples && own === undefined) return undefined

@@ -5,7 +5,6 @@ import { finding, type Finding } from '../../text/front-matter/finding.ts'
 import { isSkillName } from '../../text/front-matter/skill-name.ts'
 import { readSkillSource, type SkillSource } from '../../text/front-matter/skill-source.ts'
 import { Markdown } from '../../text/markdown.ts'
-import { touches } from '../../text/text-edits.ts'
 import { agentKeyWarnings, agentTextWarnings } from './agent-warnings.ts'
 import { descriptionWarnings } from './description.ts'
 import { folderMismatch, keyWarnings } from './key-warnings.ts'
@@ -56,8 +55,11 @@ export function checkSkill(source: string | Uint8Array, options: CheckOptions = 
   }
   const foreign = agentTextWarnings(markdown, data?.description, [name ?? '', folderName ?? ''], around)
   // A path that starts with another agent's variable has one fault, even if its file is missing too.
-  const isForeign = (each: Finding): boolean => foreign.some((other) => touches(other, each))
-  kinds.push(foreign, resourceFolders.length > 0 ? resourceWarnings(markdown, around).filter((each) => !isForeign(each)) : [])
+  const foreignEnds = new Set(foreign.map(({ end }) => end))
+  kinds.push(
+    foreign,
+    resourceFolders.length > 0 ? resourceWarnings(markdown, around).filter(({ end }) => !foreignEnds.has(end)) : [],
+  )
   const warnings = kinds
     .map(withoutRepeats)
     .flatMap(firstFindings)

@@ -1,6 +1,8 @@
 import { t } from '../../base/messages.ts'
 import type { Finding } from '../../text/front-matter/finding.ts'
 
+const LISTED_PLACES = 200
+
 /** Makes one finding of all that have the same code and `cause`. It stands at the first place, and its quick fix mends them all. */
 export function withoutRepeats(findings: Finding[]): Finding[] {
   const groups = new Map<unknown, Finding[]>()
@@ -19,7 +21,7 @@ export function withoutRepeats(findings: Finding[]): Finding[] {
     return {
       ...first,
       message: `${first.message} ${more}`,
-      repeats: others.map(({ start, end }) => ({ start, end })),
+      repeats: others.slice(0, LISTED_PLACES).map(({ start, end }) => ({ start, end })),
       choices: fixes[0] && [{ title: fixes[0].title, edits: fixes.flatMap(({ edits }) => edits) }],
     }
   })

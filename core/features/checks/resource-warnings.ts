@@ -9,7 +9,7 @@ import {
 } from '../../library/references/references.ts'
 import { excerpt, finding, type Finding, replacing } from '../../text/front-matter/finding.ts'
 import type { Markdown } from '../../text/markdown.ts'
-import { lineAt, type Span, spanAt } from '../../text/text-edits.ts'
+import { type Span, spanAt, textBefore } from '../../text/text-edits.ts'
 
 /** Outside a link, a path counts as a resource only if it starts with one of these folders and the skill has that folder. */
 const RESOURCE_FOLDER = /^(?:\.\/)?(scripts|references|assets)\//
@@ -48,6 +48,7 @@ function lostFolders(
   linked: Set<string>,
 ): Finding[] {
   if (!/references\/|[}>R]\/(?:scripts|assets)\//.test(text)) return []
+  const linkedFolders = new Set<string | undefined>([...linked].map((path) => path.split('/')[0]))
   return [...text.matchAll(IN_RESOURCE_FOLDER)].flatMap(({ 0: path, 1: folder, index: start }) => {
     const hasBase = ENDS_WITH_BASE.test(text.slice(Math.max(0, start - 40), start))
     const isOwn =
@@ -56,7 +57,7 @@ function lostFolders(
         !/(?:[\w}>*.]\/(?<![^.]\.\/)|[\w-]|\]\((?:\.\/)?)$/.test(text.slice(Math.max(0, start - 4), start)))
     const span = spanAt(start, path.length)
     if (start < bodyStart || !isOwn || disk.resolve(resourceFolders, folder!) || isExample(text, span, path)) return []
-    if ([...linked].some((link) => link.startsWith(`${folder}/`))) return []
+    if (linkedFolders.has(folder)) return []
     const message = t(
       'This skill has no folder "{0}", although its text names files there. Copy the folder from where the skill came from.',
       folder!,
@@ -67,8 +68,7 @@ function lostFolders(
 
 /** Whether the path only shows how a path might look, or names a file that the agent is to make. */
 function isExample(text: string, { start }: Span, path: string): boolean {
-  const before = text.slice(Math.max(lineAt(text, start).start, start - 200), start)
-  return MADE_UP_PATH.test(path) || BEFORE_AN_EXAMPLE.test(before)
+  return MADE_UP_PATH.test(path) || BEFORE_AN_EXAMPLE.test(textBefore(text, start, 200))
 }
 
 function cutShort({ start }: Markdown): Finding {

@@ -101,6 +101,8 @@ function describeReason(reason: Choice['passedOver'][number]['reason']): string 
       return t('It is a template for new skills.')
     case 'built-in':
       return t('It is built into another agent.')
+    case 'broken-copy':
+      return t('It is in a folder of copies, and cannot be read.')
     case 'other-kind':
       return t('It is a link to a subagent or a command.')
   }

@@ -7,7 +7,7 @@ import { Pack } from './adapting/pack.ts'
 import type { SourceSkill } from './finding/find-skills.ts'
 import { below, isWithin } from './sources/file-index.ts'
 import { type OpenOptions, openSource } from './sources/open-source.ts'
-import type { TransferOptions } from './sources/source-file.ts'
+import { checkTotalSize, type TransferOptions } from './sources/source-file.ts'
 import { EarlierImports, type Relation } from './upstream/earlier-imports.ts'
 
 /** A skill of the source, read and compared with what the person has. `path` is its path in the source. */
@@ -57,7 +57,7 @@ export class ImportSource {
   }
 
   /** Compares the source with the library as it is now, and settles the skills' names. */
-  async refresh(signal: AbortSignal | undefined): Promise<void> {
+  async #refresh(signal: AbortSignal | undefined): Promise<void> {
     const { pack } = this
     const git = pack.source.git?.repository.git
     if (git) git.options = { ...git.options, signal }
@@ -70,7 +70,7 @@ export class ImportSource {
   /** Reads the skills with these names or paths, or all that the author meant. */
   async examine(names: string[], { signal, onProgress }: TransferOptions): Promise<Examined[]> {
     const { pack } = this
-    await this.refresh(signal)
+    await this.#refresh(signal)
     const skills =
       names.length > 0
         ? [...new Set(names.flatMap((name) => this.#skillsFor(name)))]
@@ -78,11 +78,15 @@ export class ImportSource {
     const copies = new Map(pack.choice.chosen.map((each) => [each.skill, each.copies.map((copy) => this.pathOf(copy))]))
     await loadSkills(pack.source, skills)
     const examined: Examined[] = []
+    let bytes = 0
     for (const found of skills) {
       await nextTurn()
       signal?.throwIfAborted()
       onProgress?.(examined.length, skills.length)
       const [path, skill] = [this.pathOf(found), await adaptSkill(pack, found)]
+      // Each skill gets its own copy of a shared file.
+      if (typeof skill !== 'string')
+        for (const { content } of skill.resources) checkTotalSize(pack.source.label, (bytes += content.length))
       examined.push(
         typeof skill === 'string'
           ? { path, found, refusal: skill }

@@ -1,4 +1,5 @@
 // What a person needs to know to choose among the skills of a source.
+import { Refusal } from '../../base/refusal.ts'
 import { flatMapInSlices } from '../../base/slices.ts'
 import { indexLibrary } from '../../library/search/library-index.ts'
 import { listRoots } from '../../library/skills/roots.ts'
@@ -8,7 +9,6 @@ import { parseSkill } from '../../text/front-matter/skill-file.ts'
 import { nearCopies } from '../../text/ranking/overlap.ts'
 import { catalogLine } from '../../text/stock-catalog.ts'
 import { estimateTokens } from '../../text/tokens.ts'
-import { isPastLimits } from './adapting/adapt-skill.ts'
 import type { Examined, ImportSource } from './import-source.ts'
 import type { TransferOptions } from './sources/source-file.ts'
 
@@ -41,7 +41,9 @@ export async function listOffers(
   const { pack } = source
   const skills = pack.choice.chosen.map(({ skill }) => skill)
   // A few skills can be imported from a source that is past the limits as a whole.
-  const examined = isPastLimits(skills) ? await source.refresh(options.signal) : await source.examine([], options)
+  const examined = await source.examine([], options).catch((error: unknown) => {
+    if (!(error instanceof Refusal) || error.code !== 'limit') throw error
+  })
   const index = await indexLibrary(desk, loadedSkills(await scanLibrary(listRoots(desk, { cwds }), options.signal)), options)
   return flatMapInSlices([...skills.entries()], ([position, found]) => {
     options.signal?.throwIfAborted()

@@ -3,7 +3,7 @@ import { parse } from 'yaml'
 import { isRecord } from '../../base/is-record.ts'
 import { readFlag } from '../../text/front-matter/flags.ts'
 import type { Markdown } from '../../text/markdown.ts'
-import type { Span } from '../../text/text-edits.ts'
+import { type Span, textBefore } from '../../text/text-edits.ts'
 
 /** A path that starts with another agent's variable or folder. */
 export interface AgentPath extends Span {
@@ -47,6 +47,7 @@ const OTHER_VARIABLE = new RegExp(
   String.raw`(?<!\\)(?:\$ARGUMENTS\[(?<position>\d)\]|(?<all>${variable('ARGUMENTS')})|(?<project>${variable('CLAUDE_PROJECT_DIR')})(?!"?/${AGENT_FOLDER}/skills/)|${variable('CLAUDE_(?:PLUGIN_DATA|SESSION_ID)')})`,
   'g',
 )
+const SET_OR_TESTED = /\b([A-Z_]{5,40})=|(?:-[nz] "?\$\{?|\$\{(?=\w{5,40}:-))(?!ARGUMENTS)([A-Z_]{5,40})/g
 const LOAD_TIME_COMMAND = /(?<=^|\s)!`([^`\n]+)`/gm
 
 export function findAgentPaths(text: string, from = 0): AgentPath[] {
@@ -75,30 +76,25 @@ export function findAgentSyntax(markdown: Markdown): AgentSyntax[] {
       kind: 'command',
       translation: 'run this first, and use its output: ',
     }))
-  const variables = (/ARGUMENTS|CLAUDE_/.test(text) ? inBody(OTHER_VARIABLE) : []).flatMap(
-    ({ 0: whole, groups, index: start }): AgentSyntax | [] => {
-      const { position, all, project } = groups!
-      const argument = position ? `<argument ${Number(position) + 1} given by the user>` : all && '<arguments given by the user>'
-      const translation = argument ?? (project && '<project-directory>')
-      return isProvidedFor(text, whole) ? [] : { start, end: start + whole.length, kind: 'variable', translation }
-    },
-  )
+  const written = /ARGUMENTS|CLAUDE_/.test(text) ? inBody(OTHER_VARIABLE) : []
+  const isProvided = providedIn(written.length > 0 ? text : '')
+  const variables = written.flatMap(({ 0: whole, groups, index: start }): AgentSyntax | [] => {
+    const { position, all, project } = groups!
+    const argument = position ? `<argument ${Number(position) + 1} given by the user>` : all && '<arguments given by the user>'
+    const translation = argument ?? (project && '<project-directory>')
+    return isProvided(whole) ? [] : { start, end: start + whole.length, kind: 'variable', translation }
+  })
   return [...commands, ...variables]
 }
 
 function isInCodeSpan(text: string, offset: number): boolean {
-  const before = text.slice(Math.max(text.lastIndexOf('\n', offset) + 1, offset - 500), offset)
-  return (before.match(/`+/g)?.length ?? 0) % 2 === 1
+  return (textBefore(text, offset, 500).match(/`+/g)?.length ?? 0) % 2 === 1
 }
 
-/** Whether the text sets a variable itself, or copes with its absence. */
-export function isProvidedFor(text: string, written: string): boolean {
-  const name = /[A-Z_]{5,}/.exec(written)?.[0]
-  if (name === undefined) return false
-  const isSet = text.includes(`${name}=`)
-  return name === 'ARGUMENTS'
-    ? isSet
-    : isSet || [`${name}:-`, `-n "$${name}"`, `-z "$${name}"`, `-n "\${${name}}"`].some((test) => text.includes(test))
+/** Makes a test of whether the text sets a variable itself, or copes with its absence. */
+export function providedIn(text: string): (written: string) => boolean {
+  const names = new Set([...text.matchAll(SET_OR_TESTED)].map(([, set, tested]) => set ?? tested))
+  return (written) => names.has(/[A-Z_]{5,}/.exec(written)?.[0] ?? '')
 }
 
 const EXTENSION_OF_AN_AGENT = String.raw`(?:plugins?|hooks?|slash commands?|(?<!this |the )skills?|sub-?agents?)`

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer'
-import { MAX_IMPORT_BYTES, MAX_IMPORT_FILES, MAX_SKILL_BYTES } from '../../../base/limits.ts'
+import { MAX_SKILL_BYTES } from '../../../base/limits.ts'
 import { CODEX_SETTINGS_FILE, teachesOtherAgent } from '../../../library/references/other-agents.ts'
 import type { Adaptation } from '../../../library/skills/imported.ts'
 import { SKILL_FILE } from '../../../library/skills/locate.ts'
@@ -9,7 +9,7 @@ import { tooLarge } from '../../../text/front-matter/skill-source.ts'
 import type { SourceSkill } from '../finding/find-skills.ts'
 import { below } from '../sources/file-index.ts'
 import { PortableNames } from '../sources/portable-names.ts'
-import { checkFileCount, checkTotalSize, type SourceFile } from '../sources/source-file.ts'
+import { checkFileCount, checkTotalSize, sizeOf, type SourceFile } from '../sources/source-file.ts'
 import type { Source } from '../sources/source.ts'
 import { adaptFrontMatter } from './adapt-front-matter.ts'
 import type { Pack } from './pack.ts'
@@ -38,22 +38,9 @@ export interface AdaptedSkill {
 const SCRIPT = /\.(?:py|[cm]?[jt]s|sh|bash|zsh|rb|pl|ps1)$|(?:^|\/)[^./]+$/
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/'
 
-export function isPastLimits(skills: SourceSkill[]): boolean {
-  const files = filesOf(skills)
-  return files.length > MAX_IMPORT_FILES || sizeOf(files) > MAX_IMPORT_BYTES
-}
-
-function filesOf(skills: SourceSkill[]): SourceFile[] {
-  return skills.flatMap(({ file, resources }) => [file, ...resources])
-}
-
-function sizeOf(files: SourceFile[]): number {
-  return files.reduce((sum, file) => sum + file.bytes, 0)
-}
-
 /** Refuses skills that are past the limits of an import, and makes their files ready to be read. */
 export async function loadSkills(source: Source, skills: SourceSkill[]): Promise<void> {
-  const files = filesOf(skills)
+  const files = skills.flatMap(({ file, resources }) => [file, ...resources])
   checkFileCount(source.label, files.length, 0)
   checkTotalSize(source.label, sizeOf(files))
   await source.load(files)
@@ -64,7 +51,7 @@ export async function adaptSkill(pack: Pack, skill: SourceSkill): Promise<Adapte
   const fault = faultOf(skill)
   if (fault) return fault
   const name = pack.nameOf(skill)
-  const layout = new SkillLayout(pack.source, skill)
+  const layout = new SkillLayout(pack, skill)
   const own = ownFilesOf(skill)
   const codexSettings = own.find(({ path }) => path === CODEX_SETTINGS_FILE)?.content.toString()
   const { text: repaired, adaptations } = adaptFrontMatter(skill, name, codexSettings)
@@ -116,10 +103,10 @@ export function ownFilesOf({ folder, resources }: SourceSkill): SkillFile[] {
     .map((file) => ({ path: below(folder!, file.path), executable: file.executable, content: file.read() }))
 }
 
-/** A skill's test cases stay as they are, since their paths are part of what is tested. */
+/** A skill's test cases stay as they are, since their paths are part of what is tested, and so does its history. */
 function isTranslated({ path, content }: SkillFile): boolean {
   const isText = (): boolean => content.length <= MAX_SKILL_BYTES && isUtf8(content) && !content.includes(0)
-  return !path.startsWith('evals/') && (isMarkdown(path) || SCRIPT.test(path)) && isText()
+  return !/^(?:evals|tests?)\/|^changelog/i.test(path) && (isMarkdown(path) || SCRIPT.test(path)) && isText()
 }
 
 function noteOnFile(kind: Adaptation['kind'], file: string, before = ''): Adaptation {

@@ -4,7 +4,7 @@ import { type AgentPath, findAgentPaths, PATH_CHARACTER, withoutFullStop } from 
 import { decodePath, ENDS_WITH_BASE } from '../../../library/references/references.ts'
 import { foldersAbove } from '../../../store/paths.ts'
 import { Markdown } from '../../../text/markdown.ts'
-import type { Span } from '../../../text/text-edits.ts'
+import { type Span, textBefore } from '../../../text/text-edits.ts'
 import type { SourceSkill } from '../finding/find-skills.ts'
 import { folderOf, isWithin } from '../sources/file-index.ts'
 import type { Pack } from './pack.ts'
@@ -49,14 +49,16 @@ export function pathsInMarkdown(place: Place, isOwnFile: boolean): NamedPath[] {
   const spaced = text.includes('](<')
     ? [...new Markdown(text, start).destinations()].filter(({ written }) => written.includes(' '))
     : []
-  const spans = [...spaced, ...spansOf(WITH_SLASH, place), ...(isOwnFile ? [] : spansOf(FILE_NAME, place))]
-  const covered = [...fromAgents, ...spaced]
-  const plain = spans.filter(
-    (span) => !covered.some((other) => other !== span && other.start < span.end && span.start < other.end),
-  )
+  const spans = [
+    ...spansOf(WITH_SLASH, place),
+    ...(isOwnFile ? [] : spansOf(FILE_NAME, place).filter(({ start: at }) => isInLink(text, at) || folderOf(place.path) !== '')),
+  ]
+  const covered = new Uint8Array(fromAgents.length + spaced.length > 0 ? text.length : 0)
+  for (const span of [...fromAgents, ...spaced]) covered.fill(1, span.start, span.end)
+  const plain = [...spaced, ...spans.filter((span) => !covered[span.start] && !covered[span.end - 1])]
   return [
     ...fromAgents.flatMap((each) => resolveAgentPath(place, each) ?? []),
-    ...plain.flatMap((span) => resolvePlainPath(place, span) ?? []),
+    ...plain.flatMap((span) => resolvePlainPath(place, span, isOwnFile) ?? []),
   ]
 }
 
@@ -70,15 +72,20 @@ export function pathsInScript(place: Place, isOwnFile: boolean): NamedPath[] {
       const skipped = /^\w*\/(?=[^/])/.exec(text.slice(start, end))?.[0].length ?? 0
       const from = text[start] === '/' || text[start - 1] === '$' ? start + skipped : start
       const written = text.slice(from, end)
-      if (!/\w/.test(written) || (isOwnFile && !written.startsWith('../'))) return []
+      if (!/\w/.test(written) || isInComment(text, start) || (isOwnFile && !written.startsWith('../'))) return []
       for (const omitted of written.startsWith('.') ? ['', ...MODULE_ENDINGS] : ['']) {
         const target = existing(place, folderOf(path), written + omitted)
-        if (target && isFile(place, target)) return { start: from, end, target, from: 'file', isLink: false, omitted }
+        if (target && isFile(place, target) && !place.pack.skillAt(target))
+          return { start: from, end, target, from: 'file', isLink: false, omitted }
       }
       return []
     },
   )
   return named
+}
+
+export function isInComment(text: string, offset: number): boolean {
+  return /^\s*(?:#|\/\/|\/?\*)/.test(textBefore(text, offset, 500))
 }
 
 /** The modules beside a Python script that it imports. */
@@ -140,7 +147,7 @@ function resolveAgentPath(place: Place, agentPath: AgentPath): NamedPath | undef
     : undefined
 }
 
-function resolvePlainPath(place: Place, span: Span): NamedPath | undefined {
+function resolvePlainPath(place: Place, span: Span, isOwnFile: boolean): NamedPath | undefined {
   const { skill, path, text } = place
   let { start } = span
   const firstSlash = text.indexOf('/', start) + 1
@@ -162,17 +169,25 @@ function resolvePlainPath(place: Place, span: Span): NamedPath | undefined {
     const found = existingBeforeWords(place, folder, written)
     if (found) return { start, end: start + raw.length - found.cut, target: found.target, from, isLink }
   }
-  if (written.startsWith('../') || !/[^.]\/./.test(written)) return undefined
+  // In a file that was itself brought in, such a path is more likely prose about the repository than a need of the skill.
+  if (!isOwnFile || written.startsWith('../') || !/[^.]\/./.test(written)) return undefined
   for (const folder of ['', ...foldersAbove(skill.folder ?? skill.file.path)].reverse()) {
     const found = existingBeforeWords(place, folder, written)
     if (!found) continue
     const owner = place.pack.ownerOf(found.target)
     const isInSkill = owner !== undefined && owner.folder !== '' && !isWithin(owner.folder!, folder)
-    const isShared = (isLink || SHARED_FOLDER.test(written) || posix.basename(folder) === 'skills') && isFile(place, found.target)
+    const isShared =
+      (isLink || posix.basename(folder) === 'skills' || (SHARED_FOLDER.test(written) && isPackFolder(place, folder))) &&
+      isFile(place, found.target)
     if ((isInSkill || isShared) && !/(?:^|\/)readme\.md$/i.test(written))
       return { start, end: start + raw.length - found.cut, target: found.target, from: isLink ? 'file' : 'skill', isLink }
   }
   return undefined
+}
+
+/** A skill in a project's `.claude/skills` runs in that project, so its `scripts/build.sh` is the project's, and must stay so. */
+function isPackFolder({ pack, skill }: Place, folder: string): boolean {
+  return isWithin(pack.pluginFolderOf(skill), folder)
 }
 
 /** The folder that the text's author thought of as the skill's. For a file of another skill, it is that skill's. */

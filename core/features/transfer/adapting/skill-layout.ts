@@ -7,7 +7,7 @@ import type { SourceSkill } from '../finding/find-skills.ts'
 import { below, folderOf, isWithin } from '../sources/file-index.ts'
 import { PortableNames } from '../sources/portable-names.ts'
 import type { SourceFile } from '../sources/source-file.ts'
-import type { Source } from '../sources/source.ts'
+import type { Pack } from './pack.ts'
 
 const MAX_SHARED_FILES = 300
 const MAX_SHARED_BYTES = 10 * 1024 * 1024
@@ -16,7 +16,7 @@ const MAX_SHARED_BYTES = 10 * 1024 * 1024
 export class SkillLayout {
   /** The shared files, in the order in which they were added. */
   readonly shared: SourceFile[] = []
-  readonly #source: Source
+  readonly #pack: Pack
   readonly #skill: SourceSkill
   /** From a path in the source to the path in the skill. */
   readonly #places = new Map<string, string>()
@@ -24,8 +24,8 @@ export class SkillLayout {
   readonly #sharedFolder: string
   #sharedBytes = 0
 
-  constructor(source: Source, skill: SourceSkill) {
-    this.#source = source
+  constructor(pack: Pack, skill: SourceSkill) {
+    this.#pack = pack
     this.#skill = skill
     this.#places.set(skill.file.path, SKILL_FILE)
     for (const { path } of skill.resources) {
@@ -43,10 +43,17 @@ export class SkillLayout {
   /** Adds the file or folder at `target` unless the skill has it, and returns its place. `undefined` if it cannot come. */
   include(target: string): string | undefined {
     const { folder } = this.#skill
-    const missing = this.#source.find(target).filter(({ path }) => !this.#places.has(path))
+    // A folder's skills are imported as skills, or not at all.
+    const missing = this.#pack.source
+      .find(target)
+      .filter(({ path }) => !this.#places.has(path) && (path === target || !this.#holdsSkill(target, path)))
     const isInside = folder !== undefined && isWithin(folder, target)
     const place = isInside ? below(folder, target) : (this.#places.get(target) ?? this.#placeOutside(target))
-    if (missing.length === 0 || target === folder) return place
+    if (
+      target === folder ||
+      (missing.length === 0 && (isInside || this.#pack.source.find(target).some(({ path }) => this.#places.has(path))))
+    )
+      return place
     const files = missing.filter(
       ({ path, isLocal, fault, isSubmodule }) => !isLocal && !fault && !isSubmodule && !localPartOf(path),
     )
@@ -58,6 +65,11 @@ export class SkillLayout {
     this.shared.push(...added)
     this.#sharedBytes = bytes
     return added.length > 0 ? place : undefined
+  }
+
+  #holdsSkill(folder: string, path: string): boolean {
+    const owner = this.#pack.ownerOf(path)?.folder
+    return owner !== undefined && owner !== folder && isWithin(folder, owner)
   }
 
   /** Shared files keep their places among each other, so that a script still finds the modules beside it. */

@@ -1,6 +1,6 @@
 // Rewrites one of a skill's text files so that its paths and variables work in DSH.
 import { posix } from 'node:path'
-import { BASE_DIRECTORY, findAgentPaths, findAgentSyntax, isProvidedFor } from '../../../library/references/other-agents.ts'
+import { BASE_DIRECTORY, findAgentPaths, findAgentSyntax, providedIn } from '../../../library/references/other-agents.ts'
 import { encodePath } from '../../../library/references/references.ts'
 import type { Adaptation } from '../../../library/skills/imported.ts'
 import { SKILL_FILE } from '../../../library/skills/locate.ts'
@@ -9,7 +9,7 @@ import { Markdown } from '../../../text/markdown.ts'
 import { applyEdits, type Edit, type Span } from '../../../text/text-edits.ts'
 import { folderOf, isWithin } from '../sources/file-index.ts'
 import { isSkillFileName } from '../sources/source-file.ts'
-import { type NamedPath, pathsInMarkdown, pathsInScript, type Place, pythonImports } from './named-paths.ts'
+import { isInComment, type NamedPath, pathsInMarkdown, pathsInScript, type Place, pythonImports } from './named-paths.ts'
 import type { SkillLayout } from './skill-layout.ts'
 
 export interface Translating extends Place {
@@ -60,8 +60,9 @@ function notesOnMarkdown(file: Translating): Note[] {
   if (file.file !== SKILL_FILE || hasExamples) return notes
   // Other agents fill in variables only in SKILL.md.
   const handled = new Set(notes.map((note) => note.start))
+  const isProvided = providedIn(text)
   const unresolved = findAgentPaths(text, start).filter(
-    (path) => path.base !== 'skills' && !handled.has(path.start) && !isProvidedFor(text, path.prefix),
+    (path) => path.base !== 'skills' && !handled.has(path.start) && !isProvided(path.prefix),
   )
   return [
     ...notes,
@@ -77,14 +78,13 @@ function notesOnMarkdown(file: Translating): Note[] {
 function notesOnScript(file: Translating): Note[] {
   const { text, skill, layout, isOwnFile, hasExamples } = file
   if (!isOwnFile) for (const module of pythonImports(file)) layout.include(module)
-  const foreign = (hasExamples ? [] : findAgentPaths(text)).filter(({ base, prefix, path }) =>
-    base === 'skills' ? path.startsWith(`${skill.folderName}/`) : prefix.includes('$') && !isProvidedFor(text, prefix),
+  const notes = pathsInScript(file, isOwnFile).flatMap((path) => notesOnPath(file, path))
+  const agentPaths = hasExamples ? [] : findAgentPaths(text).filter(({ start }) => !isInComment(text, start))
+  const isProvided = providedIn(agentPaths.length > 0 ? text : '')
+  const foreign = agentPaths.filter(({ base, prefix, path }) =>
+    base === 'skills' ? path.startsWith(`${skill.folderName}/`) : /\$\{?[A-Z]/.test(prefix) && !isProvided(prefix),
   )
-  const isComment = ({ start }: Span): boolean => /^\s*(?:#|\/\/|\*)/.test(text.slice(text.lastIndexOf('\n', start) + 1, start))
-  return [
-    ...pathsInScript(file, isOwnFile).flatMap((path) => notesOnPath(file, path)),
-    ...foreign.filter((path) => !isComment(path)).map(({ start, end }): Note => ({ start, end, kind: 'untranslated' })),
-  ]
+  return [...notes, ...foreign.map(({ start, end }): Note => ({ start, end, kind: 'untranslated' }))]
 }
 
 function notesOnPath(file: Translating, named: NamedPath): Note[] {

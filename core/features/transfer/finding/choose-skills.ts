@@ -17,7 +17,7 @@ export interface ChosenSkill {
 
 export interface Choice {
   chosen: ChosenSkill[]
-  passedOver: { skill: SourceSkill; reason: NotMeant | 'other-kind' }[]
+  passedOver: { skill: SourceSkill; reason: NotMeant | 'other-kind' | 'broken-copy' }[]
 }
 
 const MOSTLY_THE_SAME = 0.8
@@ -35,7 +35,9 @@ export function chooseSkills(skills: SourceSkill[]): Choice {
   const [named, byFolderName] = [new Map<string, ChosenSkill[]>(), new Map<string, ChosenSkill>()]
   for (const skill of meant.sort((a, b) => ranks.get(a)! - ranks.get(b)! || b.resources.length - a.resources.length)) {
     const namesakes = named.get(skill.name) ?? []
-    const original = originalAmong(namesakes, skill) ?? byFolderName.get(originalFolderName(skill.folders) ?? '/')
+    const inSameFolder = byFolderName.get(originalFolderName(skill.folders) ?? '/')
+    const original =
+      originalAmong(namesakes, skill) ?? (inSameFolder && liesLikeCopy(skill, inSameFolder.skill) ? inSameFolder : undefined)
     if (original) {
       original.copies.push(skill)
       continue
@@ -43,7 +45,7 @@ export function chooseSkills(skills: SourceSkill[]): Choice {
     const entry: ChosenSkill = { skill, name: skill.name, copies: [] }
     chosen.push(entry)
     named.set(skill.name, [...namesakes, entry])
-    if (originalFolderName(skill.folders) === undefined) byFolderName.set(skill.folderName, entry)
+    if (!byFolderName.has(skill.folderName)) byFolderName.set(skill.folderName, entry)
   }
   nameApart(chosen)
   return { chosen: chosen.sort((a, b) => (a.skill.file.path < b.skill.file.path ? -1 : 1)), passedOver }
@@ -52,6 +54,7 @@ export function chooseSkills(skills: SourceSkill[]): Choice {
 function reasonToPassOver({ folders, file, writtenName }: SourceSkill): Choice['passedOver'][number]['reason'] | undefined {
   // The one skill that the person points at is meant.
   if (folders.length === 0) return undefined
+  if (file.fault && copyRank(folders) > 0) return 'broken-copy'
   // Some repositories link their subagents and commands into a skills folder, for an agent that has only skills.
   const linked = file.linkedTo ?? ''
   if (/(?:^|\/)(?:agents|commands)\//.test(linked) && !isSkillFileName(posix.basename(linked))) return 'other-kind'
@@ -70,9 +73,16 @@ function originalAmong(namesakes: ChosenSkill[], skill: SourceSkill): ChosenSkil
   const alike = namesakes.find(
     ({ skill: other }) => other.description === skill.description && likenessOf(other.text, skill.text) >= MOSTLY_THE_SAME,
   )
-  const isInPlaceOfCopy = skill.file.linkedTo !== undefined || copyRank(skill.folders) > 0
   const nearest = namesakes.find((other) => other.skill.folders[0] === skill.folders[0]) ?? namesakes[0]
-  return linked ?? alike ?? (isInPlaceOfCopy ? nearest : undefined)
+  return linked ?? alike ?? (nearest && liesLikeCopy(skill, nearest.skill) ? nearest : undefined)
+}
+
+/** Two skills below one `.claude` or `examples` folder are peers. Below `.claude` and `.cursor`, one mirrors the other. */
+function liesLikeCopy({ folders, file }: SourceSkill, original: SourceSkill): boolean {
+  const markOf = (path: string[]): string | undefined =>
+    path.findLast((name, index) => copyRank(index < path.length - 1 ? [name, ''] : [name]) > 0)
+  const mark = markOf(folders)
+  return file.linkedTo !== undefined || (mark !== undefined && mark !== markOf(original.folders))
 }
 
 /** The share of their lines that two texts have in common, from 0 to 1. */

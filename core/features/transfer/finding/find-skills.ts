@@ -124,8 +124,7 @@ function looksLikeSkill(bytes: Buffer): boolean {
 
 /** A project's documents and a subagent's definition have a name and a description too. */
 function isFlatSkill(source: Source, { file, folderName, writtenName, text }: SourceSkill): boolean {
-  if (posix.basename(folderOf(file.path) || source.name) === 'skills' && !source.git) return true
-  if (file.path.includes('skills/')) return true
+  if (posix.basename(folderOf(file.path) || (source.git ? '' : source.name)) === 'skills') return true
   const isProject =
     source.git !== undefined || PROJECT_FILES.some((name) => source.find(posix.join(source.scope, name)).length > 0)
   const frontMatter = text.toString().split(/^---/m)[1] ?? ''

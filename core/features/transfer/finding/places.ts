@@ -7,7 +7,8 @@ const TEMPLATE = /^[._]*(?:templates?|skill[-_]template|template[-_]skill|skelet
 const OLD_COPIES = /^[._]*(?:backups?|bak|old|archived?|deprecated|legacy|trash)$/i
 const BACKUP_ENDING = /(?:[-._ ](?:backup|bak|old|orig|copy)[-._\d ]*| \(\d+\)|~| ?-? ?(?:副本|备份))$/i
 const TRANSLATIONS = /^(?:i18n|l10n|locales?|translations?)$/i
-const LANGUAGE = '(?:ar|cn|de|es|fr|hi|id|it|ja|jp|ko|kr|nl|pl|pt|ru|th|tr|tw|uk|vi|zh|zht|zhs)(?:[-_][a-z]{2,4})?'
+const LANGUAGE =
+  '(?:ar|cn|de|es|fr|hi|id(?=[-_])|it(?=[-_])|ja|jp|ko|kr|nl|pl|pt|ru|th|tr|tw|uk|vi|zh|zht|zhs)(?:[-_][a-z]{2,4})?'
 const LANGUAGE_FOLDER = new RegExp(`^(?:(?:docs|skills)[-_.])?${LANGUAGE}$`, 'i')
 const LANGUAGE_ENDING = new RegExp(`[-_.]${LANGUAGE}$`, 'i')
 const BUILT = /^(?:dist|build|out|vendor|assets|examples?|samples?|docs?)$/i
@@ -43,10 +44,14 @@ export function mayHoldFlatSkill(folders: string[], fileName: string): boolean {
   return folders.at(-1) === 'skills' || folders.length === 0 || (folders.length === 1 && !NOT_FOR_SKILLS.test(folders[0]!))
 }
 
+function agentAmong(folders: string[]): string | undefined {
+  return folders.find((name) => name.startsWith('.') && !HIDDEN_CATEGORY.test(name))
+}
+
 /** 0 for a place where an original would be. The higher, the more surely the skill there is a copy. */
 export function copyRank(folders: string[]): number {
   const [above, own = ''] = [folders.slice(0, -1), folders.at(-1)]
-  const agent = above.find((name) => name.startsWith('.') && !HIDDEN_CATEGORY.test(name))
+  const agent = agentAmong(above)
   const isBackup = above.some((name) => OLD_COPIES.test(name)) || BACKUP_ENDING.test(own) || own.startsWith('.')
   const isTranslation = above.some((name) => TRANSLATIONS.test(name) || LANGUAGE_FOLDER.test(name)) || LANGUAGE_ENDING.test(own)
   const asMirror = agent === undefined ? 0 : USUAL_AGENTS.includes(agent) ? USUAL_AGENTS.indexOf(agent) + 1 : 3
@@ -60,5 +65,6 @@ export function copyRank(folders: string[]): number {
 export function originalFolderName(folders: string[]): string | undefined {
   const [above, own = ''] = [folders.slice(0, -1), folders.at(-1)]
   if (above.some((name) => TRANSLATIONS.test(name) || LANGUAGE_FOLDER.test(name))) return own.replace(LANGUAGE_ENDING, '')
+  if (agentAmong(above) !== undefined) return own
   return /^\.|\.(?:bak|orig|old|backup)$/.test(own) ? own.replace(BACKUP_ENDING, '').replace(/^\./, '') : undefined
 }

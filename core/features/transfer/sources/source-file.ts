@@ -62,6 +62,10 @@ export function checkFileCount(source: string, files: number, entries: number): 
   }
 }
 
+export function sizeOf(files: { bytes: number }[]): number {
+  return files.reduce((sum, file) => sum + file.bytes, 0)
+}
+
 export function checkTotalSize(source: string, bytes: number): void {
   if (bytes > MAX_IMPORT_BYTES) throw new Refusal('limit', t('{0} holds more than the 100 MB limit for an import.', source))
 }

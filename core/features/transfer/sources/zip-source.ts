@@ -5,7 +5,7 @@ import { t } from '../../../base/messages.ts'
 import { errnoOf, messageOf, Refusal } from '../../../base/refusal.ts'
 import { isClutter } from '../../../text/local-files.ts'
 import { isLinkMode, type ListedFile, withLinksFollowed, withLocalFilesNamed } from './listed-files.ts'
-import { checkFileCount, checkTotalSize, type SourceFile } from './source-file.ts'
+import { checkFileCount, checkTotalSize, sizeOf, type SourceFile } from './source-file.ts'
 
 const STORED = 0
 const DEFLATED = 8
@@ -93,10 +93,7 @@ async function listEntries(archive: Archive): Promise<SourceFile[]> {
   }
   const taken = withLocalFilesNamed(withLinksFollowed(archive.path, files))
   checkFileCount(archive.path, taken.length, zip.entryCount)
-  checkTotalSize(
-    archive.path,
-    taken.reduce((sum, file) => sum + file.bytes, 0),
-  )
+  checkTotalSize(archive.path, sizeOf(taken))
   return taken
 }
 

@@ -7,7 +7,7 @@ import type { Desk } from '../../../store/desk.ts'
 import { localPartOf } from '../../../text/local-files.ts'
 import type { SkillFile } from '../adapting/adapt-skill.ts'
 import { below } from '../sources/file-index.ts'
-import { checkTotalSize } from '../sources/source-file.ts'
+import { checkTotalSize, sizeOf } from '../sources/source-file.ts'
 import type { Source } from '../sources/source.ts'
 import { hasLockHash, type Installed, mayBeLeftOut } from './installer-locks.ts'
 
@@ -52,10 +52,7 @@ async function findInHistory({ git, label }: Source, folder: string, hash: strin
     // For a skill at the top of a repository, the installer may have noted the commit's own id.
     if (isTreeId && commit !== hash && (await repository.objectAt(commit, folder)) !== hash) continue
     const listed = (await repository.listFiles(commit, folder)).filter(({ isLink, isSubmodule }) => !isLink && !isSubmodule)
-    checkTotalSize(
-      label,
-      listed.reduce((sum, file) => sum + file.bytes, 0),
-    )
+    checkTotalSize(label, sizeOf(listed))
     await repository.load(listed)
     const files = listed.map((file) => ({ path: below(folder, file.path), content: file.read(), executable: file.executable }))
     if (files.some(({ path }) => path === SKILL_FILE) && (isTreeId || hasLockHash(files, hash))) return { files, commit }
