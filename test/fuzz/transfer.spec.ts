@@ -95,7 +95,8 @@ describe('import', () => {
   })
 
   fuzz('takes back all that export did not say it left out', {
-    inputs: fc.array(fc.tuple(pathOf(onDisk).filter((path) => !path.includes('.git') && path !== 'SKILL.md'), content), { maxLength: 8 }),
+    // A SKILL.md further down may be a skill of its own.
+    inputs: fc.array(fc.tuple(pathOf(onDisk).filter((path) => !path.includes('.git') && !/(?:^|\/)skill\.md$/i.test(path)), content), { maxLength: 8 }),
     runs: 60,
     async holds(files) {
       clear(source, archive)

@@ -56,12 +56,12 @@ function variableWarning(
       'DSH does not set {0}, so this path leads nowhere. Copy what it names into the skill, or import the skill from its plugin.',
       name,
     )
-    return finding('agent.variable', found, message, { cause: name })
+    return finding('agent.variable', found, message, { cause: base })
   }
   const edits = [{ start, end, text: relative || BASE_DIRECTORY + (end > start + prefix.length ? '/' : '') }]
   const message = t('DSH does not set {0}. Give paths from the skill’s folder, which DSH tells the model.', name)
   return finding('agent.variable', found, message, {
-    cause: name,
+    cause: base,
     choices: [{ title: t('Start paths in the skill’s folder'), edits }],
   })
 }

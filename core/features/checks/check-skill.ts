@@ -5,6 +5,7 @@ import { finding, type Finding } from '../../text/front-matter/finding.ts'
 import { isSkillName } from '../../text/front-matter/skill-name.ts'
 import { readSkillSource, type SkillSource } from '../../text/front-matter/skill-source.ts'
 import { Markdown } from '../../text/markdown.ts'
+import { findSecrets } from '../../text/secrets/find.ts'
 import { agentKeyWarnings, agentTextWarnings } from './agent-warnings.ts'
 import { descriptionWarnings } from './description.ts'
 import { folderMismatch, keyWarnings } from './key-warnings.ts'
@@ -39,8 +40,8 @@ export function checkSkill(source: string | Uint8Array, options: CheckOptions = 
   if (errors[0]?.code.startsWith('file.')) return { ...skill, name, findings: errors }
 
   const [markdown, around] = [new Markdown(text, skill.bodyStart), { disk, resourceFolders }]
-  const secrets = secretWarnings(text)
-  const kinds = [secrets, invisibleWarnings(text), machinePathWarnings(text)]
+  const secrets = findSecrets(text)
+  const kinds = [secretWarnings(text, secrets), invisibleWarnings(text), machinePathWarnings(text)]
   if (yaml && data) {
     const mismatch = name && folderName !== undefined ? folderMismatch(yaml, name, folderName) : undefined
     // A description that YAML reads entirely as a comment is already reported as an error.

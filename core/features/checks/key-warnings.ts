@@ -2,11 +2,14 @@ import { isRecord } from '../../base/is-record.ts'
 import { t } from '../../base/messages.ts'
 import { replaceValue } from '../../text/front-matter/entry-edits.ts'
 import { excerpt, finding, type Finding, replacing } from '../../text/front-matter/finding.ts'
+import { readFlag } from '../../text/front-matter/flags.ts'
 import { intendedKey } from '../../text/front-matter/keys.ts'
 import { isSkillName } from '../../text/front-matter/skill-name.ts'
 import type { YamlBlock } from '../../text/front-matter/yaml-block.ts'
 import { writeScalar } from '../../text/front-matter/yaml-scalars.ts'
 import { readInputs } from '../../text/recipes/inputs.ts'
+
+const FLAG_DEFAULTS: Record<string, boolean> = { 'disable-model-invocation': false, 'user-invocable': true }
 
 /** Warns about keys that were meant for DSH but that DSH ignores. Other agents' keys are not reported. */
 export function keyWarnings(yaml: YamlBlock, data: Record<string, unknown>): Finding[] {
@@ -30,6 +33,8 @@ export function keyWarnings(yaml: YamlBlock, data: Record<string, unknown>): Fin
 function nearMiss(yaml: YamlBlock, data: Record<string, unknown>, key: string): Finding | undefined {
   const intended = intendedKey(key)
   if (!intended) return undefined
+  // A flag that asks for what DSH does anyway has lost nothing.
+  if (intended in FLAG_DEFAULTS && readFlag(data[key]) === FLAG_DEFAULTS[intended]) return undefined
   const isTaken = Object.hasOwn(data, intended)
   // A missing name or description is already an error. If the real key is present, the similar key is not a typo.
   const pair = intended === 'name' || intended === 'description' ? undefined : yaml.entry(key)

@@ -7,6 +7,7 @@ import {
   type ResourceContext,
   writePath,
 } from '../../library/references/references.ts'
+import { foldersAbove } from '../../store/paths.ts'
 import { excerpt, finding, type Finding, replacing } from '../../text/front-matter/finding.ts'
 import type { Markdown } from '../../text/markdown.ts'
 import { type Span, spanAt, textBefore } from '../../text/text-edits.ts'
@@ -76,10 +77,20 @@ function cutShort({ start }: Markdown): Finding {
   return finding('check.incomplete', spanAt(start), message)
 }
 
-function linkFault(markdown: Markdown, { disk }: ResourceContext, link: Reference): Finding | undefined {
+function linkFault(markdown: Markdown, { disk, resourceFolders }: ResourceContext, link: Reference): Finding | undefined {
   const { path, target, anchor } = link
   if (path !== '' && !target) {
     if (MADE_UP_PATH.test(path)) return undefined
+    const outside = path.startsWith('../')
+      ? foldersAbove(path).find((folder) => !disk.resolve(resourceFolders, folder))
+      : undefined
+    if (outside !== undefined) {
+      const lost = t(
+        'There is no folder "{0}", so the agent will fail to read this file. Copy it into the skill, or correct the link.',
+        excerpt(outside),
+      )
+      return finding('link.missing', link, lost, { cause: outside })
+    }
     const message = t('There is no "{0}", so the agent will fail to read it. Create it or correct the link.', excerpt(path))
     return finding('link.missing', link, message, { missingPath: path, cause: causeOf(path) })
   }

@@ -1,23 +1,28 @@
 import { t } from '../../base/messages.ts'
 import { finding, type Finding, replacing } from '../../text/front-matter/finding.ts'
 import { findInvisibleText } from '../../text/invisible-text.ts'
-import { findSecrets } from '../../text/secrets/find.ts'
 import { type Span, spanAt, touches } from '../../text/text-edits.ts'
 
 const HOME_FOLDER = /(?:\/home\/|\/Users\/|\\Users\\{1,2})([\p{L}\p{N}_][\p{L}\p{N}_.-]*)(?=[\\/])[^\s"'`<>()[\]{}|,;，。]*/gu
 /** Matches the text before a home folder that starts a path. It rules out URLs and relative paths. */
 const PATH_START = /(?:^|[^\w./~})>\\-]|file:\/\/)((?:\/mnt)?\/[a-z]|\/?[A-Za-z]:\\?)?$/
-const ANYONE = /^(?:(?:your|my|some|app)?[-_]?(?:user)?[-_]?(?:name)?\d?|you|me|x+|foo|example|test|public|shared|default|all)$/i
+const ANYONE =
+  /^(?:(?:your|my|some|app)?[-_]?(?:user)?[-_]?(?:name)?\d?|you|me|alice|bob|(?:john|jane)[._]?(?:doe)?|dev(?:eloper)?|admin|x+|foo|example|test|public|shared|default|all)$/i
 /** These accounts are the same on every machine that runs the image or service. */
 const SERVICE_ACCOUNT = /^(?:app|agent|claude|coder|ec2-user|jovyan|linuxbrew|node|nonroot|runner|sandbox|site|ubuntu|vscode)$/
 
-export function secretWarnings(text: string): Finding[] {
-  return findSecrets(text).map((span) => {
-    const message = t(
-      'This looks like a secret, and DSH sends a skill to the model. Read it from an environment variable instead.',
-    )
-    return finding('text.secret', span, message, { cause: text.slice(span.start, span.end) })
-  })
+/** A real key is too long to be only such a run, and does not say what to do. */
+const MADE_UP_SECRET = /^(?=.{0,23}$).*(?:abc123|123456|abcdef)|^(?:generate|change|replace|insert|paste)[-_][a-z]+[-_]/i
+
+export function secretWarnings(text: string, secrets: Span[]): Finding[] {
+  return secrets
+    .filter(({ start, end }) => !MADE_UP_SECRET.test(text.slice(start, end)))
+    .map((span) => {
+      const message = t(
+        'This looks like a secret, and DSH sends a skill to the model. Read it from an environment variable instead.',
+      )
+      return finding('text.secret', span, message, { cause: text.slice(span.start, span.end) })
+    })
 }
 
 /** Messages quote the text and end up in CI logs, so a secret in one, whole or cut short, is masked. */

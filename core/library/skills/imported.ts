@@ -3,7 +3,18 @@ import * as z from 'zod/mini'
 import { Hash } from '../../base/hash.ts'
 import { t } from '../../base/messages.ts'
 
-const CHANGES = ['repair', 'name', 'old-name', 'manual-only', 'path', 'shared-file', 'variable', 'command', 'skill-name'] as const
+const CHANGES = [
+  'repair',
+  'name',
+  'old-name',
+  'key',
+  'manual-only',
+  'path',
+  'shared-file',
+  'variable',
+  'command',
+  'skill-name',
+] as const
 const GAPS = ['needs-skill', 'left-behind', 'stored-elsewhere', 'untranslated'] as const
 
 /** A change that makes a skill work in DSH, or a gap that no change could close. */
@@ -81,6 +92,8 @@ export function reasonFor({ kind, before }: Adaptation): string {
       return t('Another skill has this name.')
     case 'old-name':
       return t('The name had to change, and a search still finds the old one here.')
+    case 'key':
+      return t('DSH reads the key only in this spelling.')
     case 'manual-only':
       return t('The author let only you start this skill, with "{0}", which DSH does not read.', before)
     case 'path':

@@ -25,7 +25,7 @@ describe('checks within the limits', () => {
   it('gets through the worst bodies that are within the limit', async () => {
     const pieces = [
       '[', '](', '[a](b) ', '[a](b)\n', '`[a](b)\n', '[a](#b)\n# h\n', '`', '```\n', '<!--', '<!-- -->\n', ' ', '\n', '.a', 'a/', 'references/b.md ',
-      '\u200b ', '/home/ana/ ', '# _a_\n', '# a\n', '=\n', '> ', '-', '周', '](((',
+      '\u200b ', '/home/ana/ ', '# _a_\n', '# a\n', '=\n', '> ', '-', '周', '](((', '$ARGUMENTS ', '${CLAUDE_SKILL_DIR}/a ', ' !`a`',
     ]
     const reports = await checkUnderCap(pieces.map((piece) => withFences(KEYS, `[a](#b)\n${fill(piece, MAX_SKILL_BYTES)}`)))
     assert.deepEqual(reports.map(({ loads }) => loads), pieces.map(() => true))

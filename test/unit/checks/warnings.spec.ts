@@ -64,11 +64,34 @@ const WARNINGS: [code: string, marked: string, mended?: string][] = [
   ['link.no-anchor', withBody('[a](references/Guide.md«#in-code»)')],
   ['path.wrong-case', withBody('[a](«References/guide.md»)'), withBody('[a](references/Guide.md)')],
   ['path.wrong-case', withBody('Read «FORMS.md».'), withBody('Read forms.md.')],
+  ['agent.variable', withBody('Run `«${CLAUDE_SKILL_DIR}/forms.md»`.'), withBody('Run `forms.md`.')],
+  ['agent.variable', withBody('[a](«${CLAUDE_SKILL_DIR}/references/gone.md»)'), withBody('[a](references/gone.md)')],
+  ['agent.variable', withBody('cat «"$CLAUDE_PLUGIN_ROOT"/skills/demo/forms.md»'), withBody('cat forms.md')],
+  ['agent.variable', withBody('cd «${CLAUDE_SKILL_DIR}» && ls'), withBody('cd <skill-base-directory> && ls')],
+  ['agent.variable', withBody('Run «${CLAUDE_PLUGIN_ROOT}/bin/tool», or ${CODEX_PLUGIN_ROOT}/bin/tool.')],
+  ['agent.variable', withBody('Fix «$ARGUMENTS», then $ARGUMENTS[0].'), withBody('Fix <arguments given by the user>, then <argument 1 given by the user>.')],
+  ['agent.variable', withBody('Keep it in «${CLAUDE_PLUGIN_DATA}».')],
+  ['agent.folder', withBody('Read «~/.claude/skills/demo/forms.md» and .codex/skills/demo/references/Guide.md.'), withBody('Read forms.md and references/Guide.md.')],
+  ['agent.command', withBody('Status: «!»`git status`'), withBody('Status: run this first, and use its output: `git status`')],
+  ['agent.manual-only', withKeys('«trigger»: manual'), withKeys('trigger: manual\ndisable-model-invocation: true')],
+  ['agent.hooks', withKeys('«hooks»:\n  PreToolUse: []')],
+  ['link.missing', withBody('[a](«gone.md»), [b](./gone.md), [c](gone.md#x)')],
+  ['link.missing', withBody('[a](«references/gone.md») is `references/gone.md`.')],
+  ['link.missing', withBody('[a](«../_shared/a.md»), [b](../_shared/deep/b.md)')],
+  ['path.wrong-case', withBody('Read «FORMS.md», then [it](Forms.md).'), withBody('Read forms.md, then [it](forms.md).')],
+  ['text.machine-path', withBody('«/Users/ana/a» and /Users/ana/b')],
+  ['mention.missing', withBody('Run `{baseDir}/«scripts/a.py»`, then `{baseDir}/scripts/b.py`.')],
   ['mention.missing', withBody('Read `«references/gone.md»`.')],
   ['mention.missing', withBody('```\ncat {baseDir}/«references/gone.md»\n```')],
 ]
 
 const SOUND = [
+  withKeys('user_invocable: true\nhooks: [useState]'),
+  withBody('Example: `references/rotate.md`, or [name](path/to/file.md). Write one, such as `references/finance.md`.'),
+  withBody('/home/alice/app, API_KEY = "sk-1234567890abcdef", NEXTAUTH_SECRET=generate-with-openssl-rand-base64-32'),
+  withBody('Copy it to ~/.claude/skills/demo/, see ~/.claude/skills/other/forms.md, and avoid `!`, or `x`.\n\n```\n!`date`\n```'),
+  withBody('ROOT="${CLAUDE_PLUGIN_ROOT:-.}"; ls ${CLAUDE_PLUGIN_ROOT}/bin; ARGUMENTS=a; echo $ARGUMENTS'),
+  withFences('name: demo\ndescription: Use to create a slash command.', '\nIn Claude Code, write $ARGUMENTS, !`date` or ${CLAUDE_PLUGIN_ROOT}/x.sh.\n'),
   described(x(500)),
   described(`${x(600)}\ndisable-model-invocation: true`),
   described('Teaches C# and F#.'),
@@ -112,6 +135,21 @@ describe('warnings and hints', () => {
       assert.deepEqual([...check(text), ...check(text.replaceAll('\n', '\r\n'))], [])
     })
   }
+
+  it('gives one hint for a skill that lost its whole references folder', () => {
+    const { findings } = checkSkill(withBody('Read `references/a.md`, then `./references/b.md`, and `docs/references/c.md`.'), { resourceFolders: [tempDir()] })
+    assert.deepEqual(findings.map(({ code, repeats }) => [code, repeats.length]), [['mention.missing', 1]])
+    assert.match(findings[0].message, /no folder "references".* one more place/)
+  })
+
+  it('warns that the model may load a skill that is manual in Codex', () => {
+    const own = tempDir()
+    writeFile(join(own, 'agents/openai.yaml'), 'policy:\r\n  allow_implicit_invocation: false\r\n')
+    const text = described('Deploys.')
+    const [found] = checkSkill(text, { resourceFolders: [own] }).findings
+    const mended = applyEdits(text, found.choices[0].edits)
+    assert.deepEqual([found.code, parseSkill(mended).fields.modelInvocable, checkSkill(mended, { resourceFolders: [own] }).findings], ['agent.manual-only', false, []])
+  })
 
   it('never repeats a secret in a message', () => {
     const messages = [withBody(`key: ${MADE_UP_KEY}`), described(`Call it #${MADE_UP_KEY}`), withBody(`[a](${MADE_UP_KEY})`)].flatMap(check).map(({ message }) => message)

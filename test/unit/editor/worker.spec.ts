@@ -31,7 +31,7 @@ describe('the extension’s worker', () => {
 
   it('passes a refusal on as one, in the editor’s language', async () => {
     const { home } = start({ translations: { 'There is no file or folder {0}.': '没有 {0}。' } })
-    await assert.rejects(worker.run('import', join(home.dir, 'nothing')), refusal('not-found', /^没有 /))
+    await assert.rejects(worker.run('listImport', join(home.dir, 'nothing')), refusal('not-found', /^没有 /))
   })
 
   it('reports progress, and leaves no archive when an export is cancelled', async () => {

@@ -58,17 +58,17 @@ describe('importing skills', () => {
     assert.match((await importFrom(desk, join(source, 'notes.md')))[0].error, /front matter/)
   })
 
-  it('does not file again what is waiting or accepted, and takes one of two namesakes', async () => {
+  it('does not file again what is waiting or accepted, and names two namesakes apart', async () => {
     writeSkill(home.userRoot, 'had')
     const source = folderOf({ 'had/SKILL.md': skillText('had'), 'a/SKILL.md': skillText('twin'), 'b/SKILL.md': skillText('twin', { body: 'Other.' }) })
-    assert.deepEqual(outcomes(await importFrom(desk, source)), ['filed twin', 'refused b/SKILL.md', 'present had'])
-    assert.deepEqual(outcomes(await importFrom(desk, source)), ['present twin', 'refused b/SKILL.md', 'present had'])
-    assert.equal(listPending(desk).length, 1)
+    assert.deepEqual(outcomes(await importFrom(desk, source)), ['filed a-twin', 'filed b-twin', 'present had'])
+    assert.deepEqual(outcomes(await importFrom(desk, source)), ['present a-twin', 'present b-twin', 'present had'])
+    assert.equal(listPending(desk).length, 2)
   })
 
-  it('does not take a namesake with other resources for a copy', async () => {
+  it('takes the fullest of several copies, and names the others', async () => {
     const source = folderOf({ 'a/SKILL.md': skillText('twin'), 'b/SKILL.md': skillText('twin'), 'b/notes.md': 'x', 'c/SKILL.md': skillText('twin') })
-    assert.deepEqual(outcomes(await importFrom(desk, source)), ['filed twin', 'refused b/SKILL.md', 'present twin'])
+    assert.deepEqual((await importFrom(desk, source)).map(({ path, copies }) => [path, copies]), [['b/SKILL.md', ['a/SKILL.md', 'c/SKILL.md']]])
   })
 
   for (const [written, description, repaired] of [

@@ -4,11 +4,11 @@ import type { Adaptation } from '../../../library/skills/imported.ts'
 import { SKILL_FILE } from '../../../library/skills/locate.ts'
 import { quoteCutValues } from '../../../text/front-matter/cut-values.ts'
 import { setField } from '../../../text/front-matter/edit-front-matter.ts'
-import { readFlag } from '../../../text/front-matter/flags.ts'
-import { intendedKey } from '../../../text/front-matter/keys.ts'
 import { repairSkill } from '../../../text/front-matter/repair.ts'
+import { parseSkill } from '../../../text/front-matter/skill-file.ts'
 import { readSkillSource } from '../../../text/front-matter/skill-source.ts'
-import { lineAt, smallestEdit } from '../../../text/text-edits.ts'
+import { applyEdits, lineAt, smallestEdit } from '../../../text/text-edits.ts'
+import { keyWarnings } from '../../checks/index.ts'
 import type { SourceSkill } from '../finding/find-skills.ts'
 
 const MAX_QUOTED = 200
@@ -22,8 +22,19 @@ export function adaptFrontMatter(
   const written = skill.text.toString()
   let text = quoteCutValues(repairSkill(written, skill.folderName), { sparesComments: true })
   const adaptations = text === written ? [] : [describeRepair(written, text)]
-  const { data, errors } = readSkillSource(text)
+  const { yaml, data, errors } = readSkillSource(text)
   if (!data || errors.length > 0) return { text, adaptations }
+
+  // Other agents read `when_to_use` and `disable_model_invocation`.
+  const misspelt = keyWarnings(yaml!, data).flatMap(({ code, choices }) =>
+    code === 'key.near-miss' ? (choices?.[0]?.edits ?? []) : [],
+  )
+  const respelt = applyEdits(text, misspelt)
+  if (misspelt.length > 0 && parseSkill(respelt).loads) {
+    for (const { start, end, text: after } of misspelt)
+      adaptations.push({ kind: 'key', file: SKILL_FILE, before: text.slice(start, end), after, lines: [lineOf(text, start)] })
+    text = respelt
+  }
 
   const set = (kind: Adaptation['kind'], key: string, value: unknown, before: string, after: string): void => {
     try {
@@ -44,7 +55,7 @@ export function adaptFrontMatter(
   const description = String(data.description)
   if (!isFindable(skill.writtenName, `${name} ${description}`))
     set('old-name', 'description', `${skill.writtenName}: ${description}`, '', `${skill.writtenName}:`)
-  const manualOnly = misspeltManualOnly(data) ?? manualOnlySetting(data, codexSettings)
+  const manualOnly = manualOnlySetting(misspelt.length > 0 ? readSkillSource(text).data! : data, codexSettings)
   if (manualOnly) set('manual-only', 'disable-model-invocation', true, manualOnly, 'disable-model-invocation: true')
   if (hasHooks(data)) adaptations.push({ kind: 'untranslated', file: SKILL_FILE, before: 'hooks', after: '', lines: [] })
   return { text, adaptations }
@@ -56,9 +67,8 @@ function isFindable(oldName: string, shown: string): boolean {
   return oldName.split(/[^\p{L}\p{N}]+/u).every((word) => lettersOf(shown).includes(lettersOf(word)))
 }
 
-function misspeltManualOnly(data: Record<string, unknown>): string | undefined {
-  const key = Object.keys(data).find((each) => intendedKey(each) === 'disable-model-invocation' && readFlag(data[each]) === true)
-  return key === undefined || Object.hasOwn(data, 'disable-model-invocation') ? undefined : `${key}: true`
+function lineOf(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length - 1
 }
 
 /** Quotes the lines that differ. */
@@ -68,12 +78,11 @@ function describeRepair(written: string, repaired: string): Adaptation {
     const lines = whole.slice(lineAt(whole, start).start, lineAt(whole, until).end).replace(/\s+/g, ' ').trim()
     return lines.length > MAX_QUOTED ? `${lines.slice(0, MAX_QUOTED).toWellFormed()}…` : lines
   }
-  const line = repaired.slice(0, start).split('\n').length - 1
   return {
     kind: 'repair',
     file: SKILL_FILE,
     before: quote(written, end),
     after: quote(repaired, start + text.length),
-    lines: [line],
+    lines: [lineOf(repaired, start)],
   }
 }
