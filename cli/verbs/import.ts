@@ -1,11 +1,4 @@
-import {
-  describeOffer,
-  type Imported,
-  importFrom,
-  ImportSource,
-  listOffers,
-  type OpenOptions,
-} from '../../core/features/transfer/index.ts'
+import { type Imported, importFrom, openImport, type OpenOptions } from '../../core/features/transfer/index.ts'
 import { describeAdaptation, isGap } from '../../core/library/skills/imported.ts'
 import { catalogDescription } from '../../core/text/stock-catalog.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
@@ -26,7 +19,8 @@ export function importSkills(invocation: Invocation): Promise<Output> {
 }
 
 async function list({ desk, cwd }: Invocation, typed: string, options: OpenOptions): Promise<Output> {
-  const source = await ImportSource.open(desk, typed, options)
+  const { describeOffer, listOffers } = await import('../../core/features/transfer/index.ts')
+  const source = await openImport(desk, typed, options)
   const offers = await listOffers(desk, source, { ...options, cwds: [cwd] }).finally(() => source.close())
   const lines = offers.flatMap((offer) => [
     `${offer.name}  (${describeOffer(offer).join('; ')})`,

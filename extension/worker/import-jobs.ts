@@ -2,9 +2,10 @@ import {
   fileImports,
   type Imported,
   importFrom,
-  ImportSource,
+  type ImportSource,
   listOffers,
   type Offer,
+  openImport,
 } from '../../core/features/transfer/index.ts'
 import type { JobContext } from './protocol.ts'
 
@@ -15,7 +16,7 @@ export async function listImport(
   { desk, cwds, signal, onProgress }: JobContext,
   typed: string,
 ): Promise<{ offers: Offer[]; isGit: boolean }> {
-  const source = await ImportSource.open(desk, typed, { signal, onProgress: (done, total) => onProgress(done, 2 * total) })
+  const source = await openImport(desk, typed, { signal, onProgress: (done, total) => onProgress(done, 2 * total) })
   open.get(typed)?.close()
   open.set(typed, source)
   const offers = await listOffers(desk, source, {

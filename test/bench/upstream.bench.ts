@@ -18,8 +18,8 @@ function runRival(bin: string, home: TestHome, args: string[]): Promise<string> 
 
 async function beside(bin: string | undefined, repository: TestRepository): Promise<Table> {
   const rows: Table['rows'] = []
-  const race = async (task: string, ours: (run: number) => Promise<void>, theirs: (run: number) => string[], homeOf: (run: number) => TestHome): Promise<void> => {
-    const times = await compare({ ours, theirs: (run) => bin && runRival(bin, homeOf(run), theirs(run)) }, { runs: RUNS })
+  const race = async (task: string, ours: (run: number) => Promise<void>, theirs: (run: number) => string[], homeOf: (run: number) => TestHome, before: (run: number) => unknown = () => undefined): Promise<void> => {
+    const times = await compare({ before, ours, theirs: (run) => bin && runRival(bin, homeOf(run), theirs(run)) }, { runs: RUNS })
     rows.push({ 'Task': task, 'skill-desk': ms(times.ours.median), 'skills': bin ? ms(times.theirs.median) : 'not run', 'Ratio': bin ? ratio(times.theirs.median / times.ours.median) : '' })
   }
   const [ourHomes, theirHomes] = [0, 1].map(() => Array.from({ length: RUNS + 1 }, () => createHome())) as [TestHome[], TestHome[]]
@@ -34,12 +34,9 @@ async function beside(bin: string | undefined, repository: TestRepository): Prom
   await cliJson(ourHome, ['accept', ...(await cliJson<{ id: string }[]>(ourHome, ['list'])).map(({ id }) => id)])
   const update = (): string[] => ['update', '--project', '--yes']
   await race('Update, with no new commit', () => expect(ourHome, ['update'], 'current'), update, () => theirHome)
-  const afterCommit = (run: number): Promise<void> => {
-    repository.commit('Edit the README', { 'README.md': String(run) })
-    return expect(ourHome, ['update'], 'current')
-  }
-  await race('Update, after a commit that changes no skill', afterCommit, update, () => theirHome)
-  const note = `Whole process, median of ${RUNS}, taking turns, on one local repository. Ours files candidates, and theirs installs. The last row's time for ours includes making the commit. SKILLS_BIN names their bin/cli.mjs.`
+  const commit = (run: number): string => repository.commit('Edit the README', { 'README.md': String(run) })
+  await race('Update, after a commit that changes no skill', () => expect(ourHome, ['update'], 'current'), update, () => theirHome, commit)
+  const note = `Whole process, median of ${RUNS}, taking turns, on one local repository. Ours files candidates, and theirs installs. SKILLS_BIN names their bin/cli.mjs.`
   return { title: TITLE, rows, note }
 }
 

@@ -93,7 +93,7 @@ async function checkGroup(desk: Desk, group: Group, options: UpdateOptions): Pro
     const doubtful = wanted.filter((each) => !isCurrent(each))
     if (doubtful.length === 0) return wanted.map(() => ({ outcome: 'current' }))
     const { downloadSource } = await import('./sources/git-source.ts')
-    const download = await downloadSource(repository)
+    const [download] = await Promise.all([downloadSource(repository), import('./upstream/compare-upstream.ts')])
     const compared = await compareAndClose(desk, download, { ...group, wanted: doubtful }, options)
     const outcomes = new Map(doubtful.map((each, index) => [each, compared[index]!]))
     const current = doubtful.filter((each) => outcomes.get(each)!.outcome === 'current')

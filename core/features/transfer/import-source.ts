@@ -6,8 +6,8 @@ import { type AdaptedSkill, adaptSkill, loadSkills } from './adapting/adapt-skil
 import { Pack } from './adapting/pack.ts'
 import type { SourceSkill } from './finding/find-skills.ts'
 import { below, isWithin } from './sources/file-index.ts'
-import { type OpenOptions, openSource } from './sources/open-source.ts'
 import { checkTotalSize, type TransferOptions } from './sources/source-file.ts'
+import type { Source } from './sources/source.ts'
 import { EarlierImports, type Relation } from './upstream/earlier-imports.ts'
 
 /** A skill of the source, read and compared with what the person has. `path` is its path in the source. */
@@ -28,8 +28,8 @@ export class ImportSource {
     this.pack = pack
   }
 
-  static async open(desk: Desk, typed: string, options: OpenOptions): Promise<ImportSource> {
-    const source = await openSource(typed, options, (percent) => options.onProgress?.(percent, 100))
+  /** Closes the source if it has no skill. */
+  static async read(desk: Desk, source: Source): Promise<ImportSource> {
     try {
       const pack = await Pack.read(source)
       if (pack.choice.chosen.length + pack.choice.passedOver.length === 0)

@@ -18,12 +18,12 @@ export function adaptFrontMatter(
   skill: SourceSkill,
   name: string,
   codexSettings: string | undefined,
-): { text: string; adaptations: Adaptation[] } {
+): { text: string; adaptations: Adaptation[]; error?: string | undefined } {
   const written = skill.text.toString()
-  let text = quoteCutValues(repairSkill(written, skill.folderName), { sparesComments: true })
+  let text = quoteCutValues(skill.error ? repairSkill(written, skill.folderName) : written, { sparesComments: true })
   const adaptations = text === written ? [] : [describeRepair(written, text)]
   const { yaml, data, errors } = readSkillSource(text)
-  if (!data || errors.length > 0) return { text, adaptations }
+  if (!data || errors.length > 0) return { text, adaptations, error: errors[0]?.message }
 
   // Other agents read `when_to_use` and `disable_model_invocation`.
   const misspelt = keyWarnings(yaml!, data).flatMap(({ code, choices }) =>
@@ -53,7 +53,7 @@ export function adaptFrontMatter(
   }
   if (data.name !== name) set('name', 'name', name, skill.name, name)
   const description = String(data.description)
-  if (!isFindable(skill.writtenName, `${name} ${description}`))
+  if (skill.writtenName !== name && !isFindable(skill.writtenName, `${name} ${description}`))
     set('old-name', 'description', `${skill.writtenName}: ${description}`, '', `${skill.writtenName}:`)
   const manualOnly = manualOnlySetting(misspelt.length > 0 ? readSkillSource(text).data! : data, codexSettings)
   if (manualOnly) set('manual-only', 'disable-model-invocation', true, manualOnly, 'disable-model-invocation: true')

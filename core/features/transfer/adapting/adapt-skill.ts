@@ -4,7 +4,6 @@ import { CODEX_SETTINGS_FILE, teachesOtherAgent } from '../../../library/referen
 import type { Adaptation } from '../../../library/skills/imported.ts'
 import { SKILL_FILE } from '../../../library/skills/locate.ts'
 import { splitStrictly } from '../../../text/front-matter/front-matter.ts'
-import { parseSkill } from '../../../text/front-matter/skill-file.ts'
 import { tooLarge } from '../../../text/front-matter/skill-source.ts'
 import type { SourceSkill } from '../finding/find-skills.ts'
 import { below } from '../sources/file-index.ts'
@@ -54,7 +53,7 @@ export async function adaptSkill(pack: Pack, skill: SourceSkill): Promise<Adapte
   const layout = new SkillLayout(pack, skill)
   const own = ownFilesOf(skill)
   const codexSettings = own.find(({ path }) => path === CODEX_SETTINGS_FILE)?.content.toString()
-  const { text: repaired, adaptations } = adaptFrontMatter(skill, name, codexSettings)
+  const { text: repaired, adaptations, error } = adaptFrontMatter(skill, name, codexSettings)
   const hasExamples = teachesOtherAgent(skill.description, repaired)
 
   const translated = (path: string, file: string, text: string, isOwnFile: boolean): string => {
@@ -84,7 +83,6 @@ export async function adaptSkill(pack: Pack, skill: SourceSkill): Promise<Adapte
   const pathsOf = (matches: (file: SourceFile) => unknown): string[] =>
     skill.resources.filter(matches).map((file) => layout.placeOf(file))
   adaptations.push(...pathsOf(({ isSubmodule }) => isSubmodule).map((path) => noteOnFile('stored-elsewhere', path)))
-  const parsed = parseSkill(text)
   return {
     found: skill,
     name,
@@ -92,7 +90,7 @@ export async function adaptSkill(pack: Pack, skill: SourceSkill): Promise<Adapte
     resources,
     leftOut: pathsOf(({ isLocal }) => isLocal),
     adaptations,
-    error: parsed.loads ? undefined : parsed.error.message,
+    error,
   }
 }
 
@@ -113,7 +111,7 @@ function noteOnFile(kind: Adaptation['kind'], file: string, before = ''): Adapta
   return { kind, file, before, after: '', lines: [] }
 }
 
-function faultOf({ file, folder, resources, text }: SourceSkill): string | undefined {
+function faultOf({ file, folder, resources, error }: SourceSkill): string | undefined {
   const names = new PortableNames()
   for (const resource of resources.filter(({ isLocal }) => !isLocal)) {
     const fault = resource.fault ?? names.admit(below(folder!, resource.path))
@@ -121,6 +119,5 @@ function faultOf({ file, folder, resources, text }: SourceSkill): string | undef
   }
   if (file.fault ?? file.bytes > MAX_SKILL_BYTES) return file.fault ?? tooLarge().message
   // Such a file cannot be shown as it is, so it could not be reviewed.
-  const parsed = parseSkill(text)
-  return !parsed.loads && /^(?:file|limit)\./.test(parsed.error.code) ? parsed.error.message : undefined
+  return error && /^(?:file|limit)\./.test(error.code) ? error.message : undefined
 }

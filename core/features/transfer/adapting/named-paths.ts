@@ -42,6 +42,8 @@ const MODULE_ENDINGS = ['.js', '.ts', '.mjs', '.cjs', '.json', '/index.js', '/in
 const SHARED_FOLDER =
   /^(?:\.\/)?[._]?(?:shared|common|scripts|references?|resources|templates|assets|prompts|agents|rules|knowledge|tools|bin)\//
 
+const MAY_BE_A_PATH = new RegExp(`\\.|/$|/.*/|${SHARED_FOLDER.source}`)
+
 /** The paths in Markdown that need a look: those that leave the skill's folder, or start with another agent's. */
 export function pathsInMarkdown(place: Place, isOwnFile: boolean): NamedPath[] {
   const { text, start } = place
@@ -49,8 +51,10 @@ export function pathsInMarkdown(place: Place, isOwnFile: boolean): NamedPath[] {
   const spaced = text.includes('](<')
     ? [...new Markdown(text, start).destinations()].filter(({ written }) => written.includes(' '))
     : []
+  // Most slashes are prose, as in `and/or`.
+  const withSlash = spansOf(WITH_SLASH, place).filter((span) => MAY_BE_A_PATH.test(text.slice(span.start, span.end)))
   const spans = [
-    ...spansOf(WITH_SLASH, place),
+    ...withSlash,
     ...(isOwnFile ? [] : spansOf(FILE_NAME, place).filter(({ start: at }) => isInLink(text, at) || folderOf(place.path) !== '')),
   ]
   const covered = new Uint8Array(fromAgents.length + spaced.length > 0 ? text.length : 0)
@@ -215,7 +219,9 @@ function existing({ pack }: Place, folder: string, written: string): string | un
 }
 
 function normalized(folder: string, written: string): string {
-  return posix.join(folder, written).replace(/\/$|^\.\/?$/, '')
+  // This runs for each slash of a text, and most paths need no normalizing.
+  const path = folder !== '' && !/\.\/|\/[./]|^[./]|^$/.test(written) ? `${folder}/${written}` : posix.join(folder, written)
+  return path.replace(/\/$|^\.\/?$/, '')
 }
 
 function isFile({ pack }: Place, target: string): boolean {

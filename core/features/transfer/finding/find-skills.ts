@@ -3,6 +3,7 @@ import { posix } from 'node:path'
 import { MAX_SKILL_BYTES } from '../../../base/limits.ts'
 import { flatMapInSlices } from '../../../base/slices.ts'
 import { foldersAbove } from '../../../store/paths.ts'
+import type { Finding } from '../../../text/front-matter/finding.ts'
 import { repairSkill } from '../../../text/front-matter/repair.ts'
 import { parseSkill } from '../../../text/front-matter/skill-file.ts'
 import { slugify } from '../../../text/front-matter/skill-name.ts'
@@ -23,6 +24,8 @@ export interface SourceSkill {
   resources: SourceFile[]
   /** Empty if the file cannot be read. */
   text: Buffer
+  /** Why DSH would not load the text as it is. */
+  error: Finding | undefined
   /** The name that DSH can load it under. */
   name: string
   /** The name as the author wrote it. */
@@ -108,6 +111,7 @@ function identify(source: Source, file: SourceFile, folder: string | undefined):
     folders: foldersTo(source, folder ?? file.path.slice(0, -'.md'.length)),
     resources: [],
     text,
+    error: asFound.loads ? undefined : asFound.error,
     name,
     writtenName: asFound.loads ? name : (asFound.name ?? folderName),
     description: (parsed.loads ? parsed.fields.description : parsed.description) ?? '',

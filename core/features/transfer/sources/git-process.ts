@@ -20,6 +20,7 @@ const SETTINGS = [
   'core.fsmonitor=false',
   'credential.interactive=false',
   'protocol.ext.allow=never',
+  'core.fsync=none',
   'gc.auto=0',
   'maintenance.auto=false',
   // One pack is far quicker to write and to measure than thousands of files.

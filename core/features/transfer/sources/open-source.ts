@@ -5,7 +5,6 @@ import { Refusal } from '../../../base/refusal.ts'
 import { expandFolder } from '../../../store/desk.ts'
 import { type GitAddress, parseGitAddress } from './git-address.ts'
 import { downloadSource } from './git-source.ts'
-import { openLocalSource } from './local-source.ts'
 import { Repository } from './repository.ts'
 import type { SourceOptions } from './source-file.ts'
 import type { Source } from './source.ts'
@@ -16,13 +15,18 @@ export interface OpenOptions extends SourceOptions {
   ref?: string | undefined
 }
 
-/** Opens what a person typed: a path or the address of a repository. */
-export async function openSource(typed: string, options: OpenOptions, onPercent?: (percent: number) => void): Promise<Source> {
-  const { cwd, ref, signal } = options
+/**
+ * Opens what a person typed: a path or the address of a repository. `meanwhile` is called once git is downloading, for
+ * work that need not wait.
+ */
+export async function openSource(typed: string, options: OpenOptions, meanwhile?: () => void): Promise<Source> {
+  const { cwd, ref, signal, onProgress } = options
   const address = addressIn(typed, options)
   if (address) {
     const repository = await Repository.open(address, options)
-    return downloadSource(repository, onPercent).catch((error: unknown) => {
+    const download = downloadSource(repository, (percent) => onProgress?.(percent, 100))
+    meanwhile?.()
+    return download.catch((error: unknown) => {
       repository.git.close()
       throw error
     })
@@ -38,7 +42,7 @@ export async function openSource(typed: string, options: OpenOptions, onPercent?
       'invalid',
       t('Only a git address has a ref. For a repository on this machine, put git+file:// before its path.'),
     )
-  return openLocalSource(path, signal)
+  return (await import('./local-source.ts')).openLocalSource(path, signal)
 }
 
 /** `skills/deploy` is a path if there is a folder `skills`, so that a typo in a path is not sent to GitHub. */

@@ -142,7 +142,7 @@ export class Repository {
 
   async #fetch(refs: string[], depth: number | undefined, onPercent?: (percent: number) => void): Promise<void> {
     const onStatus = (text: string): void => {
-      const percent = /.*Receiving objects: +(\d+)%/s.exec(text)?.[1]
+      const percent = [...text.matchAll(/Receiving objects: +(\d+)%/g)].at(-1)?.[1]
       if (percent) onPercent?.(Number(percent))
     }
     const flags = ['--progress', '--no-tags', '--no-recurse-submodules', ...(depth ? [`--depth=${depth}`] : [])]

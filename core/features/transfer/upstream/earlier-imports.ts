@@ -21,7 +21,6 @@ import { requireSkill, type Skill } from '../../../library/skills/skill.ts'
 import { findBlob } from '../../../store/blobs.ts'
 import type { Desk } from '../../../store/desk.ts'
 import { readIfPresent } from '../../../store/files.ts'
-import { parseSkill } from '../../../text/front-matter/skill-file.ts'
 import { byName } from '../../checks/index.ts'
 import { type BaseSkill, fileListOf } from '../../review/index.ts'
 import type { AdaptedSkill } from '../adapting/adapt-skill.ts'
@@ -152,7 +151,7 @@ export function isOnDisk(skill: AdaptedSkill, path: string, folder: string | und
 
 export function isSameVersion({ text, found, resources, adaptations }: AdaptedSkill, hash: string, files: VersionFiles): boolean {
   // A copy that DSH drops, or that needs a translation, is worth replacing.
-  const isFineAsFound = (): boolean => adaptations.every(({ kind }) => kind === 'repair') && parseSkill(found.text).loads
+  const isFineAsFound = (): boolean => adaptations.every(({ kind }) => kind === 'repair') && found.error === undefined
   return (
     (hash === hashOf(text) || (hash === hashOf(found.text) && isFineAsFound())) &&
     differingPaths(files, fileListOf(resources)).length === 0
