@@ -4,6 +4,7 @@ import { readSmallText } from '../../library/references/disk.ts'
 import {
   type AgentPath,
   type AgentSyntax,
+  asRunnable,
   BASE_DIRECTORY,
   CODEX_SETTINGS_FILE,
   findAgentPaths,
@@ -58,7 +59,7 @@ function variableWarning(
     )
     return finding('agent.variable', found, message, { cause: base })
   }
-  const edits = [{ start, end, text: relative || BASE_DIRECTORY + (end > start + prefix.length ? '/' : '') }]
+  const edits = [{ start, end, text: asRunnable(relative) || BASE_DIRECTORY + (end > start + prefix.length ? '/' : '') }]
   const message = t('DSH does not set {0}. Give paths from the skill’s folder, which DSH tells the model.', name)
   return finding('agent.variable', found, message, {
     cause: base,
@@ -81,7 +82,7 @@ function folderWarning(found: AgentPath, names: string[], { disk, resourceFolder
   )
   return finding('agent.folder', found, message, {
     cause: 'folder',
-    choices: [replacing(t('Start paths in the skill’s folder'), found, own)],
+    choices: [replacing(t('Start paths in the skill’s folder'), found, asRunnable(own))],
   })
 }
 

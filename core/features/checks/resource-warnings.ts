@@ -100,7 +100,7 @@ function linkFault(markdown: Markdown, { disk, resourceFolders }: ResourceContex
   if (!linked || linked.findAnchor(anchor.name) !== undefined) return undefined
   if (linked.isCutShort) return void (markdown.isCutShort = true)
   const message = t('No heading there has the anchor "#{0}". Correct the link or add the heading.', excerpt(anchor.name))
-  return finding('link.no-anchor', anchor, message, { cause: `${causeOf(path)}#${anchor.name}` })
+  return finding('link.no-anchor', anchor, message, { cause: causeOf(path) })
 }
 
 function mentionFault(markdown: Markdown, { disk, resourceFolders }: ResourceContext, mention: Reference): Finding | undefined {

@@ -86,6 +86,8 @@ function describeReason(reason: Choice['passedOver'][number]['reason']): string 
       return t('It is a template for new skills.')
     case 'built-in':
       return t('It is built into another agent.')
+    case 'retired':
+      return t('Its author has archived or deprecated it.')
     case 'broken-copy':
       return t('It is in a folder of copies, and cannot be read.')
     case 'other-kind':
@@ -93,11 +95,11 @@ function describeReason(reason: Choice['passedOver'][number]['reason']): string 
   }
 }
 
-/** A skill that was copied by hand, and is the same as the repository's, gets that repository as its upstream. */
+/** A skill that the person has already, perhaps copied by hand, follows the repository and ref that they last imported. */
 async function rememberUpstreams(desk: Desk, { pack: { source } }: ImportSource, examined: Examined[]): Promise<void> {
-  for (const each of source.git ? examined : []) {
-    if ('refusal' in each || each.relation.kind !== 'present' || !each.relation.untracked) continue
-    const [{ skill }, { path }] = [each, each.relation.untracked]
+  for (const each of examined) {
+    if ('refusal' in each || each.relation.kind !== 'present' || each.relation.toFollow === undefined) continue
+    const [{ skill }, path] = [each, each.relation.toFollow]
     await transact(desk, () => {
       const imported = { name: skill.name, ...provenanceOf(source, skill), ...storeVersion(desk, skill.text, skill.resources) }
       writeRecord(desk, { ...readRecord(desk, path), imported })

@@ -61,6 +61,11 @@ export function findAgentPaths(text: string, from = 0): AgentPath[] {
   })
 }
 
+/** A shell would look for a bare `run.sh` among its commands. */
+export function asRunnable(path: string): string {
+  return /^[\w-]+\.(?:sh|bash|py|[cm]?js|ps1)$/.test(path) ? `./${path}` : path
+}
+
 export function withoutFullStop(path: string): string {
   return path.replace(/(?<=[^./])\.{1,3}$/, '')
 }

@@ -15,7 +15,7 @@ const CHANGES = [
   'command',
   'skill-name',
 ] as const
-const GAPS = ['needs-skill', 'left-behind', 'stored-elsewhere', 'untranslated'] as const
+const GAPS = ['needs-skill', 'left-behind', 'not-taken', 'stored-elsewhere', 'untranslated'] as const
 
 /** A change that makes a skill work in DSH, or a gap that no change could close. */
 export const Adaptation = z.strictObject({
@@ -110,6 +110,8 @@ export function reasonFor({ kind, before }: Adaptation): string {
       return t('It refers to the skill "{0}", which must be on the same shelf.', before)
     case 'left-behind':
       return t('{0} did not come along: it is a local file, cannot be copied, or is past the limit for shared files.', before)
+    case 'not-taken':
+      return t('The source has a file {0}, which was not taken: the skill may mean a file of your own project.', before)
     case 'stored-elsewhere':
       return t('Its content is in Git LFS or a submodule, and did not come along. Clone the repository, and import the folder.')
     case 'untranslated':

@@ -74,6 +74,7 @@ export const COMMANDS: Record<string, (scene: Scene) => Promise<void>> = {
   async 'Import Skills'({ page }) {
     await runCommand(page, 'Skill Desk: Import Skills')
     await quickPickRow(page, '.claude/skills').click()
+    await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click()
     await notice(page, 'waiting for review').waitFor({ state: 'attached' })
   },
 }

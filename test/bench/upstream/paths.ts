@@ -24,9 +24,10 @@ function bodyLines(path: string): string[] {
 
 /**
  * A path counts if it leads to a file of the repository from its own file, from the skill's folder, or through another agent's
- * variable or folder. It is kept if the same line of the accepted skill has a relative path to a file of that name.
+ * variable or folder. With `fromAbove`, only the paths count that instead start in a folder above the skill: some of those mean
+ * the reader's own project. A path is kept if the same line of the accepted skill has a relative path to a file of that name.
  */
-export function countPaths(top: string, shelf: string, results: Imported[]): PathCount {
+export function countPaths(top: string, shelf: string, results: Imported[], fromAbove = false): PathCount {
   const count: PathCount = { resolved: 0, kept: 0, named: [], unnamed: [] }
   for (const result of results) {
     if (result.outcome !== 'filed' || !/skill\.md$/i.test(result.path)) continue
@@ -41,7 +42,8 @@ export function countPaths(top: string, shelf: string, results: Imported[]): Pat
         for (const [written, prefix, rest, plain, linked] of text.matchAll(PATH)) {
           const path = rest ?? plain ?? linked!
           const starts = prefix === undefined ? [dirname(original), from] : /SKILL_DIR|baseDir/.test(prefix) ? [from] : foldersFrom(from, top)
-          if (!starts.some((start) => !relative(top, join(start, path)).startsWith('..') && existsSync(join(start, path)))) continue
+          const leadsInside = (start: string): boolean => !relative(top, join(start, path)).startsWith('..') && existsSync(join(start, path))
+          if (fromAbove ? starts.some(leadsInside) || !plain || plain.startsWith('..') || !foldersFrom(from, top).some(leadsInside) : !starts.some(leadsInside)) continue
           count.resolved++
           const leadsOn = ([, stillPrefixed, , a, b]: string[]): boolean =>
             !stillPrefixed && basename(a ?? b!) === basename(path) && [join(to, dirname(file)), to].some((start) => existsSync(join(start, a ?? b!)))

@@ -1,5 +1,5 @@
-import { readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { cpSync, readdirSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Imported } from '../../../core/features/transfer/index.ts'
 import { ms, type Table, timeOnce } from '../../support/bench.ts'
@@ -24,6 +24,11 @@ export async function realRepositories(): Promise<Table> {
     const ids = results.flatMap((result) => (result.outcome === 'filed' ? result.id : []))
     await runCli(home, ['accept', ...ids, '--user'])
     const { resolved, kept, named, unnamed } = countPaths(join(folder, name), home.userRoot, results)
+    const above = countPaths(join(folder, name), home.userRoot, results, true)
+    const copies = join(home.dir, 'copies')
+    for (const each of results) if (each.outcome === 'filed') cpSync(dirname(join(folder, name, each.path)), join(copies, each.name), { recursive: true, dereference: true })
+    const copied = countPaths(join(folder, name), copies, results)
+    lost.push(...above.unnamed.map((path) => `from above, not named: ${path}`))
     lost.push(...named.map((path) => `named: ${path}`), ...unnamed.map((path) => `not named: ${path}`))
     rows.push({
       'Repository': name,
@@ -35,6 +40,9 @@ export async function realRepositories(): Promise<Table> {
       'Still resolve': kept,
       'Lost and named': named.length,
       'Lost unnamed': unnamed.length,
+      'Lost by a plain copy': copied.resolved - copied.kept,
+      'From above: still resolve': `${above.kept} of ${above.resolved}`,
+      'From above: named': above.named.length,
     })
   }
   return { title: TITLE, rows, note: lost.map((line) => `- ${line}`).join('\n') }

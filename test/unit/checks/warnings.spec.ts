@@ -78,6 +78,7 @@ const WARNINGS: [code: string, marked: string, mended?: string][] = [
   ['link.missing', withBody('[a](«gone.md»), [b](./gone.md), [c](gone.md#x)')],
   ['link.missing', withBody('[a](«references/gone.md») is `references/gone.md`.')],
   ['link.missing', withBody('[a](«../_shared/a.md»), [b](../_shared/deep/b.md)')],
+  ['link.no-anchor', withBody('[a](forms.md«#a»), [b](forms.md#b)')],
   ['path.wrong-case', withBody('Read «FORMS.md», then [it](Forms.md).'), withBody('Read forms.md, then [it](forms.md).')],
   ['text.machine-path', withBody('«/Users/ana/a» and /Users/ana/b')],
   ['mention.missing', withBody('Run `{baseDir}/«scripts/a.py»`, then `{baseDir}/scripts/b.py`.')],

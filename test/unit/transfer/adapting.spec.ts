@@ -108,10 +108,10 @@ describe('making imported skills work in DSH', () => {
     const many = Object.fromEntries(Array.from({ length: 301 }, (_, index) => [`data/${index}.txt`, '']))
     const result = await accepted(folderOf({
       ...many, 'other/SKILL.md': skillText('other'), 'demo/model.bin': 'version https://git-lfs.github.com/spec/v1\n', 'demo/run.sh': 'cat ~/.claude/skills/demo/model.bin',
-      'demo/SKILL.md': '---\nname: demo\ndescription: Does it.\nhooks:\n  Stop: []\n---\n../data/ ../other/SKILL.md ${CLAUDE_PLUGIN_ROOT}/gone.sh ${CLAUDE_PLUGIN_DATA}\n',
+      'demo/SKILL.md': '---\nname: demo\ndescription: Does it.\nhooks:\n  Stop: []\n---\n../data/ data/1.txt ../other/SKILL.md ${CLAUDE_PLUGIN_ROOT}/gone.sh ${CLAUDE_PLUGIN_DATA}\n',
     }))
     assert.deepEqual(gapsOf(result), [
-      'untranslated hooks', 'left-behind data', 'needs-skill other', 'untranslated ${CLAUDE_PLUGIN_ROOT}/gone.sh', 'untranslated ${CLAUDE_PLUGIN_DATA}',
+      'untranslated hooks', 'left-behind data', 'not-taken data/1.txt', 'needs-skill other', 'untranslated ${CLAUDE_PLUGIN_ROOT}/gone.sh', 'untranslated ${CLAUDE_PLUGIN_DATA}',
       'stored-elsewhere model.bin', 'untranslated ~/.claude/skills/demo/model.bin',
     ])
   })

@@ -20,6 +20,8 @@ const CASES: [string, Record<string, string>, string[]][] = [
   ['the original among translations', { ...at(['docs/ja-JP/skills/x', 'zh/x'], 'x', older), ...at(['skills/i18n/x-de'], 'x-de'), ...at(['skills/x'], 'x') }, ['x skills/x/SKILL.md']],
   ['both of two namesakes', { ...at(['plugins/slack/skills/configure'], 'configure'), ...at(['plugins/jira/skills/configure'], 'configure', { body: 'Other.' }) }, ['jira-configure plugins/jira/skills/configure/SKILL.md', 'slack-configure plugins/slack/skills/configure/SKILL.md']],
   ['namesakes below one examples folder', { ...at(['examples/a/run'], 'run'), ...at(['examples/b/run'], 'run', older) }, ['a-run examples/a/run/SKILL.md', 'b-run examples/b/run/SKILL.md']],
+  ['no skill that its author has retired', { ...at(['skills/deprecated/a'], 'a'), ...at(['skills/b'], 'b') }, ['b skills/b/SKILL.md', 'skipped skills/deprecated/a/SKILL.md']],
+  ['a name with a namespace whole', at(['video/web'], 'video/web'), ['video-web video/web/SKILL.md']],
   ['no test data and no template', { ...at(['skills/test'], 'test'), ...at(['template'], 'blank'), ...at(['tests/fixtures/x'], 'x') }, ['test skills/test/SKILL.md', 'skipped template/SKILL.md', 'skipped tests/fixtures/x/SKILL.md']],
   ['no other Markdown with a name and a description', {
     'README.md': '# Pack', 'DESIGN.md': skillText('design'), 'notes.md': skillText('roadmap'), 'agents/reviewer.md': skillText('reviewer'), 'commands/ship.md': skillText('ship'),

@@ -53,7 +53,7 @@ describe('checking for updates', () => {
     assert.match(diff, /^Commit: \w+ Change the script[^]*^-one\n\+two/m)
     assert.doesNotMatch(diff, /Changed on import/)
     await cliJson(home, ['accept', stdout.slice(0, 10)])
-    assert.deepEqual(snapshot(dirname(own)), { 'SKILL.md': steps('Theirs.', 'Mine.', 'demo', 'Run run.sh.'), 'run.sh': 'two\n' })
+    assert.deepEqual(snapshot(dirname(own)), { 'SKILL.md': steps('Theirs.', 'Mine.', 'demo', 'Run ./run.sh.'), 'run.sh': 'two\n' })
     assert.deepEqual(await outcomes(), ['current demo'])
   })
 
@@ -153,6 +153,16 @@ describe('checking for updates', () => {
     await take(`${repository.url}#v1`)
     repository.commit('Reword', { [FILE]: steps('Theirs.') })
     assert.deepEqual(await outcomes(), ['current demo'])
+  })
+
+  it('switches to another ref when it is imported from there, even if the skill is the same', async () => {
+    repository.git('tag', 'v1')
+    await take(`${repository.url}#v1`)
+    edit(own, 'Last.', 'Mine.')
+    assert.equal((await importFrom(desk, repository.url))[0].outcome, 'present')
+    repository.commit('Reword', { [FILE]: steps('Theirs.') })
+    await acceptUpdate()
+    assert.equal(read(own), steps('Theirs.', 'Mine.'))
   })
 
   it('still files an update after upstream rewrote its history', async () => {

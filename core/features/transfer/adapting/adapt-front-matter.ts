@@ -20,7 +20,7 @@ export function adaptFrontMatter(
   codexSettings: string | undefined,
 ): { text: string; adaptations: Adaptation[]; error?: string | undefined } {
   const written = skill.text.toString()
-  let text = quoteCutValues(skill.error ? repairSkill(written, skill.folderName) : written, { sparesComments: true })
+  let text = quoteCutValues(skill.error ? repairSkill(written, skill.name) : written, { sparesComments: true })
   const adaptations = text === written ? [] : [describeRepair(written, text)]
   const { yaml, data, errors } = readSkillSource(text)
   if (!data || errors.length > 0) return { text, adaptations, error: errors[0]?.message }

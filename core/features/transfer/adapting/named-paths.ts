@@ -17,6 +17,8 @@ export interface NamedPath extends Span {
   isLink: boolean
   /** Set if it starts with another agent's variable or folder. */
   agentPath?: AgentPath
+  /** It may mean a file of the person's own project, so it stays as it is. */
+  isDoubtful?: boolean
   /** What a module's path leaves out, such as `.js`. */
   omitted?: string
 }
@@ -40,7 +42,7 @@ const MODULE_ENDINGS = ['.js', '.ts', '.mjs', '.cjs', '.json', '/index.js', '/in
  * file. Only a path into one of these folders is looked for above the skill.
  */
 const SHARED_FOLDER =
-  /^(?:\.\/)?[._]?(?:shared|common|scripts|references?|resources|templates|assets|prompts|agents|rules|knowledge|tools|bin)\//
+  /^(?:\.\/)?[._]?(?:shared|common|scripts|references?|resources|templates|assets|prompts|agents|rules|knowledge|schemas?|tools|bin)\//
 
 const MAY_BE_A_PATH = new RegExp(`\\.|/$|/.*/|${SHARED_FOLDER.source}`)
 
@@ -183,8 +185,16 @@ function resolvePlainPath(place: Place, span: Span, isOwnFile: boolean): NamedPa
     const isShared =
       (isLink || posix.basename(folder) === 'skills' || (SHARED_FOLDER.test(written) && isPackFolder(place, folder))) &&
       isFile(place, found.target)
-    if ((isInSkill || isShared) && !/(?:^|\/)readme\.md$/i.test(written))
-      return { start, end: start + raw.length - found.cut, target: found.target, from: isLink ? 'file' : 'skill', isLink }
+    const isDoubtful = !isInSkill && !isShared
+    if (/(?:^|\/)readme\.md$/i.test(written) || (isDoubtful && !isFile(place, found.target))) continue
+    return {
+      start,
+      end: start + raw.length - found.cut,
+      target: found.target,
+      from: isLink ? 'file' : 'skill',
+      isLink,
+      isDoubtful,
+    }
   }
   return undefined
 }

@@ -1,6 +1,12 @@
 // Rewrites one of a skill's text files so that its paths and variables work in DSH.
 import { posix } from 'node:path'
-import { BASE_DIRECTORY, findAgentPaths, findAgentSyntax, providedIn } from '../../../library/references/other-agents.ts'
+import {
+  asRunnable,
+  BASE_DIRECTORY,
+  findAgentPaths,
+  findAgentSyntax,
+  providedIn,
+} from '../../../library/references/other-agents.ts'
 import { encodePath } from '../../../library/references/references.ts'
 import type { Adaptation } from '../../../library/skills/imported.ts'
 import { SKILL_FILE } from '../../../library/skills/locate.ts'
@@ -91,6 +97,11 @@ function notesOnPath(file: Translating, named: NamedPath): Note[] {
   const { pack, skill, layout, text, isOwnFile, hasExamples } = file
   const { start, end, target, agentPath } = named
   const written = text.slice(start, end)
+  // On disk, the project around a skill is most likely the one that the skill will work in.
+  if (named.isDoubtful)
+    return pack.source.git || isWithin(pack.source.scope, target) ? [{ start, end, kind: 'not-taken', before: target }] : []
+  // A shared file that speaks of `scripts/` or of a variable explains something, and needs neither.
+  if (!isOwnFile && !named.isLink && !written.startsWith('../') && pack.source.find(target)[0]?.path !== target) return []
   const isOwnFolder = target === skill.folder
   // "Copy it to ~/.claude/skills/name" says how to install the skill there, and must not become a copy onto itself.
   const isUsed = /(?:\bcd "?|=["']?|:-)$/.test(text.slice(Math.max(0, start - 5), start))
@@ -142,6 +153,7 @@ function writtenAnew(
   // The first folder stands for the skill's own, so that a path to another skill can leave it.
   const relative = posix.relative(posix.join('/.own', from === 'file' ? folderOf(file) : ''), posix.join('/.own', place)) || '.'
   const path = relative.slice(0, relative.length - omitted.length) + slash
+  if (agentPath && !isLink) return asRunnable(path)
   // A module's path must start with a dot.
   const isDotted = !path.startsWith('..') && (written.startsWith('./') || (!isMarkdown(file) && written.startsWith('.')))
   return (isDotted ? './' : '') + (isLink && text[start - 1] !== '<' ? encodePath(path) : path)

@@ -5,7 +5,7 @@ import { linesOf } from '../../../text/merging/merge.ts'
 import { byName } from '../../checks/index.ts'
 import { isSkillFileName } from '../sources/source-file.ts'
 import type { SourceSkill } from './find-skills.ts'
-import { copyRank, type NotMeant, originalFolderName, whyNotMeant } from './places.ts'
+import { copyRank, isRetired, type NotMeant, originalFolderName, whyNotMeant } from './places.ts'
 
 export interface ChosenSkill {
   skill: SourceSkill
@@ -17,14 +17,14 @@ export interface ChosenSkill {
 
 export interface Choice {
   chosen: ChosenSkill[]
-  passedOver: { skill: SourceSkill; reason: NotMeant | 'other-kind' | 'broken-copy' }[]
+  passedOver: { skill: SourceSkill; reason: NotMeant | 'other-kind' | 'broken-copy' | 'retired' }[]
 }
 
 const MOSTLY_THE_SAME = 0.8
 const PLACEHOLDER = /^(?:\{\{.*\}\}|<[^<>]+>|\[[^[\]]+\]|(?:your|my)[-_ ]skill(?:[-_ ]name)?|skill[-_]name)$/i
 
 export function chooseSkills(skills: SourceSkill[]): Choice {
-  const passedOver = skills.flatMap((skill) => {
+  const passedOver: Choice['passedOver'] = skills.flatMap((skill) => {
     const reason = reasonToPassOver(skill)
     return reason ? { skill, reason } : []
   })
@@ -40,6 +40,10 @@ export function chooseSkills(skills: SourceSkill[]): Choice {
       originalAmong(namesakes, skill) ?? (inSameFolder && liesLikeCopy(skill, inSameFolder.skill) ? inSameFolder : undefined)
     if (original) {
       original.copies.push(skill)
+      continue
+    }
+    if (isRetired(skill.folders)) {
+      passedOver.push({ skill, reason: 'retired' })
       continue
     }
     const entry: ChosenSkill = { skill, name: skill.name, copies: [] }

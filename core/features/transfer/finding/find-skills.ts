@@ -103,7 +103,10 @@ function identify(source: Source, file: SourceFile, folder: string | undefined):
   const text = isReadable(file) ? file.read() : Buffer.alloc(0)
   const asFound = parseSkill(text)
   const parsed = asFound.loads || text.length === 0 ? asFound : parseSkill(repairSkill(text.toString(), folderName))
-  const name = parsed.loads ? parsed.fields.name : slugify(parsed.name ?? folderName)
+  const repairedName = parsed.loads ? parsed.fields.name : slugify(parsed.name ?? folderName)
+  const writtenName = asFound.loads ? repairedName : (asFound.name ?? folderName)
+  // The folder `web` gives a poor name for `video-sdk/web`, once that is on a shelf with all other skills.
+  const name = /[/:]/.test(writtenName) && slugify(writtenName).endsWith(`-${repairedName}`) ? slugify(writtenName) : repairedName
   return {
     file,
     folder,
@@ -113,7 +116,7 @@ function identify(source: Source, file: SourceFile, folder: string | undefined):
     text,
     error: asFound.loads ? undefined : asFound.error,
     name,
-    writtenName: asFound.loads ? name : (asFound.name ?? folderName),
+    writtenName,
     description: (parsed.loads ? parsed.fields.description : parsed.description) ?? '',
   }
 }

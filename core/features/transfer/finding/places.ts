@@ -4,7 +4,7 @@
 const MATERIAL = /^(?:assets?|evals?|examples?|samples?|references?|resources?|scripts|templates?|docs?)$/i
 const TEST_DATA = /^[._]*(?:tests?|e2e|(?:test[-_]?)?fixtures?|test[-_]?data|snapshots|mocks)_*$/i
 const TEMPLATE = /^[._]*(?:templates?|skill[-_]template|template[-_]skill|skeleton)$/i
-const OLD_COPIES = /^[._]*(?:backups?|bak|old|archived?|deprecated|legacy|trash)$/i
+const OLD_COPIES = /^[._]*(?:backups?|bak|old|archived?|deprecated|trash)$/i
 const BACKUP_ENDING = /(?:[-._ ](?:backup|bak|old|orig|copy)[-._\d ]*| \(\d+\)|~| ?-? ?(?:副本|备份))$/i
 const TRANSLATIONS = /^(?:i18n|l10n|locales?|translations?)$/i
 const LANGUAGE =
@@ -37,6 +37,10 @@ export function whyNotMeant(folders: string[]): NotMeant | undefined {
   return folders.some((name, index) => TEMPLATE.test(name) && (isOutsideSkills(index) || /^[._]|skill/i.test(name)))
     ? 'template'
     : undefined
+}
+
+export function isRetired(folders: string[]): boolean {
+  return folders.slice(0, -1).some((name) => OLD_COPIES.test(name))
 }
 
 export function mayHoldFlatSkill(folders: string[], fileName: string): boolean {

@@ -21,6 +21,8 @@ import { hasLockHash, type Installed, mayBeLeftOut } from './installer-locks.ts'
 import { storeVersion } from './stored-version.ts'
 import type { UpdateOutcome } from './update-result.ts'
 
+const SKILLS_AT_ONCE = 50
+
 export type Compared = UpdateOutcome & { movedTo?: string }
 
 interface Comparison {
@@ -54,11 +56,16 @@ export async function compareUpstream(
     pending: listPending(desk),
     rejected: () => (rejected ??= listSettled(desk).filter(({ settled }) => settled?.as === 'rejected')),
   }
-  await loadSkills(source, [...new Set(wanted.flatMap((followed) => upstreams.get(followed) ?? []))])
   const results: Compared[] = []
   for (const followed of wanted) {
     await nextTurn()
     signal?.throwIfAborted()
+    // The limits of one import do not hold for all that was ever imported from a source.
+    if (results.length % SKILLS_AT_ONCE === 0)
+      await loadSkills(
+        source,
+        wanted.slice(results.length, results.length + SKILLS_AT_ONCE).flatMap((each) => upstreams.get(each) ?? []),
+      )
     const found = upstreams.get(followed)
     if (found) pack.rename(found, nameOf(followed, found))
     const skill = found && (await adaptSkill(pack, found))

@@ -40,7 +40,8 @@ export interface EarlierImport {
 }
 
 export type Relation =
-  | { kind: 'present'; untracked?: Skill | undefined }
+  /** `toFollow` is the path of the person's copy, if that does not yet follow this repository and ref. */
+  | { kind: 'present'; toFollow?: string | undefined }
   | { kind: 'new'; replaces: Skill | undefined }
   | { kind: 'update'; target: BaseSkill; previous: ImportedVersion | undefined }
 
@@ -111,10 +112,13 @@ export class EarlierImports {
     const earlier = namesakes?.find(({ imported }) => isFrom(this.#source, imported)) ?? namesakes?.[0]
     const shelved = this.#onShelf.get(skill.name)
     const same = shelved?.find(({ path, folder }) => isOnDisk(skill, path, folder))
-    if (same) return { kind: 'present', untracked: earlier?.imported?.commit ? undefined : same }
+    const { git } = this.#source
+    const follows = isFrom(this.#source, earlier?.imported) && earlier?.imported?.ref === git?.repository.address.ref
+    const present = (path: string): Relation => ({ kind: 'present', toFollow: git && !follows ? path : undefined })
+    if (same) return present(same.path)
     const target = earlier?.readBase()
     if (!target) return { kind: 'new', replaces: shelved?.[0] }
-    if (isSameVersion(skill, hashOf(target.text), loadFileList(desk, target.files!))) return { kind: 'present' }
+    if (isSameVersion(skill, hashOf(target.text), loadFileList(desk, target.files!))) return present(target.path)
     return { kind: 'update', target, previous: earlier!.imported }
   }
 }
