@@ -1,8 +1,10 @@
 import { type Imported, importFrom, openImport, type OpenOptions } from '../../core/features/transfer/index.ts'
 import { describeAdaptation, isGap } from '../../core/library/skills/imported.ts'
 import { catalogDescription } from '../../core/text/stock-catalog.ts'
+import { countFrom } from './arguments.ts'
 import { type Invocation, type Output, UsageError } from './command.ts'
-import { waitingLines, whileFetching } from './fetching.ts'
+import { withTerminalProgress } from './progress.ts'
+import { waitingLines } from './upstream-lines.ts'
 
 export function importSkills(invocation: Invocation): Promise<Output> {
   const {
@@ -13,8 +15,9 @@ export function importSkills(invocation: Invocation): Promise<Output> {
   } = invocation
   if (source === '') throw new UsageError('The path is empty.')
   if (switches.has('list') && names.length > 0) throw new UsageError('--list takes no names.')
-  return whileFetching(invocation, (options) =>
-    (switches.has('list') ? list : file)(invocation, source, { ...options, cwd, ref: values.ref }),
+  const timeoutSeconds = countFrom(invocation, 'timeout')
+  return withTerminalProgress('Importing', (progress) =>
+    (switches.has('list') ? list : file)(invocation, source, { ...progress, cwd, ref: values.ref, timeoutSeconds }),
   )
 }
 

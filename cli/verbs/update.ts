@@ -1,11 +1,16 @@
 import { checkForUpdates, describeUpdates, type UpdateResult } from '../../core/features/transfer/index.ts'
 import { describeCommit } from '../../core/library/skills/imported.ts'
+import { countFrom } from './arguments.ts'
 import type { Invocation, Output } from './command.ts'
-import { waitingLines, whileFetching } from './fetching.ts'
+import { withTerminalProgress } from './progress.ts'
+import { waitingLines } from './upstream-lines.ts'
 
 export async function update(invocation: Invocation): Promise<Output> {
   const { desk, cwd, args: names } = invocation
-  const results = await whileFetching(invocation, (options) => checkForUpdates(desk, { ...options, cwds: [cwd], names }))
+  const options = { cwds: [cwd], names, timeoutSeconds: countFrom(invocation, 'timeout') }
+  const results = await withTerminalProgress('Checking for updates', (progress) =>
+    checkForUpdates(desk, { ...options, ...progress }),
+  )
   const count = (...outcomes: UpdateResult['outcome'][]): number =>
     results.filter(({ outcome }) => outcomes.includes(outcome)).length
   const lines = [

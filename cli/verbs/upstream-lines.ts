@@ -8,3 +8,7 @@ export function upstreamLines({ proposals }: Candidate): string[] {
     ...newAdaptations(imported).map((each) => `${isGap(each) ? 'Warning' : 'Changed on import'}: ${describeAdaptation(each)}`),
   ])
 }
+
+export function waitingLines(count: number, promise: string): string[] {
+  return count === 0 ? [] : [`${count === 1 ? '1 candidate is' : `${count} candidates are`} waiting for review. ${promise}`]
+}

@@ -3,6 +3,9 @@ export const MAX_FRONT_MATTER_BYTES = 64 * 1024
 export const MAX_YAML_ALIASES = 100
 export const MAX_IMPORT_BYTES = 100 * 1024 * 1024
 export const MAX_IMPORT_FILES = 10_000
+/** What one imported skill may bring in from outside its folder. */
+export const MAX_SHARED_FILES = 300
+export const MAX_SHARED_BYTES = 10 * 1024 * 1024
 export const MAX_DOWNLOAD_BYTES = 250 * 1024 * 1024
 export const MAX_INJECTED_SKILLS = 16
 export const MAX_PENDING_CANDIDATES = 50

@@ -9,8 +9,9 @@ import type { Context } from '../commands/context.ts'
 import { subjectsOf } from '../commands/subject.ts'
 import { isLong, pickMany } from '../dialogs/long-list.ts'
 import { askingAboutSecrets, orCancel } from '../dialogs/notifications.ts'
+import { withCountedProgress } from '../dialogs/progress.ts'
 import { pathOf } from '../editor/path-of.ts'
-import { showResult, withTransferProgress } from './progress.ts'
+import { showResult } from './progress.ts'
 
 async function chooseSkills(context: Context, args: unknown[]): Promise<Skill[]> {
   // The view's title menu passes an empty argument if no row has the focus.
@@ -41,7 +42,7 @@ export async function exportSkills(context: Context, args: unknown[]): Promise<v
   const target = await orCancel(vscode.window.showSaveDialog({ defaultUri, filters: { Zip: ['zip'] }, saveLabel: t('Export') }))
   const archive = pathOf(target)
   const { leftOut, withSecrets } = await askingAboutSecrets(t('Export Anyway'), (allowSecrets) =>
-    withTransferProgress(t('Exporting skills'), (options) =>
+    withCountedProgress(t('Exporting skills'), (options) =>
       context.worker.run('export', { archive, paths: skills.map(({ path }) => path), allowSecrets }, options),
     ),
   )

@@ -5,21 +5,20 @@ import type { Context } from '../commands/context.ts'
 import { joinFacts } from '../dialogs/labels.ts'
 import { pickMany } from '../dialogs/long-list.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
+import { withCountedProgress } from '../dialogs/progress.ts'
 import { pathOf } from '../editor/path-of.ts'
 import { chooseSource } from './choose-source.ts'
-import { reviewButtons, showResult, withTransferProgress } from './progress.ts'
+import { reviewButtons, showResult } from './progress.ts'
 
 export async function importSkills(context: Context, clicked: unknown): Promise<void> {
   const { worker } = context
   const typed = clicked instanceof vscode.Uri ? pathOf(clicked) : await chooseSource()
   try {
-    const { offers, isGit } = await withTransferProgress(t('Looking for skills'), (options) =>
+    const { offers, isGit } = await withCountedProgress(t('Looking for skills'), (options) =>
       worker.run('listImport', typed, options),
     )
     const names = await chooseSkills(offers, isGit)
-    const results = await withTransferProgress(t('Importing skills'), (options) =>
-      worker.run('import', { typed, names }, options),
-    )
+    const results = await withCountedProgress(t('Importing skills'), (options) => worker.run('import', { typed, names }, options))
     await context.model.refresh('pending')
     showImported(context, results)
   } finally {

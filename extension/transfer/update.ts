@@ -2,10 +2,11 @@ import { t } from '../../core/base/messages.ts'
 import { describeUpdates } from '../../core/features/transfer/index.ts'
 import type { Context } from '../commands/context.ts'
 import { showInfo } from '../dialogs/notifications.ts'
-import { reviewButtons, showResult, withTransferProgress } from './progress.ts'
+import { withCountedProgress } from '../dialogs/progress.ts'
+import { reviewButtons, showResult } from './progress.ts'
 
 export async function checkForUpdates(context: Context): Promise<void> {
-  const results = await withTransferProgress(t('Checking for updates'), (options) =>
+  const results = await withCountedProgress(t('Checking for updates'), (options) =>
     context.worker.run('update', undefined, options),
   )
   if (results.length === 0) {

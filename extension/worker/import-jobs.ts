@@ -16,13 +16,13 @@ export async function listImport(
   { desk, cwds, signal, onProgress }: JobContext,
   typed: string,
 ): Promise<{ offers: Offer[]; isGit: boolean }> {
-  const source = await openImport(desk, typed, { signal, onProgress: (done, total) => onProgress(done, 2 * total) })
+  const source = await openImport(desk, typed, { signal, onProgress })
   open.get(typed)?.close()
   open.set(typed, source)
   const offers = await listOffers(desk, source, {
     cwds,
     signal,
-    onProgress: (done, total) => onProgress(total + done, 2 * total),
+    onProgress,
   })
   return { offers, isGit: source.pack.source.git !== undefined }
 }

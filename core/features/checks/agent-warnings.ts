@@ -20,6 +20,7 @@ import { excerpt, finding, type Finding, replacing } from '../../text/front-matt
 import type { YamlBlock } from '../../text/front-matter/yaml-block.ts'
 import type { Markdown } from '../../text/markdown.ts'
 import { spanAt } from '../../text/text-edits.ts'
+import { findingsAt } from './repeats.ts'
 
 /** `names` are those that the skill's own folder may have in another agent. */
 export function agentTextWarnings(markdown: Markdown, description: unknown, names: string[], around: ResourceContext): Finding[] {
@@ -29,14 +30,12 @@ export function agentTextWarnings(markdown: Markdown, description: unknown, name
   const hasExamples = teachesOtherAgent(description, text)
   const isProvided = providedIn(text)
   return [
-    ...paths
-      .filter(({ prefix, base }) => base === 'skills' || !isProvided(prefix))
-      .flatMap(
-        (path) =>
-          (path.base === 'skills' ? folderWarning(path, names, around) : variableWarning(path, around, hasExamples)) ?? [],
-      ),
-    ...(hasExamples ? [] : syntax.map((each) => syntaxWarning(text, each))),
-  ].sort((a, b) => a.start - b.start)
+    ...findingsAt(paths, (path) => {
+      if (path.base === 'skills') return folderWarning(path, names, around)
+      return isProvided(path.prefix) ? undefined : variableWarning(path, around, hasExamples)
+    }),
+    ...(hasExamples ? [] : findingsAt(syntax, (each) => syntaxWarning(text, each))),
+  ]
 }
 
 function variableWarning(

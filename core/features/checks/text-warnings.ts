@@ -2,6 +2,7 @@ import { t } from '../../base/messages.ts'
 import { finding, type Finding, replacing } from '../../text/front-matter/finding.ts'
 import { findInvisibleText } from '../../text/invisible-text.ts'
 import { type Span, spanAt, touches } from '../../text/text-edits.ts'
+import { findingsAt } from './repeats.ts'
 
 const HOME_FOLDER = /(?:\/home\/|\/Users\/|\\Users\\{1,2})([\p{L}\p{N}_][\p{L}\p{N}_.-]*)(?=[\\/])[^\s"'`<>()[\]{}|,;，。]*/gu
 /** Matches the text before a home folder that starts a path. It rules out URLs and relative paths. */
@@ -39,7 +40,7 @@ export function withoutSecrets(text: string, found: Finding, secrets: Span[]): F
 }
 
 export function invisibleWarnings(text: string): Finding[] {
-  return findInvisibleText(text).map((span) => {
+  return findingsAt(findInvisibleText(text), (span) => {
     const first = text.codePointAt(span.start)!.toString(16).toUpperCase().padStart(4, '0')
     const message = t('Invisible text starts here (U+{0}): the model reads it, but you cannot see it. Remove it.', first)
     return finding('text.invisible', span, message, {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
+import { groupBy } from '../../base/group-by.ts'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import type { Desk } from '../../store/desk.ts'
@@ -33,14 +34,12 @@ export async function checkForUpdates(desk: Desk, options: UpdateOptions): Promi
   const { cwds, names = [], signal, onProgress } = options
   const { followed, faults } = await listFollowed(desk, cwds, signal)
   const wanted = new Set(names.length > 0 ? followedNamed(followed, names) : followed)
-  const groups = new Map<string, Group>()
-  for (const each of followed) {
-    const key = JSON.stringify([each.source, each.ref])
-    const group = groups.get(key) ?? groups.set(key, { key, all: [], wanted: [] }).get(key)!
-    group.all.push(each)
-    if (wanted.has(each)) group.wanted.push(each)
-  }
-  const queue = [...groups.values()].filter((group) => group.wanted.length > 0).values()
+  const groups = [...groupBy(followed, ({ source, ref }) => JSON.stringify([source, ref]))].map(([key, all]): Group => ({
+    key,
+    all,
+    wanted: all.filter((each) => wanted.has(each)),
+  }))
+  const queue = groups.filter((group) => group.wanted.length > 0).values()
   const results: UpdateResult[] = []
   const work = async (): Promise<void> => {
     for (const group of queue) {

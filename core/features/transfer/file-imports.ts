@@ -35,8 +35,8 @@ export async function fileImports(
   names: string[],
   { signal, onProgress }: TransferOptions,
 ): Promise<Imported[]> {
-  // All skills are read before any is filed, so a damaged archive creates no candidate.
-  const examined = await source.examine(names, { signal, onProgress: (done, total) => onProgress?.(done, 2 * total) })
+  // All skills are read before any is filed, so a damaged archive creates no candidate. Each step is half of the progress.
+  const examined = await source.examine(names, { signal, onProgress: (done, total) => onProgress?.(Math.floor(done / 2), total) })
   const fresh = new Map<Examined, NewCandidate>()
   for (const each of examined) {
     if ('refusal' in each || each.relation.kind === 'present') continue
@@ -45,7 +45,7 @@ export async function fileImports(
   }
   const filings = await fileCandidates(desk, [...fresh.values()], {
     signal,
-    onProgress: (done) => onProgress?.(fresh.size + done, 2 * fresh.size),
+    onProgress: (done) => onProgress?.(Math.floor((fresh.size + done) / 2), fresh.size),
   })
   await rememberUpstreams(desk, source, examined)
   const filingOf = new Map([...fresh.keys()].map((each, index) => [each, filings[index]!]))

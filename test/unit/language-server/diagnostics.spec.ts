@@ -27,6 +27,14 @@ describe('language server: diagnostics', () => {
     await document.expect([])
   })
 
+  it('warns once of another agent’s variable, and mends every place from any of them', async () => {
+    const document = await session.openSkill('foreign', 'Run ${CLAUDE_SKILL_DIR}/a.md.\nThen ${CLAUDE_SKILL_DIR}/b.md.', { 'a.md': '', 'b.md': '' })
+    const [{ relatedInformation: [{ location }] }] = await document.expect(['agent.variable'])
+    const [fix] = await document.ask('codeAction', { range: location.range, context: { diagnostics: [] } })
+    assert.equal(location.range.start.line, 6)
+    assert.equal(document.with(fix.edit.changes[document.uri]), skillText('foreign', { body: 'Run a.md.\nThen b.md.' }))
+  })
+
   it('serves a SKILL.md anywhere, under any language id, and a flat skill in a root', async () => {
     const { client, home } = session
     for (const [path, languageId] of [

@@ -72,6 +72,11 @@ describe('making imported skills work in DSH', () => {
     })
   })
 
+  it('gives a flat skill a folder for the file that it links to', async () => {
+    const { files } = await accepted(folderOf({ 'skills/demo.md': skillText('demo', { body: '[a](a.txt)' }), 'skills/a.txt': 'A.' }))
+    assert.deepEqual(files, { 'SKILL.md': skillText('demo', { body: '[a](upstream/a.txt)' }), 'upstream/a.txt': 'A.' })
+  })
+
   it('brings what scripts load, so that they run from the shelf', async () => {
     await accepted(new TestRepository({
       'skills/demo/SKILL.md': skillText('demo', { body: 'Run ${CLAUDE_PLUGIN_ROOT}/scripts/a.sh, ${CLAUDE_PLUGIN_ROOT}/scripts/b.py and scripts/own.js.' }),

@@ -53,6 +53,11 @@ describe('finding the skills that the author meant', () => {
     assert.deepEqual(summaryOf(await importFrom(desk, join(source, 'tests/y'))), ['y SKILL.md'])
   })
 
+  it('takes a repository that is one skill without its plumbing', async () => {
+    const { url } = new TestRepository({ 'SKILL.md': skillText('demo'), 'a.md': '', '.github/workflows/ci.yml': '', '.claude/skills/demo': { link: '../..' } })
+    assert.deepEqual((await importFrom(desk, url)).map(({ resources }) => resources), [['a.md']])
+  })
+
   it('follows the links of an archive and a repository that stay inside it', async () => {
     const links = { 'demo/run': 'scripts/run.sh', 'demo/shared': '../common', '.claude/skills': '..', '.cursor/skills/demo': '../../demo' }
     const files = { 'demo/SKILL.md': skillText('demo'), 'demo/scripts/run.sh': 'ls', 'common/a.md': 'A' }

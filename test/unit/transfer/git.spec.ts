@@ -176,7 +176,7 @@ describe('importing from git', () => {
     const { child, exit } = startProcess(process.execPath, [CLI_PATH, 'import', `${server.url}/a.git`], { env: { ...home.env, TMPDIR: temporary } })
     await waitFor('a request', () => server.requests.length > 0)
     child.kill('SIGINT')
-    assertRefused(await exit, /^Stopped/)
+    assertRefused(await exit, /^Cancelled/)
     await waitFor('the connection to close', () => isClosed)
   })
 

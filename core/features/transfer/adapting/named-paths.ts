@@ -55,9 +55,11 @@ export function pathsInMarkdown(place: Place, isOwnFile: boolean): NamedPath[] {
     : []
   // Most slashes are prose, as in `and/or`.
   const withSlash = spansOf(WITH_SLASH, place).filter((span) => MAY_BE_A_PATH.test(text.slice(span.start, span.end)))
+  // A file name without a folder leads out of the skill only from a shared file or a flat skill.
+  const names = isOwnFile && place.skill.folder !== undefined ? [] : spansOf(FILE_NAME, place)
   const spans = [
     ...withSlash,
-    ...(isOwnFile ? [] : spansOf(FILE_NAME, place).filter(({ start: at }) => isInLink(text, at) || folderOf(place.path) !== '')),
+    ...names.filter((span) => isInLink(text, span.start) || (!isOwnFile && folderOf(place.path) !== '')),
   ]
   const covered = new Uint8Array(fromAgents.length + spaced.length > 0 ? text.length : 0)
   for (const span of [...fromAgents, ...spaced]) covered.fill(1, span.start, span.end)
@@ -176,7 +178,7 @@ function resolvePlainPath(place: Place, span: Span, isOwnFile: boolean): NamedPa
     if (found) return { start, end: start + raw.length - found.cut, target: found.target, from, isLink }
   }
   // In a file that was itself brought in, such a path is more likely prose about the repository than a need of the skill.
-  if (!isOwnFile || written.startsWith('../') || !/[^.]\/./.test(written)) return undefined
+  if ((!isOwnFile && !written.endsWith('/SKILL.md')) || written.startsWith('../') || !/[^.]\/./.test(written)) return undefined
   for (const folder of ['', ...foldersAbove(skill.folder ?? skill.file.path)].reverse()) {
     const found = existingBeforeWords(place, folder, written)
     if (!found) continue

@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { MAX_SHARED_BYTES, MAX_SHARED_FILES } from '../../../base/limits.ts'
 import { SKILL_FILE } from '../../../library/skills/locate.ts'
 import { foldersAbove } from '../../../store/paths.ts'
 import { localPartOf } from '../../../text/local-files.ts'
@@ -8,9 +9,6 @@ import { below, folderOf, isWithin } from '../sources/file-index.ts'
 import { PortableNames } from '../sources/portable-names.ts'
 import type { SourceFile } from '../sources/source-file.ts'
 import type { Pack } from './pack.ts'
-
-const MAX_SHARED_FILES = 300
-const MAX_SHARED_BYTES = 10 * 1024 * 1024
 
 /** Where each file of the source lies in an imported skill: its own files, and the shared files that it names. */
 export class SkillLayout {

@@ -89,8 +89,10 @@ function isMaterialOf(outer: SourceSkill, folder: string, { scope }: Source): bo
   return isMaterial(between.includes('skills') ? between.slice(0, between.indexOf('skills')) : between)
 }
 
-function isRepositoryPlumbing({ folder }: SourceSkill, { path }: SourceFile): boolean {
-  return folder === '' && /^\.(?:github\/|git(?:ignore|attributes|modules)$)/.test(path)
+/** A repository that is one skill often links `.claude/skills/<name>` back to its own top. */
+function isRepositoryPlumbing({ folder }: SourceSkill, { path, fault }: SourceFile): boolean {
+  const isLinkBack = fault !== undefined && /^(?:\.[\w-]+\/)?skills(?:\/[^/]+)?$/.test(path)
+  return folder === '' && (isLinkBack || /^\.(?:github\/|git(?:ignore|attributes|modules)$)/.test(path))
 }
 
 function foldersTo({ scope }: Source, folder: string): string[] {

@@ -1,8 +1,9 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join, parse, relative, sep } from 'node:path'
+import { MAX_SHARED_FILES } from '../../../base/limits.ts'
 import { t } from '../../../base/messages.ts'
-import { Refusal } from '../../../base/refusal.ts'
+import { messageOf, Refusal } from '../../../base/refusal.ts'
 import { collectInSlices } from '../../../base/slices.ts'
 import { SKILL_FILE } from '../../../library/skills/locate.ts'
 import { readSkillFile } from '../../../library/skills/skill.ts'
@@ -13,7 +14,7 @@ import { slugify } from '../../../text/front-matter/skill-name.ts'
 import { localPartOf } from '../../../text/local-files.ts'
 import { FileIndex, isWithin } from './file-index.ts'
 import { describeFile, filesInFolder } from './folder-source.ts'
-import { faultyFile, type SourceFile } from './source-file.ts'
+import { faultyFile, localFile, type SourceFile } from './source-file.ts'
 import type { Source } from './source.ts'
 
 /** Opens a folder, a zip or one Markdown file. */
@@ -82,10 +83,13 @@ function findOnDisk(top: string, path: string): SourceFile[] {
   if (!existsSync(location)) return []
   try {
     const target = realpathSync.native(location)
-    if (!isInside(top, target) || localPartOf(relative(top, target).replaceAll(sep, '/'))) return [faultyFile(path, path)]
+    if (!isInside(top, target) || localPartOf(relative(top, target).replaceAll(sep, '/'))) return [localFile(path)]
     if (!statSync(target).isDirectory()) return [describeFile(target, path)]
-    return [...filesInFolder(target)].map((file) => movedInto(path, file))
+    const files: SourceFile[] = []
+    // Listing a project's `src/` to its end could take long, and so many files would not be taken anyway.
+    for (const file of filesInFolder(target)) if (files.push(movedInto(path, file)) > 2 * MAX_SHARED_FILES) break
+    return files
   } catch (error) {
-    return [faultyFile(path, String(error))]
+    return [faultyFile(path, messageOf(error))]
   }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../base/group-by.ts'
 import { t } from '../../../base/messages.ts'
 import type { Commit } from '../../../library/skills/imported.ts'
 
@@ -14,11 +15,7 @@ export type UpdateResult = UpdateOutcome & { name: string; path: string; source:
 
 /** Sentences about the skills that got no new candidate. Skills that were held up by one cause share a sentence. */
 export function describeUpdates(results: UpdateResult[]): string[] {
-  const groups = new Map<unknown, UpdateResult[]>()
-  for (const result of results) {
-    const cause = 'message' in result ? result.message : result
-    groups.set(cause, [...(groups.get(cause) ?? []), result])
-  }
+  const groups = groupBy(results, (result) => ('message' in result ? result.message : result))
   return [...groups.values()].flatMap(([first, ...others]) => {
     const name = others.length === 0 ? first!.name : t('{0} and {1} more', first!.name, others.length)
     return describeUpdate({ ...first!, name }) ?? []
