@@ -39,6 +39,7 @@ const BODIES: [before: string, after?: string, shared?: string[]][] = [
   ['Then [it](../other/SKILL.md), or /kit:other.', 'Then [it](../other-name/SKILL.md), or /other-name.'],
   ['Fix $ARGUMENTS.\nNow: !`date`', 'Fix <arguments given by the user>.\nNow: run this first, and use its output: `date`'],
   ['Run `scripts/go.py` or ./scripts/go.py, and edit `docs/plan.md`, `../gone.md` and https://example.com/../_shared/style.md.'],
+  ['[go](scripts/%67o.py)'],
   ['Install: cp -r demo ~/.claude/skills/demo/ and read ~/.claude/skills/unknown/a.md.'],
 ]
 
@@ -112,7 +113,7 @@ describe('making imported skills work in DSH', () => {
   it('names what it cannot bring or translate', async () => {
     const many = Object.fromEntries(Array.from({ length: 301 }, (_, index) => [`data/${index}.txt`, '']))
     const result = await accepted(folderOf({
-      ...many, 'other/SKILL.md': skillText('other'), 'demo/model.bin': 'version https://git-lfs.github.com/spec/v1\n', 'demo/run.sh': 'cat ~/.claude/skills/demo/model.bin',
+      ...many, 'other/SKILL.md': skillText('other'), 'demo/a.md': '../other/SKILL.md', 'demo/model.bin': 'version https://git-lfs.github.com/spec/v1\n', 'demo/run.sh': 'cat ~/.claude/skills/demo/model.bin',
       'demo/SKILL.md': '---\nname: demo\ndescription: Does it.\nhooks:\n  Stop: []\n---\n../data/ data/1.txt ../other/SKILL.md ${CLAUDE_PLUGIN_ROOT}/gone.sh ${CLAUDE_PLUGIN_DATA}\n',
     }))
     assert.deepEqual(gapsOf(result), [

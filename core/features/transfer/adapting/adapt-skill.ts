@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer'
+import { groupBy } from '../../../base/group-by.ts'
 import { MAX_SKILL_BYTES } from '../../../base/limits.ts'
 import { CODEX_SETTINGS_FILE, teachesOtherAgent } from '../../../library/references/other-agents.ts'
-import type { Adaptation } from '../../../library/skills/imported.ts'
+import { type Adaptation, isGap } from '../../../library/skills/imported.ts'
 import { SKILL_FILE } from '../../../library/skills/locate.ts'
 import { splitStrictly } from '../../../text/front-matter/front-matter.ts'
 import { tooLarge } from '../../../text/front-matter/skill-source.ts'
@@ -89,7 +90,7 @@ export async function adaptSkill(pack: Pack, skill: SourceSkill): Promise<Adapte
     text: Buffer.from(text),
     resources,
     leftOut: pathsOf(({ isLocal }) => isLocal),
-    adaptations,
+    adaptations: withEachGapOnce(adaptations),
     error,
   }
 }
@@ -105,6 +106,12 @@ export function ownFilesOf({ folder, resources }: SourceSkill): SkillFile[] {
 function isTranslated({ path, content }: SkillFile): boolean {
   const isText = (): boolean => content.length <= MAX_SKILL_BYTES && isUtf8(content) && !content.includes(0)
   return !/^(?:evals|tests?)\/|^changelog/i.test(path) && (isMarkdown(path) || SCRIPT.test(path)) && isText()
+}
+
+/** Twelve files that refer to one missing skill have one cause. */
+function withEachGapOnce(adaptations: Adaptation[]): Adaptation[] {
+  const groups = groupBy(adaptations, (each) => (isGap(each) && each.before !== '' ? `${each.kind} ${each.before}` : each))
+  return [...groups.values()].map(([first]) => first!)
 }
 
 function noteOnFile(kind: Adaptation['kind'], file: string, before = ''): Adaptation {

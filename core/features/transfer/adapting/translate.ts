@@ -7,7 +7,7 @@ import {
   findAgentSyntax,
   providedIn,
 } from '../../../library/references/other-agents.ts'
-import { encodePath } from '../../../library/references/references.ts'
+import { decodePath, encodePath } from '../../../library/references/references.ts'
 import type { Adaptation } from '../../../library/skills/imported.ts'
 import { SKILL_FILE } from '../../../library/skills/locate.ts'
 import { SKILL_NAME_PATTERN } from '../../../text/front-matter/skill-name.ts'
@@ -15,7 +15,9 @@ import { Markdown } from '../../../text/markdown.ts'
 import { applyEdits, type Edit, type Span } from '../../../text/text-edits.ts'
 import { folderOf, isWithin } from '../sources/file-index.ts'
 import { isSkillFileName } from '../sources/source-file.ts'
-import { isInComment, type NamedPath, pathsInMarkdown, pathsInScript, type Place, pythonImports } from './named-paths.ts'
+import { pathsInMarkdown } from './markdown-paths.ts'
+import type { NamedPath, Place } from './named-paths.ts'
+import { isInComment, pathsInScript, pythonImports } from './script-paths.ts'
 import type { SkillLayout } from './skill-layout.ts'
 
 export interface Translating extends Place {
@@ -116,7 +118,7 @@ function notesOnPath(file: Translating, named: NamedPath): Note[] {
 
   const other = otherSkillAt(file, target)
   if (other === undefined && !isOwnFolder && isWithin(target, folderOf(skill.file.path))) return []
-  const isAboutRepository = !isOwnFile && ABOUT_THE_REPOSITORY.test(posix.basename(file.path))
+  const isAboutRepository = !isOwnFile && isMarkdown(file.path) && ABOUT_THE_REPOSITORY.test(posix.basename(file.path))
   if (isAboutRepository && other === undefined) return []
   const place =
     other === undefined
@@ -127,7 +129,7 @@ function notesOnPath(file: Translating, named: NamedPath): Note[] {
   const after = writtenAnew(file, named, place)
   const isVariable = agentPath !== undefined && agentPath.base !== 'skills'
   const needs: Note[] = other === undefined || isAboutRepository ? [] : [{ start, end, kind: 'needs-skill', before: other }]
-  const isSame = !agentPath && posix.normalize(after) === posix.normalize(written)
+  const isSame = !agentPath && posix.normalize(decodePath(after)) === posix.normalize(decodePath(written))
   return isSame ? needs : [{ start, end, kind: isVariable ? 'variable' : 'path', after }, ...needs]
 }
 
