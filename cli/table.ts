@@ -183,14 +183,21 @@ export const VERBS: Record<string, Verb> = {
   check: {
     summary: 'Say which skills DSH drops, and why',
     args: { usage: '[path…]', fewest: 0, most: Infinity },
-    flags: { fix: SWITCH, ignore: '<code,…>' },
+    flags: { fix: SWITCH, ignore: '<code,…>', sarif: SWITCH },
     stateless: true,
     load: async () => (await import('./verbs/check.ts')).check,
   },
   import: {
-    summary: 'Import a folder or zip of skills as candidates',
-    args: { usage: '<path>', fewest: 1, most: 1 },
+    summary: 'Import skills from git, a folder or a zip as candidates; --list only shows them',
+    args: { usage: '<path | git URL | owner/repo> [name…]', fewest: 1, most: Infinity },
+    flags: { list: SWITCH, ref: '<ref>', timeout: '<seconds>' },
     load: async () => (await import('./verbs/import.ts')).importSkills,
+  },
+  update: {
+    summary: 'File upstream’s changes to imported skills as candidates',
+    args: { usage: '[name…]', fewest: 0, most: Infinity },
+    flags: { timeout: '<seconds>' },
+    load: async () => (await import('./verbs/update.ts')).update,
   },
   export: {
     summary: 'Write skills to a zip',

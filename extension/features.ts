@@ -51,5 +51,6 @@ function registerLazyCommands(context: Context): void {
   )
   context.command('useSkill', async (...args) => (await import('./recipes/use-skill.ts')).useSkill(context, args))
   context.command('import', async (source) => (await import('./transfer/import.ts')).importSkills(context, source))
+  context.command('checkForUpdates', async () => (await import('./transfer/update.ts')).checkForUpdates(context))
   context.command('export', async (...args) => (await import('./transfer/export.ts')).exportSkills(context, args))
 }

@@ -9,7 +9,7 @@ import { listFolder } from '../store/files.ts'
 import { Id, ID_NAME, isId } from '../store/ids.ts'
 import { isPortableName } from '../store/paths.ts'
 import { AbsolutePath, readState, readStates } from '../store/state-file.ts'
-import { ImportedVersion } from './skills/records.ts'
+import { ImportedVersion } from './skills/imported.ts'
 import { findProject } from './skills/roots.ts'
 
 const CANDIDATE_KINDS = ['new', 'update', 'promote', 'merge', 'split', 'replace', 'compose'] as const

@@ -9,6 +9,7 @@ import {
 import type { AcceptPlan, ChangedFile, Note } from '../../core/features/review/index.ts'
 import { toLine } from '../../core/library/activity/activity.ts'
 import { type Evidence, retiresSources } from '../../core/library/candidate.ts'
+import { Adaptation, describeAdaptation, describeCommit, isGap, newAdaptations } from '../../core/library/skills/imported.ts'
 import type { Skill } from '../../core/library/skills/skill.ts'
 import type { Overlap } from '../../core/text/ranking/overlap.ts'
 import { ago, joinFacts, kindLabel, shelfLabel } from '../dialogs/labels.ts'
@@ -59,6 +60,8 @@ export function pageBody({ plan, notes, changedFiles, sessionLabels, competitors
   const sources = plan.sources.map(({ base, skill }) =>
     skill ? link('open', skill.name, { path: skill.path }) : escapeHtml(base.name),
   )
+  const { imported } = plan.candidate.proposals[0]!
+  const adaptations = newAdaptations(imported)
   const rivals = competitors?.map(competitorLine)
   const turns = evidence.map((turn, index) => turnLine(candidateId, turn, index, sessionLabels.get(turn.sessionId)))
   return [
@@ -69,6 +72,12 @@ export function pageBody({ plan, notes, changedFiles, sessionLabels, competitors
     ),
     section(t('Files'), firstOf(files, LISTED_FILES)),
     section(t('Why'), reason ? [escapeHtml(reason)] : []),
+    section(
+      t('Upstream commits'),
+      (imported?.commits ?? []).map((commit) => escapeHtml(describeCommit(commit))),
+    ),
+    section(t('Needs attention'), adaptationLines(adaptations.filter(isGap))),
+    section(t('Changed on import'), adaptationLines(adaptations.filter((each) => !isGap(each)))),
     section(t('Does it help?'), trialLines(candidateId, trials)),
     section(t('Will it fire?'), triggers ? triggerLines(candidateId, triggers) : []),
     section(t('Source turn'), firstOf(turns, LISTED_TURNS)),
@@ -79,6 +88,13 @@ export function pageBody({ plan, notes, changedFiles, sessionLabels, competitors
       earlier.map((id, index) => link('diff', t('Revision {0}', index + 1), { candidateId: id })),
     ),
   ].join('\n')
+}
+
+function adaptationLines(adaptations: Adaptation[]): string[] {
+  return firstOf(
+    adaptations.map((each) => escapeHtml(describeAdaptation(each))),
+    LISTED_FILES,
+  )
 }
 
 function trialLines(candidateId: string, trials: DatedTrial[]): string[] {

@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path'
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import { plainTooltip } from '../dialogs/plain-text.ts'
+import { AdaptationMarks } from '../transfer/adaptation-marks.ts'
 import type { CandidateFacts } from './candidate-page.ts'
 
 /** Marks risks at the top of the candidate's text and on their lines, so that they are visible with the side bar closed. */
@@ -11,7 +12,10 @@ export class RiskMarks {
     after: { color: new vscode.ThemeColor('editorWarning.foreground'), margin: '0 0 0 2em' },
   })
 
+  private readonly adaptations = new AdaptationMarks()
+
   show(facts: CandidateFacts | undefined): void {
+    this.adaptations.show(facts?.plan.skills ?? [])
     this.diagnostics.clear()
     const banners = new Map<string, vscode.DecorationOptions>()
     for (const { file, text } of facts?.plan.skills ?? []) {
@@ -53,5 +57,6 @@ export class RiskMarks {
   dispose(): void {
     this.diagnostics.dispose()
     this.banner.dispose()
+    this.adaptations.dispose()
   }
 }

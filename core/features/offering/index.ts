@@ -4,8 +4,8 @@ export { catalogFor, type Conversation } from './catalog/catalog.ts'
 export { describedFor } from './catalog/described.ts'
 export {
   LoadArguments,
-  LoadResult,
   loadResult,
+  LoadResult,
   loadToolSchema,
   renderLoad,
   resolveSkill,
@@ -17,7 +17,7 @@ export { previewCatalog } from './catalog/preview.ts'
 export { renderSearch, runSearch, SearchArguments, SearchResult, searchToolSchema } from './catalog/search-tool.ts'
 export { type ResourceBase, skillContent, type SkillContent } from './catalog/skill-content.ts'
 export { jsonSchemaOf, readArguments } from './catalog/tool-schema.ts'
-export { composerLine, type ComposerLine, type LineFacts } from './injection/composer-line.ts'
+export { type ComposerLine, composerLine, type LineFacts } from './injection/composer-line.ts'
 export { describeMode, describeNotConnected, describeState, needsAttention, statusLine } from './injection/describe.ts'
 export { previewModelView } from './injection/preview.ts'
 export { type Published, publishInjection, toPublished } from './injection/published.ts'

@@ -14,8 +14,9 @@ import {
   storeFileList,
   type VersionFiles,
 } from '../../library/skills/file-lists.ts'
+import type { ImportedVersion, Provenance } from '../../library/skills/imported.ts'
 import { ownFolderOf, rootOfSkill, SKILL_FILE, skillFileIn } from '../../library/skills/locate.ts'
-import { ImportedVersion, readRecord } from '../../library/skills/records.ts'
+import { readRecord } from '../../library/skills/records.ts'
 import { listResources } from '../../library/skills/resources.ts'
 import { HOST_CODE_FILE } from '../../library/skills/skill-code.ts'
 import { checkSkillSize } from '../../library/skills/skill.ts'
@@ -52,7 +53,7 @@ export interface NewCandidateSkill {
   target?: BaseSkill | undefined
   placeholders?: string[]
   /** Set by an import, whose `resources` are all the files that the skill has. */
-  importedFrom?: string
+  importedFrom?: Provenance
   imported?: ImportedVersion | undefined
   /** The local files that came with it and were not taken. */
   leftOut?: string[] | undefined
@@ -151,12 +152,12 @@ function storeImport(
   desk: Desk,
   proposal: CandidateSkill,
   { name, text, resources = [] }: NewCandidateSkill,
-  source: string,
+  provenance: Provenance,
 ): NewFile[] {
   const options = { durable: false }
   const files = fileListOf(resources)
   for (const { content } of resources) storeBlob(desk, content, options)
-  proposal.imported = { name, source, hash: storeBlob(desk, text, options), files: storeFileList(desk, files, options) }
+  proposal.imported = { name, ...provenance, hash: storeBlob(desk, text, options), files: storeFileList(desk, files, options) }
   if (proposal.target?.files === undefined) return resources
   const changed = new Set(differingPaths(loadFileList(desk, proposal.target.files), files))
   proposal.removed = [...changed].filter((path) => !files.has(path))

@@ -1,7 +1,7 @@
 // Files candidates, shows what accepting one would do, and accepts or rejects it.
 export { checkNotPinned, findCautions, findRefusals, hasConflict, hasMergedEdits } from './accept-checks.ts'
 export { type Acceptance, acceptCandidate, copyInUse } from './accept.ts'
-export { type BaseSkill, fileListOf, type NewCandidateSkill, type NewFile } from './candidate-files.ts'
+export { type BaseSkill, fileListOf, isAsDrafted, type NewCandidateSkill, type NewFile } from './candidate-files.ts'
 export {
   addEvidence,
   fileCandidate,
