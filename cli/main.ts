@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs'
+import module from 'node:module'
 import { errnoOf, messageOf } from '../core/base/refusal.ts'
 import { VERSION } from '../core/base/version.ts'
 import { listSetAsideByThisProcess } from '../core/store/damaged.ts'
-import { locateDesk } from '../core/store/desk.ts'
+import { type Desk, locateDesk, statePath } from '../core/store/desk.ts'
 import { showControls } from './run-words.ts'
 import { describeVerbs, isVerb, runVerb, VERBS } from './table.ts'
 import { describeDamage, UsageError } from './verbs/command.ts'
@@ -33,9 +35,16 @@ async function main([name = '', ...words]: string[]): Promise<void> {
   if (unmentioned.length > 0) print(process.stderr, showControls(unmentioned.map(describeDamage).join('\n')), exitCode)
 }
 
+/** Saves about a sixth of a short command's time, from Node 22 on. A command that only reads must not create the state folder. */
+function keepCompiledCode(desk: Desk): void {
+  if (existsSync(statePath(desk, 'format.json'))) module.enableCompileCache?.(statePath(desk, 'cache', 'code'))
+}
+
 async function answer(name: string, words: string[]): Promise<{ stream: NodeJS.WriteStream; text: string; exitCode: number }> {
   try {
-    const { printed, failed } = await runVerb(name, words, { desk: locateDesk(), cwd: process.cwd() })
+    const desk = locateDesk()
+    keepCompiledCode(desk)
+    const { printed, failed } = await runVerb(name, words, { desk, cwd: process.cwd() })
     return { stream: process.stdout, text: printed, exitCode: failed ? 1 : 0 }
   } catch (error) {
     const isUsage = error instanceof UsageError

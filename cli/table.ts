@@ -100,7 +100,7 @@ export const VERBS: Record<string, Verb> = {
     summary: 'Reverse the last change, or the one named; --force also reverses later edits',
     args: { usage: '[<change number>]', fewest: 0, most: 1 },
     flags: { force: SWITCH },
-    load: async () => (await import('./verbs/history.ts')).undo,
+    load: async () => (await import('./verbs/undo.ts')).undo,
   },
   history: {
     summary: 'List the changes or a skill’s versions; print one, or diff two',

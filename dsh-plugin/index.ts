@@ -1,7 +1,7 @@
 import { isRecord } from '../core/base/is-record.ts'
 import { messageOf } from '../core/base/refusal.ts'
 import { effectiveRow } from '../core/features/setup/index.ts'
-import { logActivity } from '../core/library/activity/activity.ts'
+import { logActivity } from '../core/library/activity/log-activity.ts'
 import { resolveOptions } from '../core/library/options/options.ts'
 import { saveOptions } from '../core/library/options/saved-options.ts'
 import { type Desk, locateDesk } from '../core/store/desk.ts'

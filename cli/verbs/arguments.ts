@@ -127,3 +127,9 @@ export function subjectFrom(invocation: Invocation): SubjectName {
   const candidate = matchCandidate(invocation.desk, invocation.args[0] ?? '')
   return candidate ? { candidateId: candidate.id } : { path: skillPathFrom(invocation) }
 }
+
+/** The number of a change or a version. */
+export function historyNumberFrom(word: string): number {
+  if (!/^[1-9]\d*$/.test(word)) throw new UsageError(`"${word}" is not a number from "skill-desk history".`)
+  return Number(word)
+}

@@ -1,7 +1,6 @@
 import { Refusal } from '../../core/base/refusal.ts'
 import { restoreCandidate } from '../../core/features/review/index.ts'
 import { listVersionsAt, restoreVersion } from '../../core/features/shelves/index.ts'
-import { EditedSince, undo as undoEntry } from '../../core/features/upkeep/index.ts'
 import { diffVersions } from '../../core/library/file-diffs.ts'
 import { loadFileList } from '../../core/library/skills/file-lists.ts'
 import { describeOrigin, type SkillVersion } from '../../core/library/skills/versions.ts'
@@ -10,20 +9,10 @@ import type { Desk } from '../../core/store/desk.ts'
 import { readJournal } from '../../core/store/journal/entry.ts'
 import { columns, localTime } from '../../core/text/columns.ts'
 import { type DiffSide, unifiedDiff } from '../../core/text/merging/unified-diff.ts'
-import { candidateFrom, skillPathFrom } from './arguments.ts'
-import { type Invocation, type Output, UsageError } from './command.ts'
+import { candidateFrom, historyNumberFrom, skillPathFrom } from './arguments.ts'
+import type { Invocation, Output } from './command.ts'
 import { patchOfFiles } from './file-patch.ts'
 import { leftBehindLine } from './lines.ts'
-
-export async function undo({ desk, switches, args: [number] }: Invocation): Promise<Output> {
-  const { id, action, subject } = await undoEntry(desk, number === undefined ? undefined : countFrom(number), {
-    force: switches.has('force'),
-  }).catch((error: unknown) => {
-    if (!(error instanceof EditedSince)) throw error
-    throw new Refusal('changed', `${error.message} Add --force to undo anyway. The later edits then stay in the history.`)
-  })
-  return { text: `Undid change ${id}: ${action} ${subject}`, data: { change: id, action, subject } }
-}
 
 export async function history(invocation: Invocation): Promise<Output> {
   const { desk, args } = invocation
@@ -92,12 +81,7 @@ function listChanges(desk: Desk): Output {
 }
 
 function pick(versions: SkillVersion[], number: string): SkillVersion {
-  const version = versions[countFrom(number) - 1]
+  const version = versions[historyNumberFrom(number) - 1]
   if (!version) throw new Refusal('not-found', `There is no version ${number}; the history has ${versions.length}.`)
   return version
-}
-
-function countFrom(word: string): number {
-  if (!/^[1-9]\d*$/.test(word)) throw new UsageError(`"${word}" is not a number from "skill-desk history".`)
-  return Number(word)
 }

@@ -1,6 +1,6 @@
 import { isRecord } from '../../core/base/is-record.ts'
 import { withoutOwnPaths } from '../../core/features/learning/index.ts'
-import { taskLine } from '../../core/library/activity/activity.ts'
+import { taskLine } from '../../core/library/activity/log-activity.ts'
 import type { Options } from '../../core/library/options/options.ts'
 import { learnRequest } from '../../core/library/search/learned-requests.ts'
 import { isSkillLoad, nameLoadedBy } from '../../core/library/sessions/tool-calls.ts'

@@ -6,7 +6,7 @@ import {
   MESSAGE,
   type SavedTurn,
 } from '../../core/features/learning/index.ts'
-import { taskLine } from '../../core/library/activity/activity.ts'
+import { taskLine } from '../../core/library/activity/log-activity.ts'
 import { countToolCalls } from '../../core/library/sessions/tool-calls.ts'
 import type { Turn } from '../../core/library/sessions/turn.ts'
 import { PURGED_TITLE, readSessionInfo } from '../../core/library/skills/session-info.ts'

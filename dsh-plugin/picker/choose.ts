@@ -1,6 +1,6 @@
 import { messageOf, Refusal } from '../../core/base/refusal.ts'
 import { filePromotion } from '../../core/features/learning/index.ts'
-import { taskLine } from '../../core/library/activity/activity.ts'
+import { taskLine } from '../../core/library/activity/log-activity.ts'
 import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import { mayStore } from '../recipes/privacy.ts'
 import type { Prompt } from '../runtime/current-turn.ts'

@@ -1,5 +1,6 @@
 import { messageOf } from '../../core/base/refusal.ts'
-import { type Activity, logActivity } from '../../core/library/activity/activity.ts'
+import type { Activity } from '../../core/library/activity/activity.ts'
+import { logActivity } from '../../core/library/activity/log-activity.ts'
 import type { Use } from '../../core/library/activity/uses.ts'
 import type { Feature, Options, ResolvedOptions } from '../../core/library/options/options.ts'
 import { readOptions } from '../../core/library/options/saved-options.ts'

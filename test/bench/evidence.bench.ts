@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os'
 import { readSubject } from '../../core/features/evidence/subject/subject.ts'
 import { TriggerFinder } from '../../core/features/evidence/triggers/triggers.ts'
-import { logActivity } from '../../core/library/activity/activity.ts'
+import { logActivity } from '../../core/library/activity/log-activity.ts'
 import { recordOutcome } from '../../core/library/activity/use-outcomes.ts'
 import { readRecord } from '../../core/library/skills/records.ts'
 import { compare, LIBRARY_SIZES, measure, ms, type Table, withCorpus } from '../support/bench.ts'

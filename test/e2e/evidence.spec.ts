@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { dirname, join } from 'node:path'
 import type { Page } from 'playwright-core'
-import { logActivity } from '../../core/library/activity/activity.ts'
+import { logActivity } from '../../core/library/activity/log-activity.ts'
 import { listRequests, removeRequest } from '../../core/library/activity/requests.ts'
 import { listFolder } from '../../core/store/files.ts'
 import { cliJson } from '../support/cli.ts'

@@ -44,6 +44,8 @@ export function snapshot(folder: string): Record<string, string> {
     for (const name of readdirSync(join(folder, prefix)).sort()) {
       const path = join(folder, prefix, name)
       const stats = lstatSync(path)
+      // Node keeps the CLI's compiled code there, whatever the command does.
+      if (path.endsWith(join('skill-desk', 'cache', 'code'))) continue
       if (stats.isDirectory()) visit(`${prefix}${name}/`)
       else files[prefix + name] = stats.isSymbolicLink() ? `-> ${readlinkSync(path)}` : read(path)
     }

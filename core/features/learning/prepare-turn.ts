@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import { isRecord } from '../../base/is-record.ts'
-import { taskLine } from '../../library/activity/activity.ts'
+import { taskLine } from '../../library/activity/log-activity.ts'
 import type { Evidence } from '../../library/candidate.ts'
 import type { Turn } from '../../library/sessions/turn.ts'
 import { newId } from '../../store/ids.ts'

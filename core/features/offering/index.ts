@@ -4,8 +4,8 @@ export { catalogFor, type Conversation } from './catalog/catalog.ts'
 export { describedFor } from './catalog/described.ts'
 export {
   LoadArguments,
-  loadResult,
   LoadResult,
+  loadResult,
   loadToolSchema,
   renderLoad,
   resolveSkill,

@@ -23,7 +23,7 @@ describe('the manifest', () => {
     await activated()
     const registered = await vscode.commands.getCommands()
     const [{ steps }, ...others] = contributes.walkthroughs
-    assert.deepEqual([steps.map(({ id }: { id: string }) => id), others], [['connect', 'review', 'inject', 'repair'], []])
+    assert.deepEqual([steps.map(({ id }: { id: string }) => id), others], [['connect', 'learn', 'review', 'inject', 'repair'], []])
     for (const file of ['package.nls.json', 'package.nls.zh-cn.json']) {
       const strings = JSON.parse(read(projectPath(file)))
       for (const { id, description, media } of steps) {

@@ -40,10 +40,10 @@ describe('reviewing a candidate', () => {
     assert.equal((await open(updateOf(path, read(path).replace('Two.', '2.')))).left, read(path))
   })
 
-  it('has five lenses, with Keep for Session first for those who want private first', async () => {
+  it('has its lenses, with Keep for Session first for those who want private first', async () => {
     const { file } = await open(draftOf('sum-csv'))
     const titles = async () => (await lensesOf(file)).map(({ title }) => title)
-    assert.deepEqual(await titles(), ['Accept', 'Keep for Session', 'Accept for Project', 'Reject', 'Diff'])
+    assert.deepEqual(await titles(), ['Accept', 'Keep for Session', 'Accept for Project', 'Reject', 'Diff', 'Write Cases'])
     await setSetting('review.privateFirst', true)
     try {
       assert.deepEqual((await titles()).slice(0, 2), ['Keep for Session', 'Accept'])

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { appendFileSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { logActivity } from '../../../core/library/activity/activity.ts'
+import { logActivity } from '../../../core/library/activity/log-activity.ts'
 import { publishPluginStatus } from '../../../core/library/activity/plugin-status.ts'
 import { connect, disconnect } from '../../../core/features/setup/connect/connect.ts'
 import { isConnected } from '../../../core/features/setup/connect/connection.ts'

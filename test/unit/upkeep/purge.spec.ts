@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { existsSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { logActivity } from '../../../core/library/activity/activity.ts'
+import { logActivity } from '../../../core/library/activity/log-activity.ts'
 import { saveTurn } from '../../../core/features/learning/saved-turns.ts'
 import { undo } from '../../../core/features/upkeep/undo.ts'
 import { readRecord } from '../../../core/library/skills/records.ts'

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { existsSync, readFileSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
-import { logActivity } from '../../../core/library/activity/activity.ts'
+import { logActivity } from '../../../core/library/activity/log-activity.ts'
 import { recordUse } from '../../../core/library/activity/uses.ts'
 import { markSkill, readRecord } from '../../../core/library/skills/records.ts'
 import { listRoots } from '../../../core/library/skills/roots.ts'
