@@ -54,7 +54,7 @@ async function planToShow(
     const merged = await rebaseCandidate(desk, candidate.id)
     plan = planOnScreen(context, requirePending(desk, candidate.id), destination)
     if (merged && !quiet && !plan.skills.some(hasConflict))
-      showInfo(t('{0} was edited since this was drafted. The right side now has both changes.', candidate.name))
+      showInfo(t('{0} was edited since the version that this is based on. The right side now has both changes.', candidate.name))
   }
   markShown(desk, plan)
   return plan

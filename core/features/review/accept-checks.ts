@@ -76,7 +76,7 @@ export function findCautions({ skills, sources }: AcceptPlan): Caution[] {
       merged:
         hasMergedEdits(skill) &&
         !hasConflict(skill) &&
-        t('{0} was edited since this was drafted. Read the merged text, then accept.', name),
+        t('{0} was edited since the version that this is based on. Read the merged text, then accept.', name),
       kept:
         keptFiles.length > 0 &&
         t('The candidate’s change cannot be merged with yours, so these files stay as you have them: {0}', keptFiles.join(', ')),
@@ -186,7 +186,7 @@ export function hasConflict({ merge, conflicts }: PlannedSkill): boolean {
 
 function describeConflict({ name, text, markerLine = 0 }: PlannedSkill): string {
   return text.split('\n')[markerLine]?.startsWith('<')
-    ? t('{0} was edited since this was drafted, and the two changes conflict. Resolve them in the editor.', name)
+    ? t('{0} was edited since the version that this is based on, and the two changes conflict. Resolve them in the editor.', name)
     : t('{0} has a conflict marker on line {1}. Remove it in the editor.', name, markerLine + 1)
 }
 

@@ -43,7 +43,7 @@ describe('reviewing a candidate', () => {
   it('has its lenses, with Keep for Session first for those who want private first', async () => {
     const { file } = await open(draftOf('sum-csv'))
     const titles = async () => (await lensesOf(file)).map(({ title }) => title)
-    assert.deepEqual(await titles(), ['Accept', 'Keep for Session', 'Accept for Project', 'Reject', 'Diff', 'Write Cases'])
+    assert.deepEqual(await titles(), ['Accept', 'Keep for Session', 'Accept for Project', 'Reject', 'Diff', 'Triggers', 'Test'])
     await setSetting('review.privateFirst', true)
     try {
       assert.deepEqual((await titles()).slice(0, 2), ['Keep for Session', 'Accept'])

@@ -201,7 +201,12 @@ describe('the Skills tree', () => {
   })
 
   it('shows a request as waiting until a DSH takes it, and cancels it', async () => {
-    await run('draft', { sessionId: 'abc' })
+    const asking = run('draft', { sessionId: 'abc' })
+    await waitFor('the box for a hint to take an empty answer', async () => {
+      await vscode.commands.executeCommand('workbench.action.acceptSelectedQuickOpenItem')
+      return listRequests(rig.desk).length > 0
+    })
+    await asking
     await rowAt(rig, ['Pending', 'Waiting for DSH'], /Draft from Session abc/)
     claimRequest(rig.desk, listRequests(rig.desk)[0].id)
     await run('cancelRequest', (await rowAt(rig, ['Pending', 'DSH is drafting'])).row)

@@ -60,7 +60,7 @@ export function versionLabel({ number, isCurrent }: Pick<VersionStats, 'number' 
 
 export function describeVersionStats({ uses, failed, corrected, steps, tokens }: VersionStats): string {
   const counts = t('Uses: {0}. A step failed: {1}. Corrected: {2}.', uses.length, failed, corrected)
-  return `${counts} ${t('A turn took {0} steps and {1} tokens on average.', steps, tokens.toLocaleString('en'))}`
+  return `${counts} ${t('Average steps in a turn: {0}. Average tokens: {1}.', steps, tokens.toLocaleString('en'))}`
 }
 
 export function describeUse(use: UseOutcome): string {
