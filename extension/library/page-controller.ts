@@ -159,9 +159,9 @@ export class LibraryPageController {
   private sendMatches(query: string, found: SearchHit[] | undefined): void {
     const { model } = this.context
     const items = [...this.feed.items.values()]
-    const hits = found?.map(({ key, match }) => ({
+    const hits = found?.map(({ key, isRelated }) => ({
       id: model.skillAt(key) ? model.recordOf(key).id : key,
-      isWeak: match === 'weak',
+      isWeak: !isRelated,
     }))
     const ids = hits ? findCards(items, query, hits) : findCardsRoughly(items, query)
     this.postIfChanged({ type: 'matches', query, ids, isRough: !hits, isCut: hits?.[MAX_RANKED - 1]?.isWeak === false })

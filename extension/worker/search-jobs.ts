@@ -23,7 +23,7 @@ export interface SearchRequest {
   withCandidates: boolean
 }
 
-export interface SearchHit extends Pick<Hit, 'match' | 'matchedTerms'> {
+export interface SearchHit extends Pick<Hit, 'match' | 'isRelated' | 'matchedTerms'> {
   /** A skill's path, or a candidate's id. */
   key: string
 }
@@ -48,9 +48,10 @@ export async function search(scope: JobScope, { query, maxResults, withCandidate
     searchSkills(await withExperience(scope.desk, index), query, options)
   const ranked = await searchIn(loaded)
   const hits = all ? withOthers(ranked, await searchIn(all), new Set(loaded.skills)) : ranked
-  return hits.map(({ skill, match, matchedTerms }) => ({
+  return hits.map(({ skill, match, isRelated, matchedTerms }) => ({
     key: 'path' in skill ? skill.path : skill.candidateId,
     match,
+    isRelated,
     matchedTerms,
   }))
 }

@@ -149,8 +149,8 @@ function findKnown(desk: Desk, library: SkillIndex<Skill>, turn: SavedTurn, quer
   return [
     ...loaded.map((skill) => knownSkill(desk, skill, { loaded: true, whole: fitsLoaded(skill) })),
     ...rules.map((skill) => knownSkill(desk, skill, { whole: fitsNearest(skill) })),
-    ...hits.map(({ skill, match }) => {
-      const isPlausible = match !== 'weak' || termIds(skill.name).some((term) => asked.has(term))
+    ...hits.map(({ skill, isRelated }) => {
+      const isPlausible = isRelated || termIds(skill.name).some((term) => asked.has(term))
       return knownSkill(desk, skill, { whole: isPlausible && fitsNearest(skill) })
     }),
   ].map(withFiles)

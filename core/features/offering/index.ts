@@ -4,8 +4,8 @@ export { catalogFor, type Conversation } from './catalog/catalog.ts'
 export { describedFor } from './catalog/described.ts'
 export {
   LoadArguments,
-  loadResult,
   LoadResult,
+  loadResult,
   loadToolSchema,
   renderLoad,
   resolveSkill,
@@ -15,9 +15,9 @@ export {
 export { makeOffer, mayLoad, type Offer, offered, type OfferedSkill, scanOrigins, type SkillsByOrigin } from './catalog/offer.ts'
 export { previewCatalog } from './catalog/preview.ts'
 export { renderSearch, runSearch, SearchArguments, SearchResult, searchToolSchema } from './catalog/search-tool.ts'
-export { type ResourceBase, type SkillContent, skillContent } from './catalog/skill-content.ts'
+export { type ResourceBase, skillContent, type SkillContent } from './catalog/skill-content.ts'
 export { jsonSchemaOf, readArguments } from './catalog/tool-schema.ts'
-export { type ComposerLine, composerLine, type LineFacts } from './injection/composer-line.ts'
+export { composerLine, type ComposerLine, type LineFacts } from './injection/composer-line.ts'
 export { describeMode, describeNotConnected, describeState, needsAttention, statusLine } from './injection/describe.ts'
 export { previewModelView } from './injection/preview.ts'
 export { type Published, publishInjection, toPublished } from './injection/published.ts'

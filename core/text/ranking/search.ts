@@ -25,6 +25,8 @@ export interface Hit<S extends Searchable = Searchable> {
   /** Comparable only between the hits of one search. */
   score: number
   coverage: number
+  /** It has a fair share of the query's words. It can still be weak, if another skill fits far better. */
+  isRelated: boolean
   /** The query's words that the skill has. */
   matchedTerms: string[]
   /** The object that was indexed. */
@@ -86,7 +88,8 @@ export function hitsOf<S extends Searchable>(index: SkillIndex<S>, ranking: Rank
     const isOnSubject = hasKeywords && (hit.nameShare > 0 || !(isChat || hit.clues.translated))
     const isLikely = chance >= (isOnSubject && coverage >= ALL_TERMS ? KEYWORD_CHANCE : CONFIDENT_CHANCE)
     const confident = isKnown || (isLikely && neededCoverage >= minCoverage && score >= scoreRatio * topScore)
-    const isPossible = (chance >= APPROXIMATE_CHANCE || isOnSubject) && neededCoverage >= approxMinCoverage
+    const isRelated = confident || neededCoverage >= approxMinCoverage
+    const isPossible = isRelated && (chance >= APPROXIMATE_CHANCE || isOnSubject)
     return {
       name: skill.name,
       description: skill.description,
@@ -95,6 +98,7 @@ export function hitsOf<S extends Searchable>(index: SkillIndex<S>, ranking: Rank
       chance,
       score: isKnown ? topScore : score,
       coverage,
+      isRelated,
       matchedTerms: matchedTermsOf(query, hit.weights),
       skill,
     }
