@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import type { Page } from 'playwright-core'
 import { logActivity } from '../../core/library/activity/log-activity.ts'
 import { listRequests, removeRequest } from '../../core/library/activity/requests.ts'
+import { listPending } from '../../core/library/candidate.ts'
 import { listFolder } from '../../core/store/files.ts'
 import { cliJson } from '../support/cli.ts'
 import { addSuspect } from '../support/demo/evidence.ts'
@@ -116,6 +117,31 @@ describe('evidence in the editor', function () {
     await toast(page, 'make-report: Better.').waitFor({ timeout: 120_000 })
     await row.locator('.codicon-testing-passed-icon').waitFor()
   })
+
+  it('tests a candidate’s triggers, and tunes its description into a revision', async () => {
+    const wanted = ['Ship it', 'Send it to staging']
+    const evals = [...wanted, 'Read the notes', 'Count the files'].map((prompt) => ({ prompt, should_trigger: wanted.includes(prompt) }))
+    const resources = [{ path: 'evals/evals.json', content: JSON.stringify({ evals }) }]
+    await propose(home, draftOf('deploy', { skills: [{ name: 'deploy', text: skillText('deploy', { description: 'Does things.' }), resources }] }))
+    model.reset()
+    model.oneOff = 'DESCRIPTION: "Deploys the app: use it to ship."'
+    for (const prompt of wanted) model.script(prompt, [({ text }) => (text.includes('Deploys the app') ? { tool: 'skill', args: { name: 'deploy' } } : 'I cannot.')])
+    await openSideBar(page)
+    await treeItem(page, /^deploy/).click()
+    await page.locator('.tab', { hasText: 'deploy (new)' }).waitFor()
+    await runCommand(page, 'Skill Desk: Test Triggers…')
+    await sayYes()
+    await line('6 of 12').waitFor({ timeout: 180_000 })
+    await treeItem(page, /^deploy/).click()
+    await runCommand(page, 'Skill Desk: Tune Description…')
+    await sayYes()
+    await page.getByRole('button', { name: 'Open Candidate' }).click({ timeout: 180_000 })
+    await line('Deploys the app').waitFor()
+    await shot('tuned')
+    const [revision, ...others] = listPending(desk).filter(({ name }) => name === 'deploy')
+    assert.deepEqual([revision.earlier.length, others], [1, []])
+    assert.match((await cliJson(home, ['diff', revision.id])).diff, /evals\/evals.json/)
+  }).timeout(420_000)
 
   it('helps with the keys of evals.json, and offers to write cases for a skill that has none', async () => {
     await openFile(page, join(dirname(tested), 'evals/evals.json'))
