@@ -11,9 +11,10 @@ import type { Outcome } from '../../core/library/activity/outcomes.ts'
 import { ownFolderOf, rootOfSkill } from '../../core/library/skills/locate.ts'
 import { currentPathOf, readRecord, type SkillRecord } from '../../core/library/skills/records.ts'
 import { isSameCode, readSkillCode, type SkillCode } from '../../core/library/skills/skill-code.ts'
-import { skillAt } from '../../core/library/skills/skill.ts'
+import { type Skill, skillAt } from '../../core/library/skills/skill.ts'
 import { statePath } from '../../core/store/desk.ts'
 import { FolderWatch } from '../../core/store/folder-watch.ts'
+import { withLock } from '../../core/store/lock.ts'
 import { isInside } from '../../core/store/paths.ts'
 import type { Agent, Context } from '../dsh-versions/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
@@ -99,17 +100,29 @@ export class ToolHost {
   private async follow(instance: Instance): Promise<void> {
     const { desk } = this.runtime
     const runner = this.ctx.get('dynamicCordisRunner')
-    const path = currentPathOf(desk, instance.skill)
-    const skill =
-      path === undefined || isInside(statePath(desk, 'disabled'), path) ? undefined : skillAt(path, rootOfSkill(desk, path))
-    if (!runner || !skill || !hasCode(skill.folder)) return this.drop(instance)
+    let found = this.readFromDisk(instance)
+    // An accept writes the code and its approval one after the other. Let it finish, or the tool would lose its state for nothing.
+    if (instance.wanted && !found?.approved)
+      found = await withLock(desk, () => this.readFromDisk(instance)).catch(() => this.readFromDisk(instance))
+    if (!runner || !found) return this.drop(instance)
+    const { skill, record, approved: code } = found
     instance.skill = { ...instance.skill, name: skill.name, path: skill.path }
-    const record = readRecord(desk, skill.path)
-    const code = this.runtime.guard('reading a tool', () => readSkillCode(skill.folder))
-    if (!code || !isSameCode(record.approvedCode, code.hashes)) return this.suspend(instance)
+    if (!code) return this.suspend(instance)
     if (!isSameCode(code.hashes, instance.wanted?.hashes)) return this.switchTo(runner, instance, record, code)
     if (await instance.followRunner(runner)) this.settle(instance)
     else if (!instance.current) await this.drop(instance)
+  }
+
+  /** Finds the skill of a running tool, and its code if that is approved as it is. Finds nothing once the tool is gone. */
+  private readFromDisk(instance: Instance): { skill: Skill; record: SkillRecord; approved: SkillCode | undefined } | undefined {
+    const { desk } = this.runtime
+    const path = currentPathOf(desk, instance.skill)
+    const skill =
+      path === undefined || isInside(statePath(desk, 'disabled'), path) ? undefined : skillAt(path, rootOfSkill(desk, path))
+    if (!skill || !hasCode(skill.folder)) return undefined
+    const record = readRecord(desk, skill.path)
+    const code = this.runtime.guard('reading a tool', () => readSkillCode(skill.folder))
+    return { skill, record, approved: isSameCode(record.approvedCode, code?.hashes) ? code : undefined }
   }
 
   private async switchTo(runner: Runner, instance: Instance, record: SkillRecord, code: SkillCode, agent?: Agent): Promise<void> {

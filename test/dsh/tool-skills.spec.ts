@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { readActivity } from '../../core/library/activity/activity.ts'
 import { listRequests } from '../../core/library/activity/requests.ts'
 import { undo } from '../../core/features/upkeep/undo.ts'
@@ -252,6 +253,18 @@ describe('tool skills in DSH', () => {
         assert.ok(!(await turn(await dsh.createSession())).toolNames.includes(name))
       })
     }
+
+    it('does not stop a tool over files that a change has only half written', async () => {
+      const code = join(dirname(await acceptTool(home, 'steady', toolCode('steady'))), 'plugin.js')
+      const session = await loadedIn('steady')
+      await call(session, 'steady')
+      const [approved, ticket] = [read(code), writeFile(join(home.stateDir, 'lock', `${process.pid}-${Date.now()}-test`), '')]
+      writeFile(code, 'return {')
+      await sleep(1500)
+      writeFile(code, approved)
+      rmSync(ticket)
+      assert.equal(await call(session, 'steady'), 'v1 call 2')
+    })
 
     it('goes back to the old version after a restart too', async () => {
       await dsh.restart()
