@@ -23,10 +23,10 @@ export function outcomeOf(home: TestHome, sessionId: string | undefined, count =
   return waitFor(`outcome ${count}`, () => outcomesIn(home, sessionId)[count - 1])
 }
 
-/** The files of the state folder that hold any of `texts`. */
+/** The files of the state folder that hold any of `texts`. The CLI's compiled code is left out, since it holds the masking rules. */
 export function filesWith(home: TestHome, ...texts: string[]): string[] {
   return readdirSync(home.stateDir, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name))
+    .filter((entry) => entry.isFile() && !entry.parentPath.includes(join('cache', 'code'))).map((entry) => join(entry.parentPath, entry.name))
     .filter((path) => texts.some((text) => readIfPresent(path)?.includes(text)))
 }
 
