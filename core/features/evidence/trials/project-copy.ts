@@ -26,11 +26,21 @@ export function isProject(folder: string | undefined): folder is string {
   return folder !== undefined && existsSync(join(folder, '.git')) && folder !== homedir()
 }
 
+export interface ProjectCopy {
+  folder: string
+  paths: string[]
+}
+
 /**
  * Copies the files that git does not ignore, and commits them to a new repository. The history is left behind: it holds the
  * remotes, and perhaps the skill and its answers. `skillNames` are the skills under test.
  */
-export async function copyProject(project: string, copy: string, skillNames: string[], signal: AbortSignal): Promise<void> {
+export async function copyProject(
+  project: string,
+  copy: string,
+  skillNames: string[],
+  signal: AbortSignal,
+): Promise<ProjectCopy> {
   mkdirSync(copy, { recursive: true })
   await git(copy, ['init', '--quiet', '--template=', '--initial-branch=main'], signal)
   const listed = await listFiles(project, join(copy, '.git'), signal)
@@ -55,17 +65,16 @@ export async function copyProject(project: string, copy: string, skillNames: str
   await flatMapInSlices(paths, (path) => [copyEntry(project, copy, path)])
   for (const [key, value] of Object.entries({ 'user.name': 'Trial', 'user.email': 'trial@example.invalid' }))
     await git(copy, ['config', key, value], signal)
-  await git(copy, ['add', '--all', '--force'], signal, OWN_SETTINGS_ONLY)
+  // Git writes files above this size into one pack, which halves the number of files to copy for each run.
+  await git(copy, ['-c', 'core.bigFileThreshold=1', 'add', '--all', '--force'], signal, OWN_SETTINGS_ONLY)
   await git(copy, ['commit', '--quiet', '--allow-empty', '--message=Start'], signal, OWN_SETTINGS_ONLY)
+  // A link that leaves the project was not copied.
+  return { folder: copy, paths: paths.filter((path) => lstatSync(join(copy, path), { throwIfNoEntry: false })) }
 }
 
-export function copyForRun(copy: string, workspace: string): Promise<void> {
-  return cp(copy, workspace, {
-    recursive: true,
-    verbatimSymlinks: true,
-    preserveTimestamps: true,
-    mode: constants.COPYFILE_FICLONE,
-  })
+export async function copyForRun({ folder, paths }: ProjectCopy, workspace: string): Promise<void> {
+  await cp(join(folder, '.git'), join(workspace, '.git'), { recursive: true, mode: constants.COPYFILE_FICLONE })
+  await flatMapInSlices(paths, (path) => [copyEntry(folder, workspace, path)])
 }
 
 /** Without the person's hooks, filters and signing. */

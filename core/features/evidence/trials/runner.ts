@@ -20,7 +20,7 @@ import { removeAbandonedTrials, removeTrialFolder, stopRun } from './clean-up.ts
 import { environmentOfRun } from './environment.ts'
 import { findDsh } from './find-dsh.ts'
 import { MODEL_CALL_SECONDS, RunJob, RunReport, unfinishedReport, VERIFY_SECONDS } from './job.ts'
-import { copyForRun, copyProject } from './project-copy.ts'
+import { copyForRun, copyProject, type ProjectCopy } from './project-copy.ts'
 import { writeFileCopy, writeSkillCopy } from './run-files.ts'
 import { patchOfRun } from './run-patch.ts'
 
@@ -61,7 +61,7 @@ export class Runner {
   private readonly settings: string
   private readonly janitor: ChildProcess
   private readonly running = new Set<number>()
-  private projectCopy: Promise<string> | undefined
+  private projectCopy: Promise<ProjectCopy> | undefined
   private count = 0
 
   /** Gives `work` a runner, and leaves no process or folder behind, however it ends. */
@@ -138,8 +138,7 @@ export class Runner {
     const workspace = join(folder, 'work')
     for (const name of ['home', 'tmp', 'skills']) mkdirSync(join(folder, name), { recursive: true })
     if (files.size === 0 && project !== undefined) {
-      const copy = join(this.folder, 'project')
-      this.projectCopy ??= copyProject(project, copy, skillNames, this.signal).then(() => copy)
+      this.projectCopy ??= copyProject(project, join(this.folder, 'project'), skillNames, this.signal)
       await copyForRun(await this.projectCopy, workspace)
     }
     // DSH takes the nearest folder with a .git for the project.
