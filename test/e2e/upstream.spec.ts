@@ -78,8 +78,12 @@ describe('importing from git and updating, in the editor', () => {
     await page.keyboard.press('Enter')
     await toast(page, 'deploy is waiting for review').getByRole('button', { name: 'Review' }).click()
     await webview(page).getByText('"$ARGUMENTS" became "<arguments given by the user>". DSH does not fill in this variable.').waitFor()
-    await line('the style').hover({ position: { x: 30, y: 8 } })
-    await page.locator('.monaco-hover:visible', { hasText: '../_shared/style.md' }).waitFor()
+    // The lines move while the diff is laid out, so one hover may miss.
+    await waitFor('the reason on the changed line', async () => {
+      await page.mouse.move(0, 0)
+      await line('the style').hover({ position: { x: 30, y: 8 } })
+      return page.locator('.monaco-hover:visible', { hasText: '../_shared/style.md' }).waitFor({ timeout: 3000 }).then(() => true)
+    })
     await accept()
     await toast(page, 'Accepted deploy').waitFor()
     assert.deepEqual([readdirSync(home.userRoot), read(join(home.userRoot, 'deploy/upstream/_shared/style.md')), downloads()], [['deploy', 'rotate-logs'], 'Be brief.\n', []])
