@@ -3,7 +3,8 @@ import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import { Refusal } from '../../core/base/refusal.ts'
 import type { JournalEntry } from '../../core/store/journal/entry.ts'
-import { showInfo, showWarning, withProgress } from '../dialogs/notifications.ts'
+import { showInfo, showWarning } from '../dialogs/notifications.ts'
+import { withProgress } from '../dialogs/progress.ts'
 import { followMovedFiles } from '../editor/follow-tabs.ts'
 import { reloadIfStale } from '../editor/tabs.ts'
 import type { Context } from './context.ts'
@@ -15,7 +16,7 @@ export async function changeEach<Item, Result>(items: Item[], change: (item: Ite
   if (items.length === 1) return Promise.all(items.map(change))
   const results: Result[] = []
   const refusals: string[] = []
-  await withProgress(t('Working through {0} items…', items.length), async (signal, progress) => {
+  await withProgress(t('Working through {0} items', items.length), async ({ signal, onProgress }) => {
     for (const item of items) {
       if (signal.aborted) return
       try {
@@ -24,7 +25,7 @@ export async function changeEach<Item, Result>(items: Item[], change: (item: Ite
         if (!(error instanceof Refusal || error instanceof vscode.CancellationError)) throw error
         refusals.push(error instanceof Refusal ? error.message : '')
       }
-      progress.report({ increment: 100 / items.length })
+      onProgress(results.length + refusals.length, items.length)
       await nextTurn()
     }
   })

@@ -51,21 +51,6 @@ export async function askingAboutSecrets<T>(action: string, share: (allowSecrets
   }
 }
 
-/** Shows progress with a Cancel button, which aborts `signal`. */
-export async function withProgress<T>(
-  title: string,
-  work: (signal: AbortSignal, progress: vscode.Progress<{ message?: string; increment?: number }>) => Promise<T>,
-): Promise<T> {
-  const options = { location: vscode.ProgressLocation.Notification, title: plainMessage(title), cancellable: true }
-  return vscode.window.withProgress(options, (progress, token) => {
-    const controller = new AbortController()
-    token.onCancellationRequested(() => controller.abort())
-    return work(controller.signal, {
-      report: (step) => progress.report({ ...step, message: step.message && plainMessage(step.message) }),
-    })
-  })
-}
-
 /** The person's answer to a prompt. Dismissing the prompt ends the command quietly. */
 export async function orCancel<T>(prompt: Thenable<T | undefined>): Promise<T> {
   const answer = await prompt

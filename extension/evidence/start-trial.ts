@@ -5,7 +5,7 @@ import { describeExposure, type SubjectName, type TrialChoices } from '../../cor
 import type { Context } from '../commands/context.ts'
 import { showInfo } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
-import { withCountedProgress } from '../dialogs/progress.ts'
+import { withProgress } from '../dialogs/progress.ts'
 import { closeTabs, isSameUri, urisOf } from '../editor/tabs.ts'
 import { workspaceFolders } from '../editor/workspace.ts'
 import type { TrialOrder } from '../worker/evidence-jobs.ts'
@@ -14,14 +14,14 @@ import { saveSubject } from './subject.ts'
 
 export async function testAndShow(context: Context, name: SubjectName, kind: 'tasks' | 'triggers'): Promise<void> {
   const { order, title } = await askToRun(context, name, { kind })
-  const trial = await withCountedProgress(t('Testing {0}…', title), (progress) => context.worker.run('runTrial', order, progress))
+  const trial = await withProgress(t('Testing {0}', title), (progress) => context.worker.run('runTrial', order, progress))
   await context.model.refresh('trials')
   await showTrial(context, name, trial.id)
 }
 
 export async function tune(context: Context, name: SubjectName): Promise<void> {
   const { order, title } = await askToRun(context, name, { kind: 'tuning' })
-  const { summary, improved } = await withCountedProgress(t('Tuning the description of {0}…', title), (progress) =>
+  const { summary, improved } = await withProgress(t('Tuning the description of {0}', title), (progress) =>
     context.worker.run('tune', order, progress),
   )
   const open = improved

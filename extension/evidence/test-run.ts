@@ -14,7 +14,7 @@ import {
 import type { Desk } from '../../core/store/desk.ts'
 import type { Context } from '../commands/context.ts'
 import { showInfo } from '../dialogs/notifications.ts'
-import { withCountedProgress } from '../dialogs/progress.ts'
+import { withProgress } from '../dialogs/progress.ts'
 import { askToRun } from './start-trial.ts'
 import { TestItems, TRIGGERS_ITEM } from './test-items.ts'
 
@@ -59,7 +59,7 @@ async function runCases(
   const { order, title } = await askToRun(context, name, { kind, caseIds: kind === 'tasks' ? cases.map(caseIdOf) : undefined })
   const print = (text: string): void => run.appendOutput(`${text.replace(/\p{Cc}/gu, ' ')}\r\n`)
   for (const item of cases) run.started(item)
-  const trial = await withCountedProgress(t('Testing {0}…', title), (progress) =>
+  const trial = await withProgress(t('Testing {0}', title), (progress) =>
     context.worker.run('runTrial', order, { ...progress, signal: AbortSignal.any([signal, progress.signal]) }),
   )
   for (const { text } of reportOn({ ...trial, isStale: false })) print(text)

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode'
 import { t } from '../../core/base/messages.ts'
 import { CHECK_LIBRARY_COMMAND, type LibrarySummary } from '../../language-server/lsp/protocol.ts'
-import { showInfo, withProgress } from '../dialogs/notifications.ts'
+import { showInfo } from '../dialogs/notifications.ts'
+import { withProgress } from '../dialogs/progress.ts'
 import type { LanguageServer } from './language-server.ts'
 
 export async function checkLibrary(server: LanguageServer): Promise<LibrarySummary> {
-  const summary = await withProgress(t('Checking the library…'), async (signal) => {
+  const summary = await withProgress(t('Checking the library'), async ({ signal }) => {
     const cancel = new vscode.CancellationTokenSource()
     signal.addEventListener('abort', () => cancel.cancel())
     const client = await server.client()

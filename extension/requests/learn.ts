@@ -5,13 +5,13 @@ import { describeActivity } from '../../core/library/activity/activity.ts'
 import { followRequests } from '../../core/library/activity/follow-requests.ts'
 import type { Context } from '../commands/context.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
-import { withCountedProgress } from '../dialogs/progress.ts'
+import { withProgress } from '../dialogs/progress.ts'
 import { showResult } from '../transfer/progress.ts'
 import { sayIfWaiting } from './waiting.ts'
 
 /** Shows what the recorded sessions could teach and what that costs. Only the lessons that the person confirms are sent. */
 export async function learnFromPastSessions(context: Context): Promise<void> {
-  const { sessions, damaged, lessons, more } = await withCountedProgress(t('Reading past sessions…'), (progress) =>
+  const { sessions, damaged, lessons, more } = await withProgress(t('Reading past sessions'), (progress) =>
     context.worker.run('pastLessons', undefined, progress),
   )
   const problems = damaged.map(({ path, reason }) => t('The damaged log {0} was skipped. {1}', path, reason))
@@ -25,7 +25,7 @@ export async function learnFromPastSessions(context: Context): Promise<void> {
   const chosen = await chooseLessons(lessons, more)
   const requests = await requestLessons(context.desk, chosen)
   if (requests.length === 0) return
-  const results = await withCountedProgress(t('Drafting from past sessions…'), (progress) =>
+  const results = await withProgress(t('Drafting from past sessions'), (progress) =>
     followRequests(context.desk, requests, progress),
   )
   await context.model.refresh('requests', 'plugins', 'pending')

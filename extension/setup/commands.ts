@@ -16,7 +16,8 @@ import {
   type Verdict,
 } from '../../core/features/setup/index.ts'
 import type { Context } from '../commands/context.ts'
-import { connectButton, showInfo, showWarning, withProgress } from '../dialogs/notifications.ts'
+import { connectButton, showInfo, showWarning } from '../dialogs/notifications.ts'
+import { withProgress } from '../dialogs/progress.ts'
 import type { DocumentKind } from '../editor/documents.ts'
 
 export async function connect({ desk, extension }: Context): Promise<void> {
@@ -64,7 +65,7 @@ export async function renderReport({ worker }: Context): Promise<string> {
 }
 
 export async function doctor({ worker }: Context, report: DocumentKind<Record<string, string>>): Promise<void> {
-  const sections = await withProgress(t('Checking the setup'), (signal) => worker.run('diagnose', undefined, { signal }))
+  const sections = await withProgress(t('Checking the setup'), ({ signal }) => worker.run('diagnose', undefined, { signal }))
   report.refresh()
   await vscode.window.showTextDocument(report.uri(`${t('Skill Desk Doctor')}.txt`, {}))
   offerRemedy(sections.flatMap(({ verdicts }) => verdicts))

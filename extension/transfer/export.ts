@@ -9,7 +9,7 @@ import type { Context } from '../commands/context.ts'
 import { subjectsOf } from '../commands/subject.ts'
 import { isLong, pickMany } from '../dialogs/long-list.ts'
 import { askingAboutSecrets, orCancel } from '../dialogs/notifications.ts'
-import { withCountedProgress } from '../dialogs/progress.ts'
+import { withProgress } from '../dialogs/progress.ts'
 import { pathOf } from '../editor/path-of.ts'
 import { showResult } from './progress.ts'
 
@@ -42,7 +42,7 @@ export async function exportSkills(context: Context, args: unknown[]): Promise<v
   const target = await orCancel(vscode.window.showSaveDialog({ defaultUri, filters: { Zip: ['zip'] }, saveLabel: t('Export') }))
   const archive = pathOf(target)
   const { leftOut, withSecrets } = await askingAboutSecrets(t('Export Anyway'), (allowSecrets) =>
-    withCountedProgress(t('Exporting skills'), (options) =>
+    withProgress(t('Exporting skills'), (options) =>
       context.worker.run('export', { archive, paths: skills.map(({ path }) => path), allowSecrets }, options),
     ),
   )

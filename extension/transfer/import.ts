@@ -5,7 +5,7 @@ import type { Context } from '../commands/context.ts'
 import { joinFacts } from '../dialogs/labels.ts'
 import { pickMany } from '../dialogs/long-list.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
-import { withCountedProgress } from '../dialogs/progress.ts'
+import { withProgress } from '../dialogs/progress.ts'
 import { pathOf } from '../editor/path-of.ts'
 import { chooseSource } from './choose-source.ts'
 import { reviewButtons, showResult } from './progress.ts'
@@ -14,11 +14,9 @@ export async function importSkills(context: Context, clicked: unknown): Promise<
   const { worker } = context
   const typed = clicked instanceof vscode.Uri ? pathOf(clicked) : await chooseSource()
   try {
-    const { offers, isGit } = await withCountedProgress(t('Looking for skills'), (options) =>
-      worker.run('listImport', typed, options),
-    )
+    const { offers, isGit } = await withProgress(t('Looking for skills'), (options) => worker.run('listImport', typed, options))
     const names = await chooseSkills(offers, isGit)
-    const results = await withCountedProgress(t('Importing skills'), (options) => worker.run('import', { typed, names }, options))
+    const results = await withProgress(t('Importing skills'), (options) => worker.run('import', { typed, names }, options))
     await context.model.refresh('pending')
     showImported(context, results)
   } finally {

@@ -2,13 +2,11 @@ import { t } from '../../core/base/messages.ts'
 import { describeUpdates } from '../../core/features/transfer/index.ts'
 import type { Context } from '../commands/context.ts'
 import { showInfo } from '../dialogs/notifications.ts'
-import { withCountedProgress } from '../dialogs/progress.ts'
+import { withProgress } from '../dialogs/progress.ts'
 import { reviewButtons, showResult } from './progress.ts'
 
 export async function checkForUpdates(context: Context): Promise<void> {
-  const results = await withCountedProgress(t('Checking for updates'), (options) =>
-    context.worker.run('update', undefined, options),
-  )
+  const results = await withProgress(t('Checking for updates'), (options) => context.worker.run('update', undefined, options))
   if (results.length === 0) {
     const message = t('No skill has an upstream. Skills that you import, or install with "npx skills", have one.')
     return showInfo(message, { title: t('Import Skills…'), command: 'skillDesk.import' })

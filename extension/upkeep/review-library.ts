@@ -6,8 +6,9 @@ import { dismissOverlap } from '../../core/library/skills/dismissed.ts'
 import { causeOf } from '../../core/text/front-matter/finding.ts'
 import type { Context } from '../commands/context.ts'
 import { ago } from '../dialogs/labels.ts'
-import { orCancel, showInfo, withProgress } from '../dialogs/notifications.ts'
+import { orCancel, showInfo } from '../dialogs/notifications.ts'
 import { plainLabel } from '../dialogs/plain-text.ts'
+import { withProgress } from '../dialogs/progress.ts'
 import { pickWithButtons, separator } from '../dialogs/quick-picks.ts'
 import type { ResultOf } from '../worker/worker.ts'
 
@@ -25,7 +26,7 @@ interface Item extends vscode.QuickPickItem {
 
 /** Lists the findings, each with its actions. Nothing changes unless the person picks an action. */
 export async function showLibraryReview(context: Context): Promise<void> {
-  const kinds = await withProgress(t('Reviewing the library…'), (signal) =>
+  const kinds = await withProgress(t('Reviewing the library'), ({ signal }) =>
     context.worker.run('reviewLibrary', undefined, { signal }),
   )
   if (kinds.length === 0) return showInfo(t('No skill is suspect, broken, overlapping, costly or unused.'))
