@@ -16,5 +16,5 @@ export async function run(): Promise<void> {
     return BROKEN
   })
   writeFileSync(job.tallyPath, JSON.stringify(tally))
-  if (tally.failed > 0) throw new Error(describeTally(tally))
+  if (tally.failures.length > 0) throw new Error(describeTally(tally))
 }

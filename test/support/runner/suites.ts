@@ -30,7 +30,7 @@ function specFiles(suiteOrPath: string, suites: Suites): string[] {
 export async function runSuites(suites: Suites): Promise<never> {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { grep: { type: 'string', short: 'g' } } })
   const targets = positionals.length > 0 ? positionals : Object.keys(suites)
-  const results: { line: string; tally: Tally }[] = []
+  const results: { name: string; line: string; tally: Tally }[] = []
   for (const [name, runner] of Object.entries(suites)) {
     const chosen = targets.filter((target) => target === name || !(target in suites)).flatMap((target) => specFiles(target, suites))
     const files = chosen.filter((file) => file.startsWith(folderOf(name) + sep))
@@ -41,9 +41,11 @@ export async function runSuites(suites: Suites): Promise<never> {
       console.error(error)
       return BROKEN
     })
-    results.push({ tally, line: `${name}: ${describeTally(tally)} (${Math.round((Date.now() - start) / 1000)} s)` })
+    results.push({ name, tally, line: `${name}: ${describeTally(tally)} (${Math.round((Date.now() - start) / 1000)} s)` })
   }
   const total = sumTallies(results.map(({ tally }) => tally))
+  // A CI service may keep only the end of the output.
+  for (const { name, tally } of results) for (const failure of tally.failures) console.log(`\nFailed in ${name}: ${failure}`)
   console.log(`\n${results.map(({ line }) => line).join('\n')}\n\n${describeTally(total)}`)
-  process.exit(total.failed > 0 || total.passed === 0 ? 1 : 0)
+  process.exit(total.failures.length > 0 || total.passed === 0 ? 1 : 0)
 }

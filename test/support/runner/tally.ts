@@ -1,17 +1,18 @@
 export interface Tally {
   passed: number
-  failed: number
+  /** For each test that failed, its full title and the start of its error. */
+  failures: string[]
   skipped: number
 }
 
 /** Stands for a suite that could not run or did not finish. */
-export const BROKEN: Tally = { passed: 0, failed: 1, skipped: 0 }
+export const BROKEN: Tally = { passed: 0, failures: ['The suite could not run, or did not finish.'], skipped: 0 }
 
-export function describeTally({ passed, failed, skipped }: Tally): string {
-  return `${passed} passed, ${failed} failed, ${skipped} skipped`
+export function describeTally({ passed, failures, skipped }: Tally): string {
+  return `${passed} passed, ${failures.length} failed, ${skipped} skipped`
 }
 
 export function sumTallies(tallies: Tally[]): Tally {
-  const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + tally[key], 0)
-  return { passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') }
+  const sum = (key: 'passed' | 'skipped'): number => tallies.reduce((total, tally) => total + tally[key], 0)
+  return { passed: sum('passed'), failures: tallies.flatMap(({ failures }) => failures), skipped: sum('skipped') }
 }
