@@ -22,19 +22,19 @@ const QUESTION = /^(?:what|who|why|when|where|which|is|are|do|does|did|how (?!do
 
 /** A logistic regression on the clues below. `test/bench/search/fit-chance.ts` fits it, on prompts with and without a skill. */
 const FIT = {
-  base: 0.95,
-  evidence: 1.66,
-  share: 1.46,
-  prominent: -0.81,
-  phrases: -0.92,
-  lead: 3.45,
-  lag: -5.14,
-  name: 0.72,
-  translated: -1.01,
-  chinese: 1.39,
-  inName: 3.64,
-  brevity: -4.97,
-  question: -1.62,
+  base: 2.65,
+  evidence: 1.28,
+  share: 1.9,
+  prominent: -1.13,
+  phrases: -0.85,
+  lead: 3.41,
+  lag: -5.48,
+  name: 0.74,
+  translated: -1.39,
+  chinese: 1.04,
+  inName: 2.74,
+  brevity: -6.88,
+  question: -1.96,
 }
 
 export type Clues = typeof FIT

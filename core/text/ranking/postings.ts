@@ -64,15 +64,17 @@ export class Postings {
 
   #gather(id: number): Int32Array {
     this.#foundCount = 0
-    this.#collect(id, this.segments, this.#inText)
     this.#collect(id, this.#examples, this.#inExamples)
+    // A word in the examples of many skills is only how requests are put. It must not set those skills above the ones without any.
+    const share = 1 / Math.sqrt(this.#foundCount || 1)
+    this.#collect(id, this.segments, this.#inText)
     if (this.#foundCount === 0) return NO_ENTRIES
     const entries = this.#found.slice(0, this.#foundCount)
     for (let at = 0; at < entries.length; at++) {
       const position = entries[at]!
       const own = this.#inText[position]!
       // Examples close a part of the gap between the skill's own weight and the full one.
-      const weight = Math.ceil(own + this.#inExamples[position]! * (1 - own / FULL_WEIGHT))
+      const weight = Math.ceil(own + share * this.#inExamples[position]! * (1 - own / FULL_WEIGHT))
       entries[at] = (weight << POSITION_BITS) | position
       this.#inText[position] = this.#inExamples[position] = 0
     }

@@ -1,4 +1,5 @@
 import { type Concept, spelledAs } from './concept.ts'
+import { emphasisIn } from './emphasis.ts'
 import type { Engine } from './engine.ts'
 import { synonymsOf } from './glossary.ts'
 import { blankChat } from './small-talk.ts'
@@ -31,13 +32,14 @@ interface TypedTerm {
   kind: TermKind
   start: number
   end: number
-  repeats: number
+  /** Where each of its mentions starts. */
+  mentions: number[]
 }
 
-const KIND_BOOST: Record<TermKind, number> = { [WORD]: 1, [BIGRAM]: 1, [PHRASE]: 0.6, [CHARACTER]: 0.45 }
+const KIND_BOOST: Record<TermKind, number> = { [WORD]: 1, [BIGRAM]: 0.8, [PHRASE]: 0.45, [CHARACTER]: 0.5 }
 const NUMBER_BOOST = 0.5
 const CHAT_BOOST = 0.4
-const REPEAT_POWER = 0.4
+const REPEAT_POWER = 0.25
 const GUESS_WORTH = 0.7
 /** A long prompt says what it wants at its start or its end, around whatever was pasted. */
 const HEAD_CHARS = 1500
@@ -50,8 +52,8 @@ class TypedTerms implements TermSink {
 
   add(id: number, kind: TermKind, start: number, end: number): void {
     const known = this.found.get(id)
-    if (known) known.repeats++
-    else this.found.set(id, { id, kind, start, end, repeats: 1 })
+    if (known) known.mentions.push(start)
+    else this.found.set(id, { id, kind, start, end, mentions: [start] })
   }
 }
 
@@ -83,14 +85,15 @@ export function parseQuery(engine: Engine, query: string, asYouType: boolean): Q
   const isLong = query.length > HEAD_CHARS + TAIL_CHARS
   const text = normalise(isLong ? `${query.slice(0, HEAD_CHARS)}\n${query.slice(-TAIL_CHARS)}` : query).toLowerCase()
   const withoutChat = blankChat(text)
-  const chatBoost = (start: number): number => (withoutChat[start] === text[start] ? 1 : CHAT_BOOST)
+  const emphasis = emphasisIn(text)
+  const boostAt = (start: number): number => emphasis[start]! * (withoutChat[start] === text[start] ? 1 : CHAT_BOOST)
   const typed = typedTerms(text)
   const isShort = typed.filter(({ kind }) => kind === WORD).length <= MAX_CORRECTED_WORDS
   const unfinished = asYouType ? /(?<![a-z\d])[a-z\d]+$/.exec(text) : null
   let last = typed.find(({ kind, start }) => kind === WORD && start === unfinished?.index)
   // An unfinished word may look like a stop word: `do` is the start of `docker`.
   if (unfinished && !last && isShort)
-    typed.push((last = { id: 0, kind: WORD, start: unfinished.index, end: text.length, repeats: 1 }))
+    typed.push((last = { id: 0, kind: WORD, start: unfinished.index, end: text.length, mentions: [unfinished.index] }))
 
   function guessesFor(term: TypedTerm): number[] {
     if (term.kind !== WORD) return []
@@ -103,9 +106,10 @@ export function parseQuery(engine: Engine, query: string, asYouType: boolean): Q
   }
 
   const concepts = typed.map((term, order): Concept => {
-    const { kind, start, end, repeats } = term
+    const { kind, start, end, mentions } = term
     const isNumber = kind === WORD && /^\d+$/.test(text.slice(start, end))
-    const boost = earlyBoost(order) * (isNumber ? NUMBER_BOOST : KIND_BOOST[kind]) * repeats ** REPEAT_POWER * chatBoost(start)
+    const mentionBoost = Math.max(...mentions.map(boostAt)) * mentions.length ** REPEAT_POWER
+    const boost = earlyBoost(order) * (isNumber ? NUMBER_BOOST : KIND_BOOST[kind]) * mentionBoost
     return { kind, start, end, boost, isTranslated: false, ...withGuesses(engine, term, guessesFor(term)) }
   })
   // The dictionary is loaded only if there are skills in the other language.
@@ -115,7 +119,7 @@ export function parseQuery(engine: Engine, query: string, asYouType: boolean): Q
     return chinese ? [concept, chinese] : [concept]
   })
   // Each Chinese character makes two terms.
-  const english = spacedCount > 0 ? toEnglish(engine, text, (start) => earlyBoost(2 * start) * chatBoost(start)) : []
+  const english = spacedCount > 0 ? toEnglish(engine, text, (start) => earlyBoost(2 * start) * boostAt(start)) : []
   const countOf = (wanted: TermKind): number => typed.filter(({ kind }) => kind === wanted).length
   return { text, concepts: [...withChinese, ...english], isUnspaced: countOf(BIGRAM) > countOf(WORD) / 2 }
 }

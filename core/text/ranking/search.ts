@@ -33,7 +33,7 @@ export interface Hit<S extends Searchable = Searchable> {
   skill: S
 }
 
-const CONFIDENT_CHANCE = 0.8
+const CONFIDENT_CHANCE = 0.78
 /** Enough for a skill that has every keyword. Below it, the keywords are too common to single out a few skills. */
 const KEYWORD_CHANCE = 0.15
 const APPROXIMATE_CHANCE = 0.01

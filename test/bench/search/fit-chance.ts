@@ -11,6 +11,8 @@ const HITS = 5
 /** People type short requests more often than the authors of skills do. */
 const SHORT_CHARS = 40
 const SHORT_WEIGHT = 2
+/** Each prompt that no skill is for weighs as much as this share of the authors' prompts, however many those are. */
+const UNANSWERABLE_SHARE = 0.008
 
 const sets = promptSets('tuning', process.argv[2])
 const unanswerable = [...sets.smallTalk, ...promptLines('tuning', 'no-skill-fits')].filter((prompt) => !isSmallTalk(prompt))
@@ -25,7 +27,7 @@ for (const size of SIZES) {
   for (const { skills, prompts } of libraries) {
     const index = buildIndex(skills)
     for (const { prompt, skill } of prompts) observe(index, prompt, skill, prompt.length < SHORT_CHARS ? SHORT_WEIGHT : 1)
-    for (const prompt of unanswerable) observe(index, prompt, undefined, 8 / libraries.length)
+    for (const prompt of unanswerable) observe(index, prompt, undefined, UNANSWERABLE_SHARE * sets.authors.length / libraries.length)
     // Real work that the library has no skill for. In a large library some other skill often fits, so those are left out.
     const repos = new Set(skills.map(({ id }) => id.split(':')[0]))
     const elsewhere = size < 1000 ? sets.authors.filter(({ skill }, at) => at % 10 === 0 && !skills.includes(skill) && (size > 30 || !repos.has(skill.id.split(':')[0]))) : []

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict'
+import { ExampleList, withExamples } from '../../../core/text/ranking/examples.ts'
 import { searchSkills } from '../../../core/text/ranking/search.ts'
 import { buildIndex } from '../../../core/text/ranking/skill-index.ts'
 import { describeWithCorpus } from '../../support/corpus.ts'
+import { fillerSkills } from '../../support/everyday-skills.ts'
 import { answerableQueries, retrievalScores, searchableCorpus } from '../../support/retrieval.ts'
 
 const SKILLS = [
@@ -44,6 +46,26 @@ describe('searchSkills', () => {
     ['the request after a long paste', `${'lorem ipsum '.repeat(50_000)} now add up the invoices`, 'invoice-totals'],
   ]
   for (const [behaviour, query, first] of cases) it(`finds ${behaviour}`, () => assert.equal(names(query)[0], first))
+
+  const prompts: [behaviour: string, prompt: (aside: string, subject: string) => string][] = [
+    ['what is asked after the situation', (aside, subject) => `Our ${aside} is late. Check the ${subject}.`],
+    ['what is asked before the situation', (aside, subject) => `Check the ${subject}. The ${aside} is late.`],
+    ['what is asked before a thank-you', (aside, subject) => `Late ${aside} here. Check the ${subject}. Thanks a lot!`],
+    ['what is asked, and not what is pasted', (aside, subject) => `\`\`\`\n${aside} failed\n\`\`\`\r\nCheck the ${subject}`],
+  ]
+  for (const [behaviour, prompt] of prompts) {
+    it(`goes by ${behaviour}`, () => {
+      const twins = buildIndex(['okapi', 'tapir'].map((animal) => ({ name: `${animal}-care`, description: `Look after an ${animal}.` })))
+      assert.deepEqual([prompt('okapi', 'tapir'), prompt('tapir', 'okapi')].map((each) => searchSkills(twins, each)[0].name), ['tapir-care', 'okapi-care'])
+    })
+  }
+
+  it('does not let a word that is in the requests of many skills outweigh a skill that has no requests', () => {
+    const skills = [{ name: 'minutes', description: 'Sum up a meeting.', body: `Send it to the team by Friday. ${'Take notes. '.repeat(1000)}` }, ...fillerSkills(9)]
+    const served = new ExampleList()
+    for (let position = 1; position < skills.length; position++) served.add(position, 'Our team has a deadline on Friday')
+    assert.equal(searchSkills(withExamples(buildIndex(skills), served, []), 'for the team, by Friday')[0].name, 'minutes')
+  })
 
   for (const query of ['', '  ', '?!', 'the of and', 'zzzqqq', '__proto__ constructor']) {
     it(`finds nothing for ${JSON.stringify(query)}`, () => assert.deepEqual(names(query), []))
