@@ -4,6 +4,16 @@ import { build, transform } from 'esbuild'
 
 /** For each such import esbuild would copy several hundred names. Replacing it saves 23% of the time to load the extension. */
 const VSCODE_IMPORT = /import\s*\*\s*as ([\w$]+) from\s*"vscode"/g
+const EXPORT_LIST = /export\s*\{([^{}]*)\};(?=\s*(?:\/\*[^]*)?$)/
+
+/** esbuild's own conversion defines each export twice at run time, in helpers that every file repeats. */
+function toModuleExports(_, list) {
+  const getters = list.split(',').map((item) => {
+    const [local, exported = local] = item.trim().split(' as ')
+    return `get ${exported}() { return ${local} }`
+  })
+  return `module.exports = { __esModule: true, ${getters.join(', ')} };`
+}
 
 /**
  * Builds `dist/<name>.cjs` with its lazy imports as files in `dist/<name>/`, so that a run compiles only what it uses.
@@ -27,7 +37,8 @@ export async function buildSplitCommonJs({ outfile, banner, ...options }) {
   await Promise.all(
     result.outputFiles.map(async ({ path, text }) => {
       const isEntry = basename(path) === basename(outfile)
-      const { code } = await transform(text.replace(VSCODE_IMPORT, 'var $1 = require("vscode")'), {
+      const source = text.replace(VSCODE_IMPORT, 'var $1 = require("vscode")').replace(EXPORT_LIST, toModuleExports)
+      const { code } = await transform(source, {
         format: 'cjs',
         platform: 'node',
         minify: options.minify,
