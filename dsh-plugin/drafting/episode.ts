@@ -20,6 +20,7 @@ export function isWorthJudging(episode: Work[], before: Work | undefined, option
   return (
     turns.some(({ ending }) => ending === 'completed') &&
     (calls >= options.minToolCalls ||
+      episode.some(({ hasNewFailure }) => hasNewFailure) ||
       turns.some((turn, index) => answersWork(turn, index) || hasFailedSkill(turn) || asksToRemember(turn)))
   )
 }

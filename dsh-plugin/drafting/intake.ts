@@ -18,6 +18,7 @@ import type { Runtime } from '../runtime/runtime.ts'
 import { ancestryOf, isSubagent } from '../runtime/subagents.ts'
 import { readLogBefore } from '../runtime/turns.ts'
 import { packagesToCapture } from '../tool-skills/capture.ts'
+import { hasNewFailure } from '../usage/outcomes.ts'
 import { LONGEST_PAUSE_MS } from './attempt.ts'
 import type { DraftQueue } from './queue.ts'
 import { SessionEpisodes } from './session-episodes.ts'
@@ -196,6 +197,7 @@ export class Intake {
     const mayBeGathered = isShort && !isUnattended(work.turns) && saysSomething(asOneTurn(work.turns))
     const joins = !work.ranRecipe && !isCaptured && (!own || mayBeGathered)
     if (joins) await this.takeBackRequest(episodes)
+    work.hasNewFailure = await hasNewFailure(work.turns)
     const isDue = joins && isShort && episodes.isWorthJudgingWith(work, options)
     return { joins, isShort, obstacle: isDue ? await findReasonNotToDraft(desk, options, false) : own }
   }

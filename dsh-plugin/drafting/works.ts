@@ -15,6 +15,8 @@ export interface Work {
   request?: string
   /** Work that ran a recipe is never drafted from. Neither are its subagents' reports. */
   ranRecipe?: boolean
+  /** A step of a skill in use failed for the first time. A pipe may have hidden that from the exit code. */
+  hasNewFailure?: boolean
 }
 
 /** Sorts the turns of one session into pieces of work. */

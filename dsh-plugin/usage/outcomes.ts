@@ -1,7 +1,7 @@
 import { setImmediate as nextTick } from 'node:timers/promises'
 import { judgeOwnSteps, readUsedVersion, type UsedVersion } from '../../core/features/evidence/index.ts'
 import { toLine } from '../../core/library/activity/activity.ts'
-import { recordOutcome } from '../../core/library/activity/use-outcomes.ts'
+import { readOutcomes, recordOutcome, type UseOutcome } from '../../core/library/activity/use-outcomes.ts'
 import { countToolCalls } from '../../core/library/sessions/tool-calls.ts'
 import type { Turn } from '../../core/library/sessions/turn.ts'
 import { maskSecrets } from '../../core/text/secrets/mask.ts'
@@ -9,6 +9,8 @@ import type { Session } from '../dsh-versions/dsh-types.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 
 const MAX_STEP_CHARS = 120
+/** A failure is new unless it is in the logs of this month or the last. */
+const MONTHS_READ = 2
 
 /** A skill as it was when a turn began to use it. The agent or the person may change it before the turn ends. */
 interface UseUnderWay {
@@ -20,6 +22,7 @@ interface UseUnderWay {
 
 /** By the skill's path. */
 const underWay = new WeakMap<Session, Map<string, UseUnderWay>>()
+const newFailures = new WeakMap<Turn, Promise<boolean>>()
 
 /** Notes that the session's running turn uses the skill at `path`, without delaying the request. */
 export function beginUse(runtime: Runtime, session: Session, path: string, isInjected: boolean): void {
@@ -35,7 +38,23 @@ export function beginUse(runtime: Runtime, session: Session, path: string, isInj
 }
 
 /** Records the outcome of each use in a turn that has ended. */
-export async function endUses({ desk, options }: Runtime, session: Session, turn: Turn): Promise<void> {
+export async function endUses(runtime: Runtime, session: Session, turn: Turn): Promise<void> {
+  const recorded = recordOutcomes(runtime, session, turn)
+  newFailures.set(
+    turn,
+    recorded.catch(() => false),
+  )
+  await recorded
+}
+
+/** Whether one of a skill's own steps failed in these turns, and that step of that version had not failed before. */
+export async function hasNewFailure(turns: Turn[]): Promise<boolean> {
+  return (await Promise.all(turns.flatMap((turn) => newFailures.get(turn) ?? []))).includes(true)
+}
+
+/** Returns whether a failure among them is new. */
+async function recordOutcomes({ desk, options }: Runtime, session: Session, turn: Turn): Promise<boolean> {
+  let isNewFailure = false
   const uses = [...(underWay.get(session)?.values() ?? [])]
   underWay.delete(session)
   for (const { skill, isOnlyInjected, stepsBefore } of uses) {
@@ -43,6 +62,10 @@ export async function endUses({ desk, options }: Runtime, session: Session, turn
     if (!used) continue
     const { named, ...identity } = used
     const { wereTried, failed } = judgeOwnSteps(named, turn.steps.slice(stepsBefore))
+    const failedStep = failed && toLine(maskSecrets(failed), MAX_STEP_CHARS)
+    const isSame = (use: UseOutcome): boolean =>
+      use.skillId === used.skillId && use.version === used.version && use.failed === failedStep
+    if (failedStep && !(await readOutcomes(desk, MONTHS_READ)).some(isSame)) isNewFailure = true
     recordOutcome(desk, {
       ...identity,
       sessionId: session.id,
@@ -51,7 +74,8 @@ export async function endUses({ desk, options }: Runtime, session: Session, turn
       steps: countToolCalls(turn, options),
       tokens: turn.tokens,
       ...(isOnlyInjected && !wereTried && { idle: true }),
-      failed: failed && toLine(maskSecrets(failed), MAX_STEP_CHARS),
+      failed: failedStep,
     })
   }
+  return isNewFailure
 }

@@ -5,9 +5,9 @@ import { join } from 'node:path'
 import { listRequests } from '../../../core/library/activity/requests.ts'
 import { cliJson } from '../../support/cli.ts'
 import { runHeadless } from '../../support/dsh/headless.ts'
-import { bash, toolSteps } from '../../support/dsh/model.ts'
+import { bash, load, toolSteps } from '../../support/dsh/model.ts'
 import { onlyOn, suiteModel, suiteWeb } from '../../support/dsh/suite.ts'
-import { createHome, skillText, writeFile } from '../../support/home.ts'
+import { createHome, skillText, writeFile, writeSkill } from '../../support/home.ts'
 import { projectPath } from '../../support/project.ts'
 import { waitFor } from '../../support/wait.ts'
 import { outcomeOf, pendingIn } from './rig.ts'
@@ -98,5 +98,17 @@ describe('an episode in a headless run', () => {
     model.queue(`SHELF: project\n${skillText('project-rules')}`)
     await runHeadless({ home, model, prompt: 'From now on, put the ticket in each commit message.', steps: ['Understood.'] })
     assert.deepEqual(pendingIn(home).map(({ name, shelf }) => [name, shelf]), [['project-rules', 'project']])
+  })
+
+  it('is judged the first time that a skill’s own step fails behind a pipe, and not when another command does', async () => {
+    const home = createHome()
+    const command = 'node scripts/check-locales.js 2>&1 | grep Error'
+    writeSkill(home.userRoot, 'check-locales', { body: 'Run `node scripts/check-locales.js`.' })
+    const callsAfter = async (line: string) => {
+      model.reset()
+      await runHeadless({ home, model, prompt: 'Is it ready?', steps: [load('check-locales'), bash(line)] })
+      return model.requestsOf('one-off').length
+    }
+    assert.deepEqual([await callsAfter('node other.js 2>&1 | grep Error'), await callsAfter(command), await callsAfter(command)], [0, 1, 0])
   })
 })
