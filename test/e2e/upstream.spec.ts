@@ -93,8 +93,6 @@ describe('importing from git and updating, in the editor', () => {
     const path = join(home.userRoot, 'deploy/SKILL.md')
     await runCommand(page, 'Skill Desk: Check for Updates')
     await toast(page, 'There are no new updates.').waitFor()
-    // VS Code shows at most three notifications in quick succession.
-    await toast(page, 'Checking for updates').waitFor({ state: 'detached' })
     await runCommand(page, 'Notifications: Clear All Notifications')
     writeFile(path, read(path).replace('Tell the team.', 'Tell Bo.'))
     repository.commit('Test before a deploy <b>', { 'skills/deploy/SKILL.md': deploy('Test it, and build it.'), 'skills/deploy/run.sh': 'echo two\n' })
