@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict'
 import { NamedSteps } from '../../../core/features/evidence/outcomes/named-steps.ts'
 import { judgeOwnSteps } from '../../../core/features/evidence/outcomes/own-steps.ts'
+import { readUsedVersion } from '../../../core/features/evidence/outcomes/used-version.ts'
+import { createDesk } from '../../support/desk.ts'
+import { writeSkill } from '../../support/home.ts'
 
 const ran = (command: string, code = 0, output = '') =>
   ({ tool: 'bash', arguments: { command }, result: code ? `${output}\n[exit code: ${code}]` : output, failed: false, inCode: false })
@@ -41,4 +44,13 @@ describe('whether a skill’s own step failed', () => {
       assert.equal(judgeOwnSteps(new NamedSteps(body), steps as never).failed, failed)
     })
   }
+
+  it('goes by the steps that the skill has at each use', async () => {
+    const { home, desk } = createDesk()
+    const blamedWith = async (body: string) => {
+      const { named } = (await readUsedVersion(desk, writeSkill(home.userRoot, 'deploy', { body })))!
+      return judgeOwnSteps(named, [ran('make deploy', 2)] as never).failed
+    }
+    assert.deepEqual([await blamedWith('Run `make deploy`.'), await blamedWith('Run `just ship`.')], ['make deploy', undefined])
+  })
 })

@@ -18,19 +18,33 @@ export interface UsedVersion {
   named: NamedSteps
 }
 
+/** By a skill's path. Injected skills are used in every turn, and reading their steps anew took a third of the plugin's time. */
+const knownSteps = new Map<string, { textHash: string; named: NamedSteps }>()
+const MAX_REMEMBERED_SKILLS = 100
+
+function stepsOf(path: string, text: Buffer, textHash: string): NamedSteps {
+  const known = knownSteps.get(path)
+  if (known?.textHash === textHash) return known.named
+  const parsed = parseSkill(text)
+  const named = new NamedSteps(parsed.loads ? parsed.body : '')
+  if (knownSteps.size >= MAX_REMEMBERED_SKILLS) knownSteps.clear()
+  knownSteps.set(path, { textHash, named })
+  return named
+}
+
 /** `undefined` if DSH would load no skill from `path`. */
 export async function readUsedVersion(desk: Desk, path: string): Promise<UsedVersion | undefined> {
   const skill = skillAt(path, rootOfSkill(desk, path))
   if (!skill?.fields) return undefined
   const text = readSkillFile(path)
-  const parsed = parseSkill(text)
+  const textHash = hashOf(text)
   function* readFiles(folder: string | undefined): Generator<[string, VersionFile]> {
     for (const file of listResources(folder)) yield [file, readVersionFile(folder!, file)]
   }
   return {
     skillId: readRecord(desk, path).id,
     name: skill.name,
-    named: new NamedSteps(parsed.loads ? parsed.body : ''),
-    version: versionKeyOf(hashOf(text), new Map(await collectInSlices(readFiles(skill.folder)))),
+    named: stepsOf(path, text, textHash),
+    version: versionKeyOf(textHash, new Map(await collectInSlices(readFiles(skill.folder)))),
   }
 }

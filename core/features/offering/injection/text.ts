@@ -3,8 +3,8 @@ const INTRODUCTION =
   'They are given in full: do not load them again.'
 const ENDING = 'That is the end of the chosen skills.'
 const CLOSING_TAG = '</skill_content>'
-const SKILL_NAME = /(?<=^<skill_content name=")[^"\n]+(?=">\n<skill_resources>$)/gm
-const WITHDRAWN_NAME = /(?<=^The user has turned off the skill ")[^"\n]+/gm
+const SKILL_NAME = /^<skill_content name="([^"\n]+)">\n<skill_resources>$/gm
+const WITHDRAWN_NAME = /^The user has turned off the skill "([^"\n]+)/gm
 
 /** The text that the model gets for these skills. It depends on nothing else, so the provider's prompt cache stays valid. */
 export function injectionText(skills: readonly { content: string }[]): string {
@@ -31,5 +31,6 @@ export function injectionIn(prompt: string): string {
 
 /** The names of the skills that an injection text gives, and the names that it withdraws. */
 export function namesIn(text: string): { given: string[]; withdrawn: string[] } {
-  return { given: text.match(SKILL_NAME) ?? [], withdrawn: text.split(INTRODUCTION, 1)[0]?.match(WITHDRAWN_NAME) ?? [] }
+  const matching = (part: string, pattern: RegExp): string[] => Array.from(part.matchAll(pattern), ([, name]) => name!)
+  return { given: matching(text, SKILL_NAME), withdrawn: matching(text.split(INTRODUCTION, 1)[0]!, WITHDRAWN_NAME) }
 }
