@@ -16,6 +16,7 @@ const browser = { platform: 'browser', target: 'es2022', format: 'iife' }
 const bundles = [
   { ...node, entry: 'dsh-plugin/index.ts', outfile: 'dist/plugin.js', format: 'esm', banner: { js: REQUIRE_BANNER } },
   { ...node, entry: 'dsh-plugin/runtime/masking-thread.ts', outfile: 'dist/masking-thread.cjs' },
+  { ...node, entry: 'dsh-plugin/drafting/background-preload.ts', outfile: 'dist/background-preload.cjs' },
   { ...node, entry: 'dsh-plugin/trial/index.ts', outfile: 'dist/trial-plugin.js', format: 'esm', banner: { js: REQUIRE_BANNER } },
   { ...node, entry: 'core/features/evidence/trials/janitor.ts', outfile: 'dist/trial-janitor.cjs' },
   { ...node, entry: 'cli/main.ts', outfile: 'dist/cli.cjs', banner: { js: SHEBANG }, builder: buildSplitCommonJs },

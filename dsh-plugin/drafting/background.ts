@@ -1,6 +1,7 @@
 // A DSH that exits after its task cannot wait for all drafting, and an interrupted model call is paid for twice. So it starts a
 // background DSH with the same profile and no task, which handles the waiting requests and exits.
 import { spawn } from 'node:child_process'
+import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { modelPatchOf } from '../../core/features/setup/index.ts'
 import { type Desk, statePath } from '../../core/store/desk.ts'
@@ -47,7 +48,8 @@ export function startBackground(desk: Desk, kind: ShortLived | undefined, onErro
     kind ? profile : 'headless',
     ...[...withModel, ...patches, withoutTask].flatMap((path) => ['--patch', path]),
   ]
-  const env = { ...process.env, [FLAG]: '1' }
+  const preload = `--require ${JSON.stringify(join(import.meta.dirname, 'background-preload.cjs'))}`
+  const env = { ...process.env, [FLAG]: '1', NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} ${preload}` }
   const child = spawn(command, args, { env, detached: true, stdio: 'ignore', windowsHide: true }).on('error', onError)
   child.unref()
   // The parent publishes the status, so that no second background DSH starts while this one boots.

@@ -30,7 +30,7 @@ for (const [format, listFiles] of Object.entries({ '.vsix': vsixFiles, '.tgz': t
 
     it('holds every file that the manifest names, the translations and the licences', () => {
       assert.ok(named.includes('dist/plugin.js') && named.includes('cordis.patch.yml'))
-      const wanted = [...named, 'dist/dictionary.json', 'dist/library.js', 'dist/masking-thread.cjs', 'locale/en.json', 'locale/zh.json', 'dist/third-party-licences.txt', 'package.nls.json']
+      const wanted = [...named, 'dist/background-preload.cjs', 'dist/dictionary.json', 'dist/library.js', 'dist/masking-thread.cjs', 'locale/en.json', 'locale/zh.json', 'dist/third-party-licences.txt', 'package.nls.json']
       assert.deepEqual(wanted.filter((file) => !files.includes(file)), [])
       assert.ok(files.some((file) => file.startsWith('LICENSE')))
     })

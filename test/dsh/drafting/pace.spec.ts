@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { listRequests } from '../../../core/library/activity/requests.ts'
 import { taskSkill } from '../../fixtures/task-skills.ts'
@@ -57,6 +57,20 @@ describe('drafting with a slow, busy or absent model', () => {
     slow.open()
     await allDone()
     assert.deepEqual([names(), calls()], [['sum-csv'], 1])
+  })
+
+  it('starts the background DSH without rewriting the profile, which the person’s next run may be reading', async () => {
+    const [answer, draft] = [gate(), gate()]
+    const writtenAt = () => statSync(join(home.dshHome, 'profiles/headless/cordis.yml')).mtimeMs
+    model.queue({ text: taskSkill('sum-csv'), after: draft.opened })
+    const run = runHeadless(task({ config: { headlessWaitMs: 0 }, steps: [...toolSteps(3).slice(0, 3), { text: 'Done.', after: answer.opened }] }))
+    await model.waitForRequest('agent')
+    const before = writtenAt()
+    answer.open()
+    await run
+    draft.open()
+    await allDone()
+    assert.deepEqual([names(), writtenAt()], [['sum-csv'], before])
   })
 
   it('gives a request up once four processes have died of it', async () => {

@@ -25,8 +25,9 @@ export async function runHeadless(options: HeadlessOptions): Promise<HeadlessRun
   const earlier = options.model.requestsOf('agent').length
   const exit = await startHeadless(options).exit
   const requests = options.model.requestsOf('agent').slice(earlier)
-  // DSH 0.2 rewrites its profile's cordis.yml at each start, and one that starts at that instant reads it empty.
-  if (requests.length === 0 && /must be a top-level array.*cordis\.yml/.test(exit.stdout + exit.stderr)) return runHeadless(options)
-  if (requests.length === 0) throw new Error(`DSH exited with ${exit.code} before any request:\n${exit.stdout}${exit.stderr}`)
+  // DSH rewrites its profile's cordis.yml at each start, and one that starts at that instant reads it empty.
+  const output = exit.stdout + exit.stderr
+  if (output.includes('must be a top-level array') && output.includes('cordis.yml')) return runHeadless(options)
+  if (requests.length === 0) throw new Error(`DSH exited with ${exit.code} before any request:\n${output}`)
   return { ...exit, requests }
 }

@@ -27,7 +27,7 @@ import { patchOfRun } from './run-patch.ts'
 /** Runs mostly wait for the model, so more than this many would only meet its rate limit. */
 const PARALLEL_RUNS = Math.min(4, 2 * availableParallelism())
 const START_SECONDS = 60
-/** DSH 0.2 rewrites its profile's cordis.yml at each start, and one that starts at that instant reads it empty. */
+/** DSH rewrites its profile's cordis.yml at each start, and one that starts at that instant reads it empty. */
 const RACED_START = /must be a top-level array|EEXIST/
 const MOST_STARTS = 3
 

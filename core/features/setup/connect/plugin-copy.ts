@@ -6,7 +6,7 @@ import type { Desk } from '../../../store/desk.ts'
 import { isLink, readIfPresent, removeTree, writeAtomically } from '../../../store/files.ts'
 import { PACKAGE_NAME, PATCH_FILE } from './names.ts'
 
-const PLUGIN_CODE = ['dist/masking-thread.cjs', 'dist/plugin.js', 'dist/web-client.js']
+const PLUGIN_CODE = ['dist/background-preload.cjs', 'dist/masking-thread.cjs', 'dist/plugin.js', 'dist/web-client.js']
 /** What DSH Web's Plugins page shows. */
 const PAGE_FILES = ['locale/en.json', 'locale/zh.json', 'media/icon.png']
 /** package.json is written last, because DSH takes it as the sign that the copy is complete. */
