@@ -1,3 +1,4 @@
+import { isRacedStart } from '../../../core/features/evidence/trials/raced-start.ts'
 import type { Exit, RunningProcess } from '../process.ts'
 import { type DshOptions, launchDsh } from './launch.ts'
 import type { ModelRequest } from './model-request.ts'
@@ -25,9 +26,7 @@ export async function runHeadless(options: HeadlessOptions): Promise<HeadlessRun
   const earlier = options.model.requestsOf('agent').length
   const exit = await startHeadless(options).exit
   const requests = options.model.requestsOf('agent').slice(earlier)
-  // DSH rewrites its profile's cordis.yml at each start, and one that starts at that instant reads it empty.
-  const output = exit.stdout + exit.stderr
-  if (output.includes('must be a top-level array') && output.includes('cordis.yml')) return runHeadless(options)
-  if (requests.length === 0) throw new Error(`DSH exited with ${exit.code} before any request:\n${output}`)
+  if (exit.code !== 0 && isRacedStart(exit.stdout + exit.stderr)) return runHeadless(options)
+  if (requests.length === 0) throw new Error(`DSH exited with ${exit.code} before any request:\n${exit.stdout}${exit.stderr}`)
   return { ...exit, requests }
 }

@@ -22,13 +22,13 @@ import { findDsh } from './find-dsh.ts'
 import { MODEL_CALL_SECONDS, RunJob, RunReport, unfinishedReport, VERIFY_SECONDS } from './job.ts'
 import { copyForRun, copyProject, type ProjectCopy } from './project-copy.ts'
 import { writeFileCopy, writeSkillCopy } from './run-files.ts'
+import { isRacedStart } from './raced-start.ts'
 import { patchOfRun } from './run-patch.ts'
 
 /** Runs mostly wait for the model, so more than this many would only meet its rate limit. */
 const PARALLEL_RUNS = Math.min(4, 2 * availableParallelism())
 const START_SECONDS = 60
-/** DSH rewrites its profile's cordis.yml at each start, and one that starts at that instant reads it empty. */
-const RACED_START = /must be a top-level array|EEXIST/
+const KEPT_ERROR_CHARS = 20_000
 const MOST_STARTS = 3
 
 export interface RunnerOptions {
@@ -121,8 +121,8 @@ export class Runner {
         this.signal.throwIfAborted()
         const report = readIfPresent(job.reportFile)
         if (report) return RunReport.parse(JSON.parse(report.toString()))
-        if (starts === MOST_STARTS || !RACED_START.test(errors) || existsSync(join(folder, 'sessions')))
-          return unfinishedReport(`${t('DSH ended without a result.')} ${toLine(maskSecrets(errors), 400)}`.trim())
+        if (starts === MOST_STARTS || !isRacedStart(errors) || existsSync(join(folder, 'sessions')))
+          return unfinishedReport(`${t('DSH ended without a result.')} ${toLine(maskSecrets(errors).slice(-2000), 400)}`.trim())
       }
     } finally {
       removeTrialFolder(folder)
@@ -164,7 +164,7 @@ export class Runner {
     await once(child, 'spawn')
     const pid = child.pid!
     let errors = ''
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(-2000)))
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(-KEPT_ERROR_CHARS)))
     // A DSH that fails to start does not read its input. Its error output says why.
     child.stdin.on('error', () => {}).end(JSON.stringify(job))
     const limit = AbortSignal.timeout(1000 * (START_SECONDS + job.seconds + VERIFY_SECONDS + 2 * MODEL_CALL_SECONDS))
