@@ -8,12 +8,11 @@ import { recordUse } from '../../core/library/activity/uses.ts'
 import { readRecord } from '../../core/library/skills/records.ts'
 import { acceptCandidate } from '../../core/features/review/accept.ts'
 import { findCandidate, listPending } from '../../core/library/candidate.ts'
-import { rejectCandidate } from '../../core/features/review/settle.ts'
 import { changeSelection } from '../../core/library/selection/change-selection.ts'
 import { readSelection } from '../../core/library/selection/selection.ts'
 import { statePath } from '../../core/store/desk.ts'
 import { readDismissedOverlaps } from '../../core/library/skills/dismissed.ts'
-import { createDesk, draftOf, propose, read, snapshot, updateOf } from '../support/desk.ts'
+import { createDesk, draftOf, propose, read, rejectAllPending, snapshot, updateOf } from '../support/desk.ts'
 import { type Editor, startEditor } from '../support/editor/editor.ts'
 import { codeLens, dialogButton, openSideBar, quickInput, quickPickRow, runCommand, statusItem, toast, treeItem, treeLabels, webview } from '../support/editor/workbench.ts'
 import { skillText, writeFile, writeSkill } from '../support/home.ts'
@@ -47,7 +46,7 @@ describe('curating skills by mouse and keyboard', () => {
   })
   afterEach(async () => {
     await page.keyboard.press('Escape')
-    for (const { id } of listPending(desk)) await rejectCandidate(desk, id)
+    await rejectAllPending(desk)
     for (const command of ['View: Close All Editors', 'Notifications: Clear All Notifications']) await runCommand(page, command)
   })
   after(() => editor?.stop())

@@ -8,7 +8,7 @@ import { findCandidate, listPending } from '../../core/library/candidate.ts'
 import { rejectCandidate } from '../../core/features/review/settle.ts'
 import { readSelection } from '../../core/library/selection/selection.ts'
 import { cliJson, runCli } from '../support/cli.ts'
-import { createDesk, draftOf, propose, read, updateOf } from '../support/desk.ts'
+import { createDesk, draftOf, propose, read, rejectAllPending, updateOf } from '../support/desk.ts'
 import { type Editor, startEditor } from '../support/editor/editor.ts'
 import { openLibrary } from '../support/editor/library.ts'
 import { codeLens, dialogButton, openFile, openSideBar, quickInput, quickPickRow, runCommand, statusItem, toast, treeItem } from '../support/editor/workbench.ts'
@@ -45,7 +45,7 @@ describe('deciding by keyboard, and what the editor says', () => {
     await openSideBar(page)
   })
   afterEach(async () => {
-    for (const { id } of listPending(desk)) await rejectCandidate(desk, id)
+    await rejectAllPending(desk)
     await statusItem(page).getByText('0 pending').waitFor()
     await page.keyboard.press('Escape')
     for (const command of ['View: Close All Editors', 'Notifications: Clear All Notifications']) await runCommand(page, command)

@@ -1,9 +1,11 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { Refusal } from '../../core/base/refusal.ts'
-import { candidateFile } from '../../core/library/candidate.ts'
+import { candidateFile, listPending } from '../../core/library/candidate.ts'
 import { type NewCandidate, fileCandidate } from '../../core/features/review/file-candidate.ts'
-import { locateDesk } from '../../core/store/desk.ts'
+import { rejectCandidate } from '../../core/features/review/settle.ts'
+import { type Desk, locateDesk } from '../../core/store/desk.ts'
+import { transact } from '../../core/store/journal/transaction.ts'
 import { createHome, skillText, type TestHome } from './home.ts'
 
 export function deskOf(home: TestHome) {
@@ -52,6 +54,11 @@ export function snapshot(folder: string): Record<string, string> {
   }
   if (existsSync(folder)) visit('')
   return files
+}
+
+/** The list is read under the lock, so that a decision that the editor is still writing is not in it. */
+export async function rejectAllPending(desk: Desk) {
+  for (const { id } of await transact(desk, () => listPending(desk))) await rejectCandidate(desk, id)
 }
 
 /** For `assert.rejects`. */
