@@ -21,8 +21,8 @@ import { environmentOfRun } from './environment.ts'
 import { findDsh } from './find-dsh.ts'
 import { MODEL_CALL_SECONDS, RunJob, RunReport, unfinishedReport, VERIFY_SECONDS } from './job.ts'
 import { copyForRun, copyProject, type ProjectCopy } from './project-copy.ts'
-import { writeFileCopy, writeSkillCopy } from './run-files.ts'
 import { isRacedStart } from './raced-start.ts'
+import { writeFileCopy, writeSkillCopy } from './run-files.ts'
 import { patchOfRun } from './run-patch.ts'
 
 /** Runs mostly wait for the model, so more than this many would only meet its rate limit. */
@@ -122,7 +122,7 @@ export class Runner {
         const report = readIfPresent(job.reportFile)
         if (report) return RunReport.parse(JSON.parse(report.toString()))
         if (starts === MOST_STARTS || !isRacedStart(errors) || existsSync(join(folder, 'sessions')))
-          return unfinishedReport(`${t('DSH ended without a result.')} ${toLine(maskSecrets(errors).slice(-2000), 400)}`.trim())
+          return unfinishedReport(`${t('DSH ended without a result.')} ${toLine(maskSecrets(errors), 400)}`.trim())
       }
     } finally {
       removeTrialFolder(folder)
