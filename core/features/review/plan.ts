@@ -18,7 +18,7 @@ import { readFileList } from '../../library/skills/file-lists.ts'
 import { rootEntryOf } from '../../library/skills/links.ts'
 import { rootOfSkill } from '../../library/skills/locate.ts'
 import { followProject } from '../../library/skills/projects.ts'
-import { currentPathOf } from '../../library/skills/records.ts'
+import { currentPathOf, readRecord } from '../../library/skills/records.ts'
 import { type Root, userRoot } from '../../library/skills/roots.ts'
 import { type CodeHashes, readSkillCode } from '../../library/skills/skill-code.ts'
 import { readSkillFile, type Skill, skillAt } from '../../library/skills/skill.ts'
@@ -117,7 +117,7 @@ export function planAccept(
       ...content,
       ...files,
       root,
-      path: pathFor(root, content.name, holder, files.files.size > 0),
+      path: pathFor(desk, root, content.name, { holder, target, needsFolder: files.files.size > 0 }),
       target,
       holder,
       donors,
@@ -175,8 +175,14 @@ function readContent(
 }
 
 /** A skill that is replaced keeps its folder. If it gets a new name, a folder that had the old name gets the new one. */
-function pathFor(root: Root, name: string, holder: Skill | undefined, needsFolder: boolean): string {
-  if (!holder || (holder.folder === undefined && needsFolder)) return freePathIn(root, name)
+function pathFor(
+  desk: Desk,
+  root: Root,
+  name: string,
+  { holder, target, needsFolder }: Pick<PlannedSkill, 'holder' | 'target'> & { needsFolder: boolean },
+): string {
+  if (!holder || (holder.folder === undefined && needsFolder))
+    return freePathIn(desk, root, name, target && readRecord(desk, target.path).id)
   const renamed = pathAfterRename(holder, name)
   const follows = name !== holder.name && pathAfterRename(holder, holder.name) === holder.path && !isPresent(rootEntryOf(renamed))
   return follows ? renamed : holder.path

@@ -1,10 +1,10 @@
 // The journaled change behind every move, rename, disable and restore of one skill.
-import { statSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { checkNameIsFree, type FindHolder, refusalsBesideLinks } from '../../library/changes/holders.ts'
 import { renameOf, stageMentions } from '../../library/changes/mentions.ts'
+import { isOccupied, leftByAnotherSkill } from '../../library/changes/placement.ts'
 import {
   leftBehind,
   type NextVersion,
@@ -17,10 +17,10 @@ import { stageSelection, successorsIn } from '../../library/selection/change-sel
 import { rootEntryOf } from '../../library/skills/links.ts'
 import { rootOfSkill } from '../../library/skills/locate.ts'
 import { readRecord, SkillRecord, stageRecord } from '../../library/skills/records.ts'
-import { listResources, listSkillFolder } from '../../library/skills/resources.ts'
+import { listSkillFolder } from '../../library/skills/resources.ts'
 import type { Skill } from '../../library/skills/skill.ts'
 import { type Desk, statePath } from '../../store/desk.ts'
-import { isLink, isPresent } from '../../store/files.ts'
+import { isPresent } from '../../store/files.ts'
 import { ChangeSet } from '../../store/journal/change-set.ts'
 import { JournalEntry, readJournal } from '../../store/journal/entry.ts'
 import { isInside } from '../../store/paths.ts'
@@ -59,8 +59,7 @@ export function commitSkillUpdate(
   const isRenamed = skill !== undefined && root.path === skill.root.path
   if (action !== 'disable' && (!isRenamed || update.name !== skill.name)) checkNameIsFree(findHolder, root, update.name)
   if (isRenamed) for (const refusal of refusalsBesideLinks(desk, findHolder, skill, update.name)) throw refusal
-  if (moves && isOccupied(update.path))
-    throw new Refusal('name-taken', t('{0} already exists. Nothing was moved.', rootEntryOf(update.path)))
+  if (moves) checkPlaceIsFree(desk, update.path, record.id)
   const changes = new ChangeSet(desk)
   const change = stageVersion(changes, skill, update, record.id)
   for (const move of update.moves ?? [])
@@ -76,6 +75,12 @@ export function commitSkillUpdate(
   stageSelection(changes, successors, update.isReviewed ? [change] : [])
   const left = leftBehind(changes, skill ? [skill] : [], [dirname(update.path)])
   return { ...changes.commit({ action, subject: update.name }), leftBehind: left }
+}
+
+function checkPlaceIsFree(desk: Desk, path: string, id: string): void {
+  if (isOccupied(path)) throw new Refusal('name-taken', t('{0} already exists. Nothing was moved.', rootEntryOf(path)))
+  const left = leftByAnotherSkill(desk, path, id).join(', ')
+  if (left) throw new Refusal('name-taken', t('Another skill left its local files there: {0}. Move or delete them first.', left))
 }
 
 /** Gives a deleted or disabled skill back the local files and the links that it lost when it left. */
@@ -98,13 +103,4 @@ function stageReturn(changes: ChangeSet, id: string, path: string): void {
 function stageLocalMovesBelow(changes: ChangeSet, { folder }: Skill, { from, to }: Move, owner: string): void {
   for (const path of listSkillFolder(folder).localFiles.map((each) => join(folder!, each)))
     if (isInside(from, path)) changes.move(path, join(to, relative(from, path)), owner)
-}
-
-/** A folder that holds only local files is free: a skill that left it may be coming back. */
-function isOccupied(path: string): boolean {
-  const entry = rootEntryOf(path)
-  return (
-    isPresent(entry) &&
-    (entry === path || isLink(entry) || !statSync(entry).isDirectory() || isPresent(path) || listResources(entry).length > 0)
-  )
 }

@@ -30,7 +30,7 @@ export async function createSkill(
   const findHolder = await scanAhead(desk, [root])
   return transact(desk, () => {
     checkNameIsFree(findHolder, root, name)
-    const path = freePathIn(root, name)
+    const path = freePathIn(desk, root, name)
     const unsafe = resources.find((resource) => !isPortablePath(resource.path))
     if (unsafe) throw new Refusal('invalid', t('"{0}" cannot be the path of a file in a skill.', unsafe.path))
     const record = withoutMarks(readRecord(desk, path))

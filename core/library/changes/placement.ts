@@ -1,14 +1,19 @@
-import { accessSync, constants, lstatSync, realpathSync } from 'node:fs'
+import { accessSync, constants, lstatSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import type { Desk } from '../../store/desk.ts'
-import { unlessMissing } from '../../store/files.ts'
+import { isLink, isPresent } from '../../store/files.ts'
+import { type JournalEntry, readJournal } from '../../store/journal/entry.ts'
 import { isInside, isPortableName } from '../../store/paths.ts'
 import { isSkillName, slugify } from '../../text/front-matter/skill-name.ts'
+import { rootEntryOf } from '../skills/links.ts'
 import { rootContaining, skillFileIn, throughUserRoot } from '../skills/locate.ts'
+import { listResources, namedLocalFiles } from '../skills/resources.ts'
 import { customRoot, findProject, projectRoots, type Root, sessionRoot, userRoot } from '../skills/roots.ts'
 import type { Skill } from '../skills/skill.ts'
+
+const MAY_LEAVE_LOCAL_FILES = new Set<JournalEntry['action']>(['accept', 'move', 'restore-version'])
 
 /** Where a person asks for a skill to go. */
 export type Destination =
@@ -35,13 +40,31 @@ export function folderNameFor(name: string): string {
   return isPortableName(slug) ? slug : [slug, 'skill'].filter(Boolean).join('-')
 }
 
-/** A SKILL.md path in `root` that no file has: `<name>/`, else `<name>-2/` and so on. */
-export function freePathIn(root: Root, name: string): string {
+/** A free SKILL.md path in `root`: `<name>/`, else `<name>-2/` and so on. `id` is that of a skill which may have been there before. */
+export function freePathIn(desk: Desk, root: Root, name: string, id?: string): string {
   for (let count = 1; ; count++) {
-    const folder = join(root.path, folderNameFor(name) + (count > 1 ? `-${count}` : ''))
-    const stats = unlessMissing(() => lstatSync(folder))
-    if (!stats || (stats.isDirectory() && !unlessMissing(() => lstatSync(skillFileIn(folder))))) return skillFileIn(folder)
+    const path = skillFileIn(join(root.path, folderNameFor(name) + (count > 1 ? `-${count}` : '')))
+    if (!isOccupied(path) && leftByAnotherSkill(desk, path, id).length === 0) return path
   }
+}
+
+/** A folder that holds only local files is not occupied: a skill that left it may be coming back. */
+export function isOccupied(path: string): boolean {
+  const entry = rootEntryOf(path)
+  return (
+    isPresent(entry) &&
+    (entry === path || isLink(entry) || !statSync(entry).isDirectory() || isPresent(path) || listResources(entry).length > 0)
+  )
+}
+
+/** The local files that stayed beside `path` when a skill other than `id` left. The next skill there would use its credentials. */
+export function leftByAnotherSkill(desk: Desk, path: string, id: string | undefined): string[] {
+  const localFiles = rootEntryOf(path) === path ? [] : namedLocalFiles(dirname(path))
+  for (const { action, undone, skills } of localFiles.length > 0 ? readJournal(desk) : []) {
+    const leaver = skills.find((skill) => skill.from?.path === path || (skill.path === path && skill.after === null))
+    if (leaver && !undone) return leaver.id !== id && MAY_LEAVE_LOCAL_FILES.has(action) ? localFiles : []
+  }
+  return []
 }
 
 /** Whether the skill is the user's to edit: neither shipped with DSH nor write-protected. */

@@ -207,6 +207,30 @@ describe('a skill with files, on the command line', () => {
     }
   })
 
+  it('keeps the credentials that a skill left behind for its return, and from any other skill of its name', async () => {
+    put(folder, { '.env': 'A=1' })
+    await say('move', 'deploy', '--project', home.workspace)
+    await say('accept', (await propose(home, draftOf('deploy'))).id, '--user')
+    assert.deepEqual(Object.keys(snapshot(home.userRoot)).sort(), ['deploy-2/SKILL.md', 'deploy/.env'])
+    await say('undo')
+    assert.match(await refused('move', writeSkill(join(home.agentsHome, 'skills'), 'deploy'), '--user'), /left its local files there: .*\.env/)
+    await say('move', join(home.projectRoot, 'deploy/SKILL.md'), '--user')
+    assert.deepEqual([readdirSync(home.userRoot), read(join(folder, '.env'))], [['deploy'], 'A=1'])
+  })
+
+  it('lets a skill that is accepted again after an Undo have the local files that the person gave it', async () => {
+    put(folder, { '.env': 'A=1' })
+    await say('undo')
+    await say('accept', await pendingId())
+    assert.deepEqual([readdirSync(home.userRoot), read(join(folder, '.env'))], [['deploy'], 'A=1'])
+  })
+
+  it('does not make unreviewed files that lie in a folder of its name part of a new skill', async () => {
+    put(join(home.userRoot, 'ship'), { 'scripts/run.sh': 'echo unseen\n' })
+    await say('accept', (await propose(home, draftOf('ship'))).id)
+    assert.deepEqual(['ship', 'ship-2'].map((name) => Object.keys(snapshot(join(home.userRoot, name)))), [['scripts/run.sh'], ['SKILL.md']])
+  })
+
   it('renames a file with its mentions, but not to a place outside the skill', async () => {
     const caller = writeSkill(home.userRoot, 'caller', { body: 'See [it](../deploy/old.txt).' })
     assert.match(await refused('rename', 'deploy', 'old.txt', '../out.txt'), /cannot be the path/)
