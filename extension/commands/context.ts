@@ -20,7 +20,6 @@ export class Context {
   constructor(extension: vscode.ExtensionContext) {
     this.extension = extension
     this.log = vscode.window.createOutputChannel('Skill Desk', { log: true })
-    this.model = new Model(this.log)
     this.documents = new Documents()
     this.worker = new Worker({
       entry: extension.asAbsolutePath('dist/worker.cjs'),
@@ -33,6 +32,7 @@ export class Context {
       }),
       log: (text) => this.log.error(text),
     })
+    this.model = new Model(this.log, this.worker)
     this.own(this.worker, this.documents, this.model, this.log)
   }
 

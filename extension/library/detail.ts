@@ -57,7 +57,7 @@ function ofCandidate({ model }: Context, { candidate, description }: CandidateIt
   const bases = [...proposals.flatMap(({ target }) => target ?? []), ...sources]
   return {
     purpose: description,
-    warnings: model.notes.get(candidate.id)?.notes.map(({ message }) => message) ?? [],
+    warnings: model.notesOn(candidate.id).map(({ message }) => message),
     facts: facts([t('Task'), evidence[0]?.task], [t('Reason'), reason], ...trialFacts(model, { candidateId: candidate.id })),
     parents: bases.map(({ id, name }) => ({ name, cardId: cardOf(id)?.id, relation: t('as it is today') })),
     children: [],

@@ -22,8 +22,9 @@ import type { Desk, StateArea } from '../../core/store/desk.ts'
 import { checkFormat } from '../../core/store/format.ts'
 import { openDesk } from '../../core/store/journal/transaction.ts'
 import { openProjects, workspaceFolders } from '../editor/workspace.ts'
+import type { Worker } from '../worker/worker.ts'
 import { isSameLibrary, type OpenLibrary, readLibrary } from './library.ts'
-import { type CandidateNotes, readNotes } from './notes.ts'
+import { type CandidateNotes, readBroadRisks, readNotes } from './notes.ts'
 import { readSkillTrials } from './skill-trials.ts'
 
 export interface SessionShelf {
@@ -63,6 +64,8 @@ export interface ModelData {
   tools: Map<string, ToolState>
   /** By candidate id. Candidates without notes have no entry. */
   notes: Map<string, CandidateNotes>
+  /** The warning for each candidate whose description is too broad, by candidate id. */
+  broadRisks: Map<string, string>
   damaged: string[]
 }
 
@@ -70,7 +73,7 @@ export type ModelField = keyof ModelData
 
 interface Source<T> {
   /** `changed` lists the paths that changed since the last read. It is `undefined` if they are not all known. */
-  read(desk: Desk, data: ModelData, changed: string[] | undefined): T | Promise<T>
+  read(desk: Desk, data: ModelData, changed: string[] | undefined, worker: Worker): T | Promise<T>
   /** The field is read again after a change in one of these state areas. */
   areas: StateArea[]
   /** The field is derived from these fields, and is read again after each read of one of them. */
@@ -109,6 +112,7 @@ export const SOURCES: { [P in ModelField]: Source<ModelData[P]> } = {
     areas: [],
     follows: ['pending', 'library', 'requests', 'trials'],
   },
+  broadRisks: { read: (_desk, { notes }, _changed, worker) => readBroadRisks(notes, worker), areas: [], follows: ['notes'] },
   damaged: { read: listDamagedFiles, areas: ['damaged'] },
 }
 
@@ -136,6 +140,7 @@ export function emptyData(): ModelData {
     skillTrials: new Map(),
     tools: new Map(),
     notes: new Map(),
+    broadRisks: new Map(),
     damaged: [],
   }
 }

@@ -10,6 +10,8 @@ import { emptyData, MODEL_FIELDS, type ModelData, type ModelField, SKILL_FIELDS,
 import { Watchers } from './watchers.ts'
 import { listLinksIn } from '../../core/library/skills/links.ts'
 import type { DatedTrial, SubjectName } from '../../core/features/evidence/index.ts'
+import type { Note } from '../../core/features/review/index.ts'
+import type { Worker } from '../worker/worker.ts'
 
 /** The library and the state as they are on disk now, kept in memory for every view. */
 export class Model {
@@ -32,6 +34,7 @@ export class Model {
   /** The paths that changed since each field was last read. A field without an entry is read in full. */
   private readonly changedPaths = new Map<ModelField, string[]>()
   private readonly log: vscode.LogOutputChannel
+  private readonly worker: Worker
   private readonly changed = new vscode.EventEmitter<ModelField>()
   private readonly stateChanged = new vscode.EventEmitter<StateArea[]>()
   private readonly deskChanged = new vscode.EventEmitter<Desk>()
@@ -45,8 +48,9 @@ export class Model {
   /** Fires when a home setting has changed. */
   readonly onDidChangeDesk = this.deskChanged.event
 
-  constructor(log: vscode.LogOutputChannel) {
+  constructor(log: vscode.LogOutputChannel, worker: Worker) {
     this.log = log
+    this.worker = worker
     this.watchers = new Watchers({
       onState: (areas) => this.followState(areas),
       onRoots: (changed) => void (changed ? this.rescan(changed) : this.refresh('library')),
@@ -133,6 +137,13 @@ export class Model {
 
   usageOf(path: string): Usage | undefined {
     return this.usage.size ? this.usage.get(this.recordOf(path).id) : undefined
+  }
+
+  /** What to know before accepting a candidate. Errors come first. */
+  notesOn(candidateId: string): Note[] {
+    const notes = this.notes.get(candidateId)?.notes ?? []
+    const message = this.data.broadRisks.get(candidateId)
+    return message === undefined ? notes : [...notes, { severity: 'warning', message }]
   }
 
   /** The latest trial of each kind. */
@@ -241,7 +252,7 @@ export class Model {
     const changed = this.changedPaths.get(field)
     this.changedPaths.set(field, [])
     try {
-      const value = await source.read(this.desk, this.data, changed)
+      const value = await source.read(this.desk, this.data, changed, this.worker)
       const hadFault = this.faults.delete(field)
       if (!hadFault && (source.isSame ?? isDeepStrictEqual)(value, this.data[field])) return
       this.data[field] = value

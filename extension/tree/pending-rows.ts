@@ -47,7 +47,8 @@ export function pendingGroup(model: Model): Row {
 
 function candidateRow(model: Model, candidate: Candidate): Row {
   const { id: candidateId, name, kind, createdAt, evidence, reason } = candidate
-  const { notes = [], files = [], trials = [] } = model.notes.get(candidateId) ?? {}
+  const { files = [], trials = [] } = model.notes.get(candidateId) ?? {}
+  const notes = model.notesOn(candidateId)
   const severity = notes[0]?.severity
   const actions = candidateActions(model.desk, candidate)
   const task = evidence[0]?.task

@@ -18,6 +18,7 @@ const LONGEST_REDRAW_MS = 1000
 const SHOWN_IN: Record<ModelField, Group[]> = {
   pending: ['pending'],
   notes: ['pending'],
+  broadRisks: ['pending'],
   requests: ['pending'],
   options: ['pending'],
   plugins: ['pending', 'session'],

@@ -74,6 +74,8 @@ describe('evidence in the editor', function () {
     await page.keyboard.press('Escape')
     await runCommand(page, 'File: Save')
     await waitFor('the risk in the CLI', async () => (await cliJson(home, ['list']))[0].risks.some(({ code }) => code === 'broad-description'))
+    await page.getByRole('treeitem', { name: /^tidy-up.*seem to be about other things/ }).waitFor()
+    await shot('broad-row')
   })
 
   it('runs a trial only after a yes, by keyboard, and opens a pair of its runs', async () => {

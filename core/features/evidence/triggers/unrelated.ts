@@ -1,7 +1,10 @@
 // Decides whether the requests that list a skill are much unrelated work.
+import { parseSkill } from '../../../text/front-matter/skill-file.ts'
 import { evenWeights, groupSimilar } from '../../../text/grouping.ts'
 import { termIds } from '../../../text/ranking/terms.ts'
+import type { AcceptPlan } from '../../review/index.ts'
 import type { Subject } from '../subject/subject.ts'
+import type { RecentRequests } from './recent-requests.ts'
 
 const BROAD_SHARE = 0.2
 const FEWEST_BROAD_KINDS = 3
@@ -21,13 +24,12 @@ export function isMuch(unrelated: string[], all: string[]): boolean {
 }
 
 /** A quick test that needs no index. A description can be too broad only if enough unrelated requests share a word with it. */
-export function mayBeBroad(subject: Pick<Subject, 'name' | 'candidate'>, description: string, requests: string[]): boolean {
-  const described = new Set(termIds(description))
-  return isMuch(
-    unrelatedTo(
-      subject,
-      requests.filter((request) => termIds(request).some((term) => described.has(term))),
-    ),
-    requests,
-  )
+export function mayBeBroad({ candidate, skills: [first] }: AcceptPlan, requests: RecentRequests): boolean {
+  const { name, text, root } = first!
+  const recent = requests(root.project)
+  const parsed = parseSkill(text)
+  if (!parsed.loads || candidate.settled || candidate.proposals.length > 1) return false
+  const described = new Set(termIds(parsed.fields.description))
+  const sharingAWord = recent.filter((request) => termIds(request).some((term) => described.has(term)))
+  return isMuch(unrelatedTo({ name, candidate }, sharingAWord), recent)
 }
