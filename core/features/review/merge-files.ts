@@ -9,12 +9,22 @@ import {
   type VersionFiles,
 } from '../../library/skills/file-lists.ts'
 import type { Desk } from '../../store/desk.ts'
+import { foldersAbove } from '../../store/paths.ts'
 import { mergeEdits } from '../../text/merging/merge.ts'
+import { findRenames } from './renamed-files.ts'
+
+/** The paths that one file has in the base, on the shelf, in the candidate and after the accept. They differ if a side renamed it. */
+export interface FilePaths {
+  base: string
+  today: string
+  own: string
+  result: string
+}
 
 export interface MergedFiles {
   files: VersionFiles
-  /** The text files that both sides changed, and that were merged line by line. */
-  merged: string[]
+  /** The files that both sides changed, by an edit or a rename, and that were merged. */
+  merged: FilePaths[]
   /** Both sides changed these in ways that cannot be merged, so they stay as the person has them. */
   kept: string[]
 }
@@ -26,21 +36,68 @@ export interface FileChanges {
 }
 
 /** Applies changes that were made to `base` to the files that a skill has `today`. */
-export function mergeFiles(desk: Desk, base: VersionFiles, today: VersionFiles, { own, removed }: FileChanges): MergedFiles {
+export function mergeFiles(desk: Desk, base: VersionFiles, today: VersionFiles, changes: FileChanges): MergedFiles {
   const result: MergedFiles = { files: new Map(today), merged: [], kept: [] }
-  for (const path of new Set([...own.keys(), ...removed])) {
-    const [old, current, wanted] = [base.get(path), today.get(path), own.get(path)]
+  for (const paths of pathsOfChanges(desk, base, today, changes)) {
+    const [old, current, wanted] = [base.get(paths.base), today.get(paths.today), changes.own.get(paths.own)]
     const content = isSameContent(old, current)
       ? wanted
       : isSameContent(old, wanted) || isSameContent(current, wanted)
         ? current
         : 'both'
     const file = content === 'both' ? mergeText(desk, old, current, wanted) : content
-    if (content === 'both') result[file ? 'merged' : 'kept'].push(path)
-    if (file) result.files.set(path, withMode(file, old, current, wanted))
-    else if (content !== 'both') result.files.delete(path)
+    if (content === 'both' && !file) {
+      result.kept.push(paths.today)
+      if (wanted && !today.has(paths.result) && paths.result !== paths.base) result.files.set(paths.result, wanted)
+      continue
+    }
+    if (file && (content === 'both' || paths.today !== paths.own)) result.merged.push(paths)
+    if (!file || paths.today !== paths.result) result.files.delete(paths.today)
+    if (file) result.files.set(paths.result, withMode(file, old, current, wanted))
   }
-  return result
+  return withoutBlockedFiles(result, today)
+}
+
+/** A change follows a file that the person renamed, and the person's edit follows a file that the candidate renames. */
+function pathsOfChanges(desk: Desk, base: VersionFiles, today: VersionFiles, { own, removed }: FileChanges): FilePaths[] {
+  const only = (files: VersionFiles, matches: (path: string) => boolean): VersionFiles =>
+    new Map([...files].filter(([path]) => matches(path)))
+  const isEdited = (path: string): boolean => today.has(path) && !isSameContent(base.get(path), today.get(path))
+  const isRemoved = (path: string): boolean => !own.has(path) && removed.includes(path)
+  const byPerson = findRenames(
+    desk,
+    only(base, (path) => own.has(path) && !today.has(path)),
+    only(today, (path) => !base.has(path) && !own.has(path)),
+  )
+  const byCandidate = findRenames(
+    desk,
+    only(base, (path) => isEdited(path) && isRemoved(path)),
+    only(own, (path) => !base.has(path) && !today.has(path)),
+  )
+  const newNames = new Set(byCandidate.values())
+  return [...new Set([...own.keys(), ...removed])]
+    .filter((path) => !newNames.has(path))
+    .map((path) => ({
+      base: path,
+      today: byPerson.get(path) ?? path,
+      own: byCandidate.get(path) ?? path,
+      result: byPerson.get(path) ?? byCandidate.get(path) ?? path,
+    }))
+}
+
+/** A new file cannot be written where the person's side keeps a folder, nor below a file that it keeps. */
+function withoutBlockedFiles({ files, merged, kept }: MergedFiles, today: VersionFiles): MergedFiles {
+  const clashes = [...files.keys()].flatMap((path) =>
+    foldersAbove(path)
+      .filter((folder) => files.has(folder))
+      .map((folder) => (today.has(folder) ? { stays: folder, blocked: path } : { stays: path, blocked: folder })),
+  )
+  for (const { blocked } of clashes) files.delete(blocked)
+  return {
+    files,
+    merged: merged.filter(({ result }) => files.has(result)),
+    kept: [...new Set([...kept, ...clashes.map(({ stays }) => stays)])],
+  }
 }
 
 function mergeText(desk: Desk, ...[old, current, wanted]: (VersionFile | undefined)[]): VersionFile | undefined {

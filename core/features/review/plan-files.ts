@@ -6,15 +6,15 @@ import type { Skill } from '../../library/skills/skill.ts'
 import type { Desk } from '../../store/desk.ts'
 import { findConflictMarker, hasOwnMarker } from '../../text/merging/conflict-markers.ts'
 import { type Clash, inheritFiles, isCodeFile } from './inherited-files.ts'
-import { mergeFiles } from './merge-files.ts'
+import { type FilePaths, mergeFiles } from './merge-files.ts'
 
 export interface PlannedFiles {
   /** The candidate's own files, which the person may edit. */
   resources: string[]
   /** Every file that the skill will have. */
   files: VersionFiles
-  /** The text files in which an edit by the person was merged. */
-  mergedFiles: string[]
+  /** The files in which an edit or a rename by the person was merged. */
+  mergedFiles: FilePaths[]
   /** The files that stay as the person has them, because the candidate's change cannot be merged. */
   keptFiles: string[]
   /** The files that hold a conflict marker, with its zero-based line. */
@@ -48,7 +48,7 @@ export function planFiles(
   const { files, merged, kept } = mergeFiles(desk, storedBase ?? today, today, { own, removed })
   for (const [path, file] of readFileList(otherCopy?.folder))
     if (isSameContent(today.get(path), files.get(path)) && !(isCodeFile(path) && own.has(HOST_CODE_FILE))) files.set(path, file)
-  const conflicts = [...own.keys()].flatMap((path) => {
+  const conflicts = [...new Set([...own.keys(), ...merged.map(({ result }) => result)])].flatMap((path) => {
     const text = files.has(path) ? textOf(desk, files.get(path)!) : undefined
     const hadConflict = proposal.conflictedFiles?.includes(path) === true
     if (text === undefined || !(hadConflict || hasOwnMarker(text))) return []

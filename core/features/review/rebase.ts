@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path'
 import { hashOf } from '../../base/hash.ts'
 import { candidatePath, type CandidateSkill, requirePending } from '../../library/candidate.ts'
-import { contentOf, loadFileList, readVersionFile, storeFileList } from '../../library/skills/file-lists.ts'
+import { contentOf, loadFileList, modeOf, readVersionFile, storeFileList } from '../../library/skills/file-lists.ts'
 import { readSkillFile } from '../../library/skills/skill.ts'
 import { storeBlob } from '../../store/blobs.ts'
 import type { Desk } from '../../store/desk.ts'
@@ -44,9 +44,12 @@ function rebaseFiles(changes: ChangeSet, skill: PlannedSkill, proposal: Candidat
   const { target, file, files, mergedFiles, conflicts } = skill
   if (mergedFiles.length === 0 || proposal.target?.files === undefined) return proposal
   const base = loadFileList(desk, proposal.target.files)
-  for (const path of mergedFiles) {
-    changes.write(join(dirname(file), path), contentOf(desk, files.get(path)!), id)
-    base.set(path, readVersionFile(target!.folder!, path))
+  for (const paths of mergedFiles) {
+    const merged = files.get(paths.result)!
+    if (paths.own !== paths.result) changes.remove(join(dirname(file), paths.own), id)
+    changes.write(join(dirname(file), paths.result), contentOf(desk, merged), id, modeOf(merged))
+    base.delete(paths.base)
+    base.set(paths.today, readVersionFile(target!.folder!, paths.today))
   }
   const conflictedFiles = [...new Set([...(proposal.conflictedFiles ?? []), ...conflicts.map(({ path }) => path)])]
   return { ...proposal, conflictedFiles, target: { ...proposal.target, files: storeFileList(desk, base) } }

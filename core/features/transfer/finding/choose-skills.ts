@@ -1,7 +1,7 @@
 // Picks the skills that the author meant: one of each set of copies, each under a name of its own.
 import { posix } from 'node:path'
 import { slugify } from '../../../text/front-matter/skill-name.ts'
-import { linesOf } from '../../../text/merging/merge.ts'
+import { likenessOf } from '../../../text/likeness.ts'
 import { byName } from '../../checks/index.ts'
 import { isSkillFileName } from '../sources/source-file.ts'
 import type { SourceSkill } from './find-skills.ts'
@@ -87,13 +87,6 @@ function liesLikeCopy({ folders, file }: SourceSkill, original: SourceSkill): bo
     path.findLast((name, index) => copyRank(index < path.length - 1 ? [name, ''] : [name]) > 0)
   const mark = markOf(folders)
   return file.linkedTo !== undefined || (mark !== undefined && mark !== markOf(original.folders))
-}
-
-/** The share of their lines that two texts have in common, from 0 to 1. */
-export function likenessOf(a: Buffer, b: Buffer): number {
-  const linesIn = (text: Buffer): Set<string> => new Set(linesOf(text.toString()).filter((line) => /[\p{L}\p{N}]/u.test(line)))
-  const [first, second] = [linesIn(a), linesIn(b)]
-  return [...first].filter((line) => second.has(line)).length / Math.max(first.size, second.size, 1)
 }
 
 /** Puts before a shared name the nearest folder that tells the skills apart. One that lies above the others keeps the name. */

@@ -1,6 +1,6 @@
 import { readSkillFile } from '../../../library/skills/skill.ts'
+import { likenessOf } from '../../../text/likeness.ts'
 import type { Pack } from '../adapting/pack.ts'
-import { likenessOf } from '../finding/choose-skills.ts'
 import type { SourceSkill } from '../finding/find-skills.ts'
 import { folderOf } from '../sources/file-index.ts'
 import { fileInSource } from './earlier-imports.ts'
