@@ -1,4 +1,4 @@
-import { type Imported, importFrom, openImport, type OpenOptions } from '../../core/features/transfer/index.ts'
+import { type Imported, type ImportOptions, openImport } from '../../core/features/transfer/index.ts'
 import { describeAdaptation, isGap } from '../../core/library/skills/imported.ts'
 import { catalogDescription } from '../../core/text/stock-catalog.ts'
 import { countFrom } from './arguments.ts'
@@ -17,11 +17,11 @@ export function importSkills(invocation: Invocation): Promise<Output> {
   if (switches.has('list') && names.length > 0) throw new UsageError('--list takes no names.')
   const timeoutSeconds = countFrom(invocation, 'timeout')
   return withTerminalProgress('Importing', (progress) =>
-    (switches.has('list') ? list : file)(invocation, source, { ...progress, cwd, ref: values.ref, timeoutSeconds }),
+    (switches.has('list') ? list : file)(invocation, source, { ...progress, cwd, cwds: [cwd], ref: values.ref, timeoutSeconds }),
   )
 }
 
-async function list({ desk, cwd }: Invocation, typed: string, options: OpenOptions): Promise<Output> {
+async function list({ desk, cwd }: Invocation, typed: string, options: ImportOptions): Promise<Output> {
   const { describeOffer, listOffers } = await import('../../core/features/transfer/index.ts')
   const source = await openImport(desk, typed, options)
   const offers = await listOffers(desk, source, { ...options, cwds: [cwd] }).finally(() => source.close())
@@ -29,17 +29,27 @@ async function list({ desk, cwd }: Invocation, typed: string, options: OpenOptio
     `${offer.name}  (${describeOffer(offer).join('; ')})`,
     `    ${catalogDescription(offer.description)}`,
   ])
-  return { text: [...lines, 'Nothing was imported. Leave out --list, and add the names that you want.'].join('\n'), data: offers }
+  return {
+    text: [
+      ...lines,
+      ...source.describeSubmodules(),
+      'Nothing was imported. Leave out --list, and add the names that you want.',
+    ].join('\n'),
+    data: offers,
+  }
 }
 
-async function file({ desk, args: [, ...names] }: Invocation, typed: string, options: OpenOptions): Promise<Output> {
-  const results = await importFrom(desk, typed, { ...options, names })
+async function file({ desk, args: [, ...names] }: Invocation, typed: string, options: ImportOptions): Promise<Output> {
+  const source = await openImport(desk, typed, options)
+  const { fileImports } = await import('../../core/features/transfer/index.ts')
+  const results = await fileImports(desk, source, names, options).finally(() => source.close())
   const filed = results.filter((result) => result.outcome === 'filed')
   const here = new Set(results.flatMap((result) => ('name' in result ? result.name : [])))
   return {
     text: [
       ...results.flatMap((result) => linesFor(result, here)),
       ...skippedLines(results),
+      ...(names.length === 0 ? source.describeSubmodules() : []),
       ...waitingLines(filed.length, 'Nothing is a skill until you accept it.'),
     ].join('\n'),
     data: results,

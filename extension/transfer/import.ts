@@ -14,11 +14,13 @@ export async function importSkills(context: Context, clicked: unknown): Promise<
   const { worker } = context
   const typed = clicked instanceof vscode.Uri ? pathOf(clicked) : await chooseSource()
   try {
-    const { offers, isGit } = await withProgress(t('Looking for skills'), (options) => worker.run('listImport', typed, options))
+    const { offers, isGit, remarks } = await withProgress(t('Looking for skills'), (options) =>
+      worker.run('listImport', typed, options),
+    )
     const names = await chooseSkills(offers, isGit)
     const results = await withProgress(t('Importing skills'), (options) => worker.run('import', { typed, names }, options))
     await context.model.refresh('pending')
-    showImported(context, results)
+    showImported(context, results, remarks)
   } finally {
     await worker.run('closeImport', typed)
   }
@@ -45,7 +47,7 @@ async function chooseSkills(offers: Offer[], isGit: boolean): Promise<string[]> 
   return chosen.map(({ path }) => path)
 }
 
-function showImported(context: Context, results: Imported[]): void {
+function showImported(context: Context, results: Imported[], remarks: string[]): void {
   const filed = results.filter((result) => result.outcome === 'filed')
   const present = results.filter(({ outcome }) => outcome === 'present').length
   const problems = results.flatMap((result) => {
@@ -61,5 +63,5 @@ function showImported(context: Context, results: Imported[]): void {
     ? t('{0} skills are waiting for review.', filed.length)
     : first && t('{0} is waiting for review.', first.name)
   const summary = [waiting ?? t('Nothing was imported.'), ...(present > 0 ? [t('Already here: {0}.', present)] : [])]
-  showResult(context, summary.join(' '), problems, ...reviewButtons(first))
+  showResult(context, summary.join(' '), [...problems, ...remarks], ...reviewButtons(first))
 }

@@ -13,7 +13,9 @@ export async function checkForUpdates(context: Context): Promise<void> {
   }
   await context.model.refresh('pending')
   const waiting = results.flatMap((result) => (result.outcome === 'filed' || result.outcome === 'waiting' ? result : []))
-  const problems = describeUpdates(results.filter(({ outcome }) => ['failed', 'skipped', 'removed', 'pinned'].includes(outcome)))
+  const problems = describeUpdates(
+    results.filter(({ outcome }) => ['failed', 'skipped', 'withdrawn', 'removed', 'pinned'].includes(outcome)),
+  )
   const [first, second] = waiting
   const nothingNew = problems.length > 0 ? t('No update was filed.') : t('There are no new updates.')
   const summary = second

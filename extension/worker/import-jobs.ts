@@ -15,8 +15,8 @@ const open = new Map<string, ImportSource>()
 export async function listImport(
   { desk, cwds, signal, onProgress }: JobContext,
   typed: string,
-): Promise<{ offers: Offer[]; isGit: boolean }> {
-  const source = await openImport(desk, typed, { signal, onProgress })
+): Promise<{ offers: Offer[]; isGit: boolean; remarks: string[] }> {
+  const source = await openImport(desk, typed, { cwds, signal, onProgress })
   open.get(typed)?.close()
   open.set(typed, source)
   const offers = await listOffers(desk, source, {
@@ -24,18 +24,18 @@ export async function listImport(
     signal,
     onProgress,
   })
-  return { offers, isGit: source.pack.source.git !== undefined }
+  return { offers, isGit: source.pack.source.git !== undefined, remarks: source.describeSubmodules() }
 }
 
 export function importChosen(
-  { desk, signal, onProgress }: JobContext,
+  { desk, cwds, signal, onProgress }: JobContext,
   { typed, names }: { typed: string; names: string[] },
 ): Promise<Imported[]> {
   const source = open.get(typed)
   // The worker ends when it is idle for long, as it may be while the person chooses.
   return source
     ? fileImports(desk, source, names, { signal, onProgress })
-    : importFrom(desk, typed, { names, signal, onProgress })
+    : importFrom(desk, typed, { names, cwds, signal, onProgress })
 }
 
 export function closeImport(_: JobContext, typed: string): void {

@@ -6,6 +6,7 @@ import { holderOnDisk } from '../../library/changes/holders.ts'
 import { findMentioning } from '../../library/changes/mentions.ts'
 import { captureFiles, captureText, withoutLink } from '../../library/changes/skill-files.ts'
 import { hashOfFileList, loadFileList, readFileList } from '../../library/skills/file-lists.ts'
+import { ImportHistory } from '../../library/skills/import-history.ts'
 import { rootEntryOf } from '../../library/skills/links.ts'
 import { rootOfSkill } from '../../library/skills/locate.ts'
 import { followProject, inSameProject } from '../../library/skills/projects.ts'
@@ -39,7 +40,9 @@ export async function restoreVersion(
   return transact(desk, () => {
     const text = readBlob(desk, version.hash)
     const files = version.files === undefined ? undefined : loadFileList(desk, version.files)
-    const update = { path: to, name, text, files, record: { unreviewedSince: undefined }, isReviewed: true }
+    const record = readRecord(desk, from)
+    const imported = new ImportHistory(desk).baseOfVersion(record.id, version, record.imported)
+    const update = { path: to, name, text, files, record: { unreviewedSince: undefined, imported }, isReviewed: true }
     const subject = { path: from, skill: skillAt(from, rootOfSkill(desk, from)) }
     return commitSkillUpdate(desk, 'restore-version', subject, update, { findHolder: holderOnDisk, mentioning })
   })

@@ -12,6 +12,7 @@ import type { Compared } from './upstream/compare-upstream.ts'
 import { type Followed, followedNamed, listFollowed } from './upstream/followed-skills.ts'
 import { addKnownCurrent, readKnownCurrent } from './upstream/known-current.ts'
 import type { UpdateResult } from './upstream/update-result.ts'
+import { withdrawUpdates } from './upstream/withdraw-updates.ts'
 
 const SOURCES_AT_ONCE = 4
 
@@ -40,27 +41,30 @@ export async function checkForUpdates(desk: Desk, options: UpdateOptions): Promi
     wanted: all.filter((each) => wanted.has(each)),
   }))
   const queue = groups.filter((group) => group.wanted.length > 0).values()
-  const results: UpdateResult[] = []
+  const compared = new Map<Followed, Compared>()
   const work = async (): Promise<void> => {
     for (const group of queue) {
       const outcomes = await checkGroup(desk, group, options).catch((error: unknown) => {
         if (!(error instanceof Refusal)) throw error
         return group.wanted.map((): Compared => ({ outcome: 'failed', message: error.message }))
       })
-      results.push(
-        ...group.wanted.map(({ skill: { name, path }, source }, index) => ({
-          name,
-          path,
-          source: source && withoutCredentials(source),
-          ...outcomes[index]!,
-        })),
-      )
-      onProgress?.(results.length, wanted.size)
+      for (const [index, each] of group.wanted.entries()) compared.set(each, outcomes[index]!)
+      onProgress?.(compared.size, wanted.size)
     }
   }
   // After a cancel, every download must have stopped and been removed before we return.
   for (const ended of await Promise.allSettled(Array.from({ length: SOURCES_AT_ONCE }, work)))
     if (ended.status === 'rejected') throw ended.reason
+  const withoutNews = [...compared].flatMap(([each, { outcome }]) =>
+    outcome === 'current' || outcome === 'rejected' ? each : [],
+  )
+  const withdrawn = await withdrawUpdates(desk, withoutNews)
+  const results = [...compared].map(([each, outcome]): UpdateResult => ({
+    name: each.skill.name,
+    path: each.skill.path,
+    source: each.source && withoutCredentials(each.source),
+    ...(withdrawn.has(each) ? { outcome: 'withdrawn' } : outcome),
+  }))
   const unread = faults.map(({ path, message }): UpdateResult => ({
     outcome: 'failed',
     name: basename(path),

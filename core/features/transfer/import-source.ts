@@ -22,25 +22,23 @@ export class ImportSource {
   readonly pack: Pack
   earlier!: EarlierImports
   readonly #desk: Desk
+  readonly #cwds: string[]
 
-  private constructor(desk: Desk, pack: Pack) {
+  private constructor(desk: Desk, pack: Pack, cwds: string[]) {
+    this.#cwds = cwds
     this.#desk = desk
     this.pack = pack
   }
 
   /** Closes the source if it has no skill. */
-  static async read(desk: Desk, source: Source): Promise<ImportSource> {
+  static async read(desk: Desk, source: Source, cwds: string[]): Promise<ImportSource> {
     try {
       const pack = await Pack.read(source)
-      if (pack.choice.chosen.length + pack.choice.passedOver.length === 0)
-        throw new Refusal(
-          'not-found',
-          t(
-            '{0} holds no skill: no SKILL.md, and no Markdown file with front matter.',
-            source.git && source.scope ? `${source.label}: ${source.scope}` : source.label,
-          ),
-        )
-      return new ImportSource(desk, pack)
+      const opened = new ImportSource(desk, pack, cwds)
+      if (pack.choice.chosen.length + pack.choice.passedOver.length > 0) return opened
+      const label = source.git && source.scope ? `${source.label}: ${source.scope}` : source.label
+      const noSkill = t('{0} holds no skill: no SKILL.md, and no Markdown file with front matter.', label)
+      throw new Refusal('not-found', [noSkill, ...opened.describeSubmodules()].join(' '))
     } catch (error) {
       source.close()
       throw error
@@ -49,6 +47,17 @@ export class ImportSource {
 
   close(): void {
     this.pack.source.close()
+  }
+
+  /** A sentence about the submodules that may hold further skills, if there are any. */
+  describeSubmodules(): string[] {
+    const { pack } = this
+    const { files, scope } = pack.source
+    const paths = files.flatMap(({ path, isSubmodule }) =>
+      isSubmodule && isWithin(scope, path) && !pack.ownerOf(path) ? path : [],
+    )
+    if (paths.length === 0) return []
+    return [t('Submodules are not read: {0}. If one holds skills, import its own repository.', firstOf(paths))]
   }
 
   pathOf({ file }: SourceSkill): string {
@@ -61,7 +70,7 @@ export class ImportSource {
     const { pack } = this
     const git = pack.source.git?.repository.git
     if (git) git.options = { ...git.options, signal }
-    this.earlier = await EarlierImports.read(this.#desk, pack.source, signal)
+    this.earlier = await EarlierImports.read(this.#desk, pack, this.#cwds, signal)
     for (const { skill, name, copies } of pack.choice.chosen)
       for (const each of [skill, ...copies])
         pack.rename(each, each.name === skill.name ? this.earlier.nameFor(skill, name) : each.name)
@@ -117,13 +126,11 @@ export class ImportSource {
       const found = search()
       if (found.length > 0) return found
     }
-    const names = chosen
-      .slice(0, LISTED_NAMES)
-      .map((skill) => pack.nameOf(skill))
-      .join(', ')
-    throw new Refusal(
-      'not-found',
-      t('{0} has no skill "{1}". It has: {2}', label, word, chosen.length > LISTED_NAMES ? `${names}, …` : names),
-    )
+    const names = firstOf(chosen.map((skill) => pack.nameOf(skill)))
+    throw new Refusal('not-found', t('{0} has no skill "{1}". It has: {2}', label, word, names))
   }
+}
+
+function firstOf(names: string[]): string {
+  return [...names.slice(0, LISTED_NAMES), ...(names.length > LISTED_NAMES ? ['…'] : [])].join(', ')
 }

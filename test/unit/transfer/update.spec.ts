@@ -10,7 +10,7 @@ import { candidateFile, findCandidate, listPending } from '../../../core/library
 import { cliJson, runCli } from '../../support/cli.ts'
 import { createDesk, propose, read, refusal, snapshot, updateOf } from '../../support/desk.ts'
 import { gitBackend, serve, TestRepository } from '../../support/git.ts'
-import { skillText, writeFile, writeSkill } from '../../support/home.ts'
+import { skillText, tempDir, writeFile, writeSkill } from '../../support/home.ts'
 import { folderOf } from './sources.ts'
 
 const steps = (first = 'First.', last = 'Last.', name = 'demo', middle = 'Second.') =>
@@ -22,7 +22,7 @@ describe('checking for updates', () => {
   const check = (names?: string[]) => checkForUpdates(desk, { cwds: [home.workspace], names })
   const outcomes = async () => (await check()).map(({ outcome, name }) => `${outcome} ${name}`)
   const take = async (source: string, names?: string[]) => {
-    for (const { id } of await importFrom(desk, source, { names })) await acceptCandidate(desk, id)
+    for (const { id } of await importFrom(desk, source, { names, cwds: [home.workspace] })) await acceptCandidate(desk, id)
   }
   const acceptUpdate = async () => {
     const filed = (await check()).find(({ outcome }) => outcome === 'filed')
@@ -187,6 +187,177 @@ describe('checking for updates', () => {
     await acceptUpdate()
     rmSync(source, { recursive: true })
     assert.deepEqual([read(own), await outcomes()], [steps('Theirs.'), ['skipped demo']])
+  })
+
+  it('withdraws a waiting update that upstream took back, but not a switch to another ref', async () => {
+    await take(repository.url)
+    repository.commit('Break it', { [FILE]: steps('Bad.') })
+    const [{ id }] = await check()
+    repository.git('branch', 'dev')
+    repository.git('revert', '--no-edit', 'HEAD')
+    assert.deepEqual([await outcomes(), listPending(desk), findCandidate(desk, id).settled.as], [['withdrawn demo'], [], 'superseded'])
+    await importFrom(desk, `${repository.url}#dev`)
+    assert.deepEqual([await outcomes(), listPending(desk).length], [['current demo'], 1])
+  })
+
+  it('follows the ref that was imported last while the skill was still waiting', async () => {
+    repository.git('checkout', '-qb', 'dev')
+    await importFrom(desk, `${repository.url}#main`)
+    await take(`${repository.url}#dev`)
+    repository.commit('Reword', { [FILE]: steps('On dev.') })
+    assert.deepEqual(await outcomes(), ['filed demo'])
+  })
+
+  it('follows a repository that moved, once it is imported from its new address', async () => {
+    await take(repository.url)
+    edit(own, 'Last.', 'Mine.')
+    const dir = join(tempDir(), 'bo/moved')
+    cpSync(repository.dir, dir, { recursive: true })
+    rmSync(repository.dir, { recursive: true })
+    const moved = new TestRepository({ [FILE]: steps('Theirs.') }, dir)
+    await take(moved.url)
+    assert.deepEqual([read(own), await outcomes()], [steps('Theirs.', 'Mine.'), ['current demo']])
+  })
+
+  it('still follows a skill that was deleted and restored, and offers again the update that a restore took back', async () => {
+    await take(repository.url)
+    await cliJson(home, ['delete', 'demo'])
+    await cliJson(home, ['restore', 'demo', '1'])
+    repository.commit('Reword', { [FILE]: steps('Theirs.') })
+    await acceptUpdate()
+    await cliJson(home, ['restore', 'demo', '1'])
+    repository.commit('Reword the end', { [FILE]: steps('Theirs.', 'New end.') })
+    await acceptUpdate()
+    assert.equal(read(own), steps('Theirs.', 'New end.'))
+  })
+
+  it('does not bring back a line of an update that the person removed', async () => {
+    await take(repository.url)
+    repository.commit('Add a step', { [FILE]: steps('First.\n\nAdded.') })
+    await acceptUpdate()
+    edit(own, '\n\nAdded.', '')
+    repository.commit('Reword the end', { [FILE]: steps('First.\n\nAdded.', 'New end.') })
+    await acceptUpdate()
+    assert.equal(read(own), steps('First.', 'New end.'))
+  })
+
+  describe('with a renamed file', () => {
+    const script = (first = 'echo first', last = 'echo last') => [first, 'echo 2', 'echo 3', 'echo 4', 'echo 5', last, ''].join('\n')
+    const files = () => ({ ...snapshot(dirname(own)), 'SKILL.md': undefined, 'old.md': undefined })
+    const only = (name: string, text: string) => ({ [name]: text, 'SKILL.md': undefined, 'old.md': undefined })
+    beforeEach(async () => {
+      repository.commit('Write the script', { 'skills/demo/run.sh': script() })
+      await take(repository.url)
+    })
+
+    it('brings upstream’s fix to the file that the person renamed', async () => {
+      await cliJson(home, ['rename', 'demo', 'run.sh', 'bin/go.sh'])
+      for (const fix of ['echo fixed', 'echo fixed again']) {
+        repository.commit('Fix', { 'skills/demo/run.sh': script(fix) })
+        await acceptUpdate()
+        assert.deepEqual(files(), only('bin/go.sh', script(fix)))
+      }
+    })
+
+    it('brings the person’s edit to the file that upstream renamed', async () => {
+      edit(join(dirname(own), 'run.sh'), 'last', 'mine')
+      repository.commit('Rename', { 'skills/demo/run.sh': null, 'skills/demo/go.sh': script('echo theirs') })
+      await acceptUpdate()
+      assert.deepEqual(files(), only('go.sh', script('echo theirs', 'echo mine')))
+    })
+
+    for (const renamer of ['the person', 'upstream'])
+      it(`shows a conflict in the file that ${renamer} renamed, under its new name`, async () => {
+        edit(join(dirname(own), 'run.sh'), 'first', 'mine')
+        if (renamer === 'upstream') repository.commit('Rename', { 'skills/demo/run.sh': null, 'skills/demo/go.sh': script('echo theirs') })
+        else {
+          await cliJson(home, ['rename', 'demo', 'run.sh', 'go.sh'])
+          repository.commit('Fix', { 'skills/demo/run.sh': script('echo theirs') })
+        }
+        const [{ id }] = await check()
+        assert.match((await runCli(home, ['accept', id])).stderr, /go\.sh has a conflict marker/)
+        const candidate = findCandidate(desk, id)
+        const file = join(dirname(candidateFile(desk, candidate, candidate.proposals[0])), 'go.sh')
+        assert.match(read(file), /echo mine[^]*echo theirs|echo theirs[^]*echo mine/)
+        writeFile(file, script('echo both'))
+        await acceptCandidate(desk, id)
+        assert.deepEqual(files(), only('go.sh', script('echo both')))
+      })
+
+    it('keeps and names an edited file where upstream now has a folder', async () => {
+      writeFile(join(dirname(own), 'run.sh'), 'mine\n')
+      repository.commit('Split', { 'skills/demo/run.sh': null, 'skills/demo/run.sh/x': 'x\n' })
+      const [{ id }] = await check()
+      assert.match((await runCli(home, ['diff', id])).stdout, /stay as you have them: run\.sh/)
+      await acceptCandidate(desk, id)
+      assert.deepEqual(files(), only('run.sh', 'mine\n'))
+    })
+  })
+
+  describe('in a project', () => {
+    const IN_PROJECT = '.dsh/skills/demo/SKILL.md'
+    let project
+    const acceptAll = async (cwd: string, ...flags: string[]) => cliJson(home, ['accept', ...listPending(desk).map(({ id }) => id), ...flags], { cwd })
+    const updateIn = async (cwd: string) => (await cliJson(home, ['update'], { cwd })).map(({ outcome }) => outcome)
+    beforeEach(async () => {
+      project = new TestRepository({}, join(tempDir(), 'shop'))
+      await importFrom(desk, repository.url)
+      await acceptAll(project.dir, '--project', project.dir)
+      project.commit('Add the skill')
+      repository.commit('Reword', { [FILE]: steps('Theirs.') })
+    })
+
+    it('imports the skill afresh for another project, without the first one’s edits', async () => {
+      project.commit('Add notes', { '.dsh/skills/demo/client.md': 'Private.' })
+      await updateIn(project.dir)
+      const other = new TestRepository({}, join(tempDir(), 'blog'))
+      const [{ id }] = await cliJson(home, ['import', repository.url], { cwd: other.dir })
+      await cliJson(home, ['accept', id, '--project', other.dir])
+      assert.deepEqual(Object.keys(snapshot(join(other.dir, '.dsh/skills/demo'))), ['SKILL.md', 'old.md', 'run.sh'])
+      assert.deepEqual([read(join(project.dir, IN_PROJECT)), listPending(desk).length], [steps(), 1])
+    })
+
+    it('updates the worktree that the person is in, and then the other one', async () => {
+      const worktree = join(tempDir(), 'worktree')
+      project.git('worktree', 'add', '-q', worktree)
+      const texts = () => [worktree, project.dir].map((dir) => read(join(dir, IN_PROJECT)))
+      await updateIn(worktree)
+      await acceptAll(worktree)
+      assert.deepEqual([texts(), await updateIn(worktree), await updateIn(project.dir)], [[steps('Theirs.'), steps()], ['current'], ['filed']])
+      await acceptAll(project.dir)
+      assert.deepEqual([texts(), await updateIn(worktree), await updateIn(project.dir)], [[steps('Theirs.'), steps('Theirs.')], ['current'], ['current']])
+    })
+
+    it('offers an update again on a branch that lacks it, and keeps that branch’s edits', async () => {
+      project.git('checkout', '-qb', 'try')
+      await updateIn(project.dir)
+      await acceptAll(project.dir)
+      project.commit('Update the skill')
+      project.git('checkout', '-q', 'main')
+      edit(join(project.dir, IN_PROJECT), 'Last.', 'Mine.')
+      assert.deepEqual(await updateIn(project.dir), ['filed'])
+      await acceptAll(project.dir)
+      assert.deepEqual([read(join(project.dir, IN_PROJECT)), await updateIn(project.dir)], [steps('Theirs.', 'Mine.'), ['current']])
+    })
+
+    it('does not offer an update again whose change the person edited out before accepting', async () => {
+      await updateIn(project.dir)
+      const [candidate] = listPending(desk)
+      writeFile(candidateFile(desk, candidate, candidate.proposals[0]), steps())
+      await acceptAll(project.dir)
+      assert.deepEqual(await updateIn(project.dir), ['current'])
+    })
+  })
+
+  it('names the submodules that it does not read', async () => {
+    const addSubmodule = (to: TestRepository) => {
+      to.git('update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},skills/theirs`)
+      to.git('commit', '-qm', 'Add a submodule')
+      return to.url
+    }
+    const url = addSubmodule(repository)
+    const outputs = [await runCli(home, ['import', url, '--list']), await runCli(home, ['import', url]), await runCli(home, ['import', addSubmodule(new TestRepository())])]
+    for (const { stdout, stderr } of outputs) assert.match(stdout + stderr, /Submodules are not read: skills\/theirs\./)
   })
 
   it('goes on past a source that fails, and checks only the named skills', async () => {

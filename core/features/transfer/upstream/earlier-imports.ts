@@ -1,49 +1,42 @@
 // Relates a skill that is being imported to what the person already has.
-import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { hashOf } from '../../../base/hash.ts'
-import { collectInSlices } from '../../../base/slices.ts'
-import { type Candidate, candidateFile, findCandidate, listPending } from '../../../library/candidate.ts'
-import {
-  differingPaths,
-  loadFileList,
-  readFileList,
-  storeFileList,
-  type VersionFiles,
-} from '../../../library/skills/file-lists.ts'
+import { Refusal } from '../../../base/refusal.ts'
+import { type Candidate, candidateFile, listPending, targetsOf } from '../../../library/candidate.ts'
+import { differingPaths, loadFileList, readFileList, type VersionFiles } from '../../../library/skills/file-lists.ts'
 import type { ImportedVersion } from '../../../library/skills/imported.ts'
 import { rootOfSkill } from '../../../library/skills/locate.ts'
-import { followProject } from '../../../library/skills/projects.ts'
-import { listRecords, type SkillRecord } from '../../../library/skills/records.ts'
-import { userRoots } from '../../../library/skills/roots.ts'
+import { inSameProject } from '../../../library/skills/projects.ts'
+import { findProject, userRoots } from '../../../library/skills/roots.ts'
 import { scanLibrary } from '../../../library/skills/scan.ts'
-import { requireSkill, type Skill } from '../../../library/skills/skill.ts'
-import { findBlob } from '../../../store/blobs.ts'
+import type { Skill } from '../../../library/skills/skill.ts'
 import type { Desk } from '../../../store/desk.ts'
 import { readIfPresent } from '../../../store/files.ts'
 import { byName } from '../../checks/index.ts'
 import { type BaseSkill, fileListOf } from '../../review/index.ts'
 import type { AdaptedSkill } from '../adapting/adapt-skill.ts'
+import type { Pack } from '../adapting/pack.ts'
 import { freeName, qualifiedName } from '../finding/choose-skills.ts'
 import type { SourceSkill } from '../finding/find-skills.ts'
 import { below } from '../sources/file-index.ts'
 import { repositoryKey } from '../sources/git-address.ts'
 import type { Source } from '../sources/source.ts'
-
-/** A skill that an import made. `imported` is absent if release 0.1.0 made it. */
-export interface EarlierImport {
-  path: string
-  /** The name that it was imported under. */
-  name: string
-  imported: ImportedVersion | undefined
-  readBase(): BaseSkill | undefined
-}
+import { type EarlierImport, listEarlierImports } from './imported-skills.ts'
 
 export type Relation =
   /** `toFollow` is the path of the person's copy, if that does not yet follow this repository and ref. */
   | { kind: 'present'; toFollow?: string | undefined }
   | { kind: 'new'; replaces: Skill | undefined }
   | { kind: 'update'; target: BaseSkill; previous: ImportedVersion | undefined }
+
+/** What the person already has. */
+interface Holdings {
+  pending: Candidate[]
+  shelved: Skill[]
+  imports: EarlierImport[]
+  /** The commits that skills were imported at from another address, and that this repository has too: it moved, or is a fork. */
+  knownCommits: Set<string | undefined>
+}
 
 export class EarlierImports {
   readonly pending: Candidate[]
@@ -57,31 +50,41 @@ export class EarlierImports {
   /** The names that skills from other repositories have. */
   readonly #foreignNames: Set<string>
 
-  private constructor(desk: Desk, source: Source, shelved: Skill[], imports: EarlierImport[]) {
+  private constructor(desk: Desk, source: Source, { pending, shelved, imports, knownCommits }: Holdings) {
     this.#desk = desk
     this.#source = source
-    this.pending = listPending(desk)
-    this.#waiting = byName(this.pending)
+    this.pending = pending
+    this.#waiting = byName(pending)
     this.#onShelf = byName(shelved)
+    const isRelated = (version: ImportedVersion | undefined): boolean =>
+      isFrom(source, version) || knownCommits.has(version?.commit)
     // A project's skill is updated only from the source that it came from.
-    const inReach = imports.filter(({ path, imported }) => isFrom(source, imported) || rootOfSkill(desk, path).shelf === 'user')
+    const inReach = imports.filter(({ path, imported }) => isRelated(imported) || rootOfSkill(desk, path).shelf === 'user')
     const isForeign = (version: ImportedVersion | undefined): boolean =>
-      Boolean(source.git && version?.commit && !isFrom(source, version))
-    const versions = [...this.pending.map(importedIn), ...inReach.map(({ imported }) => imported)].filter(
-      (each) => each !== undefined,
-    )
+      Boolean(source.git && version?.commit && !isRelated(version))
+    const versions = versionsIn(pending, inReach)
     this.#imports = byName(inReach.filter(({ imported }) => !isForeign(imported)))
-    this.#byFile = new Map(versions.filter((version) => isFrom(source, version)).map((version) => [version.file, version]))
+    this.#byFile = new Map(versions.filter(isRelated).map((version) => [version.file, version]))
     this.#foreignNames = new Set(versions.filter(isForeign).map(({ name }) => name))
   }
 
-  static async read(desk: Desk, source: Source, signal: AbortSignal | undefined): Promise<EarlierImports> {
-    return new EarlierImports(
-      desk,
-      source,
-      (await scanLibrary(userRoots(desk), signal)).skills,
-      await listEarlierImports(desk, signal),
-    )
+  /** A project's skills count only if one of `cwds` is in that project. */
+  static async read(
+    desk: Desk,
+    { source, choice }: Pack,
+    cwds: string[],
+    signal: AbortSignal | undefined,
+  ): Promise<EarlierImports> {
+    const projects = cwds.map(findProject)
+    const isHere = ({ path }: { path: string }): boolean =>
+      rootOfSkill(desk, path).project === undefined || inSameProject(desk, path, projects) !== undefined
+    const pending = listPending(desk).filter((candidate) => targetsOf(candidate).every(isHere))
+    const imports = (await listEarlierImports(desk, cwds, signal)).filter(isHere)
+    const names = new Set(choice.chosen.map(({ name }) => name))
+    const namesakes = versionsIn(pending, imports).filter((version) => names.has(version.name) && !isFrom(source, version))
+    const knownCommits = await commitsKnownTo(source, namesakes)
+    const shelved = (await scanLibrary(userRoots(desk), signal)).skills
+    return new EarlierImports(desk, source, { pending, shelved, imports, knownCommits })
   }
 
   has(name: string): boolean {
@@ -104,7 +107,9 @@ export class EarlierImports {
     const isWaiting = (candidate: Candidate): boolean => {
       const file = candidateFile(desk, candidate, candidate.proposals[0]!)
       const imported = importedIn(candidate)
-      return imported ? isImportedVersion(desk, skill, imported) : isOnDisk(skill, file, dirname(file))
+      if (!imported) return isOnDisk(skill, file, dirname(file))
+      const followsOtherRef = isFrom(this.#source, imported) && imported.ref !== this.#source.git?.repository.address.ref
+      return !followsOtherRef && isImportedVersion(desk, skill, imported)
     }
     if (this.#waiting.get(skill.name)?.some(isWaiting)) return { kind: 'present' }
     const earlierName = this.#byFile.get(fileInSource(this.#source, skill.found))?.name ?? skill.name
@@ -121,6 +126,22 @@ export class EarlierImports {
     if (isSameVersion(skill, hashOf(target.text), loadFileList(desk, target.files!))) return present(target.path)
     return { kind: 'update', target, previous: earlier!.imported }
   }
+}
+
+function versionsIn(pending: Candidate[], imports: EarlierImport[]): ImportedVersion[] {
+  return [...pending.map(importedIn), ...imports.map(({ imported }) => imported)].filter((each) => each !== undefined)
+}
+
+async function commitsKnownTo({ git }: Source, versions: ImportedVersion[]): Promise<Set<string>> {
+  const known = new Set<string>()
+  for (const commit of new Set(versions.flatMap((version) => version.commit ?? []))) {
+    const isKnown = await git?.repository.knows(commit).catch((error: unknown) => {
+      // A history that is too large to download must not stop the import.
+      if (!(error instanceof Refusal)) throw error
+    })
+    if (isKnown) known.add(commit)
+  }
+  return known
 }
 
 export function importedIn({ proposals }: Candidate): ImportedVersion | undefined {
@@ -160,28 +181,4 @@ export function isSameVersion({ text, found, resources, adaptations }: AdaptedSk
     (hash === hashOf(text) || (hash === hashOf(found.text) && isFineAsFound())) &&
     differingPaths(files, fileListOf(resources)).length === 0
   )
-}
-
-/** The imported skills that exist and are not disabled. */
-export async function listEarlierImports(desk: Desk, signal: AbortSignal | undefined): Promise<EarlierImport[]> {
-  function* each(): Generator<EarlierImport[]> {
-    for (const record of listRecords(desk)) yield importOf(desk, record)
-  }
-  return (await collectInSlices(each(), signal)).flat()
-}
-
-function importOf(desk: Desk, { path: storedPath, imported, origin, disabledFrom }: SkillRecord): EarlierImport[] {
-  if (disabledFrom || !(imported ?? origin)) return []
-  const path = followProject(desk, storedPath)
-  if (!existsSync(path)) return []
-  const baseOf = (text: Buffer | undefined, files: string): BaseSkill | undefined =>
-    text && { name: requireSkill(desk, path).name, path, text: text.toString(), files }
-  if (imported)
-    return [{ path, name: imported.name, imported, readBase: () => baseOf(findBlob(desk, imported.hash), imported.files) }]
-  // Release 0.1.0 kept the imported version only as the files of its candidate.
-  const candidate = findCandidate(desk, origin!.candidateId)
-  if (candidate?.origin !== 'imported') return []
-  const file = candidateFile(desk, candidate, candidate.proposals[0]!)
-  const readBase = (): BaseSkill | undefined => baseOf(readIfPresent(file), storeFileList(desk, readFileList(dirname(file))))
-  return [{ path, name: candidate.name, imported, readBase }]
 }

@@ -5,7 +5,7 @@ import { requireSkill, type Skill } from '../../../library/skills/skill.ts'
 import type { Desk } from '../../../store/desk.ts'
 import { realPathOf } from '../../../store/paths.ts'
 import type { BaseSkill } from '../../review/index.ts'
-import { listEarlierImports } from './earlier-imports.ts'
+import { listEarlierImports } from './imported-skills.ts'
 import { type Installed, type Locks, readInstallerLocks } from './installer-locks.ts'
 
 /** A skill that has an upstream. */
@@ -42,7 +42,7 @@ export async function listFollowed(
       installed,
     })
   }
-  for (const earlier of await listEarlierImports(desk, signal)) {
+  for (const earlier of await listEarlierImports(desk, cwds, signal)) {
     const { path, imported } = earlier
     if (!imported) continue
     const { source, commit, ref, file, hash, files } = imported

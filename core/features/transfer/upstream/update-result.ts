@@ -6,7 +6,8 @@ export type UpdateOutcome =
   | { outcome: 'filed'; id: string; commits: Commit[] }
   /** This update was filed before, and is still pending or was rejected. */
   | { outcome: 'waiting' | 'rejected'; id: string }
-  | { outcome: 'current' | 'removed' | 'pinned' }
+  /** `withdrawn`: an update was waiting, but upstream no longer has its change. */
+  | { outcome: 'current' | 'withdrawn' | 'removed' | 'pinned' }
   /** `skipped` is no fault: the source is of another kind, or was a file that has been deleted. */
   | { outcome: 'skipped' | 'failed'; message: string }
 
@@ -33,6 +34,8 @@ function describeUpdate(result: UpdateResult): string | undefined {
       return t('{0} has an update that is waiting for review.', name)
     case 'rejected':
       return t('{0} has no update but the one that you rejected.', name)
+    case 'withdrawn':
+      return t('The update of {0} was taken off the queue, because upstream has nothing new for it any more.', name)
     case 'removed':
       return t('{0} was removed from {1}. Your copy stays.', name, source)
     case 'pinned':
