@@ -1,14 +1,14 @@
 // A record names the version that was imported last. The files may go back to an earlier one, by a restore or a switch of branch.
-import { findBlob } from '../../store/blobs.ts'
-import type { Desk } from '../../store/desk.ts'
-import { type PastEntry, readJournal } from '../../store/journal/entry.ts'
-import { wordedLinesOf } from '../../text/likeness.ts'
-import { findCandidate } from '../candidate.ts'
-import { loadFileList, readFileList, textOf, type VersionFiles } from './file-lists.ts'
-import type { ImportedVersion } from './imported.ts'
-import { SKILL_FILE } from './locate.ts'
-import { readSkillFile, type Skill } from './skill.ts'
-import type { SkillVersion } from './versions.ts'
+import { findBlob } from '../store/blobs.ts'
+import type { Desk } from '../store/desk.ts'
+import { type PastEntry, readJournal } from '../store/journal/entry.ts'
+import { wordedLinesOf } from '../text/likeness.ts'
+import { findCandidate } from './candidate.ts'
+import { loadFileList, readFileList, textOf, type VersionFiles } from './skills/file-lists.ts'
+import type { ImportedVersion } from './skills/imported.ts'
+import { SKILL_FILE } from './skills/locate.ts'
+import { readSkillFile, type Skill } from './skills/skill.ts'
+import type { SkillVersion } from './skills/versions.ts'
 
 interface StoredVersion {
   hash: string
