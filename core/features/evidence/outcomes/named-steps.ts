@@ -17,14 +17,15 @@ const MAY_BE_ABSENT =
   /\b(?:if|whether|unless|optional(?:ly)?|create[sd]?|write|save|generates?|outputs?|e\.g)\b|如果|若|可选|创建|生成|保存|输出/i
 /** A command on such a line is expected to find faults, and to say so by its exit code. */
 const EXPECTS_FINDINGS = /\b(?:findings|violations|(?:that|see|watch) (?:it|they|the test) fails?|expect\w* (?:it )?to fail)\b/i
-const CHECKER = /(?:^|[ /])(?:test|pytest|jest|vitest|mocha|tsc|mypy|ruff|(?:es|py|style)?lint|audit)(?:$|[ .:])/
+const CHECKER =
+  /(?:^|[ /])(?:test|pytest|jest|vitest|mocha|tsc|mypy|ruff|(?:es|py|style)?lint|audit|(?:type|shell)check|clippy|flake8|rspec|phpunit|vet)(?:$|[ .:])/
 const INTERPRETER = /^(?:(?:ba|z)?sh|python[\d.]*|node|ruby|perl|pwsh|tsx)$/
 
 export interface NamedCommand {
   /** In the skill's own words. */
   text: string
   words: string[]
-  /** It checks the person's work, so its exit code 1 may only mean that it found something. */
+  /** It checks the person's work, so its exit code may only mean that it found something. */
   reportsFindings: boolean
 }
 

@@ -13,7 +13,12 @@ const AFTER_MISSING =
   /^['"`’]?:? (?:no such file|(?:command )?not found|does not exist|permission denied|没有那个文件|未找到命令)/i
 /** The command could not do its work at all, as opposed to finding something. */
 const BROKEN =
-  /missing script|no rule to make|(?:unknown|unrecognized|invalid|bad) (?:option|argument|command|flag)|^usage:|command not found|no module named/im
+  /missing script|no rule to make|(?:unknown|unrecognized|invalid|bad) (?:option|argument|command|flag)|^usage:|command not found|no module named|file or directory not found/im
+/** A task runner has no such task, or a program has no such option. The message names it. */
+const NO_SUCH_WORD =
+  /(?:missing script|no rule to make target|(?:unknown|unrecognized|invalid) (?:option|arguments?|command|flag)|does not contain recipe):? ['"`‘]?([\w:./-]+)|\bcommand "([\w:.-]+)" not found/gi
+/** A shell's codes for a program that cannot be started. */
+const CANNOT_START = [126, 127]
 /** For these programs, exit code 1 is an answer and not an error. */
 const ANSWERS_WITH_ONE = /^(?:e?grep|rg|diff|cmp|test|\[\[?|which|command|pgrep|git (?:diff|grep))(?: |$)/
 const FAILED_PREPARATION = /\b(?:cd|source|mkdir): /
@@ -61,17 +66,24 @@ export function judgeOwnSteps(named: NamedSteps, steps: Step[]): OwnSteps {
 function blamedCommands(named: NamedSteps, commands: ShellCommand[], step: Step): NamedCommand[] {
   const exitCode = exitCodeOf(step)
   const ownOf = ({ words }: ShellCommand): NamedCommand | [] => named.commandFor(words) ?? []
-  // A pipe or a later command can hide the exit code, but not this message.
-  const notFound = commands
-    .filter(({ words: [program] }) => !program!.includes('/') && saysMissing(step, program!))
-    .flatMap(ownOf)
+  // A pipe or a later command can hide the exit code, but not these messages.
+  const unknown = [...step.result.slice(-SEARCHED_CHARS).matchAll(NO_SUCH_WORD)].map(([, task, script]) => task ?? script!)
+  const notFound = [
+    ...commands.filter(({ words: [program] }) => !program!.includes('/') && saysMissing(step, program!)).flatMap(ownOf),
+    ...commands
+      .filter(({ decidesExit }) => !decidesExit)
+      .flatMap(ownOf)
+      .filter(({ words }) => words.slice(1).some((word) => unknown.includes(word))),
+  ]
   if (notFound.length > 0 || exitCode === 0 || FAILED_PREPARATION.test(step.result)) return notFound
   const deciding = commands.filter(({ decidesExit }) => decidesExit)
   if (exitCode === 1 && deciding.some(({ words }) => ANSWERS_WITH_ONE.test(words.join(' ')))) return []
   const pointedTo = deciding.filter(({ words }) => step.result.includes(`${plainPath(words[0]!)}: `)).flatMap(ownOf)
   const own = deciding.flatMap(ownOf)
   const blamed = pointedTo.length > 0 ? pointedTo : own.length === deciding.length ? own : []
-  return exitCode === 1 && blamed.some(({ reportsFindings }) => reportsFindings) && !BROKEN.test(step.result) ? [] : blamed
+  // Checks report their findings with many codes: 2 for make and tsc, 101 for cargo, and the number of failures for mocha.
+  const couldRun = !CANNOT_START.includes(exitCode) && !BROKEN.test(step.result)
+  return couldRun && blamed.some(({ reportsFindings }) => reportsFindings) ? [] : blamed
 }
 
 function saysMissing({ result }: Step, path: string): boolean {
