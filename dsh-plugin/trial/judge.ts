@@ -15,6 +15,7 @@ import { readSmallText } from '../../core/library/references/disk.ts'
 import type { Route } from '../../core/library/sessions/events.ts'
 import type { Turn } from '../../core/library/sessions/turn.ts'
 import { isLocalEntry } from '../../core/library/skills/resources.ts'
+import { listFolder } from '../../core/store/files.ts'
 import { maskJson } from '../../core/text/secrets/mask-json.ts'
 import { maskSecrets } from '../../core/text/secrets/mask.ts'
 import type { Context } from '../dsh-versions/dsh-types.ts'
@@ -47,7 +48,8 @@ export async function grade(
 ): Promise<Check[]> {
   const { assertions, expectedOutput } = job
   const files = maskJson(changedFiles(join(job.folder, 'work'), run.startedAt), run.secrets)
-  const prompt = gradingPrompt({ turn: maskedTurn(withoutSide(run.turn), run.secrets), files, assertions, expectedOutput })
+  const blinded = withoutSide(run.turn, listFolder(join(job.folder, 'skills')))
+  const prompt = gradingPrompt({ turn: maskedTurn(blinded, run.secrets), files, assertions, expectedOutput })
   const checks =
     readGrades(await askOnce(ctx, route, prompt), assertions) ?? readGrades(await askOnce(ctx, route, prompt), assertions)
   if (!checks) throw new Error('The grader did not pass or fail each assertion.')

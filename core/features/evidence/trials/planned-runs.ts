@@ -11,7 +11,8 @@ import type { Desk } from '../../../store/desk.ts'
 import type { TriggerCase } from '../../../text/cases.ts'
 import { searchSkills } from '../../../text/ranking/search.ts'
 import { baseOf } from '../../learning/index.ts'
-import { partsOf, readWholeSkill, type WholeSkill } from '../subject/subject.ts'
+import { partsOf, type WholeSkill } from '../subject/subject.ts'
+import { findCompanions } from './companions.ts'
 import { type Injected, RunReport } from './job.ts'
 import type { TrialPlan } from './plan.ts'
 import type { TrialRun } from './results.ts'
@@ -26,14 +27,9 @@ export async function taskRuns(desk: Desk, plan: TrialPlan): Promise<PlannedRun[
   const { subject, baseline, tasks, project, runs, steps, seconds } = plan
   const [first] = subject.contents
   const skillNames = [...subject.contents, ...baseline].map(({ name }) => name)
-  const companions = (await otherSkillsFor(desk, plan))
-    .filter(
-      ({ name }) =>
-        first.text.includes(`\`${name}\``) ||
-        first.text.includes(` /${name}`) ||
-        subject.candidate?.sources.some((source) => subject.candidate?.kind === 'compose' && source.name === name),
-    )
-    .map(readWholeSkill)
+  const others = await otherSkillsFor(desk, plan)
+  const composed = subject.candidate?.kind === 'compose' ? subject.candidate.sources.map(({ name }) => name) : []
+  const companions = findCompanions(desk, [...subject.contents, ...baseline], others, composed)
   const isInjected = first.name === RULES_SKILL || readSelection(desk).skills.some(({ path }) => path === subject.skill?.path)
   // In real use the model does not choose such a skill, so it is not left to choose it here.
   const givenAtOnce = (skills: WholeSkill[]): Injected[] =>

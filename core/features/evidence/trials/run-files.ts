@@ -46,7 +46,12 @@ function placeFiles(written: string, { prompt, verify = '' }: TaskCase, files: V
   // Some authors give the path from the cases' own folder.
   const found = [below(''), below(`${CASES_FOLDER}/`)].find(({ length }) => length > 0) ?? []
   const folder = /^(?:evals\/)?(?:files\/)?/.exec(wanted)![0]
-  return found.map(([path, file]) => [`${prompt}\n${verify}`.includes(folder) ? path : path.slice(folder.length), file])
+  const text = `${prompt}\n${verify}`
+  // The files go where the prompt or `verify` looks for them.
+  const top = wanted.slice(folder.length).split('/')[0]!
+  const named = ['evals/files/', 'files/'].find((each) => top !== '' && text.includes(each + top))
+  const place = named ?? (text.includes(folder) ? folder : '')
+  return found.map(([path, file]) => [place + path.slice(folder.length), file])
 }
 
 /** Refuses a file that has changed since the person agreed to the trial. */
