@@ -1,5 +1,6 @@
 import { describeVerbs, isVerb, runVerb, UsageError, VERBS } from '../cli/table.ts'
 import { messageOf } from '../core/base/refusal.ts'
+import { looksLikeSessionId } from '../core/features/learning/index.ts'
 import type { Agent, Context } from './dsh-versions/dsh-types.ts'
 import { folderOf } from './dsh-versions/index.ts'
 import type { PluginPart, Runtime } from './runtime/runtime.ts'
@@ -37,7 +38,7 @@ async function answer(ctx: Context, runtime: Runtime, agent: Agent, [name = 'lis
   }
   try {
     const caller = { desk: runtime.desk, cwd: folderOf(ctx, agent.session) ?? process.cwd(), sessionId: agent.id }
-    const { printed, failed } = await runVerb(name, words, caller)
+    const { printed, failed } = await runVerb(name, name === 'draft' ? withHintAsText(words) : words, caller)
     return { kind: failed ? 'error' : 'success', text: printed }
   } catch (error) {
     return { kind: 'error', text: messageOf(error) + (error instanceof UsageError ? `\n${describeVerbs(PROGRAM, [name])}` : '') }
@@ -51,4 +52,10 @@ function splitWords(input: string): string[] {
   )
   const rest = words.indexOf('--reason') + 1
   return rest > 0 && rest < words.length ? [...words.slice(0, rest), words.slice(rest).join(' ')] : words
+}
+
+/** A hint may speak of a command's options. Only `--json` before the hint's first word is ours. */
+function withHintAsText(words: string[]): string[] {
+  const start = words.findIndex((word, index) => word !== '--json' && !(index <= 1 && looksLikeSessionId(word)))
+  return start < 0 ? words : [...words.slice(0, start), '--', ...words.slice(start)]
 }

@@ -1,5 +1,6 @@
 import {
   findSessionId,
+  looksLikeSessionId,
   requestCasesForCandidate,
   requestDraft,
   requestImprovement,
@@ -17,7 +18,7 @@ const SESSIONS_SHOWN = 8
 
 export async function draft({ desk, args, sessionId: current }: Invocation): Promise<Output> {
   // In a chat the session is known, so every word belongs to the hint.
-  const isNamed = args[0] !== undefined && (current === undefined || args[0].startsWith('session-'))
+  const isNamed = args[0] !== undefined && (current === undefined || looksLikeSessionId(args[0]))
   const sessionId = isNamed ? findSessionId(desk, args[0]!) : current
   const hint = args.slice(isNamed ? 1 : 0).join(' ')
   if (sessionId === undefined)

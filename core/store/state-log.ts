@@ -19,6 +19,12 @@ export function readLog<T>(desk: Desk, path: string, schema: z.ZodMiniType<T>): 
   return [olderPartOf(path), path].flatMap((part) => [...parseLog(desk, readIfPresent(part)?.toString() ?? '', schema, part)])
 }
 
+/** Differs after any append, rotation or erasure. */
+export function stampOfLog(path: string): string {
+  const parts = [olderPartOf(path), path].map((part) => unlessMissing(() => statSync(part)))
+  return JSON.stringify([path, ...parts.map((stats) => stats && [stats.ino, stats.size, stats.ctimeMs])])
+}
+
 export function* parseLog<T>(desk: Desk, text: string, schema: z.ZodMiniType<T>, origin: string): Generator<T> {
   for (const line of text.split('\n')) {
     const value = line ? decodeState(desk, line, schema, origin) : undefined

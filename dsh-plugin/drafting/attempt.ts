@@ -48,6 +48,8 @@ export async function attempt(job: JobContext, { id, ask, tries = 0, lackedBy = 
       await putOff({ notBefore }, { outcome: 'draft-delayed', detail })
       return 'later'
     }
+    // The session's candidates show this line, as what the person said and nobody judged.
+    if (ask.type === 'draft' && ask.said) job.place = { ...job.place, task: ask.said }
     logResult(job, failedWith(error), request)
   }
   return 'ended'

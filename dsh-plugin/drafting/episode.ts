@@ -1,5 +1,5 @@
 // An episode is the work of a session that the drafter judges in one call. This decides whether short turns are worth that call.
-import { ANSWER, asksToRemember, isOnlyThanks, MESSAGE } from '../../core/features/learning/index.ts'
+import { ANSWER, asksToRemember, followsWork, MESSAGE } from '../../core/features/learning/index.ts'
 import type { Options } from '../../core/library/options/options.ts'
 import { countToolCalls, exitCodeOf, loadedNames } from '../../core/library/sessions/tool-calls.ts'
 import type { Step, Turn } from '../../core/library/sessions/turn.ts'
@@ -8,13 +8,11 @@ import { asOneTurn, type Work } from './works.ts'
 const STEPS_OF_EARLIER_WORK = 20
 
 /** `before` is the work just before the episode. */
-export function isWorthJudging(episode: Work[], before: Work | undefined, options: Options): boolean {
-  const turns = episode.map((work) => asOneTurn(work.turns))
+export function isWorthJudging(episode: Work[], before: Work[], options: Options): boolean {
+  const all = [...before, ...episode].map((work) => asOneTurn(work.turns))
+  const turns = all.slice(before.length)
   const calls = turns.reduce((sum, turn) => sum + countToolCalls(turn, options), 0)
-  const answersWork = (turn: Turn, index: number): boolean => {
-    const previous = turns[index - 1] ?? (before && asOneTurn(before.turns))
-    return previous !== undefined && countToolCalls(previous, options) > 0 && !isOnlyThanks(turn)
-  }
+  const answersWork = (turn: Turn, index: number): boolean => followsWork(turn, all.slice(0, before.length + index), options)
   const hasFailedSkill = (turn: Turn): boolean =>
     loadedNames(turn, options).length > 0 && turn.steps.some((step) => step.failed || exitCodeOf(step) > 0)
   return (

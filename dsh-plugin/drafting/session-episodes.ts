@@ -15,7 +15,7 @@ export class SessionEpisodes {
   requestId: string | undefined
 
   isWorthJudgingWith(work: Work, options: Options): boolean {
-    return isWorthJudging([...this.gathered, work], this.background.at(-1), options)
+    return isWorthJudging([...this.gathered, work], this.background, options)
   }
 
   /** Adds work to the episode. Long work ends the episode, and so does the work that fills it. */

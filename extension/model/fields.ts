@@ -109,7 +109,7 @@ export const SOURCES: { [P in ModelField]: Source<ModelData[P]> } = {
   tools: { read: readToolStates, areas: ['running', 'requests', 'revision.json', 'activity'], follows: ['library', 'sessions'] },
   notes: {
     read: (desk, { pending, library, trials }) => readNotes(desk, pending, library, trials),
-    areas: [],
+    areas: ['activity'],
     follows: ['pending', 'library', 'requests', 'trials'],
   },
   broadRisks: { read: (_desk, { notes }, _changed, worker) => readBroadRisks(notes, worker), areas: [], follows: ['notes'] },

@@ -23,3 +23,8 @@ export function findSessionId(desk: Desk, typed: string): string {
     ? new Refusal('not-found', t('DSH has no session "{0}".', word.slice(0, 200)))
     : new Refusal('conflict', t('{0} sessions start with "{1}". Give more of the id.', matches.length, word))
 }
+
+/** Whether a word is an id that DSH makes, or the start of one. `session-cookie` is not. */
+export function looksLikeSessionId(word: string): boolean {
+  return /^session-[\da-f-]+$/.test(word)
+}

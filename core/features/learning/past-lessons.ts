@@ -4,6 +4,7 @@ import { basename } from 'node:path'
 import { groupBy } from '../../base/group-by.ts'
 import { t } from '../../base/messages.ts'
 import { readActivity } from '../../library/activity/activity.ts'
+import { judgedInEpisodes } from '../../library/activity/judged-turns.ts'
 import { taskLine } from '../../library/activity/log-activity.ts'
 import type { Outcome } from '../../library/activity/outcomes.ts'
 import { listPending } from '../../library/candidate.ts'
@@ -116,14 +117,16 @@ async function findDone(desk: Desk): Promise<(group: Moment[]) => boolean> {
   const waiting = listRequests(desk).flatMap(({ ask }) => (ask.type === 'draft' ? ask : []))
   const learned = [...readLearned(desk), ...waiting.flatMap(({ past, ...place }) => (past ? { ...place, ...past } : []))]
   const messageIds = new Set(learned.flatMap((each) => each.messageIds))
+  const activity = readActivity(desk)
   const covered = new Set([
     ...[...listPending(desk), ...(await findSettled(desk))].flatMap(({ evidence }) =>
       evidence.map(({ sessionId, turn }) => keyOf(sessionId, turn)),
     ),
-    ...readActivity(desk).flatMap(({ outcome, sessionId, turn }) => (outcome === 'recipe-turn' ? keyOf(sessionId, turn) : [])),
+    ...activity.flatMap(({ outcome, sessionId, turn }) => (outcome === 'recipe-turn' ? keyOf(sessionId, turn) : [])),
   ])
   const judged = new Set([
-    ...readActivity(desk).flatMap(({ outcome, sessionId, turn }) => (JUDGED.includes(outcome) ? keyOf(sessionId, turn) : [])),
+    ...activity.flatMap(({ outcome, sessionId, turn }) => (JUDGED.includes(outcome) ? keyOf(sessionId, turn) : [])),
+    ...judgedInEpisodes(activity).map(({ sessionId, turn }) => keyOf(sessionId, turn)),
     ...learned.flatMap(({ sessionId, turn = 0 }) =>
       Array.from({ length: 2 * EPISODE_REACH + 1 }, (_, step) => keyOf(sessionId, turn - EPISODE_REACH + step)),
     ),

@@ -14,7 +14,8 @@ import { PURGED_TITLE, readSessionInfo } from '../../library/skills/session-info
 import type { Desk } from '../../store/desk.ts'
 import { termIds } from '../../text/ranking/terms.ts'
 import { hasRecipeInputs } from '../../text/recipes/prompt.ts'
-import { asksToRemember, isOnlyThanks, soundsLikeCorrection } from './person-words.ts'
+import { followsWork } from './follows-work.ts'
+import { asksToRemember, isOnlyThanks, isQuestion, soundsLikeCorrection } from './person-words.ts'
 
 const REQUEST_CHARS = 600
 const MOST_COMMANDS = 20
@@ -86,7 +87,7 @@ export async function readMoments(
 
 function momentsIn(turns: Turn[], options: Options, { log, at }: Pick<Moment, 'log' | 'at'>): Moment[] {
   return turns.flatMap((turn, index) => {
-    const kind = kindOf(turn, turns[index - 1], options)
+    const kind = kindOf(turn, turns.slice(Math.max(0, index - 2), index), options)
     if (kind === undefined) return []
     const commands = turn.steps.flatMap((step) => commandOf(step) ?? []).filter((command) => !ONLY_LOOKS.test(command))
     return {
@@ -108,14 +109,14 @@ function momentsIn(turns: Turn[], options: Options, { log, at }: Pick<Moment, 'l
   })
 }
 
-function kindOf(turn: Turn, previous: Turn | undefined, options: Options): Moment['kind'] | undefined {
+function kindOf(turn: Turn, earlier: Turn[], options: Options): Moment['kind'] | undefined {
   if (turn.origin !== 'person' || turn.ending !== 'completed' || isOnlyThanks(turn) || hasRecipeInputs(turn.request))
     return undefined
   const isShort = turn.request.length <= FOLLOW_UP_CHARS
-  const answersWork = isShort && previous !== undefined && countToolCalls(previous, options) > 0
-  if ((isShort && asksToRemember(turn)) || (answersWork && (soundsLikeCorrection(turn) || previous.ending === 'aborted')))
+  const answersWork = isShort && followsWork(turn, earlier, options)
+  if ((isShort && asksToRemember(turn)) || (answersWork && (soundsLikeCorrection(turn) || earlier.at(-1)!.ending === 'aborted')))
     return 'correction'
-  if (answersWork && !/[?？]\s*$/.test(turn.request) && termIds(turn.request).length > 1) return 'follow-up'
+  if (answersWork && !isQuestion(turn) && termIds(turn.request).length > 1) return 'follow-up'
   // A task for which a skill was loaded has its skill already.
   return countToolCalls(turn, options) >= options.minToolCalls && loadedNames(turn, options).length === 0 ? 'task' : undefined
 }

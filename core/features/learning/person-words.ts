@@ -15,6 +15,10 @@ export function isOnlyThanks({ request }: { request: string }): boolean {
   return request.length < 200 && request.replace(PLEASANTRIES, '') === ''
 }
 
+export function isQuestion({ request }: { request: string }): boolean {
+  return /[?？]\s*$/.test(request)
+}
+
 export function soundsLikeCorrection({ request }: { request: string }): boolean {
   return OBJECTS.test(request)
 }

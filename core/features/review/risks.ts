@@ -1,5 +1,7 @@
 import { dirname, join, relative } from 'node:path'
 import { t } from '../../base/messages.ts'
+import { readActivity } from '../../library/activity/activity.ts'
+import { missedAfter } from '../../library/activity/judged-turns.ts'
 import { listRequests } from '../../library/activity/requests.ts'
 import { Candidate, retiresSources } from '../../library/candidate.ts'
 import { readableTextOf } from '../../library/skills/file-lists.ts'
@@ -39,6 +41,7 @@ type Finding = Omit<Risk, 'file'>
 const LARGE_REMOVAL = 0.4
 const SHORT_TEXT_WORDS = 30
 const PLACES_SHOWN = 10
+const MISSED_TURNS_SHOWN = 2
 const DOWNLOAD = String.raw`\b(?:curl|wget|fetch|iwr|irm|invoke-webrequest|invoke-restmethod|downloadstring)\b`
 const INTERPRETER = String.raw`(?:(?:ba|z|da|k|fi)?sh|python[\d.]*|node|perl|ruby|php|pwsh|powershell|iex|invoke-expression)\b`
 const PIPED = new RegExp(
@@ -76,6 +79,12 @@ function laterWordsOn(desk: Desk, { evidence }: Candidate): Finding[] {
   const unjudged = (evidence.length > 0 ? listRequests(desk) : []).flatMap(({ ask }) =>
     ask.type === 'draft' && ask.said && isLater(ask.sessionId, ask.turn) ? ask.said : [],
   )
+  const lastTurns = new Map(
+    evidence.toSorted((a, b) => (a.turn ?? 0) - (b.turn ?? 0)).map(({ sessionId, turn }) => [sessionId, turn]),
+  )
+  const missed = [...lastTurns]
+    .flatMap(([sessionId, turn]) => (turn === undefined ? [] : missedAfter(readActivity(desk), sessionId, turn)))
+    .filter((task) => !unjudged.some((said) => said.includes(task)))
   return [
     ...evidence.flatMap(({ objects, task, note = '' }): Finding | [] =>
       objects ? { code: 'overruled', message: `${t('A later turn calls for a change: “{0}”.', task)} ${note}`.trim() } : [],
@@ -83,6 +92,10 @@ function laterWordsOn(desk: Desk, { evidence }: Candidate): Finding[] {
     ...unjudged.map((said): Finding => ({
       code: 'conversation-went-on',
       message: t('The conversation went on, and this draft may still change: “{0}”.', said),
+    })),
+    ...missed.slice(0, MISSED_TURNS_SHOWN).map((said): Finding => ({
+      code: 'conversation-went-on',
+      message: t('The conversation went on, and this draft does not take that into account: “{0}”.', said),
     })),
   ]
 }

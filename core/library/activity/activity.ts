@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { type Desk, statePath } from '../../store/desk.ts'
-import { readLog } from '../../store/state-log.ts'
+import { readLog, stampOfLog } from '../../store/state-log.ts'
 import { type Outcome, OUTCOMES } from './outcomes.ts'
 
 const Activity = z.strictObject({
@@ -23,13 +23,18 @@ const Activity = z.strictObject({
 })
 export type Activity = z.infer<typeof Activity>
 
+let lastRead: { stamp: string; lines: Activity[] } | undefined
+
 export function activityPath(desk: Desk): string {
   return statePath(desk, 'activity', 'log.jsonl')
 }
 
-/** Oldest first. */
+/** Oldest first. Each candidate's risks ask for the log, so it is parsed only once for as long as it stays the same. */
 export function readActivity(desk: Desk): Activity[] {
-  return readLog(desk, activityPath(desk), Activity)
+  const path = activityPath(desk)
+  const stamp = stampOfLog(path)
+  if (lastRead?.stamp !== stamp) lastRead = { stamp, lines: readLog(desk, path, Activity) }
+  return [...lastRead.lines]
 }
 
 export function describeActivity({ outcome, detail }: Pick<Activity, 'outcome' | 'detail'>): string {

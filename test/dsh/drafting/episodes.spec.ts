@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { readActivity } from '../../../core/library/activity/activity.ts'
 import { listRequests } from '../../../core/library/activity/requests.ts'
 import { cliJson } from '../../support/cli.ts'
 import { runHeadless } from '../../support/dsh/headless.ts'
@@ -68,9 +69,54 @@ describe('episodes in DSH Web', () => {
     const session = await dsh.createSession()
     await session.prompt('Rotate the logs', toolSteps(1))
     await session.prompt('Keep seven of them', ['I will.'])
-    await session.command('/skill-desk draft only the retention rule')
-    const [{ text }] = await waitFor('the call', () => callsAbout('only the retention rule').length > 0 && callsAbout('only the retention rule'))
+    const hint = 'session-log retention, with its --keep and --json flags and the rm -rf warning'
+    await session.command(`/skill-desk draft ${hint}`)
+    const { text } = await waitFor('the call', () => callsAbout(hint)[0])
     assert.match(text, /Rotate the logs[^]*Keep seven/)
+  })
+})
+
+describe('follow-ups that come after a pause', () => {
+  const { home, desk, model, dsh } = suiteWeb({ config: { quietMs: 200 } })
+  const draftedSession = async (name: string) => {
+    model.queue(skillText(name, { description: `About ${name}.`, body: `Run ${name}.` }))
+    const session = await dsh.createSession()
+    await session.prompt(`Do ${name}`, toolSteps())
+    await outcomeOf(home, session.id)
+    return session
+  }
+  const outcomeOfTurn = (sessionId: string, turn: number) =>
+    waitFor(`the outcome of turn ${turn}`, () => listRequests(desk).length === 0 && readActivity(desk).find((line) => line.sessionId === sessionId && line.turn === turn && line.outcome !== 'waits-for-quiet')?.outcome)
+  const risksOf = async (name: string) => (await cliJson(home, ['list'])).find((each) => each.name === name).risks.map(({ message }) => message).join()
+
+  it('judges a second correction, but not the chat after it', async () => {
+    const session = await draftedSession('ship-it')
+    model.oneOff = () => 'SKIP: no'
+    const outcomes = []
+    for (const [index, prompt] of ['We deploy on Fridays only.', 'Sorry, Thursdays.', 'Tell me a joke'].entries()) {
+      await session.prompt(prompt, ['Understood.'])
+      outcomes.push(await outcomeOfTurn(session.id, index + 2))
+    }
+    assert.deepEqual([outcomes, await risksOf('ship-it')], [['model-skipped', 'model-skipped', 'too-few-calls'], ''])
+  })
+
+  it('keeps showing a correction whose call failed, until a later call has judged it', async () => {
+    const session = await draftedSession('drop-db')
+    model.oneOff = () => ({ status: 402 })
+    await session.prompt('No, main is production.', ['Understood.'])
+    assert.equal(await outcomeOfTurn(session.id, 2), 'draft-failed')
+    assert.match(await risksOf('drop-db'), /does not take that into account: “No, main is production\.”/)
+    model.oneOff = () => 'SKIP: no'
+    await session.prompt('List the tables', toolSteps())
+    await outcomeOfTurn(session.id, 3)
+    assert.equal(await risksOf('drop-db'), '')
+  })
+
+  it('shows a correction whose own turn did not finish', async () => {
+    const session = await draftedSession('wipe-cache')
+    await session.prompt('Never wipe the shared one.', [{ status: 400 }])
+    await outcomeOfTurn(session.id, 2)
+    assert.match(await risksOf('wipe-cache'), /Never wipe the shared one/)
   })
 })
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { mkdirSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
+import { logActivity } from '../../../core/library/activity/log-activity.ts'
 import { listRequests, removeRequest } from '../../../core/library/activity/requests.ts'
 import { cliJson, runCli } from '../../support/cli.ts'
 import { createDesk } from '../../support/desk.ts'
@@ -25,6 +26,22 @@ describe('skill-desk learn', () => {
     assert.match((await runCli(home, ['learn'])).stdout, /Model calls: 3, with about [\d,]+ tokens[^]*Nothing was sent/)
     assert.deepEqual(listRequests(desk), [])
   })
+
+  it('finds a correction that comes after a question about the work', async () => {
+    const { home } = createDesk()
+    writeSessionLog(home, [work('Add the package'), { prompt: 'Why npm?' }, { prompt: 'We use pnpm here' }])
+    assert.deepEqual(summary(await cliJson(home, ['learn'])), ['correction 1 We use pnpm here'])
+  })
+
+  for (const [outcome, expected] of [['drafted', []], ['draft-failed', ['correction 1 Wrong, versions must be exact']]] as const)
+    it(`offers ${expected.length} corrections from the middle of an episode whose outcome was ${outcome}`, async () => {
+      const { home, desk } = createDesk()
+      writeSessionLog(home, [work('Add lodash'), { prompt: 'Wrong, versions must be exact' }, { prompt: 'What next?' }])
+      const [{ sessionId, turn }] = (await cliJson(home, ['learn'])).lessons
+      for (const at of [turn, turn + 1]) logActivity(desk, { sessionId, turn: at, outcome: 'waits-for-quiet' })
+      logActivity(desk, { sessionId, turn: turn + 1, outcome })
+      assert.deepEqual(summary(await cliJson(home, ['learn'])), expected)
+    })
 
   it('does not count a fork, a subagent or another project as the task coming again', async () => {
     const { home } = createDesk()
