@@ -171,8 +171,11 @@ describe('evidence in the editor', function () {
     await ticket(await openLibrary(page), 'check-orders').click()
     await webview(page).locator('.outcome-points button').first().press('Enter')
     await line('Is the order data sound').waitFor()
-    await runCommand(page, 'Skill Desk: Review Library')
-    await quickPickRow(page, '2 of its last 3 uses went badly').waitFor()
+    // The turn's tab may still take the focus, which shuts the list.
+    await waitFor('the findings', async () => {
+      await runCommand(page, 'Skill Desk: Review Library')
+      return quickPickRow(page, '2 of its last 3 uses went badly').waitFor({ timeout: 10_000 }).then(() => true)
+    })
     await page.keyboard.press('Enter')
     await quickPickRow(page, 'Ask DSH to Repair It').waitFor()
     await page.keyboard.press('Enter')
