@@ -117,7 +117,7 @@ export function planAccept(
       ...content,
       ...files,
       root,
-      path: pathFor(desk, root, content.name, { holder, target, needsFolder: files.files.size > 0 }),
+      path: pathFor(desk, root, content.name, { holder, target, needsFolder: files.files.size > 0, candidateId: candidate.id }),
       target,
       holder,
       donors,
@@ -179,10 +179,15 @@ function pathFor(
   desk: Desk,
   root: Root,
   name: string,
-  { holder, target, needsFolder }: Pick<PlannedSkill, 'holder' | 'target'> & { needsFolder: boolean },
+  {
+    holder,
+    target,
+    needsFolder,
+    candidateId,
+  }: Pick<PlannedSkill, 'holder' | 'target'> & { needsFolder: boolean; candidateId: string },
 ): string {
   if (!holder || (holder.folder === undefined && needsFolder))
-    return freePathIn(desk, root, name, target && readRecord(desk, target.path).id)
+    return freePathIn(desk, root, name, { id: target && readRecord(desk, target.path).id, candidateId })
   const renamed = pathAfterRename(holder, name)
   const follows = name !== holder.name && pathAfterRename(holder, holder.name) === holder.path && !isPresent(rootEntryOf(renamed))
   return follows ? renamed : holder.path

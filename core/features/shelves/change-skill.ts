@@ -4,7 +4,7 @@ import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { checkNameIsFree, type FindHolder, refusalsBesideLinks } from '../../library/changes/holders.ts'
 import { renameOf, stageMentions } from '../../library/changes/mentions.ts'
-import { isOccupied, leftByAnotherSkill } from '../../library/changes/placement.ts'
+import { checkNothingIsLeftAt, isOccupied } from '../../library/changes/placement.ts'
 import {
   leftBehind,
   type NextVersion,
@@ -79,8 +79,7 @@ export function commitSkillUpdate(
 
 function checkPlaceIsFree(desk: Desk, path: string, id: string): void {
   if (isOccupied(path)) throw new Refusal('name-taken', t('{0} already exists. Nothing was moved.', rootEntryOf(path)))
-  const left = leftByAnotherSkill(desk, path, id).join(', ')
-  if (left) throw new Refusal('name-taken', t('Another skill left its local files there: {0}. Move or delete them first.', left))
+  checkNothingIsLeftAt(desk, path, { id })
 }
 
 /** Gives a deleted or disabled skill back the local files and the links that it lost when it left. */

@@ -8,7 +8,9 @@ import { findMentioning, withMentionsRenamed } from '../../library/changes/menti
 import { pathAfterRename } from '../../library/changes/placement.ts'
 import { withoutLink } from '../../library/changes/skill-files.ts'
 import type { Move } from '../../library/references/move-resource.ts'
+import { rootEntryOf } from '../../library/skills/links.ts'
 import { rootContaining, rootOfSkill, SKILL_FILE, skillFileIn } from '../../library/skills/locate.ts'
+import { readRecord } from '../../library/skills/records.ts'
 import { readSkillFile, requireSkill, type Skill, skillAt } from '../../library/skills/skill.ts'
 import type { Desk } from '../../store/desk.ts'
 import { isPresent, moveTree } from '../../store/files.ts'
@@ -107,11 +109,14 @@ function commitRename(desk: Desk, skill: Skill, path: string, name: string, prep
   const text = name === skill.name && skill.fields ? undefined : setField(own.text ?? saved.toString(), 'name', name)
   if (path === skill.path && (text ?? saved.toString()) === saved.toString())
     throw new Refusal('invalid', t('{0} already has that name.', name))
+  const home = readRecord(desk, skill.path).disabledFrom?.path
+  const record =
+    home === undefined ? {} : { disabledFrom: { path: join(dirname(rootEntryOf(home)), relative(skill.root.path, path)) } }
   return commitSkillUpdate(
     desk,
     isSameRoot ? 'rename' : 'move',
     { path: skill.path, skill },
-    { path, name, text, files: own.files },
+    { path, name, text, files: own.files, record },
     preparation,
   )
 }

@@ -6,6 +6,7 @@ import { isRecord } from '../../base/is-record.ts'
 import { t } from '../../base/messages.ts'
 import { Refusal } from '../../base/refusal.ts'
 import { findCandidate } from '../../library/candidate.ts'
+import { checkNothingIsLeftAt } from '../../library/changes/placement.ts'
 import { entersProject } from '../../library/changes/project-guard.ts'
 import { captureFiles, captureText, stageLocalMoves } from '../../library/changes/skill-files.ts'
 import { selectionPath, StoredSelection } from '../../library/selection/selection.ts'
@@ -46,7 +47,11 @@ export class EditedSince extends Refusal {
 export function undo(desk: Desk, entryId?: number, { force = false } = {}): Promise<JournalEntry & { reversal: JournalEntry }> {
   return transact(desk, () => {
     const entry = withPresentPaths(desk, findUndoable(desk, entryId))
-    for (const skill of entry.skills) checkStillThere(desk, entry, skill)
+    for (const skill of entry.skills) {
+      checkStillThere(desk, entry, skill)
+      if (skill.from) checkNothingIsLeftAt(desk, skill.from.path, { id: skill.id })
+      else if (skill.after === null) checkNothingIsLeftAt(desk, skill.path, { removedBy: entry.id })
+    }
     const changes = new ChangeSet(desk)
     // Removals come first, because a file may take the place of a folder.
     for (const file of entry.files.toSorted((a, b) => Number(a.before !== null) - Number(b.before !== null))) {

@@ -13,7 +13,16 @@ import { listResources, namedLocalFiles } from '../skills/resources.ts'
 import { customRoot, findProject, projectRoots, type Root, sessionRoot, userRoot } from '../skills/roots.ts'
 import type { Skill } from '../skills/skill.ts'
 
-const MAY_LEAVE_LOCAL_FILES = new Set<JournalEntry['action']>(['accept', 'move', 'restore-version'])
+const MAY_LEAVE_LOCAL_FILES = new Set<JournalEntry['action']>(['accept', 'move', 'restore-version', 'undo'])
+
+/** What tells a skill that comes back to a folder from another one. */
+interface Newcomer {
+  id?: string | undefined
+  /** Its candidate, which may have been accepted before and undone. */
+  candidateId?: string
+  /** The change that removed it. A removed skill's id says nothing, because the next skill at its path gets that id. */
+  removedBy?: number
+}
 
 /** Where a person asks for a skill to go. */
 export type Destination =
@@ -40,11 +49,11 @@ export function folderNameFor(name: string): string {
   return isPortableName(slug) ? slug : [slug, 'skill'].filter(Boolean).join('-')
 }
 
-/** A free SKILL.md path in `root`: `<name>/`, else `<name>-2/` and so on. `id` is that of a skill which may have been there before. */
-export function freePathIn(desk: Desk, root: Root, name: string, id?: string): string {
+/** A free SKILL.md path in `root`: `<name>/`, else `<name>-2/` and so on. */
+export function freePathIn(desk: Desk, root: Root, name: string, newcomer: Newcomer = {}): string {
   for (let count = 1; ; count++) {
     const path = skillFileIn(join(root.path, folderNameFor(name) + (count > 1 ? `-${count}` : '')))
-    if (!isOccupied(path) && leftByAnotherSkill(desk, path, id).length === 0) return path
+    if (!isOccupied(path) && leftByAnotherSkill(desk, path, newcomer).length === 0) return path
   }
 }
 
@@ -57,14 +66,22 @@ export function isOccupied(path: string): boolean {
   )
 }
 
-/** The local files that stayed beside `path` when a skill other than `id` left. The next skill there would use its credentials. */
-export function leftByAnotherSkill(desk: Desk, path: string, id: string | undefined): string[] {
-  const localFiles = rootEntryOf(path) === path ? [] : namedLocalFiles(dirname(path))
-  for (const { action, undone, skills } of localFiles.length > 0 ? readJournal(desk) : []) {
-    const leaver = skills.find((skill) => skill.from?.path === path || (skill.path === path && skill.after === null))
-    if (leaver && !undone) return leaver.id !== id && MAY_LEAVE_LOCAL_FILES.has(action) ? localFiles : []
+/** The local files that stayed beside `path` when another skill left. The next skill there would use its credentials. */
+function leftByAnotherSkill(desk: Desk, path: string, { id, candidateId, removedBy }: Newcomer): string[] {
+  const localFiles = rootEntryOf(path) === path || isPresent(path) ? [] : namedLocalFiles(dirname(path))
+  for (const entry of localFiles.length > 0 ? readJournal(desk) : []) {
+    const leaver = entry.skills.find((skill) => skill.from?.path === path || (skill.path === path && skill.after === null))
+    if (!leaver || entry.undone) continue
+    const wasUndoneAccept = entry.action === 'undo' && candidateId !== undefined && entry.candidateId === candidateId
+    const isSameSkill = leaver.id === id || entry.id === removedBy || wasUndoneAccept
+    return !isSameSkill && MAY_LEAVE_LOCAL_FILES.has(entry.action) ? localFiles : []
   }
   return []
+}
+
+export function checkNothingIsLeftAt(desk: Desk, path: string, newcomer: Newcomer): void {
+  const left = leftByAnotherSkill(desk, path, newcomer).join(', ')
+  if (left) throw new Refusal('name-taken', t('Another skill left its local files there: {0}. Move or delete them first.', left))
 }
 
 /** Whether the skill is the user's to edit: neither shipped with DSH nor write-protected. */

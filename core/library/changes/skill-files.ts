@@ -14,7 +14,7 @@ import { isInside, isSameRealPath, realPathOf } from '../../store/paths.ts'
 import { differingPaths, readFileList, readVersionFile, storeFileList, type VersionFiles } from '../skills/file-lists.ts'
 import { pathsOfSkill, rootEntryOf } from '../skills/links.ts'
 import { ownFolderOf, rootContaining, rootOfSkill, SKILL_FILE, skillFileIn } from '../skills/locate.ts'
-import { isInOtherWorktree } from '../skills/projects.ts'
+import { followProject, isInOtherWorktree, noteProject } from '../skills/projects.ts'
 import { blankRecord, readRecord, stageRecord, withoutMarks } from '../skills/records.ts'
 import { listResources, listSkillFolder, namedLocalFiles } from '../skills/resources.ts'
 import type { Root } from '../skills/roots.ts'
@@ -81,7 +81,7 @@ export function stageVersion(changes: ChangeSet, skill: Skill | undefined, next:
 
 /** The root of a skill. For a disabled skill, that is the root that it came from. */
 export function homeRootOf(desk: Desk, { path }: Skill): Root {
-  return rootOfSkill(desk, readRecord(desk, path).disabledFrom?.path ?? path)
+  return rootOfSkill(desk, followProject(desk, readRecord(desk, path).disabledFrom?.path ?? path))
 }
 
 /** Turns the `current` files of a folder into the `wanted` ones. Those must already be stored. */
@@ -123,6 +123,8 @@ export function leftBehind(changes: ChangeSet, skills: Skill[], folders: string[
 /** Removes a skill's version from its root. For a linked skill, only the link is removed. */
 function stageRemoval(changes: ChangeSet, { path, folder, name, root }: Skill, owner: string): void {
   if (root.source === 'bundled') throw new Refusal('read-only', t('{0} ships with DSH and cannot be changed.', name))
+  // The worktree may be gone by the time that the skill comes back.
+  if (root.project !== undefined) noteProject(changes.desk, root.project)
   if (folder !== undefined && isLink(folder)) return changes.remove(folder, owner)
   changes.remove(path, owner)
   if (folder === undefined) return

@@ -225,6 +225,27 @@ describe('a skill with files, on the command line', () => {
     assert.deepEqual([readdirSync(home.userRoot), read(join(folder, '.env'))], [['deploy'], 'A=1'])
   })
 
+  it('gives no other skill the local files that stayed after an Undo', async () => {
+    put(folder, { '.env': 'A=1' })
+    await say('undo')
+    await say('reject', await pendingId())
+    await say('accept', (await propose(home, draftOf('deploy'))).id)
+    assert.deepEqual(Object.keys(snapshot(home.userRoot)).sort(), ['deploy-2/SKILL.md', 'deploy/.env'])
+  })
+
+  it('does not bring a deleted skill back beside the credentials of a later one', async () => {
+    const { change } = await cliJson(home, ['delete', 'deploy'])
+    await say('accept', (await propose(home, draftOf('deploy'))).id)
+    put(folder, { '.env': 'A=later' })
+    await say('move', 'deploy', '--project', home.workspace)
+    assert.match(await refused('undo', String(change)), /left its local files there/)
+  })
+
+  it('enables a skill under the name that it got while it was disabled', async () => {
+    for (const args of [['disable', 'deploy'], ['rename', 'deploy', 'ship'], ['enable', 'ship']]) await say(...args)
+    assert.deepEqual(readdirSync(home.userRoot), ['ship'])
+  })
+
   it('does not make unreviewed files that lie in a folder of its name part of a new skill', async () => {
     put(join(home.userRoot, 'ship'), { 'scripts/run.sh': 'echo unseen\n' })
     await say('accept', (await propose(home, draftOf('ship'))).id)
