@@ -3,12 +3,16 @@ import { findBlob } from '../store/blobs.ts'
 import type { Desk } from '../store/desk.ts'
 import { type PastEntry, readJournal } from '../store/journal/entry.ts'
 import { wordedLinesOf } from '../text/likeness.ts'
+import { mergeEdits } from '../text/merging/merge.ts'
 import { findCandidate } from './candidate.ts'
 import { loadFileList, readFileList, textOf, type VersionFiles } from './skills/file-lists.ts'
-import type { ImportedVersion } from './skills/imported.ts'
+import { type ImportedVersion, isSameImport } from './skills/imported.ts'
 import { SKILL_FILE } from './skills/locate.ts'
 import { readSkillFile, type Skill } from './skills/skill.ts'
 import type { SkillVersion } from './skills/versions.ts'
+
+/** The texts of a version, by path. */
+type Texts = Map<string, string>
 
 interface StoredVersion {
   hash: string
@@ -44,17 +48,16 @@ export class ImportHistory {
     const [newest, ...earlier] = this.#importsOf(id)
     if (!newest || earlier.length === 0 || !isSameImport(newest.imported, latest)) return latest
     const desk = this.#desk
-    const latestLines = storedLines(desk, latest)
-    const versions = earlier.map(({ imported }) => ({ imported, lines: storedLines(desk, imported) }))
-    const earlierBaseOf = (lines: Set<string>): ImportedVersion | undefined =>
+    const newer = storedTexts(desk, latest)
+    const versions = earlier.map(({ imported }) => ({ imported, texts: storedTexts(desk, imported) }))
+    const earlierBaseOf = (present: Texts): ImportedVersion | undefined =>
       versions
-        .filter((version) => ![...latestLines].some((line) => lines.has(line) && !version.lines.has(line)))
-        .map(({ imported, lines: other }) => ({ imported, distance: distanceBetween(lines, other) }))
-        .filter(({ distance }) => distance < distanceBetween(lines, latestLines))
+        .map((version) => ({ ...version, distance: distanceBetween(present, version.texts) }))
+        .filter(({ texts, distance }) => distance < distanceBetween(present, newer) && lacksChange(present, texts, newer))
         .sort((a, b) => a.distance - b.distance)[0]?.imported
-    const base = earlierBaseOf(linesOfVersion(desk, readSkillFile(path), readFileList(folder)))
+    const base = earlierBaseOf(textsOf(desk, readSkillFile(path), readFileList(folder)))
     // If the person kept none of the newest version's lines when they accepted it, their absence says nothing.
-    return base && !earlierBaseOf(storedLines(desk, newest.written)) ? following(latest, base) : latest
+    return base && !earlierBaseOf(storedTexts(desk, newest.written)) ? following(latest, base) : latest
   }
 
   /** Newest first. */
@@ -74,27 +77,33 @@ function following(latest: ImportedVersion | undefined, base: ImportedVersion): 
   return isSameImport(latest, base) ? latest : { ...base, source: latest.source, ref: latest.ref }
 }
 
-function isSameImport(a: ImportedVersion, b: ImportedVersion): boolean {
-  return a.hash === b.hash && a.files === b.files
+function storedTexts(desk: Desk, { hash, files }: StoredVersion): Texts {
+  return textsOf(desk, findBlob(desk, hash) ?? '', loadFileList(desk, files))
 }
 
-function storedLines(desk: Desk, { hash, files }: StoredVersion): Set<string> {
-  return linesOfVersion(desk, findBlob(desk, hash) ?? '', loadFileList(desk, files))
-}
-
-/** Each line of each file, with the file's path before it. A file that is not text counts as one line. */
-function linesOfVersion(desk: Desk, text: Buffer | string, files: VersionFiles): Set<string> {
-  const texts = [...files].map(([path, file]) => ({
+/** A file that is not text counts as one line. */
+function textsOf(desk: Desk, text: Buffer | string, files: VersionFiles): Texts {
+  const others = [...files].map(([path, file]): [string, string] => [
     path,
-    text: textOf(desk, file) ?? ('hash' in file.state ? file.state.hash : file.state.link),
-  }))
-  return new Set(
-    [{ path: SKILL_FILE, text }, ...texts].flatMap((file) =>
-      [...wordedLinesOf(file.text)].map((line) => `${file.path}\n${line}`),
-    ),
-  )
+    textOf(desk, file) ?? ('hash' in file.state ? file.state.hash : file.state.link),
+  ])
+  return new Map([[SKILL_FILE, text.toString()], ...others])
 }
 
-function distanceBetween(a: Set<string>, b: Set<string>): number {
-  return a.size + b.size - 2 * [...a].filter((line) => b.has(line)).length
+/** Whether `present` shows no trace of the change from `older` to `newer`: none of its lines in any file, and no edit in its place. */
+function lacksChange(present: Texts, older: Texts, newer: Texts): boolean {
+  const [presentLines, olderLines] = [linesIn(present), linesIn(older)]
+  const isEditedInPlace = ([path, text]: [string, string]): boolean =>
+    present.has(path) && mergeEdits(older.get(path) ?? '', present.get(path)!, text).outcome === 'conflict'
+  return ![...linesIn(newer)].some((line) => presentLines.has(line) && !olderLines.has(line)) && ![...newer].some(isEditedInPlace)
+}
+
+function linesIn(texts: Texts): Set<string> {
+  return wordedLinesOf([...texts.values()].join('\n'))
+}
+
+/** The number of lines that only one of the two has. */
+function distanceBetween(a: Texts, b: Texts): number {
+  const [first, second] = [linesIn(a), linesIn(b)]
+  return first.size + second.size - 2 * [...first].filter((line) => second.has(line)).length
 }

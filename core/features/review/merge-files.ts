@@ -74,15 +74,18 @@ function pathsOfChanges(desk: Desk, base: VersionFiles, today: VersionFiles, { o
     only(base, (path) => isEdited(path) && isRemoved(path)),
     only(own, (path) => !base.has(path) && !today.has(path)),
   )
-  const newNames = new Set(byCandidate.values())
+  const byBoth = findRenames(
+    desk,
+    only(base, (path) => !today.has(path) && isRemoved(path)),
+    only(own, (path) => !base.has(path) && today.has(path)),
+  )
+  const newNames = new Set([...byCandidate.values(), ...byBoth.values()])
   return [...new Set([...own.keys(), ...removed])]
     .filter((path) => !newNames.has(path))
-    .map((path) => ({
-      base: path,
-      today: byPerson.get(path) ?? path,
-      own: byCandidate.get(path) ?? path,
-      result: byPerson.get(path) ?? byCandidate.get(path) ?? path,
-    }))
+    .map((path) => {
+      const [onShelf, inCandidate] = [byPerson, byCandidate].map((renames) => renames.get(path) ?? byBoth.get(path))
+      return { base: path, today: onShelf ?? path, own: inCandidate ?? path, result: onShelf ?? inCandidate ?? path }
+    })
 }
 
 /** A new file cannot be written where the person's side keeps a folder, nor below a file that it keeps. */

@@ -63,7 +63,7 @@ export async function checkForUpdates(desk: Desk, options: UpdateOptions): Promi
     name: each.skill.name,
     path: each.skill.path,
     source: each.source && withoutCredentials(each.source),
-    ...(withdrawn.has(each) ? { outcome: 'withdrawn' } : outcome),
+    ...(withdrawn.has(each) ? { outcome: 'withdrawn', id: withdrawn.get(each)! } : outcome),
   }))
   const unread = faults.map(({ path, message }): UpdateResult => ({
     outcome: 'failed',

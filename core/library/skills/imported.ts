@@ -51,11 +51,18 @@ export const ImportedVersion = z.strictObject({
   /** The newest commits that touched it since the version before. */
   commits: z.optional(z.array(Commit)),
   adaptations: z.optional(z.array(Adaptation)),
+  /** The hashes of the imported version that it came as an update of. */
+  updates: z.optional(z.strictObject({ hash: Hash, files: Hash })),
 })
 export type ImportedVersion = z.infer<typeof ImportedVersion>
 
 /** All that is known of an imported version before its files are stored. */
 export type Provenance = Omit<ImportedVersion, 'name' | 'hash' | 'files'>
+
+/** Whether two imported versions have the same files. */
+export function isSameImport(a: Pick<ImportedVersion, 'hash' | 'files'>, b: Pick<ImportedVersion, 'hash' | 'files'>): boolean {
+  return a.hash === b.hash && a.files === b.files
+}
 
 export function isGap({ kind }: Adaptation): boolean {
   return (GAPS as readonly string[]).includes(kind)

@@ -219,6 +219,31 @@ describe('checking for updates', () => {
     assert.deepEqual([read(own), await outcomes()], [steps('Theirs.', 'Mine.'), ['current demo']])
   })
 
+  it('follows a fork only after an accept, even for a skill that is the same there', async () => {
+    await take(repository.url)
+    const dir = join(tempDir(), 'fork')
+    cpSync(repository.dir, dir, { recursive: true })
+    const [{ id }] = await importFrom(desk, `git+file://${dir}`)
+    assert.match(findCandidate(desk, id).reason, /it follows this source and no longer .*pack\.git/)
+    await rejectCandidate(desk, id)
+    repository.commit('Reword', { [FILE]: steps('Theirs.') })
+    assert.deepEqual(await outcomes(), ['filed demo'])
+    await rejectCandidate(desk, listPending(desk)[0].id)
+    await take(`git+file://${dir}`)
+    assert.deepEqual((await check()).map(({ outcome, source }) => [outcome, source]), [['current', `file://${dir}`]])
+  })
+
+  it('files a waiting update again if the skill went back to an earlier version meanwhile', async () => {
+    await take(repository.url)
+    repository.commit('Reword', { [FILE]: steps('Theirs.') })
+    await acceptUpdate()
+    repository.commit('Reword the end', { [FILE]: steps('Theirs.', 'New end.') })
+    await check()
+    await cliJson(home, ['restore', 'demo', '1'])
+    await acceptUpdate()
+    assert.deepEqual([read(own), listPending(desk)], [steps('Theirs.', 'New end.'), []])
+  })
+
   it('still follows a skill that was deleted and restored, and offers again the update that a restore took back', async () => {
     await take(repository.url)
     await cliJson(home, ['delete', 'demo'])
@@ -265,6 +290,22 @@ describe('checking for updates', () => {
       await acceptUpdate()
       assert.deepEqual(files(), only('go.sh', script('echo theirs', 'echo mine')))
     })
+
+    it('merges a file that both renamed alike', async () => {
+      await cliJson(home, ['rename', 'demo', 'run.sh', 'go.sh'])
+      repository.commit('Rename', { 'skills/demo/run.sh': null, 'skills/demo/go.sh': script('echo theirs') })
+      await acceptUpdate()
+      assert.deepEqual(files(), only('go.sh', script('echo theirs')))
+    })
+
+    for (const [title, mine] of Object.entries({ 'only starts alike': { 'backup.sh': 'echo first\necho 2\necho 3\ntar c .\n' }, 'could be either of two': { 'copy.sh': script(), 'mine.sh': script('echo first', 'echo mine') } }))
+      it(`changes no file of the person’s that ${title}`, async () => {
+        rmSync(join(dirname(own), 'run.sh'))
+        for (const [name, text] of Object.entries(mine)) writeFile(join(dirname(own), name), text)
+        repository.commit('Fix', { 'skills/demo/run.sh': script('echo fixed') })
+        await acceptUpdate()
+        assert.deepEqual(files(), { ...mine, 'SKILL.md': undefined, 'old.md': undefined })
+      })
 
     for (const renamer of ['the person', 'upstream'])
       it(`shows a conflict in the file that ${renamer} renamed, under its new name`, async () => {
@@ -321,6 +362,7 @@ describe('checking for updates', () => {
       const worktree = join(tempDir(), 'worktree')
       project.git('worktree', 'add', '-q', worktree)
       const texts = () => [worktree, project.dir].map((dir) => read(join(dir, IN_PROJECT)))
+      await updateIn(project.dir)
       await updateIn(worktree)
       await acceptAll(worktree)
       assert.deepEqual([texts(), await updateIn(worktree), await updateIn(project.dir)], [[steps('Theirs.'), steps()], ['current'], ['filed']])
@@ -339,6 +381,17 @@ describe('checking for updates', () => {
       await acceptAll(project.dir)
       assert.deepEqual([read(join(project.dir, IN_PROJECT)), await updateIn(project.dir)], [steps('Theirs.', 'Mine.'), ['current']])
     })
+
+    for (const change of ['edited the line', 'renamed the file'])
+      it(`does not offer an update again after the person ${change} that it added`, async () => {
+        const added = change === 'edited the line' ? { [FILE]: steps('First.\n\nWait 30 seconds.') } : { [FILE]: steps(), 'skills/demo/new.sh': 'echo new\n' }
+        repository.commit('Add', added)
+        await updateIn(project.dir)
+        await acceptAll(project.dir)
+        if (change === 'edited the line') edit(join(project.dir, IN_PROJECT), '30', '90')
+        else await cliJson(home, ['rename', 'demo', 'new.sh', 'go.sh'], { cwd: project.dir })
+        assert.deepEqual(await updateIn(project.dir), ['current'])
+      })
 
     it('does not offer an update again whose change the person edited out before accepting', async () => {
       await updateIn(project.dir)

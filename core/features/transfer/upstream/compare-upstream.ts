@@ -2,8 +2,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { t } from '../../../base/messages.ts'
 import { type Candidate, listPending, listSettled, targetsOf } from '../../../library/candidate.ts'
+import { isSameImport } from '../../../library/skills/imported.ts'
 import { SKILL_FILE } from '../../../library/skills/locate.ts'
-import { readRecord } from '../../../library/skills/records.ts'
+import { currentPathOf, readRecord } from '../../../library/skills/records.ts'
 import type { Desk } from '../../../store/desk.ts'
 import { transact } from '../../../store/journal/transaction.ts'
 import { fileCandidates, type NewCandidate } from '../../review/index.ts'
@@ -102,7 +103,13 @@ async function compare(
   const changesSkill = (candidate: Candidate): boolean => targetsOf(candidate).some((target) => target.id === id)
   const isThisUpdate = (candidate: Candidate): boolean =>
     changesSkill(candidate) && importedIn(candidate) !== undefined && isImportedVersion(desk, skill, importedIn(candidate)!)
-  const [waiting, declined] = [pending.find(isThisUpdate), rejected().find(isThisUpdate)]
+  // The skill may have gone back to an earlier version since, or the person may now be in another worktree.
+  const fitsThisCopy = ({ proposals: [proposal] }: Candidate): boolean => {
+    const { updates } = proposal!.imported!
+    const hasSameBase = !updates || !('imported' in followed) || isSameImport(updates, followed.imported)
+    return hasSameBase && currentPathOf(desk, proposal!.target!) === path
+  }
+  const [waiting, declined] = [pending.filter(isThisUpdate).find(fitsThisCopy), rejected().find(isThisUpdate)]
   if (waiting) return { outcome: 'waiting', id: waiting.id }
   if (declined) return { outcome: 'rejected', id: declined.id }
   if (pinned) return { outcome: 'pinned' }

@@ -120,8 +120,11 @@ export class EarlierImports {
     const { git } = this.#source
     const follows = isFrom(this.#source, earlier?.imported) && earlier?.imported?.ref === git?.repository.address.ref
     const present = (path: string): Relation => ({ kind: 'present', toFollow: git && !follows ? path : undefined })
-    if (same) return present(same.path)
     const target = earlier?.readBase()
+    // Nothing tells a repository that moved from a fork that the person is only looking at, so the switch needs an accept.
+    if (target && git && earlier!.imported?.commit && !isFrom(this.#source, earlier!.imported))
+      return { kind: 'update', target, previous: earlier!.imported }
+    if (same) return present(same.path)
     if (!target) return { kind: 'new', replaces: shelved?.[0] }
     if (isSameVersion(skill, hashOf(target.text), loadFileList(desk, target.files!))) return present(target.path)
     return { kind: 'update', target, previous: earlier!.imported }

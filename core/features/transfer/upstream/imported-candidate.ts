@@ -3,10 +3,12 @@ import { t } from '../../../base/messages.ts'
 import { Refusal } from '../../../base/refusal.ts'
 import { type Candidate, candidateFolder } from '../../../library/candidate.ts'
 import type { Adaptation, Commit, ImportedVersion, Provenance } from '../../../library/skills/imported.ts'
+import { readRecord } from '../../../library/skills/records.ts'
 import type { Desk } from '../../../store/desk.ts'
 import { type BaseSkill, type Filing, isAsDrafted, type NewCandidate } from '../../review/index.ts'
 import type { AdaptedSkill } from '../adapting/adapt-skill.ts'
 import { folderOf } from '../sources/file-index.ts'
+import { repositoryKey } from '../sources/git-address.ts'
 import type { Source } from '../sources/source.ts'
 import { fileInSource, importedIn, isFrom } from './earlier-imports.ts'
 
@@ -15,7 +17,7 @@ const LISTED_COMMITS = 30
 /** The skill that an import changes, and what is known of the version that it was made from. */
 export interface Updated {
   target: BaseSkill
-  previous: Pick<ImportedVersion, 'file' | 'commit' | 'adaptations'> | undefined
+  previous: Partial<ImportedVersion> | undefined
 }
 
 export function provenanceOf(source: Source, { found, name, adaptations }: AdaptedSkill, earlier: Adaptation[] = []): Provenance {
@@ -45,7 +47,10 @@ export async function importedCandidate(
     ? `${source.label} (${[provenance.ref, source.git.commit.slice(0, 7)].filter(Boolean).join(', ')})`
     : source.label
   const isRepaired = skill.adaptations.some(({ kind }) => kind === 'repair') && skill.error === undefined
-  const oldFile = updated?.previous?.file
+  const { file: oldFile, source: oldSource, commit: oldCommit, hash, files } = updated?.previous ?? {}
+  const isNewAddress =
+    oldSource !== undefined && oldCommit !== undefined && repositoryKey(oldSource) !== repositoryKey(source.label)
+  const updates = hash === undefined || files === undefined ? undefined : { hash, files }
   const sentences = [
     updated && source.git
       ? t('Updated from {0}.', from)
@@ -53,6 +58,7 @@ export async function importedCandidate(
         ? t('Imported from {0}, and repaired so that DSH reads it as meant.', from)
         : t('Imported from {0}.', from),
     oldFile !== undefined && oldFile !== provenance.file && t('It moved there from {0} to {1}.', oldFile, provenance.file!),
+    isNewAddress && t('Once you accept, it follows this source and no longer {0}.', oldSource),
     remark,
   ]
   const outdated = pending.find((candidate) => isReplaceable(desk, candidate, source, provenance, updated))
@@ -61,7 +67,7 @@ export async function importedCandidate(
     origin: 'imported',
     reason: sentences.filter(Boolean).join(' '),
     evidence: [],
-    skills: [{ ...skill, target: updated?.target, importedFrom: { ...provenance, commits } }],
+    skills: [{ ...skill, target: updated?.target, importedFrom: { ...provenance, commits, updates } }],
     ...(outdated && { revises: outdated.id }),
   }
 }
@@ -75,7 +81,9 @@ function isReplaceable(
   updated: Updated | undefined,
 ): boolean {
   const [proposal, imported] = [candidate.proposals[0]!, importedIn(candidate)]
-  const isSameSkill = updated ? proposal.target?.path === updated.target.path : !proposal.target && imported?.file === file
+  const isSameSkill = updated
+    ? proposal.target?.id === readRecord(desk, updated.target.path).id
+    : !proposal.target && imported?.file === file
   return (
     isSameSkill &&
     candidate.origin === 'imported' &&

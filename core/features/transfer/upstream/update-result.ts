@@ -6,8 +6,9 @@ export type UpdateOutcome =
   | { outcome: 'filed'; id: string; commits: Commit[] }
   /** This update was filed before, and is still pending or was rejected. */
   | { outcome: 'waiting' | 'rejected'; id: string }
-  /** `withdrawn`: an update was waiting, but upstream no longer has its change. */
-  | { outcome: 'current' | 'withdrawn' | 'removed' | 'pinned' }
+  /** This update was waiting, but upstream no longer has its change. */
+  | { outcome: 'withdrawn'; id: string }
+  | { outcome: 'current' | 'removed' | 'pinned' }
   /** `skipped` is no fault: the source is of another kind, or was a file that has been deleted. */
   | { outcome: 'skipped' | 'failed'; message: string }
 
@@ -35,7 +36,7 @@ function describeUpdate(result: UpdateResult): string | undefined {
     case 'rejected':
       return t('{0} has no update but the one that you rejected.', name)
     case 'withdrawn':
-      return t('The update of {0} was taken off the queue, because upstream has nothing new for it any more.', name)
+      return t('Upstream has nothing new for {0} any more, so its update {1} was taken off the queue.', name, result.id)
     case 'removed':
       return t('{0} was removed from {1}. Your copy stays.', name, source)
     case 'pinned':

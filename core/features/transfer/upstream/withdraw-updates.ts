@@ -7,8 +7,8 @@ import { transact } from '../../../store/journal/transaction.ts'
 import { parseGitAddress, repositoryKey } from '../sources/git-address.ts'
 import type { Followed } from './followed-skills.ts'
 
-/** Takes the waiting updates of these skills off the queue, since their upstream has nothing new. Returns the skills that had one. */
-export async function withdrawUpdates(desk: Desk, skills: Followed[]): Promise<Set<Followed>> {
+/** Takes the waiting updates of these skills off the queue, since their upstream has nothing new. Returns the candidates' ids. */
+export async function withdrawUpdates(desk: Desk, skills: Followed[]): Promise<Map<Followed, string>> {
   const byPath = new Map(skills.map((followed) => [followed.skill.path, followed]))
   const listOutdated = (): { candidate: Candidate; followed: Followed }[] =>
     listPending(desk).flatMap((candidate) => {
@@ -18,7 +18,7 @@ export async function withdrawUpdates(desk: Desk, skills: Followed[]): Promise<S
         ? { candidate, followed }
         : []
     })
-  if (listOutdated().length === 0) return new Set()
+  if (listOutdated().length === 0) return new Map()
   // Most checks withdraw nothing, and need none of this code.
   const { stageSettling } = await import('../../review/index.ts')
   return transact(desk, () => {
@@ -27,7 +27,7 @@ export async function withdrawUpdates(desk: Desk, skills: Followed[]): Promise<S
     for (const { candidate } of outdated)
       stageSettling(changes, candidate, 'superseded', t('Upstream has nothing new for this skill any more.'))
     changes.applyUnjournaled()
-    return new Set(outdated.map(({ followed }) => followed))
+    return new Map(outdated.map(({ followed, candidate }) => [followed, candidate.id]))
   })
 }
 
