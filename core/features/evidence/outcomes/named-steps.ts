@@ -18,7 +18,7 @@ const MAY_BE_ABSENT =
 /** A command on such a line is expected to find faults, and to say so by its exit code. */
 const EXPECTS_FINDINGS = /\b(?:findings|violations|(?:that|see|watch) (?:it|they|the test) fails?|expect\w* (?:it )?to fail)\b/i
 const CHECKER =
-  /(?:^|[ /])(?:test|pytest|jest|vitest|mocha|tsc|mypy|ruff|(?:es|py|style)?lint|audit|(?:type|shell)check|clippy|flake8|rspec|phpunit|vet)(?:$|[ .:])/
+  /(?:^|[ /]|--)(?:test|(?<=make |run |just |cargo |yarn |pnpm )check|pytest|jest|vitest|mocha|tsc|mypy|ruff|(?:es|py|style)?lint|audit|(?:type|shell)check|clippy|flake8|rspec|phpunit|vet)(?:$|[ .:])/
 const INTERPRETER = /^(?:(?:ba|z)?sh|python[\d.]*|node|ruby|perl|pwsh|tsx)$/
 
 export interface NamedCommand {

@@ -13,10 +13,10 @@ const AFTER_MISSING =
   /^['"`’]?:? (?:no such file|(?:command )?not found|does not exist|permission denied|没有那个文件|未找到命令)/i
 /** The command could not do its work at all, as opposed to finding something. */
 const BROKEN =
-  /missing script|no rule to make|(?:unknown|unrecognized|invalid|bad) (?:option|argument|command|flag)|^usage:|command not found|no module named|file or directory not found/im
+  /missing script|no rule to make|^usage:|command not found|no module named|file or directory not found|\.(?:ba)?sh: (?:line )?\d+: syntax error/im
 /** A task runner has no such task, or a program has no such option. The message names it. */
 const NO_SUCH_WORD =
-  /(?:missing script|no rule to make target|(?:unknown|unrecognized|invalid) (?:option|arguments?|command|flag)|does not contain recipe):? ['"`‘]?([\w:./-]+)|\bcommand "([\w:.-]+)" not found/gi
+  /(?:missing script|no rule to make target|does not contain recipe|(?:^|: )(?:unknown|unrecognized|invalid|bad) (?:option|arguments?|command|flag)):? (?:['"`‘]([\w:./-]+)|(-[\w-]+))|\bcommand "([\w:.-]+)" not found/gim
 /** A shell's codes for a program that cannot be started. */
 const CANNOT_START = [126, 127]
 /** For these programs, exit code 1 is an answer and not an error. */
@@ -67,7 +67,7 @@ function blamedCommands(named: NamedSteps, commands: ShellCommand[], step: Step)
   const exitCode = exitCodeOf(step)
   const ownOf = ({ words }: ShellCommand): NamedCommand | [] => named.commandFor(words) ?? []
   // A pipe or a later command can hide the exit code, but not these messages.
-  const unknown = [...step.result.slice(-SEARCHED_CHARS).matchAll(NO_SUCH_WORD)].map(([, task, script]) => task ?? script!)
+  const unknown = [...step.result.slice(-SEARCHED_CHARS).matchAll(NO_SUCH_WORD)].map(([, ...groups]) => groups.find(Boolean)!)
   const notFound = [
     ...commands.filter(({ words: [program] }) => !program!.includes('/') && saysMissing(step, program!)).flatMap(ownOf),
     ...commands
@@ -82,7 +82,8 @@ function blamedCommands(named: NamedSteps, commands: ShellCommand[], step: Step)
   const own = deciding.flatMap(ownOf)
   const blamed = pointedTo.length > 0 ? pointedTo : own.length === deciding.length ? own : []
   // Checks report their findings with many codes: 2 for make and tsc, 101 for cargo, and the number of failures for mocha.
-  const couldRun = !CANNOT_START.includes(exitCode) && !BROKEN.test(step.result)
+  const hasUnknownWord = deciding.some(({ words }) => words.some((word) => unknown.includes(word)))
+  const couldRun = !CANNOT_START.includes(exitCode) && !BROKEN.test(step.result) && !hasUnknownWord
   return couldRun && blamed.some(({ reportsFindings }) => reportsFindings) ? [] : blamed
 }
 
