@@ -2,7 +2,7 @@
 
 /** A message made only of these words teaches nothing. Any other word, in any language, counts as more than thanks. */
 const PLEASANTRIES =
-  /\b(?:thanks?|thx|ty|cheers|you|so|very|much|many|a lot|ok(?:ay)?|great|good|nice|perfect|cool|awesome|excellent|looks|lgtm|job|work(?:s|ed)?|well done|that(?:['’]?s)?|it|all|got|bye|merci|danke|gracias|obrigad[oa])\b|спасибо|ありがとう(?:ございます)?|감사합니다|谢谢你?|多谢|非常感谢|感谢|辛苦了?|好的?|很好|不错|太棒了|收到|没问题|再见|[^\p{L}\p{N}]/giu
+  /\b(?:thanks?|thx|ty|cheers|you|so|very|much|many|a lot|ok(?:ay)?|great|good ?(?:night|morning)|good|nice|perfect|cool|awesome|excellent|looks|lgtm|job|work(?:s|ed)?|well done|that(?:['’]?s)?|it|all|got|(?:good)?bye|see you(?: later| tomorrow)?|hello|hi|(?:ha)+|lol|merci|danke|gracias|obrigad[oa])\b|спасибо|ありがとう(?:ございます)?|감사합니다|谢谢你?|多谢|非常感谢|感谢|辛苦了?|好的?|很好|不错|太棒了|收到|没问题|再见|晚安|你好|哈哈+|[^\p{L}\p{N}]/giu
 /** Before the agent has done anything, only its wording tells a standing rule from chat. */
 const ASKS_TO_REMEMBER =
   /\b(?:remember|from now on|going forward|next time|in (?:the )?future|keep in mind|as a skill|recuerda|a partir de ahora|désormais|retiens|merk dir|ab jetzt)\b|(?:^|[.!:,] )(?:always|never) |\bwe (?:always|never|only)\b|记住|记一下|记下|以后|今后|下次|从现在[起开]|[存成为]技能|覚えて|今後|запомни/i

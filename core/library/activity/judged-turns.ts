@@ -1,5 +1,6 @@
 // Tells from the activity log which of the person's turns the drafting model has judged.
 import { groupBy } from '../../base/group-by.ts'
+import { isSmallTalk } from '../../text/ranking/small-talk.ts'
 import type { Activity } from './activity.ts'
 import type { Outcome } from './outcomes.ts'
 
@@ -34,5 +35,5 @@ export function missedAfter(activity: Activity[], sessionId: string, turn: numbe
   const lines = activity.filter((line) => line.sessionId === sessionId)
   const lastJudged = lines.reduce((last, line) => (JUDGED.includes(line.outcome) ? Math.max(last, line.turn ?? 0) : last), turn)
   const missed = lines.filter((line) => MISSED.includes(line.outcome) && (line.turn ?? 0) > lastJudged)
-  return [...new Set(missed.flatMap(({ task }) => task || []))]
+  return [...new Set(missed.flatMap(({ task }) => task ?? []))].filter((task) => !isSmallTalk(task))
 }

@@ -115,8 +115,21 @@ describe('follow-ups that come after a pause', () => {
   it('shows a correction whose own turn did not finish', async () => {
     const session = await draftedSession('wipe-cache')
     await session.prompt('Never wipe the shared one.', [{ status: 400 }])
-    await outcomeOfTurn(session.id, 2)
-    assert.match(await risksOf('wipe-cache'), /Never wipe the shared one/)
+    await session.prompt('thanks', [{ status: 400 }])
+    await outcomeOfTurn(session.id, 3)
+    assert.match(await risksOf('wipe-cache'), /^[^“]*“Never wipe the shared one\.”\.$/)
+  })
+
+  it('makes no call for a goodbye, or for small talk after a question', async () => {
+    model.oneOff = () => 'SKIP: no'
+    const session = await dsh.createSession()
+    await session.prompt('List the folder', toolSteps(1))
+    const outcomes = []
+    for (const [index, prompt] of ['thanks, good night', 'What is in it?', 'tell me a joke'].entries()) {
+      await session.prompt(prompt, ['Fine.'])
+      outcomes.push(await outcomeOfTurn(session.id, index + 2))
+    }
+    assert.deepEqual(outcomes, ['too-few-calls', 'model-skipped', 'too-few-calls'])
   })
 })
 
