@@ -6,7 +6,8 @@ import { learnRequest } from '../../core/library/search/learned-requests.ts'
 import { isSkillLoad, nameLoadedBy } from '../../core/library/sessions/tool-calls.ts'
 import type { Turn } from '../../core/library/sessions/turn.ts'
 import { readRecord } from '../../core/library/skills/records.ts'
-import { isSmallTalk } from '../../core/text/ranking/small-talk.ts'
+import { fingerprintOf } from '../../core/text/ranking/repeats.ts'
+import { isFollowUp, isSmallTalk } from '../../core/text/ranking/small-talk.ts'
 import type { Context, Session } from '../dsh-versions/dsh-types.ts'
 import { mayStore } from '../recipes/privacy.ts'
 import { mask } from '../runtime/masking.ts'
@@ -28,12 +29,15 @@ function searchBefore({ steps }: Turn, name: string, options: Options): string |
 async function learnFrom(ctx: Context, runtime: Runtime, turn: Turn, loads: SkillLoad[]): Promise<void> {
   const { agent } = loads[0]!
   const request = loads.reduce((text, { name }) => text.replace(new RegExp(`(?<!\\S)/${name}(?!\\S)`, 'g'), ''), turn.request)
-  if (turn.ending !== 'completed' || turn.origin === 'report' || loads.length > MAX_LOADS || isSmallTalk(request)) return
+  if (turn.ending !== 'completed' || turn.origin === 'report' || loads.length > MAX_LOADS) return
+  // "Yes, run it" means something else in each conversation.
+  if (isSmallTalk(request) || (turn.number > 1 && isFollowUp(request))) return
   if (!(await mayStore(ctx, runtime, agent))) return
   const secrets = await runtime.secretsOf(agent.session)
   const masked = async (text: string): Promise<string> =>
     taskLine(withoutOwnPaths(await mask('maskSecrets', text, secrets), turn.cwd))
   const task = await masked(request)
+  const fingerprint = task.endsWith('…') ? fingerprintOf(await mask('maskSecrets', request, secrets)) : undefined
   for (const { name, path } of loads) {
     const query = searchBefore(turn, name, runtime.options)
     const skillId = path === undefined ? undefined : readRecord(runtime.desk, path).id
@@ -43,6 +47,7 @@ async function learnFrom(ctx: Context, runtime: Runtime, turn: Turn, loads: Skil
       turn: turn.number,
       name,
       task,
+      fingerprint,
       search: query && (await masked(query)),
     })
   }

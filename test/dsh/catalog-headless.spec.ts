@@ -112,12 +112,14 @@ describe('search and load in headless DSH', () => {
 
   it('gives a subagent the tools and the matches for its own task', async () => {
     writeSkill(home.userRoot, 'rotate-logs', { description: 'Compress old log files.' })
+    writeSkill(home.userRoot, 'send-messages', { description: 'Send a message with a result to the parent agent, which shares the workspace but not the transcript.' })
     model.script('Compress the logs', [load('rotate-logs'), 'Compressed.'])
     await turn({ config: { catalogTokens: 0 }, steps: [subagent('Compress the logs')] })
     const [parent] = model.requestsOf('agent')
     const [childFirst, childSecond] = childRequests()
     assert.doesNotMatch(parent.text, /rotate-logs/)
     assert.match(childFirst.text, /`rotate-logs`/)
+    assert.doesNotMatch(childFirst.text, /`send-messages`/)
     assert.match(childSecond.toolResults[0], /Steps of rotate-logs/)
   })
 

@@ -145,6 +145,19 @@ describe('offering skills through a conversation in DSH Web', () => {
     assert.ok(described((await session.prompt('yes please'))[0]).includes('deploy-service'))
   })
 
+  it('learns a long request whole, and nothing from a follow-up', async () => {
+    const long = `${'Mind the house rules, whatever else happens. '.repeat(6)}The quokka needs attention`
+    const session = await dsh.createSession()
+    await session.prompt('Is the branch green?', ['It is. Shall I?'])
+    await session.prompt('yes, run it', [load('deploy-service'), 'Done.'])
+    await session.prompt(long, [load('plan-trip'), 'Done.'])
+    const learned = () => readLearnedRequests(desk).filter(({ sessionId }) => sessionId === session.id)
+    await waitFor('the request to be learned', () => learned().some(({ fingerprint }) => fingerprint))
+    assert.deepEqual(learned().map(({ name }) => name), ['plan-trip'])
+    const describedFor = async (prompt: string) => described((await (await dsh.createSession()).prompt(prompt))[0])
+    assert.deepEqual([(await describedFor(long))[0], (await describedFor(long.replace('quokka needs', 'wombat wants'))).includes('plan-trip')], ['plan-trip', false])
+  })
+
   it('learns from one session for the next', async () => {
     assert.deepEqual(described((await (await dsh.createSession()).prompt(MISSED, [load('rotate-logs'), 'Done.']))[0]), [])
     await waitFor('the request to be learned', () => readLearnedRequests(desk).some(({ task }) => task === MISSED))

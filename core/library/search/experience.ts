@@ -81,10 +81,10 @@ async function addExperience<S extends Indexable>(
   const examples = new ExampleList()
   function* addEach(): Generator<void> {
     for (const { position, text } of background.draftedFrom) yield examples.add(position, text)
-    for (const { skillId, name, task, search } of readLearnedRequests(desk)) {
+    for (const { skillId, name, task, search, fingerprint } of readLearnedRequests(desk)) {
       const position =
         skillId === undefined ? index.skills.findIndex((skill) => skill.name === name) : background.positions.get(skillId)
-      if (position !== undefined && position >= 0) yield examples.add(position, task, search)
+      if (position !== undefined && position >= 0) yield examples.add(position, task, search, fingerprint)
     }
   }
   await collectInSlices(addEach())

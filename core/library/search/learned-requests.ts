@@ -21,6 +21,8 @@ const LearnedRequest = z.strictObject({
   task: z.string(),
   /** The model's search that found the skill. */
   search: z.optional(z.string()),
+  /** Stands for the whole request, if `task` holds only its start. */
+  fingerprint: z.optional(z.string()),
 })
 export type LearnedRequest = z.infer<typeof LearnedRequest>
 

@@ -50,6 +50,9 @@ const CONTEXT_FORMS = ['instructions', 'catalog', 'snapshot', 'recall']
 /** DSH wraps a goal's objective or a scheduled prompt in its own instructions, as a JSON string. This matches that string. */
 const QUOTED_REQUEST = /(?<=^Objective: |^reminder_prompt_json: |"reminder_prompt":)"(?:[^"\\\n]|\\["\\/bfnrt]|\\u[\da-f]{4})*"/gm
 
+/** DSH 0.2 adds a block that starts like this to a subagent's task. It says how to report, and is no part of the task. */
+const SUBAGENT_GUIDANCE = 'Your parent agent id is '
+
 /** The text blocks of a message's content. */
 export function textOf(content: Content = []): string {
   return content.flatMap((block) => (block.type === 'text' ? (block.text ?? []) : [])).join('\n')
@@ -66,7 +69,7 @@ export function isOurs({ source }: { source?: Source }, purpose: Purpose): boole
 
 export function readIncoming({ id, source, content }: { id?: string; source?: Source; content?: Content }): Incoming {
   const origin = ORIGINS.get(writerOf(source)) ?? (CONTEXT_FORMS.includes(source?.form ?? '') ? 'context' : 'other')
-  const whole = textOf(content)
+  const whole = textOf(content?.filter(({ text = '' }, index) => index === 0 || !text.startsWith(SUBAGENT_GUIDANCE)))
   const quoted = origin === 'goal' || origin === 'schedule' ? whole.match(QUOTED_REQUEST) : null
   const text = quoted?.map((each) => JSON.parse(each) as string).join('\n\n') ?? whole
   const attachments = (content ?? []).flatMap(({ type, attachment }) => (attachment ? (attachment.name ?? type) : []))

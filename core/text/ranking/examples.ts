@@ -15,13 +15,14 @@ export class ExampleList {
   /** The skill of each request that is not packed yet. */
   #positions: number[] = []
 
-  /** `search` is another wording of the request. */
-  add(position: number, request: string, search = ''): void {
-    const key = `${position}\n${request}\n${search}`
+  /** `search` is another wording of the request. A request that was cut ends in `…`, and `fingerprint` stands for all of it. */
+  add(position: number, request: string, search = '', fingerprint?: string): void {
+    const key = [position, request, search, fingerprint].join('\n')
     if (this.#seen.has(key)) return
     this.#seen.add(key)
-    this.requests.push({ position, ids: termIds(request) })
-    this.#packer.add(analyseRequests([request, search], 'person'))
+    this.requests.push({ position, ids: request.endsWith('…') ? [] : termIds(request), fingerprint })
+    // The start of a long request may be a template's, which says nothing of the skill.
+    this.#packer.add(analyseRequests([fingerprint === undefined ? request : '', search], 'person'))
     if (this.#positions.push(position) === SEGMENT_SKILLS) this.#pack()
   }
 

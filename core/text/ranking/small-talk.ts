@@ -27,14 +27,18 @@ const PLEASANTRIES = anyOf(
   well_done good_job good_work nice_work great_job great_work it_works that_works lol haha hahaha hmm um oh ah wow nope nah wrong
   right stop wait hold_on hang_on never_mind nevermind forget_it think understand mean means makes_sense say said going doing happy
   glad tired bored love lot lots actually anyway friend buddy day your_name what_time favorite favourite joke funny weekend
-  lunch dinner hungry bonjour hola ciao danke merci gracias no_problem no_worries my_bad noted exactly interesting fair_enough got_it brb`,
+  lunch dinner hungry bonjour bonsoir salut ça_va hola buenos_días cómo_estás qué_tal ciao grazie come_stai hallo guten_morgen guten_tag
+  wie_geht danke merci gracias olá obrigado obrigada tudo_bem bom_dia no_problem no_worries my_bad noted exactly interesting fair_enough got_it brb`,
   `你好 您好 哈喽 嗨 早上好 上午好 中午好 下午好 晚上好 早安 晚安 再见 拜拜 谢谢 謝謝 多谢 感谢 辛苦 不客气 对不起 抱歉 不好意思 收到 明白
   知道 懂了 不懂 不对 不是 错了 算了 等一下 等等 稍等 不错 太棒 真棒 厉害 很好 真好 有道理 觉得 意思 在吗 今天 明天 昨天 最近 现在 快乐 开心
   好累 无聊 笑话 周末 吃饭 是谁 名字 喜欢 好久不见 原来如此 没事 麻烦 加油 随便 不用 哈哈 呵呵 嘿嘿 哦 噢 呀 啦 嘛 哇`,
 )
 
 /** Words with which a request points back at the one before. */
-const POINTS_BACK = anyOf('same likewise too as_well also instead the_other another', '同样 一样 也 另一个 换成 改成 照着 还是')
+const POINTS_BACK = anyOf(
+  'same likewise too as_well also instead the_other another first_option second_option third_option first_one second_one last_one',
+  '同样 一样 也 另一个 换成 改成 照着 还是 第一个 第二个 第三个',
+)
 const CHAT = new RegExp(`${GO_ON}|${PLEASANTRIES}`, 'gu')
 const FOLLOWS_UP = new RegExp(`${GO_ON}|${POINTS_BACK}`, 'u')
 const WORD = /\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}\p{M}])+/gu

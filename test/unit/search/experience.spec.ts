@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { appendFileSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { purgeCandidate, purgeSkill } from '../../../core/features/upkeep/index.ts'
+import { taskLine } from '../../../core/library/activity/log-activity.ts'
 import { recordCorrection } from '../../../core/library/activity/use-outcomes.ts'
 import { recordUse } from '../../../core/library/activity/uses.ts'
 import { withExperience } from '../../../core/library/search/experience.ts'
@@ -12,6 +13,7 @@ import { userRoot } from '../../../core/library/skills/roots.ts'
 import { scanLibrary } from '../../../core/library/skills/scan.ts'
 import { type Desk, locateDesk } from '../../../core/store/desk.ts'
 import { rank } from '../../../core/text/ranking/rank.ts'
+import { fingerprintOf } from '../../../core/text/ranking/repeats.ts'
 import { searchSkills } from '../../../core/text/ranking/search.ts'
 import { cliJson } from '../../support/cli.ts'
 import { draftOf, propose } from '../../support/desk.ts'
@@ -61,6 +63,15 @@ describe('search with experience', () => {
     const index = await withExperience(desk, await plainIndex())
     const isRepeat = (verb: string) => rank(index, `${verb} the March sales spreadsheet`, 8).ranked.some((hit) => hit.isRepeat)
     assert.deepEqual(['Please archive', 'Total'].map(isRepeat), [true, false])
+  })
+
+  it('tells two requests from one template apart, and knows each again', async () => {
+    const preamble = 'You are working in our monorepo. Follow the conventions of the team, keep every change minimal, explain your reasoning briefly, ask before anything destructive, and prefer existing helpers over fresh abstractions. Task: '
+    const request = preamble + MISSED
+    learn('rotate-logs', taskLine(request), { fingerprint: fingerprintOf(request) })
+    const index = await withExperience(desk, await plainIndex())
+    const confident = (task: string) => searchSkills(index, preamble + task).filter(({ match }) => match === 'confident').map(({ name }) => name)
+    assert.deepEqual([confident(MISSED), confident('fix the typo in the README')], [['rotate-logs'], []])
   })
 
   it('learns a Chinese request for an English skill, which Chinese still finds through the dictionary', async () => {

@@ -10,7 +10,8 @@ describe('the kind of a prompt', () => {
   const cases: [prompt: string, smallTalk: boolean, followUp: boolean][] = [
     ['Hello!', true, false], ['what is 2+2?', true, false], ['谢谢，辛苦了', true, false], ['算了', true, false], ['你能做什么', true, false],
     ['Go on.', true, true], ['go  on', true, true], ['yes please', true, true], ['继续', true, true], ['好的，接着做', true, true],
-    ['the same for staging', false, true], ['ok, deploy it', false, true],
+    ['the same for staging', false, true], ['ok, deploy it', false, true], ['the second option please', false, true],
+    ['Hola, ¿cómo estás?', true, false], ['Bonjour, ça va ?', true, false], ['Obrigado, tudo bem?', true, false],
     ['go', false, false], ['hello-world', false, false], ['deploy', false, false], ['周报', false, false], ['отчёт', false, false],
     ['ok, now write a migration that renames the orders table', false, false],
   ]
